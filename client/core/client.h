@@ -1,0 +1,99 @@
+/* The client without I/O: it takes packets and the time, gives packets back, and makes a Scene. */
+#pragma once
+
+#include "bot/bot.h"
+#include "client/core/scene.h"
+#include "client/core/steering.h"
+#include "proto/control.h"
+#include "proto/secure.h"
+#include "proto/snapshot.h"
+
+typedef struct Client Client;
+
+/* No hook may call back into the client. */
+typedef struct ClientLink {
+    void *context;
+
+    /* Start connecting, afresh and from a new port, then report client_link_opened or _lost. */
+    void (*open)(void *context);
+    void (*send)(void *context, Channel channel, const uint8_t *packet, size_t size);
+
+    /* End the connection once what was sent has left, and report nothing more of it. */
+    void (*close)(void *context);
+} ClientLink;
+
+/* Strings are copied, and may be NULL. */
+typedef struct ClientDef {
+    ClientLink link;
+    KeyPair identity;
+    const char *server_fingerprint; /* from an invite: any other key is refused */
+    const char *name;
+    const char *room;
+    const char *password;
+    uint32_t skin; /* the wished-for skin plus one; 0 for any */
+    bool spectate;
+    bool browse; /* stay in the lobby, to list rooms and the leaderboard */
+    bool no_reconnect;
+} ClientDef;
+
+typedef enum ClientState {
+    CLIENT_CONNECTING,
+    CLIENT_BROWSING,
+    CLIENT_PLAYING, /* also while spectating */
+    CLIENT_RECONNECTING,
+    CLIENT_ENDED,
+} ClientState;
+
+typedef struct ClientEnd {
+    bool by_choice;
+    Rs__Farewell__Reason reason;
+    const char *text; /* a whole sentence for the player */
+} ClientEnd;
+
+typedef struct ClientCounters {
+    uint64_t snapshots, decode_errors, meals, deaths, reconnects;
+} ClientCounters;
+
+/* Opens the link on the first client_update. */
+Client *client_create(const ClientDef *def);
+void client_destroy(Client *client);
+
+void client_link_opened(Client *client, Microseconds now);
+void client_link_received(Client *client, Channel channel, const uint8_t *packet, size_t size,
+                          Microseconds now);
+
+/* `why` is a sentence for the player, or NULL. */
+void client_link_lost(Client *client, const char *why, Microseconds now);
+
+/* Runs the clock and the timeouts, predicts, and sends input. Call at least 30 times a second. */
+void client_update(Client *client, Microseconds now);
+
+/* The frame at the last update's time, or NULL while there is nothing to show yet. */
+const Scene *client_scene(Client *client);
+
+enum { DEATH_REPLAY_SECONDS = 3 };
+
+/* The field as it was drawn shortly before the player's last death, or NULL. It has no cues. */
+const Scene *client_death_scene(Client *client, float seconds_before);
+
+Steering *client_steering(Client *client);
+
+/* A copy of the bot steers: by the drawn scene if scenes are being made, else by the snapshots.
+   NULL gives the snake back to the player. */
+void client_set_autopilot(Client *client, const Bot *bot);
+
+void client_say(Client *client, const char *text);
+void client_set_spectating(Client *client, bool spectate);
+void client_watch_next(Client *client, int32_t step);
+void client_ask_rooms(Client *client);
+void client_ask_leaderboard(Client *client, Mode mode);
+void client_leave(Client *client);
+
+/* The latest answers, or NULL. They last until the next packet. */
+const Rs__Rooms *client_rooms(const Client *client);
+const Rs__Leaderboard *client_leaderboard(const Client *client);
+const Snapshot *client_newest_snapshot(const Client *client);
+
+ClientState client_state(const Client *client);
+ClientEnd client_end(const Client *client);
+ClientCounters client_counters(const Client *client);

@@ -1,0 +1,180 @@
+/* Everything there is to draw and hear for one frame. The window and netsim read the same Scene. */
+#pragma once
+
+#include "proto/wire.h"
+#include "sim/view.h"
+
+/* In the world's units and axes: y points up. Headings are radians, counter-clockwise. */
+typedef struct Point {
+    float x, y;
+} Point;
+
+typedef struct SceneSnake {
+    EntityId id;
+    const PlayerInfo *player; /* never NULL; the name is empty until it has arrived */
+    bool is_own;
+    bool shielded;
+    float heading;
+    float gaze; /* where it means to go */
+    float length;
+
+    /* From the head, about 12 units apart, unbroken across a seam. At least two. */
+    const Point *points;
+    uint32_t point_count;
+    float body_length; /* head to tail; the points stop short if the rest is out of sight */
+
+    /* Swallowed prey, as distances along the body from the head. */
+    const float *bulges;
+    uint32_t bulge_count;
+    float seconds_since_meal;
+} SceneSnake;
+
+typedef struct SceneCreature {
+    EntityId id;
+    CreatureKind kind;
+    CreatureState state;
+    Point position;
+    float heading;
+    float speed;     /* as drawn now, in units a second */
+    float travelled; /* drives the gait */
+    float swiftness; /* fleeing speed over a snake's: above 1 it cannot be run down */
+    float seconds_in_state;
+    float presence; /* 0 to 1: fades in when it appears, or when a bite is taken back */
+} SceneCreature;
+
+typedef struct SceneProp {
+    EntityId id;
+    PropKind kind;
+    Point position;
+    float radius;
+    bool announced;
+    float seconds_in_state;   /* large if it was already so when it came into view */
+    const PlayerInfo *player; /* a headstone's; never NULL */
+    DeathCause cause;
+} SceneProp;
+
+/* Things that happened since the last frame, at the moment they should be seen and heard. */
+typedef enum CueType {
+    CUE_BITE,
+    CUE_BITE_TAKEN_BACK,
+    CUE_STARTLE,
+    CUE_SPAWN,
+    CUE_DEATH,
+    CUE_PROP_ANNOUNCED,
+    CUE_PROP_SOLID,
+    CUE_JELLY,
+    CUE_WEASEL_SIGNAL,
+    CUE_TAIL_BITTEN,
+    CUE_WAVE,
+    CUE_ROUND_START,
+    CUE_ROUND_OVER,
+    CUE_CHAT,
+    CUE_SCORE, /* the server has confirmed `amount` points for the player */
+} CueType;
+
+typedef struct Cue {
+    CueType type;
+    bool is_own;
+    Point position;
+    EntityId entity;
+    EntityId snake;
+    uint8_t kind; /* the CreatureKind, PropKind or DeathCause */
+    uint32_t amount;
+} Cue;
+
+typedef struct SceneRank {
+    const PlayerInfo *player;
+    uint32_t score;
+    bool is_own;
+} SceneRank;
+
+typedef enum FeedType {
+    FEED_DEATH,
+    FEED_CHAT,
+    FEED_OPERATOR,
+    FEED_JOINED,
+    FEED_LEFT,
+    FEED_WAVE
+} FeedType;
+
+typedef struct FeedLine {
+    FeedType type;
+    PlayerInfo player, rival;
+    DeathCause cause;
+    uint32_t wave;
+    char text[CHAT_SIZE];
+    float seconds_ago;
+} FeedLine;
+
+typedef struct SceneDeath {
+    DeathCause cause; /* DEATH_NONE unless the player is dead */
+    PlayerInfo rival;
+    Point contact;
+    uint32_t length, score;
+    float seconds_ago;
+    float respawn_seconds; /* 0 when out for the rest of the round */
+} SceneDeath;
+
+typedef struct SceneResult {
+    PlayerInfo player;
+    bool is_own;
+    uint32_t rank, score, best_length, meals, deaths;
+    float seconds_alive;
+    DeathCause last_cause;
+} SceneResult;
+
+typedef struct SceneResults {
+    SceneResult top[TOP_PLAYERS_MAX];
+    uint32_t top_count; /* 0 until the round is over */
+    SceneResult own;    /* rank 0 for a spectator */
+    uint32_t wave;
+    float next_round_seconds; /* 0 if none follows */
+} SceneResults;
+
+typedef enum LinkQuality { LINK_GOOD, LINK_WEAK, LINK_RECONNECTING } LinkQuality;
+
+typedef struct SceneLink {
+    LinkQuality quality;
+    float ping_ms, loss, delay_ms;
+    float down_bytes_per_second, up_bytes_per_second;
+} SceneLink;
+
+/* Valid until the next call to whatever made it. */
+typedef struct Scene {
+    const Rules *rules;
+    Point arena_size;
+
+    /* In a wrapping arena the camera runs on past a seam without a jump, each thing is placed at
+       its image nearest to the camera, and whoever draws repeats it at every arena_size. */
+    bool wraps;
+    Point camera;
+    double seconds; /* for animation: it stands still in a pause */
+
+    const SceneSnake *snakes;
+    const SceneCreature *creatures;
+    const SceneProp *props;
+    const Cue *cues;
+    uint32_t snake_count, creature_count, prop_count, cue_count;
+
+    const SceneSnake *own;     /* NULL while dead or spectating */
+    const PlayerInfo *watched; /* whom the camera follows instead, or NULL */
+    bool spectating;
+    bool idled_out; /* spectating because the player stopped steering */
+    bool has_destination;
+    Point destination;
+    float hunger;
+    uint32_t score;
+    SceneDeath death;
+
+    ViewRound round;
+    SceneRank top[TOP_PLAYERS_MAX];
+    uint32_t top_count, rank, seated;
+    Point dots[OVERVIEW_DOTS_MAX]; /* heads for the minimap, best first, 0 to 1 from bottom left */
+    Point camera_dot;              /* likewise */
+    uint32_t dot_count;
+    SceneResults results;
+
+    const FeedLine *feed; /* oldest first */
+    uint32_t feed_count;
+    SceneLink link;
+} Scene;

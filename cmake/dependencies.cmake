@@ -1,0 +1,34 @@
+# Outside libraries, all from the distribution. Each becomes the target PkgConfig::NAME.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_program(PROTOC_C protoc-c REQUIRED)
+
+function(ratsnake_require name module)
+  pkg_check_modules(${name} REQUIRED QUIET IMPORTED_TARGET ${module})
+endfunction()
+
+ratsnake_require(CJSON libcjson)
+ratsnake_require(ENET libenet)
+ratsnake_require(INIH inih)
+ratsnake_require(MICROHTTPD libmicrohttpd)
+ratsnake_require(PROTOBUF_C libprotobuf-c)
+ratsnake_require(SODIUM libsodium)
+ratsnake_require(SQLITE sqlite3)
+ratsnake_require(UTF8PROC libutf8proc)
+ratsnake_require(UV libuv)
+ratsnake_require(XXHASH libxxhash)
+ratsnake_require(ZSTD libzstd)
+
+if(RATSNAKE_CLIENT)
+  ratsnake_require(FONTCONFIG fontconfig)
+  ratsnake_require(SDL2 sdl2>=2.26)
+  ratsnake_require(SDL2_IMAGE SDL2_image>=2.6)
+  ratsnake_require(SDL2_MIXER SDL2_mixer)
+  ratsnake_require(SDL2_TTF SDL2_ttf)
+endif()
+
+if(RATSNAKE_TESTS)
+  ratsnake_require(CMOCKA cmocka)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+endif()

@@ -1,0 +1,11 @@
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(
+  OUTPUT ${generated}/proto/control.pb-c.c ${generated}/proto/control.pb-c.h
+  COMMAND ${PROTOC_C} --proto_path=${PROJECT_SOURCE_DIR} --c_out=${generated} proto/control.proto
+  DEPENDS control.proto)
+
+# A target of its own, since generated code is not held to the project's warnings.
+add_library(rs_messages STATIC ${generated}/proto/control.pb-c.c)
+target_include_directories(rs_messages PRIVATE ${generated})
+target_link_libraries(rs_messages PUBLIC PkgConfig::PROTOBUF_C)

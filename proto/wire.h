@@ -1,0 +1,54 @@
+/* What both ends of a link agree on, whatever carries the packets. See docs/protocol.md. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "sim/kinds.h"
+
+enum {
+    PROTOCOL_VERSION_MIN = 1,
+    PROTOCOL_VERSION = 1,
+    DEFAULT_PORT = 7287,
+
+    TICKS_PER_SNAPSHOT = 2,
+
+    /* Sizes in bytes. A packet is a message once sealed. */
+    PACKET_MAX = 1150,
+    SEAL_RESERVE = 24,
+    SNAPSHOT_MAX = PACKET_MAX - SEAL_RESERVE,
+    CLIENT_PACKET_MAX = 768,
+    SERVER_CONTROL_MAX = 16384,
+
+    /* Sizes of buffers for UTF-8 text, terminator included. */
+    NAME_SIZE = 64,
+    ROOM_NAME_SIZE = 32,
+    SERVER_NAME_SIZE = 128,
+    PASSWORD_SIZE = 256,
+    CHAT_SIZE = 256,
+
+    NAME_CHARACTERS_MAX = 20,
+    SKIN_COUNT = 64, /* a room hands out the lowest free ones, so those differ the most */
+    TOP_PLAYERS_MAX = 10,
+    OVERVIEW_DOTS_MAX = 48,
+    LEADERBOARD_MAX = 20,
+};
+
+typedef enum Channel {
+    CHANNEL_CONTROL, /* reliable and in order */
+    CHANNEL_STATE,   /* inputs and snapshots: may be lost, and a late one is dropped */
+    CHANNEL_COUNT
+} Channel;
+
+/* A monotonic clock with any origin. The cores are told the time and never read it. */
+typedef uint64_t Microseconds;
+
+#define MILLISECONDS(count) ((Microseconds)(count)*1000U)
+#define SECONDS(count) ((Microseconds)(count)*1000000U)
+
+typedef struct PlayerInfo {
+    PlayerId id;
+    uint8_t skin;
+    uint8_t is_bot;
+    char name[NAME_SIZE];
+} PlayerInfo;

@@ -1,0 +1,179 @@
+/* The server without I/O: it takes packets and the time, and gives packets back through hooks. */
+#pragma once
+
+#include "proto/replay.h"
+#include "proto/secure.h"
+#include "proto/snapshot.h"
+#include "server/core/settings.h"
+#include "sim/world.h"
+
+typedef struct Server Server;
+
+/* The host's number for a connection, below PEERS_MAX. It may be reused once that has ended. */
+typedef uint32_t PeerId;
+enum { PEERS_MAX = 4096 };
+
+/* Whatever per-address limits and bans go by: for ENet, the IPv4 address in network byte order. */
+typedef uint32_t PeerAddress;
+
+typedef struct PlayerStatus {
+    PlayerInfo info; /* ids are unique across the server's rooms */
+    const char *room;
+    bool connected; /* false for a bot, and for a seat that is held for a lost player */
+    bool spectating;
+    PeerId peer;
+    PeerAddress address;
+    PublicKey identity;
+    uint32_t score;
+    uint32_t length;
+    uint32_t seconds_here;
+} PlayerStatus;
+
+typedef struct RoomStatus {
+    const char *name;
+    const Rules *rules;
+    bool quick_play;
+    bool has_password;
+    uint32_t players, spectators, bots;
+    uint32_t round_number;
+    ViewRound round; /* all zero while the room is empty */
+} RoomStatus;
+
+typedef enum NoticeType {
+    NOTICE_JOINED,
+    NOTICE_RESUMED,
+    NOTICE_LOST, /* the link ended, and the seat is held for a while */
+    NOTICE_LEFT,
+    NOTICE_REFUSED,
+    NOTICE_CHAT,
+    NOTICE_ROUND_STARTED,
+} NoticeType;
+
+/* Something for the log. Strings are clean UTF-8, never NULL, and last for the call. */
+typedef struct Notice {
+    NoticeType type;
+    const char *room;
+    const char *name;
+    const char *text; /* the chat line, or the reason */
+    PlayerId player;
+    PeerAddress address;
+} Notice;
+
+typedef struct PlayerResult {
+    PlayerInfo info;
+    PublicKey identity; /* zero for a bot */
+    uint32_t rank;      /* from 1; equal results share one */
+    Standing standing;
+} PlayerResult;
+
+typedef struct RoundResult {
+    const char *room;
+    const Rules *rules;
+    ViewRound round;
+    const PlayerResult *players; /* best first */
+    uint32_t player_count;
+} RoundResult;
+
+typedef struct LeaderboardEntry {
+    PublicKey identity;
+    char name[NAME_SIZE];
+    uint32_t best_score, best_wave, rounds, wins;
+} LeaderboardEntry;
+
+/* No hook may block or call back into the server. All but `send` and `close` may be NULL. */
+typedef struct ServerHooks {
+    void *context;
+    void (*send)(void *context, PeerId peer, Channel channel, const uint8_t *packet, size_t size);
+
+    /* End the connection once what was sent has left. The server has already forgotten the peer. */
+    void (*close)(void *context, PeerId peer);
+
+    void (*notice)(void *context, const Notice *notice);
+    void (*round_ended)(void *context, const RoundResult *result);
+
+    /* The reason for a ban on either, which may be empty, or NULL if there is none. */
+    const char *(*find_ban)(void *context, const PublicKey *identity, PeerAddress address);
+
+    /* Fills up to LEADERBOARD_MAX entries from memory, best first, and returns how many. */
+    uint32_t (*leaderboard)(void *context, Mode mode, LeaderboardEntry *entries);
+
+    /* False to leave this round unrecorded. */
+    bool (*open_replay)(void *context, const char *room, ReplaySink *sink);
+
+    /* The truth, for tests and measurements. `tick` is the server's, which snapshots carry. */
+    void (*stepped)(void *context, Tick tick, World *world, Events events);
+    void (*encoded)(void *context, PeerId peer, const Snapshot *snapshot);
+} ServerHooks;
+
+typedef struct ServerDef {
+    const ServerSettings *settings; /* copied */
+    ServerHooks hooks;
+    KeyPair identity;
+    uint64_t seed;
+    Tick first_tick;
+    bool single_round; /* a solo run: the results stay up, and no round follows */
+} ServerDef;
+
+typedef struct ServerCounters {
+    uint64_t ticks, rounds;
+    uint64_t joins, resumes, refusals;
+    uint64_t snapshots, snapshots_shed;
+    uint64_t packets_malformed; /* also forged and replayed ones */
+    uint64_t packets_over_limit;
+    uint64_t inputs_late;
+    uint32_t sessions, players, spectators, bots, rooms; /* now; `players` are people with a seat */
+} ServerCounters;
+
+Server *server_create(const ServerDef *def);
+
+/* Finishes the replays. Call server_shut_down first to tell the players. */
+void server_destroy(Server *server);
+
+void server_peer_connected(Server *server, PeerId peer, PeerAddress address, Microseconds now);
+void server_peer_received(Server *server, PeerId peer, Channel channel, const uint8_t *packet,
+                          size_t size, Microseconds now);
+
+/* The link ended. Harmless for a peer that the server has closed or never knew. */
+void server_peer_lost(Server *server, PeerId peer, Microseconds now);
+
+/* Call TICKS_PER_SECOND times a second, with the time at which the tick was due. */
+void server_tick(Server *server, Microseconds now);
+
+/* With no connections and no held seats, the host need not tick. */
+bool server_is_idle(const Server *server);
+
+/* The share of recent time that the host spent working. Past a limit the server sends fewer
+   snapshots and refuses newcomers, so that the tick holds. */
+void server_report_load(Server *server, uint32_t percent);
+
+/* Limits and passwords apply at once, and rules from each room's next round. */
+void server_reconfigure(Server *server, const ServerSettings *settings);
+
+/* False if no person has that id. */
+bool server_kick(Server *server, PlayerId player, const char *reason);
+
+/* Removes everybody for whom the find_ban hook now has a reason. Returns how many. */
+uint32_t server_enforce_bans(Server *server);
+
+/* To one room, or to all if `room` is NULL. False if there is no such room. */
+bool server_say(Server *server, const char *room, const char *text);
+
+/* Refuses newcomers, and closes each room after its round or after drain_seconds. */
+void server_drain(Server *server, Microseconds now);
+bool server_is_draining(const Server *server);
+
+/* Tells everybody, closes every connection and finishes the replays. */
+void server_shut_down(Server *server, const char *reason);
+
+ServerCounters server_counters(const Server *server);
+void server_each_room(const Server *server, void (*visit)(void *context, const RoomStatus *room),
+                      void *context);
+void server_each_player(const Server *server,
+                        void (*visit)(void *context, const PlayerStatus *player), void *context);
+
+/* A solo run in progress, with its bots, as bytes for the caller to free(). NULL if there is none.
+ */
+uint8_t *server_save_run(const Server *server, size_t *size);
+
+/* On a new server: the first player to join takes up that run where it stopped. */
+bool server_restore_run(Server *server, const uint8_t *bytes, size_t size, Error *error);

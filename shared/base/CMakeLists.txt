@@ -1,0 +1,1 @@
+ratsnake_part(base)

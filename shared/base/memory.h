@@ -1,0 +1,11 @@
+/* Allocation for code whose sizes are already bounded: running out of memory ends the program. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Zeroed, and never NULL. Release with free(). */
+void *memory_new(size_t count, size_t size);
+
+/* Returns `items`, moved if need be, with room for `needed`. New items are not zeroed. */
+void *memory_reserve(void *items, uint32_t *capacity, uint32_t needed, size_t size);

@@ -1,0 +1,37 @@
+/* Bots: a view in, a target angle out. They use integers only, so their play repeats anywhere. */
+#pragma once
+
+#include "base/random.h"
+#include "sim/view.h"
+
+typedef enum BotKind { BOT_CHASER, BOT_TRAPPER, BOT_CIRCLER, BOT_GRIEFER, BOT_KIND_COUNT } BotKind;
+
+enum { BOT_SKILL_MAX = 100, BOT_SAVE_SIZE = 128 };
+
+/* A plain value: it holds no pointers and needs no clean-up. */
+typedef struct Bot {
+    BotKind kind;
+    int32_t skill;
+    Random random;
+} Bot;
+
+Bot bot_make(BotKind kind, int32_t skill, uint64_t seed);
+
+/* False while the bot would only repeat its last answer, so that callers can skip making a view. */
+bool bot_wants_view(const Bot *bot, Tick tick);
+
+/* May be called at any rate: a bot keeps time by the view's tick. */
+Angle bot_steer(Bot *bot, const Rules *rules, const View *view);
+
+/* Keeps to `wanted` unless that leads into a hazard. It never hunts. */
+Angle bot_avoid_hazards(const Rules *rules, const View *view, Angle wanted);
+
+/* The target that takes a head to a point by the shortest way, even inside its turning circle. */
+Angle bot_aim_at(const Motion *motion, Pose head, Vec destination);
+
+const char *bot_kind_name(BotKind kind);
+bool bot_kind_parse(const char *name, BotKind *kind);
+
+/* A bot's whole memory, field by field, for saved games. Loading is false for insane bytes. */
+void bot_save(const Bot *bot, uint8_t bytes[BOT_SAVE_SIZE]);
+bool bot_load(Bot *bot, const uint8_t bytes[BOT_SAVE_SIZE]);

@@ -1,0 +1,46 @@
+/* What goes into a step and what comes out. Seed, rules and commands determine everything. */
+#pragma once
+
+#include "sim/view.h"
+
+typedef enum CommandType { COMMAND_JOIN, COMMAND_LEAVE, COMMAND_STEER } CommandType;
+
+/* A command that makes no sense, such as joining a taken seat, is ignored. */
+typedef struct Command {
+    CommandType type;
+    Seat seat;
+    Angle target;    /* COMMAND_STEER: it holds until the next one */
+    PlayerId player; /* COMMAND_JOIN */
+} Command;
+
+/* These numbers go into files: append, never renumber. */
+typedef enum EventType {
+    EVENT_SPAWN,
+    EVENT_EAT,
+    EVENT_ESCAPE,
+    EVENT_DEATH,
+    EVENT_STARTLE,
+    EVENT_OBSTACLE,
+    EVENT_ROUND_OVER,
+    EVENT_WAVE,
+    EVENT_JELLY,
+    EVENT_TAIL_BITTEN,
+    EVENT_TYPE_COUNT
+} EventType;
+
+typedef struct Event {
+    EventType type;
+    Seat seat;       /* the snake concerned, the winner of a round, or SEAT_NONE */
+    Seat other_seat; /* the rival that was hit, or SEAT_NONE */
+    EntityId entity; /* the creature, the prop or the snake's life that was concerned, or 0 */
+    DeathCause cause;
+    Vec position;    /* for a crash, the point of contact */
+    uint32_t amount; /* points gained, or the number of the wave that begins */
+} Event;
+
+typedef struct Events {
+    const Event *items;
+    uint32_t count;
+} Events;
+
+const char *event_type_name(EventType type);

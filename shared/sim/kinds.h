@@ -1,0 +1,79 @@
+/* The words of the game. These numbers go on the wire and into files: append, never renumber. */
+#pragma once
+
+#include <stdint.h>
+
+/* Never 0, and not reused within a world. A snake gets a new one for each life. */
+typedef uint32_t EntityId;
+
+/* Whoever sits in a seat, as named by the join command. 0 is nobody. */
+typedef uint32_t PlayerId;
+
+/* A place for one snake in a world, from 0 to the `seats` rule less one. */
+typedef uint16_t Seat;
+
+enum { SEATS_MAX = 4096, SEAT_NONE = UINT16_MAX };
+
+typedef enum Mode { MODE_HUNT, MODE_SURVIVAL, MODE_WAVES, MODE_COUNT } Mode;
+
+typedef enum Difficulty {
+    DIFFICULTY_EASY,
+    DIFFICULTY_NORMAL,
+    DIFFICULTY_HARD,
+    DIFFICULTY_FRENZY,
+    DIFFICULTY_COUNT
+} Difficulty;
+
+typedef enum Rivals { RIVALS_DEADLY, RIVALS_GHOST, RIVALS_COUNT } Rivals;
+
+typedef enum RoundPhase { ROUND_PLAYING, ROUND_OVER } RoundPhase;
+
+/* Creatures move by themselves. */
+typedef enum CreatureKind {
+    CREATURE_MOUSE,
+    CREATURE_VOLE,
+    CREATURE_TOAD,
+    CREATURE_WEASEL,
+    CREATURE_KIND_COUNT
+} CreatureKind;
+
+typedef enum CreatureState {
+    CREATURE_PAUSE,
+    CREATURE_WALK,
+    CREATURE_FLEE,
+    CREATURE_DAZED,
+    CREATURE_STALK,
+    CREATURE_SIGNAL,
+    CREATURE_RUSH,
+    CREATURE_STATE_COUNT
+} CreatureState;
+
+/* Props stay where they appear. */
+typedef enum PropKind {
+    PROP_ROCK,
+    PROP_BUSH,
+    PROP_HEADSTONE,
+    PROP_MUSHROOM,
+    PROP_GRASS,
+    PROP_JELLY,
+    PROP_KIND_COUNT
+} PropKind;
+
+typedef enum DeathCause {
+    DEATH_NONE,
+    DEATH_WALL,
+    DEATH_ROCK,
+    DEATH_BUSH,
+    DEATH_RIVAL,
+    DEATH_HUNGER,
+    DEATH_MUSHROOM,
+    DEATH_CAUSE_COUNT
+} DeathCause;
+
+/* The lower-case words of config files and traces. A value out of range gives "unknown". */
+const char *mode_name(Mode mode);
+const char *difficulty_name(Difficulty difficulty);
+const char *creature_kind_name(CreatureKind kind);
+const char *creature_state_name(CreatureState state);
+const char *prop_kind_name(PropKind kind);
+const char *death_cause_name(DeathCause cause);
