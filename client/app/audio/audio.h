@@ -1,0 +1,25 @@
+/* Effects and music, all synthesised. Without a sound device every call does nothing. */
+#pragma once
+
+#include "client/core/scene.h"
+
+typedef struct Audio Audio;
+
+typedef enum MenuSound { MENU_MOVE, MENU_ACCEPT, MENU_BACK, MENU_REFUSE } MenuSound;
+typedef enum Track { TRACK_NONE, TRACK_TITLE, TRACK_MATCH } Track;
+
+/* Never NULL. Starts SDL's audio subsystem itself, and synthesises on a thread of its own. */
+Audio *audio_create(void);
+void audio_destroy(Audio *audio);
+
+/* Each from 0 to 1. */
+void audio_set_volumes(Audio *audio, float effects, float music);
+
+/* Fades over to a track. Asking for the one that plays changes nothing. */
+void audio_play_track(Audio *audio, Track track);
+
+void audio_play_menu(Audio *audio, MenuSound sound);
+
+/* Plays a scene's cues, the hunger warning and the last seconds of the clock. Call once for each
+   scene that the player should hear. */
+void audio_hear_scene(Audio *audio, const Scene *scene);

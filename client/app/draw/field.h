@@ -1,0 +1,31 @@
+/* Draws the world of a Scene. */
+#pragma once
+
+#include "client/app/draw/canvas.h"
+
+/* The part of the world that a frame shows. Its area is always VIEW_WIDTH by VIEW_HEIGHT; its
+   shape follows the window's from 4:3 to 16:9, beyond which there are bars. */
+typedef struct Viewport {
+    Rect frame;  /* on the canvas */
+    float scale; /* canvas units to a world unit */
+} Viewport;
+
+Viewport viewport_fit(Point canvas_size);
+
+/* A canvas position as an offset from the camera, in the world's units and axes. */
+Point viewport_offset(Viewport viewport, Point on_canvas);
+
+/* Holds what outlives a frame: dust, sparks and rising scores. */
+typedef struct Field Field;
+
+typedef struct FieldOptions {
+    bool reduced_motion; /* no shaking, swaying, flashing or flying particles */
+    bool hide_names;     /* as behind the title */
+} FieldOptions;
+
+Field *field_create(void);
+void field_destroy(Field *field);
+
+/* Covers the canvas, and starts the effects of the scene's cues, so call it once for each scene.
+   A NULL scene gives an empty meadow. */
+void field_draw(Field *field, Canvas *canvas, const Scene *scene, FieldOptions options);

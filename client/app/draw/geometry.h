@@ -1,0 +1,82 @@
+/* Points and rectangles. */
+#pragma once
+
+#include <math.h>
+
+#include "client/core/scene.h"
+
+#define HALF_TURN 3.14159265F
+#define FULL_TURN 6.28318531F
+
+typedef struct Rect {
+    float x, y, w, h;
+} Rect;
+
+static inline float unit_clamp(float value) {
+    if (value < 0) {
+        return 0;
+    }
+    return value > 1 ? 1 : value;
+}
+
+static inline float blend(float from, float to, float share) {
+    return from + (to - from) * share;
+}
+
+/* From 0 to 1, fast at first and settling gently. */
+static inline float ease_out(float progress) {
+    float left = 1 - unit_clamp(progress);
+    return 1 - left * left * left;
+}
+
+/* Swings between 0 and 1. */
+static inline float pulse(double seconds, float per_second) {
+    return 0.5F + 0.5F * sinf((float)fmod(seconds * per_second, 1) * FULL_TURN);
+}
+
+static inline Point point_plus(Point a, Point b) {
+    return (Point){a.x + b.x, a.y + b.y};
+}
+
+static inline Point point_minus(Point a, Point b) {
+    return (Point){a.x - b.x, a.y - b.y};
+}
+
+static inline Point point_times(Point a, float factor) {
+    return (Point){a.x * factor, a.y * factor};
+}
+
+static inline Point point_between(Point a, Point b, float share) {
+    return (Point){blend(a.x, b.x, share), blend(a.y, b.y, share)};
+}
+
+static inline float point_size(Point a) {
+    return sqrtf(a.x * a.x + a.y * a.y);
+}
+
+static inline Point point_polar(float angle, float size) {
+    return (Point){cosf(angle) * size, sinf(angle) * size};
+}
+
+static inline Point point_turned(Point a, float angle) {
+    Point turn = point_polar(angle, 1);
+    return (Point){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
+}
+
+static inline Rect rect_around(Point center, float w, float h) {
+    return (Rect){center.x - w / 2, center.y - h / 2, w, h};
+}
+
+static inline Point rect_center(Rect rect) {
+    return (Point){rect.x + rect.w / 2, rect.y + rect.h / 2};
+}
+
+/* A negative margin grows it. */
+static inline Rect rect_inset(Rect rect, float margin) {
+    return (Rect){rect.x + margin, rect.y + margin, rect.w - 2 * margin, rect.h - 2 * margin};
+}
+
+static inline bool rect_contains(Rect rect, Point point) {
+    return point.x >= rect.x && point.x < rect.x + rect.w && point.y >= rect.y &&
+           point.y < rect.y + rect.h;
+}

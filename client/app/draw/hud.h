@@ -1,0 +1,43 @@
+/* Everything that is laid over the field during a match. It takes no input. */
+#pragma once
+
+#include "client/app/draw/canvas.h"
+
+/* The HUD keeps this square of the top left corner free, and this strip along the bottom. */
+enum { HUD_CORNER_FREE = 64, HUD_BOTTOM_FREE = 64 };
+
+typedef struct Hud Hud;
+
+typedef struct HudOptions {
+    bool reduced_motion;
+    bool show_log;       /* the whole feed in a panel, instead of its latest lines */
+    uint32_t log_scroll; /* in lines back from the newest */
+    bool show_stats;
+    bool in_replay; /* the viewer cannot join, and there is no link to judge */
+
+    /* What the last frame cost, for the statistics. */
+    float frame_ms, build_ms;
+    CanvasStats canvas;
+
+    /* Chat of a player for whom this returns true is left out. May be NULL. */
+    bool (*is_muted)(void *context, const PlayerInfo *player);
+    void *context;
+
+    /* The second line of the spectator's banner, such as the keys to use. May be NULL. */
+    const char *spectator_hint;
+
+    /* While the player is dead: client_death_scene(client, hud_replay_seconds(scene)), or NULL. */
+    const Scene *death_scene;
+} HudOptions;
+
+Hud *hud_create(void);
+void hud_destroy(Hud *hud);
+
+/* Draws the death card too while the player is dead, and the results once the round is over. */
+void hud_draw(Hud *hud, Canvas *canvas, const Scene *scene, const HudOptions *options);
+
+/* How long before the death the card's replay now stands. */
+float hud_replay_seconds(const Scene *scene);
+
+/* A few words such as "Hit a rock", for lists of past runs. */
+const char *death_cause_phrase(DeathCause cause);

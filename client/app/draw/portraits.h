@@ -1,0 +1,14 @@
+/* Snakes outside the field. `seconds` animates them; hold it still for reduced motion. */
+#pragma once
+
+#include "client/app/draw/canvas.h"
+
+/* A wriggling snake in a skin from 0 to SKIN_COUNT - 1. Best in a box about five times as wide as
+   it is high. */
+void draw_skin_preview(Canvas *canvas, Rect box, uint32_t skin, double seconds);
+
+/* A short piece of body, to stand beside a name. */
+void draw_skin_swatch(Canvas *canvas, Point center, float height, uint32_t skin);
+
+/* The game's name with a snake and a mouse. It is about a third as high as it is wide. */
+void draw_logo(Canvas *canvas, Point center, float width, double seconds);
