@@ -12,6 +12,11 @@ typedef struct RecorderDef {
     const char *title; /* the room or the scenario */
     uint64_t seed;
     bool save_every_tick;
+
+    /* Who and what a scenario has placed before the first step. */
+    const PlayerInfo *players;
+    const ReplayLabel *labels;
+    uint32_t player_count, label_count;
 } RecorderDef;
 
 /* Records the world as it stands, before its first step. */
