@@ -1,0 +1,34 @@
+/* INI text, however it was saved: with a byte-order mark, CRLF, indentation or quotes.
+
+   A comment is a line that starts with ; or #, or follows a value after " ;" or " # ". Quotes
+   around a value keep its spaces and comment marks, and have no escapes. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+enum { INI_LINE_MAX = 65536, INI_FILE_MAX = 16 << 20, INI_SECTION_MAX = 48 };
+
+/* The strings last for the call. For `[Room.Den]`, `section` is "room" and `label` is "Den". */
+typedef struct IniEntry {
+    const char *section; /* in lower case */
+    const char *label;   /* as written; empty if the heading has no dot */
+    const char *key;     /* as written, so compare with text_equal_folded; NULL for a heading */
+    const char *value;   /* valid UTF-8; NULL for a heading */
+    uint32_t line;
+} IniEntry;
+
+/* Called for each heading and each key, in order. False stops the reading, and the reader then
+   puts "NAME:LINE: " in front of the error. */
+typedef bool (*IniVisit)(void *context, const IniEntry *entry, Error *error);
+
+/* `name` stands for the text in errors. The text needs no terminator. */
+bool ini_read_text(const char *name, const char *text, size_t size, IniVisit visit, void *context,
+                   Error *error);
+bool ini_read_file(const char *path, IniVisit visit, void *context, Error *error);
+
+/* Writes `key = value`, in quotes if it would not read back the same without them. */
+void ini_write_key(FILE *file, const char *key, const char *value);

@@ -1,0 +1,2 @@
+ratsnake_unit_tests(rs_config)
+target_compile_definitions(config.ini PRIVATE _POSIX_C_SOURCE=200809L)
