@@ -1,0 +1,1 @@
+ratsnake_part(bot USES rs_sim)

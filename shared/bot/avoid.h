@@ -1,0 +1,16 @@
+/* Staying alive. A snake may cross itself, so it is safe wherever it has room to circle: a heading
+ * is good if the way is clear up to such a place. */
+#pragma once
+
+#include "bot/sight.h"
+
+/* What a bot would do if nothing were in its way. */
+typedef struct Wish {
+    Angle heading;
+    Fixed distance; /* how far it means to hold that heading */
+} Wish;
+
+#define WISH_ONWARD FIXED(VIEW_WIDTH)
+
+/* The heading nearest to the wish that is safe, or else the least dangerous one. */
+Angle avoid_hazards(const Sight *sight, Wish wish);

@@ -1,0 +1,121 @@
+/* The chaser and the trapper: which prey to go for, and how. */
+#include "bot/aim.h"
+#include "bot/coil.h"
+#include "bot/plans.h"
+#include "bot/prey.h"
+
+/* How far a snake goes after one prey before it tries another. */
+#define PATIENCE FIXED(2000)
+/* The way round a mouse and back in, which a trap adds to the way there. */
+#define COIL_LENGTH FIXED(450)
+#define CHASE_LENGTH FIXED(150)
+
+/* Lower is better. */
+typedef int64_t (*PreyCost)(const Sight *sight, const ViewCreature *prey);
+
+static int64_t nearness_cost(const Sight *sight, const ViewCreature *prey) {
+    return rough_length(sight_offset(sight, prey->position));
+}
+
+/* Whether a rival's head is nearer to the prey than the viewer's is. */
+static bool is_contested(const Sight *sight, const ViewCreature *prey, Fixed distance) {
+    Fixed range = min_i32(distance, 2 * sight->rules->mouse_awareness_max);
+    for (uint32_t i = 0; i < sight->view->snake_count; i++) {
+        const ViewSnake *snake = &sight->view->snakes[i];
+        Vec gap = arena_delta(&sight->motion.arena, snake->head.position, prey->position);
+        if (snake != sight->body && rough_length(gap) < range) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The way to go for each full meal. */
+static int64_t effort_cost(const Sight *sight, const ViewCreature *prey) {
+    Vec offset = sight_offset(sight, prey->position);
+    Fixed distance = rough_length(offset);
+    int64_t effort = distance + CHASE_LENGTH;
+    if (!prey_can_be_run_down(sight, prey)) {
+        Fixed radius = coil_radius(sight);
+        Fixed too_tight = max_i32(sight->rules->mouse_awareness_max - radius, 0);
+        Fixed cramped = max_i32(radius - sight_wall_clearance(sight, offset), 0);
+        effort += COIL_LENGTH + 20 * (int64_t)too_tight + 10 * (int64_t)cramped;
+    }
+    if (is_contested(sight, prey, distance)) {
+        effort *= 2;
+    }
+    return effort * FIXED_ONE / (prey_worth(sight, prey) + FIXED_ONE / 8);
+}
+
+static int64_t biased_cost(const Bot *bot, const ViewCreature *prey, int64_t cost) {
+    if (prey->id == bot->given_up) {
+        return cost * 4;
+    }
+    /* Work already done on a prey counts for it, which also stops a bot from dithering. */
+    if (prey->id == bot->prey) {
+        return bot->plan == BOT_CHASE ? cost * 2 / 3 : cost / 3;
+    }
+    return cost;
+}
+
+static const ViewCreature *best_prey(const Bot *bot, const Sight *sight, PreyCost cost_of) {
+    const ViewCreature *best = NULL;
+    int64_t best_cost = INT64_MAX;
+    for (uint32_t i = 0; i < sight->view->creature_count; i++) {
+        const ViewCreature *prey = &sight->view->creatures[i];
+        /* No cost is much below the distance, so most prey needs no closer look. */
+        if (!prey_is_food(prey) ||
+            biased_cost(bot, prey, nearness_cost(sight, prey)) >= best_cost) {
+            continue;
+        }
+        int64_t cost = biased_cost(bot, prey, cost_of(sight, prey));
+        if (cost < best_cost) {
+            best = prey;
+            best_cost = cost;
+        }
+    }
+    return best;
+}
+
+static const ViewCreature *choose_prey(Bot *bot, const Sight *sight, PreyCost cost_of) {
+    if (bot->prey != 0 && plan_travelled(sight, bot->prey_ticks) > PATIENCE) {
+        bot->given_up = bot->prey;
+        bot->prey = 0;
+    }
+    const ViewCreature *prey = best_prey(bot, sight, cost_of);
+    if (prey && prey->id != bot->prey) {
+        bot->prey_ticks = 0;
+        plan_begin(bot, BOT_CHASE);
+    }
+    bot->prey = prey ? prey->id : 0;
+    return prey;
+}
+
+Wish plan_chaser(Bot *bot, const Sight *sight) {
+    const ViewCreature *prey = choose_prey(bot, sight, nearness_cost);
+    return prey ? prey_pursue(sight, prey) : plan_roam(bot, sight);
+}
+
+static BotPlan trapper_plan(const Bot *bot, const Sight *sight, const ViewCreature *prey) {
+    if (bot->plan != BOT_CHASE && coil_is_behind(sight, prey, bot->plan == BOT_STRIKE ? 1 : 3)) {
+        return BOT_STRIKE;
+    }
+    return prey_can_be_run_down(sight, prey) ? BOT_CHASE : BOT_COIL;
+}
+
+Wish plan_trapper(Bot *bot, const Sight *sight) {
+    const ViewCreature *prey = choose_prey(bot, sight, effort_cost);
+    if (!prey) {
+        return plan_roam(bot, sight);
+    }
+    BotPlan plan = trapper_plan(bot, sight, prey);
+    Vec offset = sight_offset(sight, prey->position);
+    if (plan == BOT_COIL && bot->plan != BOT_COIL) {
+        bot->clockwise = aim_passes_clockwise(sight->head.angle, offset);
+    }
+    plan_begin(bot, plan);
+    if (plan != BOT_COIL) {
+        return prey_pursue(sight, prey);
+    }
+    return (Wish){aim_to_orbit(offset, coil_radius(sight), bot->clockwise), sight->turn_radius};
+}

@@ -1,0 +1,49 @@
+#include "bot/prey.h"
+
+#include "bot/aim.h"
+
+/* A chase that would be longer than this is not worth the hunger. */
+#define CHASE_LENGTH_MAX FIXED(600)
+
+enum { LEAD_TICKS_MAX = 12 };
+
+bool prey_is_food(const ViewCreature *creature) {
+    return creature->kind == CREATURE_MOUSE || creature->kind == CREATURE_VOLE;
+}
+
+bool prey_can_be_run_down(const Sight *sight, const ViewCreature *prey) {
+    const Rules *rules = sight->rules;
+    Vec offset = sight_offset(sight, prey->position);
+    Fixed distance = rough_length(offset);
+    if (prey->state == CREATURE_DAZED && distance < rules->snake_speed) {
+        return true;
+    }
+    Fixed gain = rules->snake_speed - prey->run_speed;
+    if (gain <= 0) {
+        return false;
+    }
+    Fixed usual_notice = (rules->mouse_awareness_min + rules->mouse_awareness_max) / 2;
+    Fixed gap = prey->state == CREATURE_FLEE ? distance : min_i32(distance, usual_notice);
+    int64_t flight = (int64_t)max_i32(gap - rules->eat_distance, 0) * prey->run_speed / gain;
+    if (flight > CHASE_LENGTH_MAX) {
+        return false;
+    }
+    Vec caught_at = vec_add(offset, vec_scale(offset, (Fixed)flight, max_i32(distance, 1)));
+    return sight_wall_clearance(sight, caught_at) > rules->eat_distance;
+}
+
+Fixed prey_worth(const Sight *sight, const ViewCreature *prey) {
+    Fixed grown = sight->body ? sight->body->length - sight->rules->start_length : 0;
+    Fixed own_tier = min_i32(FIXED_ONE + max_i32(grown, 0) / 700, FIXED_MILLI(3200));
+    Fixed fit = min_i32(fixed_div(prey->speed / 45, own_tier * 4 / 5), FIXED_ONE);
+    return fixed_mul(fit, fit);
+}
+
+Wish prey_pursue(const Sight *sight, const ViewCreature *prey) {
+    Vec offset = sight_offset(sight, prey->position);
+    Fixed distance = rough_length(offset);
+    int32_t lead_ticks = min_i32(distance / max_i32(sight->motion.step, 1), LEAD_TICKS_MAX);
+    Vec ahead = vec_add(offset, vec_scale(prey->velocity, lead_ticks, 1));
+    Fixed reach = sight->rules->eat_distance * 3 / 4;
+    return (Wish){aim_to_reach(&sight->motion, sight->head.angle, ahead, reach), distance};
+}

@@ -1,0 +1,15 @@
+/* Judging prey by what a player can see of it. */
+#pragma once
+
+#include "bot/avoid.h"
+
+bool prey_is_food(const ViewCreature *creature);
+
+/* Whether a plain chase would end in a catch, before the prey is out of the arena. */
+bool prey_can_be_run_down(const Sight *sight, const ViewCreature *prey);
+
+/* What eating it would give the viewer, up to FIXED_ONE for a full meal. */
+Fixed prey_worth(const Sight *sight, const ViewCreature *prey);
+
+/* Heads for where the prey will be. */
+Wish prey_pursue(const Sight *sight, const ViewCreature *prey);
