@@ -25,6 +25,7 @@ typedef enum EventType {
     EVENT_WAVE,
     EVENT_JELLY,
     EVENT_TAIL_BITTEN,
+    EVENT_SIGNAL,
     EVENT_TYPE_COUNT
 } EventType;
 

@@ -70,6 +70,10 @@ typedef enum DeathCause {
     DEATH_CAUSE_COUNT
 } DeathCause;
 
+extern const char *const MODE_NAMES[MODE_COUNT];
+extern const char *const DIFFICULTY_NAMES[DIFFICULTY_COUNT];
+extern const char *const RIVALS_NAMES[RIVALS_COUNT];
+
 /* The lower-case words of config files and traces. A value out of range gives "unknown". */
 const char *mode_name(Mode mode);
 const char *difficulty_name(Difficulty difficulty);

@@ -8,6 +8,11 @@
 /* Rises whenever the same seed, rules and commands would give another match. */
 enum { RULES_REVISION = 1 };
 
+enum { MOUSE_QUOTA_LIMIT = 24, WAVES_SEATS_MAX = 8, ARENA_SIZE_MIN = 200, ARENA_SIZE_MAX = 64000 };
+
+/* No creature walks or runs faster, in units a second at normal pace. */
+enum { CREATURE_SPEED_MAX = 20000 };
+
 /* Every field is 32 bits and has a row in the table. Lengths are in units, times in seconds. */
 typedef struct Rules {
     int32_t mode;       /* a Mode */
@@ -16,8 +21,14 @@ typedef struct Rules {
     int32_t seats;
     int32_t bots;
     int32_t round_seconds;
-    Fixed arena_width; /* 0 sizes it by the seats */
+    Fixed join_seconds;
+    Fixed arena_width;
     Fixed arena_height;
+    int32_t area_per_seat;
+    Fixed pace_easy;
+    Fixed pace_normal;
+    Fixed pace_hard;
+    Fixed pace_frenzy;
 
     Fixed snake_speed;
     Fixed snake_turn_rate;
@@ -26,11 +37,83 @@ typedef struct Rules {
     Fixed eat_distance;
     Fixed start_length;
     Fixed max_length;
+    Fixed base_length;
     Fixed hunger_seconds;
+    Fixed hunger_growth;
+    Fixed respawn_hunger;
+    Fixed respawn_seconds;
+    Fixed shield_seconds;
+    Fixed lane_seconds;
+
+    Fixed meal_length;
+    Fixed meal_hunger;
+    Fixed meal_points;
+    Fixed meal_fit;
+    Fixed tier_growth;
+    Fixed tier_max;
+    Fixed tier_speed;
+    Fixed freed_share;
+    int32_t freed_max;
+    Fixed dazed_seconds;
 
     Fixed mouse_radius;
+    Fixed mouse_speed_min;
+    Fixed mouse_speed_max;
+    Fixed mouse_run_multiplier_min;
+    Fixed mouse_run_multiplier_max;
     Fixed mouse_awareness_min;
     Fixed mouse_awareness_max;
+    Fixed mouse_awareness_drop_min;
+    Fixed mouse_awareness_drop_max;
+    Fixed mouse_walk_time_min;
+    Fixed mouse_walk_time_max;
+    Fixed mouse_pause_time_min;
+    Fixed mouse_pause_time_max;
+    Fixed mouse_slide;
+
+    int32_t mouse_quota;
+    Fixed mouse_quota_growth;
+    int32_t mouse_quota_max;
+    Fixed mouse_respawn_seconds;
+    Fixed mouse_spawn_distance_min;
+    Fixed mouse_spawn_distance_max;
+    Fixed mouse_wall_clearance;
+    Fixed stray_distance;
+    Fixed stray_seconds;
+    Fixed stray_clearance;
+
+    Fixed obstacle_seconds;
+    Fixed obstacle_warning_seconds;
+    Fixed obstacle_radius_min;
+    Fixed obstacle_radius_max;
+    Fixed obstacle_clearance;
+    Fixed obstacle_cover_percent;
+
+    int32_t wave_lives;
+    int32_t wave_quota;
+    int32_t wave_quota_step;
+    Fixed wave_tier_step;
+    int32_t wave_mushrooms;
+    Fixed mushroom_radius;
+    int32_t mushroom_bonus;
+    Fixed night_awareness;
+    int32_t jelly_catches;
+    Fixed jelly_seconds;
+    Fixed jelly_radius;
+    Fixed combo_seconds;
+    int32_t combo_max;
+    int32_t grass_patches;
+    Fixed grass_radius;
+
+    int32_t weasel_first_wave;
+    int32_t weasel_pack_max;
+    Fixed weasel_seconds;
+    Fixed weasel_speed;
+    Fixed weasel_sight;
+    Fixed weasel_distance;
+    Fixed weasel_signal_seconds;
+    Fixed weasel_rest_seconds;
+    Fixed weasel_bite_length;
 } Rules;
 
 typedef enum RuleType { RULE_WHOLE, RULE_DECIMAL, RULE_CHOICE } RuleType;
@@ -71,3 +154,6 @@ Arena rules_arena(const Rules *rules);
 
 /* The seats that a world really has: a mode may allow fewer than the `seats` rule asks for. */
 uint32_t rules_seats(const Rules *rules);
+
+/* The factor by which the difficulty speeds the game up. */
+Fixed rules_pace(const Rules *rules);

@@ -1,0 +1,1 @@
+ratsnake_part(sim USES rs_base)

@@ -1,0 +1,35 @@
+/* Distances between points and segments, in a plane that does not wrap. */
+#pragma once
+
+#include "sim/arena.h"
+
+/* Everything within `radius` of the segment from a to b: a piece of body, or a round obstacle. */
+typedef struct Capsule {
+    Vec a, b;
+    Fixed radius;
+} Capsule;
+
+/* The same capsule as seen from `origin`, the short way round a wrapping arena. */
+static inline Capsule capsule_from(const Arena *arena, Vec origin, Capsule capsule) {
+    Vec a = arena_delta(arena, origin, capsule.a);
+    return (Capsule){a, vec_add(a, arena_delta(arena, capsule.a, capsule.b)), capsule.radius};
+}
+
+/* A quick test: false only if the capsule is further than `reach` from the point. */
+static inline bool capsule_may_reach(const Capsule *capsule, Vec point, Fixed reach) {
+    Fixed margin = capsule->radius + reach;
+    return (min_i32(capsule->a.x, capsule->b.x) - point.x <= margin) &
+           (point.x - max_i32(capsule->a.x, capsule->b.x) <= margin) &
+           (min_i32(capsule->a.y, capsule->b.y) - point.y <= margin) &
+           (point.y - max_i32(capsule->a.y, capsule->b.y) <= margin);
+}
+
+/* Any fixed order of points, to settle a tie by place and not by who was found first. */
+static inline bool vec_before(Vec a, Vec b) {
+    return a.x != b.x ? a.x < b.x : a.y < b.y;
+}
+
+Vec segment_nearest(Vec a, Vec b, Vec point);
+int64_t segment_distance_squared(Vec a, Vec b, Vec point);
+
+bool capsules_overlap(const Capsule *first, const Capsule *second);
