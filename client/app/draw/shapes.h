@@ -17,6 +17,10 @@ void draw_shadow(Canvas *canvas, Rect rect, float blur, Color color);
 void draw_panel(Canvas *canvas, Rect rect);
 
 void draw_circle(Canvas *canvas, Point center, float radius, Color color);
+
+/* A round patch that fades from its centre to nothing at its edge. */
+void draw_glow(Canvas *canvas, Point center, Point radii, Color color);
+
 void draw_line(Canvas *canvas, Point from, Point to, float width, Color color);
 
 /* Part of a ring, clockwise from `start`, in radians. `radius` is that of the line's middle. */

@@ -1,0 +1,13 @@
+ratsnake_part(draw USES
+  rs_base m PkgConfig::FONTCONFIG PkgConfig::SDL2 PkgConfig::SDL2_IMAGE PkgConfig::SDL2_TTF
+  PkgConfig::UTF8PROC PkgConfig::XXHASH)
+
+file(GLOB assets CONFIGURE_DEPENDS ../assets/*.svg)
+add_custom_command(
+  OUTPUT assets.c
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=assets.c
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS embed.cmake ${assets}
+  COMMENT "Embedding the sprites"
+  VERBATIM)
+target_sources(rs_draw PRIVATE assets.c)
