@@ -9,3 +9,6 @@ add_custom_command(
 add_library(rs_messages STATIC ${generated}/proto/control.pb-c.c)
 target_include_directories(rs_messages PRIVATE ${generated})
 target_link_libraries(rs_messages PUBLIC PkgConfig::PROTOBUF_C)
+
+ratsnake_part(proto USES
+  rs_messages rs_sim rs_base PkgConfig::SODIUM PkgConfig::UTF8PROC PkgConfig::XXHASH PkgConfig::ZSTD)

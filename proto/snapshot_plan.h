@@ -1,0 +1,52 @@
+/* What one snapshot will say about each entity. Private to the encoder. */
+#pragma once
+
+#include "proto/entity.h"
+
+typedef struct PlanEntry {
+    AnyEntity entity; /* as it will be sent */
+    const void *base; /* NULL for a newcomer */
+    Fate fate;        /* a newcomer's is FATE_UPDATED, or FATE_WAITING to leave it out */
+} PlanEntry;
+
+/* One entry for each entity of the baseline, in its order, and then the newcomers. */
+typedef struct PlanList {
+    PlanEntry *entries;
+    uint32_t count, capacity;
+    uint32_t known;
+} PlanList;
+
+typedef struct Plan {
+    PlanList lists[LIST_COUNT];
+    uint32_t *places; /* a hash table from an id to its place in the baseline, plus one */
+    uint32_t place_capacity;
+} Plan;
+
+void plan_free(Plan *plan);
+
+/* Plans to say everything. */
+void plan_make(Plan *plan, const SnapshotOffer *offer, const Frame *baseline);
+
+/* The size of a planned snapshot in bits. */
+typedef size_t PlanMeasure(void *context, Plan *plan);
+
+/* Puts off the least urgent news until the rest fits. False if not even silence would. */
+bool plan_fit(Plan *plan, const SnapshotOffer *offer, size_t capacity_bits, PlanMeasure *measure,
+              void *context);
+
+/* An entry's own bits, without its fate. */
+static inline void plan_code_entry(Coding *coding, const EntityCodec *codec, PlanEntry *entry) {
+    if (entry->base != NULL) {
+        codec->code_update(coding, &entry->entity, entry->base);
+    } else {
+        codec->code_new(coding, &entry->entity);
+    }
+}
+
+/* How many of a snake's points the receiver would have without being sent any older ones. */
+static inline uint32_t plan_points_known(const PlanEntry *entry) {
+    const Trail *trail = &entry->entity.snake.trail;
+    const ViewSnake *base = entry->base;
+    uint32_t known = base == NULL ? 2 : base->trail.count + (trail->newest - base->trail.newest);
+    return min_u32(known, trail->count);
+}
