@@ -98,6 +98,7 @@ static inline void stream_signed(BitStream *stream, int32_t *value, int32_t expe
 /* Pads to a whole byte with zeros, or skips that padding. */
 void stream_align(BitStream *stream);
 
-/* For a reader at a whole byte: how many are left, and the next so many as a stream of their own. */
+/* For a reader at a whole byte: how many are left, and the next so many as a stream of their own.
+ */
 size_t stream_bytes_left(const BitStream *stream);
 BitStream stream_take(BitStream *stream, size_t size);

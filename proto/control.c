@@ -44,7 +44,8 @@ bool control_to_rules(const Rs__RoundStart *start, Rules *rules, Arena *arena) {
             rule_set(rules, rule, start->rules[i]->value);
         }
     }
-    *arena = (Arena){(Fixed)start->arena_width, (Fixed)start->arena_height, start->arena_wraps != 0};
+    *arena =
+        (Arena){(Fixed)start->arena_width, (Fixed)start->arena_height, start->arena_wraps != 0};
     Error ignored;
     return is_arena_side(start->arena_width) && is_arena_side(start->arena_height) &&
            rules_check(rules, &ignored);

@@ -26,8 +26,8 @@ static Vec code_point(Coding *coding, const Trail *trail, uint32_t number, Vec e
     Vec point = staged == NULL ? point_numbered(trail, number) : expected;
     code_vec(&coding->stream, &point, expected, BODY_GRAIN, order);
     if (staged != NULL) {
-        staged->items =
-            memory_reserve(staged->items, &staged->capacity, staged->count + 1, sizeof(StagedPoint));
+        staged->items = memory_reserve(staged->items, &staged->capacity, staged->count + 1,
+                                       sizeof(StagedPoint));
         staged->items[staged->count++] = (StagedPoint){staged->snake, number, point};
     }
     return point;

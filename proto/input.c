@@ -8,7 +8,8 @@ enum { TICK_BITS = 16, COUNT_BITS = 5, ANGLE_BITS = 16, TURN_ORDER = 8 };
 static void code_tick(BitStream *stream, Tick *tick, Tick now) {
     uint32_t low = *tick;
     stream_bits(stream, &low, TICK_BITS);
-    *tick = now + (Tick)(int16_t)(uint16_t)(low - now);
+    Tick earliest = now - (1U << (TICK_BITS - 1));
+    *tick = earliest + (uint16_t)(low - earliest);
 }
 
 /* Targets mostly hold, or move a little, from one tick to the next. */

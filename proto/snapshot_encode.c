@@ -65,7 +65,8 @@ const Snapshot *snapshot_encoder_last(const SnapshotEncoder *encoder) {
     return encoder->sent > 0 ? &encoder->frames[encoder->sent - 1].snapshot : NULL;
 }
 
-static void write_known(Coding *coding, const EntityCodec *codec, PlanList *list, EntityList *sent) {
+static void write_known(Coding *coding, const EntityCodec *codec, PlanList *list,
+                        EntityList *sent) {
     uint32_t same = 0;
     while (same < list->known && list->entries[same].fate == FATE_SAME) {
         same++;
@@ -106,13 +107,14 @@ static BitStream write_draft(const Draft *draft, Plan *plan, uint8_t *bytes, siz
     Tick tick = frame->snapshot.view.tick;
     Tick baseline_tick = draft->baseline->snapshot.view.tick;
     Coding coding = {stream_writer(bytes, capacity), tick, NULL};
-    code_preamble(&coding.stream, &(Preamble){draft->baseline == &EMPTY_FRAME, tick,
-                                              frame->snapshot.round, baseline_tick,
-                                              tick - baseline_tick});
+    code_preamble(&coding.stream,
+                  &(Preamble){draft->baseline == &EMPTY_FRAME, tick, frame->snapshot.round,
+                              baseline_tick, tick - baseline_tick});
     for (ListId id = 0; id < LIST_COUNT; id++) {
         const EntityCodec *codec = entity_codec(id);
         EntityList *sent = &frame->lists[id];
-        sent->items = memory_reserve(sent->items, &sent->capacity, plan->lists[id].count, codec->size);
+        sent->items =
+            memory_reserve(sent->items, &sent->capacity, plan->lists[id].count, codec->size);
         sent->count = 0;
         write_known(&coding, codec, &plan->lists[id], sent);
         write_newcomers(&coding, codec, &plan->lists[id], sent);

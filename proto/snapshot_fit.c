@@ -1,4 +1,5 @@
-/* Chooses what waits when a snapshot is too large: nearest dangers go first, and nothing starves. */
+/* Chooses what waits when a snapshot is too large: nearest dangers go first, and nothing starves.
+ */
 #include <stdlib.h>
 
 #include "base/memory.h"

@@ -23,7 +23,8 @@ static uint32_t first_slot(EntityId id, uint32_t mask) {
     return (id * 0x9E3779B1U >> 12) & mask;
 }
 
-/* Every entity of the baseline is gone until the offer shows otherwise. Returns the table's mask. */
+/* Every entity of the baseline is gone until the offer shows otherwise. Returns the table's mask.
+ */
 static uint32_t list_baseline(Plan *plan, PlanList *list, const EntityList *baseline, size_t size) {
     uint32_t slots = 16;
     while (slots < baseline->count * 3) {

@@ -68,7 +68,8 @@ static void keep_visible(char *line, size_t size, const char *text, uint32_t cha
             marks = MARKS_MAX;
             continue;
         }
-        if (character < 0 || is_invisible(character) || (is_mark(character) && marks >= MARKS_MAX)) {
+        if (character < 0 || is_invisible(character) ||
+            (is_mark(character) && marks >= MARKS_MAX)) {
             continue;
         }
         marks = is_mark(character) ? marks + 1 : 0;
