@@ -1,4 +1,4 @@
-/* Where a server is: HOST, HOST:PORT, or an invite, which adds the key's fingerprint. */
+/* Where a server is: HOST, HOST:PORT, or an invite, HOST:PORT/FINGERPRINT, which adds its key. */
 #pragma once
 
 #include "base/error.h"
@@ -24,3 +24,23 @@ const char *invite_format(const Invite *invite, char text[INVITE_TEXT_SIZE]);
 bool invite_resolve(const Invite *invite, NetAddress *address, Error *error);
 
 const char *net_address_format(NetAddress address, char text[ADDRESS_TEXT_SIZE]);
+
+/* Dotted decimal only: nothing is looked up. */
+bool net_ip_parse(const char *text, uint32_t *ip);
+const char *net_ip_format(uint32_t ip, char text[ADDRESS_TEXT_SIZE]);
+
+static inline bool net_address_equal(NetAddress a, NetAddress b) {
+    return a.ip == b.ip && a.port == b.port;
+}
+
+/* A network that this machine is on, other than loopback. */
+typedef struct LocalNetwork {
+    uint32_t ip;
+    uint32_t broadcast; /* 0 if it has none */
+} LocalNetwork;
+
+/* Returns how many it filled in. */
+uint32_t net_local_networks(LocalNetwork *networks, uint32_t capacity);
+
+/* This machine's address on its first network, or 127.0.0.1 if it is on none. */
+uint32_t net_local_address(void);
