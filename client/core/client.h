@@ -34,6 +34,7 @@ typedef struct ClientDef {
     bool spectate;
     bool browse; /* stay in the lobby, to list rooms and the leaderboard */
     bool no_reconnect;
+    bool plain_interpolation; /* for comparison: carry nothing forward to the own head's time */
 } ClientDef;
 
 typedef enum ClientState {
@@ -73,7 +74,8 @@ const Scene *client_scene(Client *client);
 
 enum { DEATH_REPLAY_SECONDS = 3 };
 
-/* The field as it was drawn shortly before the player's last death, or NULL. It has no cues. */
+/* The field as it was drawn shortly before the player's last death, or NULL. It has no cues, and
+   its `death` is that death. It lasts until the next call of this or of client_scene. */
 const Scene *client_death_scene(Client *client, float seconds_before);
 
 Steering *client_steering(Client *client);
@@ -93,6 +95,15 @@ void client_leave(Client *client);
 const Rs__Rooms *client_rooms(const Client *client);
 const Rs__Leaderboard *client_leaderboard(const Client *client);
 const Snapshot *client_newest_snapshot(const Client *client);
+
+typedef struct PredictedHead {
+    EntityId snake; /* 0 if nothing is being predicted */
+    Tick tick;
+    Pose pose;
+} PredictedHead;
+
+/* At the newest tick whose input is decided, before any smoothing. */
+PredictedHead client_predicted_head(const Client *client);
 
 ClientState client_state(const Client *client);
 ClientEnd client_end(const Client *client);

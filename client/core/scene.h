@@ -1,6 +1,7 @@
 /* Everything there is to draw and hear for one frame. The window and netsim read the same Scene. */
 #pragma once
 
+#include "client/core/instant.h"
 #include "proto/wire.h"
 #include "sim/view.h"
 
@@ -15,7 +16,8 @@ typedef struct SceneSnake {
     bool is_own;
     bool shielded;
     float heading;
-    float gaze; /* where it means to go */
+    float gaze;      /* where it means to go */
+    float turn_rate; /* radians a second */
     float length;
 
     /* From the head, about 12 units apart, unbroken across a seam. At least two. */
@@ -38,8 +40,10 @@ typedef struct SceneCreature {
     float speed;     /* as drawn now, in units a second */
     float travelled; /* drives the gait */
     float swiftness; /* fleeing speed over a snake's: above 1 it cannot be run down */
+    float walking_swiftness; /* likewise, of its walk */
     float seconds_in_state;
-    float presence; /* 0 to 1: fades in when it appears, or when a bite is taken back */
+    float presence; /* 0 to 1: it fades in, and out as it is swallowed or slips away */
+    bool swallowed; /* it is on its way into a mouth */
 } SceneCreature;
 
 typedef struct SceneProp {
@@ -62,13 +66,13 @@ typedef enum CueType {
     CUE_DEATH,
     CUE_PROP_ANNOUNCED,
     CUE_PROP_SOLID,
-    CUE_JELLY,
+    CUE_JELLY, /* eaten */
     CUE_WEASEL_SIGNAL,
     CUE_TAIL_BITTEN,
     CUE_WAVE,
     CUE_ROUND_START,
     CUE_ROUND_OVER,
-    CUE_CHAT,
+    CUE_CHAT,  /* `amount` is the speaker's PlayerId, or 0 for the operator */
     CUE_SCORE, /* the server has confirmed `amount` points for the player */
 } CueType;
 
@@ -149,6 +153,7 @@ typedef struct Scene {
     bool wraps;
     Point camera;
     double seconds; /* for animation: it stands still in a pause */
+    Instant time;   /* on the server's clock: the own head's, or else the field's */
 
     const SceneSnake *snakes;
     const SceneCreature *creatures;

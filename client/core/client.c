@@ -1,0 +1,185 @@
+#include "client/core/client_state.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+Client *client_create(const ClientDef *def) {
+    Client *client = memory_new(1, sizeof(Client));
+    connection_init(&client->connection, def);
+    client->plain_interpolation = def->plain_interpolation;
+    client->decoder = snapshot_decoder_create();
+    clock_reset(&client->clock, 0);
+    return client;
+}
+
+void client_destroy(Client *client) {
+    if (client == NULL) {
+        return;
+    }
+    display_destroy(client->display);
+    snapshot_decoder_destroy(client->decoder);
+    news_free(&client->news);
+    rs__server_message__free_unpacked(client->rooms, NULL);
+    rs__server_message__free_unpacked(client->leaderboard, NULL);
+    connection_wipe(&client->connection);
+    free(client);
+}
+
+/* Only differences count, so the caller's clock may start anywhere, and wrap. */
+static double seconds_at(Client *client, Microseconds now) {
+    if (!client->has_time) {
+        client->has_time = true;
+        client->first_time = now;
+    }
+    return fmax((double)(int64_t)(now - client->first_time) / 1e6, client->now);
+}
+
+void client_link_opened(Client *client, Microseconds now) {
+    connection_opened(&client->connection, seconds_at(client, now));
+}
+
+void client_link_lost(Client *client, const char *why, Microseconds now) {
+    connection_lost(&client->connection, why, seconds_at(client, now));
+}
+
+static void count_meals(Client *client, const View *view) {
+    const ViewSnake *own = view_find_snake(view, view->self.snake);
+    if (own == NULL) {
+        return;
+    }
+    if (view->self.snake == client->prediction.snake && own->meals > client->meals) {
+        client->counters.meals += own->meals - client->meals;
+    }
+    client->meals = own->meals;
+}
+
+static bool read_snapshot(Client *client, const Message *message, double arrived) {
+    if (!client->has_round) {
+        return true;
+    }
+    SnapshotResult result = snapshot_decode(client->decoder, message->bytes, message->size);
+    if (result != SNAPSHOT_OK) {
+        return result == SNAPSHOT_UNUSABLE;
+    }
+    const Snapshot *snapshot = snapshot_decoder_at(client->decoder, 0);
+    client->counters.snapshots++;
+    client->snapshot_arrived = arrived;
+    clock_note_snapshot(&client->clock, snapshot, arrived);
+    count_meals(client, &snapshot->view);
+    news_note_view(&client->news, &snapshot->view);
+    if (prediction_rebase(&client->prediction, &client->motion, &snapshot->view)) {
+        steering_begin_life(&client->steering);
+    }
+    return true;
+}
+
+void client_link_received(Client *client, Channel channel, const uint8_t *packet, size_t size,
+                          Microseconds now) {
+    double arrived = seconds_at(client, now);
+    Message message;
+    Arrival arrival =
+        connection_receive(&client->connection, channel, packet, size, arrived, &message);
+    bool sound = arrival != ARRIVAL_MALFORMED;
+    if (arrival == ARRIVAL_MESSAGE) {
+        sound = channel == CHANNEL_STATE ? read_snapshot(client, &message, arrived)
+                                         : client_read_message(client, &message);
+    }
+    client->counters.decode_errors += !sound;
+}
+
+static void run_autopilot(Client *client, const Snapshot *newest) {
+    Display *display = client->display;
+    View predicted = newest->view;
+    const View *view = &predicted;
+    if (display != NULL && display->has_scene) {
+        const Scene *scene = &display->scene;
+        if (scene->own == NULL || !bot_wants_view(&client->autopilot, scene->time.tick)) {
+            return;
+        }
+        view = scene_view_make(&display->autopilot_view, scene, &client->motion);
+    } else if (bot_wants_view(&client->autopilot, predicted.tick)) {
+        predicted.self.head = course_last(&client->prediction.course);
+    } else {
+        return;
+    }
+    steering_set_target(&client->steering, bot_steer(&client->autopilot, &client->rules, view));
+}
+
+static void send_input(Client *client, const Snapshot *newest) {
+    int32_t unsent = tick_since(client->prediction.decided, client->last_sent);
+    if (client->has_sent && unsent >= 0 && unsent < TICKS_PER_SNAPSHOT) {
+        return;
+    }
+    InputPacket packet = {.has_snapshot = newest != NULL};
+    packet.snapshot_tick = newest != NULL ? newest->view.tick : 0;
+    prediction_fill_packet(&client->prediction, &packet);
+    uint8_t bytes[INPUT_PACKET_MAX];
+    size_t size = input_encode(&packet, bytes);
+    connection_send(&client->connection, CHANNEL_STATE, bytes, size);
+    clock_note_input_sent(&client->clock, packet.newest_tick);
+    /* After a late frame the next packet comes sooner, which keeps the rate. */
+    bool keep_beat = client->has_sent && unsent == TICKS_PER_SNAPSHOT + 1;
+    client->last_sent = packet.newest_tick - keep_beat;
+    client->has_sent = true;
+}
+
+void client_update(Client *client, Microseconds now) {
+    client->now = client->news.now = seconds_at(client, now);
+    client->time = now;
+    connection_update(&client->connection, client->now);
+    clock_advance(&client->clock, client->now);
+    if (!client->clock.running || client->connection.phase != PHASE_JOINED) {
+        return;
+    }
+    const Snapshot *newest = client_newest_snapshot(client);
+    if (client->has_autopilot && newest != NULL && newest->view.self.snake != 0) {
+        run_autopilot(client, newest);
+    }
+    prediction_decide(&client->prediction, &client->motion, &client->steering,
+                      clock_own_time(&client->clock).tick, now);
+    send_input(client, newest);
+}
+
+Steering *client_steering(Client *client) {
+    return &client->steering;
+}
+
+void client_set_autopilot(Client *client, const Bot *bot) {
+    client->has_autopilot = bot != NULL;
+    if (bot != NULL) {
+        client->autopilot = *bot;
+    }
+}
+
+void client_leave(Client *client) {
+    connection_leave(&client->connection);
+}
+
+const Snapshot *client_newest_snapshot(const Client *client) {
+    return snapshot_decoder_at(client->decoder, 0);
+}
+
+PredictedHead client_predicted_head(const Client *client) {
+    const Prediction *prediction = &client->prediction;
+    if (!client->same_motion || prediction->snake == 0) {
+        return (PredictedHead){0};
+    }
+    return (PredictedHead){prediction->snake, course_last_tick(&prediction->course),
+                           course_last(&prediction->course)};
+}
+
+ClientState client_state(const Client *client) {
+    return connection_state(&client->connection);
+}
+
+ClientEnd client_end(const Client *client) {
+    const Connection *connection = &client->connection;
+    return (ClientEnd){connection->ended_by_choice, connection->end_reason, connection->end_text};
+}
+
+ClientCounters client_counters(const Client *client) {
+    ClientCounters counters = client->counters;
+    counters.reconnects = client->connection.reconnects;
+    return counters;
+}

@@ -1,0 +1,162 @@
+/* The control messages of a session, both ways. */
+#include "client/core/client_state.h"
+
+#include "base/text.h"
+#include "client/core/point.h"
+
+static void read_welcome(Client *client, const Rs__Welcome *welcome) {
+    if (client->connection.phase != PHASE_JOINING) {
+        return;
+    }
+    connection_welcomed(&client->connection, welcome);
+    client->same_motion = welcome->motion_revision == MOTION_REVISION;
+    if (welcome->you != NULL) {
+        PlayerInfo you = control_to_player(welcome->you);
+        roster_put(&client->news.roster, &you);
+        client->news.own = you.id;
+    }
+    /* The route may be another, and so may the server's tick if it has restarted. */
+    clock_reset(&client->clock, client->connection.handshake_seconds);
+    client->prediction = (Prediction){0};
+    client->has_sent = false;
+    client->has_round = client->has_round && welcome->resumed;
+}
+
+static void read_round_start(Client *client, const Rs__RoundStart *start) {
+    Rules rules;
+    Arena arena;
+    if (!control_to_rules(start, &rules, &arena)) {
+        connection_end(&client->connection, RS__FAREWELL__REASON__INCOMPATIBLE,
+                       "The server plays by rules that this version cannot follow.");
+        return;
+    }
+    if (!client->has_round || start->round != client->round) {
+        news_begin_round(&client->news);
+    }
+    client->has_round = true;
+    client->round = start->round;
+    client->rules = rules;
+    client->motion = motion_from_rules(&rules);
+    client->motion.arena = arena;
+    client->prediction.snake = 0;
+    snapshot_decoder_reset(client->decoder, start->round);
+    display_begin_round(client->display);
+}
+
+static void read_death(Client *client, const Rs__Death *death) {
+    DeathReport report = {
+        .player = death->player,
+        .rival = death->rival,
+        .cause = death_cause_from_wire(death->cause),
+        .tick = death->tick,
+        .contact = point_to_vec((Point){(float)death->x, (float)death->y}),
+        .length = death->length,
+        .score = death->score,
+    };
+    client->counters.deaths += report.player == client->news.own;
+    news_note_death(&client->news, &report);
+    if (client->display != NULL && client->display->stage != NULL) {
+        stage_note_death(client->display->stage, &report);
+    }
+}
+
+static void read_role(Client *client, const Rs__Role *role) {
+    client->spectating = role->spectating;
+    client->idled_out = role->spectating && role->why == RS__ROLE__WHY__IDLE;
+}
+
+/* Swaps the message with the one that was kept, which the caller then frees. */
+static void keep(Rs__ServerMessage **kept, Rs__ServerMessage **message) {
+    Rs__ServerMessage *old = *kept;
+    *kept = *message;
+    *message = old;
+}
+
+bool client_read_message(Client *client, const Message *packed) {
+    Rs__ServerMessage *message = rs__server_message__unpack(NULL, packed->size, packed->bytes);
+    if (message == NULL) {
+        return false;
+    }
+    switch (message->body_case) {
+    case RS__SERVER_MESSAGE__BODY_WELCOME:
+        read_welcome(client, message->welcome);
+        break;
+    case RS__SERVER_MESSAGE__BODY_FAREWELL:
+        connection_dismissed(&client->connection, message->farewell, client->now);
+        break;
+    case RS__SERVER_MESSAGE__BODY_ROUND_START:
+        read_round_start(client, message->round_start);
+        break;
+    case RS__SERVER_MESSAGE__BODY_DEATH:
+        read_death(client, message->death);
+        break;
+    case RS__SERVER_MESSAGE__BODY_ROLE:
+        read_role(client, message->role);
+        break;
+    case RS__SERVER_MESSAGE__BODY_ROOMS:
+        keep(&client->rooms, &message);
+        break;
+    case RS__SERVER_MESSAGE__BODY_LEADERBOARD:
+        keep(&client->leaderboard, &message);
+        break;
+    default:
+        news_note_message(&client->news, message);
+    }
+    rs__server_message__free_unpacked(message, NULL);
+    return true;
+}
+
+const Rs__Rooms *client_rooms(const Client *client) {
+    return client->rooms != NULL ? client->rooms->rooms : NULL;
+}
+
+const Rs__Leaderboard *client_leaderboard(const Client *client) {
+    return client->leaderboard != NULL ? client->leaderboard->leaderboard : NULL;
+}
+
+void client_say(Client *client, const char *text) {
+    char line[CHAT_SIZE];
+    text_copy(line, sizeof line, text);
+    Rs__Say say = RS__SAY__INIT;
+    say.text = line;
+    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
+    message.body_case = RS__CLIENT_MESSAGE__BODY_SAY;
+    message.say = &say;
+    connection_send_control(&client->connection, &message);
+}
+
+void client_set_spectating(Client *client, bool spectate) {
+    client->connection.spectate = spectate;
+    Rs__SetRole role = RS__SET_ROLE__INIT;
+    role.spectate = spectate;
+    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
+    message.body_case = RS__CLIENT_MESSAGE__BODY_SET_ROLE;
+    message.set_role = &role;
+    connection_send_control(&client->connection, &message);
+}
+
+void client_watch_next(Client *client, int32_t step) {
+    Rs__Watch watch = RS__WATCH__INIT;
+    watch.step = step;
+    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
+    message.body_case = RS__CLIENT_MESSAGE__BODY_WATCH;
+    message.watch = &watch;
+    connection_send_control(&client->connection, &message);
+}
+
+void client_ask_rooms(Client *client) {
+    Rs__Empty empty = RS__EMPTY__INIT;
+    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
+    message.body_case = RS__CLIENT_MESSAGE__BODY_LIST_ROOMS;
+    message.list_rooms = &empty;
+    connection_send_control(&client->connection, &message);
+}
+
+void client_ask_leaderboard(Client *client, Mode mode) {
+    Rs__AskLeaderboard ask = RS__ASK_LEADERBOARD__INIT;
+    ask.mode = mode;
+    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
+    message.body_case = RS__CLIENT_MESSAGE__BODY_ASK_LEADERBOARD;
+    message.ask_leaderboard = &ask;
+    connection_send_control(&client->connection, &message);
+}

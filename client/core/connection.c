@@ -1,0 +1,342 @@
+#include "client/core/connection.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "base/text.h"
+#include "proto/words.h"
+
+/* In seconds. */
+#define OPEN_PATIENCE 5.0
+#define ANSWER_PATIENCE 8.0
+#define SILENCE_BEFORE_RECONNECTING 3.0
+#define SILENCE_BEFORE_GIVING_UP 6.0 /* for a client that may not reconnect */
+#define REOPEN_PATIENCE 2.5
+#define REOPEN_PAUSE 0.5
+#define RECONNECT_PATIENCE 30.0
+
+/* IP and UDP, and ENet's header, checksum and command. */
+enum { HEADER_BYTES = 42 };
+
+static const char *const ABSENT = "No server answered at that address.";
+static const char *const MUTE = "The server took the connection, but did not answer.";
+static const char *const VANISHED = "The connection to the server was lost.";
+static const char *const FOREIGN = "That is not a Ratsnake server that this version can play on.";
+static const char *const OTHER_KEY = "That server's key is not the one in the invite.";
+static const char *const CHANGED_KEY = "The server came back with another key. Join it afresh.";
+
+/* For a farewell that brings no words of its own. */
+static const char *const FAREWELLS[] = {
+    [RS__FAREWELL__REASON__OTHER] = "The server closed the connection.",
+    [RS__FAREWELL__REASON__INCOMPATIBLE] = "The server runs an incompatible version.",
+    [RS__FAREWELL__REASON__SERVER_FULL] = "The server is full.",
+    [RS__FAREWELL__REASON__ROOM_FULL] = "That room is full.",
+    [RS__FAREWELL__REASON__NO_SUCH_ROOM] = "The server has no such room.",
+    [RS__FAREWELL__REASON__WRONG_PASSWORD] = "The password is wrong.",
+};
+
+static void copy_if_given(char *destination, size_t size, const char *text) {
+    text_copy(destination, size, text != NULL ? text : "");
+}
+
+void connection_init(Connection *connection, const ClientDef *def) {
+    *connection = (Connection){
+        .link = def->link,
+        .identity = def->identity,
+        .skin = def->skin,
+        .spectate = def->spectate,
+        .browse = def->browse,
+        .no_reconnect = def->no_reconnect,
+    };
+    copy_if_given(connection->fingerprint, sizeof connection->fingerprint, def->server_fingerprint);
+    copy_if_given(connection->name, sizeof connection->name, def->name);
+    copy_if_given(connection->room, sizeof connection->room, def->room);
+    copy_if_given(connection->password, sizeof connection->password, def->password);
+}
+
+void connection_wipe(Connection *connection) {
+    sodium_memzero(connection, sizeof *connection);
+}
+
+static void enter(Connection *connection, Phase phase, double now) {
+    connection->phase = phase;
+    connection->phase_began = now;
+}
+
+static void close_link(Connection *connection) {
+    if (connection->link_active) {
+        connection->link_active = false;
+        connection->link.close(connection->link.context);
+    }
+}
+
+void connection_end(Connection *connection, Rs__Farewell__Reason reason, const char *text) {
+    if (connection->phase == PHASE_ENDED) {
+        return;
+    }
+    close_link(connection);
+    connection->phase = PHASE_ENDED;
+    connection->end_reason = reason;
+    text_copy(connection->end_text, sizeof connection->end_text, text);
+}
+
+static bool may_reconnect(const Connection *connection) {
+    return connection->has_token && !connection->no_reconnect;
+}
+
+/* This attempt is over. Somebody who has a seat to go back to tries again. */
+static void fail(Connection *connection, const char *text, double now) {
+    if (!may_reconnect(connection)) {
+        connection_end(connection, RS__FAREWELL__REASON__OTHER, text);
+        return;
+    }
+    if (!connection->reconnecting) {
+        connection->reconnecting = true;
+        connection->lost_at = now;
+    }
+    close_link(connection);
+    enter(connection, PHASE_UNOPENED, now);
+}
+
+static void open_link(Connection *connection, double now) {
+    enter(connection, PHASE_OPENING, now);
+    connection->link_active = true;
+    connection->link.open(connection->link.context);
+}
+
+/* The first attempt is made at once, and the pause keeps a link that fails at once from spinning.
+ */
+static bool is_time_to_open(const Connection *connection, double now) {
+    return !connection->reconnecting || connection->phase_began == connection->lost_at ||
+           now - connection->phase_began > REOPEN_PAUSE;
+}
+
+static void check_patience(Connection *connection, double now) {
+    double waited = now - connection->phase_began;
+    double silence = now - connection->last_heard;
+    Phase phase = connection->phase;
+    if (phase == PHASE_OPENING &&
+        waited > (connection->reconnecting ? REOPEN_PATIENCE : OPEN_PATIENCE)) {
+        fail(connection, ABSENT, now);
+    } else if ((phase == PHASE_GREETING || phase == PHASE_JOINING) && waited > ANSWER_PATIENCE) {
+        fail(connection, MUTE, now);
+    } else if (phase == PHASE_JOINED &&
+               silence > (may_reconnect(connection) ? SILENCE_BEFORE_RECONNECTING
+                                                    : SILENCE_BEFORE_GIVING_UP)) {
+        fail(connection, VANISHED, now);
+    }
+}
+
+void connection_update(Connection *connection, double now) {
+    check_patience(connection, now);
+    if (connection->reconnecting && now - connection->lost_at > RECONNECT_PATIENCE) {
+        connection_end(connection, RS__FAREWELL__REASON__OTHER, VANISHED);
+    }
+    if (connection->phase == PHASE_UNOPENED && is_time_to_open(connection, now)) {
+        open_link(connection, now);
+    }
+}
+
+static void send_packet(Connection *connection, Channel channel, const uint8_t *packet,
+                        size_t size) {
+    connection->bytes_up += size + HEADER_BYTES;
+    connection->link.send(connection->link.context, channel, packet, size);
+}
+
+void connection_opened(Connection *connection, double now) {
+    if (connection->phase != PHASE_OPENING) {
+        return;
+    }
+    connection->session = key_pair_generate();
+    Rs__ClientHello hello = RS__CLIENT_HELLO__INIT;
+    hello.version_min = PROTOCOL_VERSION_MIN;
+    hello.version_max = PROTOCOL_VERSION;
+    hello.identity_key = (ProtobufCBinaryData){KEY_SIZE, connection->identity.public_key.bytes};
+    hello.session_key = (ProtobufCBinaryData){KEY_SIZE, connection->session.public_key.bytes};
+    connection->hello_size = control_pack(&hello.base, connection->hello, HELLO_SIZE_MAX);
+    enter(connection, PHASE_GREETING, now);
+    send_packet(connection, CHANNEL_CONTROL, connection->hello, connection->hello_size);
+}
+
+void connection_lost(Connection *connection, const char *why, double now) {
+    if (!connection->link_active) {
+        return;
+    }
+    connection->link_active = false;
+    const char *usual = connection->phase == PHASE_OPENING ? ABSENT : VANISHED;
+    fail(connection, why != NULL ? why : usual, now);
+}
+
+static bool is_sealed(const Connection *connection) {
+    return connection->phase >= PHASE_JOINING && connection->phase != PHASE_ENDED;
+}
+
+void connection_send(Connection *connection, Channel channel, const uint8_t *message, size_t size) {
+    if (!is_sealed(connection)) {
+        return;
+    }
+    uint8_t packet[CLIENT_PACKET_MAX];
+    CHECK(size + SEAL_OVERHEAD <= sizeof packet);
+    size_t sealed = secure_seal(&connection->secure, channel, message, size, packet);
+    send_packet(connection, channel, packet, sealed);
+}
+
+void connection_send_control(Connection *connection, const Rs__ClientMessage *message) {
+    uint8_t bytes[CLIENT_PACKET_MAX - SEAL_RESERVE];
+    size_t size = control_pack(&message->base, bytes, sizeof bytes);
+    connection_send(connection, CHANNEL_CONTROL, bytes, size);
+}
+
+static void send_join(Connection *connection) {
+    uint8_t proof[PROOF_SIZE];
+    Rs__Join join = RS__JOIN__INIT;
+    join.name = connection->name;
+    join.room = connection->room;
+    join.skin = connection->skin;
+    join.spectate = connection->spectate;
+    if (connection->password[0] != '\0') {
+        secure_prove_password(&connection->secure, connection->password, proof);
+        join.password_proof = (ProtobufCBinaryData){sizeof proof, proof};
+    }
+    if (connection->has_token) {
+        join.resume_token = (ProtobufCBinaryData){RESUME_TOKEN_SIZE, connection->token};
+    }
+    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
+    message.body_case = RS__CLIENT_MESSAGE__BODY_JOIN;
+    message.join = &join;
+    connection_send_control(connection, &message);
+}
+
+/* Until the server notices that the old link is dead, that link may be what fills its limits. */
+static bool may_pass(Rs__Farewell__Reason reason) {
+    return reason == RS__FAREWELL__REASON__SERVER_FULL ||
+           reason == RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS ||
+           reason == RS__FAREWELL__REASON__OVERLOADED;
+}
+
+void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, double now) {
+    char text[END_TEXT_SIZE];
+    words_clean_line(text, sizeof text, farewell->text);
+    if (text[0] == '\0') {
+        size_t reason = (size_t)farewell->reason;
+        text_copy(text, sizeof text, FAREWELLS[reason < COUNT_OF(FAREWELLS) ? reason : 0]);
+    }
+    if (connection->reconnecting && may_pass(farewell->reason)) {
+        fail(connection, text, now);
+    } else {
+        connection_end(connection, farewell->reason, text);
+    }
+}
+
+/* Pins the first key that it sees, so that a reconnection cannot reach another server. */
+static bool trust_key(Connection *connection, const PublicKey *key) {
+    char fingerprint[FINGERPRINT_TEXT_SIZE];
+    key_fingerprint(key, fingerprint);
+    if (connection->fingerprint[0] == '\0') {
+        memcpy(connection->fingerprint, fingerprint, sizeof fingerprint);
+    }
+    return text_equal_folded(connection->fingerprint, fingerprint);
+}
+
+static bool is_compatible(const Rs__ServerHello *hello) {
+    return hello->version >= PROTOCOL_VERSION_MIN && hello->version <= PROTOCOL_VERSION &&
+           hello->identity_key.len == KEY_SIZE && hello->session_key.len == KEY_SIZE;
+}
+
+static void start_sealing(Connection *connection, const Rs__ServerHello *hello,
+                          const uint8_t *packet, size_t size, double now) {
+    Handshake handshake = {
+        .side = SIDE_CLIENT,
+        .own_identity = &connection->identity,
+        .own_session = &connection->session,
+        .client_hello = connection->hello,
+        .client_hello_size = connection->hello_size,
+        .server_hello = packet,
+        .server_hello_size = size,
+    };
+    memcpy(handshake.peer_identity.bytes, hello->identity_key.data, KEY_SIZE);
+    memcpy(handshake.peer_session.bytes, hello->session_key.data, KEY_SIZE);
+    if (!trust_key(connection, &handshake.peer_identity)) {
+        connection_end(connection, RS__FAREWELL__REASON__OTHER,
+                       connection->reconnecting ? CHANGED_KEY : OTHER_KEY);
+        return;
+    }
+    if (!secure_start(&connection->secure, &handshake)) {
+        connection_end(connection, RS__FAREWELL__REASON__INCOMPATIBLE, FOREIGN);
+        return;
+    }
+    connection->handshake_seconds = now - connection->phase_began;
+    enter(connection, connection->browse ? PHASE_BROWSING : PHASE_JOINING, now);
+    if (!connection->browse) {
+        send_join(connection);
+    }
+}
+
+static void receive_hello(Connection *connection, const uint8_t *packet, size_t size, double now) {
+    Rs__ServerHello *hello = rs__server_hello__unpack(NULL, size, packet);
+    if (hello != NULL && hello->refusal != NULL) {
+        connection_dismissed(connection, hello->refusal, now);
+    } else if (hello != NULL && is_compatible(hello)) {
+        start_sealing(connection, hello, packet, size, now);
+    } else {
+        connection_end(connection, RS__FAREWELL__REASON__INCOMPATIBLE, FOREIGN);
+    }
+    rs__server_hello__free_unpacked(hello, NULL);
+}
+
+Arrival connection_receive(Connection *connection, Channel channel, const uint8_t *packet,
+                           size_t size, double now, Message *message) {
+    connection->bytes_down += size + HEADER_BYTES;
+    if (channel >= CHANNEL_COUNT || size > sizeof message->bytes) {
+        return ARRIVAL_MALFORMED;
+    }
+    if (connection->phase == PHASE_GREETING && channel == CHANNEL_CONTROL) {
+        receive_hello(connection, packet, size, now);
+        return ARRIVAL_NOTHING;
+    }
+    if (!is_sealed(connection)) {
+        return ARRIVAL_NOTHING;
+    }
+    if (!secure_open(&connection->secure, channel, packet, size, message->bytes, &message->size)) {
+        return ARRIVAL_MALFORMED;
+    }
+    connection->last_heard = now;
+    return ARRIVAL_MESSAGE;
+}
+
+void connection_welcomed(Connection *connection, const Rs__Welcome *welcome) {
+    connection->phase = PHASE_JOINED;
+    connection->reconnects += connection->reconnecting;
+    connection->reconnecting = false;
+    connection->has_token = welcome->resume_token.len == RESUME_TOKEN_SIZE;
+    if (connection->has_token) {
+        memcpy(connection->token, welcome->resume_token.data, RESUME_TOKEN_SIZE);
+    }
+}
+
+void connection_leave(Connection *connection) {
+    if (connection->phase == PHASE_ENDED) {
+        return;
+    }
+    Rs__Empty empty = RS__EMPTY__INIT;
+    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
+    message.body_case = RS__CLIENT_MESSAGE__BODY_LEAVE;
+    message.leave = &empty;
+    connection_send_control(connection, &message);
+    connection->ended_by_choice = true;
+    connection_end(connection, RS__FAREWELL__REASON__OTHER, "You left the game.");
+}
+
+ClientState connection_state(const Connection *connection) {
+    switch (connection->phase) {
+    case PHASE_JOINED:
+        return CLIENT_PLAYING;
+    case PHASE_BROWSING:
+        return CLIENT_BROWSING;
+    case PHASE_ENDED:
+        return CLIENT_ENDED;
+    default:
+        return connection->reconnecting ? CLIENT_RECONNECTING : CLIENT_CONNECTING;
+    }
+}

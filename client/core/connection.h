@@ -1,0 +1,78 @@
+/* The session with a server: handshake, sealing, timeouts and reconnecting. */
+#pragma once
+
+#include "client/core/client.h"
+
+typedef enum Phase {
+    PHASE_UNOPENED,
+    PHASE_OPENING,
+    PHASE_GREETING, /* our hello is out */
+    PHASE_JOINING,  /* sealed from here on */
+    PHASE_JOINED,
+    PHASE_BROWSING,
+    PHASE_ENDED,
+} Phase;
+
+enum { HELLO_SIZE_MAX = 128, END_TEXT_SIZE = 512 };
+
+/* Times are seconds on the client's own clock. */
+typedef struct Connection {
+    ClientLink link;
+    KeyPair identity;
+    char fingerprint[FINGERPRINT_TEXT_SIZE]; /* the invite's, or else that of the first hello */
+    char name[4 * NAME_SIZE];                /* as typed: the server cleans and shortens it */
+    char room[2 * ROOM_NAME_SIZE];
+    char password[PASSWORD_SIZE];
+    uint32_t skin;
+    bool spectate, browse, no_reconnect;
+
+    Phase phase;
+    bool link_active;
+    bool reconnecting;
+    double phase_began, last_heard, lost_at;
+    double handshake_seconds; /* from hello to hello */
+
+    KeyPair session;
+    uint8_t hello[HELLO_SIZE_MAX];
+    size_t hello_size;
+    Secure secure;
+    bool has_token;
+    uint8_t token[RESUME_TOKEN_SIZE];
+
+    bool ended_by_choice;
+    Rs__Farewell__Reason end_reason;
+    char end_text[END_TEXT_SIZE];
+
+    uint64_t bytes_down, bytes_up; /* with an estimate of the headers */
+    uint64_t reconnects;
+} Connection;
+
+typedef enum Arrival { ARRIVAL_MESSAGE, ARRIVAL_NOTHING, ARRIVAL_MALFORMED } Arrival;
+
+typedef struct Message {
+    size_t size;
+    uint8_t bytes[SERVER_CONTROL_MAX + SEAL_RESERVE];
+} Message;
+
+void connection_init(Connection *connection, const ClientDef *def);
+void connection_wipe(Connection *connection);
+
+void connection_update(Connection *connection, double now);
+void connection_opened(Connection *connection, double now);
+void connection_lost(Connection *connection, const char *why, double now);
+
+/* Deals with the handshake itself, and unseals anything else into `message`. */
+Arrival connection_receive(Connection *connection, Channel channel, const uint8_t *packet,
+                           size_t size, double now, Message *message);
+
+void connection_welcomed(Connection *connection, const Rs__Welcome *welcome);
+void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, double now);
+
+/* Both do nothing until the handshake is over. */
+void connection_send(Connection *connection, Channel channel, const uint8_t *message, size_t size);
+void connection_send_control(Connection *connection, const Rs__ClientMessage *message);
+
+void connection_end(Connection *connection, Rs__Farewell__Reason reason, const char *text);
+void connection_leave(Connection *connection);
+
+ClientState connection_state(const Connection *connection);

@@ -1,0 +1,231 @@
+/* Guessing what has happened since the newest snapshot, with the simulation's own functions. */
+#include "client/core/stage_state.h"
+
+enum { SOLIDS_MAX = 48, HEADS_MAX = 8 };
+
+/* A rival that is turning goes on with this share of its turn in each further tick. */
+#define TURN_KEPT 0.9F
+
+/* Snapshots round positions, so only a hit that is this deep is certain. */
+#define CRASH_DEPTH FIXED_MILLI(750)
+
+typedef struct Solids {
+    Capsule items[SOLIDS_MAX];
+    uint32_t count;
+    Vec centre;
+    Fixed reach;
+} Solids;
+
+static bool is_deadly_prop(const ViewProp *prop) {
+    return !prop->announced &&
+           (prop->kind == PROP_ROCK || prop->kind == PROP_BUSH || prop->kind == PROP_MUSHROOM);
+}
+
+static void gather_props(const Stage *stage, Solids *solids, bool mushrooms) {
+    for (uint32_t i = 0; i < stage->props.count && solids->count < SOLIDS_MAX; i++) {
+        const ViewProp *prop = &((PropTrack *)track_list_at(&stage->props, i))->seen;
+        if (is_deadly_prop(prop) && (mushrooms || prop->kind != PROP_MUSHROOM) &&
+            arena_distance_squared(&stage->motion.arena, solids->centre, prop->position) <
+                fixed_squared(solids->reach + prop->radius)) {
+            solids->items[solids->count++] = (Capsule){prop->position, prop->position, prop->radius};
+        }
+    }
+}
+
+/* The part of a body that will still be there after so many ticks. */
+static void gather_body(const Stage *stage, const SnakeTrack *snake, int32_t ticks,
+                        Solids *solids) {
+    const Motion *motion = &stage->motion;
+    const Trail *trail = &snake->seen.trail;
+    int64_t staying = (int64_t)snake->seen.length - snake->seen.growth -
+                      max_i32(ticks * motion->step - snake->seen.growth, 0);
+    int64_t pieces = staying / motion->spacing - 1;
+    Fixed reach = solids->reach + stage->rules.body_radius + motion->spacing;
+    for (uint32_t back = 0; back < pieces && back + 1 < trail->count; back++) {
+        Vec point = trail_point(trail, back);
+        Vec offset = arena_delta(&motion->arena, solids->centre, point);
+        Fixed clear = max_i32(abs_i32(offset.x), abs_i32(offset.y)) - reach;
+        if (clear > 0) {
+            /* A body cannot come nearer by more than its length. */
+            back += (uint32_t)(clear / (motion->spacing + FIXED(1)));
+        } else if (solids->count < SOLIDS_MAX) {
+            solids->items[solids->count++] =
+                (Capsule){point, trail_point(trail, back + 1), stage->rules.body_radius};
+        }
+    }
+}
+
+void forecast_snake(const Stage *stage, SnakeTrack *snake, Tick until) {
+    Course *course = &snake->course;
+    while (course_falls_short(course, until)) {
+        Pose head = course_last(course);
+        float turn = (float)snake->seen.turn * powf(TURN_KEPT, (float)course->count);
+        course_append(course,
+                      motion_step_head(&stage->motion, head, angle_add(head.angle, (int32_t)turn)));
+    }
+}
+
+/* The own head. */
+
+static bool hits_wall(const Stage *stage, Vec head) {
+    const Arena *arena = &stage->motion.arena;
+    Fixed snout = stage->rules.snout_radius;
+    return !arena->wraps && (abs_i32(head.x) + snout > arena->width / 2 ||
+                             abs_i32(head.y) + snout > arena->height / 2);
+}
+
+static bool hits_solid(const Stage *stage, const Solids *solids, Vec head) {
+    for (uint32_t i = 0; i < solids->count; i++) {
+        Capsule solid = capsule_from(&stage->motion.arena, head, solids->items[i]);
+        Fixed reach = max_i32(solid.radius + stage->rules.snout_radius - CRASH_DEPTH, 0);
+        if (capsule_may_reach(&solid, (Vec){0, 0}, stage->rules.snout_radius) &&
+            segment_distance_squared(solid.a, solid.b, (Vec){0, 0}) < fixed_squared(reach)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void forecast_crash(const Stage *stage, SnakeTrack *snake) {
+    Course *course = &snake->course;
+    int32_t ticks = (int32_t)course->count;
+    Solids solids;
+    solids.count = 0;
+    solids.centre = course->poses[course->count / 2].position;
+    solids.reach = (ticks / 2 + 1) * stage->motion.step + stage->rules.snout_radius;
+    gather_props(stage, &solids, true);
+    bool rivals_deadly = stage->rules.rivals == RIVALS_DEADLY && stage->rules.mode != MODE_WAVES;
+    for (uint32_t i = 0; i < stage->snakes.count && rivals_deadly && !snake->seen.shielded; i++) {
+        const SnakeTrack *rival = track_list_at(&stage->snakes, i);
+        if (rival != snake && !rival->tracked.gone && !rival->seen.shielded) {
+            gather_body(stage, rival, ticks, &solids);
+        }
+    }
+    for (uint32_t i = 1; i < course->count; i++) {
+        Vec head = course->poses[i].position;
+        if (hits_wall(stage, head) || hits_solid(stage, &solids, head)) {
+            course->count = i + 1;
+        }
+    }
+}
+
+/* Creatures. */
+
+typedef struct Heads {
+    const Course *courses[HEADS_MAX];
+    uint32_t count;
+} Heads;
+
+static Heads gather_heads(const Stage *stage, Vec centre, Fixed reach) {
+    Heads heads = {0};
+    for (uint32_t i = 0; i < stage->snakes.count && heads.count < HEADS_MAX; i++) {
+        const SnakeTrack *snake = track_list_at(&stage->snakes, i);
+        if (!snake->tracked.gone &&
+            arena_distance_squared(&stage->motion.arena, centre, snake->seen.head.position) <
+                fixed_squared(reach)) {
+            heads.courses[heads.count++] = &snake->course;
+        }
+    }
+    return heads;
+}
+
+/* Returns the square of its distance, which is INT64_MAX if there is none. */
+static int64_t nearest_head(const Stage *stage, const Heads *heads, Tick tick, Vec place,
+                            Vec *head) {
+    int64_t nearest = INT64_MAX;
+    for (uint32_t i = 0; i < heads->count; i++) {
+        Vec position = course_at_tick(heads->courses[i], tick).position;
+        int64_t distance = arena_distance_squared(&stage->motion.arena, place, position);
+        if (distance < nearest) {
+            nearest = distance;
+            *head = position;
+        }
+    }
+    return nearest;
+}
+
+/* Awareness is a secret, but a calm creature's is less than the distance to the nearest head. */
+static Fixed likely_awareness(const Stage *stage, const Heads *heads, const ViewCreature *seen) {
+    Fixed share = stage->round.night != 0 ? stage->rules.night_awareness : FIXED_ONE;
+    Fixed least = fixed_mul(stage->rules.mouse_awareness_min, share);
+    Fixed most = fixed_mul(stage->rules.mouse_awareness_max, share);
+    Vec head;
+    int64_t nearest = nearest_head(stage, heads, seen->tick, seen->position, &head);
+    if (nearest < fixed_squared(most)) {
+        most = (Fixed)square_root((uint64_t)nearest);
+    }
+    return most > least ? least + (most - least) / 2 : 0;
+}
+
+typedef struct Runner {
+    const ViewCreature *seen;
+    CreatureState state;
+    Fixed awareness;
+    Fixed run_step;
+    Heads heads;
+    Solids solids;
+} Runner;
+
+static Vec next_move(const Stage *stage, Runner *runner, Tick tick, Vec place) {
+    Vec head;
+    int64_t nearest = nearest_head(stage, &runner->heads, tick, place, &head);
+    bool calm = runner->state == CREATURE_PAUSE || runner->state == CREATURE_WALK;
+    if (calm && nearest < fixed_squared(runner->awareness)) {
+        runner->state = CREATURE_FLEE;
+    }
+    if (runner->state == CREATURE_FLEE && nearest != INT64_MAX) {
+        return motion_flee(&stage->motion, place, head, runner->run_step);
+    }
+    return runner->seen->velocity;
+}
+
+static void gather_blockers(const Stage *stage, Solids *solids) {
+    gather_props(stage, solids, false);
+    for (uint32_t i = 0; i < stage->snakes.count; i++) {
+        const SnakeTrack *snake = track_list_at(&stage->snakes, i);
+        if (!snake->tracked.gone) {
+            gather_body(stage, snake, 0, solids);
+        }
+    }
+}
+
+static void prepare_runner(const Stage *stage, const ViewCreature *seen, int32_t ticks,
+                           Runner *runner) {
+    const Rules *rules = &stage->rules;
+    runner->seen = seen;
+    runner->state = seen->state;
+    runner->run_step = motion_step_of(&stage->motion, seen->run_speed);
+    Fixed closing = ticks * (stage->motion.step + runner->run_step);
+    Fixed notice = seen->state == CREATURE_FLEE
+                       ? fixed_mul(rules->mouse_awareness_max, rules->mouse_awareness_drop_max)
+                       : rules->mouse_awareness_max;
+    runner->heads = seen->kind != CREATURE_WEASEL
+                        ? gather_heads(stage, seen->position, notice + closing)
+                        : (Heads){0};
+    runner->awareness = likely_awareness(stage, &runner->heads, seen);
+    runner->solids.count = 0;
+    runner->solids.centre = seen->position;
+    runner->solids.reach = ticks * runner->run_step + rules->mouse_radius;
+    if (runner->heads.count > 0 || !vec_equal(seen->velocity, (Vec){0, 0})) {
+        gather_blockers(stage, &runner->solids);
+    }
+}
+
+CreatureState forecast_creature(const Stage *stage, const CreatureTrack *creature, Tick until,
+                                Course *course) {
+    const ViewCreature *seen = &creature->seen;
+    Runner runner;
+    prepare_runner(stage, seen, min_i32(tick_since(until, seen->tick), COURSE_TICKS_MAX), &runner);
+    course_start(course, seen->tick, mover_sighting(&creature->mover, 0)->pose);
+    while (course_falls_short(course, until)) {
+        Pose pose = course_last(course);
+        Vec move = next_move(stage, &runner, course_last_tick(course) + 1, pose.position);
+        if (!vec_equal(move, (Vec){0, 0})) {
+            pose.angle = runner.state == CREATURE_FLEE ? vec_angle(move) : pose.angle;
+            pose.position = motion_move_blocked(&stage->rules, &stage->motion, pose.position, move,
+                                                runner.solids.items, runner.solids.count);
+        }
+        course_append(course, pose);
+    }
+    return runner.state;
+}

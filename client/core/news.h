@@ -1,0 +1,61 @@
+/* What a Scene says beside the field: the feed, the scoreboard, the results and one's own death. */
+#pragma once
+
+#include "client/core/cues.h"
+#include "client/core/roster.h"
+#include "proto/control.h"
+
+typedef struct DeathReport {
+    PlayerId player, rival;
+    DeathCause cause;
+    Tick tick;
+    Vec contact;
+    uint32_t length, score;
+} DeathReport;
+
+typedef struct Ranking {
+    PlayerId players[TOP_PLAYERS_MAX];
+    uint32_t scores[TOP_PLAYERS_MAX];
+    uint32_t top_count, rank, seated;
+    Point dots[OVERVIEW_DOTS_MAX];
+    uint32_t dot_count;
+} Ranking;
+
+/* All zero is a valid start. */
+typedef struct News {
+    Roster roster;
+    PlayerId own;
+    double now;  /* in seconds; the owner keeps it up */
+    bool in_use; /* scenes are being made: until then, only the last few lines are kept */
+
+    FeedLine *feed;
+    double *feed_times;
+    uint32_t feed_count, feed_capacity, feed_times_capacity;
+    Cues cues;
+
+    Ranking ranking;
+    SceneResults results;
+    double results_time;
+    DeathReport own_death; /* its cause is DEATH_NONE while alive */
+    double own_death_time;
+
+    bool has_view;
+    ViewRound round;
+    ViewSelf self;
+} News;
+
+void news_free(News *news);
+
+void news_begin_round(News *news);
+void news_clear_feed(News *news);
+void news_note_view(News *news, const View *view);
+void news_note_death(News *news, const DeathReport *death);
+
+/* Takes Players, Overview, Results, Chat and Presence, and ignores the rest. */
+void news_note_message(News *news, const Rs__ServerMessage *message);
+
+/* Everything but the cues, and the death's point of contact, which depend on the camera. */
+void news_fill_scene(News *news, Scene *scene);
+
+/* A cause of a later release is still a death, so it is never DEATH_NONE. */
+DeathCause death_cause_from_wire(uint32_t cause);

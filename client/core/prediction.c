@@ -1,0 +1,90 @@
+#include "client/core/prediction.h"
+
+/* Enough for two packets in a row to be lost. Older inputs would come too late anyway. */
+enum { INPUTS_REPEATED = 6 };
+
+/* A longer hitch than this is not worth steering through tick by tick. */
+enum { CATCH_UP_MAX = COURSE_TICKS_MAX };
+
+static Angle target_at(const Prediction *prediction, Tick tick, Pose head) {
+    uint32_t age = (uint32_t)tick_since(prediction->decided, tick);
+    return age < prediction->steered ? prediction->targets[tick % INPUT_HISTORY] : head.angle;
+}
+
+static void extend(Prediction *prediction, const Motion *motion) {
+    Course *course = &prediction->course;
+    while (prediction->snake != 0 && course_falls_short(course, prediction->decided)) {
+        Pose head = course_last(course);
+        Angle target = target_at(prediction, course_last_tick(course) + 1, head);
+        course_append(course, motion_step_head(motion, head, target));
+    }
+}
+
+bool prediction_rebase(Prediction *prediction, const Motion *motion, const View *view) {
+    bool new_life = view->self.snake != 0 && view->self.snake != prediction->snake;
+    if (view->self.snake != prediction->snake) {
+        prediction->steered = 0;
+    }
+    prediction->snake = view->self.snake;
+    course_start(&prediction->course, view->tick, view->self.head);
+    if (prediction->started) {
+        extend(prediction, motion);
+    }
+    return new_life;
+}
+
+/* The clock was set rather than steered. The last target holds across the jump. */
+static void jump_to(Prediction *prediction, Tick tick) {
+    Angle held = prediction->targets[prediction->decided % INPUT_HISTORY];
+    for (uint32_t i = 0; i < INPUT_HISTORY; i++) {
+        prediction->targets[i] = held;
+    }
+    prediction->started = true;
+    prediction->decided = tick;
+    prediction->course.count = 1;
+}
+
+static void decide_next(Prediction *prediction, const Motion *motion, Steering *steering,
+                        Microseconds now) {
+    Angle target = 0;
+    bool steers = prediction->snake != 0 &&
+                  steering_step(steering, motion, course_last(&prediction->course), now, &target);
+    prediction->decided++;
+    prediction->targets[prediction->decided % INPUT_HISTORY] = target;
+    prediction->steered = steers ? min_u32(prediction->steered + 1, INPUT_HISTORY) : 0;
+}
+
+void prediction_decide(Prediction *prediction, const Motion *motion, Steering *steering, Tick tick,
+                       Microseconds now) {
+    int32_t due = tick_since(tick, prediction->decided);
+    if (!prediction->started || due < 0 || due > CATCH_UP_MAX) {
+        jump_to(prediction, tick);
+        extend(prediction, motion);
+    }
+    while (prediction->decided != tick) {
+        decide_next(prediction, motion, steering, now);
+        extend(prediction, motion);
+    }
+}
+
+Angle prediction_look_ahead(const Prediction *prediction, const Motion *motion, Steering steering,
+                            Microseconds now, Course *course) {
+    *course = prediction->course;
+    Pose head = course_last(course);
+    Angle target;
+    if (!steering_step(&steering, motion, head, now, &target)) {
+        target = head.angle;
+    }
+    if (course_falls_short(course, prediction->decided + 1)) {
+        course_append(course, motion_step_head(motion, head, target));
+    }
+    return target;
+}
+
+void prediction_fill_packet(const Prediction *prediction, InputPacket *packet) {
+    packet->newest_tick = prediction->decided;
+    packet->count = min_u32(prediction->steered, INPUTS_REPEATED);
+    for (uint32_t i = 0; i < packet->count; i++) {
+        packet->targets[i] = prediction->targets[(prediction->decided - i) % INPUT_HISTORY];
+    }
+}

@@ -1,0 +1,231 @@
+#include "client/core/stage_state.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* How long things move on through a gap in the snapshots before they stop and wait. */
+enum { EXTRAPOLATION_TICKS = 15 };
+
+/* Distances from the own head, in that head's steps. Nothing beyond the first can reach it within
+   the time that separates it from the snapshots. */
+#define NEAR_STEPS 60.0F
+#define FAR_STEPS 170.0F
+
+/* On its way between the two times, a thing's own time runs no slower or faster than this. */
+#define SLOWEST_PACE 0.6F
+#define FASTEST_PACE 1.8F
+
+#define CAMERA_GLIDE_TICKS 8.0F
+#define CAMERA_GLIDE_MAX 500.0F
+
+Stage *stage_create(const Rules *rules, const Motion *motion, News *news) {
+    Stage *stage = memory_new(1, sizeof(Stage));
+    stage->rules = *rules;
+    stage->motion = *motion;
+    stage->news = news;
+    stage->snakes.item_size = sizeof(SnakeTrack);
+    stage->creatures.item_size = sizeof(CreatureTrack);
+    stage->props.item_size = sizeof(PropTrack);
+    return stage;
+}
+
+void stage_destroy(Stage *stage) {
+    if (stage == NULL) {
+        return;
+    }
+    snakes_free(stage);
+    free(stage->creatures.items);
+    free(stage->props.items);
+    free(stage->scene_snakes.items);
+    free(stage->scene_creatures.items);
+    free(stage->scene_props.items);
+    free(stage->points.items);
+    free(stage->bulges.items);
+    free(stage);
+}
+
+Vec stage_camera(const Stage *stage) {
+    return stage->camera.position;
+}
+
+Point stage_place(const Stage *stage, Vec place) {
+    const Camera *camera = &stage->camera;
+    return point_plus(camera->point, point_between(&stage->motion.arena, camera->position, place));
+}
+
+void stage_cue(Stage *stage, Cue cue, Vec place) {
+    cue.position = stage_place(stage, place);
+    cue.is_own |= cue.snake != 0 && cue.snake == stage->own_snake;
+    cues_add(&stage->news->cues, cue);
+}
+
+bool stage_was_in_view(const Stage *stage, Vec place) {
+    Vec offset = arena_delta(&stage->motion.arena, stage->centre, place);
+    return stage->has_drawn && abs_i32(offset.x) < FIXED(VIEW_WIDTH / 2) &&
+           abs_i32(offset.y) < FIXED(VIEW_HEIGHT / 2);
+}
+
+void stage_observe(Stage *stage, const Snapshot *snapshot) {
+    const View *view = &snapshot->view;
+    if (stage->has_observed && tick_since(view->tick, stage->newest_tick) <= 0) {
+        return;
+    }
+    snakes_observe(stage, view);
+    creatures_observe(stage, view);
+    props_observe(stage, view);
+    stage->has_observed = true;
+    stage->newest_tick = view->tick;
+    stage->centre = view->self.snake != 0 ? view->self.head.position : snapshot->centre;
+    stage->round = view->round;
+    stage->own_snake = view->self.snake;
+}
+
+static float wanted_nearness(const Stage *stage, const Mover *mover) {
+    if (stage->own == NULL || !stage->shot.carry_forward) {
+        return 0;
+    }
+    Vec place = mover->drawn ? mover->shown.position : mover_sighting(mover, 0)->pose.position;
+    float distance = distance_between(&stage->motion.arena, stage->own->shown.position, place) -
+                     fixed_to_float(stage->rules.eat_distance);
+    float steps = distance / fixed_to_float(stage->motion.step);
+    return clamp_float((FAR_STEPS - steps) / (FAR_STEPS - NEAR_STEPS), 0, 1);
+}
+
+Instant stage_time_for(const Stage *stage, Mover *mover) {
+    float gap = fmaxf(instant_since(stage->shot.own_time, stage->shot.field_time), 1);
+    float wanted = wanted_nearness(stage, mover);
+    float change = clamp_float(wanted - mover->nearness, (SLOWEST_PACE - 1) * stage->elapsed / gap,
+                               (FASTEST_PACE - 1) * stage->elapsed / gap);
+    mover->nearness = mover->drawn ? mover->nearness + change : wanted;
+    return instant_add(stage->shot.field_time, gap * mover->nearness);
+}
+
+/* The camera. */
+
+static SnakeTrack *find_player(const Stage *stage, PlayerId player) {
+    for (uint32_t i = 0; i < stage->snakes.count && player != 0; i++) {
+        SnakeTrack *snake = track_list_at(&stage->snakes, i);
+        if (snake->seen.player == player) {
+            return snake;
+        }
+    }
+    return NULL;
+}
+
+static void set_camera_position(Camera *camera, const Arena *arena, Vec position) {
+    if (arena->wraps && camera->placed) {
+        Vec unwrapped = vec_add(camera->position, arena_delta(arena, camera->position, position));
+        camera->laps_x += (unwrapped.x > position.x) - (unwrapped.x < position.x);
+        camera->laps_y += (unwrapped.y > position.y) - (unwrapped.y < position.y);
+    }
+    Point laps = {(float)camera->laps_x * fixed_to_float(arena->width),
+                  (float)camera->laps_y * fixed_to_float(arena->height)};
+    camera->placed = true;
+    camera->position = position;
+    camera->point = point_plus(point_from_vec(position), laps);
+}
+
+static void move_camera(Stage *stage) {
+    Camera *camera = &stage->camera;
+    const Arena *arena = &stage->motion.arena;
+    const SnakeTrack *subject = stage->own_snake != 0
+                                    ? track_list_find(&stage->snakes, stage->own_snake)
+                                    : find_player(stage, stage->shot.watched);
+    EntityId id = subject != NULL ? subject->tracked.id : 0;
+    Vec aim = subject != NULL ? subject->mover.shown.position : stage->centre;
+    if (camera->placed && (id != camera->subject || (id == 0 && !vec_equal(aim, camera->aim)))) {
+        camera->lag = point_between(arena, aim, camera->position);
+        camera->lag = point_norm(camera->lag) < CAMERA_GLIDE_MAX ? camera->lag : (Point){0, 0};
+    }
+    camera->subject = id;
+    camera->aim = aim;
+    camera->lag = point_times(camera->lag, expf(-stage->elapsed / CAMERA_GLIDE_TICKS));
+    camera->lag = point_norm(camera->lag) > 0.01F ? camera->lag : (Point){0, 0};
+    set_camera_position(camera, arena, vec_moved(arena, aim, camera->lag));
+}
+
+/* Deaths. */
+
+void stage_note_death(Stage *stage, const DeathReport *death) {
+    if (stage->death_count < PENDING_DEATHS_MAX) {
+        const SnakeTrack *snake = find_player(stage, death->player);
+        stage->deaths[stage->death_count++] =
+            (PendingDeath){*death, snake != NULL ? snake->tracked.id : 0};
+    }
+}
+
+static void cue_deaths(Stage *stage) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < stage->death_count; i++) {
+        const PendingDeath *death = &stage->deaths[i];
+        if (track_list_find(&stage->snakes, death->snake) != NULL) {
+            stage->deaths[kept++] = *death;
+            continue;
+        }
+        Cue cue = {.type = CUE_DEATH,
+                   .is_own = death->report.player == stage->news->own,
+                   .snake = death->snake,
+                   .kind = (uint8_t)death->report.cause};
+        stage_cue(stage, cue, death->report.contact);
+    }
+    stage->death_count = kept;
+}
+
+/* One frame. */
+
+static void begin_frame(Stage *stage, const Shot *shot) {
+    float elapsed = (float)((shot->seconds - stage->shot.seconds) * TICKS_PER_SECOND);
+    stage->elapsed = stage->has_drawn ? fmaxf(elapsed, 0) : 0;
+    stage->shot = *shot;
+    Tick field_limit = stage->newest_tick + (shot->extrapolate ? EXTRAPOLATION_TICKS : 0);
+    stage->shot.field_time = instant_earlier(shot->field_time, instant_at(field_limit));
+    stage->shot.own_time =
+        instant_earlier(shot->own_time, instant_at(stage->newest_tick + COURSE_TICKS_MAX));
+}
+
+/* The cues that come from messages have no place of their own. */
+static void hand_over_cues(Stage *stage, Scene *scene) {
+    Cues *waiting = &stage->news->cues;
+    for (uint32_t i = 0; i < waiting->count; i++) {
+        stage->cues.items[i] = waiting->items[i];
+        if (waiting->items[i].type >= CUE_WAVE) {
+            stage->cues.items[i].position = scene->camera;
+        }
+    }
+    scene->cues = stage->cues.items;
+    scene->cue_count = waiting->count;
+    waiting->count = 0;
+}
+
+static void describe_view(const Stage *stage, Scene *scene) {
+    const Arena *arena = &stage->motion.arena;
+    Point size = point_from_vec((Vec){arena->width, arena->height});
+    Point camera = point_from_vec(stage->camera.position);
+    scene->rules = &stage->rules;
+    scene->arena_size = size;
+    scene->wraps = arena->wraps;
+    scene->camera = stage->camera.point;
+    scene->camera_dot = (Point){clamp_float(camera.x / size.x + 0.5F, 0, 1),
+                                clamp_float(camera.y / size.y + 0.5F, 0, 1)};
+    scene->seconds = stage->shot.seconds;
+    scene->time = stage->own != NULL ? stage->shot.own_time : stage->shot.field_time;
+    bool watching = stage->own_snake == 0 && stage->shot.watched != 0;
+    scene->watched = watching ? roster_find(&stage->news->roster, stage->shot.watched) : NULL;
+    scene->death.contact = stage_place(stage, stage->news->own_death.contact);
+}
+
+void stage_draw(Stage *stage, const Shot *shot, Scene *scene) {
+    begin_frame(stage, shot);
+    snakes_move(stage);
+    move_camera(stage);
+    creatures_draw(stage, scene);
+    bodies_draw(stage, scene);
+    props_draw(stage, scene);
+    cue_deaths(stage);
+    news_fill_scene(stage->news, scene);
+    describe_view(stage, scene);
+    hand_over_cues(stage, scene);
+    stage->has_drawn = true;
+    stage->own = NULL;
+}

@@ -1,0 +1,150 @@
+/* What the stage's files share. */
+#pragma once
+
+#include "client/core/mover.h"
+#include "client/core/stage.h"
+#include "client/core/track_list.h"
+
+/* The seconds since something that was not seen to happen. */
+#define LONG_AGO 1000.0F
+
+/* A copy of a snake's trail, which also keeps what a snapshot drops behind the tail. */
+typedef struct KeptTrail {
+    Vec *ring;
+    uint32_t mask, newest, count;
+} KeptTrail;
+
+typedef struct Bulge {
+    EntityId prey;
+    Instant time;
+} Bulge;
+
+enum { BULGES_MAX = 48 };
+
+typedef struct SnakeTrack {
+    Tracked tracked;
+    Mover mover;
+    ViewSnake seen; /* the newest; its trail is the kept one */
+    KeptTrail trail;
+    Course course;
+
+    bool seen_born, spawn_cued;
+    Tick first_tick;
+    uint32_t meals_unexplained; /* in the snapshot that is being read */
+    Bulge bulges[BULGES_MAX];   /* oldest first */
+    uint32_t bulge_count;
+    float seconds_since_meal;
+    float turn_rate; /* as drawn */
+    float gaze;      /* from the heading */
+} SnakeTrack;
+
+typedef struct CreatureTrack {
+    Tracked tracked;
+    Mover mover;
+    ViewCreature seen;
+    EntityId eater; /* once it is gone: who the snapshots say ate it, or 0 */
+
+    EntityId biter; /* who was shown to bite it, or 0 */
+    Instant bitten;
+    float seconds_since_bite;
+    SceneCreature look;
+} CreatureTrack;
+
+typedef struct PropTrack {
+    Tracked tracked;
+    ViewProp seen;
+    Tick first_tick;
+    float seconds_in_state;
+} PropTrack;
+
+typedef struct PendingDeath {
+    DeathReport report;
+    EntityId snake;
+} PendingDeath;
+
+enum { PENDING_DEATHS_MAX = 16 };
+
+typedef struct Camera {
+    bool placed;
+    EntityId subject; /* the snake that it follows, or 0 */
+    Vec aim;
+    Point lag; /* while it glides to a new subject */
+    Vec position;
+    int32_t laps_x, laps_y; /* seams crossed */
+    Point point;
+} Camera;
+
+/* A growing array of what one frame's Scene points to. */
+#define FRAME_ARRAY(type)                                                                          \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses): a type cannot take them */             \
+        uint32_t count, capacity;                                                                  \
+    }
+
+struct Stage {
+    Rules rules;
+    Motion motion;
+    News *news;
+
+    /* As of the newest snapshot; while one is being read, as of the one before. */
+    bool has_observed;
+    Tick newest_tick;
+    Vec centre;
+    ViewRound round;
+    EntityId own_snake;
+
+    TrackList snakes, creatures, props;
+    PendingDeath deaths[PENDING_DEATHS_MAX];
+    uint32_t death_count;
+    Camera camera;
+
+    bool has_drawn;
+    Shot shot;
+    float elapsed;    /* ticks since the last frame */
+    const Mover *own; /* the predicted head, while a frame is being made */
+    Cues cues;
+    FRAME_ARRAY(SceneSnake) scene_snakes;
+    FRAME_ARRAY(SceneCreature) scene_creatures;
+    FRAME_ARRAY(SceneProp) scene_props;
+    FRAME_ARRAY(Point) points;
+    FRAME_ARRAY(float) bulges;
+};
+
+/* stage.c */
+void stage_cue(Stage *stage, Cue cue, Vec place);
+
+/* Whether something that has just turned up there is new, and did not merely come into view. */
+bool stage_was_in_view(const Stage *stage, Vec place);
+
+/* Moves its nearness on by one frame, and gives the time at which to draw it. */
+Instant stage_time_for(const Stage *stage, Mover *mover);
+
+/* stage_snakes.c */
+void snakes_observe(Stage *stage, const View *view);
+void snakes_move(Stage *stage);
+void snakes_free(Stage *stage);
+bool snake_is_shielded(const Stage *stage, const SnakeTrack *snake);
+void snake_swallow(SnakeTrack *snake, EntityId prey);
+void snake_unswallow(SnakeTrack *snake, EntityId prey);
+
+/* stage_bodies.c */
+void trail_keep(KeptTrail *kept, const Trail *trail);
+void bodies_draw(Stage *stage, Scene *scene);
+
+/* stage_creatures.c */
+void creatures_observe(Stage *stage, const View *view);
+void creatures_draw(Stage *stage, Scene *scene);
+
+/* stage_props.c */
+void props_observe(Stage *stage, const View *view);
+void props_draw(Stage *stage, Scene *scene);
+
+/* forecast.c */
+void forecast_snake(const Stage *stage, SnakeTrack *snake, Tick until);
+
+/* Returns the state that it is expected to be in by then. */
+CreatureState forecast_creature(const Stage *stage, const CreatureTrack *creature, Tick until,
+                                Course *course);
+
+/* Ends the course where it surely crashes. */
+void forecast_crash(const Stage *stage, SnakeTrack *snake);

@@ -1,0 +1,271 @@
+#include "client/core/steering_state.h"
+
+#include <string.h>
+
+#include "bot/bot.h"
+#include "client/core/point.h"
+
+/* Two keys that are let go within this of each other were let go together. */
+#define RELEASE_GRACE MILLISECONDS(90)
+
+/* A press becomes a drag when it moves this many units, or lasts this many ticks. */
+#define DRAG_DISTANCE 12.0F
+enum { DRAG_TICKS = 15 };
+
+/* A pointer this close to the head gives no usable direction. */
+#define POINTER_DEAD_ZONE 8.0F
+
+static void aim(Steering *steering, Angle target) {
+    steering->mode = STEER_MODE_TARGET;
+    steering->target = target;
+}
+
+/* Keys. */
+
+static bool is_turn_key(SteerKey key) {
+    return key == STEER_TURN_LEFT || key == STEER_TURN_RIGHT;
+}
+
+/* Of two opposite keys, the later one wins. */
+static int32_t key_axis(const Steering *steering, SteerKey positive, SteerKey negative) {
+    uint32_t plus = steering->pressed[positive];
+    uint32_t minus = steering->pressed[negative];
+    return (plus > minus) - (minus > plus);
+}
+
+static int32_t held_turn(const Steering *steering) {
+    return key_axis(steering, STEER_TURN_LEFT, STEER_TURN_RIGHT);
+}
+
+static bool held_direction(const Steering *steering, Angle *target) {
+    int32_t x = key_axis(steering, STEER_RIGHT, STEER_LEFT);
+    int32_t y = key_axis(steering, STEER_UP, STEER_DOWN);
+    if (x == 0 && y == 0) {
+        return false;
+    }
+    static const int32_t EIGHTHS[3][3] = {{5, 6, 7}, {4, 0, 0}, {3, 2, 1}};
+    *target = angle_add(0, EIGHTHS[y + 1][x + 1] * (ANGLE_FULL / 8));
+    return true;
+}
+
+static Tap take_tap(Steering *steering) {
+    Tap tap = steering->taps[0];
+    steering->tap_count--;
+    memmove(steering->taps, steering->taps + 1, steering->tap_count * sizeof(Tap));
+    return tap;
+}
+
+static void press(Steering *steering, SteerKey key) {
+    steering->pressed[key] = ++steering->presses;
+    Tap tap = {0};
+    if (is_turn_key(key)) {
+        tap.turn = held_turn(steering);
+    } else {
+        held_direction(steering, &tap.target);
+        steering->key_released = false;
+    }
+    if (steering->tap_count == TAPS_MAX) {
+        take_tap(steering);
+    }
+    steering->taps[steering->tap_count++] = tap;
+}
+
+void steering_key(Steering *steering, SteerKey key, bool down, Microseconds now) {
+    if (key >= STEER_KEY_COUNT || down == (steering->pressed[key] != 0)) {
+        return;
+    }
+    if (down) {
+        press(steering, key);
+        return;
+    }
+    steering->pressed[key] = 0;
+    if (!is_turn_key(key)) {
+        steering->key_released = true;
+        steering->released_at = now;
+    }
+}
+
+/* False if no key is down. */
+static bool follow_held_keys(Steering *steering) {
+    Angle target;
+    if (held_direction(steering, &target)) {
+        aim(steering, target);
+        return true;
+    }
+    if (held_turn(steering) != 0) {
+        steering->mode = STEER_MODE_TURNING;
+        return true;
+    }
+    return false;
+}
+
+static void settle_released_keys(Steering *steering, Microseconds now) {
+    if (steering->key_released &&
+        (int64_t)(now - steering->released_at) >= (int64_t)RELEASE_GRACE) {
+        steering->key_released = false;
+        if (steering->mode == STEER_MODE_TARGET) {
+            follow_held_keys(steering);
+        }
+    }
+}
+
+/* Another device has spoken since those keys. */
+static void overrule_keys(Steering *steering) {
+    steering->tap_count = 0;
+    steering->key_released = false;
+}
+
+void steering_set_target(Steering *steering, Angle target) {
+    overrule_keys(steering);
+    aim(steering, target);
+}
+
+/* The stick. */
+
+static bool is_stick_out(const Steering *steering) {
+    return steering->stick.x != 0 || steering->stick.y != 0;
+}
+
+static Angle direction_of(Point point) {
+    return angle_from_radians(atan2f(point.y, point.x));
+}
+
+void steering_stick(Steering *steering, Point stick, float dead_zone) {
+    if (!(point_norm(stick) > dead_zone)) {
+        steering->stick = (Point){0, 0};
+    } else if (stick.x != steering->stick.x || stick.y != steering->stick.y) {
+        steering->stick = stick;
+        steering_set_target(steering, direction_of(stick));
+    }
+}
+
+/* The pointer. */
+
+static Vec place_under_pointer(const Steering *steering) {
+    return vec_add(steering->camera, point_to_vec(steering->pointer));
+}
+
+void steering_pointer_down(Steering *steering, Point offset) {
+    overrule_keys(steering);
+    steering->mode = STEER_MODE_DESTINATION;
+    steering->pointer_held = true;
+    steering->pointer_ticks = 0;
+    steering->pointer = steering->pointer_origin = offset;
+    steering->destination = place_under_pointer(steering);
+}
+
+void steering_pointer_move(Steering *steering, Point offset) {
+    if (!steering->pointer_held) {
+        return;
+    }
+    steering->pointer = offset;
+    if (point_norm(point_minus(offset, steering->pointer_origin)) > DRAG_DISTANCE) {
+        overrule_keys(steering);
+        steering->mode = STEER_MODE_DRAGGING;
+    }
+}
+
+void steering_pointer_up(Steering *steering) {
+    steering->pointer_held = false;
+    if (steering->mode == STEER_MODE_DRAGGING) {
+        steering->mode = STEER_MODE_DESTINATION;
+        steering->destination = place_under_pointer(steering);
+    }
+}
+
+void steering_release_all(Steering *steering) {
+    memset(steering->pressed, 0, sizeof steering->pressed);
+    steering->key_released = false;
+    steering->stick = (Point){0, 0};
+    steering_pointer_up(steering);
+}
+
+bool steering_destination(const Steering *steering, Vec *destination) {
+    bool dragging = steering->mode == STEER_MODE_DRAGGING;
+    *destination = dragging ? place_under_pointer(steering) : steering->destination;
+    return dragging || steering->mode == STEER_MODE_DESTINATION ||
+           steering->mode == STEER_MODE_CIRCLING;
+}
+
+void steering_begin_life(Steering *steering) {
+    overrule_keys(steering);
+    steering->mode = STEER_MODE_NONE;
+    if (steering->pointer_held) {
+        steering->mode = STEER_MODE_DRAGGING;
+    } else if (!follow_held_keys(steering) && is_stick_out(steering)) {
+        aim(steering, direction_of(steering->stick));
+    }
+}
+
+/* One tick. */
+
+/* Well to the side, so that the turn goes on even if the server misses an input. */
+static Angle turning_target(Pose head, int32_t turn) {
+    return angle_add(head.angle, turn * ANGLE_QUARTER);
+}
+
+static void keep_turning(Steering *steering, Pose head) {
+    int32_t turn = held_turn(steering);
+    if (turn != 0) {
+        steering->target = turning_target(head, turn);
+    } else if (!follow_held_keys(steering)) {
+        aim(steering, head.angle);
+    }
+}
+
+/* The camera is on the head, so the pointer's offset is the way to go. */
+static void follow_pointer(Steering *steering, Pose head) {
+    bool clear_of_head = point_norm(steering->pointer) > POINTER_DEAD_ZONE;
+    steering->target = clear_of_head ? direction_of(steering->pointer) : head.angle;
+}
+
+static void head_for_destination(Steering *steering, const Motion *motion, Pose head) {
+    int64_t arrived = fixed_squared(max_i32(2 * motion->step, FIXED(4)));
+    if (arena_distance_squared(&motion->arena, head.position, steering->destination) < arrived) {
+        steering->mode = STEER_MODE_CIRCLING;
+    }
+    steering->target = bot_aim_at(motion, head, steering->destination);
+}
+
+static void follow_tap(Steering *steering, Pose head) {
+    Tap tap = take_tap(steering);
+    aim(steering, tap.turn != 0 ? turning_target(head, tap.turn) : tap.target);
+    if (tap.turn != 0) {
+        steering->mode = STEER_MODE_TURNING;
+    }
+}
+
+static void follow_mode(Steering *steering, const Motion *motion, Pose head) {
+    switch (steering->mode) {
+    case STEER_MODE_TURNING:
+        keep_turning(steering, head);
+        break;
+    case STEER_MODE_DESTINATION:
+        head_for_destination(steering, motion, head);
+        break;
+    case STEER_MODE_CIRCLING:
+        steering->target = bot_aim_around(motion, head, steering->destination);
+        break;
+    case STEER_MODE_DRAGGING:
+        follow_pointer(steering, head);
+        break;
+    default:
+        break;
+    }
+}
+
+bool steering_step(Steering *steering, const Motion *motion, Pose head, Microseconds now,
+                   Angle *target) {
+    bool pressing = steering->pointer_held && steering->mode >= STEER_MODE_DESTINATION;
+    if (pressing && ++steering->pointer_ticks >= DRAG_TICKS) {
+        steering->mode = STEER_MODE_DRAGGING;
+    }
+    if (steering->tap_count > 0) {
+        follow_tap(steering, head);
+    } else {
+        settle_released_keys(steering, now);
+        follow_mode(steering, motion, head);
+    }
+    *target = steering->target;
+    return steering->mode != STEER_MODE_NONE;
+}
