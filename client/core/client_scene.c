@@ -41,7 +41,8 @@ void display_begin_round(Display *display) {
 static void meter_traffic(Display *display, const Connection *connection, double now) {
     double seconds = now - display->metered_at;
     if (seconds >= METER_SECONDS) {
-        display->down_rate = (float)((double)(connection->bytes_down - display->metered_down) / seconds);
+        display->down_rate =
+            (float)((double)(connection->bytes_down - display->metered_down) / seconds);
         display->up_rate = (float)((double)(connection->bytes_up - display->metered_up) / seconds);
         display->metered_at = now;
         display->metered_down = connection->bytes_down;

@@ -27,7 +27,8 @@ static void gather_props(const Stage *stage, Solids *solids, bool mushrooms) {
         if (is_deadly_prop(prop) && (mushrooms || prop->kind != PROP_MUSHROOM) &&
             arena_distance_squared(&stage->motion.arena, solids->centre, prop->position) <
                 fixed_squared(solids->reach + prop->radius)) {
-            solids->items[solids->count++] = (Capsule){prop->position, prop->position, prop->radius};
+            solids->items[solids->count++] =
+                (Capsule){prop->position, prop->position, prop->radius};
         }
     }
 }

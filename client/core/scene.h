@@ -37,9 +37,9 @@ typedef struct SceneCreature {
     CreatureState state;
     Point position;
     float heading;
-    float speed;     /* as drawn now, in units a second */
-    float travelled; /* drives the gait */
-    float swiftness; /* fleeing speed over a snake's: above 1 it cannot be run down */
+    float speed;             /* as drawn now, in units a second */
+    float travelled;         /* drives the gait */
+    float swiftness;         /* fleeing speed over a snake's: above 1 it cannot be run down */
     float walking_swiftness; /* likewise, of its walk */
     float seconds_in_state;
     float presence; /* 0 to 1: it fades in, and out as it is swallowed or slips away */

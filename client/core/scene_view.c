@@ -56,7 +56,8 @@ static void add_snakes(SceneView *storage, const Frame *frame) {
     for (uint32_t i = 0; i < scene->snake_count; i++) {
         points += ring_size(&scene->snakes[i]);
     }
-    storage->points = memory_reserve(storage->points, &storage->point_capacity, points, sizeof(Vec));
+    storage->points =
+        memory_reserve(storage->points, &storage->point_capacity, points, sizeof(Vec));
     storage->snakes = memory_reserve(storage->snakes, &storage->snake_capacity, scene->snake_count,
                                      sizeof(ViewSnake));
     Vec *ring = storage->points;

@@ -90,8 +90,8 @@ static void draw_expected_points(const Stage *stage, const SnakeTrack *snake, Pe
         return;
     }
     const Motion *motion = &stage->motion;
-    float since_last = distance_between(pen->arena, course->poses[0].position,
-                                        trail_point(&snake->seen.trail, 0));
+    float since_last =
+        distance_between(pen->arena, course->poses[0].position, trail_point(&snake->seen.trail, 0));
     int32_t phase = (int32_t)clamp_float(since_last / fixed_to_float(motion->step) + 0.5F, 0,
                                          (float)motion->lay_ticks - 1);
     passed = min_i32(passed, (int32_t)course->count - 1);

@@ -115,8 +115,8 @@ static SnakeTrack *nearest_mouth(const Stage *stage, const CreatureTrack *creatu
     SnakeTrack *found = NULL;
     for (uint32_t i = 0; i < stage->snakes.count; i++) {
         SnakeTrack *snake = track_list_at(&stage->snakes, i);
-        int64_t distance = arena_distance_squared(
-            &stage->motion.arena, snake->mover.shown.position, creature->mover.shown.position);
+        int64_t distance = arena_distance_squared(&stage->motion.arena, snake->mover.shown.position,
+                                                  creature->mover.shown.position);
         if (distance <= nearest && !snake_is_shielded(stage, snake)) {
             nearest = distance;
             found = snake;

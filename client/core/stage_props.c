@@ -80,8 +80,9 @@ static SceneProp draw_prop(const Stage *stage, const PropTrack *prop) {
 }
 
 void props_draw(Stage *stage, Scene *scene) {
-    stage->scene_props.items = memory_reserve(stage->scene_props.items, &stage->scene_props.capacity,
-                                              stage->props.count, sizeof(SceneProp));
+    stage->scene_props.items =
+        memory_reserve(stage->scene_props.items, &stage->scene_props.capacity, stage->props.count,
+                       sizeof(SceneProp));
     uint32_t count = 0;
     for (uint32_t i = 0; i < stage->props.count; i++) {
         PropTrack *prop = track_list_at(&stage->props, i);

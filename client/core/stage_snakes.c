@@ -14,9 +14,8 @@ static void see_first(Stage *stage, SnakeTrack *snake, const ViewSnake *seen, bo
     snake->seen = *seen;
     snake->first_tick = seen->tick;
     snake->seconds_since_meal = LONG_AGO;
-    snake->seen_born =
-        seen->shielded &&
-        (is_own ? stage->has_observed : stage_was_in_view(stage, seen->head.position));
+    snake->seen_born = seen->shielded && (is_own ? stage->has_observed
+                                                 : stage_was_in_view(stage, seen->head.position));
 }
 
 static void see_changes(Stage *stage, SnakeTrack *snake, const ViewSnake *seen) {
