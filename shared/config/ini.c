@@ -18,6 +18,7 @@ typedef struct Reader {
     bool heading_due;   /* inih reports no headings, so an empty key is fed after each */
     bool awaiting_call; /* if inih asks for another line first, it could not read this one */
     bool failed;
+    bool takes_statements;
     IniVisit visit;
     void *context;
     Error *error;
@@ -59,6 +60,24 @@ static char *closing_quote(char *value) {
     return quote;
 }
 
+static size_t length_before_comment(const char *text) {
+    size_t length = 0;
+    while (text[length] != '\0' && !(is_blank(text[length]) && starts_comment(text + length + 1))) {
+        length++;
+    }
+    return length;
+}
+
+static bool is_statement(const Reader *reader) {
+    return reader->takes_statements && reader->line[0] != '[' &&
+           strcspn(reader->line, "=:") >= length_before_comment(reader->line);
+}
+
+static char *without_comment(char *text) {
+    text[length_before_comment(text)] = '\0';
+    return trim(text);
+}
+
 static char *bare_value(char *text) {
     char *value = text + strspn(text, BLANKS);
     char *quote = closing_quote(value);
@@ -66,13 +85,7 @@ static char *bare_value(char *text) {
         *quote = '\0';
         return value + 1;
     }
-    for (char *at = text; *at != '\0'; at++) {
-        if (is_blank(*at) && starts_comment(at + 1)) {
-            *at = '\0';
-            break;
-        }
-    }
-    return trim(text);
+    return without_comment(text);
 }
 
 static bool is_utf8(const char *text) {
@@ -149,7 +162,7 @@ static char *feed_line(char *buffer, int size, void *stream) {
         return NULL;
     }
     reader->awaiting_call = true;
-    text_copy(buffer, (size_t)size, reader->line);
+    text_copy(buffer, (size_t)size, is_statement(reader) ? "statement =" : reader->line);
     return buffer;
 }
 
@@ -174,15 +187,17 @@ static bool deliver(Reader *reader, const char *section, const char *key) {
     text_copy(heading, sizeof heading, section);
     IniEntry entry = {.line = reader->line_number};
     split_heading(heading, &entry);
-    if (reader->line[0] != '[') {
+    if (is_statement(reader)) {
+        entry.key = without_comment(reader->line);
+    } else if (reader->line[0] != '[') {
         if (key[0] == '\0') {
             return error_set(reader->error, "a key is missing before the value");
         }
-        if (section[0] == '\0') {
-            return error_set(reader->error, "%s needs a [section] heading above it", key);
-        }
         entry.key = key;
         entry.value = bare_value(reader->line + strcspn(reader->line, "=:") + 1);
+    }
+    if (entry.key != NULL && section[0] == '\0') {
+        return error_set(reader->error, "%.60s needs a [section] heading above it", entry.key);
     }
     return reader->visit(reader->context, &entry, reader->error);
 }
@@ -195,21 +210,27 @@ static int handle_key(void *user, const char *section, const char *key, const ch
     return !reader->failed;
 }
 
-bool ini_read_text(const char *name, const char *text, size_t size, IniVisit visit, void *context,
-                   Error *error) {
+static bool read_all(Reader reader, const char *name, const char *text, size_t size) {
     if (size > INI_FILE_MAX) {
-        return error_set(error, "%s is larger than %d bytes", name, INI_FILE_MAX);
+        return error_set(reader.error, "%s is larger than %d bytes", name, INI_FILE_MAX);
     }
-    size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    Reader reader = {.next = text + mark,
-                     .end = text + size,
-                     .line = memory_new(INI_LINE_MAX + 1, 1),
-                     .visit = visit,
-                     .context = context,
-                     .error = error};
+    reader.next = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+    reader.end = text + size;
+    reader.line = memory_new(INI_LINE_MAX + 1, 1);
     ini_parse_stream(feed_line, &reader, handle_key, &reader);
     free(reader.line);
-    return !reader.failed || error_prefix(error, "%s:%u: ", name, reader.line_number);
+    return !reader.failed || error_prefix(reader.error, "%s:%u: ", name, reader.line_number);
+}
+
+bool ini_read_text(const char *name, const char *text, size_t size, IniVisit visit, void *context,
+                   Error *error) {
+    return read_all((Reader){.visit = visit, .context = context, .error = error}, name, text, size);
+}
+
+bool ini_read_statements(const char *name, const char *text, size_t size, IniVisit visit,
+                         void *context, Error *error) {
+    Reader reader = {.takes_statements = true, .visit = visit, .context = context, .error = error};
+    return read_all(reader, name, text, size);
 }
 
 bool ini_read_file(const char *path, IniVisit visit, void *context, Error *error) {

@@ -19,7 +19,8 @@ static bool note_entry(void *context, const IniEntry *entry, Error *error) {
         seen->length += (size_t)snprintf(end, room, "[%s|%s]", entry->section, entry->label);
         return true;
     }
-    seen->length += (size_t)snprintf(end, room, "%s<%s>", entry->key, entry->value);
+    seen->length += (size_t)snprintf(end, room, "%s<%s>", entry->key,
+                                     entry->value != NULL ? entry->value : "none");
     return strcmp(entry->key, "bad") != 0 || error_set(error, "refused");
 }
 
@@ -100,6 +101,14 @@ TEST(a_written_value_reads_back_the_same) {
     }
 }
 
+TEST(a_statement_needs_no_value) {
+    static Seen seen;
+    Error error;
+    const char *text = "[s]\na > 1 ; x = y\nb >= 2\n";
+    assert_true(ini_read_statements("a.ini", text, strlen(text), note_entry, &seen, &error));
+    assert_string_equal(seen.text, "[s|]a > 1<none>b ><2>");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_reads_the_same_however_it_was_saved),
@@ -109,6 +118,7 @@ int main(void) {
         cmocka_unit_test(other_encodings_are_refused_by_name),
         cmocka_unit_test(a_line_may_be_64_kb_and_no_longer),
         cmocka_unit_test(a_written_value_reads_back_the_same),
+        cmocka_unit_test(a_statement_needs_no_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
