@@ -12,6 +12,7 @@ enum { LIST_LENGTH_MAX = 1 << 17, BASELINE_AGE_MAX = 127 };
 typedef struct EntityList {
     void *items;
     uint32_t count, capacity;
+    uint32_t newcomers; /* at the end; only the encoder counts them */
 } EntityList;
 
 typedef struct Frame {

@@ -56,6 +56,9 @@ size_t snapshot_encode(SnapshotEncoder *encoder, const SnapshotOffer *offer, uin
 /* What the receiver will decode from the last snapshot_encode. Valid until the world steps. */
 const Snapshot *snapshot_encoder_last(const SnapshotEncoder *encoder);
 
+/* The entities that the last snapshot_encode introduced. */
+View snapshot_encoder_newcomers(const SnapshotEncoder *encoder);
+
 /* Keeps the last SNAPSHOT_HISTORY snapshots, as baselines and for interpolation. */
 typedef struct SnapshotDecoder SnapshotDecoder;
 

@@ -65,6 +65,18 @@ const Snapshot *snapshot_encoder_last(const SnapshotEncoder *encoder) {
     return encoder->sent > 0 ? &encoder->frames[encoder->sent - 1].snapshot : NULL;
 }
 
+View snapshot_encoder_newcomers(const SnapshotEncoder *encoder) {
+    const Frame *frame = &encoder->frames[encoder->sent - 1];
+    View view = frame->snapshot.view;
+    view.snakes += view.snake_count - frame->lists[LIST_SNAKES].newcomers;
+    view.snake_count = frame->lists[LIST_SNAKES].newcomers;
+    view.creatures += view.creature_count - frame->lists[LIST_CREATURES].newcomers;
+    view.creature_count = frame->lists[LIST_CREATURES].newcomers;
+    view.props += view.prop_count - frame->lists[LIST_PROPS].newcomers;
+    view.prop_count = frame->lists[LIST_PROPS].newcomers;
+    return view;
+}
+
 static void write_known(Coding *coding, const EntityCodec *codec, PlanList *list,
                         EntityList *sent) {
     uint32_t same = 0;
@@ -91,6 +103,7 @@ static void write_newcomers(Coding *coding, const EntityCodec *codec, PlanList *
         count += list->entries[i].fate == FATE_UPDATED;
     }
     stream_unsigned(&coding->stream, &count, 0);
+    sent->newcomers = count;
     for (uint32_t i = list->known; i < list->count; i++) {
         PlanEntry *entry = &list->entries[i];
         if (entry->fate == FATE_UPDATED) {

@@ -27,6 +27,8 @@ typedef struct PlayerStatus {
     uint32_t score;
     uint32_t length;
     uint32_t seconds_here;
+    bool alive;
+    Pose head; /* while alive */
 } PlayerStatus;
 
 typedef struct RoomStatus {

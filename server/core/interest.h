@@ -1,0 +1,17 @@
+/* Finds what is near each viewer, through a coarse grid that is built once a tick. */
+#pragma once
+
+#include "proto/snapshot.h"
+
+typedef struct Interest Interest;
+
+Interest *interest_create(const Rules *rules);
+void interest_destroy(Interest *interest);
+
+/* The view must stay valid for the calls to interest_select that follow. */
+void interest_index(Interest *interest, const View *everything);
+
+/* Fills the offer's lists with what lies within `margin` of the screen around `centre`, and its
+   fringe with what lies a little further. A snake counts if any of its body does, and the viewer's
+   own is offered whole. The lists last until the next call. */
+void interest_select(Interest *interest, Vec centre, Fixed margin, SnapshotOffer *offer);

@@ -1,0 +1,17 @@
+#include "server/core/settings.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+void server_settings_default(ServerSettings *settings) {
+    memset(settings, 0, sizeof *settings);
+    text_copy(settings->name, sizeof settings->name, "Ratsnake server");
+    settings->max_players = 256;
+    settings->max_per_address = 32;
+    settings->idle_seconds = 60;
+    settings->results_seconds = 10;
+    settings->drain_seconds = 330;
+    settings->chat = true;
+    settings->rules = rules_default();
+}

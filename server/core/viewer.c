@@ -1,0 +1,99 @@
+#include "server/core/viewer.h"
+
+#include "server/core/announce.h"
+#include "server/core/camera.h"
+#include "server/core/member.h"
+#include "server/core/room.h"
+#include "server/core/session.h"
+
+enum {
+    /* A camera runs ahead of the snapshots by the link's lag, and things are drawn a bit wider
+       than their centres. */
+    MARGIN = FIXED(20),
+    MARGIN_TICKS = 6,
+
+    /* A silent client gets only enough to pick up from when it is back. */
+    SILENT_AFTER_MS = 1000,
+    SILENT_INTERVAL_TICKS = 6,
+};
+
+static bool is_due(const Session *session) {
+    Server *server = session->server;
+    uint32_t turn = server->tick + session->turn;
+    if (time_since(server->now, session->heard_at) > MILLISECONDS(SILENT_AFTER_MS)) {
+        return turn % SILENT_INTERVAL_TICKS == 0;
+    }
+    if (server->overload == 0) {
+        return turn % TICKS_PER_SNAPSHOT == 0;
+    }
+
+    /* Of the usual snapshots, one in every so many is sent. */
+    bool usual = turn % TICKS_PER_SNAPSHOT == 0;
+    bool sent = usual && turn / TICKS_PER_SNAPSHOT % (server->overload + 1) == 0;
+    server->counters.snapshots_shed += usual && !sent;
+    return sent;
+}
+
+static SnapshotOffer make_offer(Member *member, ViewRound round) {
+    const Room *room = member->room;
+    const Server *server = room->server;
+    SnapshotOffer offer = {0};
+    Snapshot *snapshot = &offer.snapshot;
+    snapshot->round = (uint8_t)room->round_number;
+    snapshot->input = input_queue_report(&member->inputs, server->now);
+    snapshot->view = (View){.tick = server->tick, .round = round, .self = member_self(member)};
+    snapshot->watched = camera_update(member, &snapshot->view.self);
+    snapshot->centre = member->camera.centre;
+    Fixed margin = MARGIN + room->motion.step * (Fixed)(member->session->lag_ticks + MARGIN_TICKS);
+    interest_select(room->interest, snapshot->centre, margin, &offer);
+    return offer;
+}
+
+static void name_newcomers(Member *member) {
+    View newcomers = snapshot_encoder_newcomers(member->session->encoder);
+    Introductions names = {.to = member};
+    for (uint32_t i = 0; i < newcomers.snake_count; i++) {
+        introduce(&names, newcomers.snakes[i].player);
+    }
+    for (uint32_t i = 0; i < newcomers.prop_count; i++) {
+        introduce(&names, newcomers.props[i].player);
+    }
+    introductions_send(&names);
+}
+
+static void send_snapshot(Member *member, ViewRound round) {
+    Session *session = member->session;
+    Server *server = session->server;
+    SnapshotOffer offer = make_offer(member, round);
+    uint8_t bytes[SNAPSHOT_MAX];
+    size_t size = snapshot_encode(session->encoder, &offer, bytes, sizeof bytes);
+    name_newcomers(member);
+
+    /* It goes out with a snapshot, so that the two can share a datagram. */
+    if (tick_since(server->tick, session->overview_due) >= 0) {
+        session->overview_due = server->tick + TICKS_PER_SECOND;
+        announce_overview(member);
+    }
+    if (server->hooks.encoded != NULL) {
+        server->hooks.encoded(server->hooks.context, session->peer,
+                              snapshot_encoder_last(session->encoder));
+    }
+    session_send_state(session, bytes, size);
+    server->counters.snapshots++;
+}
+
+void viewer_send_due(Room *room) {
+    ViewRound round = room_round(room);
+    bool indexed = false;
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        Member *member = room->members[i];
+        if (member->session == NULL || !is_due(member->session)) {
+            continue;
+        }
+        if (!indexed) {
+            interest_index(room->interest, world_view_all(room->world));
+            indexed = true;
+        }
+        send_snapshot(member, round);
+    }
+}
