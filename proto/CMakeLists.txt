@@ -1,12 +1,14 @@
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
+set(messages ${generated}/proto/control.pb-c.c ${generated}/proto/replay.pb-c.c)
 add_custom_command(
-  OUTPUT ${generated}/proto/control.pb-c.c ${generated}/proto/control.pb-c.h
-  COMMAND ${PROTOC_C} --proto_path=${PROJECT_SOURCE_DIR} --c_out=${generated} proto/control.proto
-  DEPENDS control.proto)
+  OUTPUT ${messages} ${generated}/proto/control.pb-c.h ${generated}/proto/replay.pb-c.h
+  COMMAND ${PROTOC_C} --proto_path=${PROJECT_SOURCE_DIR} --c_out=${generated}
+          proto/control.proto proto/replay.proto
+  DEPENDS control.proto replay.proto)
 
 # A target of its own, since generated code is not held to the project's warnings.
-add_library(rs_messages STATIC ${generated}/proto/control.pb-c.c)
+add_library(rs_messages STATIC ${messages})
 target_include_directories(rs_messages PRIVATE ${generated})
 target_link_libraries(rs_messages PUBLIC PkgConfig::PROTOBUF_C)
 
