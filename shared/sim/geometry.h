@@ -15,13 +15,18 @@ static inline Capsule capsule_from(const Arena *arena, Vec origin, Capsule capsu
     return (Capsule){a, vec_add(a, arena_delta(arena, capsule.a, capsule.b)), capsule.radius};
 }
 
-/* A quick test: false only if the capsule is further than `reach` from the point. */
-static inline bool capsule_may_reach(const Capsule *capsule, Vec point, Fixed reach) {
-    Fixed margin = capsule->radius + reach;
-    return (min_i32(capsule->a.x, capsule->b.x) - point.x <= margin) &
-           (point.x - max_i32(capsule->a.x, capsule->b.x) <= margin) &
-           (min_i32(capsule->a.y, capsule->b.y) - point.y <= margin) &
-           (point.y - max_i32(capsule->a.y, capsule->b.y) <= margin);
+/* A quick test: false only if the capsule is further than `reach` from the point on an axis. */
+static inline bool capsule_may_meet_box(const Capsule *capsule, Vec point, Vec reach) {
+    Vec margin = {capsule->radius + reach.x, capsule->radius + reach.y};
+    return (min_i32(capsule->a.x, capsule->b.x) - point.x <= margin.x) &
+           (point.x - max_i32(capsule->a.x, capsule->b.x) <= margin.x) &
+           (min_i32(capsule->a.y, capsule->b.y) - point.y <= margin.y) &
+           (point.y - max_i32(capsule->a.y, capsule->b.y) <= margin.y);
+}
+
+/* The half size of the box that holds a move in either direction, with a margin round it. */
+static inline Vec reach_of(Vec move, Fixed margin) {
+    return (Vec){abs_i32(move.x) + margin, abs_i32(move.y) + margin};
 }
 
 /* Any fixed order of points, to settle a tie by place and not by who was found first. */

@@ -3,11 +3,21 @@
 #include "base/check.h"
 #include "sim/command.h"
 
-#define NAME_IN(names, value) ((size_t)(value) < COUNT_OF(names) ? (names)[value] : "unknown")
+#define NAME_IN(names, value) name_in(names, COUNT_OF(names), (size_t)(value))
 
-const char *const MODE_NAMES[MODE_COUNT] = {"hunt", "survival", "waves"};
-const char *const DIFFICULTY_NAMES[DIFFICULTY_COUNT] = {"easy", "normal", "hard", "frenzy"};
-const char *const RIVALS_NAMES[RIVALS_COUNT] = {"deadly", "ghost"};
+const char *const MODE_NAMES[MODE_COUNT + 1] = {"hunt", "survival", "waves"};
+const char *const DIFFICULTY_NAMES[DIFFICULTY_COUNT + 1] = {"easy", "normal", "hard", "frenzy"};
+const char *const RIVALS_NAMES[RIVALS_COUNT + 1] = {"deadly", "ghost"};
+
+static const char *name_in(const char *const *names, size_t count, size_t value) {
+    return value < count && names[value] != NULL ? names[value] : "unknown";
+}
+
+DeathCause prop_death_cause(PropKind kind) {
+    static const DeathCause causes[PROP_KIND_COUNT] = {
+        [PROP_ROCK] = DEATH_ROCK, [PROP_BUSH] = DEATH_BUSH, [PROP_MUSHROOM] = DEATH_MUSHROOM};
+    return (size_t)kind < COUNT_OF(causes) ? causes[kind] : DEATH_NONE;
+}
 
 const char *mode_name(Mode mode) {
     return NAME_IN(MODE_NAMES, mode);

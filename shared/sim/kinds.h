@@ -70,9 +70,13 @@ typedef enum DeathCause {
     DEATH_CAUSE_COUNT
 } DeathCause;
 
-extern const char *const MODE_NAMES[MODE_COUNT];
-extern const char *const DIFFICULTY_NAMES[DIFFICULTY_COUNT];
-extern const char *const RIVALS_NAMES[RIVALS_COUNT];
+/* What a head that hits this dies of. DEATH_NONE for a prop that neither kills nor blocks. */
+DeathCause prop_death_cause(PropKind kind);
+
+/* Each ends with NULL. */
+extern const char *const MODE_NAMES[MODE_COUNT + 1];
+extern const char *const DIFFICULTY_NAMES[DIFFICULTY_COUNT + 1];
+extern const char *const RIVALS_NAMES[RIVALS_COUNT + 1];
 
 /* The lower-case words of config files and traces. A value out of range gives "unknown". */
 const char *mode_name(Mode mode);

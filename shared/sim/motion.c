@@ -75,7 +75,7 @@ static Overlap deepest_overlap(const Surroundings *around, Vec point) {
     for (uint32_t i = 0; i < around->count; i++) {
         Capsule blocker = capsule_from(around->arena, around->origin, around->blockers[i]);
         blocker.radius += around->radius;
-        if (!capsule_may_reach(&blocker, point, 0)) {
+        if (!capsule_may_meet_box(&blocker, point, (Vec){0})) {
             continue;
         }
         Vec nearest = segment_nearest(blocker.a, blocker.b, point);

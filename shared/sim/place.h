@@ -49,9 +49,12 @@ bool world_place_snake(World *world, Seat seat, PlayerId player, const SnakeDef 
 /* The next COMMAND_JOIN of this empty seat gets this snake, in any mode, and not a random one. */
 bool world_reserve_snake(World *world, Seat seat, const SnakeDef *def, Error *error);
 
-/* Both return 0 if they refuse. */
+/* These three return 0 if they refuse. */
 EntityId world_place_creature(World *world, const CreatureDef *def, Error *error);
 EntityId world_place_prop(World *world, const PropDef *def, Error *error);
+
+/* A mouse as the game would spawn it for this living snake, though it fills no quota. */
+EntityId world_place_mouse_for(World *world, Seat seat, Error *error);
 
 /* Makes a round of Waves start at a later wave. Call it before the first step. */
 bool world_place_wave(World *world, uint32_t wave, Error *error);

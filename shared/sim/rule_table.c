@@ -8,7 +8,7 @@
 #define DECIMAL(name, initial, min, max, help)                                                     \
     { #name, help, RULE_DECIMAL, offsetof(Rules, name), initial, min, max, NULL }
 #define CHOICE(name, initial, words, help)                                                         \
-    { #name, help, RULE_CHOICE, offsetof(Rules, name), initial, 0, COUNT_OF(words) - 1, words }
+    { #name, help, RULE_CHOICE, offsetof(Rules, name), initial, 0, COUNT_OF(words) - 2, words }
 
 static const RuleInfo RULES[] = {
     CHOICE(mode, MODE_HUNT, MODE_NAMES, "How a round is played and won"),

@@ -30,7 +30,8 @@ typedef struct Standing {
 World *world_create(const WorldDef *def);
 void world_destroy(World *world);
 
-/* Applies the commands in order and advances one tick. The events last until the next step. */
+/* Applies the commands in order and advances one tick. The events last until the next step.
+ * Once the round is over, only the tick still counts up. */
 Events world_step(World *world, const Command *commands, uint32_t command_count);
 
 Tick world_tick(const World *world);
@@ -39,7 +40,8 @@ ViewRound world_round(const World *world);
 Standing world_standing(const World *world, Seat seat);
 ViewSelf world_self(const World *world, Seat seat);
 
-/* Everything in the world, with no self. It lasts until the next step. */
+/* Everything in the world, with no self: snakes by seat, the rest oldest first.
+ * It lasts until the next step. */
 const View *world_view_all(World *world);
 
 /* What is on one seat's screen. It lasts until the next step or the next call. */

@@ -1,0 +1,203 @@
+/* Piece n joins point n to the next newer one, and the newest piece ends at the head. */
+#include "sim/body.h"
+
+static Vec point_numbered(const World *world, const Body *body, uint32_t number) {
+    return body->ring[number & (world->capacity.ring - 1)];
+}
+
+static uint32_t oldest_number(const Body *body) {
+    return body->newest - body->count + 1;
+}
+
+static uint64_t point_hash(const World *world, const Body *body, uint32_t number) {
+    Vec point = point_numbered(world, body, number);
+    return random_mix(((uint64_t)(uint32_t)point.x << 32 | (uint32_t)point.y) ^ random_mix(number));
+}
+
+static uint32_t run_item(const World *world, Seat seat, uint32_t number) {
+    return (seat * world->capacity.ring + (number & (world->capacity.ring - 1))) / RUN_PIECES;
+}
+
+static bool starts_run(uint32_t number) {
+    return number % RUN_PIECES == 0;
+}
+
+/* Files the run of a piece, from that piece on. An unfinished run has room for the head's piece. */
+static void file_run(World *world, Seat seat, uint32_t first) {
+    const Arena *arena = &world->motion.arena;
+    const Body *body = &world->snakes[seat].body;
+    Vec at = point_numbered(world, body, first);
+    Vec low = at;
+    Vec high = at;
+    bool finished = false;
+    for (uint32_t number = first; number != body->newest && !finished; number++) {
+        at = vec_add(at, arena_delta(arena, at, point_numbered(world, body, number + 1)));
+        low = (Vec){min_i32(low.x, at.x), min_i32(low.y, at.y)};
+        high = (Vec){max_i32(high.x, at.x), max_i32(high.y, at.y)};
+        finished = starts_run(number + 1);
+    }
+    Fixed margin = world->rules.body_radius + FIXED_ONE + (finished ? 0 : world->motion.spacing);
+    Vec half = {(high.x - low.x) / 2, (high.y - low.y) / 2};
+    grid_add(&world->bodies, run_item(world, seat, first), arena_wrap(arena, vec_add(low, half)),
+             vec_add(half, (Vec){margin, margin}));
+}
+
+static bool opens_run(const Body *body, uint32_t number) {
+    return starts_run(number) || number == oldest_number(body);
+}
+
+void body_restore(World *world, Seat seat) {
+    Body *body = &world->snakes[seat].body;
+    body->hash = 0;
+    for (uint32_t back = 0; back < body->count; back++) {
+        uint32_t number = body->newest - back;
+        body->hash += point_hash(world, body, number);
+        if (opens_run(body, number)) {
+            file_run(world, seat, number);
+        }
+    }
+}
+
+void body_lay_straight(World *world, Seat seat) {
+    Snake *snake = &world->snakes[seat];
+    Body *body = &snake->body;
+    body->count = motion_trail_points(&world->motion, snake->length);
+    body->newest = body->count - 1;
+    body->lay_phase = 0;
+    for (uint32_t back = 0; back < body->count; back++) {
+        Vec behind = vec_from_angle(snake->head.angle, (Fixed)back * world->motion.spacing);
+        body->ring[body->newest - back] =
+            arena_wrap(&world->motion.arena, vec_sub(snake->head.position, behind));
+    }
+    body_restore(world, seat);
+}
+
+static void lay_point(World *world, Seat seat) {
+    Snake *snake = &world->snakes[seat];
+    Body *body = &snake->body;
+    uint32_t first = body->newest - min_u32(body->newest % RUN_PIECES, body->count - 1);
+    body->newest++;
+    body->count++;
+    body->ring[body->newest & (world->capacity.ring - 1)] = snake->head.position;
+    body->hash += point_hash(world, body, body->newest);
+
+    grid_remove(&world->bodies, run_item(world, seat, first));
+    file_run(world, seat, first);
+    if (starts_run(body->newest)) {
+        file_run(world, seat, body->newest);
+    }
+}
+
+static void drop_oldest_point(World *world, Seat seat) {
+    Body *body = &world->snakes[seat].body;
+    uint32_t oldest = oldest_number(body);
+    body->hash -= point_hash(world, body, oldest);
+    body->count--;
+    if (body->count == 0 || starts_run(oldest + 1)) {
+        grid_remove(&world->bodies, run_item(world, seat, oldest));
+    }
+}
+
+void body_follow_head(World *world, Seat seat) {
+    Snake *snake = &world->snakes[seat];
+    snake->growth = max_i32(0, snake->growth - world->motion.step);
+    if (++snake->body.lay_phase < (uint32_t)world->motion.lay_ticks) {
+        return;
+    }
+    snake->body.lay_phase = 0;
+    lay_point(world, seat);
+    while (snake->body.count > motion_trail_points(&world->motion, body_length(snake))) {
+        drop_oldest_point(world, seat);
+    }
+}
+
+void body_remove(World *world, Seat seat) {
+    Body *body = &world->snakes[seat].body;
+    while (body->count > 0) {
+        drop_oldest_point(world, seat);
+    }
+    *body = (Body){.ring = body->ring};
+}
+
+Trail body_trail(const World *world, Seat seat) {
+    const Body *body = &world->snakes[seat].body;
+    return (Trail){body->ring, world->capacity.ring - 1, body->newest, body->count};
+}
+
+/* A piece in the arena's coordinates, and the stretch of the body's length that it stands for. */
+typedef struct Piece {
+    Vec front, rear;
+    Fixed front_at, rear_at;
+} Piece;
+
+static Piece piece_behind(const World *world, const Snake *snake, uint32_t back) {
+    const Body *body = &snake->body;
+    Fixed rear_at =
+        (Fixed)body->lay_phase * world->motion.step + (Fixed)back * world->motion.spacing;
+    uint32_t number = body->newest - back;
+    return (Piece){.front =
+                       back == 0 ? snake->head.position : point_numbered(world, body, number + 1),
+                   .rear = point_numbered(world, body, number),
+                   .front_at = back == 0 ? 0 : rear_at - world->motion.spacing,
+                   .rear_at = rear_at};
+}
+
+/* The way from the piece's front to the place that is this far from the head. */
+static Vec along_piece(const World *world, const Piece *piece, Fixed from_head) {
+    Vec whole = arena_delta(&world->motion.arena, piece->front, piece->rear);
+    if (from_head >= piece->rear_at) {
+        return whole;
+    }
+    return vec_scale(whole, from_head - piece->front_at, piece->rear_at - piece->front_at);
+}
+
+Vec body_point_at(const World *world, Seat seat, Fixed from_head) {
+    const Snake *snake = &world->snakes[seat];
+    from_head = clamp_i32(from_head, 0, body_length(snake));
+    Fixed past_newest = from_head - (Fixed)snake->body.lay_phase * world->motion.step;
+    uint32_t back = past_newest < 0 ? 0 : 1 + (uint32_t)(past_newest / world->motion.spacing);
+    Piece piece = piece_behind(world, snake, min_u32(back, snake->body.count - 1));
+    return arena_wrap(&world->motion.arena,
+                      vec_add(piece.front, along_piece(world, &piece, from_head)));
+}
+
+static bool next_run(PieceWalk *walk) {
+    uint32_t ring = walk->world->capacity.ring;
+    while (grid_next(&walk->runs)) {
+        walk->seat = (Seat)(walk->runs.item * RUN_PIECES / ring);
+        if (walk->seat != walk->skipped) {
+            walk->next = walk->runs.item * RUN_PIECES;
+            walk->left = RUN_PIECES;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_piece(PieceWalk *walk, uint32_t slot) {
+    const World *world = walk->world;
+    const Snake *snake = &world->snakes[walk->seat];
+    uint32_t back = (snake->body.newest - slot) & (world->capacity.ring - 1);
+    if (back >= snake->body.count) {
+        return false;
+    }
+    Piece piece = piece_behind(world, snake, back);
+    if (piece.front_at >= body_length(snake)) {
+        return false;
+    }
+    Vec a = arena_delta(&world->motion.arena, walk->runs.centre, piece.front);
+    Vec b = vec_add(a, along_piece(world, &piece, body_length(snake)));
+    walk->piece = (Capsule){a, b, world->rules.body_radius};
+    walk->from_head = piece.front_at;
+    return capsule_may_meet_box(&walk->piece, (Vec){0}, walk->runs.reach);
+}
+
+bool body_next_piece(PieceWalk *walk) {
+    while (walk->left > 0 || next_run(walk)) {
+        walk->left--;
+        if (take_piece(walk, walk->next++)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,48 @@
+/* The trails of snakes, and finding the pieces of them that lie near a point. */
+#pragma once
+
+#include "sim/state.h"
+
+/* The grid files this many pieces as one box, so its work does not grow with a body's length. */
+enum { RUN_PIECES = 8 };
+
+typedef struct PieceWalk {
+    const World *world;
+    GridWalk runs;
+    Seat skipped;
+    uint32_t next, left; /* in the current run */
+
+    /* What body_next_piece found. */
+    Seat seat;
+    Capsule piece;   /* relative to the walk's centre; `a` is the end nearer to the head */
+    Fixed from_head; /* the length of body ahead of it */
+} PieceWalk;
+
+void body_lay_straight(World *world, Seat seat);
+void body_follow_head(World *world, Seat seat);
+void body_remove(World *world, Seat seat);
+
+/* Files and hashes points that were loaded. */
+void body_restore(World *world, Seat seat);
+
+Trail body_trail(const World *world, Seat seat);
+
+/* From the head to the tail's tip. */
+static inline Fixed body_length(const Snake *snake) {
+    return snake->length - snake->growth;
+}
+
+Vec body_point_at(const World *world, Seat seat, Fixed from_head);
+
+/* Walks the pieces that may come within `reach` of the centre, but for those of one seat. */
+static inline PieceWalk body_walk(const World *world, Vec centre, Vec reach, Seat skipped) {
+    return (PieceWalk){
+        .world = world, .runs = grid_walk_box(&world->bodies, centre, reach), .skipped = skipped};
+}
+
+bool body_next_piece(PieceWalk *walk);
+
+/* Passes over the pieces next to the one just found, for a caller that has seen enough. */
+static inline void body_skip_run(PieceWalk *walk) {
+    walk->left = 0;
+}

@@ -1,0 +1,161 @@
+#include "sim/creatures.h"
+
+#include "sim/body.h"
+
+/* A nudge takes a few pushes, each of them at most out of the middle of a body. */
+enum { NUDGE_WIDTHS = 4 };
+
+static Fixed speed_times(Fixed speed, Fixed factor) {
+    int64_t product = divide_rounded((int64_t)speed * factor, FIXED_ONE);
+    return product < FIXED(CREATURE_SPEED_MAX) ? (Fixed)product : FIXED(CREATURE_SPEED_MAX);
+}
+
+Traits creature_draw_traits(World *world, CreatureKind kind, Fixed tier) {
+    const Rules *rules = &world->rules;
+    Random *random = &world->random;
+    Traits traits;
+    traits.speed = random_between(random, rules->mouse_speed_min, rules->mouse_speed_max);
+    traits.run_multiplier =
+        random_between(random, rules->mouse_run_multiplier_min, rules->mouse_run_multiplier_max);
+    traits.awareness =
+        random_between(random, rules->mouse_awareness_min, rules->mouse_awareness_max);
+    traits.awareness_drop =
+        random_between(random, rules->mouse_awareness_drop_min, rules->mouse_awareness_drop_max);
+    traits.walk_time =
+        random_between(random, rules->mouse_walk_time_min, rules->mouse_walk_time_max);
+    traits.pause_time =
+        random_between(random, rules->mouse_pause_time_min, rules->mouse_pause_time_max);
+
+    const Species *species = species_of(kind);
+    traits.speed = speed_times(traits.speed, fixed_mul(tier, species->speed));
+    traits.awareness = fixed_mul(traits.awareness, species->awareness);
+    return traits;
+}
+
+Creature *creature_add(World *world, CreatureKind kind, Vec position, const Traits *traits,
+                       Fixed tier) {
+    if (world->creature_count == world->capacity.creatures) {
+        return NULL;
+    }
+    Creature *creature = &world->creatures[world->creature_count++];
+    *creature = (Creature){.id = world_new_id(world),
+                           .kind = (uint8_t)kind,
+                           .position = position,
+                           .traits = *traits,
+                           .tier = tier,
+                           .owner = SEAT_NONE};
+    creature_begin(world, creature, CREATURE_PAUSE, traits->pause_time);
+    return creature;
+}
+
+void creature_begin(const World *world, Creature *creature, CreatureState state, Fixed seconds) {
+    creature->state = (uint8_t)state;
+    creature->state_ticks = motion_ticks_of(&world->motion, seconds);
+}
+
+Fixed creature_run_speed(const Creature *creature) {
+    return speed_times(creature->traits.speed, creature->traits.run_multiplier);
+}
+
+static void list_blocker(World *world, uint32_t *count, Capsule blocker) {
+    if (*count < BLOCKERS_MAX) {
+        world->blockers[*count] = blocker;
+    }
+    (*count)++;
+}
+
+/* False if nothing is left of it. */
+static bool cut_front(Capsule *piece, Fixed length) {
+    if (length <= 0) {
+        return true;
+    }
+    Vec along = vec_sub(piece->b, piece->a);
+    if (vec_length_squared(along) <= fixed_squared(length)) {
+        return false;
+    }
+    piece->a = vec_add(piece->a, vec_with_length(along, length));
+    return true;
+}
+
+static uint32_t gather_blockers(World *world, Vec centre, Fixed distance) {
+    Vec reach = {distance + world->rules.mouse_radius, distance + world->rules.mouse_radius};
+    /* Heads never block, and a body that began any nearer would reach past the head's centre. */
+    Fixed neck = world->rules.body_radius + world->rules.mouse_radius;
+    uint32_t count = 0;
+    for (PieceWalk walk = body_walk(world, centre, reach, SEAT_NONE); body_next_piece(&walk);) {
+        if (cut_front(&walk.piece, neck - walk.from_head)) {
+            list_blocker(world, &count, walk.piece);
+        }
+    }
+    for (GridWalk walk = grid_walk_box(&world->solids, centre, reach); grid_next(&walk);) {
+        const ViewProp *prop = &world->props[walk.item];
+        if (!prop->announced) {
+            list_blocker(world, &count, (Capsule){walk.offset, walk.offset, prop->radius});
+        }
+    }
+    return count;
+}
+
+static Vec move_among_blockers(World *world, Vec from, Vec move, Fixed distance) {
+    uint32_t count = gather_blockers(world, from, distance);
+    if (count == 0) {
+        return move;
+    }
+    if (count > BLOCKERS_MAX) {
+        return (Vec){0};
+    }
+    return motion_move_blocked(&world->rules, &world->motion, (Vec){0}, move, world->blockers,
+                               count);
+}
+
+Vec creature_try_move(World *world, Vec from, Vec move) {
+    Fixed distance = abs_i32(move.x) + abs_i32(move.y);
+    Vec made = move_among_blockers(world, from, move, distance);
+    if (vec_length_squared(made) <= fixed_squared(distance)) {
+        return made;
+    }
+    /* It was nudged, perhaps into something that lay beyond the reach of its own move. */
+    Fixed nudge = NUDGE_WIDTHS * (world->rules.body_radius + world->rules.mouse_radius);
+    return move_among_blockers(world, from, move, distance + nudge);
+}
+
+void creature_release(World *world, Creature *creature) {
+    if (creature->owner != SEAT_NONE) {
+        world->quotas[creature->owner].present--;
+        creature->owner = SEAT_NONE;
+    }
+}
+
+void creature_remove(World *world, Creature *creature) {
+    creature_release(world, creature);
+    creature->gone = true;
+    world->gone_count++;
+}
+
+void creatures_sweep(World *world) {
+    if (world->gone_count == 0) {
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < world->creature_count; i++) {
+        if (!world->creatures[i].gone) {
+            world->creatures[kept++] = world->creatures[i];
+        }
+    }
+    world->creature_count = kept;
+    world->gone_count = 0;
+}
+
+void creatures_evict(World *world, Vec centre, Fixed radius) {
+    const Arena *arena = &world->motion.arena;
+    Capsule circle = {centre, centre, radius};
+    int64_t touching = fixed_squared(radius + world->rules.mouse_radius);
+    for (uint32_t i = 0; i < world->creature_count; i++) {
+        Creature *creature = &world->creatures[i];
+        if (arena_distance_squared(arena, centre, creature->position) < touching) {
+            Vec outside = motion_move_blocked(&world->rules, &world->motion, creature->position,
+                                              (Vec){0}, &circle, 1);
+            creature->position = world_is_inside(world, outside, 0) ? outside : creature->position;
+        }
+    }
+}

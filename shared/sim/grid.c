@@ -1,0 +1,65 @@
+#include "sim/grid.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/check.h"
+
+static size_t cell_count(const Grid *grid) {
+    return (size_t)grid->columns * (size_t)grid->rows;
+}
+
+bool grid_init(Grid *grid, const Arena *arena, Fixed cell_size, uint32_t cells_max,
+               uint32_t items) {
+    *grid = (Grid){.arena = *arena};
+    do {
+        grid->cell_bits++;
+        grid->columns = ((arena->width - 1) >> grid->cell_bits) + 1;
+        grid->rows = ((arena->height - 1) >> grid->cell_bits) + 1;
+    } while (1 << grid->cell_bits < cell_size || cell_count(grid) > cells_max);
+
+    grid->cells = calloc(cell_count(grid), sizeof *grid->cells);
+    grid->items = calloc(items, sizeof *grid->items);
+    if (grid->cells == NULL || grid->items == NULL) {
+        return false;
+    }
+    grid_clear(grid);
+    return true;
+}
+
+void grid_release(Grid *grid) {
+    free(grid->cells);
+    free(grid->items);
+}
+
+void grid_clear(Grid *grid) {
+    memset(grid->cells, UINT8_MAX, cell_count(grid) * sizeof *grid->cells);
+    grid->overhang = 0;
+}
+
+static uint32_t *cell_at(Grid *grid, Vec point) {
+    int32_t column = grid_cell_on_axis(grid, point.x, grid->arena.width);
+    int32_t row = grid_cell_on_axis(grid, point.y, grid->arena.height);
+    return &grid->cells[row * grid->columns + column];
+}
+
+static uint16_t units_rounded_up(Fixed length) {
+    return (uint16_t)((length + FIXED_ONE - 1) / FIXED_ONE);
+}
+
+void grid_add(Grid *grid, uint32_t item, Vec centre, Vec half_size) {
+    uint32_t *cell = cell_at(grid, centre);
+    GridItem filed = {centre, units_rounded_up(half_size.x), units_rounded_up(half_size.y), *cell};
+    grid->overhang = max_i32(grid->overhang, FIXED(max_i32(filed.half_width, filed.half_height)));
+    grid->items[item] = filed;
+    *cell = item;
+}
+
+void grid_remove(Grid *grid, uint32_t item) {
+    uint32_t *link = cell_at(grid, grid->items[item].centre);
+    while (*link != item) {
+        CHECK(*link != GRID_NONE);
+        link = &grid->items[*link].next;
+    }
+    *link = grid->items[item].next;
+}

@@ -1,0 +1,111 @@
+/* Finds boxes near a point. Each is filed in the one cell of its centre, so filing is cheap.
+ * The order of a walk depends on the grid's history: never let it decide a result. */
+#pragma once
+
+#include "sim/arena.h"
+
+#define GRID_NONE UINT32_MAX
+
+typedef struct GridItem {
+    Vec centre;
+    uint16_t half_width, half_height; /* in whole units, rounded up */
+    uint32_t next;
+} GridItem;
+
+typedef struct Grid {
+    Arena arena;
+    int cell_bits;
+    int32_t columns, rows;
+    Fixed overhang; /* the furthest that any box has reached from its centre */
+    uint32_t *cells;
+    GridItem *items;
+} Grid;
+
+typedef struct GridWalk {
+    const Grid *grid;
+    Vec centre, reach;
+    int32_t first_column, column_count;
+    int32_t column, columns_left;
+    int32_t row, rows_left;
+    uint32_t next;
+
+    /* What grid_next found: its number, and the way to its centre. */
+    uint32_t item;
+    Vec offset;
+} GridWalk;
+
+/* Cells grow past `cell_size` if there would be over `cells_max`. False if memory runs out. */
+bool grid_init(Grid *grid, const Arena *arena, Fixed cell_size, uint32_t cells_max, uint32_t items);
+void grid_release(Grid *grid);
+
+void grid_clear(Grid *grid);
+void grid_add(Grid *grid, uint32_t item, Vec centre, Vec half_size);
+void grid_remove(Grid *grid, uint32_t item);
+
+/* Whatever lies outside a walled arena belongs to the cells along its edge. */
+static inline int32_t grid_cell_on_axis(const Grid *grid, Fixed value, Fixed size) {
+    Fixed inside = grid->arena.wraps ? arena_wrap_axis(value, size) : value;
+    return clamp_i32(inside + size / 2, 0, size - 1) >> grid->cell_bits;
+}
+
+/* Returns how many cells, from `first` on and round the seam, lie within reach of a value. */
+static inline int32_t grid_span(const Grid *grid, Fixed value, Fixed reach, Fixed size,
+                                int32_t cells, int32_t *first) {
+    *first = grid_cell_on_axis(grid, value - reach, size);
+    if (grid->arena.wraps && 2 * reach + (1 << grid->cell_bits) >= size) {
+        return cells;
+    }
+    int32_t beyond = grid_cell_on_axis(grid, value + reach, size) - *first;
+    return 1 + (beyond < 0 ? beyond + cells : beyond);
+}
+
+static inline GridWalk grid_walk_box(const Grid *grid, Vec centre, Vec reach) {
+    GridWalk walk = {.grid = grid, .centre = centre, .reach = reach};
+    walk.column_count = grid_span(grid, centre.x, reach.x + grid->overhang, grid->arena.width,
+                                  grid->columns, &walk.first_column);
+    walk.rows_left = grid_span(grid, centre.y, reach.y + grid->overhang, grid->arena.height,
+                               grid->rows, &walk.row) -
+                     1;
+    walk.column = walk.first_column;
+    walk.columns_left = walk.column_count - 1;
+    walk.next = grid->cells[walk.row * grid->columns + walk.column];
+    return walk;
+}
+
+static inline GridWalk grid_walk(const Grid *grid, Vec centre, Fixed reach) {
+    return grid_walk_box(grid, centre, (Vec){reach, reach});
+}
+
+static inline bool grid_next_cell(GridWalk *walk) {
+    const Grid *grid = walk->grid;
+    if (walk->columns_left > 0) {
+        walk->columns_left--;
+        walk->column = walk->column + 1 == grid->columns ? 0 : walk->column + 1;
+    } else if (walk->rows_left > 0) {
+        walk->rows_left--;
+        walk->row = walk->row + 1 == grid->rows ? 0 : walk->row + 1;
+        walk->column = walk->first_column;
+        walk->columns_left = walk->column_count - 1;
+    } else {
+        return false;
+    }
+    walk->next = grid->cells[walk->row * grid->columns + walk->column];
+    return true;
+}
+
+/* Moves on to the next item whose box meets the walk's. False when there is none. */
+static inline bool grid_next(GridWalk *walk) {
+    do {
+        while (walk->next != GRID_NONE) {
+            const GridItem *item = &walk->grid->items[walk->next];
+            walk->item = walk->next;
+            walk->next = item->next;
+            walk->offset = arena_delta(&walk->grid->arena, walk->centre, item->centre);
+            if ((abs_i32(walk->offset.x) <= walk->reach.x + FIXED(item->half_width)) &
+                (abs_i32(walk->offset.y) <= walk->reach.y + FIXED(item->half_height))) {
+                return true;
+            }
+        }
+    } while (grid_next_cell(walk));
+    return false;
+}

@@ -1,0 +1,39 @@
+#include "sim/inspect.h"
+
+#include "base/check.h"
+#include "sim/snakes.h"
+
+SnakeInfo world_inspect_snake(const World *world, Seat seat) {
+    if (seat >= world->seat_count) {
+        return (SnakeInfo){0};
+    }
+    const Snake *snake = &world->snakes[seat];
+    return (SnakeInfo){.player = snake->player,
+                       .id = snake->id,
+                       .alive = snake->alive,
+                       .shielded = snake->shield_ticks > 0,
+                       .head = snake->head,
+                       .target = snake->target,
+                       .length = snake->length,
+                       .hunger = snake_hunger(snake),
+                       .tier = worth_snake_tier(&world->rules, snake->length),
+                       .score = snake->score};
+}
+
+uint32_t world_creature_count(const World *world) {
+    return world->creature_count;
+}
+
+CreatureInfo world_inspect_creature(const World *world, uint32_t index) {
+    CHECK(index < world->creature_count);
+    const Creature *creature = &world->creatures[index];
+    CreatureInfo info = {.id = creature->id,
+                         .kind = creature->kind,
+                         .state = creature->state,
+                         .position = creature->position,
+                         .traits = creature->traits,
+                         .tier = creature->tier,
+                         .owner = creature->owner,
+                         .quarry = SEAT_NONE};
+    return info;
+}

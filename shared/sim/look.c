@@ -1,0 +1,177 @@
+/* What may be read from a world by those who play in it. */
+#include "sim/body.h"
+#include "sim/creatures.h"
+#include "sim/snakes.h"
+
+enum { MARKS_PER_WORD = 64 };
+
+Tick world_tick(const World *world) {
+    return world->tick;
+}
+
+const Rules *world_rules(const World *world) {
+    return &world->rules;
+}
+
+ViewRound world_round(const World *world) {
+    return world->round;
+}
+
+Standing world_standing(const World *world, Seat seat) {
+    if (seat >= world->seat_count) {
+        return (Standing){0};
+    }
+    const Snake *snake = &world->snakes[seat];
+    return (Standing){.player = snake->player,
+                      .alive = snake->alive,
+                      .position = snake->head.position,
+                      .length = snake->length,
+                      .best_length = snake->best_length,
+                      .score = snake->score,
+                      .meals = snake->all_meals,
+                      .deaths = snake->deaths,
+                      .alive_ticks = snake->alive_ticks,
+                      .last_cause = snake->last_cause};
+}
+
+ViewSelf world_self(const World *world, Seat seat) {
+    if (seat >= world->seat_count) {
+        return (ViewSelf){0};
+    }
+    const Snake *snake = &world->snakes[seat];
+    return (ViewSelf){.player = snake->player,
+                      .snake = snake->alive ? snake->id : 0,
+                      .head = snake->head,
+                      .lay_phase = snake->body.lay_phase,
+                      .hunger = snake_hunger(snake),
+                      .score = snake->score,
+                      .respawn_ticks = snake->respawn_ticks};
+}
+
+static ViewSnake view_of_snake(const World *world, Seat seat) {
+    const Snake *snake = &world->snakes[seat];
+    return (ViewSnake){.id = snake->id,
+                       .tick = world->tick,
+                       .player = snake->player,
+                       .head = snake->head,
+                       .turn = snake->turn,
+                       .length = snake->length,
+                       .growth = snake->growth,
+                       .meals = snake->meals,
+                       .shielded = snake->shield_ticks > 0,
+                       .trail = body_trail(world, seat)};
+}
+
+static ViewCreature view_of_creature(const World *world, const Creature *creature) {
+    return (ViewCreature){.id = creature->id,
+                          .tick = world->tick,
+                          .position = creature->position,
+                          .velocity = creature->velocity,
+                          .speed = creature->traits.speed,
+                          .run_speed = creature_run_speed(creature),
+                          .kind = creature->kind,
+                          .state = creature->state};
+}
+
+static View *begin_view(const World *world, ViewStore *store) {
+    store->view = (View){.tick = world->tick,
+                         .round = world->round,
+                         .snakes = store->snakes,
+                         .creatures = store->creatures,
+                         .props = store->props};
+    return &store->view;
+}
+
+const View *world_view_all(World *world) {
+    ViewStore *store = &world->all;
+    if (world->all_is_current) {
+        return &store->view;
+    }
+    View *view = begin_view(world, store);
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        if (world->snakes[seat].alive) {
+            store->snakes[view->snake_count++] = view_of_snake(world, seat);
+        }
+    }
+    for (uint32_t i = 0; i < world->creature_count; i++) {
+        store->creatures[i] = view_of_creature(world, &world->creatures[i]);
+    }
+    view->creature_count = world->creature_count;
+    view->props = world->props;
+    view->prop_count = world->prop_count;
+    world->all_is_current = true;
+    return view;
+}
+
+/* Things are marked in the grid's order and taken in the world's, which a reload does not change.
+ */
+static void mark(World *world, uint32_t index) {
+    world->marks[index / MARKS_PER_WORD] |= (uint64_t)1 << index % MARKS_PER_WORD;
+}
+
+/* Clears the first mark from `*index` on, and moves the index to it. False if there is none. */
+static bool take_mark(World *world, uint32_t *index, uint32_t count) {
+    for (uint32_t word = *index / MARKS_PER_WORD; word * MARKS_PER_WORD < count; word++) {
+        uint64_t marks = world->marks[word];
+        if (marks != 0) {
+            *index = word * MARKS_PER_WORD + (uint32_t)__builtin_ctzll(marks);
+            world->marks[word] = marks & (marks - 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+static const Vec HALF_SCREEN = {FIXED(VIEW_WIDTH / 2), FIXED(VIEW_HEIGHT / 2)};
+
+static void mark_on_screen(World *world, const Grid *grid, Vec centre) {
+    for (GridWalk walk = grid_walk_box(grid, centre, HALF_SCREEN); grid_next(&walk);) {
+        mark(world, walk.item);
+    }
+}
+
+static void see_snakes(World *world, Vec centre) {
+    for (PieceWalk walk = body_walk(world, centre, HALF_SCREEN, SEAT_NONE);
+         body_next_piece(&walk);) {
+        mark(world, walk.seat);
+        body_skip_run(&walk);
+    }
+    ViewStore *store = &world->screen;
+    for (uint32_t seat = 0; take_mark(world, &seat, world->seat_count);) {
+        store->snakes[store->view.snake_count++] = view_of_snake(world, (Seat)seat);
+    }
+}
+
+static void see_creatures(World *world, Vec centre) {
+    if (!world->sightings_are_current) {
+        grid_clear(&world->sightings);
+        for (uint32_t i = 0; i < world->creature_count; i++) {
+            grid_add(&world->sightings, i, world->creatures[i].position, (Vec){0});
+        }
+        world->sightings_are_current = true;
+    }
+    mark_on_screen(world, &world->sightings, centre);
+    ViewStore *store = &world->screen;
+    for (uint32_t i = 0; take_mark(world, &i, world->creature_count);) {
+        store->creatures[store->view.creature_count++] =
+            view_of_creature(world, &world->creatures[i]);
+    }
+}
+
+static void see_props(World *world, Vec centre) {
+    mark_on_screen(world, &world->solids, centre);
+    mark_on_screen(world, &world->scenery, centre);
+    ViewStore *store = &world->screen;
+    for (uint32_t i = 0; take_mark(world, &i, world->prop_count);) {
+        store->props[store->view.prop_count++] = world->props[i];
+    }
+}
+
+const View *world_view_from(World *world, Seat seat) {
+    View *view = begin_view(world, &world->screen);
+    view->self = world_self(world, seat);
+    see_snakes(world, view->self.head.position);
+    see_creatures(world, view->self.head.position);
+    see_props(world, view->self.head.position);
+    return view;
+}

@@ -1,0 +1,64 @@
+/* What makes one mode differ from another. A function that a mode has no use for is NULL. */
+#pragma once
+
+#include "sim/fields.h"
+
+typedef struct Prey {
+    CreatureKind kind;
+    Fixed tier;
+} Prey;
+
+struct ModeModule {
+    size_t state_size; /* of world->mode_state, which starts zeroed */
+    uint32_t extra_creatures, extra_props;
+    bool timed; /* it lasts round_seconds */
+
+    void (*begin)(World *world);
+
+    /* Whether somebody who joins now gets a snake. They do if this is NULL. */
+    bool (*admits)(const World *world);
+
+    Prey (*vary_prey)(World *world, Prey usual);
+
+    /* Moves creatures of its own, after snakes and prey have moved. */
+    void (*move)(World *world);
+
+    /* Acts on the tick's events, once every contact is resolved. */
+    void (*advance)(World *world);
+
+    /* If the round is over, also gives the winner, or SEAT_NONE. */
+    bool (*is_over)(const World *world, Seat *winner);
+
+    /* Describes its state, after everything else in the world. */
+    void (*code)(Codec *codec, World *world);
+};
+
+extern const ModeModule HUNT_MODE, SURVIVAL_MODE, WAVES_MODE;
+
+/* Finds the one highest score among the seats that it is shown. */
+typedef struct Podium {
+    bool taken;
+    uint32_t score;
+    Seat winner; /* SEAT_NONE if nobody was shown, or if the highest score is shared */
+} Podium;
+
+#define PODIUM_EMPTY ((Podium){.winner = SEAT_NONE})
+
+static inline void podium_consider(Podium *podium, Seat seat, uint32_t score) {
+    if (!podium->taken || score > podium->score) {
+        *podium = (Podium){true, score, seat};
+    } else if (score == podium->score) {
+        podium->winner = SEAT_NONE;
+    }
+}
+
+/* The player with the one highest score, or SEAT_NONE. */
+static inline Seat mode_top_scorer(const World *world) {
+    Podium podium = PODIUM_EMPTY;
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        if (world->snakes[seat].player != 0) {
+            podium_consider(&podium, seat, world->snakes[seat].score);
+        }
+    }
+    return podium.winner;
+}

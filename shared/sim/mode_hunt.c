@@ -1,0 +1,23 @@
+/* Hunt: the dead come back, and the highest score wins when the clock runs out. */
+#include "sim/mode.h"
+
+#include "sim/snakes.h"
+
+static void revive_the_dead(World *world) {
+    for (uint32_t i = 0; i < world->event_count; i++) {
+        if (world->events[i].type == EVENT_DEATH) {
+            snake_await_respawn(world, world->events[i].seat);
+        }
+    }
+}
+
+static bool is_over(const World *world, Seat *winner) {
+    if (world->round.elapsed_ticks < world->round.limit_ticks) {
+        return false;
+    }
+    *winner = mode_top_scorer(world);
+    return true;
+}
+
+const ModeModule HUNT_MODE = {.timed = true, .advance = revive_the_dead, .is_over = is_over};
+const ModeModule WAVES_MODE = {.timed = true, .advance = revive_the_dead, .is_over = is_over};

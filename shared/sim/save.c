@@ -1,0 +1,157 @@
+/* A save is a row of little-endian 32-bit fields: a mark, a version, the rules, and the state. */
+#include "sim/body.h"
+#include "sim/fields.h"
+#include "sim/props.h"
+
+enum {
+    SAVE_MARK = 'R' | 'S' << 8 | 'W' << 16 | 'D' << 24,
+    SAVE_VERSION = 1,
+    FIELD_SIZE = 4,
+    HEADER_SIZE = 2 * FIELD_SIZE
+};
+
+static void write_field(uint8_t *bytes, uint32_t bits) {
+    for (int i = 0; i < FIELD_SIZE; i++) {
+        bytes[i] = (uint8_t)(bits >> (8 * i));
+    }
+}
+
+static uint32_t read_field(const uint8_t *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+void code_refuse(Codec *codec, const char *name) {
+    if (!codec->failed) {
+        codec->failed = true;
+        error_set(codec->error, "the saved world is damaged: impossible %s %s near byte %zu",
+                  codec->field.entity, name, codec->field.offset);
+    }
+}
+
+static int64_t load_field(Codec *codec, const char *name, int64_t low, int64_t high) {
+    if (!codec->failed && codec->size - codec->field.offset < FIELD_SIZE) {
+        codec->failed = true;
+        error_set(codec->error, "the saved world is cut short after %zu bytes", codec->size);
+    }
+    if (codec->failed) {
+        return low;
+    }
+    uint32_t bits = read_field(codec->input + codec->field.offset);
+    int64_t value = low < 0 ? (int64_t)(int32_t)bits : (int64_t)bits;
+    code_require(codec, value >= low && value <= high, name);
+    return codec->failed ? low : value;
+}
+
+int64_t code_transfer(Codec *codec, const char *name, FieldType type, int64_t value, int64_t low,
+                      int64_t high) {
+    if (codec->job == CODEC_LOAD) {
+        value = load_field(codec, name, low, high);
+    } else if (codec->job == CODEC_VISIT) {
+        codec->field.name = name;
+        codec->field.type = type;
+        codec->field.value = value;
+        codec->visit(&codec->field, codec->context);
+    } else if (codec->output != NULL) {
+        write_field(codec->output + codec->field.offset, (uint32_t)value);
+    }
+    codec->field.offset += FIELD_SIZE;
+    return value;
+}
+
+/* The description takes a world that it may change, but only a load does. */
+static void code_unchanged(Codec *codec, const World *unchanged) {
+    World *world = (World *)unchanged;
+    codec->field.offset = HEADER_SIZE;
+    if (codec->job != CODEC_HASH) {
+        fields_code_rules(codec, &world->rules);
+    }
+    fields_code_origin(codec, &world->seed, &world->spawns_off);
+    fields_code_state(codec, world);
+}
+
+uint64_t world_hash(const World *world) {
+    Codec codec = {.job = CODEC_HASH, .hash = world->rules_hash};
+    code_unchanged(&codec, world);
+    return random_mix(codec.hash);
+}
+
+void world_visit_fields(const World *world, FieldVisitor *visit, void *context) {
+    code_unchanged(&(Codec){.job = CODEC_VISIT, .visit = visit, .context = context}, world);
+}
+
+size_t world_save(const World *world, uint8_t *bytes, size_t capacity) {
+    Codec measure = {.job = CODEC_SAVE};
+    code_unchanged(&measure, world);
+    if (measure.field.offset <= capacity) {
+        write_field(bytes, SAVE_MARK);
+        write_field(bytes + FIELD_SIZE, SAVE_VERSION);
+        code_unchanged(&(Codec){.job = CODEC_SAVE, .output = bytes}, world);
+    }
+    return measure.field.offset;
+}
+
+static bool check_header(const uint8_t *bytes, size_t size, Error *error) {
+    if (size < HEADER_SIZE || read_field(bytes) != SAVE_MARK) {
+        return error_set(error, "this is not a saved world");
+    }
+    uint32_t version = read_field(bytes + FIELD_SIZE);
+    if (version != SAVE_VERSION) {
+        return error_set(error, "the saved world has format %u, and this release reads format %d",
+                         (unsigned)version, SAVE_VERSION);
+    }
+    return true;
+}
+
+static World *load_empty_world(Codec *codec) {
+    WorldDef def = {.rules = rules_default()};
+    fields_code_rules(codec, &def.rules);
+    fields_code_origin(codec, &def.seed, &def.spawns_off);
+    if (codec->failed) {
+        return NULL;
+    }
+    if (!rules_check(&def.rules, codec->error)) {
+        error_prefix(codec->error, "the saved world is damaged: ");
+        return NULL;
+    }
+    World *world = world_allocate(&def);
+    if (world == NULL) {
+        error_set(codec->error, "there is not enough memory for the saved world");
+    }
+    return world;
+}
+
+static void restore_what_follows(World *world) {
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        if (world->snakes[seat].alive) {
+            grid_add(&world->heads, seat, world->snakes[seat].head.position, (Vec){0});
+            body_restore(world, seat);
+        }
+    }
+    for (uint32_t i = 0; i < world->creature_count; i++) {
+        if (world->creatures[i].owner != SEAT_NONE) {
+            world->quotas[world->creatures[i].owner].present++;
+        }
+    }
+    props_restore(world);
+}
+
+World *world_load(const uint8_t *bytes, size_t size, Error *error) {
+    Codec codec = {.job = CODEC_LOAD,
+                   .field.offset = HEADER_SIZE,
+                   .input = bytes,
+                   .size = size,
+                   .error = error};
+    World *world = check_header(bytes, size, error) ? load_empty_world(&codec) : NULL;
+    if (world == NULL) {
+        return NULL;
+    }
+    fields_code_state(&codec, world);
+    code_entity(&codec, "world", 0);
+    code_require(&codec, codec.field.offset == size, "end");
+    if (codec.failed) {
+        world_destroy(world);
+        return NULL;
+    }
+    restore_what_follows(world);
+    return world;
+}

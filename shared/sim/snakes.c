@@ -1,0 +1,156 @@
+#include "sim/snakes.h"
+
+#include "sim/body.h"
+#include "sim/population.h"
+#include "sim/props.h"
+
+enum { HUNGER_PER_FIXED = HUNGER_FULL / FIXED_ONE };
+
+void snake_begin_life(World *world, Seat seat, const SnakeDef *def) {
+    Snake *snake = &world->snakes[seat];
+    snake->alive = true;
+    snake->id = world_new_id(world);
+    snake->head = def->head;
+    snake->target = def->head.angle;
+    snake->length = def->length != 0 ? def->length : world->rules.start_length;
+    snake->best_length = max_i32(snake->best_length, snake->length);
+    snake->hunger = def->hunger != 0 ? def->hunger * HUNGER_PER_FIXED : HUNGER_FULL;
+    snake->growth = 0;
+    snake->meals = 0;
+    snake->respawn_ticks = 0;
+    grid_add(&world->heads, seat, snake->head.position, (Vec){0});
+    body_lay_straight(world, seat);
+    population_welcome(world, seat);
+}
+
+void snake_add_score(Snake *snake, uint64_t points) {
+    snake->score =
+        points < UINT32_MAX - snake->score ? snake->score + (uint32_t)points : UINT32_MAX;
+}
+
+void snake_feed(World *world, Seat seat, const Meal *meal) {
+    Snake *snake = &world->snakes[seat];
+    Fixed gained = min_i32(meal->length, world->rules.max_length - snake->length);
+    snake->length += gained;
+    snake->growth += gained;
+    snake->best_length = max_i32(snake->best_length, snake->length);
+    int32_t refill = clamp_i32(meal->hunger, -FIXED_ONE, FIXED_ONE) * HUNGER_PER_FIXED;
+    snake->hunger += clamp_i32(refill, -snake->hunger, HUNGER_FULL - snake->hunger);
+    snake->meals++;
+    snake->all_meals++;
+    snake_add_score(snake, meal->points);
+}
+
+static void end_life(World *world, Seat seat) {
+    Snake *snake = &world->snakes[seat];
+    snake->alive = false;
+    snake->shield_ticks = 0;
+    snake->turn = 0;
+    grid_remove(&world->heads, seat);
+    body_remove(world, seat);
+    population_disown(world, seat);
+}
+
+void snake_kill(World *world, const Crash *crash) {
+    Snake *snake = &world->snakes[crash->seat];
+    snake->deaths++;
+    snake->last_cause = (uint8_t)crash->cause;
+    Event *event = world_emit(world, EVENT_DEATH, snake->id, crash->point);
+    event->seat = crash->seat;
+    event->other_seat = crash->rival;
+    event->cause = crash->cause;
+
+    /* The head may have ended its move inside what it hit, but it began it in the open. */
+    Vec grave = arena_wrap(&world->motion.arena, vec_sub(snake->head.position, snake->move));
+    props_add_headstone(world, grave, snake->player, crash->cause);
+    population_free_meals(world, crash->seat);
+    end_life(world, crash->seat);
+}
+
+void snake_await_respawn(World *world, Seat seat) {
+    if (!world->spawns_off) {
+        world->snakes[seat].respawn_ticks = max_u32(1, unpaced_ticks(world->rules.respawn_seconds));
+    }
+}
+
+void snake_leave(World *world, Seat seat) {
+    Snake *snake = &world->snakes[seat];
+    if (snake->alive) {
+        end_life(world, seat);
+    }
+    *snake = (Snake){.body.ring = snake->body.ring};
+}
+
+Fixed snake_hunger(const Snake *snake) {
+    return (Fixed)divide_rounded(snake->hunger, HUNGER_PER_FIXED);
+}
+
+Capsule snake_lane(const World *world, Seat seat, Vec origin, Fixed length, Fixed radius) {
+    Pose head = world->snakes[seat].head;
+    Vec start = arena_delta(&world->motion.arena, origin, head.position);
+    return (Capsule){start, vec_add(start, vec_from_angle(head.angle, length)), radius};
+}
+
+void snakes_move(World *world) {
+    grid_clear(&world->heads);
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        Snake *snake = &world->snakes[seat];
+        if (!snake->alive) {
+            continue;
+        }
+        Pose before = snake->head;
+        snake->head = motion_step_head(&world->motion, before, snake->target);
+        snake->move = arena_delta(&world->motion.arena, before.position, snake->head.position);
+        snake->turn = angle_offset(before.angle, snake->head.angle);
+        grid_add(&world->heads, seat, snake->head.position, (Vec){0});
+        body_follow_head(world, seat);
+    }
+}
+
+/* Rounded up, so that a bar never outlasts its time. */
+static int32_t hunger_per_tick(const World *world, Fixed length) {
+    int64_t rate = (int64_t)worth_appetite(&world->rules, length) * world->motion.pace;
+    int64_t bar_ticks = (int64_t)world->rules.hunger_seconds * TICKS_PER_SECOND;
+    int64_t drain = (rate * HUNGER_PER_FIXED + bar_ticks - 1) / bar_ticks;
+    return drain < HUNGER_FULL ? (int32_t)drain : HUNGER_FULL;
+}
+
+void snakes_age(World *world) {
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        Snake *snake = &world->snakes[seat];
+        if (!snake->alive) {
+            continue;
+        }
+        snake->alive_ticks++;
+        count_down(&snake->shield_ticks);
+        snake->hunger = max_i32(0, snake->hunger - hunger_per_tick(world, snake->length));
+        if (snake->hunger == 0) {
+            snake_kill(world, &(Crash){seat, SEAT_NONE, DEATH_HUNGER, snake->head.position});
+        }
+    }
+}
+
+NearHead snakes_nearest_head(const World *world, Vec point, Fixed reach) {
+    NearHead nearest = {.seat = SEAT_NONE, .distance_squared = INT64_MAX};
+    for (GridWalk walk = grid_walk(&world->heads, point, reach); grid_next(&walk);) {
+        int64_t distance = vec_length_squared(walk.offset);
+        bool wins_tie =
+            distance == nearest.distance_squared && vec_before(walk.offset, nearest.offset);
+        if (distance <= fixed_squared(reach) && (distance < nearest.distance_squared || wins_tie)) {
+            nearest = (NearHead){(Seat)walk.item, walk.offset, distance};
+        }
+    }
+    return nearest;
+}
+
+uint64_t snake_lot(const World *world, Seat seat, EntityId prize) {
+    const Snake *snake = &world->snakes[seat];
+    Random random = world_random_for(world, prize);
+    uint64_t place =
+        (uint64_t)(uint32_t)snake->head.position.x << 32 | (uint32_t)snake->head.position.y;
+    uint64_t by_pose = random_mix(random_mix(random_u64(&random) ^ place) + snake->head.angle);
+
+    /* Ghosts can share a pose exactly, and then only their players tell them apart. */
+    uint64_t by_player = random_mix(random_u64(&random) + snake->player);
+    return by_pose << 32 | (uint32_t)by_player;
+}

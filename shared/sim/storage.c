@@ -1,0 +1,142 @@
+/* All of a world's memory is sized by its rules and taken at once. */
+#include <stdlib.h>
+
+#include "base/check.h"
+#include "sim/body.h"
+#include "sim/mode.h"
+#include "sim/obstacles.h"
+
+enum {
+    STRAYS_PER_SEAT = 8,
+    HEADSTONES_PER_SEAT = 24,
+    SPARE = 32,
+    /* An arena far larger than its seats need gets coarser grids, and not more memory. */
+    CELLS_MIN = 1024,
+    CELLS_PER_SEAT = 32,
+    BODY_CELL = FIXED(128),
+    WIDE_CELL = FIXED(256)
+};
+
+static const ModeModule *const MODES[MODE_COUNT] = {&HUNT_MODE, &SURVIVAL_MODE, &WAVES_MODE};
+
+/* The oldest and the newest run, each perhaps barely begun, must not share a place in the ring. */
+static uint32_t ring_size(const World *world) {
+    uint32_t needed = motion_trail_points(&world->motion, world->rules.max_length) + 2 * RUN_PIECES;
+    uint32_t size = RUN_PIECES;
+    while (size < needed) {
+        size *= 2;
+    }
+    return size;
+}
+
+static Capacity capacity_of(const World *world) {
+    uint32_t seats = world->seat_count;
+    uint32_t placed = world->spawns_off ? PLACED_MAX_SPAWNS_OFF : PLACED_MAX;
+    uint32_t quotas = seats * worth_mouse_quota(&world->rules, world->rules.max_length);
+    Capacity capacity = {.ring = ring_size(world),
+                         .strays = seats * STRAYS_PER_SEAT + SPARE,
+                         .headstones = seats * HEADSTONES_PER_SEAT + SPARE};
+    capacity.creatures = quotas + capacity.strays + placed + world->mode->extra_creatures;
+    capacity.props =
+        capacity.headstones + obstacles_capacity(world) + placed + world->mode->extra_props;
+    /* In one step a creature is startled and gone, and a seat spawns and dies, at most. */
+    capacity.events = 2 * (capacity.creatures + seats) + world->mode->extra_props + SPARE;
+    return capacity;
+}
+
+/* Once one allocation has failed, `enough` stays false. */
+static void *take(bool *enough, size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    *enough = *enough && memory != NULL;
+    return memory;
+}
+
+static bool allocate_arrays(World *world) {
+    const Capacity *capacity = &world->capacity;
+    size_t seats = world->seat_count;
+    bool enough = true;
+    world->mode_state = take(&enough, 1, world->mode->state_size + 1);
+    world->snakes = take(&enough, seats, sizeof(Snake));
+    world->rings = take(&enough, seats * capacity->ring, sizeof(Vec));
+    world->quotas = take(&enough, seats, sizeof(Quota));
+    world->creatures = take(&enough, capacity->creatures, sizeof(Creature));
+    world->props = take(&enough, capacity->props, sizeof(ViewProp));
+    world->prop_ticks = take(&enough, capacity->props, sizeof(uint32_t));
+    world->events = take(&enough, capacity->events, sizeof(Event));
+    world->in_reach = take(&enough, capacity->creatures, sizeof(uint32_t));
+    world->crashes = take(&enough, seats, sizeof(Crash));
+    world->bites = take(&enough, capacity->creatures, sizeof(Bite));
+    world->blockers = take(&enough, BLOCKERS_MAX, sizeof(Capsule));
+    world->all.snakes = take(&enough, seats, sizeof(ViewSnake));
+    world->all.creatures = take(&enough, capacity->creatures, sizeof(ViewCreature));
+    world->screen.snakes = take(&enough, seats, sizeof(ViewSnake));
+    world->screen.creatures = take(&enough, capacity->creatures, sizeof(ViewCreature));
+    world->screen.props = take(&enough, capacity->props, sizeof(ViewProp));
+    world->marks =
+        take(&enough, max_u32(capacity->creatures, capacity->props) / 64 + 1, sizeof(uint64_t));
+    return enough;
+}
+
+static bool allocate_grids(World *world) {
+    const Arena *arena = &world->motion.arena;
+    const Capacity *capacity = &world->capacity;
+    uint32_t cells = CELLS_MIN + CELLS_PER_SEAT * world->seat_count;
+    uint32_t runs = world->seat_count * capacity->ring / RUN_PIECES;
+    return grid_init(&world->heads, arena, WIDE_CELL, cells, world->seat_count) &&
+           grid_init(&world->bodies, arena, BODY_CELL, cells, runs) &&
+           grid_init(&world->solids, arena, WIDE_CELL, cells, capacity->props) &&
+           grid_init(&world->scenery, arena, WIDE_CELL, cells, capacity->props) &&
+           grid_init(&world->sightings, arena, WIDE_CELL, cells, capacity->creatures);
+}
+
+static uint64_t hash_rules(Rules *rules) {
+    Codec codec = {.job = CODEC_HASH};
+    fields_code_rules(&codec, rules);
+    return codec.hash;
+}
+
+World *world_allocate(const WorldDef *def) {
+    World *world = calloc(1, sizeof *world);
+    if (world == NULL) {
+        return NULL;
+    }
+    world->rules = def->rules;
+    world->rules_hash = hash_rules(&world->rules);
+    world->seed = def->seed;
+    world->spawns_off = def->spawns_off;
+    world->motion = motion_from_rules(&def->rules);
+    world->seat_count = rules_seats(&def->rules);
+    world->mode = MODES[def->rules.mode];
+    world->capacity = capacity_of(world);
+    world->round.limit_ticks =
+        world->mode->timed ? (uint32_t)def->rules.round_seconds * TICKS_PER_SECOND : 0;
+    if (!allocate_arrays(world) || !allocate_grids(world)) {
+        world_destroy(world);
+        return NULL;
+    }
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        world->snakes[seat].body.ring = &world->rings[(size_t)seat * world->capacity.ring];
+    }
+    return world;
+}
+
+void world_destroy(World *world) {
+    if (world == NULL) {
+        return;
+    }
+    Grid *grids[] = {&world->heads, &world->bodies, &world->solids, &world->scenery,
+                     &world->sightings};
+    for (size_t i = 0; i < COUNT_OF(grids); i++) {
+        grid_release(grids[i]);
+    }
+    void *arrays[] = {world->mode_state,       world->snakes,        world->rings,
+                      world->quotas,           world->creatures,     world->props,
+                      world->prop_ticks,       world->events,        world->in_reach,
+                      world->crashes,          world->bites,         world->blockers,
+                      world->all.snakes,       world->all.creatures, world->screen.snakes,
+                      world->screen.creatures, world->screen.props,  world->marks};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        free(arrays[i]);
+    }
+    free(world);
+}

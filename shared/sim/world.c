@@ -1,0 +1,117 @@
+#include "sim/world.h"
+
+#include "base/check.h"
+#include "sim/arrivals.h"
+#include "sim/contacts.h"
+#include "sim/creatures.h"
+#include "sim/mode.h"
+#include "sim/obstacles.h"
+#include "sim/population.h"
+#include "sim/prey.h"
+#include "sim/props.h"
+#include "sim/snakes.h"
+
+World *world_create(const WorldDef *def) {
+    Error error;
+    CHECK(rules_check(&def->rules, &error));
+    World *world = world_allocate(def);
+    if (world == NULL) {
+        return NULL;
+    }
+    world->tick = def->first_tick;
+    world->random = random_seeded(def->seed, 0);
+    world->next_id = 1;
+    obstacles_schedule(world);
+    if (world->mode->begin != NULL) {
+        world->mode->begin(world);
+    }
+    return world;
+}
+
+static void join(World *world, Seat seat, PlayerId player) {
+    Snake *snake = &world->snakes[seat];
+    snake->player = player;
+    if (snake->reserved) {
+        snake->reserved = false;
+        snake_begin_life(world, seat, &snake->reservation);
+        world_emit(world, EVENT_SPAWN, snake->id, snake->head.position)->seat = seat;
+    } else if (world->mode->admits == NULL || world->mode->admits(world)) {
+        snake->respawn_ticks = 1;
+    }
+}
+
+static void apply_command(World *world, const Command *command) {
+    if (command->seat >= world->seat_count) {
+        return;
+    }
+    Snake *snake = &world->snakes[command->seat];
+    if (command->type == COMMAND_STEER && snake->alive) {
+        snake->target = command->target;
+    } else if (command->type == COMMAND_JOIN && snake->player == 0 && command->player != 0) {
+        join(world, command->seat, command->player);
+    } else if (command->type == COMMAND_LEAVE && snake->player != 0) {
+        snake_leave(world, command->seat);
+    }
+}
+
+static void move_everything(World *world) {
+    snakes_move(world);
+    prey_move(world);
+    if (world->mode->move != NULL) {
+        world->mode->move(world);
+    }
+}
+
+static void restock(World *world) {
+    if (!world->spawns_off) {
+        population_update(world);
+        obstacles_spawn_due(world);
+    }
+    creatures_sweep(world);
+}
+
+/* Nothing moves from here on, so nothing may look as if it does. */
+static void end_round(World *world, Seat winner) {
+    world->round.phase = ROUND_OVER;
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        world->snakes[seat].turn = 0;
+        world->snakes[seat].respawn_ticks = 0;
+    }
+    for (uint32_t i = 0; i < world->creature_count; i++) {
+        world->creatures[i].velocity = (Vec){0};
+    }
+    world_emit(world, EVENT_ROUND_OVER, 0, (Vec){0})->seat = winner;
+}
+
+static void play_tick(World *world, const Command *commands, uint32_t command_count) {
+    world->round.elapsed_ticks++;
+    for (uint32_t i = 0; i < command_count; i++) {
+        apply_command(world, &commands[i]);
+    }
+    arrivals_spawn_due(world);
+    move_everything(world);
+
+    /* Find first, resolve after: the order of seats must not decide who dies or who eats. */
+    contacts_find(world);
+    contacts_resolve(world);
+
+    snakes_age(world);
+    props_age(world);
+    world->mode->advance(world);
+    restock(world);
+
+    Seat winner = SEAT_NONE;
+    if (world->mode->is_over(world, &winner)) {
+        end_round(world, winner);
+    }
+}
+
+Events world_step(World *world, const Command *commands, uint32_t command_count) {
+    world->tick++;
+    world->event_count = 0;
+    world_forget_views(world);
+    if (world->round.phase == ROUND_PLAYING) {
+        play_tick(world, commands, command_count);
+    }
+    return (Events){world->events, world->event_count};
+}
