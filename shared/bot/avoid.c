@@ -79,7 +79,7 @@ static Pose advance(const Sight *sight, Pose pose, Angle heading) {
     int32_t turn_max = motion->max_turn * motion->lay_ticks;
     int32_t turn = clamp_i32(angle_offset(pose.angle, heading), -turn_max, turn_max);
     Angle chord = angle_add(pose.angle, (turn + turn / motion->lay_ticks) / 2);
-    return (Pose){vec_add(pose.position, vec_from_angle(chord, sight->trail_spacing)),
+    return (Pose){vec_add(pose.position, vec_from_angle(chord, sight->motion.spacing)),
                   angle_add(pose.angle, turn)};
 }
 
@@ -127,7 +127,7 @@ Angle avoid_hazards(const Sight *sight, Wish wish) {
     Outlook outlook; /* not zeroed: it is large, and this runs for every thought */
     outlook.sight = sight;
     outlook.clear_probes =
-        clamp_i32(wish.distance / sight->trail_spacing, PROBES_DARING, PROBES_AT_EASE);
+        clamp_i32(wish.distance / sight->motion.spacing, PROBES_DARING, PROBES_AT_EASE);
     hazards_gather(&outlook.hazards, sight);
     bool in_the_open =
         outlook.hazards.count == 0 && sight_wall_clearance(sight, (Vec){0, 0}) >

@@ -35,7 +35,7 @@ static int32_t shut_lanes(const Sight *sight, const ViewCreature *prey) {
         Vec point =
             arena_delta(&sight->motion.arena, prey->position, trail_point(&body->trail, back));
         Fixed along = (Fixed)(vec_dot(away, point) / FIXED_ONE);
-        Fixed lasts = body->length - (int32_t)back * sight->trail_spacing;
+        Fixed lasts = body->length - (int32_t)back * sight->motion.spacing;
         if (along > 0 && along < FLIGHT_MAX &&
             lasts > distance + along - sight->rules->eat_distance) {
             lanes |= lane_of((Fixed)(vec_cross(away, point) / FIXED_ONE));

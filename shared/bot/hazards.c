@@ -38,7 +38,7 @@ static void add_solid(Hazards *hazards, Vec offset, Fixed radius) {
 static void add_props(Hazards *hazards, const Sight *sight) {
     for (uint32_t i = 0; i < sight->view->prop_count; i++) {
         const ViewProp *prop = &sight->view->props[i];
-        if (prop->kind == PROP_ROCK || prop->kind == PROP_BUSH || prop->kind == PROP_MUSHROOM) {
+        if (prop_death_cause((PropKind)prop->kind) != DEATH_NONE) {
             add_solid(hazards, sight_offset(sight, prop->position),
                       prop->radius + sight->rules->snout_radius + MARGIN);
         }
@@ -50,16 +50,16 @@ static Fixed body_clearance(const Sight *sight) {
 }
 
 static void add_body(Hazards *hazards, const Sight *sight, const ViewSnake *rival) {
-    Fixed radius = body_clearance(sight) + sight->trail_spacing / 4;
+    Fixed radius = body_clearance(sight) + sight->motion.spacing / 4;
     uint32_t points = sight_body_points(sight, rival);
-    uint32_t to_tail = (uint32_t)(max_i32(rival->length, 0) / sight->trail_spacing);
+    uint32_t to_tail = (uint32_t)(max_i32(rival->length, 0) / sight->motion.spacing);
     uint32_t back = 0;
     while (back < points) {
         Vec offset = sight_offset(sight, trail_point(&rival->trail, back));
         Fixed beyond = max_i32(abs_i32(offset.x), abs_i32(offset.y)) - hazards->range - radius;
         if (beyond > 0) {
             /* A body cannot come back into range in fewer points than this. */
-            back += BODY_STRIDE + (uint32_t)(beyond / sight->trail_spacing);
+            back += BODY_STRIDE + (uint32_t)(beyond / sight->motion.spacing);
             continue;
         }
         /* The tail will have left this point by then, unless the rival eats. */
@@ -78,9 +78,9 @@ static void add_forecast(Hazards *hazards, const Sight *sight, const ViewSnake *
     Vec offset = sight_offset(sight, rival->head.position);
     Angle angle = angle_add(rival->head.angle, swing / 2);
     for (int32_t probe = BODY_STRIDE; probe <= PROBE_COUNT; probe += BODY_STRIDE) {
-        offset = vec_add(offset, vec_from_angle(angle, BODY_STRIDE * sight->trail_spacing));
+        offset = vec_add(offset, vec_from_angle(angle, BODY_STRIDE * sight->motion.spacing));
         angle = angle_add(angle, swing);
-        Fixed radius = body_clearance(sight) + (probe + 2) * (sight->trail_spacing / 4);
+        Fixed radius = body_clearance(sight) + (probe + 2) * (sight->motion.spacing / 4);
         uint8_t first_probe = (uint8_t)max_i32(probe - head_start, 0);
         add(hazards, (Hazard){offset, radius, first_probe, UINT8_MAX, HAZARD_LIKELY});
     }
@@ -99,7 +99,7 @@ static void add_rival(Hazards *hazards, const Sight *sight, const ViewSnake *riv
 
 void hazards_gather(Hazards *hazards, const Sight *sight) {
     hazards->count = 0;
-    hazards->range = PROBE_COUNT * sight->trail_spacing + sight->turn_radius;
+    hazards->range = PROBE_COUNT * sight->motion.spacing + sight->turn_radius;
     hazards->wall_clearance = sight->rules->snout_radius + MARGIN;
     add_props(hazards, sight);
     if (sight->rules->rivals == RIVALS_GHOST) {

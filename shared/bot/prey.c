@@ -1,6 +1,7 @@
 #include "bot/prey.h"
 
 #include "bot/aim.h"
+#include "sim/worth.h"
 
 /* A chase that would be longer than this is not worth the hunger. */
 #define CHASE_LENGTH_MAX FIXED(600)
@@ -33,10 +34,9 @@ bool prey_can_be_run_down(const Sight *sight, const ViewCreature *prey) {
 }
 
 Fixed prey_worth(const Sight *sight, const ViewCreature *prey) {
-    Fixed grown = sight->body ? sight->body->length - sight->rules->start_length : 0;
-    Fixed own_tier = min_i32(FIXED_ONE + max_i32(grown, 0) / 700, FIXED_MILLI(3200));
-    Fixed fit = min_i32(fixed_div(prey->speed / 45, own_tier * 4 / 5), FIXED_ONE);
-    return fixed_mul(fit, fit);
+    const Rules *rules = sight->rules;
+    Fixed tier = fixed_div(prey->speed, rules->tier_speed);
+    return worth_fit(rules, tier, worth_snake_tier(rules, sight->body ? sight->body->length : 0));
 }
 
 Wish prey_pursue(const Sight *sight, const ViewCreature *prey) {

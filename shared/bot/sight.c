@@ -11,7 +11,6 @@ Sight sight_make(const Rules *rules, const View *view) {
         .motion = motion,
         .head = view->self.head,
         .turn_radius = aim_turn_radius(&motion),
-        .trail_spacing = max_i32(motion.step * motion.lay_ticks, 1),
     };
 }
 
@@ -25,6 +24,6 @@ Fixed sight_wall_clearance(const Sight *sight, Vec offset) {
 }
 
 uint32_t sight_body_points(const Sight *sight, const ViewSnake *snake) {
-    uint32_t covered = (uint32_t)(max_i32(laid_length(snake), 0) / sight->trail_spacing);
+    uint32_t covered = (uint32_t)(max_i32(laid_length(snake), 0) / sight->motion.spacing);
     return min_u32(covered + 1, snake->trail.count);
 }

@@ -10,7 +10,6 @@ typedef struct Sight {
     Motion motion;
     Pose head;
     Fixed turn_radius;
-    Fixed trail_spacing; /* between two points of a body */
 } Sight;
 
 Sight sight_make(const Rules *rules, const View *view);
