@@ -1,0 +1,35 @@
+/* A world whose snakes are all steered by bots, each seeing only its own screen. */
+#pragma once
+
+#include "bot/bot.h"
+#include "sim/world.h"
+
+enum { MATCH_SEATS = 16 };
+
+typedef struct Match {
+    World *world;
+    Random random; /* for whatever the study draws, apart from the world's own draws */
+    Bot bots[MATCH_SEATS];
+    bool taken[MATCH_SEATS];
+    PlayerId last_player;
+    /* A step's worth: a seat may be left, taken and steered. */
+    Command commands[3 * MATCH_SEATS];
+    uint32_t command_count;
+} Match;
+
+/* The rules must pass rules_check and have at most MATCH_SEATS seats. */
+Match match_open(const WorldDef *def);
+void match_close(Match *match);
+
+/* A bot joins with the next step, in place of whoever sat there. */
+void match_join(Match *match, Seat seat, BotKind kind, int32_t skill);
+
+/* Gives a bot a snake that is in the world already. */
+void match_take_over(Match *match, Seat seat, BotKind kind, int32_t skill);
+
+/* A skill such as the bots in a server's empty seats have. */
+int32_t match_draw_skill(Match *match);
+
+Events match_step(Match *match);
+
+bool match_is_over(const Match *match);
