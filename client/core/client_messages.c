@@ -38,7 +38,7 @@ static void read_round_start(Client *client, const Rs__RoundStart *start) {
     client->rules = rules;
     client->motion = motion_from_rules(&rules);
     client->motion.arena = arena;
-    client->prediction.snake = 0;
+    client->prediction.snake = client->prediction.steered = 0;
     snapshot_decoder_reset(client->decoder, start->round);
     display_begin_round(client->display);
 }

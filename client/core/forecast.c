@@ -16,15 +16,10 @@ typedef struct Solids {
     Fixed reach;
 } Solids;
 
-static bool is_deadly_prop(const ViewProp *prop) {
-    return !prop->announced &&
-           (prop->kind == PROP_ROCK || prop->kind == PROP_BUSH || prop->kind == PROP_MUSHROOM);
-}
-
-static void gather_props(const Stage *stage, Solids *solids, bool mushrooms) {
+static void gather_props(const Stage *stage, Solids *solids) {
     for (uint32_t i = 0; i < stage->props.count && solids->count < SOLIDS_MAX; i++) {
         const ViewProp *prop = &((PropTrack *)track_list_at(&stage->props, i))->seen;
-        if (is_deadly_prop(prop) && (mushrooms || prop->kind != PROP_MUSHROOM) &&
+        if (prop_death_cause(prop->kind) != DEATH_NONE && !prop->announced &&
             arena_distance_squared(&stage->motion.arena, solids->centre, prop->position) <
                 fixed_squared(solids->reach + prop->radius)) {
             solids->items[solids->count++] =
@@ -79,8 +74,7 @@ static bool hits_solid(const Stage *stage, const Solids *solids, Vec head) {
     for (uint32_t i = 0; i < solids->count; i++) {
         Capsule solid = capsule_from(&stage->motion.arena, head, solids->items[i]);
         Fixed reach = max_i32(solid.radius + stage->rules.snout_radius - CRASH_DEPTH, 0);
-        if (capsule_may_reach(&solid, (Vec){0, 0}, stage->rules.snout_radius) &&
-            segment_distance_squared(solid.a, solid.b, (Vec){0, 0}) < fixed_squared(reach)) {
+        if (segment_distance_squared(solid.a, solid.b, (Vec){0, 0}) < fixed_squared(reach)) {
             return true;
         }
     }
@@ -94,7 +88,7 @@ void forecast_crash(const Stage *stage, SnakeTrack *snake) {
     solids.count = 0;
     solids.centre = course->poses[course->count / 2].position;
     solids.reach = (ticks / 2 + 1) * stage->motion.step + stage->rules.snout_radius;
-    gather_props(stage, &solids, true);
+    gather_props(stage, &solids);
     bool rivals_deadly = stage->rules.rivals == RIVALS_DEADLY && stage->rules.mode != MODE_WAVES;
     for (uint32_t i = 0; i < stage->snakes.count && rivals_deadly && !snake->seen.shielded; i++) {
         const SnakeTrack *rival = track_list_at(&stage->snakes, i);
@@ -181,7 +175,7 @@ static Vec next_move(const Stage *stage, Runner *runner, Tick tick, Vec place) {
 }
 
 static void gather_blockers(const Stage *stage, Solids *solids) {
-    gather_props(stage, solids, false);
+    gather_props(stage, solids);
     for (uint32_t i = 0; i < stage->snakes.count; i++) {
         const SnakeTrack *snake = track_list_at(&stage->snakes, i);
         if (!snake->tracked.gone) {

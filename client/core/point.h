@@ -72,3 +72,9 @@ static inline float distance_between(const Arena *arena, Vec a, Vec b) {
 static inline Vec vec_moved(const Arena *arena, Vec place, Point offset) {
     return arena_wrap(arena, vec_add(place, point_to_vec(offset)));
 }
+
+/* For the minimap: from 0 to 1, from the bottom left. */
+static inline Point arena_dot(const Arena *arena, Vec place) {
+    return (Point){clamp_float((float)place.x / (float)arena->width + 0.5F, 0, 1),
+                   clamp_float((float)place.y / (float)arena->height + 0.5F, 0, 1)};
+}

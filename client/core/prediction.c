@@ -21,16 +21,16 @@ static void extend(Prediction *prediction, const Motion *motion) {
 }
 
 bool prediction_rebase(Prediction *prediction, const Motion *motion, const View *view) {
-    bool new_life = view->self.snake != 0 && view->self.snake != prediction->snake;
-    if (view->self.snake != prediction->snake) {
-        prediction->steered = 0;
-    }
-    prediction->snake = view->self.snake;
+    /* Between rounds nothing moves, and a target that was sent would steer the next life. */
+    EntityId snake = view->round.phase != ROUND_OVER ? view->self.snake : 0;
+    bool changed = snake != prediction->snake;
+    prediction->steered = changed ? 0 : prediction->steered;
+    prediction->snake = snake;
     course_start(&prediction->course, view->tick, view->self.head);
     if (prediction->started) {
         extend(prediction, motion);
     }
-    return new_life;
+    return changed && snake != 0;
 }
 
 /* The clock was set rather than steered. The last target holds across the jump. */
@@ -46,12 +46,12 @@ static void jump_to(Prediction *prediction, Tick tick) {
 
 static void decide_next(Prediction *prediction, const Motion *motion, Steering *steering,
                         Microseconds now) {
-    Angle target = 0;
-    bool steers = prediction->snake != 0 &&
-                  steering_step(steering, motion, course_last(&prediction->course), now, &target);
     prediction->decided++;
-    prediction->targets[prediction->decided % INPUT_HISTORY] = target;
-    prediction->steered = steers ? min_u32(prediction->steered + 1, INPUT_HISTORY) : 0;
+    if (prediction->snake != 0) {
+        prediction->targets[prediction->decided % INPUT_HISTORY] =
+            steering_step(steering, motion, course_last(&prediction->course), now);
+        prediction->steered = min_u32(prediction->steered + 1, INPUT_HISTORY);
+    }
 }
 
 void prediction_decide(Prediction *prediction, const Motion *motion, Steering *steering, Tick tick,
@@ -71,10 +71,7 @@ Angle prediction_look_ahead(const Prediction *prediction, const Motion *motion, 
                             Microseconds now, Course *course) {
     *course = prediction->course;
     Pose head = course_last(course);
-    Angle target;
-    if (!steering_step(&steering, motion, head, now, &target)) {
-        target = head.angle;
-    }
+    Angle target = steering_step(&steering, motion, head, now);
     if (course_falls_short(course, prediction->decided + 1)) {
         course_append(course, motion_step_head(motion, head, target));
     }

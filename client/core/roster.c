@@ -35,8 +35,12 @@ void roster_put(Roster *roster, const PlayerInfo *player) {
     if (player->id == 0) {
         return;
     }
-    PlayerInfo *entry = find_entry(roster, player->id);
-    *(entry != NULL ? entry : take_oldest_entry(roster, player->id % ROSTER_SLOTS)) = *player;
+    /* A player who is sent again counts as newly sent, so the older entry is only kept true. */
+    for (uint32_t layer = 0; layer < ROSTER_DEPTH && roster->layers[layer] != NULL; layer++) {
+        PlayerInfo *entry = &roster->layers[layer][player->id % ROSTER_SLOTS];
+        *entry = entry->id == player->id ? *player : *entry;
+    }
+    *take_oldest_entry(roster, player->id % ROSTER_SLOTS) = *player;
 }
 
 const PlayerInfo *roster_find(const Roster *roster, PlayerId id) {

@@ -3,8 +3,7 @@
 
 #include "proto/wire.h"
 
-/* The protocol asks for the last player of each slot. The earlier ones are kept as well, since
-   two players with one slot can share a screen in a large room. */
+/* The protocol asks for the last four players of each slot. More keep the feed's names. */
 enum { ROSTER_SLOTS = 256, ROSTER_DEPTH = 8 };
 
 typedef struct Roster {

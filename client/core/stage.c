@@ -16,6 +16,9 @@ enum { EXTRAPOLATION_TICKS = 15 };
 #define SLOWEST_PACE 0.6F
 #define FASTEST_PACE 1.8F
 
+/* Beyond the screen's corners. A replay holds the whole arena, which is not all to be heard. */
+#define CUE_REACH 1100.0F
+
 #define CAMERA_GLIDE_TICKS 8.0F
 #define CAMERA_GLIDE_MAX 500.0F
 
@@ -57,7 +60,9 @@ Point stage_place(const Stage *stage, Vec place) {
 void stage_cue(Stage *stage, Cue cue, Vec place) {
     cue.position = stage_place(stage, place);
     cue.is_own |= cue.snake != 0 && cue.snake == stage->own_snake;
-    cues_add(&stage->news->cues, cue);
+    if (cue.is_own || point_norm(point_minus(cue.position, stage->camera.point)) < CUE_REACH) {
+        cues_add(&stage->news->cues, cue);
+    }
 }
 
 bool stage_was_in_view(const Stage *stage, Vec place) {
@@ -200,14 +205,11 @@ static void hand_over_cues(Stage *stage, Scene *scene) {
 
 static void describe_view(const Stage *stage, Scene *scene) {
     const Arena *arena = &stage->motion.arena;
-    Point size = point_from_vec((Vec){arena->width, arena->height});
-    Point camera = point_from_vec(stage->camera.position);
     scene->rules = &stage->rules;
-    scene->arena_size = size;
+    scene->arena_size = point_from_vec((Vec){arena->width, arena->height});
     scene->wraps = arena->wraps;
     scene->camera = stage->camera.point;
-    scene->camera_dot = (Point){clamp_float(camera.x / size.x + 0.5F, 0, 1),
-                                clamp_float(camera.y / size.y + 0.5F, 0, 1)};
+    scene->camera_dot = arena_dot(arena, stage->camera.position);
     scene->seconds = stage->shot.seconds;
     scene->time = stage->own != NULL ? stage->shot.own_time : stage->shot.field_time;
     bool watching = stage->own_snake == 0 && stage->shot.watched != 0;

@@ -216,6 +216,7 @@ static void place_in_mouth(Stage *stage, CreatureTrack *creature) {
 }
 
 static void update(Stage *stage, CreatureTrack *creature) {
+    bool was_drawn = creature->mover.drawn;
     move(stage, creature);
     bool over = creature->tracked.gone &&
                 tick_since(creature->mover.time.tick, creature->tracked.gone_tick) >= 0;
@@ -236,6 +237,7 @@ static void update(Stage *stage, CreatureTrack *creature) {
         float fade = ticks_to_seconds(stage->elapsed) / FADE_SECONDS;
         look->presence = clamp_float(look->presence + (over ? -fade : fade), 0, 1);
     }
+    look->presence = over && !was_drawn ? 0 : look->presence;
     creature->tracked.expired = over && look->presence == 0;
 }
 

@@ -254,8 +254,7 @@ static void follow_mode(Steering *steering, const Motion *motion, Pose head) {
     }
 }
 
-bool steering_step(Steering *steering, const Motion *motion, Pose head, Microseconds now,
-                   Angle *target) {
+Angle steering_step(Steering *steering, const Motion *motion, Pose head, Microseconds now) {
     bool pressing = steering->pointer_held && steering->mode >= STEER_MODE_DESTINATION;
     if (pressing && ++steering->pointer_ticks >= DRAG_TICKS) {
         steering->mode = STEER_MODE_DRAGGING;
@@ -266,6 +265,5 @@ bool steering_step(Steering *steering, const Motion *motion, Pose head, Microsec
         settle_released_keys(steering, now);
         follow_mode(steering, motion, head);
     }
-    *target = steering->target;
-    return steering->mode != STEER_MODE_NONE;
+    return steering->mode != STEER_MODE_NONE ? steering->target : head.angle;
 }

@@ -44,9 +44,8 @@ struct Steering {
 /* Forgets the last life's target and destination. What is still held down steers on. */
 void steering_begin_life(Steering *steering);
 
-/* The target for the step that starts from `head`. False if the player has not steered yet. */
-bool steering_step(Steering *steering, const Motion *motion, Pose head, Microseconds now,
-                   Angle *target);
+/* The target for the step that starts from `head`. */
+Angle steering_step(Steering *steering, const Motion *motion, Pose head, Microseconds now);
 
 /* Where the marker goes, if there is one. */
 bool steering_destination(const Steering *steering, Vec *destination);

@@ -1,0 +1,83 @@
+#include "client/core/standings.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "client/core/point.h"
+
+typedef struct Entry {
+    uint64_t merit;
+    uint32_t seat;
+    const Standing *standing;
+} Entry;
+
+/* In survival the living come first, then those who lasted longest. */
+static uint64_t merit_of(const Standing *standing, Mode mode) {
+    uint64_t lasted = standing->alive ? UINT32_MAX : standing->alive_ticks;
+    return (mode == MODE_SURVIVAL ? lasted << 32 : 0) | standing->score;
+}
+
+static int by_merit(const void *first, const void *second) {
+    const Entry *a = first;
+    const Entry *b = second;
+    if (a->merit != b->merit) {
+        return a->merit > b->merit ? -1 : 1;
+    }
+    return (a->seat > b->seat) - (a->seat < b->seat);
+}
+
+static void add_dot(Ranking *ranking, const Arena *arena, const View *view, PlayerId player) {
+    for (uint32_t i = 0; i < view->snake_count && ranking->dot_count < OVERVIEW_DOTS_MAX; i++) {
+        if (view->snakes[i].player == player) {
+            ranking->dots[ranking->dot_count++] = arena_dot(arena, view->snakes[i].head.position);
+        }
+    }
+}
+
+static SceneResult result_of(const News *news, const Standing *standing, uint32_t rank) {
+    return (SceneResult){
+        .player = *roster_find(&news->roster, standing->player),
+        .rank = rank,
+        .score = standing->score,
+        .best_length = (uint32_t)fixed_round(standing->best_length),
+        .meals = standing->meals,
+        .deaths = standing->deaths,
+        .seconds_alive = ticks_to_seconds((float)standing->alive_ticks),
+        .last_cause = standing->last_cause != 0 ? death_cause_from_wire(standing->last_cause) : 0,
+    };
+}
+
+static void add_to_top(News *news, const Standing *standing, uint32_t rank, bool round_over) {
+    Ranking *ranking = &news->ranking;
+    ranking->players[ranking->top_count] = standing->player;
+    ranking->scores[ranking->top_count++] = standing->score;
+    if (round_over) {
+        news->results.top[news->results.top_count++] = result_of(news, standing, rank);
+    }
+}
+
+void standings_publish(News *news, const ReplayInfo *info, const ReplayFrame *frame,
+                       const View *view, PlayerId followed) {
+    Entry *entries = memory_new(frame->seat_count, sizeof(Entry));
+    uint32_t count = 0;
+    for (uint32_t seat = 0; seat < frame->seat_count; seat++) {
+        const Standing *standing = &frame->standings[seat];
+        if (standing->player != 0) {
+            entries[count++] = (Entry){merit_of(standing, (Mode)info->rules.mode), seat, standing};
+        }
+    }
+    qsort(entries, count, sizeof(Entry), by_merit);
+    news->ranking = (Ranking){.seated = count};
+    news->results = (SceneResults){.wave = view->round.wave};
+    uint32_t rank = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const Standing *standing = entries[i].standing;
+        rank = i > 0 && entries[i].merit != entries[i - 1].merit ? i + 1 : rank;
+        news->ranking.rank = standing->player == followed ? rank : news->ranking.rank;
+        add_dot(&news->ranking, &info->arena, view, standing->player);
+        if (i < TOP_PLAYERS_MAX) {
+            add_to_top(news, standing, rank, view->round.phase == ROUND_OVER);
+        }
+    }
+    free(entries);
+}
