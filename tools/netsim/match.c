@@ -1,0 +1,390 @@
+#include "tools/netsim/match.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "client/core/point.h"
+#include "tools/netsim/pipe.h"
+#include "tools/netsim/witness.h"
+
+/* As the real host does, the server reads its socket this often between ticks. */
+enum { READS_PER_TICK = 4 };
+
+enum { SECONDS_BEFORE_WRAP = 3, HEALING_SECONDS_MAX = 40, AGREEING_SECONDS = 2 };
+
+typedef struct Player {
+    Match *match;
+    Client *client;
+    Witness *witness;
+    Pipe *pipe;
+    PlayerId id;
+    Microseconds clock_origin;
+    double clock_rate, frame_interval, next_frame;
+    uint64_t frames;
+    const Scene *scene;
+    Microseconds disagreed_at; /* when a snapshot last moved its head */
+} Player;
+
+typedef struct Peer {
+    Pipe *pipe; /* NULL for a free number */
+    Player *player;
+} Peer;
+
+struct Match {
+    MatchDef def;
+    Random random;
+    Server *server;
+    Microseconds now; /* from 0, unlike the clocks that the cores are told */
+    Microseconds clock_origin;
+    uint64_t reads;
+    Tick tick;
+    bool counting;
+
+    Player **players;
+    uint32_t player_count, player_capacity;
+    Peer peers[PEERS_MAX];
+    uint32_t peer_limit;
+};
+
+static KeyPair draw_identity(Match *match) {
+    uint8_t secret[KEY_SIZE];
+    for (uint32_t i = 0; i < KEY_SIZE; i++) {
+        secret[i] = (uint8_t)random_u64(&match->random);
+    }
+    return key_pair_from_secret(secret);
+}
+
+static double draw_share(Match *match) {
+    return random_below(&match->random, 1000000) / 1e6;
+}
+
+static Microseconds draw_clock_origin(Match *match) {
+    Microseconds anywhere = random_below(&match->random, UINT32_MAX);
+    return match->def.near_wrap ? 0 - SECONDS(SECONDS_BEFORE_WRAP) - anywhere % SECONDS(1)
+                                : anywhere;
+}
+
+/* The server's hooks. */
+
+static void server_send(void *context, PeerId peer, Channel channel, const uint8_t *packet,
+                        size_t size) {
+    pipe_send(((Match *)context)->peers[peer].pipe, SIDE_SERVER, channel, packet, size);
+}
+
+static void server_close(void *context, PeerId peer) {
+    Match *match = context;
+    pipe_close(match->peers[peer].pipe, SIDE_SERVER, match->now);
+}
+
+static void server_stepped(void *context, Tick tick, World *world, Events events) {
+    Match *match = context;
+    match->tick = tick;
+    uint32_t seats = rules_seats(world_rules(world));
+    for (Seat seat = 0; seat < seats; seat++) {
+        PlayerId id = world_standing(world, seat).player;
+        for (uint32_t i = 0; i < match->player_count && id != 0; i++) {
+            if (match->players[i]->id == id) {
+                witness_step(match->players[i]->witness, tick, world, seat, events);
+            }
+        }
+    }
+}
+
+static void server_encoded(void *context, PeerId peer, const Snapshot *snapshot) {
+    Player *player = ((Match *)context)->peers[peer].player;
+    player->id = snapshot->view.self.player;
+    witness_encoded(player->witness, snapshot);
+}
+
+/* A client's hooks. */
+
+static void client_open(void *context) {
+    Player *player = context;
+    Match *match = player->match;
+    uint32_t peer = 0;
+    while (peer < PEERS_MAX - 1 && match->peers[peer].pipe != NULL) {
+        peer++;
+    }
+    if (match->peers[peer].pipe == NULL) {
+        player->pipe = pipe_create(&match->def.conditions, random_u64(&match->random), match->now);
+        match->peers[peer] = (Peer){player->pipe, player};
+        match->peer_limit = max_u32(match->peer_limit, peer + 1);
+    }
+}
+
+static void client_send(void *context, Channel channel, const uint8_t *packet, size_t size) {
+    pipe_send(((Player *)context)->pipe, SIDE_CLIENT, channel, packet, size);
+}
+
+static void client_close(void *context) {
+    Player *player = context;
+    if (player->pipe != NULL) {
+        pipe_close(player->pipe, SIDE_CLIENT, player->match->now);
+    }
+    player->pipe = NULL;
+}
+
+Match *match_create(const MatchDef *def) {
+    Match *match = memory_new(1, sizeof(Match));
+    match->def = *def;
+    match->random = random_seeded(def->seed, 1);
+    match->counting = true;
+    match->clock_origin = draw_clock_origin(match);
+    ServerDef server = {
+        .settings = def->settings,
+        .hooks = {.context = match,
+                  .send = server_send,
+                  .close = server_close,
+                  .stepped = server_stepped,
+                  .encoded = server_encoded},
+        .identity = draw_identity(match),
+        .seed = def->seed,
+        .first_tick = def->near_wrap ? (Tick)0 - SECONDS_BEFORE_WRAP * TICKS_PER_SECOND : 0,
+    };
+    match->server = server_create(&server);
+    return match;
+}
+
+void match_destroy(Match *match) {
+    server_destroy(match->server);
+    for (uint32_t i = 0; i < match->player_count; i++) {
+        Player *player = match->players[i];
+        ClientCounters counters = client_counters(player->client);
+        match->def.tally->decode_errors += counters.decode_errors;
+        match->def.tally->reconnects += counters.reconnects;
+        witness_finish(player->witness);
+        witness_destroy(player->witness);
+        client_destroy(player->client);
+        free(player);
+    }
+    for (uint32_t peer = 0; peer < match->peer_limit; peer++) {
+        if (match->peers[peer].pipe != NULL) {
+            pipe_destroy(match->peers[peer].pipe);
+        }
+    }
+    free(match->players);
+    free(match);
+}
+
+Client *match_add_client(Match *match, ClientDef def) {
+    Player *player = memory_new(1, sizeof(Player));
+    player->match = match;
+    player->witness = witness_create(match->def.tally);
+    player->clock_origin = draw_clock_origin(match);
+    player->clock_rate = 1 + (2 * draw_share(match) - 1) * match->def.drift_ppm / 1e6;
+    player->frame_interval = 1e6 / match->def.frames_per_second / player->clock_rate;
+    player->next_frame = (double)match->now + draw_share(match) * player->frame_interval;
+    def.link = (ClientLink){player, client_open, client_send, client_close};
+    def.identity = draw_identity(match);
+    player->client = client_create(&def);
+    match->players = memory_reserve(match->players, &match->player_capacity,
+                                    match->player_count + 1, sizeof(Player *));
+    match->players[match->player_count++] = player;
+    return player->client;
+}
+
+/* The server's turn. */
+
+static void serve_peer(Match *match, PeerId id) {
+    Microseconds now = match->clock_origin + match->now;
+    PipeEvent event;
+    while (pipe_poll(match->peers[id].pipe, SIDE_SERVER, match->now, &event)) {
+        if (event.type == PIPE_OPENED) {
+            server_peer_connected(match->server, id, (PeerAddress)id + 1, now);
+        } else if (event.type == PIPE_RECEIVED) {
+            server_peer_received(match->server, id, event.channel, event.packet, event.size, now);
+        } else {
+            server_peer_lost(match->server, id, now);
+        }
+    }
+}
+
+static void flush_peer(Match *match, Peer *peer) {
+    pipe_flush(peer->pipe, SIDE_SERVER, match->now);
+    if (peer->pipe != peer->player->pipe) {
+        /* The client has left this one, which sends its last words and is then forgotten. */
+        pipe_flush(peer->pipe, SIDE_CLIENT, match->now);
+    }
+    if (match->counting) {
+        match->def.tally->bytes_down += pipe_take_bytes_sent(peer->pipe, SIDE_SERVER);
+        match->def.tally->bytes_up += pipe_take_bytes_sent(peer->pipe, SIDE_CLIENT);
+    }
+    if (pipe_is_finished(peer->pipe, match->now)) {
+        pipe_destroy(peer->pipe);
+        peer->pipe = NULL;
+    }
+}
+
+static void run_server(Match *match) {
+    for (PeerId id = 0; id < match->peer_limit; id++) {
+        if (match->peers[id].pipe != NULL) {
+            serve_peer(match, id);
+        }
+    }
+    if (match->reads++ % READS_PER_TICK == 0) {
+        server_tick(match->server, match->clock_origin + match->now);
+    }
+    for (PeerId id = 0; id < match->peer_limit; id++) {
+        if (match->peers[id].pipe != NULL) {
+            flush_peer(match, &match->peers[id]);
+        }
+    }
+}
+
+/* A client's turn. */
+
+static Microseconds time_of(const Player *player) {
+    return player->clock_origin + (Microseconds)((double)player->match->now * player->clock_rate);
+}
+
+static void note_correction(Player *player, PredictedHead before) {
+    PredictedHead after = client_predicted_head(player->client);
+    if (before.snake == 0 || before.snake != after.snake) {
+        return;
+    }
+    Arena arena = rules_arena(&player->match->def.settings->rules);
+    float units = distance_between(&arena, before.pose.position, after.pose.position);
+    witness_correction(player->witness, units);
+    player->disagreed_at = units > 0 ? player->match->now : player->disagreed_at;
+}
+
+static void deliver(Player *player, const PipeEvent *event) {
+    Client *client = player->client;
+    PredictedHead before = client_predicted_head(client);
+    uint64_t snapshots = client_counters(client).snapshots;
+    client_link_received(client, event->channel, event->packet, event->size, time_of(player));
+    if (client_counters(client).snapshots != snapshots) {
+        witness_decoded(player->witness, client_newest_snapshot(client));
+        note_correction(player, before);
+    }
+}
+
+/* As the window does, it reads its socket once a frame. */
+static void run_frame(Player *player) {
+    Match *match = player->match;
+    PipeEvent event;
+    while (player->pipe != NULL && pipe_poll(player->pipe, SIDE_CLIENT, match->now, &event)) {
+        if (event.type == PIPE_OPENED) {
+            client_link_opened(player->client, time_of(player));
+        } else if (event.type == PIPE_RECEIVED) {
+            deliver(player, &event);
+        } else {
+            player->pipe = NULL;
+            client_link_lost(player->client, NULL, time_of(player));
+        }
+    }
+    client_update(player->client, time_of(player));
+    if (player->pipe != NULL) {
+        pipe_flush(player->pipe, SIDE_CLIENT, match->now);
+    }
+    player->scene = client_scene(player->client);
+    if (player->scene != NULL) {
+        witness_frame(player->witness, player->scene);
+    }
+    if (match->counting && client_state(player->client) == CLIENT_PLAYING) {
+        match->def.tally->client_seconds += player->frame_interval / 1e6;
+    }
+    player->frames++;
+    player->next_frame += player->frame_interval;
+}
+
+static void run_next_turn(Match *match) {
+    double due = (double)match->reads * 1e6 / (TICKS_PER_SECOND * READS_PER_TICK);
+    Player *next = NULL;
+    for (uint32_t i = 0; i < match->player_count; i++) {
+        if (match->players[i]->next_frame < due) {
+            next = match->players[i];
+            due = next->next_frame;
+        }
+    }
+    match->now = (Microseconds)due;
+    if (next != NULL) {
+        run_frame(next);
+    } else {
+        run_server(match);
+    }
+}
+
+void match_run(Match *match, double seconds) {
+    Microseconds end = match->now + (Microseconds)(seconds * 1e6);
+    while (match->now < end) {
+        run_next_turn(match);
+    }
+}
+
+const Scene *match_next_frame(Match *match, uint32_t client) {
+    const Player *player = match->players[client];
+    for (uint64_t frames = player->frames; player->frames == frames;) {
+        run_next_turn(match);
+    }
+    return player->scene;
+}
+
+Microseconds match_client_time(const Match *match, uint32_t client) {
+    return time_of(match->players[client]);
+}
+
+Server *match_server(Match *match) {
+    return match->server;
+}
+
+Conditions *match_conditions(Match *match) {
+    return &match->def.conditions;
+}
+
+void match_change_ports(Match *match) {
+    for (uint32_t i = 0; i < match->player_count; i++) {
+        if (match->players[i]->pipe != NULL) {
+            pipe_sever(match->players[i]->pipe);
+        }
+    }
+}
+
+/* Healing. */
+
+static const char *disagreement(const Match *match, const Player *player) {
+    const Snapshot *newest = client_newest_snapshot(player->client);
+    if (client_state(player->client) == CLIENT_ENDED) {
+        return client_end(player->client).text;
+    }
+    if (client_state(player->client) != CLIENT_PLAYING || newest == NULL || player->scene == NULL) {
+        return "It is not in the match.";
+    }
+    double behind_ms = tick_since(match->tick, newest->view.tick) * 1000.0 / TICKS_PER_SECOND;
+    double usual_ms = match->def.conditions.rtt_ms / 2 + player->frame_interval / 1000;
+    if (behind_ms > usual_ms + 100) {
+        return "Its snapshots lag behind the server.";
+    }
+    if (match->now - player->disagreed_at < SECONDS(AGREEING_SECONDS)) {
+        return "Snapshots keep moving its predicted head.";
+    }
+    return NULL;
+}
+
+static bool all_agree(const Match *match, Error *error) {
+    for (uint32_t i = 0; i < match->player_count; i++) {
+        const char *problem = disagreement(match, match->players[i]);
+        if (problem != NULL) {
+            return error_set(error, "client %u did not converge on a healed network: %s", i + 1,
+                             problem);
+        }
+    }
+    return true;
+}
+
+bool match_heal(Match *match, Error *error) {
+    match->counting = false;
+    match->def.conditions = (Conditions){.rtt_ms = match->def.conditions.rtt_ms};
+    for (uint32_t i = 0; i < match->player_count; i++) {
+        witness_stop_counting(match->players[i]->witness, match->tick);
+        match->players[i]->disagreed_at = match->now;
+    }
+    for (uint32_t second = 0; second < HEALING_SECONDS_MAX; second++) {
+        match_run(match, 1);
+        if (all_agree(match, error)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,5 @@
+/* ratsnake-sim netsim: a whole networked match in one process. See docs/netcode.md. */
+#pragma once
+
+/* argv[0] is "netsim". Returns the exit status. */
+int netsim_command(int argc, char **argv);

@@ -1,0 +1,362 @@
+#include "tools/netsim/pipe.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Sizes in bytes, from ENet's protocol. */
+enum {
+    MTU = 1200,
+    IP_AND_UDP = 28,
+    DATAGRAM_HEADER = 2 + 4, /* the peer and the checksum */
+    SENT_TIME = 2,           /* in a datagram that asks for an acknowledgement */
+    FRAGMENT_HEADER = 24,
+    FRAGMENT_MAX = MTU - DATAGRAM_HEADER - SENT_TIME - FRAGMENT_HEADER,
+};
+
+#define PING_INTERVAL SECONDS(1)
+#define SILENCE_MAX SECONDS(5)
+#define CLOSING_MAX SECONDS(1)
+#define FIRST_ROUND_TRIP MILLISECONDS(500)
+
+typedef enum Kind {
+    KIND_UNRELIABLE,
+    KIND_ACKNOWLEDGE,
+    KIND_CONNECT, /* this and the rest are sent until they are acknowledged */
+    KIND_DISCONNECT,
+    KIND_PING,
+    KIND_FRAGMENT, /* only its size travels: the last piece brings the whole packet */
+    KIND_RELIABLE,
+} Kind;
+
+static const size_t COMMAND_HEADERS[] = {
+    [KIND_UNRELIABLE] = 8, [KIND_ACKNOWLEDGE] = 8, [KIND_CONNECT] = 48,
+    [KIND_DISCONNECT] = 8, [KIND_PING] = 4,        [KIND_FRAGMENT] = FRAGMENT_HEADER,
+    [KIND_RELIABLE] = 6,
+};
+
+typedef struct Command {
+    struct Command *next;
+    Kind kind;
+    uint32_t number;      /* an acknowledgement's is that of what it answers */
+    Microseconds sent_at; /* likewise */
+    Microseconds due;     /* to be sent again, or to arrive */
+    Microseconds timeout;
+    size_t wire_size, size;
+    uint8_t packet[];
+} Command;
+
+typedef struct End {
+    Route route;
+    bool open, closed;
+    Microseconds closed_at, heard_at, acknowledged_at;
+    double round_trip, round_trip_variance;
+    uint64_t bytes_sent;
+
+    uint32_t reliable_sent, unreliable_sent, reliable_taken, unreliable_taken;
+    Command *outgoing; /* reliable ones stay until they are acknowledged */
+    Command *incoming; /* on their way, by arrival */
+    Command *waiting;  /* reliable ones that have arrived, perhaps out of turn */
+    Command *taken;
+} End;
+
+struct Pipe {
+    const Conditions *conditions;
+    bool severed;
+    End ends[2];
+};
+
+static bool is_reliable(const Command *command) {
+    return command->kind >= KIND_CONNECT;
+}
+
+static void free_list(Command *command) {
+    while (command != NULL) {
+        Command *next = command->next;
+        free(command);
+        command = next;
+    }
+}
+
+static Command *unlink_command(Command **link) {
+    Command *command = *link;
+    *link = command->next;
+    command->next = NULL;
+    return command;
+}
+
+static Command *queue(End *end, Kind kind, const uint8_t *packet, size_t size) {
+    Command *command = memory_new(1, sizeof(Command) + size);
+    command->kind = kind;
+    command->size = size;
+    command->wire_size = COMMAND_HEADERS[kind] + size;
+    if (size > 0) {
+        memcpy(command->packet, packet, size);
+    }
+    if (kind == KIND_UNRELIABLE) {
+        command->number = ++end->unreliable_sent;
+    } else if (kind != KIND_ACKNOWLEDGE && kind != KIND_PING) {
+        command->number = ++end->reliable_sent;
+    }
+    Command **link = &end->outgoing;
+    while (*link != NULL) {
+        link = &(*link)->next;
+    }
+    return *link = command;
+}
+
+Pipe *pipe_create(const Conditions *conditions, uint64_t seed, Microseconds now) {
+    Pipe *pipe = memory_new(1, sizeof(Pipe));
+    pipe->conditions = conditions;
+    for (uint32_t side = 0; side < 2; side++) {
+        pipe->ends[side] = (End){.route = route_make(random_mix(seed) + side, now),
+                                 .heard_at = now,
+                                 .round_trip = FIRST_ROUND_TRIP};
+    }
+    queue(&pipe->ends[SIDE_CLIENT], KIND_CONNECT, NULL, 0);
+    return pipe;
+}
+
+void pipe_destroy(Pipe *pipe) {
+    for (uint32_t side = 0; side < 2; side++) {
+        End *end = &pipe->ends[side];
+        free_list(end->outgoing);
+        free_list(end->incoming);
+        free_list(end->waiting);
+        free_list(end->taken);
+    }
+    free(pipe);
+}
+
+void pipe_send(Pipe *pipe, Side from, Channel channel, const uint8_t *packet, size_t size) {
+    End *end = &pipe->ends[from];
+    if (!end->open || end->closed) {
+        return;
+    }
+    if (channel == CHANNEL_STATE) {
+        queue(end, KIND_UNRELIABLE, packet, size);
+        return;
+    }
+    size_t left = size;
+    for (; left > FRAGMENT_MAX; left -= FRAGMENT_MAX) {
+        queue(end, KIND_FRAGMENT, NULL, 0)->wire_size += FRAGMENT_MAX;
+    }
+    Command *last = queue(end, KIND_RELIABLE, packet, size);
+    last->wire_size = left < size ? FRAGMENT_HEADER + left : last->wire_size;
+}
+
+static void shut(End *end, Microseconds now) {
+    end->closed = true;
+    end->closed_at = now;
+}
+
+void pipe_close(Pipe *pipe, Side side, Microseconds now) {
+    End *end = &pipe->ends[side];
+    if (!end->closed) {
+        queue(end, KIND_DISCONNECT, NULL, 0);
+        shut(end, now);
+    }
+}
+
+void pipe_sever(Pipe *pipe) {
+    pipe->severed = true;
+}
+
+static bool is_gone(const End *end, Microseconds now) {
+    return end->closed && now > end->closed_at + CLOSING_MAX;
+}
+
+bool pipe_is_finished(const Pipe *pipe, Microseconds now) {
+    return is_gone(&pipe->ends[SIDE_CLIENT], now) && is_gone(&pipe->ends[SIDE_SERVER], now);
+}
+
+uint64_t pipe_take_bytes_sent(Pipe *pipe, Side side) {
+    uint64_t bytes = pipe->ends[side].bytes_sent;
+    pipe->ends[side].bytes_sent = 0;
+    return bytes;
+}
+
+/* Sending. */
+
+typedef struct Datagram {
+    size_t size; /* 0 until it has a command */
+    bool has_time;
+    bool arrives;
+    Microseconds arrival;
+} Datagram;
+
+static void post(End *receiver, const Command *command, Microseconds arrival) {
+    Command *copy = memory_new(1, sizeof(Command) + command->size);
+    memcpy(copy, command, sizeof(Command) + command->size);
+    copy->due = arrival;
+    Command **link = &receiver->incoming;
+    while (*link != NULL && (*link)->due <= arrival) {
+        link = &(*link)->next;
+    }
+    copy->next = *link;
+    *link = copy;
+}
+
+static void transmit(Pipe *pipe, Side side, Datagram *datagram, const Command *command,
+                     Microseconds now) {
+    End *end = &pipe->ends[side];
+    if (datagram->size == 0 || datagram->size + command->wire_size > MTU) {
+        *datagram = (Datagram){.size = DATAGRAM_HEADER + SENT_TIME};
+        datagram->arrives =
+            route_carry(&end->route, pipe->conditions, now, &datagram->arrival) && !pipe->severed;
+        end->bytes_sent += IP_AND_UDP + DATAGRAM_HEADER;
+    }
+    if (is_reliable(command) && !datagram->has_time) {
+        datagram->has_time = true;
+        end->bytes_sent += SENT_TIME;
+    }
+    datagram->size += command->wire_size;
+    end->bytes_sent += command->wire_size;
+    if (datagram->arrives) {
+        post(&pipe->ends[1 - side], command, datagram->arrival);
+    }
+}
+
+static void ping_if_quiet(End *end, Microseconds now) {
+    for (const Command *command = end->outgoing; command != NULL; command = command->next) {
+        if (is_reliable(command)) {
+            return;
+        }
+    }
+    if (end->open && !end->closed && now >= end->acknowledged_at + PING_INTERVAL) {
+        queue(end, KIND_PING, NULL, 0);
+    }
+}
+
+static void schedule_resend(const End *end, Command *command, Microseconds now) {
+    Microseconds first = (Microseconds)(end->round_trip + 4 * end->round_trip_variance) + 1;
+    command->timeout = command->timeout == 0 ? first : 2 * command->timeout;
+    command->sent_at = now;
+    command->due = now + command->timeout;
+}
+
+void pipe_flush(Pipe *pipe, Side side, Microseconds now) {
+    End *end = &pipe->ends[side];
+    if (is_gone(end, now)) {
+        return;
+    }
+    ping_if_quiet(end, now);
+    Datagram datagram = {0};
+    for (Command **link = &end->outgoing; *link != NULL;) {
+        Command *command = *link;
+        if (!is_reliable(command)) {
+            transmit(pipe, side, &datagram, command, now);
+            free(unlink_command(link));
+            continue;
+        }
+        if (now >= command->due) {
+            schedule_resend(end, command, now);
+            transmit(pipe, side, &datagram, command, now);
+        }
+        link = &command->next;
+    }
+}
+
+/* Receiving. */
+
+static void measure_round_trip(End *end, const Command *acknowledgement) {
+    double sample = (double)(acknowledgement->due - acknowledgement->sent_at);
+    if (end->acknowledged_at == 0) {
+        end->round_trip = sample;
+        end->round_trip_variance = sample / 2;
+    }
+    end->round_trip_variance += (fabs(sample - end->round_trip) - end->round_trip_variance) / 4;
+    end->round_trip += (sample - end->round_trip) / 8;
+    end->acknowledged_at = acknowledgement->due;
+}
+
+static Command **find_reliable(Command **link, uint32_t number) {
+    while (*link != NULL && !(is_reliable(*link) && (*link)->number == number)) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+static void take_acknowledgement(End *end, const Command *acknowledgement) {
+    measure_round_trip(end, acknowledgement);
+    Command **link = find_reliable(&end->outgoing, acknowledgement->number);
+    if (*link != NULL) {
+        free(unlink_command(link));
+    }
+}
+
+static void take_reliable(End *end, Command *command) {
+    Command *acknowledgement = queue(end, KIND_ACKNOWLEDGE, NULL, 0);
+    acknowledgement->number = command->number;
+    acknowledgement->sent_at = command->sent_at;
+    Command **link = find_reliable(&end->waiting, command->number);
+    if (command->number > end->reliable_taken && *link == NULL) {
+        *link = command;
+    } else {
+        free(command);
+    }
+}
+
+/* The next command that the channels hand over, for the caller to free. */
+static Command *next_in_turn(End *end, Microseconds now) {
+    for (;;) {
+        Command **link = find_reliable(&end->waiting, end->reliable_taken + 1);
+        if (*link != NULL) {
+            end->reliable_taken++;
+            return unlink_command(link);
+        }
+        if (end->incoming == NULL || end->incoming->due > now) {
+            return NULL;
+        }
+        Command *command = unlink_command(&end->incoming);
+        end->heard_at = command->due;
+        if (is_reliable(command)) {
+            take_reliable(end, command);
+            continue;
+        }
+        if (command->kind == KIND_ACKNOWLEDGE) {
+            take_acknowledgement(end, command);
+        } else if (end->open && command->number > end->unreliable_taken) {
+            end->unreliable_taken = command->number;
+            return command;
+        }
+        free(command);
+    }
+}
+
+static bool describe(End *end, Side side, const Command *command, PipeEvent *event) {
+    *event =
+        (PipeEvent){PIPE_RECEIVED, end->heard_at, CHANNEL_CONTROL, command->packet, command->size};
+    if (command->kind == KIND_CONNECT) {
+        event->type = PIPE_OPENED;
+        end->open = true;
+        if (side == SIDE_SERVER) {
+            queue(end, KIND_CONNECT, NULL, 0);
+        }
+    } else if (command->kind == KIND_DISCONNECT) {
+        event->type = PIPE_LOST;
+        shut(end, event->time);
+    } else if (command->kind == KIND_UNRELIABLE) {
+        event->channel = CHANNEL_STATE;
+    }
+    return command->kind != KIND_FRAGMENT;
+}
+
+bool pipe_poll(Pipe *pipe, Side side, Microseconds now, PipeEvent *event) {
+    End *end = &pipe->ends[side];
+    do {
+        free(end->taken);
+        end->taken = next_in_turn(end, now);
+    } while (end->taken != NULL && (end->closed || !describe(end, side, end->taken, event)));
+    if (end->taken != NULL) {
+        return true;
+    }
+    if (end->closed || now <= end->heard_at + SILENCE_MAX) {
+        return false;
+    }
+    shut(end, now);
+    *event = (PipeEvent){.type = PIPE_LOST, .time = now};
+    return true;
+}
