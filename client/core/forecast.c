@@ -89,7 +89,7 @@ void forecast_crash(const Stage *stage, SnakeTrack *snake) {
     solids.centre = course->poses[course->count / 2].position;
     solids.reach = (ticks / 2 + 1) * stage->motion.step + stage->rules.snout_radius;
     gather_props(stage, &solids);
-    bool rivals_deadly = stage->rules.rivals == RIVALS_DEADLY && stage->rules.mode != MODE_WAVES;
+    bool rivals_deadly = stage->rules.rivals == RIVALS_DEADLY;
     for (uint32_t i = 0; i < stage->snakes.count && rivals_deadly && !snake->seen.shielded; i++) {
         const SnakeTrack *rival = track_list_at(&stage->snakes, i);
         if (rival != snake && !rival->tracked.gone && !rival->seen.shielded) {

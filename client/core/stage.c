@@ -37,7 +37,7 @@ void stage_destroy(Stage *stage) {
     if (stage == NULL) {
         return;
     }
-    snakes_free(stage);
+    stage_free_snakes(stage);
     free(stage->creatures.items);
     free(stage->props.items);
     free(stage->scene_snakes.items);
@@ -76,9 +76,9 @@ void stage_observe(Stage *stage, const Snapshot *snapshot) {
     if (stage->has_observed && tick_since(view->tick, stage->newest_tick) <= 0) {
         return;
     }
-    snakes_observe(stage, view);
-    creatures_observe(stage, view);
-    props_observe(stage, view);
+    stage_observe_snakes(stage, view);
+    stage_observe_creatures(stage, view);
+    stage_observe_props(stage, view);
     stage->has_observed = true;
     stage->newest_tick = view->tick;
     stage->centre = view->self.snake != 0 ? view->self.head.position : snapshot->centre;
@@ -219,11 +219,11 @@ static void describe_view(const Stage *stage, Scene *scene) {
 
 void stage_draw(Stage *stage, const Shot *shot, Scene *scene) {
     begin_frame(stage, shot);
-    snakes_move(stage);
+    stage_move_snakes(stage);
     move_camera(stage);
-    creatures_draw(stage, scene);
-    bodies_draw(stage, scene);
-    props_draw(stage, scene);
+    stage_draw_creatures(stage, scene);
+    stage_draw_bodies(stage, scene);
+    stage_draw_props(stage, scene);
     cue_deaths(stage);
     news_fill_scene(stage->news, scene);
     describe_view(stage, scene);

@@ -35,7 +35,7 @@ static void make_room(KeptTrail *kept, uint32_t count) {
     free(old.ring);
 }
 
-void trail_keep(KeptTrail *kept, const Trail *trail) {
+void kept_trail_update(KeptTrail *kept, const Trail *trail) {
     make_room(kept, trail->count + SPARE_POINTS);
     uint32_t added = trail->newest - kept->newest;
     uint32_t known = continues(kept, trail) ? min_u32(kept->count + added, kept->mask + 1) : 0;
@@ -174,7 +174,7 @@ static SceneSnake draw_body(Stage *stage, const SnakeTrack *snake) {
         .id = snake->tracked.id,
         .player = roster_find(&stage->news->roster, snake->seen.player),
         .is_own = snake->tracked.id == stage->own_snake,
-        .shielded = snake_is_shielded(stage, snake),
+        .shielded = snake_track_is_shielded(stage, snake),
         .heading = heading,
         .gaze = heading + snake->gaze,
         .turn_rate = snake->turn_rate,
@@ -207,7 +207,7 @@ static void reserve_frame(Stage *stage) {
     stage->points.count = stage->bulges.count = 0;
 }
 
-void bodies_draw(Stage *stage, Scene *scene) {
+void stage_draw_bodies(Stage *stage, Scene *scene) {
     reserve_frame(stage);
     scene->snakes = stage->scene_snakes.items;
     scene->snake_count = stage->snakes.count;

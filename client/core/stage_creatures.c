@@ -68,7 +68,7 @@ static EntityId find_eater(Stage *stage, const CreatureTrack *creature, Tick tic
     return eater->tracked.id;
 }
 
-void creatures_observe(Stage *stage, const View *view) {
+void stage_observe_creatures(Stage *stage, const View *view) {
     track_list_begin(&stage->creatures);
     for (uint32_t i = 0; i < view->creature_count; i++) {
         if (view->creatures[i].kind < CREATURE_KIND_COUNT) {
@@ -96,14 +96,14 @@ static void bite(Stage *stage, CreatureTrack *creature, SnakeTrack *snake) {
     creature->biter = snake->tracked.id;
     creature->bitten = creature->mover.time;
     creature->seconds_since_bite = 0;
-    snake_swallow(snake, creature->tracked.id);
+    snake_track_swallow(snake, creature->tracked.id);
     cue(stage, creature, CUE_BITE, creature->biter);
 }
 
 static void take_back(Stage *stage, CreatureTrack *creature) {
     SnakeTrack *snake = track_list_find(&stage->snakes, creature->biter);
     if (snake != NULL) {
-        snake_unswallow(snake, creature->tracked.id);
+        snake_track_unswallow(snake, creature->tracked.id);
     }
     cue(stage, creature, CUE_BITE_TAKEN_BACK, creature->biter);
     creature->biter = 0;
@@ -117,7 +117,7 @@ static SnakeTrack *nearest_mouth(const Stage *stage, const CreatureTrack *creatu
         SnakeTrack *snake = track_list_at(&stage->snakes, i);
         int64_t distance = arena_distance_squared(&stage->motion.arena, snake->mover.shown.position,
                                                   creature->mover.shown.position);
-        if (distance <= nearest && !snake_is_shielded(stage, snake)) {
+        if (distance <= nearest && !snake_track_is_shielded(stage, snake)) {
             nearest = distance;
             found = snake;
         }
@@ -241,7 +241,7 @@ static void update(Stage *stage, CreatureTrack *creature) {
     creature->tracked.expired = over && look->presence == 0;
 }
 
-void creatures_draw(Stage *stage, Scene *scene) {
+void stage_draw_creatures(Stage *stage, Scene *scene) {
     stage->scene_creatures.items =
         memory_reserve(stage->scene_creatures.items, &stage->scene_creatures.capacity,
                        stage->creatures.count, sizeof(SceneCreature));

@@ -42,7 +42,7 @@ static void see_jelly_go(Stage *stage, const ViewProp *jelly, Tick tick) {
     }
 }
 
-void props_observe(Stage *stage, const View *view) {
+void stage_observe_props(Stage *stage, const View *view) {
     track_list_begin(&stage->props);
     for (uint32_t i = 0; i < view->prop_count; i++) {
         if (view->props[i].kind < PROP_KIND_COUNT) {
@@ -79,7 +79,7 @@ static SceneProp draw_prop(const Stage *stage, const PropTrack *prop) {
     };
 }
 
-void props_draw(Stage *stage, Scene *scene) {
+void stage_draw_props(Stage *stage, Scene *scene) {
     stage->scene_props.items =
         memory_reserve(stage->scene_props.items, &stage->scene_props.capacity, stage->props.count,
                        sizeof(SceneProp));

@@ -45,13 +45,13 @@ static void see(Stage *stage, const View *view, const ViewSnake *seen) {
     }
     see_changes(stage, snake, seen);
     KeptTrail *kept = &snake->trail;
-    trail_keep(kept, &seen->trail);
+    kept_trail_update(kept, &seen->trail);
     snake->seen = *seen;
     snake->seen.trail = (Trail){kept->ring, kept->mask, kept->newest, kept->count};
     course_start(&snake->course, sighting.tick, sighting.pose);
 }
 
-void snakes_observe(Stage *stage, const View *view) {
+void stage_observe_snakes(Stage *stage, const View *view) {
     track_list_begin(&stage->snakes);
     for (uint32_t i = 0; i < view->snake_count; i++) {
         see(stage, view, &view->snakes[i]);
@@ -59,14 +59,14 @@ void snakes_observe(Stage *stage, const View *view) {
     track_list_end(&stage->snakes, view->tick);
 }
 
-void snakes_free(Stage *stage) {
+void stage_free_snakes(Stage *stage) {
     for (uint32_t i = 0; i < stage->snakes.count; i++) {
         free(((SnakeTrack *)track_list_at(&stage->snakes, i))->trail.ring);
     }
     free(stage->snakes.items);
 }
 
-bool snake_is_shielded(const Stage *stage, const SnakeTrack *snake) {
+bool snake_track_is_shielded(const Stage *stage, const SnakeTrack *snake) {
     float age = ticks_to_seconds(instant_since_tick(snake->mover.time, snake->first_tick));
     bool run_out = snake->seen_born && age >= fixed_to_float(stage->rules.shield_seconds);
     return snake->seen.shielded && !run_out;
@@ -78,7 +78,7 @@ static void drop_bulge(SnakeTrack *snake, uint32_t index) {
             (snake->bulge_count - index) * sizeof(Bulge));
 }
 
-void snake_swallow(SnakeTrack *snake, EntityId prey) {
+void snake_track_swallow(SnakeTrack *snake, EntityId prey) {
     if (snake->bulge_count == BULGES_MAX) {
         drop_bulge(snake, 0);
     }
@@ -86,7 +86,7 @@ void snake_swallow(SnakeTrack *snake, EntityId prey) {
     snake->seconds_since_meal = 0;
 }
 
-void snake_unswallow(SnakeTrack *snake, EntityId prey) {
+void snake_track_unswallow(SnakeTrack *snake, EntityId prey) {
     for (uint32_t i = 0; i < snake->bulge_count; i++) {
         if (snake->bulges[i].prey == prey) {
             drop_bulge(snake, i);
@@ -132,7 +132,7 @@ static void move_other(Stage *stage, SnakeTrack *snake) {
     }
 }
 
-void snakes_move(Stage *stage) {
+void stage_move_snakes(Stage *stage) {
     SnakeTrack *own = track_list_find(&stage->snakes, stage->own_snake);
     own = stage->shot.own_course != NULL && own != NULL && !own->tracked.gone ? own : NULL;
     if (own != NULL) {

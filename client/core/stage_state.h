@@ -120,24 +120,24 @@ bool stage_was_in_view(const Stage *stage, Vec place);
 Instant stage_time_for(const Stage *stage, Mover *mover);
 
 /* stage_snakes.c */
-void snakes_observe(Stage *stage, const View *view);
-void snakes_move(Stage *stage);
-void snakes_free(Stage *stage);
-bool snake_is_shielded(const Stage *stage, const SnakeTrack *snake);
-void snake_swallow(SnakeTrack *snake, EntityId prey);
-void snake_unswallow(SnakeTrack *snake, EntityId prey);
+void stage_observe_snakes(Stage *stage, const View *view);
+void stage_move_snakes(Stage *stage);
+void stage_free_snakes(Stage *stage);
+bool snake_track_is_shielded(const Stage *stage, const SnakeTrack *snake);
+void snake_track_swallow(SnakeTrack *snake, EntityId prey);
+void snake_track_unswallow(SnakeTrack *snake, EntityId prey);
 
 /* stage_bodies.c */
-void trail_keep(KeptTrail *kept, const Trail *trail);
-void bodies_draw(Stage *stage, Scene *scene);
+void kept_trail_update(KeptTrail *kept, const Trail *trail);
+void stage_draw_bodies(Stage *stage, Scene *scene);
 
 /* stage_creatures.c */
-void creatures_observe(Stage *stage, const View *view);
-void creatures_draw(Stage *stage, Scene *scene);
+void stage_observe_creatures(Stage *stage, const View *view);
+void stage_draw_creatures(Stage *stage, Scene *scene);
 
 /* stage_props.c */
-void props_observe(Stage *stage, const View *view);
-void props_draw(Stage *stage, Scene *scene);
+void stage_observe_props(Stage *stage, const View *view);
+void stage_draw_props(Stage *stage, Scene *scene);
 
 /* forecast.c */
 void forecast_snake(const Stage *stage, SnakeTrack *snake, Tick until);
