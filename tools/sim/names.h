@@ -1,0 +1,19 @@
+/* What to call snakes and placed things, whether they come from a scenario or from a replay. */
+#pragma once
+
+#include "tools/sim/bout.h"
+
+typedef struct Names {
+    Cast cast;
+    const ReplayReader *reader; /* if set, it knows the players instead */
+} Names;
+
+Names names_of_bout(const Bout *bout);
+Names names_of_replay(const ReplayReader *reader);
+
+/* Both give NULL if there is no name. */
+const char *name_of_player(const Names *names, PlayerId player);
+const char *name_of_entity(const Names *names, EntityId entity);
+
+/* A path without its folders. */
+const char *name_of_file(const char *path);

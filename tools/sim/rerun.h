@@ -1,0 +1,29 @@
+/* Goes through a replay, and runs its commands again if it is of this build's rules revision. */
+#pragma once
+
+#include "proto/snapshot.h"
+#include "tools/sim/names.h"
+
+typedef struct Rerun {
+    ReplayReader *reader;
+    Names names;
+    bool simulates;
+
+    /* As of the last rerun_next. */
+    const ReplayFrame *frame;
+    const View *view; /* the newest that the stream has given */
+    World *world;     /* NULL unless it simulates */
+    Events events;    /* the simulation's */
+
+    SnapshotDecoder *decoder;
+} Rerun;
+
+/* The reader stays the caller's, and must be at its first frame. */
+Rerun rerun_begin(ReplayReader *reader);
+void rerun_end(Rerun *rerun);
+
+/* As replay_next. A stream or a first world that makes no sense is REPLAY_DAMAGED too. */
+ReplayStatus rerun_next(Rerun *rerun, Error *error);
+
+/* The exit status for a replay that cannot be opened or read on. */
+int exit_status_of(ReplayStatus status);

@@ -1,0 +1,173 @@
+#include "tools/sim/scenario_keys.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "config/value.h"
+
+enum { WORD_SIZE = 64, WAVE_MAX = 1000 };
+
+static const char SEPARATORS[] = " \t,";
+
+/* Moves `*text` past its next word. False if there is none. */
+static bool take_word(const char **text, char word[WORD_SIZE]) {
+    *text += strspn(*text, SEPARATORS);
+    size_t length = strcspn(*text, SEPARATORS);
+    if (!text_copy(word, length < WORD_SIZE ? length + 1 : WORD_SIZE, *text) &&
+        length >= WORD_SIZE) {
+        text_copy(word + WORD_SIZE - sizeof "...", sizeof "...", "..."); /* and no number */
+    }
+    *text += length;
+    return length > 0;
+}
+
+static bool parse_u32(const char *text, uint32_t min, uint32_t max, void *field, Error *error) {
+    uint64_t value;
+    if (!value_parse_whole(text, min, max, &value, error)) {
+        return false;
+    }
+    *(uint32_t *)field = (uint32_t)value;
+    return true;
+}
+
+static bool parse_seed(const char *text, void *field, Error *error) {
+    return value_parse_whole(text, 0, UINT64_MAX, field, error);
+}
+
+static bool parse_tick(const char *text, void *field, Error *error) {
+    return parse_u32(text, 0, TICKS_MAX, field, error);
+}
+
+static bool parse_leave(const char *text, void *field, Error *error) {
+    return parse_u32(text, 1, TICKS_MAX, field, error);
+}
+
+static bool parse_wave(const char *text, void *field, Error *error) {
+    return parse_u32(text, 1, WAVE_MAX, field, error);
+}
+
+static bool parse_skill(const char *text, void *field, Error *error) {
+    return parse_u32(text, 0, BOT_SKILL_MAX, field, error);
+}
+
+static bool parse_spawns(const char *text, void *spawns_off, Error *error) {
+    bool on = true;
+    bool parsed = value_parse_bool(text, &on, error);
+    *(bool *)spawns_off = !on;
+    return parsed;
+}
+
+static bool parse_decimal(const char *text, void *field, Error *error) {
+    return fixed_parse(text, field) ||
+           error_set(error, "expected a number from -500000 to 500000, not \"%.60s\"", text);
+}
+
+/* For these the simulation takes 0 to mean its default, which is not what the file would mean. */
+static bool parse_positive(const char *text, void *field, Error *error) {
+    return parse_decimal(text, field, error) &&
+           (*(Fixed *)field > 0 || error_set(error, "expected a number above 0, not %.60s", text));
+}
+
+static bool parse_position(const char *text, void *field, Error *error) {
+    Vec *position = field;
+    const char *rest = text;
+    char word[WORD_SIZE];
+    return (take_word(&rest, word) && fixed_parse(word, &position->x) && take_word(&rest, word) &&
+            fixed_parse(word, &position->y) && !take_word(&rest, word)) ||
+           error_set(error, "expected two numbers such as `200 -50`, not \"%.60s\"", text);
+}
+
+static bool parse_angle(const char *text, void *field, Error *error) {
+    Fixed degrees;
+    if (!fixed_parse(text, &degrees) || abs_i32(degrees) > FIXED(180)) {
+        return error_set(error, "expected degrees from -180 to 180, not \"%.60s\"", text);
+    }
+    *(Angle *)field = angle_from_degrees(degrees);
+    return true;
+}
+
+static bool parse_turn(char *word, Turn *turn, Error *error) {
+    char *colon = strchr(word, ':');
+    if (colon == NULL) {
+        return error_set(error, "expected TICK:ANGLE such as 120:90, not \"%s\"", word);
+    }
+    *colon = '\0';
+    return parse_tick(word, &turn->tick, error) && parse_angle(colon + 1, &turn->target, error);
+}
+
+static bool parse_steer(const char *text, void *whole_snake, Error *error) {
+    BoutSnake *snake = whole_snake;
+    uint32_t capacity = 0;
+    for (char word[WORD_SIZE]; take_word(&text, word); snake->turn_count++) {
+        snake->turns = memory_reserve(snake->turns, &capacity, snake->turn_count + 1, sizeof(Turn));
+        Turn *turn = &snake->turns[snake->turn_count];
+        if (!parse_turn(word, turn, error)) {
+            return false;
+        }
+        if (snake->turn_count > 0 && turn->tick <= turn[-1].tick) {
+            return error_set(error, "ticks must rise, but %u follows %u", turn->tick,
+                             turn[-1].tick);
+        }
+    }
+    return true;
+}
+
+static bool parse_bot(const char *text, void *whole_snake, Error *error) {
+    const char *names[BOT_KIND_COUNT + 1] = {0};
+    for (int kind = 0; kind < BOT_KIND_COUNT; kind++) {
+        names[kind] = bot_kind_name((BotKind)kind);
+    }
+    BoutSnake *snake = whole_snake;
+    uint32_t kind = 0;
+    snake->is_bot = value_parse_choice(text, names, &kind, error);
+    snake->bot = (BotKind)kind;
+    return snake->is_bot;
+}
+
+#define TRAIT(name)                                                                                \
+    { SECTION_CREATURE, #name, parse_decimal, offsetof(BoutThing, creature.traits.name) }
+
+const ScenarioKey SCENARIO_KEYS[] = {
+    {SECTION_MATCH, "seed", parse_seed, offsetof(Scenario, match.world.seed)},
+    {SECTION_MATCH, "ticks", parse_tick, offsetof(Scenario, ticks)},
+    {SECTION_MATCH, "spawns", parse_spawns, offsetof(Scenario, match.world.spawns_off)},
+    {SECTION_MATCH, "wave", parse_wave, offsetof(Scenario, match.wave)},
+
+    {SECTION_SNAKE, "position", parse_position, offsetof(BoutSnake, def.head.position)},
+    {SECTION_SNAKE, "angle", parse_angle, offsetof(BoutSnake, def.head.angle)},
+    {SECTION_SNAKE, "length", parse_positive, offsetof(BoutSnake, def.length)},
+    {SECTION_SNAKE, "hunger", parse_positive, offsetof(BoutSnake, def.hunger)},
+    {SECTION_SNAKE, "steer", parse_steer, 0},
+    {SECTION_SNAKE, "bot", parse_bot, 0},
+    {SECTION_SNAKE, "skill", parse_skill, offsetof(BoutSnake, skill)},
+    {SECTION_SNAKE, "join", parse_tick, offsetof(BoutSnake, join)},
+    {SECTION_SNAKE, "leave", parse_leave, offsetof(BoutSnake, leave)},
+
+    {SECTION_CREATURE, "position", parse_position, offsetof(BoutThing, creature.position)},
+    TRAIT(speed),
+    TRAIT(run_multiplier),
+    TRAIT(awareness),
+    TRAIT(awareness_drop),
+    TRAIT(walk_time),
+    TRAIT(pause_time),
+
+    {SECTION_PROP, "position", parse_position, offsetof(BoutThing, prop.position)},
+    {SECTION_PROP, "radius", parse_positive, offsetof(BoutThing, prop.radius)},
+};
+
+int scenario_key_find(SectionType section, const char *name, Error *error) {
+    Nearest nearest = {.typed = name};
+    for (int i = 0; i < SCENARIO_KEY_COUNT; i++) {
+        if (SCENARIO_KEYS[i].section != section) {
+            continue;
+        }
+        if (text_equal_folded(name, SCENARIO_KEYS[i].name)) {
+            return i;
+        }
+        nearest_consider(&nearest, SCENARIO_KEYS[i].name);
+    }
+    error_set(error, "unknown key \"%.60s\"; did you mean %s?", name, nearest.best);
+    return -1;
+}

@@ -1,0 +1,27 @@
+/* The keys of a scenario's sections, but for [rules] and [expect], and how their values read. */
+#pragma once
+
+#include "tools/sim/scenario.h"
+
+typedef enum SectionType {
+    SECTION_MATCH,
+    SECTION_SNAKE,
+    SECTION_CREATURE,
+    SECTION_PROP,
+    SECTION_RULES,
+    SECTION_EXPECT,
+} SectionType;
+
+typedef struct ScenarioKey {
+    SectionType section;
+    const char *name;
+    bool (*parse)(const char *text, void *field, Error *error);
+    size_t offset; /* in a Scenario, a BoutSnake or a BoutThing, as the section has it */
+} ScenarioKey;
+
+enum { SCENARIO_KEY_COUNT = 22 };
+
+extern const ScenarioKey SCENARIO_KEYS[SCENARIO_KEY_COUNT];
+
+/* Its place in the table. For an unknown key it is negative, and the error gives the nearest. */
+int scenario_key_find(SectionType section, const char *name, Error *error);

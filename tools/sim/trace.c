@@ -1,0 +1,309 @@
+#include "tools/sim/trace.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "sim/inspect.h"
+
+typedef struct Tracer {
+    cJSON *tick;
+    const Names *names;
+    const World *world;       /* where seats are looked up, or else... */
+    const ReplayFrame *frame; /* ...here; with neither, everything has an empty name */
+} Tracer;
+
+static const char *const LISTS[] = {"snakes", "mice", "weasels", "obstacles", "props", "events"};
+
+static void put(cJSON *object, const char *key, cJSON *item) {
+    CHECK(cJSON_AddItemToObjectCS(object, key, item));
+}
+
+static void put_whole(cJSON *object, const char *key, uint32_t value) {
+    char text[FIXED_TEXT_MAX];
+    snprintf(text, sizeof text, "%" PRIu32, value);
+    put(object, key, cJSON_CreateRaw(text));
+}
+
+static void put_decimal(cJSON *object, const char *key, Fixed value) {
+    char text[FIXED_TEXT_MAX];
+    put(object, key, cJSON_CreateRaw(fixed_format(value, text)));
+}
+
+/* An angle's step is over 0.005 degrees, so with two decimals it reads back as it was typed. */
+static void put_angle(cJSON *object, const char *key, Angle angle) {
+    int64_t hundredths = divide_rounded((int64_t)angle_to_degrees(angle) * 100, FIXED_ONE);
+    put_decimal(object, key, (Fixed)divide_rounded(hundredths * FIXED_ONE, 100));
+}
+
+static void put_flag(cJSON *object, const char *key, bool value) {
+    put(object, key, cJSON_CreateBool(value));
+}
+
+/* NULL leaves the key out. */
+static void put_text(cJSON *object, const char *key, const char *text) {
+    if (text != NULL) {
+        put(object, key, cJSON_CreateString(text));
+    }
+}
+
+static void put_position(cJSON *object, Vec position) {
+    put_decimal(object, "x", position.x);
+    put_decimal(object, "y", position.y);
+}
+
+static cJSON *add_item(const Tracer *tracer, const char *list) {
+    cJSON *item = cJSON_CreateObject();
+    CHECK(cJSON_AddItemToArray(cJSON_GetObjectItemCaseSensitive(tracer->tick, list), item));
+    return item;
+}
+
+static const char *player_name(const Tracer *tracer, PlayerId player) {
+    const char *name = tracer->names != NULL ? name_of_player(tracer->names, player) : NULL;
+    return name != NULL ? name : "";
+}
+
+static const char *entity_name(const Tracer *tracer, EntityId entity) {
+    return tracer->names != NULL ? name_of_entity(tracer->names, entity) : "";
+}
+
+static const char *seat_name(const Tracer *tracer, Seat seat) {
+    if (seat == SEAT_NONE) {
+        return NULL;
+    }
+    if (tracer->world != NULL) {
+        return player_name(tracer, world_standing(tracer->world, seat).player);
+    }
+    return player_name(tracer, tracer->frame != NULL ? tracer->frame->standings[seat].player : 0);
+}
+
+const char *trace_list_of_creature(CreatureKind kind) {
+    return kind == CREATURE_WEASEL ? "weasels" : "mice";
+}
+
+static bool is_obstacle(PropKind kind) {
+    return kind == PROP_ROCK || kind == PROP_BUSH || kind == PROP_MUSHROOM;
+}
+
+const char *trace_list_of_prop(PropKind kind) {
+    return is_obstacle(kind) ? "obstacles" : "props";
+}
+
+static void put_round(cJSON *tick, const ViewRound *round, bool with_waves) {
+    cJSON *object = cJSON_CreateObject();
+    put(tick, "round", object);
+    put_text(object, "phase", round->phase == ROUND_PLAYING ? "playing" : "over");
+    put_whole(object, "elapsed_ticks", round->elapsed_ticks);
+    put_whole(object, "limit_ticks", round->limit_ticks);
+    if (with_waves) {
+        put_whole(object, "wave", round->wave);
+        put_whole(object, "quota", round->quota);
+        put_whole(object, "quota_eaten", round->quota_eaten);
+        put_whole(object, "lives", round->lives);
+        put_whole(object, "combo", round->combo);
+        put_flag(object, "night", round->night != 0);
+    }
+}
+
+static cJSON *begin_tick(Tick tick, uint64_t hash, const ViewRound *round) {
+    cJSON *object = cJSON_CreateObject();
+    char digits[2 * sizeof hash + 1];
+    snprintf(digits, sizeof digits, "%016" PRIx64, hash);
+    put_whole(object, "tick", tick);
+    put_text(object, "hash", digits);
+    for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
+        put(object, LISTS[i], cJSON_CreateArray());
+    }
+    put_round(object, round, round->wave > 0);
+    return object;
+}
+
+static cJSON *add_snake(const Tracer *tracer, const Standing *standing, Vec position) {
+    cJSON *snake = add_item(tracer, "snakes");
+    put_text(snake, "name", player_name(tracer, standing->player));
+    put_flag(snake, "alive", standing->alive);
+    put_position(snake, position);
+    return snake;
+}
+
+static void put_record(cJSON *snake, const Standing *standing) {
+    put_whole(snake, "score", standing->score);
+    put_whole(snake, "meals", standing->meals);
+    put_whole(snake, "deaths", standing->deaths);
+    put_text(snake, "cause", death_cause_name(standing->last_cause));
+}
+
+static void add_true_snake(const Tracer *tracer, const SnakeInfo *info, const Standing *standing) {
+    cJSON *snake = add_snake(tracer, standing, info->head.position);
+    put_angle(snake, "angle", info->head.angle);
+    put_angle(snake, "target", info->target);
+    put_decimal(snake, "length", info->length);
+    put_decimal(snake, "hunger", info->hunger);
+    put_record(snake, standing);
+    put_flag(snake, "shielded", info->shielded);
+    put_decimal(snake, "tier", info->tier);
+}
+
+static cJSON *add_creature(const Tracer *tracer, const ViewCreature *seen) {
+    cJSON *creature = add_item(tracer, trace_list_of_creature(seen->kind));
+    put_whole(creature, "id", seen->id);
+    put_text(creature, "name", entity_name(tracer, seen->id));
+    put_text(creature, "kind", creature_kind_name(seen->kind));
+    put_position(creature, seen->position);
+    put_text(creature, "state", creature_state_name(seen->state));
+    put_decimal(creature, "speed", seen->speed);
+    return creature;
+}
+
+static void add_true_creature(const Tracer *tracer, const CreatureInfo *info) {
+    cJSON *creature = add_creature(tracer, &(ViewCreature){.id = info->id,
+                                                           .position = info->position,
+                                                           .speed = info->traits.speed,
+                                                           .kind = (uint8_t)info->kind,
+                                                           .state = (uint8_t)info->state});
+    if (info->kind == CREATURE_WEASEL) {
+        put_whole(creature, "pack", info->pack);
+        put_text(creature, "quarry", seat_name(tracer, info->quarry));
+        put_decimal(creature, "spot", info->spot);
+        return;
+    }
+    put_decimal(creature, "run_multiplier", info->traits.run_multiplier);
+    put_decimal(creature, "awareness", info->traits.awareness);
+    put_decimal(creature, "awareness_drop", info->traits.awareness_drop);
+    put_decimal(creature, "walk_time", info->traits.walk_time);
+    put_decimal(creature, "pause_time", info->traits.pause_time);
+    put_decimal(creature, "tier", info->tier);
+    put_text(creature, "owner", seat_name(tracer, info->owner));
+}
+
+static void add_prop(const Tracer *tracer, const ViewProp *seen) {
+    cJSON *prop = add_item(tracer, trace_list_of_prop(seen->kind));
+    put_whole(prop, "id", seen->id);
+    put_text(prop, "name", entity_name(tracer, seen->id));
+    put_text(prop, "kind", prop_kind_name(seen->kind));
+    put_position(prop, seen->position);
+    put_decimal(prop, "radius", seen->radius);
+    if (is_obstacle(seen->kind)) {
+        put_flag(prop, "solid", !seen->announced);
+    }
+    if (seen->kind == PROP_HEADSTONE) {
+        put_text(prop, "snake", player_name(tracer, seen->player));
+        put_text(prop, "cause", death_cause_name(seen->cause));
+    }
+}
+
+static void add_event(const Tracer *tracer, const Event *event) {
+    cJSON *object = add_item(tracer, "events");
+    put_text(object, "type", event_type_name(event->type));
+    put_text(object, "snake", seat_name(tracer, event->seat));
+    put_text(object, "rival", seat_name(tracer, event->other_seat));
+    if (event->type == EVENT_DEATH) {
+        put_text(object, "cause", death_cause_name(event->cause));
+    }
+    if (event->type == EVENT_WAVE) {
+        put_whole(object, "wave", event->amount);
+    }
+    if (event->entity != 0) {
+        put_whole(object, "id", event->entity);
+        put_text(object, "name", entity_name(tracer, event->entity));
+    }
+    put_position(object, event->position);
+    put_whole(object, "amount", event->amount);
+}
+
+static void add_props_and_events(const Tracer *tracer, const View *view, Events events) {
+    for (uint32_t i = 0; i < view->prop_count; i++) {
+        add_prop(tracer, &view->props[i]);
+    }
+    for (uint32_t i = 0; i < events.count; i++) {
+        add_event(tracer, &events.items[i]);
+    }
+}
+
+cJSON *trace_world(World *world, Events events, const Names *names) {
+    const View *view = world_view_all(world);
+    Tracer tracer = {begin_tick(view->tick, world_hash(world), &view->round), names, world, NULL};
+    for (uint32_t seat = 0; seat < rules_seats(world_rules(world)); seat++) {
+        Standing standing = world_standing(world, (Seat)seat);
+        if (standing.player != 0) {
+            SnakeInfo info = world_inspect_snake(world, (Seat)seat);
+            add_true_snake(&tracer, &info, &standing);
+        }
+    }
+    for (uint32_t i = 0; i < world_creature_count(world); i++) {
+        CreatureInfo info = world_inspect_creature(world, i);
+        add_true_creature(&tracer, &info);
+    }
+    add_props_and_events(&tracer, view, events);
+    return tracer.tick;
+}
+
+static void add_seen_snake(const Tracer *tracer, const Standing *standing, const View *view) {
+    const ViewSnake *seen = NULL;
+    for (uint32_t i = 0; i < view->snake_count && standing->alive; i++) {
+        seen = view->snakes[i].player == standing->player ? &view->snakes[i] : seen;
+    }
+    cJSON *snake =
+        add_snake(tracer, standing, seen != NULL ? seen->head.position : standing->position);
+    if (seen != NULL) {
+        put_angle(snake, "angle", seen->head.angle);
+        put_flag(snake, "shielded", seen->shielded);
+    }
+    put_decimal(snake, "length", standing->length);
+    put_record(snake, standing);
+}
+
+cJSON *trace_stream(const ReplayFrame *frame, const View *view, const Names *names) {
+    Tracer tracer = {begin_tick(frame->tick, frame->hash, &view->round), names, NULL, frame};
+    for (uint32_t seat = 0; seat < frame->seat_count; seat++) {
+        if (frame->standings[seat].player != 0) {
+            add_seen_snake(&tracer, &frame->standings[seat], view);
+        }
+    }
+    for (uint32_t i = 0; i < view->creature_count; i++) {
+        add_creature(&tracer, &view->creatures[i]);
+    }
+    add_props_and_events(&tracer, view, frame->events);
+    return tracer.tick;
+}
+
+static Tracer begin_sample(void) {
+    return (Tracer){.tick = begin_tick(0, 0, &(ViewRound){.wave = 1})};
+}
+
+cJSON *trace_sample_event(EventType type) {
+    Tracer tracer = begin_sample();
+    add_event(&tracer, &(Event){.type = type, .entity = 1});
+    cJSON *event = cJSON_DetachItemFromArray(cJSON_GetObjectItem(tracer.tick, "events"), 0);
+    cJSON_Delete(tracer.tick);
+    return event;
+}
+
+cJSON *trace_sample(void) {
+    Tracer tracer = begin_sample();
+    add_true_snake(&tracer, &(SnakeInfo){0}, &(Standing){0});
+    add_true_creature(&tracer, &(CreatureInfo){.kind = CREATURE_MOUSE});
+    add_true_creature(&tracer, &(CreatureInfo){.kind = CREATURE_WEASEL});
+    add_prop(&tracer, &(ViewProp){.kind = PROP_ROCK});
+    add_prop(&tracer, &(ViewProp){.kind = PROP_HEADSTONE});
+    return tracer.tick;
+}
+
+static bool report_write(bool written, Error *error) {
+    return written || error_set(error, "cannot write the trace: %s", strerror(errno));
+}
+
+bool trace_print(cJSON *tick, Error *error) {
+    char *line = cJSON_PrintUnformatted(tick);
+    CHECK(line != NULL);
+    bool written = report_write(puts(line) >= 0, error);
+    cJSON_free(line);
+    cJSON_Delete(tick);
+    return written;
+}
+
+bool trace_flush(Error *error) {
+    return report_write(fflush(stdout) == 0, error);
+}

@@ -1,0 +1,136 @@
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/flags.h"
+#include "replays/replay_file.h"
+#include "tools/sim/commands.h"
+#include "tools/sim/difference.h"
+#include "tools/sim/progress.h"
+#include "tools/sim/rerun.h"
+#include "tools/sim/saves.h"
+
+static const char NAME[] = "ratsnake-sim verify";
+
+static bool matches_save(const Rerun *rerun) {
+    ReplayBytes recorded = rerun->frame->world;
+    if (recorded.size == 0) {
+        return true;
+    }
+    size_t size;
+    uint8_t *bytes = save_world(rerun->world, &size);
+    bool same = size == recorded.size && memcmp(bytes, recorded.bytes, size) == 0;
+    free(bytes);
+
+    /* A later release of the same revision may lay the same world out in other bytes. */
+    Error error;
+    World *loaded = same ? NULL : world_load(recorded.bytes, recorded.size, &error);
+    if (loaded != NULL) {
+        same = world_hash(loaded) == world_hash(rerun->world);
+        world_destroy(loaded);
+    }
+    return same;
+}
+
+static bool agrees(const Rerun *rerun) {
+    return world_hash(rerun->world) == rerun->frame->hash &&
+           events_differ_at(rerun->frame->events, rerun->events) < 0 && matches_save(rerun);
+}
+
+static void explain_by_next_save(Rerun *rerun, const Side sides[2]) {
+    Error error;
+    while (rerun->frame->world.size == 0) {
+        if (rerun_next(rerun, &error) != REPLAY_OK) {
+            printf("no saved world follows, so the field cannot be named\n");
+            return;
+        }
+    }
+    World *recorded = world_load(rerun->frame->world.bytes, rerun->frame->world.size, &error);
+    if (recorded == NULL) {
+        printf("the world saved at tick %u does not load: %s\n", rerun->frame->tick, error.text);
+        return;
+    }
+    printf("in the world saved at tick %u:\n", rerun->frame->tick);
+    print_world_difference(recorded, rerun->world, sides);
+    world_destroy(recorded);
+}
+
+static void explain(const char *path, Rerun *rerun) {
+    const Side sides[] = {{"in the replay", &rerun->names}, {"when run again", &rerun->names}};
+    printf("%s: FAILED at tick %u: the hash is %016" PRIx64 " %s and %016" PRIx64 " %s\n", path,
+           rerun->frame->tick, rerun->frame->hash, sides[0].label, world_hash(rerun->world),
+           sides[1].label);
+    int64_t event = events_differ_at(rerun->frame->events, rerun->events);
+    if (event >= 0) {
+        print_event(rerun->frame->events, (uint32_t)event, &sides[0]);
+        print_event(rerun->events, (uint32_t)event, &sides[1]);
+    }
+    explain_by_next_save(rerun, sides);
+}
+
+static void report_success(const char *path, const Rerun *rerun) {
+    const ReplayInfo *info = replay_info(rerun->reader);
+    if (rerun->simulates) {
+        printf("%s: ok: %u ticks, every hash agrees\n", path, info->frame_count - 1);
+    } else {
+        printf("%s: ok: %u ticks, intact; no hash was compared, since it was recorded under rules "
+               "revision %u and this is revision %d\n",
+               path, info->frame_count - 1, info->rules_revision, RULES_REVISION);
+    }
+}
+
+static int verify_frames(const char *path, Rerun *rerun) {
+    Progress progress = progress_begin(name_of_file(path), replay_info(rerun->reader)->frame_count);
+    Error error;
+    ReplayStatus status;
+    while ((status = rerun_next(rerun, &error)) == REPLAY_OK &&
+           (!rerun->simulates || agrees(rerun))) {
+        progress_update(&progress, rerun->frame->index);
+    }
+    progress_end(&progress);
+    if (status == REPLAY_END) {
+        report_success(path, rerun);
+        return EXIT_OK;
+    }
+    if (status == REPLAY_OK) {
+        explain(path, rerun);
+        return EXIT_FAILED;
+    }
+    error_prefix(&error, "%s: ", path);
+    return flags_report(NAME, &error, EXIT_FAILED);
+}
+
+static int verify_file(const char *path) {
+    ReplayFile file;
+    ReplayReader *reader;
+    Error error;
+    ReplayStatus opened = replay_file_open(&file, path, &reader, &error);
+    if (opened != REPLAY_OK) {
+        return flags_report(NAME, &error, exit_status_of(opened));
+    }
+    Rerun rerun = rerun_begin(reader);
+    int status = verify_frames(path, &rerun);
+    rerun_end(&rerun);
+    replay_close(reader);
+    replay_file_close(&file);
+    return status;
+}
+
+int verify_command(int argc, char **argv) {
+    const Usage usage = {NAME, "REPLAY...",
+                         "Runs each replay's commands again and compares every hash.",
+                         .min_arguments = 1, .max_arguments = INT_MAX};
+    Arguments arguments;
+    int status;
+    if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
+        return status;
+    }
+    status = EXIT_OK;
+    for (int i = 0; i < arguments.count; i++) {
+        status = max_i32(status, verify_file(arguments.values[i]));
+        fflush(stdout);
+    }
+    return status;
+}
