@@ -1,0 +1,103 @@
+/* A server core with guests that speak the protocol bare, so that a test can bend it. */
+#pragma once
+
+#include "proto/control.h"
+#include "proto/input.h"
+#include "server/core/server.h"
+
+enum { GUESTS_MAX = 80 };
+
+typedef struct Venue Venue;
+
+typedef struct Guest {
+    Venue *venue;
+    PeerId peer;
+    PeerAddress address;
+    KeyPair identity, session_key;
+    uint8_t hello[128];
+    size_t hello_size;
+    Secure secure;
+    bool sealed, closed;
+    bool silent; /* sends no input, as in an outage */
+
+    Rs__ServerHello *server_hello;
+    Rs__ServerMessage **messages;
+    uint32_t message_count, message_capacity;
+    SnapshotDecoder *decoder;
+    uint32_t snapshots;
+
+    bool steers;
+    Angle target;
+    int32_t turn; /* added to the target on every tick */
+} Guest;
+
+struct Venue {
+    ServerSettings settings;
+    Server *server;
+    Microseconds now;
+    Tick tick;
+    Guest guests[GUESTS_MAX];
+    uint32_t guest_count;
+
+    World *world; /* the last one stepped */
+    PeerAddress banned_address;
+    uint32_t rounds_ended;
+    PlayerResult winner;
+};
+
+/* Takes settings as "key=value" rules separated by spaces. There are no bots unless they say so.
+   Its tick starts just before it wraps. */
+Venue *venue_create(const char *rules);
+Venue *venue_create_solo(const char *rules);
+void venue_destroy(Venue *venue);
+
+/* Call after changing venue->settings. */
+void venue_reconfigure(Venue *venue);
+RoomSettings *venue_add_room(Venue *venue, const char *name, const char *password);
+
+/* Guests that are not silent send an input before every tick. */
+void venue_run(Venue *venue, uint32_t ticks);
+
+typedef struct Knock {
+    const char *name, *room, *password;
+    PeerAddress address;
+    uint32_t skin;
+    bool spectate;
+    const Guest *resumes;
+    bool with_own_key; /* when resuming: with the token, but not the identity */
+} Knock;
+
+Guest *guest_connect(Venue *venue, PeerAddress address);
+void guest_greet(Guest *guest, uint32_t version_min, uint32_t version_max);
+Guest *guest_join(Venue *venue, Knock knock);
+void guest_drop(Guest *guest);
+
+void guest_send(Guest *guest, const Rs__ClientMessage *message);
+void guest_send_sealed(Guest *guest, Channel channel, const uint8_t *bytes, size_t size);
+void guest_send_input(Guest *guest, const InputPacket *input);
+void guest_say(Guest *guest, const char *text);
+void guest_leave(Guest *guest);
+void guest_set_role(Guest *guest, bool spectate);
+
+#define GUEST_SEND(guest, FIELD, field, body)                                                      \
+    guest_send((guest), &(Rs__ClientMessage){                                                      \
+                            .base = PROTOBUF_C_MESSAGE_INIT(&rs__client_message__descriptor),      \
+                            .body_case = RS__CLIENT_MESSAGE__BODY_##FIELD,                         \
+                            .field = (body)})
+
+/* The newest message of a kind, which must have come, and how many have. */
+#define LAST(guest, KIND) guest_last((guest), RS__SERVER_MESSAGE__BODY_##KIND)
+#define COUNT(guest, KIND) guest_count((guest), RS__SERVER_MESSAGE__BODY_##KIND)
+const Rs__ServerMessage *guest_last(const Guest *guest, Rs__ServerMessage__BodyCase kind);
+uint32_t guest_count(const Guest *guest, Rs__ServerMessage__BodyCase kind);
+
+#define assert_dismissed(guest, REASON)                                                            \
+    assert_true((guest)->closed &&LAST(guest, FAREWELL)->farewell->reason ==                       \
+                RS__FAREWELL__REASON__##REASON)
+
+const Rs__Player *guest_player(const Guest *guest);
+const Snapshot *guest_snapshot(const Guest *guest);
+const View *guest_view(const Guest *guest);
+
+/* How often the server has told this guest that player's name. */
+uint32_t guest_times_told(const Guest *guest, PlayerId player);
