@@ -30,9 +30,9 @@ void atlas_clear(Atlas *atlas);
 /* The part between two shares of the width and two of the height. */
 static inline Region region_part(Region whole, float left, float top, float right, float bottom) {
     Region part = whole;
-    part.left = blend(whole.left, whole.right, left);
-    part.right = blend(whole.left, whole.right, right);
-    part.top = blend(whole.top, whole.bottom, top);
-    part.bottom = blend(whole.top, whole.bottom, bottom);
+    part.left = mix_float(whole.left, whole.right, left);
+    part.right = mix_float(whole.left, whole.right, right);
+    part.top = mix_float(whole.top, whole.bottom, top);
+    part.bottom = mix_float(whole.top, whole.bottom, bottom);
     return part;
 }

@@ -32,7 +32,8 @@ static inline Color color_fade(Color color, float opacity) {
 
 static inline Color color_mix(Color from, Color to, float share) {
     share = unit_clamp(share);
-    return (Color){
-        (uint8_t)(blend(from.r, to.r, share) + 0.5F), (uint8_t)(blend(from.g, to.g, share) + 0.5F),
-        (uint8_t)(blend(from.b, to.b, share) + 0.5F), (uint8_t)(blend(from.a, to.a, share) + 0.5F)};
+    return (Color){(uint8_t)(mix_float(from.r, to.r, share) + 0.5F),
+                   (uint8_t)(mix_float(from.g, to.g, share) + 0.5F),
+                   (uint8_t)(mix_float(from.b, to.b, share) + 0.5F),
+                   (uint8_t)(mix_float(from.a, to.a, share) + 0.5F)};
 }

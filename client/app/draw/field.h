@@ -29,3 +29,7 @@ void field_destroy(Field *field);
 /* Covers the canvas, and starts the effects of the scene's cues, so call it once for each scene.
    A NULL scene gives an empty meadow. */
 void field_draw(Field *field, Canvas *canvas, const Scene *scene, FieldOptions options);
+
+/* A scene without effects in a part of the canvas, centred on a world point. */
+void field_draw_inset(Canvas *canvas, const Scene *scene, Viewport viewport, Point center,
+                      FieldOptions options);

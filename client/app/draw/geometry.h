@@ -1,9 +1,7 @@
 /* Points and rectangles. */
 #pragma once
 
-#include <math.h>
-
-#include "client/core/scene.h"
+#include "client/core/point.h"
 
 #define HALF_TURN 3.14159265F
 #define FULL_TURN 6.28318531F
@@ -13,14 +11,7 @@ typedef struct Rect {
 } Rect;
 
 static inline float unit_clamp(float value) {
-    if (value < 0) {
-        return 0;
-    }
-    return value > 1 ? 1 : value;
-}
-
-static inline float blend(float from, float to, float share) {
-    return from + (to - from) * share;
+    return clamp_float(value, 0, 1);
 }
 
 /* From 0 to 1, fast at first and settling gently. */
@@ -34,24 +25,8 @@ static inline float pulse(double seconds, float per_second) {
     return 0.5F + 0.5F * sinf((float)fmod(seconds * per_second, 1) * FULL_TURN);
 }
 
-static inline Point point_plus(Point a, Point b) {
-    return (Point){a.x + b.x, a.y + b.y};
-}
-
-static inline Point point_minus(Point a, Point b) {
-    return (Point){a.x - b.x, a.y - b.y};
-}
-
-static inline Point point_times(Point a, float factor) {
-    return (Point){a.x * factor, a.y * factor};
-}
-
-static inline Point point_between(Point a, Point b, float share) {
-    return (Point){blend(a.x, b.x, share), blend(a.y, b.y, share)};
-}
-
-static inline float point_size(Point a) {
-    return sqrtf(a.x * a.x + a.y * a.y);
+static inline Point point_mix(Point a, Point b, float share) {
+    return (Point){mix_float(a.x, b.x, share), mix_float(a.y, b.y, share)};
 }
 
 static inline Point point_polar(float angle, float size) {

@@ -3,7 +3,8 @@
 
 #include "client/app/draw/canvas.h"
 
-/* The HUD keeps this square of the top left corner free, and this strip along the bottom. */
+/* The HUD keeps this height free in the top left corner, for three buttons, and along the bottom.
+ */
 enum { HUD_CORNER_FREE = 64, HUD_BOTTOM_FREE = 64 };
 
 typedef struct Hud Hud;

@@ -28,7 +28,7 @@ static SDL_Surface *paint_disc(const void *recipe) {
     for (int y = 0; y < picture->h; y++) {
         for (int x = 0; x < picture->w; x++) {
             Point offset = {(float)(x - half) + 0.5F, (float)(y - half) + 0.5F};
-            float coverage = disc_coverage(disc, point_size(offset));
+            float coverage = disc_coverage(disc, point_norm(offset));
             *picture_pixel(picture, x, y) = color_fade(COLOR_WHITE, coverage);
         }
     }
@@ -141,7 +141,7 @@ void draw_line(Canvas *canvas, Point from, Point to, float width, Color color) {
     Point across = {-2 * cap.y, 2 * cap.x};
     canvas_blit_turned(canvas, region_part(disc, 0, 0, 0.5F, 1), point_minus(from, cap), cap,
                        across, color);
-    canvas_blit_turned(canvas, region_part(disc, 0.5F, 0, 0.5F, 1), point_between(from, to, 0.5F),
+    canvas_blit_turned(canvas, region_part(disc, 0.5F, 0, 0.5F, 1), point_mix(from, to, 0.5F),
                        point_times(span, 0.5F), across, color);
     canvas_blit_turned(canvas, region_part(disc, 0.5F, 0, 1, 1), point_plus(to, cap), cap, across,
                        color);

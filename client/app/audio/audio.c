@@ -1,0 +1,157 @@
+#include "client/app/audio/audio.h"
+
+#include <SDL.h>
+#include <SDL_mixer.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "client/app/audio/jukebox.h"
+#include "client/app/audio/songs.h"
+#include "client/app/audio/sounds.h"
+
+enum {
+    BUFFER_FRAMES = 1024,
+    CHANNELS = 24,
+    CHANNELS_FOR_FAINT_SOUNDS = 14,
+
+    /* The same sound twice at once is only louder. */
+    REPEAT_MS_MIN = 60,
+};
+
+struct Audio {
+    bool has_device;
+    SDL_Thread *thread;
+    atomic_bool cancelled;
+    atomic_bool sounds_ready;
+    Tape tapes[SOUND_COUNT];
+    Mix_Chunk chunks[SOUND_COUNT];
+    uint64_t silent_until_ms[SOUND_COUNT];
+    float effects_volume;
+    Jukebox jukebox;
+    Warnings warnings;
+};
+
+static void load_track(Audio *audio, Track track) {
+    Tape tape = song_render(song_for(track), &audio->cancelled);
+    if (!audio->cancelled) {
+        jukebox_load(&audio->jukebox, track, &tape);
+    }
+    free(tape.frames);
+}
+
+static int synthesise(void *context) {
+    Audio *audio = context;
+    for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
+        Tape tape = sound_render(sound);
+        audio->tapes[sound] = tape;
+        audio->chunks[sound] = (Mix_Chunk){.abuf = (Uint8 *)tape.frames,
+                                           .alen = (Uint32)(tape.length * sizeof(Frame)),
+                                           .volume = MIX_MAX_VOLUME};
+    }
+    audio->sounds_ready = true;
+    load_track(audio, TRACK_TITLE);
+    load_track(audio, TRACK_MATCH);
+    return 0;
+}
+
+/* The mixer adds floats without clipping them, so one limiter at the end is enough. */
+static void finish_mix(void *context, Uint8 *stream, int size) {
+    Audio *audio = context;
+    size_t count = (size_t)size / sizeof(Frame);
+    jukebox_play(&audio->jukebox, (Frame *)stream, count);
+    frames_limit((Frame *)stream, count);
+}
+
+static bool open_device(void) {
+    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) {
+        return false;
+    }
+    if (Mix_OpenAudioDevice(SAMPLE_RATE, AUDIO_F32SYS, 2, BUFFER_FRAMES, NULL, 0) != 0) {
+        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+        return false;
+    }
+    return true;
+}
+
+Audio *audio_create(void) {
+    Audio *audio = memory_new(1, sizeof *audio);
+    audio_set_volumes(audio, 1, 1);
+    audio->has_device = open_device();
+    if (audio->has_device) {
+        Mix_AllocateChannels(CHANNELS);
+        Mix_SetPostMix(finish_mix, audio);
+        audio->thread = SDL_CreateThread(synthesise, "synthesis", audio);
+    }
+    return audio;
+}
+
+void audio_destroy(Audio *audio) {
+    if (!audio) {
+        return;
+    }
+    audio->cancelled = true;
+    SDL_WaitThread(audio->thread, NULL);
+    if (audio->has_device) {
+        Mix_SetPostMix(NULL, NULL);
+        Mix_CloseAudio();
+        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    }
+    for (int sound = 0; sound < SOUND_COUNT; sound++) {
+        free(audio->tapes[sound].frames);
+    }
+    jukebox_release(&audio->jukebox);
+    free(audio);
+}
+
+/* Loudness grows more slowly than amplitude, so a slider would do little over its upper half. */
+static float slider_gain(float position) {
+    return powf(SDL_clamp(position, 0, 1), 1.5F);
+}
+
+void audio_set_volumes(Audio *audio, float effects, float music) {
+    audio->effects_volume = slider_gain(effects);
+    audio->jukebox.volume = slider_gain(music);
+}
+
+void audio_play_track(Audio *audio, Track track) {
+    audio->jukebox.wanted = track;
+}
+
+/* Nothing is ever cut off, which would click: a crowd's noises leave channels free instead. */
+static int free_channel(Heard heard) {
+    bool is_faint = heard.gain < 1;
+    return is_faint && Mix_Playing(-1) >= CHANNELS_FOR_FAINT_SOUNDS ? -1 : Mix_GroupAvailable(-1);
+}
+
+static void play(Audio *audio, Heard heard) {
+    int volume = (int)(MIX_MAX_VOLUME * heard.gain * audio->effects_volume);
+    if (heard.sound == SOUND_NONE || volume == 0 || !audio->sounds_ready) {
+        return;
+    }
+    uint64_t now_ms = SDL_GetTicks64();
+    int channel = free_channel(heard);
+    if (channel < 0 || now_ms < audio->silent_until_ms[heard.sound]) {
+        return;
+    }
+    audio->silent_until_ms[heard.sound] = now_ms + REPEAT_MS_MIN;
+    Mix_Volume(channel, volume);
+    Mix_SetPanning(channel, (Uint8)(255 * fminf(1 - heard.pan, 1)),
+                   (Uint8)(255 * fminf(1 + heard.pan, 1)));
+    Mix_PlayChannel(channel, &audio->chunks[heard.sound], 0);
+}
+
+void audio_play_menu(Audio *audio, MenuSound sound) {
+    static const Sound SOUNDS[] = {[MENU_MOVE] = SOUND_MENU_MOVE,
+                                   [MENU_ACCEPT] = SOUND_MENU_ACCEPT,
+                                   [MENU_BACK] = SOUND_MENU_BACK,
+                                   [MENU_REFUSE] = SOUND_MENU_REFUSE};
+    play(audio, (Heard){SOUNDS[sound], 1, 0});
+}
+
+void audio_hear_scene(Audio *audio, const Scene *scene) {
+    for (uint32_t i = 0; i < scene->cue_count; i++) {
+        play(audio, sound_for_cue(scene, &scene->cues[i]));
+    }
+    play(audio, (Heard){sound_for_hunger(&audio->warnings, scene), 1, 0});
+    play(audio, (Heard){sound_for_clock(&audio->warnings, scene), 1, 0});
+}

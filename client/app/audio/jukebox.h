@@ -1,0 +1,33 @@
+/* Loops the music and fades between tracks, sample by sample, which SDL_mixer's fades do not. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "client/app/audio/audio.h"
+#include "client/app/audio/synth.h"
+
+enum { TRACK_COUNT = TRACK_MATCH + 1 };
+
+typedef struct Record {
+    int16_t *samples;     /* left and right in turn: half the memory of a tape */
+    atomic_size_t length; /* 0 until it is loaded */
+    size_t position;
+    float gain;
+} Record;
+
+/* Starts zeroed. One thread may load it and another choose from it while a third plays it. */
+typedef struct Jukebox {
+    Record records[TRACK_COUNT];
+    _Atomic(Track) wanted;
+    _Atomic(float) volume;
+} Jukebox;
+
+/* Copies the tape. Each track is loaded once. */
+void jukebox_load(Jukebox *jukebox, Track track, const Tape *tape);
+void jukebox_release(Jukebox *jukebox);
+
+/* Adds the music to what the frames hold. */
+void jukebox_play(Jukebox *jukebox, Frame *frames, size_t count);
+
+/* Rounds off what is too loud, and leaves the rest as it is. */
+void frames_limit(Frame *frames, size_t count);

@@ -1,0 +1,54 @@
+/* A small additive synthesiser. It renders ahead of time, never while sound is playing. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { SAMPLE_RATE = 44100 };
+
+typedef struct Frame {
+    float left, right;
+} Frame;
+
+/* Stereo samples from -1 to 1. The owner frees `frames`. */
+typedef struct Tape {
+    Frame *frames;
+    size_t length;
+} Tape;
+
+typedef enum Instrument {
+    INSTRUMENT_BASS,
+    INSTRUMENT_BELL,
+    INSTRUMENT_DRUM,
+    INSTRUMENT_FLUTE,
+    INSTRUMENT_GUITAR,
+    INSTRUMENT_KALIMBA,
+    INSTRUMENT_MARIMBA,
+    INSTRUMENT_PAD,
+    INSTRUMENT_REED,
+    INSTRUMENT_RUSTLE,
+    INSTRUMENT_SHAKER,
+    INSTRUMENT_WHISTLE,
+    INSTRUMENT_WOODBLOCK,
+    INSTRUMENT_COUNT
+} Instrument;
+
+typedef struct Tone {
+    Instrument instrument;
+    float start, seconds; /* the instrument's release comes after that */
+    float pitch;          /* in MIDI's semitones: 69 is 440 Hz */
+    float glide;          /* the semitones that it moves while it is held */
+    float gain;
+    float pan; /* from -1, left, to 1 */
+} Tone;
+
+Tape tape_create(float seconds);
+
+/* Every tone starts and ends at silence, so none clicks. */
+void tape_add_tone(Tape *tape, const Tone *tone);
+
+/* The echoes of a small clearing. They need up to two seconds of tape to die away. */
+void tape_add_reverb(Tape *tape, float amount);
+
+/* Scales it so that its loudest sample has this size. */
+void tape_set_peak(Tape *tape, float peak);

@@ -1,0 +1,127 @@
+#include "base/check.h"
+#include "client/app/draw/field.h"
+#include "client/app/draw/hud_parts.h"
+#include "client/core/client.h"
+
+static const float HEIGHT = 372;
+static const float REPLAY_HEIGHT = 220;
+static const float HOLD_SECONDS = 1.2F;
+static const float HOLD_SECONDS_MIN = 0.5F;
+
+static const struct {
+    const char *phrase, *title, *advice;
+} CAUSES[DEATH_CAUSE_COUNT] = {
+    [DEATH_NONE] = {"Died", "You died", ""},
+    [DEATH_WALL] = {"Hit the wall", "You hit the wall",
+                    "Let a mouse go before it leads you there."},
+    [DEATH_ROCK] = {"Hit a rock", "You hit a rock", "A dashed ring shows where one will land."},
+    [DEATH_BUSH] = {"Hit a bush", "You hit a bush", "Bushes stop mice too. Pin them there."},
+    [DEATH_RIVAL] = {"Ran into a rival", "You ran into a rival",
+                     "Only your own body is safe to cross."},
+    [DEATH_HUNGER] = {"Starved", "You starved", "Too fast to catch? Loop around it first."},
+    [DEATH_MUSHROOM] = {"Hit a mushroom", "You hit a mushroom",
+                        "Each one left standing pays a bonus."},
+};
+
+/* A newer server may know more causes. */
+static DeathCause known_cause(DeathCause cause) {
+    return cause < DEATH_CAUSE_COUNT ? cause : DEATH_NONE;
+}
+
+const char *death_cause_phrase(DeathCause cause) {
+    return CAUSES[known_cause(cause)].phrase;
+}
+
+/* Before a quick respawn the replay hurries through its start and slows for the end. */
+float hud_replay_seconds(const Scene *scene) {
+    const SceneDeath *death = &scene->death;
+    float playing = death->seconds_ago + death->respawn_seconds - HOLD_SECONDS_MIN;
+    if (death->respawn_seconds > 0 && playing < DEATH_REPLAY_SECONDS) {
+        float left = 1 - unit_clamp(death->seconds_ago / fmaxf(playing, 0.1F));
+        return DEATH_REPLAY_SECONDS * left * mix_float(left, 1, 0.3F);
+    }
+    float played = fmodf(death->seconds_ago, DEATH_REPLAY_SECONDS + HOLD_SECONDS);
+    return fmaxf(DEATH_REPLAY_SECONDS - played, 0);
+}
+
+static void draw_contact(const HudFrame *frame, Point at, float seconds_before) {
+    float arrived = unit_clamp(1 - 3 * seconds_before);
+    float radius = 20 + 4 * hud_pulse(frame, 2) * arrived;
+    draw_arc(frame->canvas, at, radius, 6, 0, FULL_TURN, color_fade(COLOR_WHITE, 0.8F));
+    draw_arc(frame->canvas, at, radius, 3.5F, 0, FULL_TURN, RGB(0xE8301F));
+    draw_sprite(frame->canvas, SPRITE_SPARK, at, 26, 0.4F, color_fade(RGB(0xFFF0A8), arrived));
+}
+
+static void draw_replay(const HudFrame *frame, const Scene *past, Rect window) {
+    Canvas *canvas = frame->canvas;
+    const SceneDeath *death = &frame->scene->death;
+    Viewport viewport = {window, viewport_fit((Point){frame->bounds.w, frame->bounds.h}).scale};
+    Point head = past->own ? past->own->points[0] : death->contact;
+    field_draw_inset(canvas, past, viewport, head,
+                     (FieldOptions){.reduced_motion = frame->options->reduced_motion});
+
+    Point offset = point_minus(death->contact, head);
+    if (past->wraps) {
+        offset = (Point){remainderf(offset.x, past->arena_size.x),
+                         remainderf(offset.y, past->arena_size.y)};
+    }
+    float seconds_before = hud_replay_seconds(frame->scene);
+    canvas_push_clip(canvas, window);
+    if (death->cause != DEATH_HUNGER) {
+        Point shift = point_times((Point){offset.x, -offset.y}, viewport.scale);
+        draw_contact(frame, point_plus(rect_center(window), shift), seconds_before);
+    }
+    canvas_pop_clip(canvas);
+
+    /* A clip is square, so a frame in the card's colour rounds its corners off. */
+    draw_outline(canvas, rect_inset(window, -5), 16, 6, COLOR_PANEL);
+    Rect track = {window.x + 76, window.y + window.h - 22, window.w - 90, 8};
+    TextStyle style = hud_text(12, COLOR_TEXT, ALIGN_LEFT);
+    style.outlined = true;
+    draw_text(canvas, (Point){window.x + 14, track.y + 4}, style, "REPLAY");
+    hud_draw_meter(canvas, track, 1 - seconds_before / DEATH_REPLAY_SECONDS, COLOR_TEXT);
+}
+
+static void draw_heading(Canvas *canvas, const SceneDeath *death, Rect card) {
+    Point at = {rect_center(card).x, card.y + 34};
+    TextStyle style = hud_text(TEXT_LARGE, COLOR_TEXT, ALIGN_CENTER);
+    style.max_width = card.w - 36;
+    if (death->cause == DEATH_RIVAL && death->rival.name[0]) {
+        draw_textf(canvas, at, style, "You ran into %s", death->rival.name);
+    } else {
+        draw_text(canvas, at, style, CAUSES[known_cause(death->cause)].title);
+    }
+    draw_text(canvas, (Point){at.x, at.y + 30}, hud_text(TEXT_SMALL, COLOR_MUTED, ALIGN_CENTER),
+              CAUSES[known_cause(death->cause)].advice);
+}
+
+static void draw_footer(Canvas *canvas, const SceneDeath *death, Rect card) {
+    float y = card.y + card.h - 33;
+    bool returns = death->respawn_seconds > 0;
+    draw_textf(canvas, (Point){returns ? card.x + 22 : rect_center(card).x, y},
+               hud_text(17, COLOR_TEXT, returns ? ALIGN_LEFT : ALIGN_CENTER),
+               "Length %u  ·  Score %u", death->length, death->score);
+    if (returns) {
+        draw_textf(canvas, (Point){card.x + card.w - 22, y},
+                   hud_text(17, COLOR_ACCENT, ALIGN_RIGHT), "Back in %d",
+                   (int)ceilf(death->respawn_seconds));
+    }
+}
+
+void death_card_draw(const HudFrame *frame, Point center) {
+    Canvas *canvas = frame->canvas;
+    const SceneDeath *death = &frame->scene->death;
+    const Scene *past = frame->options->death_scene;
+    float arrived = ease_out(death->seconds_ago / 0.3F);
+    center.y += frame->options->reduced_motion ? 0 : 24 * (1 - arrived);
+    Rect card = rect_around(center, DEATH_CARD_WIDTH, past ? HEIGHT : HEIGHT - REPLAY_HEIGHT - 14);
+
+    float opacity = canvas_set_opacity(canvas, arrived);
+    draw_panel(canvas, card);
+    draw_heading(canvas, death, card);
+    if (past) {
+        draw_replay(frame, past, (Rect){card.x + 18, card.y + 88, card.w - 36, REPLAY_HEIGHT});
+    }
+    draw_footer(canvas, death, card);
+    canvas_set_opacity(canvas, opacity);
+}

@@ -1,0 +1,166 @@
+#include "client/app/draw/field.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "client/app/draw/creatures.h"
+#include "client/app/draw/effects.h"
+#include "client/app/draw/ground.h"
+#include "client/app/draw/labels.h"
+#include "client/app/draw/props.h"
+#include "client/app/draw/shapes.h"
+#include "client/app/draw/snakes.h"
+
+enum { DETAILED_CREATURES_MAX = 60 };
+
+static const float DUSK_SECONDS = 2;
+static const float CREATURE_REACH = 90;
+
+struct Field {
+    Effects effects;
+    double seconds;
+    float night; /* from 0 to 1 */
+};
+
+Field *field_create(void) {
+    return memory_new(1, sizeof(Field));
+}
+
+void field_destroy(Field *field) {
+    free(field);
+}
+
+static void draw_props(const Lens *lens, const Scene *scene, PropLayer layer) {
+    for (uint32_t i = 0; i < scene->prop_count; i++) {
+        const SceneProp *prop = &scene->props[i];
+        Images images = lens_images(lens, prop->position, prop->radius * 1.5F + 40);
+        for (int image = 0; image < images.count; image++) {
+            prop_draw(lens, prop, images.at[image], layer);
+        }
+    }
+}
+
+static bool is_crowded(const Lens *lens, const Scene *scene) {
+    int shown = 0;
+    for (uint32_t i = 0; i < scene->creature_count; i++) {
+        shown += lens_images(lens, scene->creatures[i].position, CREATURE_REACH).count;
+    }
+    return shown > DETAILED_CREATURES_MAX;
+}
+
+static void draw_creatures(const Lens *lens, const Scene *scene) {
+    bool in_detail = !is_crowded(lens, scene);
+    for (uint32_t i = 0; i < scene->creature_count; i++) {
+        Images images = lens_images(lens, scene->creatures[i].position, CREATURE_REACH);
+        for (int image = 0; image < images.count; image++) {
+            creature_draw(lens, &scene->creatures[i], images.at[image], in_detail);
+        }
+    }
+}
+
+static void draw_creature_signs(const Lens *lens, const Scene *scene) {
+    for (uint32_t i = 0; i < scene->creature_count; i++) {
+        Images images = lens_images(lens, scene->creatures[i].position, CREATURE_REACH);
+        for (int image = 0; image < images.count; image++) {
+            creature_draw_signs(lens, &scene->creatures[i], images.at[image]);
+        }
+    }
+}
+
+/* Creatures go over the shadows and under the bodies, and the player's own snake over the rest. */
+static void draw_animals(const Lens *lens, const Scene *scene) {
+    SnakeDetail detail = snakes_choose_detail(lens, scene);
+    for (uint32_t i = 0; i < scene->snake_count; i++) {
+        snake_draw_shadow(lens, &scene->snakes[i], detail);
+    }
+    draw_creatures(lens, scene);
+    for (uint32_t i = 0; i < scene->snake_count; i++) {
+        if (&scene->snakes[i] != scene->own) {
+            snake_draw(lens, &scene->snakes[i], detail);
+        }
+    }
+    if (scene->own) {
+        snake_draw(lens, scene->own, detail);
+    }
+}
+
+static void draw_destination(const Lens *lens, Point destination) {
+    float radius = (15 + 2 * lens_sway(lens, 1.4F, 0)) * lens->scale;
+    float turn = lens->calm ? 0 : (float)fmod(lens->seconds * 1.5, FULL_TURN);
+    Images images = lens_images(lens, destination, 20);
+    for (int i = 0; i < images.count; i++) {
+        draw_glow(lens->canvas, images.at[i], (Point){2 * radius, 2 * radius},
+                  color_fade(COLOR_SHADOW, 0.25F));
+        draw_circle(lens->canvas, images.at[i], 3.5F * lens->scale, COLOR_TEXT);
+        for (int quarter = 0; quarter < 4; quarter++) {
+            draw_arc(lens->canvas, images.at[i], radius, 3 * lens->scale,
+                     turn + (float)quarter * FULL_TURN / 4, FULL_TURN / 6, COLOR_TEXT);
+        }
+    }
+}
+
+static void draw_world(const Lens *lens, const Scene *scene, float night) {
+    const Point *head = scene->own ? scene->own->points : NULL;
+    ground_draw(lens, scene->wraps ? (Point){0, 0} : scene->arena_size);
+    if (scene->wraps) {
+        edges_draw_seams(lens);
+    }
+    draw_props(lens, scene, PROP_LAYER_FLAT);
+    if (scene->has_destination && head) {
+        draw_destination(lens, scene->destination);
+    }
+    draw_animals(lens, scene);
+    draw_props(lens, scene, PROP_LAYER_TALL);
+    if (!scene->wraps) {
+        edges_draw_walls(lens, scene->arena_size, head);
+    }
+    night_draw(lens, lens_point(lens, head ? *head : lens->camera), night);
+    draw_creature_signs(lens, scene);
+}
+
+/* Time that jumps is another match, or a replay that has sought: nothing carries over. */
+static void advance(Field *field, const Scene *scene) {
+    double elapsed = scene->seconds - field->seconds;
+    float wanted = scene->round.night ? 1 : 0;
+    if (elapsed < 0 || elapsed > DUSK_SECONDS) {
+        *field = (Field){.night = wanted};
+    } else {
+        float most = (float)elapsed / DUSK_SECONDS;
+        field->night += SDL_clamp(wanted - field->night, -most, most);
+    }
+    field->seconds = scene->seconds;
+    effects_take_cues(&field->effects, scene);
+}
+
+void field_draw(Field *field, Canvas *canvas, const Scene *scene, FieldOptions options) {
+    Rect bounds = canvas_bounds(canvas);
+    Viewport viewport = viewport_fit((Point){bounds.w, bounds.h});
+    if (!scene) {
+        Lens empty = {.canvas = canvas, .frame = bounds, .scale = viewport.scale};
+        ground_draw(&empty, (Point){0, 0});
+        return;
+    }
+    advance(field, scene);
+    Lens lens =
+        lens_for_scene(canvas, scene, viewport.frame, viewport.scale, options.reduced_motion);
+    if (!options.reduced_motion) {
+        lens.camera = point_plus(lens.camera, effects_shake(&field->effects, scene->seconds));
+    }
+    canvas_push_clip(canvas, viewport.frame);
+    draw_world(&lens, scene, field->night);
+    if (!options.hide_names) {
+        labels_draw(&lens, scene);
+    }
+    effects_draw(&field->effects, &lens);
+    canvas_pop_clip(canvas);
+}
+
+void field_draw_inset(Canvas *canvas, const Scene *scene, Viewport viewport, Point center,
+                      FieldOptions options) {
+    Lens lens =
+        lens_for_scene(canvas, scene, viewport.frame, viewport.scale, options.reduced_motion);
+    lens.camera = center;
+    canvas_push_clip(canvas, viewport.frame);
+    draw_world(&lens, scene, scene->round.night ? 1 : 0);
+    canvas_pop_clip(canvas);
+}

@@ -1,0 +1,58 @@
+/* The pieces that hud_draw lays out, and what they share. */
+#pragma once
+
+#include "client/app/draw/hud.h"
+#include "client/app/draw/shapes.h"
+#include "client/app/draw/sprites.h"
+#include "client/app/draw/text.h"
+
+#define HUD_MARGIN 14.0F
+
+typedef struct HudFrame {
+    Canvas *canvas;
+    const Scene *scene;
+    const HudOptions *options;
+    Rect bounds;
+} HudFrame;
+
+/* The translucent ground of everything that stays on the screen during play. */
+void hud_draw_plate(Canvas *canvas, Rect rect);
+
+/* A filled share of a rounded track. */
+void hud_draw_meter(Canvas *canvas, Rect track, float share, Color color);
+
+/* A swatch, a name, and a sign after a bot's. The style's max_width is for all three. */
+void hud_draw_player(Canvas *canvas, Point at, TextStyle style, const PlayerInfo *player);
+
+/* Swings between 0 and 1, or rests under reduced motion. */
+float hud_pulse(const HudFrame *frame, float per_second);
+
+static inline TextStyle hud_text(float size, Color color, TextAlign align) {
+    return (TextStyle){.size = size, .color = color, .align = align, .bold = true};
+}
+
+/* The clock, hunger and score, and in Waves the wave, quota, lives and combo. Returns its bottom.
+ */
+float status_draw(const HudFrame *frame);
+
+void scoreboard_draw(const HudFrame *frame);
+void minimap_draw(const HudFrame *frame);
+void feed_draw_latest(const HudFrame *frame);
+void feed_draw_log(const HudFrame *frame);
+
+#define DEATH_CARD_WIDTH 420.0F
+#define RESULTS_WIDTH 720.0F
+
+void death_card_draw(const HudFrame *frame, Point center);
+void results_draw(const HudFrame *frame, Point center);
+
+enum { STATS_SAMPLES = 90, STATS_GRAPHS = 4 };
+
+typedef struct Stats {
+    float samples[STATS_GRAPHS][STATS_SAMPLES];
+    uint32_t newest;
+    float newest_age_ms;
+} Stats;
+
+void stats_record(Stats *stats, const HudFrame *frame);
+void stats_draw(const Stats *stats, const HudFrame *frame);

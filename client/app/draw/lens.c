@@ -1,0 +1,90 @@
+#include "client/app/draw/lens.h"
+
+#include "base/random.h"
+#include "client/app/draw/shapes.h"
+
+Lens lens_for_scene(Canvas *canvas, const Scene *scene, Rect frame, float scale, bool calm) {
+    return (Lens){.canvas = canvas,
+                  .frame = frame,
+                  .camera = scene->camera,
+                  .scale = scale,
+                  .period = scene->wraps ? scene->arena_size : (Point){0, 0},
+                  .seconds = scene->seconds,
+                  .calm = calm};
+}
+
+/* The whole periods by which an offset from the camera can move and still be within `limit`. */
+static void laps_within(float offset, float limit, float period, int *first, int *last) {
+    if (period > 0) {
+        *first = (int)ceilf((-limit - offset) / period);
+        *last = (int)floorf((limit - offset) / period);
+    } else {
+        *first = 0;
+        *last = fabsf(offset) <= limit ? 0 : -1;
+    }
+}
+
+Images lens_images(const Lens *lens, Point position, float reach) {
+    Rect view = lens_view(lens);
+    Point offset = point_minus(position, lens->camera);
+    CellRange laps;
+    laps_within(offset.x, view.w / 2 + reach, lens->period.x, &laps.first_column,
+                &laps.last_column);
+    laps_within(offset.y, view.h / 2 + reach, lens->period.y, &laps.first_row, &laps.last_row);
+
+    Images images;
+    images.count = 0;
+    for (int y = laps.first_row; y <= laps.last_row; y++) {
+        for (int x = laps.first_column; x <= laps.last_column && images.count < IMAGES_MAX; x++) {
+            Point shift = {(float)x * lens->period.x, (float)y * lens->period.y};
+            images.at[images.count++] = lens_point(lens, point_plus(position, shift));
+        }
+    }
+    return images;
+}
+
+void lens_draw_shadow(const Lens *lens, Point at, float radius, float height) {
+    float reach = radius * lens->scale * 1.4F;
+    draw_glow(lens->canvas, point_plus(at, lens_shadow_offset(lens, height)), (Point){reach, reach},
+              color_fade(COLOR_SHADOW, 0.5F));
+}
+
+float lens_sway(const Lens *lens, float per_second, uint32_t seed) {
+    return lens->calm ? 0 : 2 * pulse(lens->seconds + 100 * chance(seed, 0), per_second) - 1;
+}
+
+float chance(uint32_t seed, uint32_t purpose) {
+    uint64_t bits = random_mix(((uint64_t)seed << 32 | purpose) + 1);
+    return (float)(bits >> 40) / (float)(1 << 24);
+}
+
+Lattice lens_lattice(const Lens *lens, float spacing) {
+    if (lens->period.x <= 0 || lens->period.y <= 0) {
+        return (Lattice){.cell = {spacing, spacing}};
+    }
+    int columns = SDL_max((int)(lens->period.x / spacing), 1);
+    int rows = SDL_max((int)(lens->period.y / spacing), 1);
+    Point cell = {lens->period.x / (float)columns, lens->period.y / (float)rows};
+    return (Lattice){cell, columns, rows};
+}
+
+CellRange lattice_cells_in(Lattice lattice, Rect world) {
+    return (CellRange){
+        (int)floorf(world.x / lattice.cell.x), (int)floorf((world.x + world.w) / lattice.cell.x),
+        (int)floorf(world.y / lattice.cell.y), (int)floorf((world.y + world.h) / lattice.cell.y)};
+}
+
+static uint32_t wrapped_index(int index, int count) {
+    return (uint32_t)(count > 0 ? (index % count + count) % count : index);
+}
+
+uint32_t lattice_seed(Lattice lattice, int column, int row) {
+    return wrapped_index(column, lattice.columns) * 65521U + wrapped_index(row, lattice.rows);
+}
+
+Point lattice_spot(Lattice lattice, int column, int row) {
+    enum { ACROSS = 1000, UP };
+    uint32_t seed = lattice_seed(lattice, column, row);
+    return (Point){((float)column + chance(seed, ACROSS)) * lattice.cell.x,
+                   ((float)row + chance(seed, UP)) * lattice.cell.y};
+}

@@ -1,0 +1,53 @@
+#include "client/app/draw/hud_parts.h"
+
+static const Point LARGEST = {164, 124};
+
+static Point map_point(Rect map, Point share) {
+    return (Point){map.x + unit_clamp(share.x) * map.w, map.y + (1 - unit_clamp(share.y)) * map.h};
+}
+
+/* In a wrapping arena, what the view overhangs on one side shows on the other. */
+static void draw_view(Canvas *canvas, const Scene *scene, Rect map) {
+    Rect view =
+        rect_around(map_point(map, scene->camera_dot), map.w * VIEW_WIDTH / scene->arena_size.x,
+                    map.h * VIEW_HEIGHT / scene->arena_size.y);
+    int laps = scene->wraps ? 1 : 0;
+    canvas_push_clip(canvas, map);
+    for (int y = -laps; y <= laps; y++) {
+        for (int x = -laps; x <= laps; x++) {
+            Rect image = {view.x + (float)x * map.w, view.y + (float)y * map.h, view.w, view.h};
+            draw_rect(canvas, image, color_fade(COLOR_TEXT, 0.15F));
+        }
+    }
+    canvas_pop_clip(canvas);
+}
+
+void minimap_draw(const HudFrame *frame) {
+    Canvas *canvas = frame->canvas;
+    const Scene *scene = frame->scene;
+    Point size = point_times(
+        scene->arena_size, fminf(LARGEST.x / scene->arena_size.x, LARGEST.y / scene->arena_size.y));
+    Rect map = {frame->bounds.w - HUD_MARGIN - 8 - size.x,
+                frame->bounds.h - HUD_BOTTOM_FREE - 8 - size.y, size.x, size.y};
+    hud_draw_plate(canvas, rect_inset(map, -8));
+    draw_rounded(canvas, map, 6, color_fade(RGB(0x5E8C42), 0.45F));
+    draw_view(canvas, scene, map);
+    if (!scene->wraps) {
+        draw_outline(canvas, rect_inset(map, -1), 7, 1.5F, color_fade(RGB(0xD9805A), 0.8F));
+    }
+
+    /* The player's own dot of the overview is up to a second old; the camera's is live. */
+    for (uint32_t i = scene->dot_count; i-- > 0;) {
+        Point at = map_point(map, scene->dots[i]);
+        if (scene->own && i + 1 == scene->rank) {
+            continue;
+        }
+        if (i == 0 && scene->top_count > 1 && scene->top[0].score > 0) {
+            draw_sprite(canvas, SPRITE_CROWN, at, 14, 0, COLOR_WHITE);
+        } else {
+            draw_circle(canvas, at, 2.2F, color_fade(COLOR_TEXT, 0.85F));
+        }
+    }
+    draw_circle(canvas, map_point(map, scene->camera_dot), 5.5F, COLOR_NIGHT);
+    draw_circle(canvas, map_point(map, scene->camera_dot), 4, COLOR_ACCENT);
+}

@@ -1,0 +1,53 @@
+#include "client/app/draw/hud_parts.h"
+
+static const float WIDTH = 236;
+static const float ROW_HEIGHT = 23;
+static const float PADDING = 8;
+
+static void draw_row(Canvas *canvas, Rect row, uint32_t rank, const SceneRank *entry) {
+    float y = rect_center(row).y;
+    Color color = entry->is_own ? COLOR_ACCENT : COLOR_TEXT;
+    if (entry->is_own) {
+        draw_rounded(canvas, row, 8, color_fade(COLOR_ACCENT, 0.16F));
+    }
+    if (rank == 1 && entry->score > 0) {
+        draw_sprite(canvas, SPRITE_CROWN, (Point){row.x + 15, y - 1}, 19, 0, COLOR_WHITE);
+    } else {
+        draw_textf(canvas, (Point){row.x + 15, y}, hud_text(13, COLOR_MUTED, ALIGN_CENTER), "%u",
+                   rank);
+    }
+    float score_width = draw_textf(canvas, (Point){row.x + row.w - 7, y},
+                                   hud_text(TEXT_SMALL, color, ALIGN_RIGHT), "%u", entry->score);
+    TextStyle name = hud_text(TEXT_SMALL, color, ALIGN_LEFT);
+    name.max_width = row.w - 44 - score_width;
+    hud_draw_player(canvas, (Point){row.x + 31, y}, name, entry->player);
+}
+
+static bool lists_own(const Scene *scene) {
+    for (uint32_t i = 0; i < scene->top_count; i++) {
+        if (scene->top[i].is_own) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void scoreboard_draw(const HudFrame *frame) {
+    const Scene *scene = frame->scene;
+    if (scene->top_count < 2) {
+        return;
+    }
+    bool adds_own = scene->own && scene->rank > 0 && !lists_own(scene);
+    Rect plate = {frame->bounds.w - HUD_MARGIN - WIDTH, HUD_MARGIN, WIDTH,
+                  2 * PADDING + ROW_HEIGHT * (float)(scene->top_count + adds_own)};
+    hud_draw_plate(frame->canvas, plate);
+    Rect row = {plate.x + 6, plate.y + PADDING, plate.w - 12, ROW_HEIGHT};
+    for (uint32_t i = 0; i < scene->top_count; i++) {
+        draw_row(frame->canvas, row, i + 1, &scene->top[i]);
+        row.y += ROW_HEIGHT;
+    }
+    if (adds_own) {
+        draw_row(frame->canvas, row, scene->rank,
+                 &(SceneRank){scene->own->player, scene->score, true});
+    }
+}

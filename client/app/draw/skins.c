@@ -1,0 +1,148 @@
+#include "client/app/draw/skins.h"
+
+#include "base/check.h"
+
+typedef enum Pattern {
+    PATTERN_BANDS,
+    PATTERN_DIAMONDS,
+    PATTERN_STRIPE,
+    PATTERN_SPOTS,
+    PATTERN_CHEVRONS,
+    PATTERN_FLANKS,
+    PATTERN_ZIGZAG,
+    PATTERN_BLOCKS,
+    PATTERN_COUNT
+} Pattern;
+
+typedef struct Skin {
+    Color ground, mark;
+    Pattern pattern;
+} Skin;
+
+/* Each pattern comes once dark on light and once light on dark, which every eye tells apart. */
+static const Skin SKINS[] = {
+    {RGB_PARTS(0xFFC42E), RGB_PARTS(0xA8380F), PATTERN_DIAMONDS},
+    {RGB_PARTS(0x2466E0), RGB_PARTS(0xE2F4FF), PATTERN_CHEVRONS},
+    {RGB_PARTS(0xDC2A2A), RGB_PARTS(0xFFF1D6), PATTERN_BANDS},
+    {RGB_PARTS(0xFBF7EC), RGB_PARTS(0x2B2733), PATTERN_SPOTS},
+    {RGB_PARTS(0x7431C4), RGB_PARTS(0xFFD84A), PATTERN_STRIPE},
+    {RGB_PARTS(0x4FE3E8), RGB_PARTS(0x123C8C), PATTERN_ZIGZAG},
+    {RGB_PARTS(0x34313D), RGB_PARTS(0xFFD21F), PATTERN_BLOCKS},
+    {RGB_PARTS(0xFFA6D2), RGB_PARTS(0x9C1260), PATTERN_FLANKS},
+    {RGB_PARTS(0xFF8A1E), RGB_PARTS(0x2A1A14), PATTERN_BANDS},
+    {RGB_PARTS(0x0B6E70), RGB_PARTS(0xC9FFE6), PATTERN_DIAMONDS},
+    {RGB_PARTS(0xE4FA5A), RGB_PARTS(0x17502C), PATTERN_CHEVRONS},
+    {RGB_PARTS(0xB5179E), RGB_PARTS(0xFFE3F4), PATTERN_SPOTS},
+    {RGB_PARTS(0xA9D4FF), RGB_PARTS(0xC41E2A), PATTERN_STRIPE},
+    {RGB_PARTS(0x74401E), RGB_PARTS(0xFFDFA0), PATTERN_ZIGZAG},
+    {RGB_PARTS(0xD8C4FF), RGB_PARTS(0x4A21B0), PATTERN_BLOCKS},
+    {RGB_PARTS(0x1D2A6B), RGB_PARTS(0xFF9F45), PATTERN_FLANKS},
+};
+
+static const float OUTLINE_WIDTH = 1.3F;
+static const float OVERSAMPLING = 1.4F;
+
+/* Past the table the colours come round again, each time in another pattern. */
+static Skin skin_at(uint32_t number) {
+    uint32_t index = number % SKIN_COUNT;
+    Skin skin = SKINS[index % COUNT_OF(SKINS)];
+    skin.pattern = (Pattern)((skin.pattern + 3 * (index / COUNT_OF(SKINS))) % PATTERN_COUNT);
+    return skin;
+}
+
+Color skin_ground_color(uint32_t skin) {
+    return skin_at(skin).ground;
+}
+
+Color skin_mark_color(uint32_t skin) {
+    return skin_at(skin).mark;
+}
+
+/* The distance to the nearest multiple of a period. */
+static float from_repeat(float value, float period) {
+    return fabsf(remainderf(value, period));
+}
+
+/* How far a place on the body is outside the pattern's marks; negative inside one. */
+static float mark_distance(Pattern pattern, float along, float across) {
+    float aside = fabsf(across);
+    switch (pattern) {
+    case PATTERN_BANDS:
+        return from_repeat(along - aside * aside * 0.015F, 24) - 4.5F;
+    case PATTERN_DIAMONDS:
+        return (from_repeat(along, 24) * 0.62F + aside - 7.2F) * 0.85F;
+    case PATTERN_STRIPE:
+        return aside - 2.9F;
+    case PATTERN_SPOTS:
+        return fminf(hypotf(from_repeat(along, 24), across - 3),
+                     hypotf(from_repeat(along + 12, 24), across + 3)) -
+               4.2F;
+    case PATTERN_CHEVRONS:
+        return (from_repeat(along - aside * 0.9F, 16) - 2.9F) * 0.75F;
+    case PATTERN_FLANKS:
+        return 4.6F - aside;
+    case PATTERN_ZIGZAG:
+        return (fabsf(across - (from_repeat(along, 24) - 6) * 0.7F) - 3) * 0.8F;
+    default:
+        return from_repeat(along + aside * aside * 0.03F, 48) - 11;
+    }
+}
+
+/* From 0 in the middle of a scale to 1 in the groove behind it. */
+static float scale_groove(float along, float across) {
+    const float length = 6;
+    const float width = 5;
+    float row = roundf(across / width);
+    float aside = (across - row * width) / (width / 2);
+    float shifted = along + row * length / 2 + aside * aside * 2;
+    return unit_clamp(1 - from_repeat(shifted, length) / 1.2F);
+}
+
+static Color body_color(const Skin *skin, float along, float across, float pixel) {
+    float marked = 0.5F - mark_distance(skin->pattern, along, across) / pixel;
+    Color color = color_mix(skin->ground, skin->mark, marked);
+    Color dark = color_mix(skin->ground, RGB(0x140C14), 0.78F);
+    float side = fabsf(across) / SKIN_RADIUS;
+    color =
+        color_mix(color, dark, 0.13F * scale_groove(along, across) + 0.36F * side * side * side);
+    color = color_mix(color, COLOR_WHITE, 0.2F * unit_clamp(1 - side / 0.45F));
+    return color_mix(color, dark, 0.5F + (fabsf(across) - SKIN_RADIUS + OUTLINE_WIDTH) / pixel);
+}
+
+static Color picture_color(const Skin *skin, float along, float across, float pixel) {
+    float outside = fabsf(across) - SKIN_RADIUS;
+    float shade = unit_clamp(1 - outside / (SKIN_REACH - SKIN_RADIUS - pixel));
+    Color surround = color_fade(RGB(0x101408), 0.4F * shade * shade);
+    return color_mix(body_color(skin, along, across, pixel), surround, outside / pixel);
+}
+
+SDL_Surface *skin_paint(uint32_t skin, int width, int height) {
+    Skin look = skin_at(skin);
+    SDL_Surface *picture = picture_create(width, height);
+    float pixel = 2 * SKIN_REACH / (float)height;
+    for (int y = 0; y < height; y++) {
+        for (int x = 0; x < width; x++) {
+            float along = ((float)x + 0.5F) * SKIN_PERIOD / (float)width;
+            float across = ((float)y + 0.5F) * pixel - SKIN_REACH;
+            *picture_pixel(picture, x, y) = picture_color(&look, along, across, 1.3F * pixel);
+        }
+    }
+    return picture;
+}
+
+typedef struct SkinRecipe {
+    uint32_t skin;
+    int width;
+} SkinRecipe;
+
+static SDL_Surface *paint_recipe(const void *recipe) {
+    const SkinRecipe *wanted = recipe;
+    int height = (int)ceilf((float)wanted->width * 2 * SKIN_REACH / SKIN_PERIOD);
+    return skin_paint(wanted->skin, wanted->width, height);
+}
+
+Region skin_region(Canvas *canvas, uint32_t skin, float scale) {
+    SkinRecipe recipe = {skin % SKIN_COUNT,
+                         canvas_pixels_for(canvas, SKIN_PERIOD * scale * OVERSAMPLING)};
+    return canvas_picture(canvas, paint_recipe, &recipe, sizeof recipe);
+}

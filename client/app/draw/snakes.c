@@ -1,0 +1,224 @@
+#include "client/app/draw/snakes.h"
+
+#include "base/check.h"
+#include "client/app/draw/skins.h"
+#include "client/app/draw/spine.h"
+
+/* What all bodies in a frame may take together. */
+static const float QUAD_BUDGET = 2300;
+
+static const float TAPER_LENGTH_MAX = 120;
+static const float BULGE_REACH = 19;
+static const float BULGE_SWELL = 0.42F;
+static const float FLASH_SECONDS = 0.45F;
+static const float FLASH_LENGTH = 260;
+static const float BODY_HEIGHT = 5;
+
+typedef enum Layer { LAYER_SHADOW, LAYER_SKIN, LAYER_GLARE } Layer;
+
+/* A cut across the body. */
+typedef struct Rib {
+    Corner left, right;
+    float distance;
+} Rib;
+
+/* One layer of one image of a snake. */
+typedef struct Ribbon {
+    Lens lens;
+    Spine spine;
+    SnakeDetail detail;
+    Layer layer;
+} Ribbon;
+
+static Images body_images(const Lens *lens, const SceneSnake *snake, Point *middle) {
+    Point low = snake->points[0];
+    Point high = low;
+    for (uint32_t i = 1; i < snake->point_count; i++) {
+        Point point = snake->points[i];
+        low = (Point){SDL_min(low.x, point.x), SDL_min(low.y, point.y)};
+        high = (Point){SDL_max(high.x, point.x), SDL_max(high.y, point.y)};
+    }
+    *middle = point_mix(low, high, 0.5F);
+    return lens_images(lens, *middle, fmaxf(high.x - low.x, high.y - low.y) / 2 + 60);
+}
+
+/* The lens as seen from another lap of a wrapping arena, on which `world` lands at `image`. */
+static Lens lens_showing(const Lens *lens, Point world, Point image) {
+    Point shift = point_times(point_minus(image, lens_point(lens, world)), 1 / lens->scale);
+    Lens moved = *lens;
+    moved.camera = (Point){lens->camera.x - shift.x, lens->camera.y + shift.y};
+    return moved;
+}
+
+static float visible_length(const Lens *lens, const SceneSnake *snake) {
+    Point middle;
+    Images images = body_images(lens, snake, &middle);
+    float length = 0;
+    for (int image = 0; image < images.count; image++) {
+        Lens lap = lens_showing(lens, middle, images.at[image]);
+        Rect view = rect_inset(lens_view(&lap), -50);
+        for (uint32_t i = 1; i < snake->point_count; i++) {
+            if (rect_contains(view, snake->points[i])) {
+                length += point_norm(point_minus(snake->points[i], snake->points[i - 1]));
+            }
+        }
+    }
+    return length;
+}
+
+SnakeDetail snakes_choose_detail(const Lens *lens, const Scene *scene) {
+    static const float STEPS[] = {4, 6, 8, 12, 16};
+    float girth = fixed_to_float(scene->rules->body_radius) / SKIN_RADIUS;
+    float length = 0;
+    for (uint32_t i = 0; i < scene->snake_count; i++) {
+        length += visible_length(lens, &scene->snakes[i]);
+    }
+
+    /* A small window, such as the death card's, gets its share of the budget. */
+    Rect view = lens_view(lens);
+    float budget = QUAD_BUDGET * fmaxf(view.w * view.h / (VIEW_WIDTH * VIEW_HEIGHT), 0.2F);
+    for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
+        if (1.5F * length / STEPS[i] <= budget) {
+            return (SnakeDetail){STEPS[i], true, girth};
+        }
+    }
+    return (SnakeDetail){length / 16 <= budget ? 16 : 24, false, girth};
+}
+
+float snake_glare(const Lens *lens, const SceneSnake *snake, float distance_from_head) {
+    if (snake->shielded) {
+        return 0.3F + 0.15F * lens_sway(lens, 2.5F, snake->id);
+    }
+    float fresh = unit_clamp(1 - snake->seconds_since_meal / FLASH_SECONDS);
+    return fresh * unit_clamp(1 - distance_from_head / FLASH_LENGTH) * (lens->calm ? 0.2F : 0.8F);
+}
+
+/* The body's width over its usual one. */
+static float width_at(const Spine *spine, float distance) {
+    float taper = fminf(spine->tail_at * 0.62F, TAPER_LENGTH_MAX);
+    float to_tip = spine->tail_at - distance;
+    float thin = 1 - unit_clamp(to_tip / fmaxf(taper, 1));
+    float width = (1 - 0.8F * thin * thin) * sqrtf(unit_clamp(to_tip / 5));
+    float swell = 0;
+    for (uint32_t i = 0; i < spine->snake->bulge_count; i++) {
+        float away = (distance - spine->snake->bulges[i]) / BULGE_REACH;
+        float near = 1 - away * away;
+        if (near > 0) {
+            swell = fmaxf(swell, near * near);
+        }
+    }
+    return width * (1 + BULGE_SWELL * swell);
+}
+
+/* `outward` is on the canvas. The side that faces away from the sun is darker. */
+static Color edge_color(const Ribbon *ribbon, Point outward, float distance) {
+    if (ribbon->layer == LAYER_SHADOW) {
+        return color_fade(COLOR_SHADOW, 0.36F);
+    }
+    if (ribbon->layer == LAYER_GLARE) {
+        return color_fade(COLOR_WHITE, snake_glare(&ribbon->lens, ribbon->spine.snake, distance));
+    }
+    uint8_t light = (uint8_t)(255 - 50 * unit_clamp(0.5F * outward.x + 0.85F * outward.y));
+    return (Color){light, light, light, 255};
+}
+
+static Rib rib_at(Ribbon *ribbon, float distance) {
+    const Lens *lens = &ribbon->lens;
+    SpinePlace place = spine_place(&ribbon->spine, distance);
+    Point middle = lens_point(lens, place.at);
+    if (ribbon->layer == LAYER_SHADOW) {
+        middle = point_plus(middle, lens_shadow_offset(lens, BODY_HEIGHT));
+    }
+    float reach = ribbon->layer == LAYER_GLARE ? SKIN_RADIUS + 1 : SKIN_REACH;
+    reach *= width_at(&ribbon->spine, distance) * ribbon->detail.girth * lens->scale;
+    Point left = {place.tailward.y, place.tailward.x};
+    Point right = point_times(left, -1);
+    return (Rib){
+        {point_plus(middle, point_times(left, reach)), edge_color(ribbon, left, distance)},
+        {point_plus(middle, point_times(right, reach)), edge_color(ribbon, right, distance)},
+        distance};
+}
+
+/* White, and fading toward both long edges. */
+static SDL_Surface *paint_soft_band(const void *recipe) {
+    int height = *(const int *)recipe;
+    SDL_Surface *picture = picture_create(1, height);
+    for (int y = 0; y < height; y++) {
+        float inside = (float)SDL_min(y, height - 1 - y) / (float)height;
+        *picture_pixel(picture, 0, y) = color_fade(COLOR_WHITE, inside * 4);
+    }
+    return picture;
+}
+
+static Region ribbon_picture(const Ribbon *ribbon) {
+    const Lens *lens = &ribbon->lens;
+    if (ribbon->layer == LAYER_SKIN) {
+        return skin_region(lens->canvas, ribbon->spine.snake->player->skin,
+                           lens->scale * ribbon->detail.girth);
+    }
+    int height = 32;
+    return canvas_picture(lens->canvas, paint_soft_band, &height, sizeof height);
+}
+
+static void draw_piece(Canvas *canvas, Region picture, const Rib *front, const Rib *back) {
+    float start = fmodf(front->distance, SKIN_PERIOD) / SKIN_PERIOD;
+    float end = fminf(start + (back->distance - front->distance) / SKIN_PERIOD, 1);
+    const Corner corners[4] = {front->left, back->left, back->right, front->right};
+    canvas_quad(canvas, region_part(picture, start, 0, end, 1), corners);
+}
+
+/* From the tail, so that what was laid later lies on top where a snake crosses itself. */
+static void draw_ribbon(Ribbon ribbon, float length) {
+    float step = ribbon.layer == LAYER_SKIN ? ribbon.detail.step : 2 * ribbon.detail.step;
+    Region picture = ribbon_picture(&ribbon);
+    Rect view = rect_inset(lens_view(&ribbon.lens), -(step + 35 * ribbon.detail.girth));
+    Rib back = rib_at(&ribbon, length);
+    bool has_back = true;
+    for (int i = (int)ceilf(length / step) - 1; i >= 0; i--) {
+        float distance = (float)i * step;
+        if (!rect_contains(view, spine_seek(&ribbon.spine, distance))) {
+            has_back = false;
+            continue;
+        }
+        Rib front = rib_at(&ribbon, distance);
+        if (has_back) {
+            draw_piece(ribbon.lens.canvas, picture, &front, &back);
+        }
+        back = front;
+        has_back = true;
+    }
+}
+
+static void draw_layer(const Lens *lens, const SceneSnake *snake, SnakeDetail detail, Layer layer) {
+    Point middle;
+    Images images = body_images(lens, snake, &middle);
+    for (int i = 0; i < images.count; i++) {
+        Ribbon ribbon = {lens_showing(lens, middle, images.at[i]), spine_start(snake), detail,
+                         layer};
+        float length = ribbon.spine.length;
+        draw_ribbon(ribbon, layer == LAYER_GLARE ? fminf(length, FLASH_LENGTH) : length);
+    }
+}
+
+void snake_draw_shadow(const Lens *lens, const SceneSnake *snake, SnakeDetail detail) {
+    if (!detail.casts_shadow) {
+        return;
+    }
+    draw_layer(lens, snake, detail, LAYER_SHADOW);
+    Images heads = lens_images(lens, snake->points[0], 40 * detail.girth);
+    for (int i = 0; i < heads.count; i++) {
+        Point snout = point_polar(-snake->heading, 3 * detail.girth * lens->scale);
+        lens_draw_shadow(lens, point_plus(heads.at[i], snout), 12 * detail.girth, BODY_HEIGHT);
+    }
+}
+
+void snake_draw(const Lens *lens, const SceneSnake *snake, SnakeDetail detail) {
+    draw_layer(lens, snake, detail, LAYER_SKIN);
+    if (snake_glare(lens, snake, 0) > 0) {
+        draw_layer(lens, snake, detail, LAYER_GLARE);
+    }
+    Images heads = lens_images(lens, snake->points[0], 40 * detail.girth);
+    for (int i = 0; i < heads.count; i++) {
+        snake_draw_head(lens, snake, heads.at[i], detail.girth);
+    }
+}

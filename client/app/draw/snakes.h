@@ -1,0 +1,21 @@
+/* Draws snakes. */
+#pragma once
+
+#include "client/app/draw/lens.h"
+
+/* How finely bodies are cut into quads. A crowded frame gets fewer, longer ones. */
+typedef struct SnakeDetail {
+    float step; /* it divides SKIN_PERIOD */
+    bool casts_shadow;
+    float girth; /* the body's radius over the usual one */
+} SnakeDetail;
+
+SnakeDetail snakes_choose_detail(const Lens *lens, const Scene *scene);
+
+void snake_draw_shadow(const Lens *lens, const SceneSnake *snake, SnakeDetail detail);
+void snake_draw(const Lens *lens, const SceneSnake *snake, SnakeDetail detail);
+
+/* From 0 to 1: how far the flash of a meal or the shimmer of a shield whitens the snake. */
+float snake_glare(const Lens *lens, const SceneSnake *snake, float distance_from_head);
+
+void snake_draw_head(const Lens *lens, const SceneSnake *snake, Point at, float girth);

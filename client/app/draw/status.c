@@ -1,0 +1,119 @@
+#include "client/app/draw/hud_parts.h"
+#include "client/app/draw/hunger.h"
+#include "client/app/draw/portraits.h"
+
+enum { HURRY_SECONDS = 10, HEARTS_MAX = 5 };
+
+static const float WIDTH = 500;
+static const float SIDE_WIDTH = 104;
+static const float HEIGHT = 54;
+static const float WAVE_HEIGHT = 38;
+
+static void draw_caption(Canvas *canvas, Rect plate, float x, const char *caption) {
+    draw_text(canvas, (Point){x, plate.y + 13}, hud_text(11, COLOR_MUTED, ALIGN_CENTER), caption);
+}
+
+static void draw_clock(const HudFrame *frame, Rect plate, float x) {
+    const ViewRound *round = &frame->scene->round;
+    bool counts_down = round->limit_ticks > 0;
+    uint32_t left = round->limit_ticks - SDL_min(round->elapsed_ticks, round->limit_ticks);
+    uint32_t ticks = counts_down ? left + TICKS_PER_SECOND - 1 : round->elapsed_ticks;
+    uint32_t seconds = ticks / TICKS_PER_SECOND;
+    Color color = COLOR_TEXT;
+    if (counts_down && seconds <= HURRY_SECONDS) {
+        color = color_mix(COLOR_DANGER, COLOR_ACCENT, hud_pulse(frame, 1));
+    }
+    draw_caption(frame->canvas, plate, x, counts_down ? "TIME LEFT" : "TIME");
+
+    /* Each side hangs from the colon, so that the digits' widths do not jog the whole. */
+    float y = plate.y + 34;
+    float colon = x - (seconds < 600 ? 6 : 0);
+    draw_textf(frame->canvas, (Point){colon + 3, y}, hud_text(24, color, ALIGN_RIGHT),
+               "%u:", seconds / 60);
+    draw_textf(frame->canvas, (Point){colon + 3, y}, hud_text(24, color, ALIGN_LEFT), "%02u",
+               seconds % 60);
+}
+
+static void draw_hunger(const HudFrame *frame, Rect plate) {
+    const Scene *scene = frame->scene;
+    float hunger = scene->own ? scene->hunger : 0;
+    Color color = COLOR_GOOD;
+    Color caption_color = COLOR_MUTED;
+    const char *caption = "HUNGER";
+    if (scene->own && hunger < HUNGER_LOW) {
+        bool critical = hunger < HUNGER_CRITICAL;
+        caption_color = critical ? COLOR_DANGER : COLOR_WARNING;
+        color = color_mix(caption_color, COLOR_WHITE, 0.4F * hud_pulse(frame, critical ? 2.5F : 1));
+        caption = critical ? "STARVING! EAT NOW" : "HUNGRY! CATCH A MOUSE";
+    }
+    Rect track = {plate.x + SIDE_WIDTH + 30, plate.y + 24, plate.w - 2 * SIDE_WIDTH - 30, 20};
+    draw_creature_portrait(frame->canvas, CREATURE_MOUSE, (Point){track.x - 18, track.y + 6}, 32);
+    hud_draw_meter(frame->canvas, track, hunger, color);
+    draw_text(frame->canvas, (Point){rect_center(track).x, plate.y + 13},
+              hud_text(11, caption_color, ALIGN_CENTER), caption);
+}
+
+static void draw_lives(Canvas *canvas, Point right, uint32_t lives) {
+    uint32_t hearts = lives <= HEARTS_MAX ? lives : 1;
+    if (lives > HEARTS_MAX || lives == 0) {
+        right.x -=
+            4 + draw_textf(canvas, right, hud_text(17, COLOR_TEXT, ALIGN_RIGHT), "%u", lives);
+        hearts = 1;
+    }
+    for (uint32_t i = 0; i < hearts; i++) {
+        draw_sprite(canvas, SPRITE_HEART, (Point){right.x - 10 - 20 * (float)i, right.y}, 22, 0,
+                    lives > 0 ? COLOR_WHITE : RGB(0x707070));
+    }
+}
+
+static void draw_combo(const HudFrame *frame, Rect beside) {
+    Rect plate = {beside.x + beside.w + 6, beside.y, 84, beside.h};
+    float y = rect_center(plate).y;
+    hud_draw_plate(frame->canvas, plate);
+    draw_outline(frame->canvas, plate, 14, 2,
+                 color_fade(COLOR_GOOD, 0.5F + 0.5F * hud_pulse(frame, 1.5F)));
+    draw_sprite(frame->canvas, SPRITE_JELLY, (Point){plate.x + 22, y}, 26, 0, COLOR_WHITE);
+    draw_textf(frame->canvas, (Point){plate.x + 40, y}, hud_text(22, COLOR_GOOD, ALIGN_LEFT), "×%u",
+               frame->scene->round.combo);
+}
+
+static void draw_wave(const HudFrame *frame, Rect plate) {
+    Canvas *canvas = frame->canvas;
+    const ViewRound *round = &frame->scene->round;
+    float y = rect_center(plate).y;
+    hud_draw_plate(canvas, plate);
+    draw_sprite(canvas, round->night ? SPRITE_MOON : SPRITE_SUN, (Point){plate.x + 24, y}, 24, 0,
+                COLOR_WHITE);
+    draw_textf(canvas, (Point){plate.x + 43, y}, hud_text(18, COLOR_TEXT, ALIGN_LEFT), "Wave %u",
+               round->wave);
+    Rect track = {plate.x + SIDE_WIDTH + 30, y - 7, 150, 14};
+    hud_draw_meter(canvas, track, (float)round->quota_eaten / (float)SDL_max(round->quota, 1),
+                   COLOR_ACCENT);
+    draw_textf(canvas, (Point){track.x + track.w + 8, y}, hud_text(15, COLOR_TEXT, ALIGN_LEFT),
+               "%u/%u mice", round->quota_eaten, round->quota);
+    draw_lives(canvas, (Point){plate.x + plate.w - 14, y}, round->lives);
+    if (round->combo > 1) {
+        draw_combo(frame, plate);
+    }
+}
+
+float status_draw(const HudFrame *frame) {
+    const Scene *scene = frame->scene;
+    float middle = frame->bounds.w / 2;
+    float width = scene->spectating ? SIDE_WIDTH + 16 : WIDTH;
+    Rect plate = {middle - width / 2, HUD_MARGIN, width, HEIGHT};
+    hud_draw_plate(frame->canvas, plate);
+    draw_clock(frame, plate, scene->spectating ? middle : plate.x + SIDE_WIDTH / 2);
+    if (!scene->spectating) {
+        float x = plate.x + plate.w - SIDE_WIDTH / 2;
+        draw_hunger(frame, plate);
+        draw_caption(frame->canvas, plate, x, "SCORE");
+        draw_textf(frame->canvas, (Point){x, plate.y + 34},
+                   hud_text(24, COLOR_ACCENT, ALIGN_CENTER), "%u", scene->score);
+    }
+    if (scene->round.wave > 0) {
+        plate = (Rect){middle - WIDTH / 2, plate.y + plate.h + 6, WIDTH, WAVE_HEIGHT};
+        draw_wave(frame, plate);
+    }
+    return plate.y + plate.h;
+}
