@@ -36,7 +36,7 @@ typedef struct Event {
     EntityId entity; /* the creature, the prop or the snake's life that was concerned, or 0 */
     DeathCause cause;
     Vec position;    /* for a crash, the point of contact */
-    uint32_t amount; /* points gained, or the number of the wave that begins */
+    uint32_t amount; /* points gained, the wave that begins, the new combo, or length lost */
 } Event;
 
 typedef struct Events {

@@ -77,7 +77,7 @@ static bool cut_front(Capsule *piece, Fixed length) {
     return true;
 }
 
-static uint32_t gather_blockers(World *world, Vec centre, Fixed distance) {
+uint32_t creature_gather_blockers(World *world, Vec centre, Fixed distance) {
     Vec reach = {distance + world->rules.mouse_radius, distance + world->rules.mouse_radius};
     /* Heads never block, and a body that began any nearer would reach past the head's centre. */
     Fixed neck = world->rules.body_radius + world->rules.mouse_radius;
@@ -97,7 +97,7 @@ static uint32_t gather_blockers(World *world, Vec centre, Fixed distance) {
 }
 
 static Vec move_among_blockers(World *world, Vec from, Vec move, Fixed distance) {
-    uint32_t count = gather_blockers(world, from, distance);
+    uint32_t count = creature_gather_blockers(world, from, distance);
     if (count == 0) {
         return move;
     }

@@ -15,6 +15,10 @@ void creature_begin(const World *world, Creature *creature, CreatureState state,
 
 Fixed creature_run_speed(const Creature *creature);
 
+/* Lists in `world->blockers` what may block within a distance of the centre, relative to it.
+ * The count may pass BLOCKERS_MAX, and then the list is of no use. */
+uint32_t creature_gather_blockers(World *world, Vec centre, Fixed distance);
+
 /* The part of a move that bodies and solids let through. It may be a nudge instead. */
 Vec creature_try_move(World *world, Vec from, Vec move);
 

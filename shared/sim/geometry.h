@@ -17,11 +17,11 @@ static inline Capsule capsule_from(const Arena *arena, Vec origin, Capsule capsu
 
 /* A quick test: false only if the capsule is further than `reach` from the point on an axis. */
 static inline bool capsule_may_meet_box(const Capsule *capsule, Vec point, Vec reach) {
-    Vec margin = {capsule->radius + reach.x, capsule->radius + reach.y};
-    return (min_i32(capsule->a.x, capsule->b.x) - point.x <= margin.x) &
-           (point.x - max_i32(capsule->a.x, capsule->b.x) <= margin.x) &
-           (min_i32(capsule->a.y, capsule->b.y) - point.y <= margin.y) &
-           (point.y - max_i32(capsule->a.y, capsule->b.y) <= margin.y);
+    Fixed gap_x = max_i32(min_i32(capsule->a.x, capsule->b.x) - point.x,
+                          point.x - max_i32(capsule->a.x, capsule->b.x));
+    Fixed gap_y = max_i32(min_i32(capsule->a.y, capsule->b.y) - point.y,
+                          point.y - max_i32(capsule->a.y, capsule->b.y));
+    return max_i32(gap_x - reach.x, gap_y - reach.y) <= capsule->radius;
 }
 
 /* The half size of the box that holds a move in either direction, with a margin round it. */

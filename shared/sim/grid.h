@@ -101,8 +101,9 @@ static inline bool grid_next(GridWalk *walk) {
             walk->item = walk->next;
             walk->next = item->next;
             walk->offset = arena_delta(&walk->grid->arena, walk->centre, item->centre);
-            if ((abs_i32(walk->offset.x) <= walk->reach.x + FIXED(item->half_width)) &
-                (abs_i32(walk->offset.y) <= walk->reach.y + FIXED(item->half_height))) {
+            Fixed gap_x = abs_i32(walk->offset.x) - FIXED(item->half_width) - walk->reach.x;
+            Fixed gap_y = abs_i32(walk->offset.y) - FIXED(item->half_height) - walk->reach.y;
+            if (max_i32(gap_x, gap_y) <= 0) {
                 return true;
             }
         }

@@ -1,6 +1,7 @@
 #include "sim/inspect.h"
 
 #include "base/check.h"
+#include "sim/mode.h"
 #include "sim/snakes.h"
 
 SnakeInfo world_inspect_snake(const World *world, Seat seat) {
@@ -35,5 +36,8 @@ CreatureInfo world_inspect_creature(const World *world, uint32_t index) {
                          .tier = creature->tier,
                          .owner = creature->owner,
                          .quarry = SEAT_NONE};
+    if (world->mode->inspect != NULL) {
+        world->mode->inspect(world, &info);
+    }
     return info;
 }

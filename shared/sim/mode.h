@@ -3,6 +3,8 @@
 
 #include "sim/fields.h"
 
+enum { WAVE_MAX = 10000 };
+
 typedef struct Prey {
     CreatureKind kind;
     Fixed tier;
@@ -14,11 +16,16 @@ struct ModeModule {
     bool timed; /* it lasts round_seconds */
 
     void (*begin)(World *world);
+    void (*skip_to_wave)(World *world, uint32_t wave);
 
     /* Whether somebody who joins now gets a snake. They do if this is NULL. */
     bool (*admits)(const World *world);
 
     Prey (*vary_prey)(World *world, Prey usual);
+
+    /* For its own creatures, those that are no prey. Placing gives 0, with the reason, if full. */
+    EntityId (*place_creature)(World *world, Vec position, Error *error);
+    void (*inspect)(const World *world, CreatureInfo *info);
 
     /* Moves creatures of its own, after snakes and prey have moved. */
     void (*move)(World *world);

@@ -20,4 +20,3 @@ static bool is_over(const World *world, Seat *winner) {
 }
 
 const ModeModule HUNT_MODE = {.timed = true, .advance = revive_the_dead, .is_over = is_over};
-const ModeModule WAVES_MODE = {.timed = true, .advance = revive_the_dead, .is_over = is_over};

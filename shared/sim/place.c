@@ -1,6 +1,7 @@
 #include "sim/place.h"
 
 #include "sim/creatures.h"
+#include "sim/mode.h"
 #include "sim/population.h"
 #include "sim/props.h"
 #include "sim/snakes.h"
@@ -111,6 +112,9 @@ static bool check_creature(const World *world, const CreatureDef *def, Error *er
     if ((size_t)def->kind >= CREATURE_KIND_COUNT) {
         return error_set(error, "there is no such kind of creature");
     }
+    if (!species_of(def->kind)->is_prey && world->mode->place_creature == NULL) {
+        return error_set(error, "a %s needs mode = waves", creature_kind_name(def->kind));
+    }
     if (world->creature_count == world->capacity.creatures) {
         return error_set(error, "this world holds at most %u creatures",
                          (unsigned)world->capacity.creatures);
@@ -124,6 +128,9 @@ EntityId world_place_creature(World *world, const CreatureDef *def, Error *error
     }
     world_forget_views(world);
     Vec position = arena_wrap(&world->motion.arena, def->position);
+    if (!species_of(def->kind)->is_prey) {
+        return world->mode->place_creature(world, position, error);
+    }
     Traits traits = complete_traits(world, def);
     return creature_add(world, def->kind, position, &traits,
                         tier_of_placed(world, def->kind, traits.speed))
@@ -180,5 +187,13 @@ EntityId world_place_prop(World *world, const PropDef *def, Error *error) {
 }
 
 bool world_place_wave(World *world, uint32_t wave, Error *error) {
-    return (world != NULL && wave == 1) || error_set(error, "only the first wave can be placed");
+    if (world->mode->skip_to_wave == NULL) {
+        return error_set(error, "wave needs mode = waves");
+    }
+    if (wave < 1 || wave > WAVE_MAX) {
+        return error_set(error, "wave must be from 1 to %d", WAVE_MAX);
+    }
+    world->mode->skip_to_wave(world, wave);
+    world_forget_views(world);
+    return true;
 }

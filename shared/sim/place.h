@@ -23,7 +23,8 @@ typedef struct Traits {
 
 enum { TRAIT_DRAWN = INT32_MIN };
 
-/* A creature that starts at the beginning of a pause, belongs to no snake, and never strays. */
+/* A creature that starts at the beginning of a pause, belongs to no snake, and never strays.
+ * A weasel starts alone, and has no use for traits. */
 typedef struct CreatureDef {
     CreatureKind kind;
     Vec position;

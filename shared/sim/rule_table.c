@@ -148,7 +148,7 @@ static const RuleInfo RULES[] = {
             "A longer gap between catches ends a quick run and the combo"),
     WHOLE(combo_max, 5, 1, 99, "The highest score multiplier"),
     WHOLE(grass_patches, 2, 0, 20, "The patches of tall grass in each 1600 by 1000"),
-    DECIMAL(grass_radius, FIXED(130), FIXED(20), FIXED(400), "The size of a patch of tall grass"),
+    DECIMAL(grass_radius, FIXED(120), FIXED(20), FIXED(400), "The size of a patch of tall grass"),
 
     WHOLE(weasel_first_wave, 3, 1, 1000, "The wave that brings the first weasels"),
     WHOLE(weasel_pack_max, 4, 2, 8, "The largest pack"),

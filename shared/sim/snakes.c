@@ -41,6 +41,13 @@ void snake_feed(World *world, Seat seat, const Meal *meal) {
     snake_add_score(snake, meal->points);
 }
 
+Fixed snake_lose_tail(World *world, Seat seat, Fixed length) {
+    Snake *snake = &world->snakes[seat];
+    Fixed lost = clamp_i32(body_length(snake) - world->rules.start_length, 0, length);
+    snake->length -= lost;
+    return lost;
+}
+
 static void end_life(World *world, Seat seat) {
     Snake *snake = &world->snakes[seat];
     snake->alive = false;
@@ -133,11 +140,8 @@ void snakes_age(World *world) {
 NearHead snakes_nearest_head(const World *world, Vec point, Fixed reach) {
     NearHead nearest = {.seat = SEAT_NONE, .distance_squared = INT64_MAX};
     for (GridWalk walk = grid_walk(&world->heads, point, reach); grid_next(&walk);) {
-        int64_t distance = vec_length_squared(walk.offset);
-        bool wins_tie =
-            distance == nearest.distance_squared && vec_before(walk.offset, nearest.offset);
-        if (distance <= fixed_squared(reach) && (distance < nearest.distance_squared || wins_tie)) {
-            nearest = (NearHead){(Seat)walk.item, walk.offset, distance};
+        if (vec_length_squared(walk.offset) <= fixed_squared(reach)) {
+            near_head_consider(&nearest, (Seat)walk.item, walk.offset);
         }
     }
     return nearest;

@@ -10,8 +10,20 @@ typedef struct NearHead {
     int64_t distance_squared; /* INT64_MAX if there is none */
 } NearHead;
 
+static inline void near_head_consider(NearHead *nearest, Seat seat, Vec offset) {
+    int64_t distance = vec_length_squared(offset);
+    if (distance < nearest->distance_squared ||
+        (distance == nearest->distance_squared && vec_before(offset, nearest->offset))) {
+        *nearest = (NearHead){seat, offset, distance};
+    }
+}
+
 void snake_begin_life(World *world, Seat seat, const SnakeDef *def);
 void snake_feed(World *world, Seat seat, const Meal *meal);
+
+/* Returns how much of the tail went: a snake is never bitten shorter than it started. */
+Fixed snake_lose_tail(World *world, Seat seat, Fixed length);
+
 void snake_add_score(Snake *snake, uint64_t points);
 void snake_kill(World *world, const Crash *crash);
 

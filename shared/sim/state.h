@@ -112,7 +112,7 @@ struct World {
     uint64_t seed;
     bool spawns_off;
     Motion motion;
-    uint32_t seat_count;
+    Seat seat_count;
     Capacity capacity;
     const ModeModule *mode;
 

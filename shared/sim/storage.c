@@ -80,7 +80,7 @@ static bool allocate_arrays(World *world) {
 static bool allocate_grids(World *world) {
     const Arena *arena = &world->motion.arena;
     const Capacity *capacity = &world->capacity;
-    uint32_t cells = CELLS_MIN + CELLS_PER_SEAT * world->seat_count;
+    uint32_t cells = CELLS_MIN + CELLS_PER_SEAT * (uint32_t)world->seat_count;
     uint32_t runs = world->seat_count * capacity->ring / RUN_PIECES;
     return grid_init(&world->heads, arena, WIDE_CELL, cells, world->seat_count) &&
            grid_init(&world->bodies, arena, BODY_CELL, cells, runs) &&
@@ -105,7 +105,7 @@ World *world_allocate(const WorldDef *def) {
     world->seed = def->seed;
     world->spawns_off = def->spawns_off;
     world->motion = motion_from_rules(&def->rules);
-    world->seat_count = rules_seats(&def->rules);
+    world->seat_count = (Seat)rules_seats(&def->rules);
     world->mode = MODES[def->rules.mode];
     world->capacity = capacity_of(world);
     world->round.limit_ticks =

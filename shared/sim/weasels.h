@@ -1,0 +1,80 @@
+/* The pack hunters of Waves. packs.c decides what each pack does, and weasels.c how each moves.
+ * They decide in the order of their places, from where all stood before, and then all move at
+ * once. So the order in which they came into the world changes nothing. */
+#pragma once
+
+#include "sim/fields.h"
+
+enum { WEASELS_MAX = 32 };
+
+typedef enum PackPhase {
+    PACK_ROAM,
+    PACK_STALK,
+    PACK_SIGNAL,
+    PACK_RUSH,
+    PACK_REST,
+    PACK_PHASE_COUNT
+} PackPhase;
+
+typedef struct Pack {
+    uint8_t phase; /* a PackPhase */
+    uint8_t spots; /* how many were reserved on the quarry */
+    Seat quarry;   /* SEAT_NONE unless it stalks, signals or rushes */
+    Angle heading; /* while it roams */
+    uint32_t ticks;
+} Pack;
+
+typedef struct Weasel {
+    EntityId id;
+    uint8_t pack; /* a pack of one is a weasel alone */
+    uint8_t spot; /* counted from the tail */
+    bool has_bitten;
+    bool detours;
+    Vec waypoint;
+    uint32_t plan_ticks;
+    Creature *creature; /* for this step */
+} Weasel;
+
+typedef struct Weasels {
+    Weasel all[WEASELS_MAX]; /* in the order of their places */
+    uint32_t count;
+    Pack packs[WEASELS_MAX]; /* one with no members means nothing */
+} Weasels;
+
+typedef struct Members {
+    Weasel *of[WEASELS_MAX];
+    uint32_t count;
+} Members;
+
+/* Where a rush would meet a weasel's spot, which slides along the body as the snake moves on. */
+typedef struct Meeting {
+    Vec offset;
+    bool in_range;
+} Meeting;
+
+/* 0 if there is no room for another. */
+EntityId weasels_add(World *world, Weasels *weasels, Vec position);
+
+void weasels_move(World *world, Weasels *weasels);
+
+/* After contacts, so that a weasel that has just been eaten bites nothing. */
+void weasels_bite(World *world, Weasels *weasels);
+
+void weasels_inspect(const World *world, const Weasels *weasels, CreatureInfo *info);
+void weasels_code(Codec *codec, World *world, Weasels *weasels);
+
+Fixed weasel_step(const World *world);
+
+/* Weasels neither hunt nor fear a snake whose head is in tall grass. */
+bool weasel_can_see(const World *world, Seat seat);
+
+void packs_decide(World *world, Weasels *weasels);
+Members pack_members(Weasels *weasels, uint8_t pack);
+
+/* The nearest weasel of another pack that has room for one more, or NULL. */
+const Weasel *pack_nearest_host(const World *world, Weasels *weasels, const Weasel *loner);
+
+/* How far ahead of the tail's tip a reserved spot is. */
+Fixed pack_spot_from_tail(const World *world, const Pack *pack, uint32_t spot);
+
+Meeting pack_meeting(const World *world, const Pack *pack, const Weasel *weasel);
