@@ -11,15 +11,21 @@
 #include "base/text.h"
 #include "config/value.h"
 
-static bool parse_fingerprint(const char *text, Invite *invite, Error *error) {
+bool fingerprint_parse(const char *text, char fingerprint[FINGERPRINT_TEXT_SIZE]) {
     size_t digits = FINGERPRINT_TEXT_SIZE - 1;
     if (strlen(text) != digits || strspn(text, "0123456789abcdefABCDEF") != digits) {
-        return error_set(error, "the key after the / should be %zu hex digits", digits);
+        return false;
     }
-    for (size_t i = 0; i < digits; i++) {
-        invite->fingerprint[i] = (char)tolower((unsigned char)text[i]);
+    for (size_t i = 0; i <= digits; i++) {
+        fingerprint[i] = (char)tolower((unsigned char)text[i]);
     }
     return true;
+}
+
+static bool parse_fingerprint(const char *text, Invite *invite, Error *error) {
+    return fingerprint_parse(text, invite->fingerprint) ||
+           error_set(error, "the key after the / should be %d hex digits",
+                     FINGERPRINT_TEXT_SIZE - 1);
 }
 
 static bool parse_port(const char *text, Invite *invite, Error *error) {

@@ -20,6 +20,9 @@ typedef struct Invite {
 bool invite_parse(const char *text, Invite *invite, Error *error);
 const char *invite_format(const Invite *invite, char text[INVITE_TEXT_SIZE]);
 
+/* Takes either letter case, and gives lower case. */
+bool fingerprint_parse(const char *text, char fingerprint[FINGERPRINT_TEXT_SIZE]);
+
 /* May block on DNS. Safe to call from any thread. */
 bool invite_resolve(const Invite *invite, NetAddress *address, Error *error);
 

@@ -1,0 +1,125 @@
+#include <string.h>
+#include <time.h>
+
+#include "base/check.h"
+#include "server/host/host.h"
+#include "server/host/log.h"
+#include "server/host/status_query.h"
+
+_Static_assert((int)LISTENER_SLOTS_MAX <= (int)PEERS_MAX, "a slot's number is its peer's id");
+
+static void send_packet(void *context, PeerId peer, Channel channel, const uint8_t *packet,
+                        size_t size) {
+    Host *host = context;
+    listener_send(host->listener, peer, channel, packet, size);
+}
+
+static void close_peer(void *context, PeerId peer) {
+    Host *host = context;
+    listener_close(host->listener, peer);
+}
+
+static const char *notice_message(NoticeType type) {
+    switch (type) {
+    case NOTICE_JOINED:
+        return "joined";
+    case NOTICE_RESUMED:
+        return "resumed";
+    case NOTICE_LOST:
+        return "connection lost";
+    case NOTICE_LEFT:
+        return "left";
+    case NOTICE_REFUSED:
+        return "refused";
+    case NOTICE_CHAT:
+        return "chat";
+    case NOTICE_ROUND_STARTED:
+        return "round started";
+    }
+    return "notice";
+}
+
+static void log_notice(void *context, const Notice *notice) {
+    (void)context;
+    char address[ADDRESS_TEXT_SIZE];
+    const LogField all[] = {
+        {"room", .text = notice->room},
+        {"name", .text = notice->name},
+        {"player", .number = notice->player},
+        {"address", .text = notice->address != 0 ? net_ip_format(notice->address, address) : ""},
+        {notice->type == NOTICE_CHAT ? "text" : "reason", .text = notice->text},
+    };
+    LogField known[COUNT_OF(all)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        if (all[i].text != NULL ? all[i].text[0] != '\0' : all[i].number != 0) {
+            known[count++] = all[i];
+        }
+    }
+    log_write(LOG_INFO, notice_message(notice->type), known, count);
+}
+
+static void save_round(void *context, const RoundResult *result) {
+    Host *host = context;
+    LOG(LOG_INFO, "round ended", {"room", .text = result->room},
+        {"winner", .text = result->player_count > 0 ? result->players[0].info.name : ""});
+    store_save_round(host->data.store, result);
+}
+
+static const char *find_ban(void *context, const PublicKey *identity, PeerAddress address) {
+    Host *host = context;
+    const Ban *ban = ban_list_find(store_bans(host->data.store), identity, address, time(NULL));
+    return ban != NULL ? ban->reason : NULL;
+}
+
+static uint32_t copy_leaderboard(void *context, Mode mode, LeaderboardEntry *entries) {
+    Host *host = context;
+    Leaderboard board = store_leaderboard(host->data.store, mode);
+    memcpy(entries, board.entries, board.count * sizeof *entries);
+    return board.count;
+}
+
+static bool open_replay(void *context, const char *room, ReplaySink *sink) {
+    Host *host = context;
+    if (host->replays == NULL || !host->config->game.record) {
+        return false;
+    }
+    *sink = replay_folder_begin(host->replays, room);
+    return true;
+}
+
+ServerHooks host_server_hooks(Host *host) {
+    return (ServerHooks){.context = host,
+                         .send = send_packet,
+                         .close = close_peer,
+                         .notice = log_notice,
+                         .round_ended = save_round,
+                         .find_ban = find_ban,
+                         .leaderboard = copy_leaderboard,
+                         .open_replay = open_replay};
+}
+
+static void peer_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
+    Host *host = context;
+    server_peer_connected(host->server, peer, address.ip, now);
+}
+
+static void peer_received(void *context, uint32_t peer, Channel channel, const uint8_t *packet,
+                          size_t size, Microseconds now) {
+    Host *host = context;
+    server_peer_received(host->server, peer, channel, packet, size, now);
+}
+
+static void peer_lost(void *context, uint32_t peer, Microseconds now) {
+    Host *host = context;
+    server_peer_lost(host->server, peer, now);
+}
+
+static void answer_query(void *context, A2sKind question, A2sPacket *answer) {
+    Host *host = context;
+    status_query_answer(host->server, &host->config->game, question, answer);
+}
+
+ListenerHooks host_listener_hooks(Host *host) {
+    return (ListenerHooks){host, peer_connected, peer_received, peer_lost, answer_query};
+}

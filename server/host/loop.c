@@ -1,0 +1,95 @@
+/* The socket is read just before each tick, which is when inputs are used, so a busy server wakes
+   60 times a second. It wakes between ticks only if the socket's buffer would fill. */
+#include "base/check.h"
+#include "net/clock.h"
+#include "server/host/host.h"
+#include "server/host/log.h"
+
+enum { TICKS_PER_WAKE_MAX = 4 };
+
+static void on_timer(uv_timer_t *timer);
+
+static void on_readable(uv_poll_t *poll, int status, int events) {
+    (void)status;
+    (void)events;
+    Host *host = poll->data;
+    listener_service(host->listener);
+    if (!listener_is_idle(host->listener)) {
+        host_wake(host);
+    }
+}
+
+static void fall_asleep(Host *host) {
+    host->awake = false;
+    host->pace.load_percent = 0;
+    server_report_load(host->server, 0);
+    uv_poll_start(&host->poll, UV_READABLE, on_readable);
+}
+
+/* libuv's timers count whole milliseconds, so each is set anew from an absolute time. One of 0 ms
+   would starve every other event. */
+static void wake_at(Host *host, Microseconds time) {
+    uv_update_time(&host->loop);
+    Microseconds now = net_clock_now();
+    uint64_t delay_ms = time > now ? (time - now + 999) / 1000 : 1;
+    uv_timer_start(&host->timer, on_timer, delay_ms, 0);
+}
+
+/* `began` is when this wake began, so that the first tick's work includes reading its inputs. */
+static void run_due_ticks(Host *host, Microseconds began) {
+    Microseconds due;
+    for (int i = 0; i < TICKS_PER_WAKE_MAX && pace_begin_tick(&host->pace, began, &due); i++) {
+        server_tick(host->server, due);
+        listener_flush(host->listener);
+        Microseconds ended = net_clock_now();
+        pace_end_tick(&host->pace, ended - began);
+        began = ended;
+    }
+}
+
+static void report(Host *host) {
+    server_report_load(host->server, host->pace.load_percent);
+    Error problem;
+    if (host->replays != NULL && replay_folder_take_problem(host->replays, &problem)) {
+        LOG(LOG_ERROR, "a replay was cut short", {"error", .text = problem.text});
+    }
+}
+
+static void on_timer(uv_timer_t *timer) {
+    Host *host = timer->data;
+    Microseconds began = net_clock_now();
+    Microseconds service_by = listener_service(host->listener);
+    run_due_ticks(host, began);
+    if (pace_add_work(&host->pace, began, net_clock_now())) {
+        report(host);
+    }
+    if (server_is_draining(host->server) && server_is_idle(host->server)) {
+        host_stop(host, "drained");
+    }
+    bool quiet = listener_is_idle(host->listener);
+    if (host->stop_at != 0 && (quiet || began >= host->stop_at)) {
+        uv_stop(&host->loop);
+    } else if (quiet && server_is_idle(host->server)) {
+        report(host);
+        fall_asleep(host);
+    } else {
+        Microseconds deadline = pace_deadline(&host->pace);
+        wake_at(host, service_by < deadline ? service_by : deadline);
+    }
+}
+
+void host_wake(Host *host) {
+    if (!host->awake) {
+        host->awake = true;
+        uv_poll_stop(&host->poll);
+        pace_start(&host->pace, net_clock_now());
+        wake_at(host, pace_deadline(&host->pace));
+    }
+}
+
+void host_start_loop(Host *host) {
+    CHECK(uv_timer_init(&host->loop, &host->timer) == 0);
+    CHECK(uv_poll_init_socket(&host->loop, &host->poll, listener_socket(host->listener)) == 0);
+    host->timer.data = host->poll.data = host;
+    fall_asleep(host);
+}

@@ -1,0 +1,141 @@
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "server/host/ctl.h"
+#include "server/host/host.h"
+
+static const char PROGRAM[] = "ratsnake-server";
+
+typedef struct Request {
+    ConfigSources sources;
+    ConfigOverride *overrides; /* with room for one an argument */
+    bool check, print, example, healthcheck;
+    CtlOptions ctl;
+    Arguments words;
+} Request;
+
+/* A flag that stands for a setting. */
+typedef struct Shorthand {
+    Request *request;
+    const char *flag, *setting;
+} Shorthand;
+
+static bool add_override(void *context, const char *value, Error *error) {
+    (void)error;
+    const Shorthand *shorthand = context;
+    Request *request = shorthand->request;
+    request->overrides[request->sources.override_count++] =
+        (ConfigOverride){shorthand->flag, shorthand->setting, value};
+    return true;
+}
+
+static bool parse(Request *request, int argc, char **argv, int *status) {
+    const Flag flags[] = {
+        {"config", "FILE", "Read settings from an INI file.", .text = &request->sources.path},
+        {"set", "SECTION.KEY=VALUE", "Change one setting. May be repeated.", .each = add_override,
+         .context = &(Shorthand){request, "--set", NULL}},
+        {"bind", "ADDR", "Listen on this IPv4 address (0.0.0.0).", .each = add_override,
+         .context = &(Shorthand){request, "--bind", "server.bind"}},
+        {"port", "N", "Listen on this UDP port (7287); 0 picks a free one.", .each = add_override,
+         .context = &(Shorthand){request, "--port", "server.port"}},
+        {"data-dir", "DIR", "Keep the key, the database and replays here.", .each = add_override,
+         .context = &(Shorthand){request, "--data-dir", "server.data_dir"}},
+        {"check-config", NULL, "Check the settings, and exit.", .on = &request->check},
+        {"print-config", NULL, "Print the effective settings, and exit.", .on = &request->print},
+        {"example-config", NULL, "Print a commented file of every key.", .on = &request->example},
+        {"healthcheck", NULL, "Exit 0 only if the server with these settings is well.",
+         .on = &request->healthcheck},
+        {"room", "ROOM", "For ctl: only in this room.", .text = &request->ctl.room},
+        {"reason", "TEXT", "For ctl: what the player is told.", .text = &request->ctl.reason},
+        {"seconds", "N", "For ctl ban: how long it lasts.", .whole = &request->ctl.seconds},
+        {"with-address", NULL, "For ctl ban: the player's address too.",
+         .on = &request->ctl.with_address},
+        {"json", NULL, "For ctl: print JSON.", .on = &request->ctl.json},
+    };
+    const Usage usage = {PROGRAM,
+                         "[ctl COMMAND]",
+                         "Hosts matches of Ratsnake. It needs no settings.",
+                         flags,
+                         COUNT_OF(flags),
+                         .max_arguments = INT_MAX,
+                         .more_help = CTL_HELP};
+    return flags_parse(&usage, argc, argv, &request->words, status);
+}
+
+static bool check_words(const Request *request, Error *error) {
+    const CtlOptions *ctl = &request->ctl;
+    if (request->words.count > 0) {
+        return strcmp(request->words.values[0], "ctl") == 0 ||
+               error_set(error, "unexpected argument \"%.100s\"; see --help",
+                         request->words.values[0]);
+    }
+    bool for_ctl = ctl->room != NULL || ctl->reason != NULL || ctl->seconds != 0 ||
+                   ctl->with_address || ctl->json;
+    return !for_ctl ||
+           error_set(error, "--room, --reason, --seconds, --with-address and --json go with ctl");
+}
+
+static int inspect(const Request *request, const HostConfig *config) {
+    if (request->words.count > 0) {
+        Arguments command = {request->words.values + 1, request->words.count - 1};
+        return ctl_run(config, command, &request->ctl);
+    }
+    if (request->healthcheck) {
+        return ctl_check_health(config);
+    }
+    if (request->example) {
+        config_print_example(stdout);
+    } else if (request->print) {
+        config_print(config, stdout);
+    } else {
+        puts("The settings are valid.");
+    }
+    return EXIT_OK;
+}
+
+static int run(const Request *request) {
+    Error error;
+    HostConfig *config =
+        check_words(request, &error) ? config_load(&request->sources, &error) : NULL;
+    if (config == NULL) {
+        return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
+    }
+    if (request->words.count > 0 || request->healthcheck || request->example || request->print ||
+        request->check) {
+        int status = inspect(request, config);
+        free(config);
+        return status;
+    }
+    /* A closed pipe and a limit on file sizes are errors to handle, and no reason to die. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    return host_run(config, &request->sources);
+}
+
+/* Otherwise a socket or the database could get a closed stream's number, and the log with it. */
+static void fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/", O_RDONLY);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    fill_closed_streams();
+    ConfigOverride *overrides = memory_new((size_t)argc, sizeof *overrides);
+    Request request = {.sources = {.environment = environ, .overrides = overrides},
+                       .overrides = overrides};
+    int status;
+    if (parse(&request, argc, argv, &status)) {
+        status = run(&request);
+    }
+    free(overrides);
+    return status;
+}

@@ -1,0 +1,118 @@
+#include <cJSON.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "base/check.h"
+#include "config/flags.h"
+#include "tools/swarm/swarm.h"
+
+enum { SPARE_FILES = 16 };
+
+static const char PROGRAM[] = "ratsnake-swarm";
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int number) {
+    (void)number;
+    interrupted = 1;
+}
+
+static bool allow_sockets(uint32_t clients, Error *error) {
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_NOFILE, &limit) == 0);
+    rlim_t needed = (rlim_t)clients + SPARE_FILES;
+    limit.rlim_cur = limit.rlim_cur > needed ? limit.rlim_cur : needed;
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0 ||
+           error_set(error, "%u clients need more open files than `ulimit -Hn` allows", clients);
+}
+
+static double rate(uint64_t total, const SwarmReport *report) {
+    double seconds = report->client_seconds;
+    return seconds > 0 ? round(100 * (double)total / seconds) / 100 : 0;
+}
+
+static void print_report(const SwarmReport *report, bool as_json) {
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "clients", report->clients);
+    cJSON_AddNumberToObject(json, "joined", report->joined);
+    cJSON_AddNumberToObject(json, "dropped", report->dropped);
+    cJSON_AddNumberToObject(json, "decode_errors", (double)report->decode_errors);
+    cJSON_AddNumberToObject(json, "snapshots_per_client_second", rate(report->snapshots, report));
+    cJSON_AddNumberToObject(json, "mice_eaten", (double)report->mice_eaten);
+    cJSON_AddNumberToObject(json, "deaths", (double)report->deaths);
+    cJSON_AddNumberToObject(json, "down_bytes_per_client_second", rate(report->bytes_down, report));
+    cJSON_AddNumberToObject(json, "up_bytes_per_client_second", rate(report->bytes_up, report));
+    cJSON_AddNumberToObject(json, "client_seconds", round(100 * report->client_seconds) / 100);
+    if (as_json) {
+        char *text = cJSON_PrintUnformatted(json);
+        puts(text);
+        free(text);
+    } else {
+        for (const cJSON *item = json->child; item != NULL; item = item->next) {
+            printf("%-30s %.15g\n", item->string, item->valuedouble);
+        }
+    }
+    cJSON_Delete(json);
+}
+
+static int run(const SwarmDef *def, bool as_json) {
+    const struct sigaction action = {.sa_handler = interrupt};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    SwarmReport report;
+    swarm_run(def, &report);
+    print_report(&report, as_json);
+    for (uint32_t i = 0; i < report.cause_count; i++) {
+        const SwarmCause *cause = &report.causes[i];
+        fprintf(stderr, "%s: %u %s: %s\n", PROGRAM, cause->clients,
+                cause->had_joined ? "dropped" : "could not join", cause->text.text);
+    }
+    bool clean = report.joined == report.clients && report.dropped == 0;
+    return clean && report.decode_errors == 0 ? EXIT_OK : EXIT_FAILED;
+}
+
+int main(int argc, char **argv) {
+    SwarmDef def = {
+        .clients = 1, .seconds = 10, .joins_per_second = 200, .interrupted = &interrupted};
+    bool as_json = false;
+    const Flag flags[] = {
+        {"clients", "N", "How many play (1).", .whole = &def.clients, .min = 1,
+         .max = SWARM_CLIENTS_MAX},
+        {"seconds", "S", "How long, from the last join (10).", .decimal = &def.seconds, .max = 1e7},
+        {"name", "NAME", "The name that all of them ask for.", .text = &def.name},
+        {"room", "ROOM", "The room to join.", .text = &def.room},
+        {"password", "TEXT", "The server's or the room's password.", .text = &def.password},
+        {"join-rate", "N", "Joins a second, at most (200).", .decimal = &def.joins_per_second,
+         .min = 0.1, .max = 10000},
+        {"seed", "N", "Varies how the bots steer (0).", .whole64 = &def.seed},
+        {"json", NULL, "Print the report as JSON.", .on = &as_json},
+    };
+    const Usage usage = {
+        PROGRAM,
+        "HOST:PORT",
+        "Loads a server of your own with real clients, steered by bots.",
+        flags,
+        COUNT_OF(flags),
+        1,
+        1,
+        "An invite may stand for HOST:PORT. SIGINT ends the run early, with its report.\n"
+        "Exits 1 if a client could not join, was dropped, or failed to decode a snapshot.\n"
+        "For many clients, start the server with --set server.max_per_address=0."};
+    Arguments arguments;
+    int status;
+    if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
+        return status;
+    }
+    Invite invite;
+    Error error;
+    if (!invite_parse(arguments.values[0], &invite, &error)) {
+        return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
+    }
+    if (!invite_resolve(&invite, &def.server, &error) || !allow_sockets(def.clients, &error)) {
+        return flags_report(PROGRAM, &error, EXIT_FAILED);
+    }
+    def.fingerprint = invite.fingerprint[0] != '\0' ? invite.fingerprint : NULL;
+    return run(&def, as_json);
+}

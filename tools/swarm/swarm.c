@@ -1,0 +1,224 @@
+#include "tools/swarm/swarm.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/memory.h"
+#include "client/core/client.h"
+#include "net/clock.h"
+#include "net/dial.h"
+
+/* Each client runs 60 times a second. They take turns in groups, as real ones are out of step. */
+enum { GROUPS = 4, TURNS_PER_SECOND = GROUPS * TICKS_PER_SECOND, JOINING_MAX = 64 };
+
+#define LEAVING_MAX MILLISECONDS(1500)
+
+typedef struct Member {
+    Client *client;
+    Dial *dial;
+    Microseconds now;
+    Microseconds joined_at; /* 0 until it has */
+    bool ended, sent;
+} Member;
+
+typedef struct Swarm {
+    const SwarmDef *def;
+    SwarmReport *report;
+    Member *members;
+    uint32_t started, joining, ended;
+    Microseconds began_at, last_join_at, next_turn_at;
+    uint64_t turn;
+} Swarm;
+
+static void open_link(void *member) {
+    dial_open(((Member *)member)->dial);
+}
+
+static void send_packet(void *context, Channel channel, const uint8_t *packet, size_t size) {
+    Member *member = context;
+    dial_send(member->dial, channel, packet, size);
+    member->sent = true;
+}
+
+static void close_link(void *member) {
+    dial_close(((Member *)member)->dial);
+}
+
+static void link_opened(void *context) {
+    Member *member = context;
+    client_link_opened(member->client, member->now);
+}
+
+static void link_received(void *context, Channel channel, const uint8_t *packet, size_t size) {
+    Member *member = context;
+    client_link_received(member->client, channel, packet, size, member->now);
+}
+
+static void link_lost(void *context, const char *why) {
+    Member *member = context;
+    client_link_lost(member->client, why, member->now);
+}
+
+static void start_member(Swarm *swarm) {
+    const SwarmDef *def = swarm->def;
+    Member *member = &swarm->members[swarm->started++];
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "Swarm %u", swarm->started);
+    member->dial =
+        dial_create(def->server, (DialHooks){member, link_opened, link_received, link_lost});
+    member->client =
+        client_create(&(ClientDef){.link = {member, open_link, send_packet, close_link},
+                                   .identity = key_pair_generate(),
+                                   .server_fingerprint = def->fingerprint,
+                                   .name = def->name != NULL ? def->name : name,
+                                   .room = def->room,
+                                   .password = def->password,
+                                   .no_reconnect = true});
+    Bot bot = bot_make(BOT_TRAPPER, BOT_SKILL_MAX, random_mix(def->seed) + swarm->started);
+    client_set_autopilot(member->client, &bot);
+    swarm->joining++;
+}
+
+static void note_cause(SwarmReport *report, const char *text, bool had_joined, uint32_t clients) {
+    uint32_t i = 0;
+    while (i < report->cause_count && (strcmp(report->causes[i].text.text, text) != 0 ||
+                                       report->causes[i].had_joined != had_joined)) {
+        i++;
+    }
+    if (i < SWARM_CAUSES_MAX) {
+        report->cause_count += i == report->cause_count;
+        error_set(&report->causes[i].text, "%s", text);
+        report->causes[i].had_joined = had_joined;
+        report->causes[i].clients += clients;
+    }
+}
+
+static void tally(Swarm *swarm, Member *member, Microseconds now) {
+    member->ended = true;
+    swarm->ended++;
+    if (member->joined_at == 0) {
+        swarm->joining--;
+        return;
+    }
+    SwarmReport *report = swarm->report;
+    ClientCounters counters = client_counters(member->client);
+    DialTraffic traffic = dial_traffic(member->dial);
+    report->decode_errors += counters.decode_errors;
+    report->snapshots += counters.snapshots;
+    report->mice_eaten += counters.meals;
+    report->deaths += counters.deaths;
+    report->bytes_down += traffic.bytes_down;
+    report->bytes_up += traffic.bytes_up;
+    report->client_seconds += (double)(now - member->joined_at) / 1e6;
+}
+
+static void follow_state(Swarm *swarm, Member *member) {
+    ClientState state = client_state(member->client);
+    if (state == CLIENT_PLAYING && member->joined_at == 0) {
+        member->joined_at = swarm->last_join_at = member->now;
+        swarm->joining--;
+        swarm->report->joined++;
+    } else if (state == CLIENT_ENDED) {
+        bool had_joined = member->joined_at != 0;
+        swarm->report->dropped += had_joined;
+        note_cause(swarm->report, client_end(member->client).text, had_joined, 1);
+        tally(swarm, member, member->now);
+    }
+}
+
+static void run_member(Swarm *swarm, Member *member) {
+    member->now = net_clock_now();
+    dial_service(member->dial);
+    if (member->ended) {
+        return;
+    }
+    client_update(member->client, member->now);
+    if (member->sent) {
+        dial_flush(member->dial);
+        member->sent = false;
+    }
+    follow_state(swarm, member);
+}
+
+/* Turns that were missed are not made up for. */
+static void take_turn(Swarm *swarm) {
+    for (uint32_t i = (uint32_t)(swarm->turn++ % GROUPS); i < swarm->started; i += GROUPS) {
+        run_member(swarm, &swarm->members[i]);
+    }
+    Microseconds period = SECONDS(1) / TURNS_PER_SECOND;
+    Microseconds now = net_clock_now();
+    swarm->next_turn_at =
+        now > swarm->next_turn_at + GROUPS * period ? now : swarm->next_turn_at + period;
+    if (swarm->next_turn_at > now) {
+        nanosleep(&(struct timespec){.tv_nsec = (long)(swarm->next_turn_at - now) * 1000}, NULL);
+    }
+}
+
+static double seconds_since(Microseconds then) {
+    return (double)(net_clock_now() - then) / 1e6;
+}
+
+/* A server that lets nobody in is not tried by every client. */
+static bool has_given_up(const Swarm *swarm) {
+    return swarm->report->joined == 0 && swarm->ended >= JOINING_MAX;
+}
+
+static void start_due_members(Swarm *swarm) {
+    while (swarm->started < swarm->def->clients && swarm->joining < JOINING_MAX &&
+           swarm->started <= seconds_since(swarm->began_at) * swarm->def->joins_per_second) {
+        start_member(swarm);
+    }
+}
+
+static bool is_over(const Swarm *swarm) {
+    bool all_tried = swarm->started == swarm->def->clients && swarm->joining == 0;
+    return *swarm->def->interrupted || has_given_up(swarm) || swarm->ended == swarm->def->clients ||
+           (all_tried && seconds_since(swarm->last_join_at) >= swarm->def->seconds);
+}
+
+static bool have_all_left(const Swarm *swarm) {
+    for (uint32_t i = 0; i < swarm->started; i++) {
+        if (!dial_is_closed(swarm->members[i].dial)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void leave(Swarm *swarm) {
+    for (uint32_t i = 0; i < swarm->started; i++) {
+        Member *member = &swarm->members[i];
+        if (!member->ended) {
+            tally(swarm, member, member->now);
+            client_leave(member->client);
+        }
+    }
+    Microseconds deadline = net_clock_now() + LEAVING_MAX;
+    while (!have_all_left(swarm) && net_clock_now() < deadline) {
+        take_turn(swarm);
+    }
+}
+
+void swarm_run(const SwarmDef *def, SwarmReport *report) {
+    *report = (SwarmReport){.clients = def->clients};
+    Swarm swarm = {.def = def,
+                   .report = report,
+                   .members = memory_new(def->clients, sizeof(Member)),
+                   .began_at = net_clock_now()};
+    while (!is_over(&swarm)) {
+        start_due_members(&swarm);
+        take_turn(&swarm);
+    }
+    uint32_t cut_off = def->clients - swarm.started + swarm.joining;
+    if (cut_off > 0) {
+        note_cause(report, "The run ended first.", false, cut_off);
+    }
+    leave(&swarm);
+    for (uint32_t i = 0; i < swarm.started; i++) {
+        client_destroy(swarm.members[i].client);
+        dial_destroy(swarm.members[i].dial);
+    }
+    free(swarm.members);
+}

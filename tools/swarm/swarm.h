@@ -1,0 +1,37 @@
+/* Many real clients on one thread, each with a socket of its own and a bot at the helm. */
+#pragma once
+
+#include <signal.h>
+
+#include "net/address.h"
+
+enum { SWARM_CLIENTS_MAX = 4000, SWARM_CAUSES_MAX = 8 };
+
+typedef struct SwarmDef {
+    NetAddress server;
+    const char *fingerprint; /* these four may be NULL */
+    const char *name, *room, *password;
+    uint32_t clients;
+    double seconds; /* from the last join */
+    double joins_per_second;
+    uint64_t seed;
+    const volatile sig_atomic_t *interrupted; /* ends the run early once it is set */
+} SwarmDef;
+
+/* Why some clients could not join or were dropped. */
+typedef struct SwarmCause {
+    Error text;
+    uint32_t clients;
+    bool had_joined;
+} SwarmCause;
+
+typedef struct SwarmReport {
+    uint32_t clients, joined, dropped;
+    uint64_t decode_errors, snapshots, mice_eaten, deaths;
+    uint64_t bytes_down, bytes_up; /* with IP and UDP headers */
+    double client_seconds;         /* spent in the match, summed over all */
+    SwarmCause causes[SWARM_CAUSES_MAX];
+    uint32_t cause_count;
+} SwarmReport;
+
+void swarm_run(const SwarmDef *def, SwarmReport *report);
