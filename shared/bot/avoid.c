@@ -8,14 +8,17 @@ enum {
     /* A bot with nothing to gain keeps this many probes clear; after prey, it dares go down to
      * the second figure. */
     PROBES_AT_EASE = 7,
-    PROBES_DARING = 3,
+    PROBES_DARING = 4,
     ESCAPE_STRIDE = 2,
 
     HEADING_STEP = ANGLE_FULL / 20,
     /* One unit of cost is this much of a detour. */
     ANGLE_PER_COST = 64,
     /* The cost of a path that ends with no room to circle: more than any detour. */
-    DEAD_END_COST = 1500,
+    DEAD_END_COST = 8000,
+    /* These count at each probe, beside the square of how deep it is in a margin. */
+    LIKELY_CRASH_COST = 300,
+    CRASH_COST = 3000,
 };
 
 typedef struct Outlook {
@@ -24,23 +27,31 @@ typedef struct Outlook {
     int32_t clear_probes;
 } Outlook;
 
-/* A graze costs little and a hit a lot. */
-static int64_t intrusion_cost(Fixed depth, int32_t weight) {
+static int64_t graze_cost(Fixed depth) {
     int64_t units = depth / FIXED_ONE + 1;
-    return units * units * weight;
+    return units * units;
+}
+
+static int64_t wall_cost(const Sight *sight, Vec place) {
+    Fixed gap = sight_wall_clearance(sight, place) - sight->rules->snout_radius;
+    return gap >= HAZARD_MARGIN ? 0 : graze_cost(HAZARD_MARGIN - gap) + (gap < 0 ? CRASH_COST : 0);
+}
+
+static int64_t hazard_cost(const Hazard *hazard, Vec place, int32_t probe) {
+    int64_t squared = vec_length_squared(vec_sub(place, hazard->offset));
+    int64_t overlap = fixed_squared(hazard->radius) - squared;
+    if (overlap <= 0 || probe < hazard->first_probe || probe > hazard->last_probe) {
+        return 0;
+    }
+    int64_t crash = hazard->is_guess ? LIKELY_CRASH_COST : CRASH_COST;
+    return graze_cost((Fixed)(overlap / hazard->radius / 2)) +
+           (squared < fixed_squared(hazard->core) ? crash : 0);
 }
 
 static int64_t place_cost(const Outlook *outlook, Vec place, int32_t probe) {
-    const Hazards *hazards = &outlook->hazards;
-    Fixed into_wall = hazards->wall_clearance - sight_wall_clearance(outlook->sight, place);
-    int64_t cost = into_wall > 0 ? intrusion_cost(into_wall, HAZARD_CERTAIN) : 0;
-    for (uint32_t i = 0; i < hazards->count; i++) {
-        const Hazard *hazard = &hazards->items[i];
-        int64_t overlap =
-            fixed_squared(hazard->radius) - vec_length_squared(vec_sub(place, hazard->offset));
-        if (overlap > 0 && probe >= hazard->first_probe && probe <= hazard->last_probe) {
-            cost += intrusion_cost((Fixed)(overlap / hazard->radius / 2), hazard->weight);
-        }
+    int64_t cost = wall_cost(outlook->sight, place);
+    for (uint32_t i = 0; i < outlook->hazards.count; i++) {
+        cost += hazard_cost(&outlook->hazards.items[i], place, probe);
     }
     /* What comes sooner is surer, and leaves less time to think again. */
     return cost * (PROBE_COUNT + 2 - probe);
@@ -52,14 +63,15 @@ static bool circle_is_clear(const Outlook *outlook, Pose pose, bool clockwise, i
     Fixed radius = sight->turn_radius;
     Vec centre =
         vec_add(pose.position, aim_turn_centre(&sight->motion, radius, pose.angle, clockwise));
-    if (sight_wall_clearance(sight, centre) < radius + hazards->wall_clearance) {
+    if (sight_wall_clearance(sight, centre) < radius + sight->rules->snout_radius + HAZARD_MARGIN) {
         return false;
     }
     for (uint32_t i = 0; i < hazards->count; i++) {
         const Hazard *hazard = &hazards->items[i];
         int64_t squared = vec_length_squared(vec_sub(centre, hazard->offset));
-        if (squared < fixed_squared(radius + hazard->radius) && probe <= hazard->last_probe &&
-            squared >= fixed_squared(max_i32(radius - hazard->radius, 0))) {
+        Fixed room = hazard->radius - HAZARD_MARGIN / 2;
+        if (squared < fixed_squared(radius + room) && probe <= hazard->last_probe &&
+            squared >= fixed_squared(max_i32(radius - room, 0))) {
             return false;
         }
     }
@@ -129,9 +141,9 @@ Angle avoid_hazards(const Sight *sight, Wish wish) {
     outlook.clear_probes =
         clamp_i32(wish.distance / sight->motion.spacing, PROBES_DARING, PROBES_AT_EASE);
     hazards_gather(&outlook.hazards, sight);
-    bool in_the_open =
-        outlook.hazards.count == 0 && sight_wall_clearance(sight, (Vec){0, 0}) >
-                                          outlook.hazards.range + outlook.hazards.wall_clearance;
+    bool in_the_open = outlook.hazards.count == 0 &&
+                       sight_wall_clearance(sight, (Vec){0, 0}) >
+                           outlook.hazards.range + sight->rules->snout_radius + HAZARD_MARGIN;
     int64_t risk = in_the_open ? 0 : path_cost(&outlook, wish.heading, INT64_MAX);
     return risk == 0 ? wish.heading : best_detour(&outlook, wish.heading, risk);
 }

@@ -5,8 +5,8 @@
 
 enum {
     QUICKEST_REACTION_TICKS = 3,
-    SLOWEST_REACTION_TICKS = 9,
-    WORST_AIM_ERROR = ANGLE_FULL / 24,
+    SLOWEST_REACTION_TICKS = 12,
+    WORST_AIM_ERROR = ANGLE_FULL / 16,
     FILLER_SKILL_MIN = 30,
     /* Bots draw from streams of their own, so they may share a seed with the world. */
     PLAY_STREAM = 0xB07,
@@ -40,10 +40,13 @@ static int32_t by_skill(const Bot *bot, int32_t worst, int32_t best) {
     return worst + (best - worst) * bot->skill / BOT_SKILL_MAX;
 }
 
+static int32_t reaction_ticks(const Bot *bot) {
+    return by_skill(bot, SLOWEST_REACTION_TICKS, QUICKEST_REACTION_TICKS);
+}
+
 bool bot_wants_view(const Bot *bot, Tick tick) {
     int32_t waited = tick_since(tick, bot->thought_at);
-    return !bot->has_thought || waited < 0 ||
-           waited >= by_skill(bot, SLOWEST_REACTION_TICKS, QUICKEST_REACTION_TICKS);
+    return !bot->has_thought || waited < 0 || waited >= reaction_ticks(bot);
 }
 
 static void keep_time(Bot *bot, Tick tick) {
@@ -84,6 +87,8 @@ Angle bot_steer(Bot *bot, const Rules *rules, const View *view) {
     Sight sight = sight_make(rules, view);
     Wish wish = KINDS[bot->kind].plan(bot, &sight);
     wish.heading = angle_add(wish.heading, bot->aim_error);
+    /* It cannot change its mind before its next thought. */
+    wish.distance = max_i32(wish.distance, 2 * reaction_ticks(bot) * sight.motion.step);
     bot->target = avoid_hazards(&sight, wish);
     return bot->target;
 }

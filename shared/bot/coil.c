@@ -1,8 +1,8 @@
 #include "bot/coil.h"
 
-/* How far outside the sharpest mouse's notice a coil is laid. */
-#define COIL_MARGIN FIXED(12)
-#define LANE_WIDTH FIXED(36)
+#include "bot/prey.h"
+
+#define LANE_WIDTH FIXED(28)
 #define FLIGHT_MAX FIXED(300)
 
 enum { LANE_LEFT = 1, LANE_MIDDLE = 2, LANE_RIGHT = 4 };
@@ -10,8 +10,7 @@ enum { LANE_LEFT = 1, LANE_MIDDLE = 2, LANE_RIGHT = 4 };
 Fixed coil_radius(const Sight *sight) {
     /* The body has to last for half a circle, and then for the strike across it. */
     Fixed affordable = sight->body ? (sight->body->length - LANE_WIDTH) / 5 : 0;
-    Fixed unnoticed = sight->rules->mouse_awareness_max + COIL_MARGIN;
-    return max_i32(min_i32(affordable, unnoticed), sight->turn_radius / 4 * 5);
+    return max_i32(min_i32(affordable, prey_unnoticed_distance(sight)), sight->turn_radius / 4 * 5);
 }
 
 static int32_t lane_of(Fixed across) {

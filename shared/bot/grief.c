@@ -5,9 +5,9 @@
 #include "bot/prey.h"
 
 #define HUNGRY FIXED_MILLI(350)
-/* Nearer to its victim than this, it goes for the snake rather than for the snake's mouse. */
-#define CUT_RANGE FIXED(220)
-#define CUT_LEAD FIXED(110)
+/* It crosses this far in front of its victim, if that can be done within the range. */
+#define CUT_LEAD FIXED(80)
+#define CUT_RANGE FIXED(450)
 
 /* Short snakes are the newcomers, so they are worth a longer way. */
 static const ViewSnake *choose_victim(const Sight *sight) {
@@ -38,16 +38,37 @@ static const ViewCreature *nearest_food(const Sight *sight, Vec position) {
     return nearest;
 }
 
+/* The point of the victim's course that both reach, the griefer a little sooner. */
+static bool find_cut(const Sight *sight, const ViewSnake *victim, Vec *cut) {
+    Vec offset = sight_offset(sight, victim->head.position);
+    Vec course = vec_from_angle(victim->head.angle, FIXED_ONE);
+    int64_t advantage = -vec_dot(offset, course) / FIXED_ONE - CUT_LEAD;
+    if (advantage <= 0) {
+        return false;
+    }
+    int64_t along = (vec_length_squared(offset) - fixed_squared(CUT_LEAD)) / (2 * advantage);
+    if (along > CUT_RANGE) {
+        return false;
+    }
+    *cut = vec_add(offset, vec_scale(course, (Fixed)along, FIXED_ONE));
+    return true;
+}
+
 Wish plan_griefer(Bot *bot, const Sight *sight) {
     const ViewSnake *victim = choose_victim(sight);
     if (!victim || sight->view->self.hunger < HUNGRY) {
         return plan_trapper(bot, sight);
     }
-    Vec offset = sight_offset(sight, victim->head.position);
+    Vec cut;
+    if (find_cut(sight, victim, &cut)) {
+        /* Once it is there, it carries on across. */
+        bool crossing = rough_length(cut) < sight->turn_radius;
+        return (Wish){crossing ? sight->head.angle : vec_angle(cut), 0};
+    }
     const ViewCreature *meal = nearest_food(sight, victim->head.position);
-    if (meal && rough_length(offset) > CUT_RANGE) {
+    if (meal) {
         return prey_pursue(sight, meal);
     }
-    Vec cut = vec_add(offset, vec_from_angle(victim->head.angle, CUT_LEAD));
-    return (Wish){aim_to_reach(&sight->motion, sight->head.angle, cut, sight->turn_radius), 0};
+    Vec ahead = vec_add(victim->head.position, vec_from_angle(victim->head.angle, CUT_RANGE));
+    return (Wish){vec_angle(sight_offset(sight, ahead)), WISH_ONWARD};
 }

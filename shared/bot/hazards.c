@@ -1,10 +1,7 @@
 #include "bot/hazards.h"
 
-/* Room for a late reaction and for the gaps between probes. */
-#define MARGIN FIXED(7)
-
 /* Every other point of a body is enough, since the discs overlap. */
-enum { BODY_STRIDE = 2, HAZARD_LIKELY = 3 };
+enum { BODY_STRIDE = 2, BLUR_PERCENT = 35, KEEP_RIGHT_SHARE = 6 };
 
 static Hazard *farthest(Hazards *hazards) {
     Hazard *found = hazards->items;
@@ -31,40 +28,43 @@ static void add(Hazards *hazards, Hazard hazard) {
     }
 }
 
-static void add_solid(Hazards *hazards, Vec offset, Fixed radius) {
-    add(hazards, (Hazard){offset, radius, 0, UINT8_MAX, HAZARD_CERTAIN});
+static Hazard lasting_hazard(Vec offset, Fixed core) {
+    return (Hazard){offset, core, core + HAZARD_MARGIN, .last_probe = UINT8_MAX};
 }
 
 static void add_props(Hazards *hazards, const Sight *sight) {
     for (uint32_t i = 0; i < sight->view->prop_count; i++) {
         const ViewProp *prop = &sight->view->props[i];
         if (prop_death_cause((PropKind)prop->kind) != DEATH_NONE) {
-            add_solid(hazards, sight_offset(sight, prop->position),
-                      prop->radius + sight->rules->snout_radius + MARGIN);
+            Fixed core = prop->radius + sight->rules->snout_radius;
+            add(hazards, lasting_hazard(sight_offset(sight, prop->position), core));
         }
     }
 }
 
-static Fixed body_clearance(const Sight *sight) {
-    return sight->rules->body_radius + sight->rules->snout_radius + MARGIN;
+/* A little wide, to cover the notches between one disc and the next. */
+static Fixed body_core(const Sight *sight) {
+    return sight->rules->body_radius + sight->rules->snout_radius + sight->motion.spacing / 4;
 }
 
 static void add_body(Hazards *hazards, const Sight *sight, const ViewSnake *rival) {
-    Fixed radius = body_clearance(sight) + sight->motion.spacing / 4;
+    Fixed core = body_core(sight);
     uint32_t points = sight_body_points(sight, rival);
     uint32_t to_tail = (uint32_t)(max_i32(rival->length, 0) / sight->motion.spacing);
     uint32_t back = 0;
     while (back < points) {
         Vec offset = sight_offset(sight, trail_point(&rival->trail, back));
-        Fixed beyond = max_i32(abs_i32(offset.x), abs_i32(offset.y)) - hazards->range - radius;
+        Fixed beyond = max_i32(abs_i32(offset.x), abs_i32(offset.y)) - hazards->range - core;
         if (beyond > 0) {
             /* A body cannot come back into range in fewer points than this. */
             back += BODY_STRIDE + (uint32_t)(beyond / sight->motion.spacing);
             continue;
         }
         /* The tail will have left this point by then, unless the rival eats. */
-        uint32_t gone = min_u32(to_tail - min_u32(back, to_tail) + PROBE_COUNT / 2, UINT8_MAX);
-        add(hazards, (Hazard){offset, radius, 0, (uint8_t)gone, HAZARD_CERTAIN});
+        Hazard piece = lasting_hazard(offset, core);
+        piece.last_probe =
+            (uint8_t)min_u32(to_tail - min_u32(back, to_tail) + PROBE_COUNT / 2, UINT8_MAX);
+        add(hazards, piece);
         back += BODY_STRIDE;
     }
 }
@@ -80,18 +80,23 @@ static void add_forecast(Hazards *hazards, const Sight *sight, const ViewSnake *
     for (int32_t probe = BODY_STRIDE; probe <= PROBE_COUNT; probe += BODY_STRIDE) {
         offset = vec_add(offset, vec_from_angle(angle, BODY_STRIDE * sight->motion.spacing));
         angle = angle_add(angle, swing);
-        Fixed radius = body_clearance(sight) + (probe + 2) * (sight->motion.spacing / 4);
-        uint8_t first_probe = (uint8_t)max_i32(probe - head_start, 0);
-        add(hazards, (Hazard){offset, radius, first_probe, UINT8_MAX, HAZARD_LIKELY});
+        Hazard piece = lasting_hazard(offset, body_core(sight));
+        piece.radius += probe * (sight->motion.spacing * BLUR_PERCENT / 100);
+        piece.first_probe = (uint8_t)max_i32(probe - head_start, 0);
+        piece.is_guess = true;
+        add(hazards, piece);
     }
 }
 
 static void add_rival(Hazards *hazards, const Sight *sight, const ViewSnake *rival) {
     add_body(hazards, sight, rival);
-    if (rough_length(sight_offset(sight, rival->head.position)) > 2 * hazards->range) {
+    if (rough_length(sight_offset(sight, rival->head.position)) >
+        hazards->range + PROBE_COUNT * sight->motion.spacing) {
         return;
     }
-    add_forecast(hazards, sight, rival, 0);
+    /* Expecting a rival to bear right makes a bot bear right too. Two that meet head-on then pass,
+     * where mirrored dodges would collide. */
+    add_forecast(hazards, sight, rival, -sight->motion.max_turn / KEEP_RIGHT_SHARE);
     if (abs_i32(rival->turn) > sight->motion.max_turn / 4) {
         add_forecast(hazards, sight, rival, rival->turn);
     }
@@ -99,8 +104,7 @@ static void add_rival(Hazards *hazards, const Sight *sight, const ViewSnake *riv
 
 void hazards_gather(Hazards *hazards, const Sight *sight) {
     hazards->count = 0;
-    hazards->range = PROBE_COUNT * sight->motion.spacing + sight->turn_radius;
-    hazards->wall_clearance = sight->rules->snout_radius + MARGIN;
+    hazards->range = PROBE_COUNT * sight->motion.spacing + sight->turn_radius * 2;
     add_props(hazards, sight);
     if (sight->rules->rivals == RIVALS_GHOST) {
         return;

@@ -8,19 +8,20 @@ enum { PROBE_COUNT = 12, HAZARDS_MAX = 160 };
 
 typedef struct Hazard {
     Vec offset;                      /* from the head */
-    Fixed radius;                    /* a head's centre should stay outside this */
+    Fixed core;                      /* a head whose centre is inside this dies */
+    Fixed radius;                    /* and one outside this is at ease */
     uint8_t first_probe, last_probe; /* when it is there */
-    uint8_t weight;                  /* less for a guess than for a fact */
+    bool is_guess;
 } Hazard;
 
 typedef struct Hazards {
     Hazard items[HAZARDS_MAX];
     uint32_t count;
-    Fixed range;          /* no path that is looked at goes further from the head */
-    Fixed wall_clearance; /* what a head's centre should keep from a wall */
+    Fixed range; /* no path that is looked at goes further from the head */
 } Hazards;
 
-enum { HAZARD_CERTAIN = 8 };
+/* Room for a late reaction and for the gaps between probes. */
+#define HAZARD_MARGIN FIXED(9)
 
 /* In a crowd too thick for the list, the farthest are left out. */
 void hazards_gather(Hazards *hazards, const Sight *sight);

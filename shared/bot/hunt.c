@@ -37,7 +37,7 @@ static int64_t effort_cost(const Sight *sight, const ViewCreature *prey) {
     int64_t effort = distance + CHASE_LENGTH;
     if (!prey_can_be_run_down(sight, prey)) {
         Fixed radius = coil_radius(sight);
-        Fixed too_tight = max_i32(sight->rules->mouse_awareness_max - radius, 0);
+        Fixed too_tight = max_i32(prey_unnoticed_distance(sight) - radius, 0);
         Fixed cramped = max_i32(radius - sight_wall_clearance(sight, offset), 0);
         effort += COIL_LENGTH + 20 * (int64_t)too_tight + 10 * (int64_t)cramped;
     }

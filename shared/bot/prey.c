@@ -6,6 +6,8 @@
 /* A chase that would be longer than this is not worth the hunger. */
 #define CHASE_LENGTH_MAX FIXED(600)
 
+#define NOTICE_MARGIN FIXED(12)
+
 enum { LEAD_TICKS_MAX = 12 };
 
 bool prey_is_food(const ViewCreature *creature) {
@@ -39,9 +41,19 @@ Fixed prey_worth(const Sight *sight, const ViewCreature *prey) {
     return worth_fit(rules, tier, worth_snake_tier(rules, sight->body ? sight->body->length : 0));
 }
 
+Fixed prey_unnoticed_distance(const Sight *sight) {
+    const Rules *rules = sight->rules;
+    Fixed keenness = sight->view->round.night ? rules->night_awareness : FIXED_ONE;
+    return fixed_mul(rules->mouse_awareness_max, keenness) + NOTICE_MARGIN;
+}
+
 Wish prey_pursue(const Sight *sight, const ViewCreature *prey) {
     Vec offset = sight_offset(sight, prey->position);
     Fixed distance = rough_length(offset);
+    if (sight->body && sight->body->shielded) {
+        bool clockwise = aim_passes_clockwise(sight->head.angle, offset);
+        return (Wish){aim_to_orbit(offset, prey_unnoticed_distance(sight), clockwise), distance};
+    }
     int32_t lead_ticks = min_i32(distance / max_i32(sight->motion.step, 1), LEAD_TICKS_MAX);
     Vec ahead = vec_add(offset, vec_scale(prey->velocity, lead_ticks, 1));
     Fixed reach = sight->rules->eat_distance * 3 / 4;

@@ -11,5 +11,8 @@ bool prey_can_be_run_down(const Sight *sight, const ViewCreature *prey);
 /* What eating it would give the viewer, up to FIXED_ONE for a full meal. */
 Fixed prey_worth(const Sight *sight, const ViewCreature *prey);
 
-/* Heads for where the prey will be. */
+/* No prey is startled by a head that stays this far off. */
+Fixed prey_unnoticed_distance(const Sight *sight);
+
+/* Heads for where the prey will be. A shielded snake cannot eat, so it waits outside its notice. */
 Wish prey_pursue(const Sight *sight, const ViewCreature *prey);

@@ -1,1 +1,1 @@
-ratsnake_unit_tests(rs_bot m)
+ratsnake_unit_tests(rs_balance m)

@@ -68,8 +68,8 @@ TEST(a_destination_inside_the_turning_circle_is_reached_by_turning_away_first) {
     Motion motion = motion_at(DIFFICULTY_NORMAL);
     for (int degrees = -180; degrees < 180; degrees += 15) {
         Pose head = {{FIXED(70), FIXED(-30)}, angle_from_degrees(FIXED(degrees))};
-        Vec left = vec_add(head.position,
-                           vec_from_angle(angle_add(head.angle, ANGLE_QUARTER), FIXED(30)));
+        Vec left =
+            vec_add(head.position, vec_from_angle(angle_add(head.angle, ANGLE_QUARTER), FIXED(30)));
         assert_true(angle_offset(head.angle, bot_aim_at(&motion, head, left)) < 0);
         assert_true(way_taken(&motion, head, left) < 2 * PI * turn_radius(&motion));
     }
