@@ -1,0 +1,40 @@
+#include "client/app/input/input.h"
+
+#include <string.h>
+
+void input_handle(Input *input, const SDL_Event *event, const InputTarget *target) {
+    if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
+        input_release(input, target->steering);
+    }
+    keyboard_handle(input, event, target);
+    pointer_handle(input, event, target);
+    gamepad_handle(input, event, target);
+}
+
+bool input_has_press(const Input *input) {
+    const Intent *intent = &input->intent;
+    return intent->command != MENU_COMMAND_NONE || intent->action != ACTION_NONE ||
+           intent->key != SDL_SCANCODE_UNKNOWN || intent->pointer == POINTER_DOWN ||
+           intent->pointer == POINTER_UP ||
+           strlen(intent->typed) + SDL_TEXTINPUTEVENT_TEXT_SIZE > TYPED_SIZE;
+}
+
+Intent input_take(Input *input, Microseconds now) {
+    gamepad_repeat(input, now);
+    Intent intent = input->intent;
+    input->intent = (Intent){.device = intent.device,
+                             .at = intent.at,
+                             .pointer_held = intent.pointer_held,
+                             .action = ACTION_NONE};
+    return intent;
+}
+
+void input_release(Input *input, Steering *steering) {
+    if (steering) {
+        steering_release_all(steering);
+    }
+    memset(input->keys_held, 0, sizeof input->keys_held);
+    input->leading = false;
+    input->intent.pointer_held = false;
+    input->repeating = MENU_COMMAND_NONE;
+}

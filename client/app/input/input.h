@@ -1,0 +1,47 @@
+/* Turns SDL's events into steering while the player steers, and into an Intent for the screen. */
+#pragma once
+
+#include "client/app/input/intent.h"
+#include "client/app/ui/ui.h"
+
+/* Where input goes just now. */
+typedef struct InputTarget {
+    SDL_Window *window;
+    const Ui *ui;
+    const Bindings *bindings;
+    float dead_zone;
+    Steering *steering; /* NULL in the menus */
+    Microseconds steering_time;
+} InputTarget;
+
+typedef struct Input {
+    Intent intent;
+    uint32_t steers; /* counts presses and pushes that went to the snake */
+
+    bool was_steering;
+    bool keys_held[ACTION_COUNT][KEYS_PER_ACTION];
+    bool leading; /* the pointer is held on the field */
+    SDL_FingerID finger;
+
+    /* A gamepad's direction in a menu, which repeats while it is held as a key would. */
+    MenuCommand stick_direction, repeating;
+    Microseconds repeat_at;
+    bool triggers_pulled[2];
+} Input;
+
+void input_handle(Input *input, const SDL_Event *event, const InputTarget *target);
+
+/* True if there is a press for the screen, which has to see it before any later event is read. */
+bool input_has_press(const Input *input);
+
+/* The intent for this frame. The next one starts empty. */
+Intent input_take(Input *input, Microseconds now);
+
+/* Lets go of every key and drag. `steering` may be NULL. */
+void input_release(Input *input, Steering *steering);
+
+/* The devices, for input.c. */
+void keyboard_handle(Input *input, const SDL_Event *event, const InputTarget *target);
+void pointer_handle(Input *input, const SDL_Event *event, const InputTarget *target);
+void gamepad_handle(Input *input, const SDL_Event *event, const InputTarget *target);
+void gamepad_repeat(Input *input, Microseconds now);

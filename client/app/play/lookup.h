@@ -1,0 +1,19 @@
+/* Looks a host up on a thread of its own, so that the window never waits for DNS. */
+#pragma once
+
+#include "net/address.h"
+
+typedef struct Lookup Lookup;
+
+typedef enum LookupState { LOOKUP_PENDING, LOOKUP_FOUND, LOOKUP_FAILED } LookupState;
+
+/* invite_resolve, or a test's stand-in. */
+typedef bool (*Resolver)(const Invite *invite, NetAddress *address, Error *error);
+
+Lookup *lookup_start(const Invite *invite, Resolver resolve);
+
+/* Sets the address once it is found, or the error once it has failed. */
+LookupState lookup_poll(Lookup *lookup, NetAddress *address, Error *error);
+
+/* Never waits: a thread that is still busy cleans up after itself. Takes NULL. */
+void lookup_release(Lookup *lookup);

@@ -1,0 +1,24 @@
+/* What a player can ask to play. */
+#pragma once
+
+#include "net/address.h"
+#include "sim/rules.h"
+
+enum { SOLO_BOTS_MAX = 15 };
+
+typedef struct SoloPlan {
+    uint32_t mode, difficulty, bots;
+    bool seeded;
+    uint64_t seed;
+} SoloPlan;
+
+typedef struct JoinPlan {
+    Invite invite;
+    char room[ROOM_NAME_SIZE];
+    char password[PASSWORD_SIZE];
+    bool spectate;
+} JoinPlan;
+
+static inline uint32_t solo_bots_max(Mode mode) {
+    return mode == MODE_WAVES ? WAVES_SEATS_MAX - 1 : SOLO_BOTS_MAX;
+}

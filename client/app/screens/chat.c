@@ -1,0 +1,30 @@
+#include "client/app/screens/overlay.h"
+#include "client/app/screens/page.h"
+#include "client/app/ui/text_field.h"
+
+typedef struct Chat {
+    char line[CHAT_SIZE];
+} Chat;
+
+static void show(App *app, void *state) {
+    Chat *chat = state;
+    Ui *ui = &app->ui;
+    Rect bar = overlay_bar(app, 760);
+    Rect close = cut_right(&bar, bar.h);
+    Rect send = cut_right(&bar, 100);
+    TextField field = {.name = "Message",
+                       .placeholder = "Say something to the room",
+                       .text = chat->line,
+                       .size = sizeof chat->line};
+    bool entered = ui_text_field(ui, bar, field);
+    entered = ui_button(ui, send, "Send") || entered;
+    if (entered && chat->line[0] != '\0') {
+        client_say(app->match->client, chat->line);
+    }
+    if (ui_icon_button(ui, close, (Icon){.name = "Close", .sprite = SPRITE_CROSS}) || entered ||
+        page_wants_back(app)) {
+        stack_pop(&app->stack);
+    }
+}
+
+const Screen CHAT_SCREEN = {"Chat", BEHIND_HUD, sizeof(Chat), .show = show};

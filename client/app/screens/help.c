@@ -1,0 +1,149 @@
+#include <string.h>
+
+#include "base/check.h"
+#include "client/app/draw/portraits.h"
+#include "client/app/screens/page.h"
+
+#define PICTURE 64.0F
+#define TOPIC_HEIGHT 136.0F
+
+typedef enum Tab { TAB_HUNTING, TAB_CONTROLS, TAB_WAVES, TAB_CREDITS, TAB_COUNT } Tab;
+
+typedef struct Topic {
+    Sprite picture;
+    const char *heading, *text;
+} Topic;
+
+static const Topic HUNTING[] = {
+    {SPRITE_MOUSE_COAT, "Eat or starve",
+     "Your hunger bar drains all the time, and only mice refill it. Each one makes you longer."},
+    {SPRITE_ALERT, "Mice run from heads",
+     "The longer you grow, the faster they get, and the more they are worth. The coat shows it."},
+    {SPRITE_APP_ICON, "Coil, then strike",
+     "Bodies block mice. Circle a fast one from afar, close the loop, and turn in. You may cross "
+     "yourself."},
+    {SPRITE_ROCK_MOSSY, "Mind your head",
+     "Walls, rocks, bushes and rivals kill. New rocks and bushes show a warning first."},
+    {SPRITE_CROWN, "Hunt",
+     "The highest score after five minutes wins. A death costs your length, but not your score."},
+    {SPRITE_HEADSTONE, "Survival",
+     "One life. Alone, last as long as you can. In company, the last snake alive wins."},
+};
+
+static const Topic WAVES[] = {
+    {SPRITE_HEART, "One team",
+     "Eat the quota to clear a wave. Lives are shared, and the field wraps round at its edges."},
+    {SPRITE_MUSHROOM, "Mushrooms",
+     "They kill, and every wave adds more. Each one standing pays a bonus when a wave is cleared."},
+    {SPRITE_JELLY, "Green jelly",
+     "It appears after a quick run of catches. Eat it to raise your combo, and keep catching."},
+    {SPRITE_TOAD, "Voles and toads",
+     "A vole is slow and filling. A toad is easy to catch, but toxic: it sets your hunger back."},
+    {SPRITE_WEASEL, "Weasels",
+     "A pack signals, then rushes at your tail. Meet them head first, or hide in tall grass."},
+    {SPRITE_MOON, "Night", "Every other wave is dark. You see less, and so do the mice."},
+};
+
+static void draw_picture(Canvas *canvas, Sprite sprite, Point center) {
+    draw_circle(canvas, center, PICTURE * 0.62F, COLOR_HOVER);
+    if (sprite == SPRITE_MOUSE_COAT) {
+        draw_sprite(canvas, sprite, center, PICTURE, 0, RGB(0xC9B299));
+        sprite = SPRITE_MOUSE_FACE;
+    }
+    draw_sprite(canvas, sprite, center, sprite == SPRITE_MOUSE_FACE ? PICTURE : PICTURE * 0.85F, 0,
+                COLOR_WHITE);
+}
+
+static void draw_topics(Canvas *canvas, Rect area, const Topic *topics, size_t count) {
+    Rect row = {0};
+    for (size_t i = 0; i < count; i++) {
+        row = i % 2 == 0 ? cut_top(&area, TOPIC_HEIGHT) : row;
+        Rect cell = rect_inset(cut_left(&row, share_of(area, 2)), 8);
+        draw_picture(canvas, topics[i].picture, (Point){cell.x + 40, cell.y + 42});
+        cut_left(&cell, 86);
+        draw_text(canvas, (Point){cell.x, cell.y + 12},
+                  style_colored(style_strong(0), COLOR_ACCENT), topics[i].heading);
+        draw_paragraph(canvas, (Point){cell.x, cell.y + 28}, style_body(cell.w), topics[i].text);
+    }
+}
+
+static Phrase keys_of(const Bindings *bindings, Action first, Action last) {
+    Phrase keys = {""};
+    for (Action action = first; action <= last; action++) {
+        keys = phrase("%s%s%s", keys.text, action == first ? "" : "  ",
+                      action_caption(bindings, action));
+    }
+    return keys;
+}
+
+static void draw_controls(Canvas *canvas, Rect area, const Bindings *bindings) {
+    const Phrase steer = keys_of(bindings, ACTION_UP, ACTION_RIGHT);
+    const Phrase turn = keys_of(bindings, ACTION_TURN_LEFT, ACTION_TURN_RIGHT);
+    const Phrase chat = keys_of(bindings, ACTION_CHAT, ACTION_CHAT);
+    const Phrase log = keys_of(bindings, ACTION_LOG, ACTION_LOG);
+    const Phrase stats = keys_of(bindings, ACTION_STATS, ACTION_STATS);
+    const char *const rows[][4] = {
+        {"", "Keyboard", "Mouse or touch", "Gamepad"},
+        {"Steer", steer.text, "Click or tap a spot", "Stick or D-pad"},
+        {"Loop", turn.text, "Hold and drag", "Shoulder buttons"},
+        {"Menu and pause", "Escape", "Top left button", "Start"},
+        {"Chat", chat.text, "Top left button", "X"},
+        {"Event log", log.text, "Top left button", "Y"},
+        {"Scroll the log", "Page Up, Page Down", "Wheel or arrows", "Triggers"},
+        {"Statistics", stats.text, "", "Back"},
+        {"Full screen", "F11", "Settings", "Settings"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Rect row = cut_top(&area, 38);
+        if (i % 2 == 1) {
+            draw_rounded(canvas, rect_inset(row, -3), UI_RADIUS, color_fade(COLOR_RAISED, 0.5F));
+        }
+        for (size_t column = 0; column < COUNT_OF(rows[i]); column++) {
+            Rect cell = cut_left(&row, share_of(area, COUNT_OF(rows[i])));
+            TextStyle style = i == 0 || column == 0 ? style_strong(cell.w) : style_body(cell.w);
+            draw_text(canvas, left_of(cell, 14),
+                      style_colored(style, i == 0 ? COLOR_ACCENT : COLOR_TEXT), rows[i][column]);
+        }
+    }
+}
+
+static void draw_credits(Canvas *canvas, Rect area) {
+    draw_logo(canvas, rect_center(cut_top(&area, 170)), 420, 0);
+    draw_paragraph(canvas, (Point){rect_center(area).x, area.y + 10},
+                   style_aligned(style_body(680), ALIGN_CENTER),
+                   "Version " RATSNAKE_VERSION ". Free software under the MIT licence.\n"
+                   "Its code, pictures and sounds were made for this game.\n\n"
+                   "It stands on SDL with SDL_image, SDL_mixer and SDL_ttf, on fontconfig and your "
+                   "system's fonts, and on ENet, libsodium, protobuf-c, inih, utf8proc, xxHash and "
+                   "zstd. Its server adds libuv, SQLite, libmicrohttpd and cJSON.\n\n"
+                   "Thanks to all who make them.");
+}
+
+static void show_hints_button(App *app, Rect place) {
+    bool *learned = app->settings.learned;
+    bool any = memchr(learned, true, sizeof app->settings.learned) != NULL;
+    if (any && ui_button(&app->ui, place, "Show the hints again")) {
+        memset(learned, 0, sizeof app->settings.learned);
+    }
+}
+
+static void show(App *app, void *state) {
+    static const char *const TABS[TAB_COUNT] = {"Hunting", "Controls", "Waves", "Credits"};
+    uint32_t *tab = state;
+    Canvas *canvas = app->ui.canvas;
+    Page page = page_begin(app, "Help", 1040, page_height_for(3 * (TOPIC_HEIGHT + UI_GAP)));
+    ui_tabs(&app->ui, cut_right(&page.heading, 620), TABS, TAB_COUNT, tab);
+    if (*tab == TAB_HUNTING) {
+        draw_topics(canvas, page.body, HUNTING, COUNT_OF(HUNTING));
+    } else if (*tab == TAB_CONTROLS) {
+        draw_controls(canvas, page.body, &app->settings.bindings);
+    } else if (*tab == TAB_WAVES) {
+        draw_topics(canvas, page.body, WAVES, COUNT_OF(WAVES));
+    } else {
+        draw_credits(canvas, page.body);
+    }
+    page_back_button(app, &page);
+    show_hints_button(app, cut_right(&page.footer, 260));
+}
+
+const Screen HELP_SCREEN = {.title = "Help", .state_size = sizeof(uint32_t), .show = show};

@@ -1,0 +1,84 @@
+/* Muting. The list is taken when the screen opens, so that no row moves under a finger. */
+#include "client/app/draw/portraits.h"
+#include "client/app/screens/page.h"
+#include "client/app/ui/list.h"
+#include "proto/words.h"
+
+enum { LISTED_MAX = 128 };
+
+typedef struct Players {
+    PlayerInfo items[LISTED_MAX];
+    uint32_t count;
+    List list;
+} Players;
+
+static void add(Players *players, const PlayerInfo *player, PlayerId own) {
+    if (player->is_bot || player->id == own || player->name[0] == '\0') {
+        return;
+    }
+    for (uint32_t i = 0; i < players->count; i++) {
+        if (words_names_clash(players->items[i].name, player->name)) {
+            return;
+        }
+    }
+    if (players->count < LISTED_MAX) {
+        players->items[players->count++] = *player;
+    }
+}
+
+/* Whoever spoke last comes first. */
+static void enter(App *app, void *state) {
+    Players *players = state;
+    const Match *match = app->match;
+    const Scene *scene = match->scene;
+    const Snapshot *snapshot = client_newest_snapshot(match->client);
+    PlayerId own = snapshot ? snapshot->view.self.player : 0;
+    for (uint32_t i = scene ? scene->feed_count : 0; i-- > 0;) {
+        if (scene->feed[i].type == FEED_CHAT) {
+            add(players, &scene->feed[i].player, own);
+        }
+    }
+    for (uint32_t i = 0; i < match->muted_count; i++) {
+        add(players, &match->muted[i], own);
+    }
+    for (uint32_t i = 0; scene && i < scene->top_count; i++) {
+        add(players, scene->top[i].player, own);
+    }
+}
+
+static void draw_player(Canvas *canvas, Rect row, const PlayerInfo *player, bool muted) {
+    draw_skin_swatch(canvas, left_of(row, 36), 18, player->skin);
+    draw_text(canvas, left_of(row, 72), style_body(row.w - 220), player->name);
+    TextStyle style = style_aligned(style_strong(0), ALIGN_RIGHT);
+    Color color = muted ? COLOR_WARNING : COLOR_MUTED;
+    draw_text(canvas, right_of(row, 54), style_colored(style, color), muted ? "Muted" : "Mute");
+    draw_sprite(canvas, muted ? SPRITE_MUTE : SPRITE_CHAT, right_of(row, 30), 24, 0, color);
+}
+
+static void show(App *app, void *state) {
+    Players *players = state;
+    Ui *ui = &app->ui;
+    Page page = page_begin(app, "Mute players", 600, 560);
+    if (players->count == 0) {
+        ui_placeholder(ui, page.body, "Nobody else is here to mute.");
+    }
+    ui_list_begin(ui, &players->list, page.body, players->count, UI_ROW);
+    for (uint32_t i = 0; i < players->count; i++) {
+        const PlayerInfo *player = &players->items[i];
+        Rect row = ui_list_row(ui, &players->list, i);
+        bool muted = match_has_muted(app->match, player);
+        if (ui_list_item(ui, &players->list, row, player->name)) {
+            match_set_muted(app->match, player, !muted);
+        }
+        if (ui_list_shows(&players->list, row)) {
+            draw_player(ui->canvas, row, player, muted);
+        }
+    }
+    ui_list_end(ui, &players->list);
+    page_back_button(app, &page);
+    draw_text(ui->canvas, right_of(page.footer, 0), style_aligned(style_note(0), ALIGN_RIGHT),
+              "Hides their chat from you. They are not told.");
+}
+
+const Screen PLAYERS_SCREEN = {
+    .title = "Mute players", .state_size = sizeof(Players), .show = show, .enter = enter};

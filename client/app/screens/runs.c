@@ -1,0 +1,80 @@
+/* The high scores of one mode and difficulty, and every past run. */
+#include "base/check.h"
+#include "client/app/screens/page.h"
+#include "client/app/ui/table.h"
+
+typedef enum Tab { TAB_BEST, TAB_PAST, TAB_COUNT } Tab;
+
+typedef struct RunsScreen {
+    Runs runs;
+    const Run *best[HIGH_SCORES_MAX];
+    uint32_t best_count;
+    uint32_t tab;
+    List list;
+} RunsScreen;
+
+static void enter(App *app, void *state) {
+    RunsScreen *screen = state;
+    runs_load(&app->store, &screen->runs);
+    screen->best_count = 0;
+    for (uint32_t rank = 1; rank <= HIGH_SCORES_MAX; rank++) {
+        screen->best[rank - 1] = runs_ranked(&screen->runs, app->settings.solo_mode,
+                                             app->settings.solo_difficulty, rank);
+        screen->best_count += screen->best[rank - 1] != NULL;
+    }
+}
+
+static const char *ending(const Run *run) {
+    if (run->given_up) {
+        return "Gave up";
+    }
+    if (run->cause != DEATH_NONE) {
+        return death_cause_phrase(run->cause);
+    }
+    return run->mode == MODE_HUNT ? "Time was up" : "Survived";
+}
+
+static void show_run(App *app, Table table, uint32_t index, const Run *run, bool is_latest) {
+    Phrase game = run->mode == MODE_WAVES ? phrase("Wave %u", run->wave)
+                                          : phrase("%s", mode_label(run->mode));
+    const Phrase cells[] = {
+        phrase("%u", run->score),   phrase("%u", run->length),
+        phrase_clock(run->seconds), phrase("%s, %s", game.text, difficulty_name(run->difficulty)),
+        phrase("%s", ending(run)),  phrase_date(run->time),
+    };
+    ui_table_row(&app->ui, table, index, cells, is_latest);
+}
+
+static void show(App *app, void *state) {
+    static const Column COLUMNS[] = {
+        {"Score", 0.10F, ALIGN_RIGHT}, {"Length", 0.10F, ALIGN_RIGHT}, {"Time", 0.10F, ALIGN_RIGHT},
+        {"Game", 0.22F, ALIGN_LEFT},   {"End", 0.24F, ALIGN_LEFT},     {"When", 0.24F, ALIGN_RIGHT},
+    };
+    RunsScreen *screen = state;
+    Ui *ui = &app->ui;
+    const Runs *runs = &screen->runs;
+    Page page = page_begin(app, "Scores", 1000, PAGE_HEIGHT);
+    Phrase best = phrase("Best at %s, %s", mode_label(app->settings.solo_mode),
+                         difficulty_name(app->settings.solo_difficulty));
+    const char *const tabs[TAB_COUNT] = {best.text, "All past runs"};
+    if (ui_tabs(ui, cut_right(&page.heading, 560), tabs, TAB_COUNT, &screen->tab)) {
+        screen->list = (List){0};
+    }
+    uint32_t count = screen->tab == TAB_BEST ? screen->best_count : runs->count;
+    if (count == 0) {
+        ui_placeholder(ui, page.body, "Finish a solo run, and it will be listed here.");
+    } else {
+        Table table = {COLUMNS, COUNT_OF(COLUMNS), &screen->list};
+        const Run *latest = &runs->items[runs->count - 1];
+        ui_table_begin(ui, table, page.body, count);
+        for (uint32_t i = 0; i < count; i++) {
+            const Run *run = screen->tab == TAB_BEST ? screen->best[i] : latest - i;
+            show_run(app, table, i, run, run == latest);
+        }
+        ui_list_end(ui, &screen->list);
+    }
+    page_back_button(app, &page);
+}
+
+const Screen RUNS_SCREEN = {
+    .title = "Scores", .state_size = sizeof(RunsScreen), .show = show, .enter = enter};

@@ -1,0 +1,106 @@
+/* The controls under a replay. They are two rows: the time line, and the buttons. */
+#include "client/app/play/viewer.h"
+#include "client/app/flow.h"
+#include "client/app/screens/overlay.h"
+#include "client/app/screens/page.h"
+
+#define BAR_WIDTH 800.0F
+#define LINE_HEIGHT 30.0F
+#define SEEK_STEP_SECONDS 5.0F
+
+typedef struct ViewerScreen {
+    bool has_told_problem;
+} ViewerScreen;
+
+static void show_time_line(Ui *ui, Playback *playback, Rect row) {
+    PlaybackStatus status = playback_status(playback);
+    WidgetState state = ui_widget(ui, "Time line", row, WIDGET_QUIET);
+    ui_draw_plate(ui, row, state, COLOR_RAISED);
+    TextStyle style = style_aligned(style_colored(style_note(0), COLOR_TEXT), ALIGN_CENTER);
+    draw_text(ui->canvas, rect_center(cut_left(&row, 64)), style,
+              phrase_clock((uint32_t)status.seconds).text);
+    draw_text(ui->canvas, rect_center(cut_right(&row, 64)), style,
+              phrase_clock((uint32_t)status.duration).text);
+
+    float share = status.duration > 0 ? status.seconds / status.duration : 0;
+    int32_t step = state.focused ? ui_take_step(ui) : 0;
+    if (ui_track(ui, row, state, &share) && ui->intent.pointer != POINTER_STILL) {
+        playback_seek(playback, share * status.duration);
+    } else if (step != 0) {
+        playback_seek(playback, status.seconds + (float)step * SEEK_STEP_SECONDS);
+    }
+}
+
+static void show_play_button(Ui *ui, Playback *playback, Rect place) {
+    PlaybackStatus status = playback_status(playback);
+    bool stopped = status.paused || status.at_end;
+    Icon icon = {"Play or pause", stopped ? SPRITE_PLAY : SPRITE_PAUSE, .lit = true,
+                 .flags = WIDGET_PREFERRED};
+    if (ui_icon_button(ui, place, icon) || ui->intent.action == ACTION_MENU) {
+        if (status.at_end) {
+            playback_seek(playback, 0);
+        }
+        playback_set_paused(playback, !stopped);
+    }
+}
+
+/* Two arrows with words between them. Returns -1 or 1 if one was pressed. */
+static int32_t show_arrows(Ui *ui, Rect box, const char *less, const char *words,
+                           const char *more) {
+    Icon left = {.name = less, .sprite = SPRITE_ARROW, .angle = HALF_TURN};
+    Icon right = {.name = more, .sprite = SPRITE_ARROW};
+    bool back = ui_icon_button(ui, cut_left(&box, box.h), left);
+    bool on = ui_icon_button(ui, cut_right(&box, box.h), right);
+    draw_text(ui->canvas, rect_center(box), style_aligned(style_strong(box.w), ALIGN_CENTER),
+              words);
+    return (int32_t)on - (int32_t)back;
+}
+
+static void show_buttons(App *app, Playback *playback, Rect row) {
+    Ui *ui = &app->ui;
+    show_play_button(ui, playback, cut_left(&row, 70));
+    cut_left(&row, UI_GAP);
+    float speed = playback_status(playback).speed;
+    Phrase speed_words = speed < 1 ? phrase("1/%.0f×", 1 / speed) : phrase("%.0f×", speed);
+    int32_t faster = show_arrows(ui, cut_left(&row, 170), "Slower", speed_words.text, "Faster");
+    if (faster != 0) {
+        playback_set_speed(playback, faster > 0 ? speed * 2 : speed / 2);
+    }
+    cut_left(&row, UI_GAP);
+    Rect leave = cut_right(&row, 110);
+    cut_right(&row, UI_GAP);
+    const char *followed = app->scene && app->scene->watched ? app->scene->watched->name : "";
+    int32_t step = show_arrows(ui, row, "Previous snake", followed, "Next snake");
+    if (step != 0) {
+        playback_follow_next(playback, step);
+    }
+    if (ui_button(ui, leave, "Leave")) {
+        flow_stop_watching(app);
+    }
+}
+
+static void show(App *app, void *state) {
+    ViewerScreen *screen = state;
+    Playback *playback = viewer_playback(app->viewer);
+    const char *problem = playback_status(playback).problem;
+    if (problem && !screen->has_told_problem) {
+        Error notice;
+        error_set(&notice, "%s", problem);
+        notices_add(&app->notices, &notice);
+        screen->has_told_problem = true;
+    }
+    overlay_log_and_stats(app);
+    Rect buttons = overlay_bar(app, BAR_WIDTH);
+    buttons.y -= UI_GAP;
+    Rect line = {buttons.x, buttons.y - UI_GAP - LINE_HEIGHT, buttons.w, LINE_HEIGHT};
+    Rect both = {line.x, line.y, line.w, line.h + UI_GAP + buttons.h};
+    draw_rounded(app->ui.canvas, rect_inset(both, -UI_GAP), UI_RADIUS + 6,
+                 color_fade(COLOR_NIGHT, 0.8F));
+    show_time_line(&app->ui, playback, line);
+    show_buttons(app, playback, buttons);
+    if (overlay_corner_button(app, CORNER_MENU, "Close", SPRITE_CROSS) || page_wants_back(app)) {
+        flow_stop_watching(app);
+    }
+}
+
+const Screen VIEWER_SCREEN = {"Replay", BEHIND_HUD, sizeof(ViewerScreen), .show = show};

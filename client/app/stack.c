@@ -1,0 +1,63 @@
+#include "client/app/stack.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+void *stack_push(Stack *stack, const Screen *screen) {
+    Layer *layer = memory_new(1, sizeof *layer);
+    *layer = (Layer){stack->top, screen, memory_new(1, screen->state_size + 1), 0};
+    stack->top = layer;
+    return layer->state;
+}
+
+void stack_pop(Stack *stack) {
+    Layer *layer = stack->top;
+    stack->top = layer->below;
+    layer->below = stack->popped;
+    stack->popped = layer;
+}
+
+void stack_pop_through(Stack *stack, const Screen *screen) {
+    const Layer *found = stack->top;
+    while (found && found->screen != screen) {
+        found = found->below;
+    }
+    while (found && stack->popped != found) {
+        stack_pop(stack);
+    }
+}
+
+bool stack_top_is(const Stack *stack, const Screen *screen) {
+    return stack->top->screen == screen;
+}
+
+static void close_popped(Stack *stack, App *app) {
+    while (stack->popped) {
+        Layer *layer = stack->popped;
+        stack->popped = layer->below;
+        if (layer->screen->close) {
+            layer->screen->close(app, layer->state);
+        }
+        free(layer->state);
+        free(layer);
+    }
+}
+
+bool stack_settle(Stack *stack, App *app, Ui *ui) {
+    bool changed = stack->top != stack->shown;
+    if (stack->shown) {
+        stack->shown->focus = ui->focus;
+    }
+    stack->shown = stack->top;
+    close_popped(stack, app);
+    if (changed && stack->top) {
+        ui->focus = stack->top->focus;
+        ui->held = 0;
+        stack->fresh = true;
+        if (stack->top->screen->enter) {
+            stack->top->screen->enter(app, stack->top->state);
+        }
+    }
+    return changed;
+}

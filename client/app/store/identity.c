@@ -1,0 +1,41 @@
+#include "client/app/store/identity.h"
+
+#include "base/check.h"
+
+static const StoredFile FILE_OF_KEY = {FOLDER_DATA, "identity.key"};
+
+static bool load_secret(const Store *store, uint8_t secret[KEY_SIZE], Error *error) {
+    char path[PATH_SIZE];
+    if (!store_prepare(store, FILE_OF_KEY, path, error)) {
+        return false;
+    }
+    if (file_load_or_create_secret(path, secret, KEY_SIZE, error)) {
+        return true;
+    }
+    if (!file_exists(path)) {
+        return false;
+    }
+    store_set_aside(store, path, error);
+    return file_load_or_create_secret(path, secret, KEY_SIZE, error);
+}
+
+KeyPair identity_load(const Store *store) {
+    uint8_t secret[KEY_SIZE];
+    Error error;
+    if (load_secret(store, secret, &error)) {
+        return key_pair_from_secret(secret);
+    }
+    error_prefix(&error, "Servers will not remember you: ");
+    notices_add(store->notices, &error);
+    return key_pair_generate();
+}
+
+void identity_nickname(const KeyPair *identity, char name[NAME_SIZE]) {
+    static const char *const MOODS[] = {"Mossy",  "Swift", "Sly",    "Dozy",  "Sunny", "Bold",
+                                        "Hungry", "Dewy",  "Nimble", "Quiet", "Merry", "Wily"};
+    static const char *const SNAKES[] = {"Adder", "Boa",    "Racer",  "Viper", "Krait",
+                                         "Mamba", "Python", "Garter", "Asp",   "Cobra"};
+    const uint8_t *key = identity->public_key.bytes;
+    snprintf(name, NAME_SIZE, "%s %s", MOODS[key[0] % COUNT_OF(MOODS)],
+             SNAKES[key[1] % COUNT_OF(SNAKES)]);
+}

@@ -1,0 +1,30 @@
+/* The replays of the player's solo runs and of the games that they hosted. */
+#pragma once
+
+#include "client/app/store/store.h"
+
+enum { REPLAYS_LISTED_MAX = 300, REPLAY_NAME_SIZE = 256 };
+
+extern const StoredFile FOLDER_OF_REPLAYS;
+
+/* The hosted server's data directory, which has a folder of replays of its own. */
+extern const StoredFile FOLDER_OF_HOST;
+
+typedef struct ReplayEntry {
+    char name[REPLAY_NAME_SIZE];
+    bool hosted;
+    int64_t time; /* of its last change, in seconds since 1970 */
+
+    bool examined; /* the rest is known only after replays_examine */
+    bool readable;
+    uint32_t mode, difficulty, seconds;
+} ReplayEntry;
+
+typedef struct ReplayList {
+    ReplayEntry items[REPLAYS_LISTED_MAX]; /* the newest, newest first */
+    uint32_t count;
+} ReplayList;
+
+void replays_list(const Store *store, ReplayList *list);
+void replays_examine(const Store *store, ReplayEntry *entry);
+bool replays_path(const Store *store, const ReplayEntry *entry, char path[PATH_SIZE], Error *error);

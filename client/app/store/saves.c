@@ -1,0 +1,136 @@
+#include "client/app/store/saves.h"
+
+#include <SDL_endian.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+
+static const char SIGNATURE[8] = {'R', 'S', 'N', 'K', 'S', 'A', 'V', 'E'};
+
+static const size_t SUMMARY_FIELDS[] = {
+    offsetof(Run, mode),   offsetof(Run, difficulty), offsetof(Run, bots),    offsetof(Run, score),
+    offsetof(Run, length), offsetof(Run, wave),       offsetof(Run, seconds), offsetof(Run, time),
+};
+
+enum {
+    SAVE_FORMAT = 1,
+    SAVE_FILE_MAX = 64 << 20,
+    WORD = sizeof(uint32_t),
+    SUMMARY_AT = sizeof SIGNATURE + WORD,
+    HEADER_SIZE = SUMMARY_AT + COUNT_OF(SUMMARY_FIELDS) * WORD,
+    CHECKSUM_SIZE = sizeof(uint64_t),
+    SAVE_NAME_SIZE = 32,
+};
+
+static StoredFile file_of(Mode mode, char name[SAVE_NAME_SIZE]) {
+    snprintf(name, SAVE_NAME_SIZE, "%s.save", mode_name(mode));
+    return (StoredFile){FOLDER_DATA, name};
+}
+
+static bool find_save(const Store *store, Mode mode, char path[PATH_SIZE]) {
+    char name[SAVE_NAME_SIZE];
+    return store_find(store, file_of(mode, name), path);
+}
+
+/* Between little-endian and this machine's order, either way. */
+static void copy_word(void *to, const void *from) {
+    uint32_t word;
+    memcpy(&word, from, WORD);
+    word = SDL_SwapLE32(word);
+    memcpy(to, &word, WORD);
+}
+
+static uint64_t checksum(const uint8_t *bytes, size_t size) {
+    return SDL_SwapLE64(XXH64(bytes, size, 0));
+}
+
+bool save_write(const Store *store, const Save *save) {
+    size_t covered = HEADER_SIZE + save->size;
+    uint8_t *file = memory_new(covered + CHECKSUM_SIZE, 1);
+    memcpy(file, SIGNATURE, sizeof SIGNATURE);
+    copy_word(file + sizeof SIGNATURE, &(uint32_t){SAVE_FORMAT});
+    for (size_t i = 0; i < COUNT_OF(SUMMARY_FIELDS); i++) {
+        copy_word(file + SUMMARY_AT + i * WORD, (const char *)&save->summary + SUMMARY_FIELDS[i]);
+    }
+    memcpy(file + HEADER_SIZE, save->bytes, save->size);
+    memcpy(file + covered, &(uint64_t){checksum(file, covered)}, CHECKSUM_SIZE);
+
+    char name[SAVE_NAME_SIZE];
+    bool written =
+        store_write(store, file_of(save->summary.mode, name), file, covered + CHECKSUM_SIZE);
+    free(file);
+    return written;
+}
+
+static bool is_whole(const uint8_t *file, size_t size) {
+    if (size < HEADER_SIZE + CHECKSUM_SIZE || memcmp(file, SIGNATURE, sizeof SIGNATURE) != 0) {
+        return false;
+    }
+    size_t covered = size - CHECKSUM_SIZE;
+    return memcmp(file + covered, &(uint64_t){checksum(file, covered)}, CHECKSUM_SIZE) == 0;
+}
+
+static bool is_newer(const uint8_t *file) {
+    uint32_t format;
+    copy_word(&format, file + sizeof SIGNATURE);
+    return format > SAVE_FORMAT;
+}
+
+/* Takes the file's memory over. */
+static Save unwrap(uint8_t *file, size_t size) {
+    Save save = {.bytes = file, .size = size - HEADER_SIZE - CHECKSUM_SIZE};
+    for (size_t i = 0; i < COUNT_OF(SUMMARY_FIELDS); i++) {
+        copy_word((char *)&save.summary + SUMMARY_FIELDS[i], file + SUMMARY_AT + i * WORD);
+    }
+    memmove(file, file + HEADER_SIZE, save.size);
+    return save;
+}
+
+Save save_read(const Store *store, Mode mode) {
+    char path[PATH_SIZE];
+    if (!find_save(store, mode, path)) {
+        return (Save){0};
+    }
+    Error error;
+    size_t size;
+    uint8_t *file = file_read(path, SAVE_FILE_MAX, &size, &error);
+    if (!file) {
+        store_set_aside(store, path, &error);
+    } else if (!is_whole(file, size)) {
+        error_set(&error, "%s: the saved run is cut short or altered", path);
+        store_set_aside(store, path, &error);
+    } else if (is_newer(file)) {
+        error_set(&error, "%s: the saved run needs a newer release of Ratsnake", path);
+        store_set_aside(store, path, &error);
+    } else {
+        Save save = unwrap(file, size);
+        if (save.summary.mode == mode && save.summary.difficulty < DIFFICULTY_COUNT) {
+            return save;
+        }
+        error_set(&error, "%s: this is no run of %s", path, mode_name(mode));
+        store_set_aside(store, path, &error);
+    }
+    free(file);
+    return (Save){0};
+}
+
+void save_set_aside(const Store *store, Mode mode, const Error *why) {
+    char path[PATH_SIZE];
+    if (find_save(store, mode, path)) {
+        Error error = *why;
+        error_prefix(&error, "%s: ", path);
+        store_set_aside(store, path, &error);
+    }
+}
+
+void save_remove(const Store *store, Mode mode) {
+    char path[PATH_SIZE];
+    if (find_save(store, mode, path) && remove(path) != 0) {
+        Error error;
+        error_set(&error, "Could not remove the finished run %s", path);
+        notices_add(store->notices, &error);
+    }
+}

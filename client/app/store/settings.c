@@ -1,0 +1,123 @@
+#include "client/app/store/settings.h"
+
+#include <string.h>
+
+#include "base/check.h"
+#include "base/text.h"
+#include "config/value.h"
+#include "sim/rules.h"
+
+#define FIELD(field) OPTION_FIELD(Settings, field)
+
+static const Option OPTIONS[] = {
+    {"player", "name", OPTION_TEXT, FIELD(name), .initial = ""},
+    {"player", "skin", OPTION_WHOLE, FIELD(skin), .initial = "0", .max = SKIN_COUNT},
+    {"sound", "effects", OPTION_WHOLE, FIELD(effects_volume), .initial = "80", .max = 100},
+    {"sound", "music", OPTION_WHOLE, FIELD(music_volume), .initial = "50", .max = 100},
+    {"display", "full_screen", OPTION_BOOL, FIELD(full_screen), .initial = "off"},
+    {"display", "reduced_motion", OPTION_BOOL, FIELD(reduced_motion), .initial = "off"},
+    {"gamepad", "dead_zone", OPTION_WHOLE, FIELD(dead_zone), .initial = "25", .min = DEAD_ZONE_MIN,
+     .max = DEAD_ZONE_MAX},
+
+    {"solo", "mode", OPTION_CHOICE, FIELD(solo_mode), .initial = "hunt", .choices = MODE_NAMES},
+    {"solo", "difficulty", OPTION_CHOICE, FIELD(solo_difficulty), .initial = "normal",
+     .choices = DIFFICULTY_NAMES},
+    {"solo", "hunt_bots", OPTION_WHOLE, FIELD(solo_bots[MODE_HUNT]), .initial = "7",
+     .max = SOLO_BOTS_MAX},
+    {"solo", "survival_bots", OPTION_WHOLE, FIELD(solo_bots[MODE_SURVIVAL]), .initial = "0",
+     .max = SOLO_BOTS_MAX},
+    {"solo", "waves_bots", OPTION_WHOLE, FIELD(solo_bots[MODE_WAVES]), .initial = "0",
+     .max = WAVES_SEATS_MAX - 1},
+
+    {"host", "mode", OPTION_CHOICE, FIELD(host_mode), .initial = "hunt", .choices = MODE_NAMES},
+    {"host", "difficulty", OPTION_CHOICE, FIELD(host_difficulty), .initial = "normal",
+     .choices = DIFFICULTY_NAMES},
+    {"host", "snakes", OPTION_WHOLE, FIELD(host_snakes), .initial = "8", .min = 1,
+     .max = HOST_SEATS},
+    {"host", "port", OPTION_WHOLE, FIELD(host_port), .initial = "7287", .max = UINT16_MAX},
+    {"host", "this_computer_only", OPTION_BOOL, FIELD(host_this_computer_only), .initial = "off"},
+
+    {"learned", "steering", OPTION_BOOL, FIELD(learned[LESSON_STEERING]), .initial = "off"},
+    {"learned", "hunger", OPTION_BOOL, FIELD(learned[LESSON_HUNGER]), .initial = "off"},
+    {"learned", "coiling", OPTION_BOOL, FIELD(learned[LESSON_COILING]), .initial = "off"},
+    {"learned", "waves", OPTION_BOOL, FIELD(learned[LESSON_WAVES]), .initial = "off"},
+    {"learned", "jelly", OPTION_BOOL, FIELD(learned[LESSON_JELLY]), .initial = "off"},
+    {"learned", "toads", OPTION_BOOL, FIELD(learned[LESSON_TOADS]), .initial = "off"},
+    {"learned", "weasels", OPTION_BOOL, FIELD(learned[LESSON_WEASELS]), .initial = "off"},
+};
+
+static const OptionTable TABLE = {OPTIONS, COUNT_OF(OPTIONS)};
+static const StoredFile FILE_OF_SETTINGS = {FOLDER_CONFIG, "settings.ini"};
+
+/* Each has a key for every action. */
+static const char *const KEY_SECTIONS[KEYS_PER_ACTION] = {"keys", "second_keys"};
+
+Settings settings_default(void) {
+    Settings settings = {.bindings = bindings_default()};
+    options_set_defaults(TABLE, &settings);
+    return settings;
+}
+
+static bool read_key(Bindings *bindings, uint32_t slot, const IniEntry *entry, Error *error) {
+    SDL_Scancode key = SDL_GetScancodeFromName(entry->value);
+    if (entry->value[0] != '\0' && !key_can_be_bound(key)) {
+        return error_set(error, "%s: \"%s\" is no key that can be used", entry->key, entry->value);
+    }
+    Nearest nearest = {.typed = entry->key};
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        if (text_equal_folded(entry->key, action_name(action))) {
+            bindings_assign(bindings, action, slot, key);
+            return true;
+        }
+        nearest_consider(&nearest, action_name(action));
+    }
+    return error_set(error, "unknown action \"%s\"; did you mean %s?", entry->key, nearest.best);
+}
+
+static bool read_setting(void *context, const IniEntry *entry, Error *error) {
+    Settings *settings = context;
+    if (!entry->key) {
+        return true;
+    }
+    for (uint32_t slot = 0; slot < KEYS_PER_ACTION; slot++) {
+        if (strcmp(entry->section, KEY_SECTIONS[slot]) == 0) {
+            return read_key(&settings->bindings, slot, entry, error);
+        }
+    }
+    return options_set(TABLE, settings, entry->section, entry->key, entry->value, error);
+}
+
+Settings settings_load(const Store *store) {
+    Settings settings = settings_default();
+    if (!store_read_ini(store, FILE_OF_SETTINGS, read_setting, &settings)) {
+        settings_save(store, &settings);
+    }
+    return settings;
+}
+
+static void write_settings(const void *context, FILE *text) {
+    const Settings *settings = context;
+    options_write(TABLE, settings, false, text);
+    for (uint32_t slot = 0; slot < KEYS_PER_ACTION; slot++) {
+        fprintf(text, "\n[%s]\n", KEY_SECTIONS[slot]);
+        for (Action action = 0; action < ACTION_COUNT; action++) {
+            SDL_Scancode key = settings->bindings.keys[action][slot];
+            ini_write_key(text, action_name(action), SDL_GetScancodeName(key));
+        }
+    }
+}
+
+void settings_save(const Store *store, const Settings *settings) {
+    store_write_ini(store, FILE_OF_SETTINGS, write_settings, settings);
+}
+
+bool settings_equal(const Settings *a, const Settings *b) {
+    for (size_t i = 0; i < TABLE.count; i++) {
+        char text_a[OPTION_TEXT_SIZE], text_b[OPTION_TEXT_SIZE];
+        const Option *option = &OPTIONS[i];
+        if (strcmp(option_format(option, a, text_a), option_format(option, b, text_b)) != 0) {
+            return false;
+        }
+    }
+    return memcmp(&a->bindings, &b->bindings, sizeof a->bindings) == 0;
+}

@@ -1,0 +1,44 @@
+/* What the player has chosen, in settings.ini. */
+#pragma once
+
+#include "client/app/input/bindings.h"
+#include "client/app/play/plans.h"
+#include "client/app/store/store.h"
+
+enum { HOST_SEATS = 16, DEAD_ZONE_MIN = 5, DEAD_ZONE_MAX = 60 };
+
+typedef enum Lesson {
+    LESSON_STEERING,
+    LESSON_HUNGER,
+    LESSON_COILING,
+    LESSON_WAVES,
+    LESSON_JELLY,
+    LESSON_TOADS,
+    LESSON_WEASELS,
+    LESSON_COUNT
+} Lesson;
+
+typedef struct Settings {
+    char name[NAME_SIZE]; /* empty until the player picks one */
+    uint32_t skin;        /* plus one; 0 for any */
+
+    uint32_t effects_volume, music_volume; /* percent */
+    bool full_screen, reduced_motion;
+    uint32_t dead_zone; /* percent */
+    Bindings bindings;
+
+    uint32_t solo_mode, solo_difficulty;
+    uint32_t solo_bots[MODE_COUNT];
+
+    uint32_t host_mode, host_difficulty;
+    uint32_t host_snakes; /* bots fill up to this many */
+    uint32_t host_port;
+    bool host_this_computer_only;
+
+    bool learned[LESSON_COUNT];
+} Settings;
+
+Settings settings_default(void);
+Settings settings_load(const Store *store);
+void settings_save(const Store *store, const Settings *settings);
+bool settings_equal(const Settings *a, const Settings *b);

@@ -1,0 +1,78 @@
+#include "client/app/ui/list.h"
+
+#include "client/app/ui/widgets.h"
+
+#define ROW_GAP 6.0F
+#define RING_ROOM 6.0F /* for the focus mark around a row */
+#define DRAG_THRESHOLD 12.0F
+
+static void follow_pointer(Ui *ui, List *list) {
+    const Intent *intent = &ui->intent;
+    if (intent->pointer == POINTER_DOWN) {
+        list->scroll_when_pressed = list->scroll;
+    }
+    float pulled = intent->at.y - ui->held_from.y;
+    bool grasped = intent->pointer_held && rect_contains(list->frame, ui->held_from);
+    list->dragging = grasped && (list->dragging || fabsf(pulled) > DRAG_THRESHOLD);
+    if (list->dragging) {
+        list->scroll = list->scroll_when_pressed - pulled;
+        ui->held = 0;
+    }
+    list->scroll -= intent->wheel * list->row_height;
+}
+
+void ui_list_begin(Ui *ui, List *list, Rect frame, uint32_t row_count, float row_height) {
+    list->frame = frame;
+    list->row_height = row_height;
+    list->content_height = (float)row_count * (row_height + ROW_GAP) - ROW_GAP;
+    follow_pointer(ui, list);
+    list->scroll = fmaxf(0, fminf(list->scroll, list->content_height - frame.h));
+    ui->in_list = true;
+    ui->list_frame = frame;
+    canvas_push_clip(ui->canvas, rect_inset(frame, -RING_ROOM + 1));
+}
+
+Rect ui_list_row(Ui *ui, const List *list, uint32_t index) {
+    ui->list_row = index;
+    float top = (float)index * (list->row_height + ROW_GAP) - list->scroll;
+    return (Rect){list->frame.x, list->frame.y + top, list->frame.w, list->row_height};
+}
+
+bool ui_list_shows(const List *list, Rect row) {
+    return row.y + row.h > list->frame.y - RING_ROOM &&
+           row.y < list->frame.y + list->frame.h + RING_ROOM;
+}
+
+bool ui_list_item(Ui *ui, const List *list, Rect row, const char *name) {
+    WidgetState state = ui_widget(ui, name, row, 0);
+    if (ui_list_shows(list, row)) {
+        ui_draw_row(ui, row, state);
+    }
+    return state.activated;
+}
+
+static void follow_focus(const Ui *ui, List *list) {
+    for (uint32_t i = 0; i < ui->widget_count; i++) {
+        const Widget *widget = &ui->widgets[i];
+        if (widget->id == ui->focus && widget->in_list) {
+            float above = list->frame.y - widget->rect.y;
+            float below = widget->rect.y + widget->rect.h - (list->frame.y + list->frame.h);
+            list->scroll += fmaxf(0, below) - fmaxf(0, above);
+        }
+    }
+}
+
+void ui_list_end(Ui *ui, List *list) {
+    canvas_pop_clip(ui->canvas);
+    ui->in_list = false;
+    Rect frame = list->frame;
+    if (list->content_height > frame.h) {
+        float height = fmaxf(30, frame.h * frame.h / list->content_height);
+        float top = (frame.h - height) * list->scroll / (list->content_height - frame.h);
+        draw_rounded(ui->canvas, (Rect){frame.x + frame.w + 10, frame.y + top, 6, height}, 3,
+                     COLOR_HOVER);
+    }
+    if (ui->focus_moved) {
+        follow_focus(ui, list);
+    }
+}

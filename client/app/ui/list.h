@@ -1,0 +1,25 @@
+/* Rows that scroll by wheel, by dragging, and after the focus. */
+#pragma once
+
+#include "client/app/ui/ui.h"
+
+/* The screen keeps one between frames. All zero is at the top. */
+typedef struct List {
+    float scroll;
+    float scroll_when_pressed;
+    bool dragging;
+
+    Rect frame;
+    float row_height, content_height;
+} List;
+
+void ui_list_begin(Ui *ui, List *list, Rect frame, uint32_t row_count, float row_height);
+
+/* The place of a row. Declare its widgets even when it is out of sight, so that keys reach it. */
+Rect ui_list_row(Ui *ui, const List *list, uint32_t index);
+bool ui_list_shows(const List *list, Rect row);
+
+void ui_list_end(Ui *ui, List *list);
+
+/* A row that can be chosen as a whole. The caller draws its contents. */
+bool ui_list_item(Ui *ui, const List *list, Rect row, const char *name);

@@ -1,0 +1,173 @@
+#include "client/app/ui/text_field.h"
+
+#include <string.h>
+
+#include "base/check.h"
+#include "base/text.h"
+#include "client/app/ui/widgets.h"
+#include "proto/words.h"
+
+static const char BULLET[] = "\u2022";
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+static size_t character_before(const char *text, size_t offset) {
+    while (offset > 0 && continues_character(text[--offset])) {
+    }
+    return offset;
+}
+
+static size_t character_after(const char *text, size_t offset) {
+    while (text[offset] != '\0' && continues_character(text[++offset])) {
+    }
+    return offset;
+}
+
+static void erase(TextField field, TextCursor *cursor, size_t from, size_t to) {
+    if (cursor->all_selected) {
+        from = 0;
+        to = strlen(field.text);
+    }
+    memmove(field.text + from, field.text + to, strlen(field.text + to) + 1);
+    cursor->offset = from;
+    cursor->all_selected = false;
+}
+
+/* Inserts as many whole characters as fit. */
+static void insert(TextField field, TextCursor *cursor, const char *typed) {
+    erase(field, cursor, cursor->offset, cursor->offset);
+    while (*typed != '\0') {
+        size_t bytes = character_after(typed, 0);
+        bool full = field.characters_max > 0 && SDL_utf8strlen(field.text) >= field.characters_max;
+        if (full || strlen(field.text) + bytes >= field.size) {
+            return;
+        }
+        char *at = field.text + cursor->offset;
+        memmove(at + bytes, at, strlen(at) + 1);
+        memcpy(at, typed, bytes);
+        cursor->offset += bytes;
+        typed += bytes;
+    }
+}
+
+static void insert_clipboard(TextField field, TextCursor *cursor) {
+    char *clipboard = SDL_GetClipboardText();
+    char line[TEXT_FIELD_SIZE_MAX];
+    if (field.secret) {
+        /* Cleaning could change a password. */
+        text_copy(line, sizeof line, clipboard);
+        line[strcspn(line, "\r\n")] = '\0';
+    } else {
+        words_clean_line(line, sizeof line, clipboard);
+    }
+    SDL_free(clipboard);
+    insert(field, cursor, line);
+}
+
+void text_field_paste(TextField field) {
+    insert_clipboard(field, &(TextCursor){.all_selected = true});
+}
+
+static void move_to(TextCursor *cursor, size_t offset) {
+    cursor->offset = offset;
+    cursor->all_selected = false;
+}
+
+static void edit(Ui *ui, TextField field) {
+    TextCursor *cursor = &ui->cursor;
+    if (ui->intent.typed[0] != '\0') {
+        insert(field, cursor, ui->intent.typed);
+    }
+    size_t before = character_before(field.text, cursor->offset);
+    size_t after = character_after(field.text, cursor->offset);
+    /* At either end, and from a gamepad, left and right go on to the next widget. */
+    bool moves_caret = ui->intent.device == DEVICE_KEYBOARD;
+    if (ui_take(ui, MENU_COMMAND_ERASE_BACK)) {
+        erase(field, cursor, before, cursor->offset);
+    } else if (ui_take(ui, MENU_COMMAND_ERASE_FORWARD)) {
+        erase(field, cursor, cursor->offset, after);
+    } else if (moves_caret && before != cursor->offset && ui_take(ui, MENU_COMMAND_LEFT)) {
+        move_to(cursor, before);
+    } else if (moves_caret && after != cursor->offset && ui_take(ui, MENU_COMMAND_RIGHT)) {
+        move_to(cursor, after);
+    } else if (ui_take(ui, MENU_COMMAND_HOME)) {
+        move_to(cursor, 0);
+    } else if (ui_take(ui, MENU_COMMAND_END)) {
+        move_to(cursor, strlen(field.text));
+    } else if (ui_take(ui, MENU_COMMAND_SELECT_ALL)) {
+        cursor->all_selected = true;
+    } else if (ui_take(ui, MENU_COMMAND_PASTE)) {
+        insert_clipboard(field, cursor);
+    }
+}
+
+typedef struct Shown {
+    char text[TEXT_FIELD_SIZE_MAX * (sizeof BULLET - 1)];
+} Shown;
+
+/* What stands for the first `length` bytes. */
+static const char *show(TextField field, size_t length, Shown *shown) {
+    if (!field.secret) {
+        text_copy(shown->text, length + 1, field.text);
+        return shown->text;
+    }
+    shown->text[0] = '\0';
+    for (size_t at = 0; at < length; at = character_after(field.text, at)) {
+        SDL_strlcat(shown->text, BULLET, sizeof shown->text);
+    }
+    return shown->text;
+}
+
+static void draw_contents(Ui *ui, Rect box, TextField field, bool focused) {
+    Shown shown;
+    TextStyle style = style_body(0);
+    float caret =
+        focused ? text_width(ui->canvas, style, show(field, ui->cursor.offset, &shown)) : 0;
+    Point start = left_of(box, 2 - fmaxf(0, caret - (box.w - 6)));
+    show(field, strlen(field.text), &shown);
+
+    canvas_push_clip(ui->canvas, box);
+    if (focused && ui->cursor.all_selected) {
+        float width = text_width(ui->canvas, style, shown.text);
+        draw_rect(ui->canvas, (Rect){start.x, start.y - 13, width, 26}, COLOR_HOVER);
+    }
+    if (shown.text[0] == '\0' && field.placeholder) {
+        draw_text(ui->canvas, (Point){start.x + 3, start.y},
+                  style_colored(style, color_fade(COLOR_MUTED, 0.65F)), field.placeholder);
+    }
+    draw_text(ui->canvas, start, style, shown.text);
+    if (focused && fmod(ui->seconds, 1) < 0.6) {
+        draw_rect(ui->canvas, (Rect){start.x + caret, start.y - 12, 2, 24}, COLOR_ACCENT);
+    }
+    canvas_pop_clip(ui->canvas);
+}
+
+bool ui_text_field(Ui *ui, Rect row, TextField field) {
+    CHECK(field.size <= TEXT_FIELD_SIZE_MAX);
+    WidgetState state = ui_widget(ui, field.name, row, field.flags | WIDGET_QUIET);
+    if (state.focused) {
+        size_t length = strlen(field.text);
+        if (ui->cursor.field != state.id || ui->cursor.offset > length || state.clicked) {
+            ui->cursor = (TextCursor){.field = state.id, .offset = length};
+        }
+        edit(ui, field);
+        ui->wants_text = true;
+        ui->text_area = row;
+    } else if (ui->cursor.field == state.id) {
+        ui->cursor.field = 0;
+    }
+
+    Rect box = row;
+    if (field.labelled) {
+        ui_draw_row(ui, row, state);
+        box = rect_inset(ui_draw_label(ui, row, field.name), 6);
+    }
+    draw_rounded(ui->canvas, box, UI_RADIUS - 3, COLOR_NIGHT);
+    if (state.focused) {
+        draw_outline(ui->canvas, box, UI_RADIUS - 3, 2, COLOR_ACCENT);
+    }
+    draw_contents(ui, (Rect){box.x + 12, box.y, box.w - 24, box.h}, field, state.focused);
+    return state.activated && !state.clicked;
+}

@@ -1,0 +1,114 @@
+#include "client/app/window.h"
+
+#include <SDL_image.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "client/app/draw/sprites.h"
+
+enum { ICON_PIXELS = 128, USUAL_REFRESH_RATE = 60 };
+
+static bool start_sdl(Error *error) {
+    SDL_SetHint(SDL_HINT_APP_NAME, "Ratsnake");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
+    if (SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER) != 0) {
+        return error_set(error, "cannot open a window: %s", SDL_GetError());
+    }
+    SDL_StopTextInput();
+    return true;
+}
+
+static void set_icon(Window *window) {
+    SDL_Surface *icon = sprite_surface(SPRITE_APP_ICON, ICON_PIXELS);
+    if (icon) {
+        SDL_SetWindowIcon(window->handle, icon);
+        SDL_FreeSurface(icon);
+    }
+}
+
+bool window_open(Window *window, bool full_screen, Error *error) {
+    *window = (Window){0};
+    if (!start_sdl(error)) {
+        return false;
+    }
+    /* Hidden at first, because choosing a renderer may replace the window. */
+    Uint32 flags = SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
+    window->handle = SDL_CreateWindow("Ratsnake", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                      CANVAS_WIDTH, CANVAS_HEIGHT, flags);
+    if (window->handle) {
+        window->renderer = SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC);
+    }
+    if (!window->renderer) {
+        return error_set(error, "cannot open a window: %s", SDL_GetError());
+    }
+    window->canvas = canvas_create(window->renderer, error);
+    if (!window->canvas) {
+        return false;
+    }
+    set_icon(window);
+    SDL_SetWindowMinimumSize(window->handle, CANVAS_WIDTH / 4, CANVAS_HEIGHT / 4);
+    SDL_ShowWindow(window->handle);
+    window_set_full_screen(window, full_screen);
+    return true;
+}
+
+void window_close(Window *window) {
+    if (window->canvas) {
+        canvas_destroy(window->canvas);
+    }
+    if (window->renderer) {
+        SDL_DestroyRenderer(window->renderer);
+    }
+    if (window->handle) {
+        SDL_DestroyWindow(window->handle);
+    }
+    SDL_Quit();
+}
+
+void window_set_title(Window *window, const char *subject) {
+    char title[128];
+    snprintf(title, sizeof title, "%s%sRatsnake", subject ? subject : "", subject ? " - " : "");
+    SDL_SetWindowTitle(window->handle, title);
+}
+
+void window_set_full_screen(Window *window, bool full_screen) {
+    SDL_SetWindowFullscreen(window->handle, full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void window_set_text_area(Window *window, const Rect *area) {
+    if (!area && SDL_IsTextInputActive()) {
+        SDL_StopTextInput();
+    } else if (area && !SDL_IsTextInputActive()) {
+        int width, height;
+        SDL_GetWindowSize(window->handle, &width, &height);
+        float scale = (float)width / canvas_size_for(width, height).x;
+        SDL_SetTextInputRect(&(SDL_Rect){(int)(area->x * scale), (int)(area->y * scale),
+                                         (int)(area->w * scale), (int)(area->h * scale)});
+        SDL_StartTextInput();
+    }
+}
+
+uint32_t window_refresh_rate(const Window *window) {
+    SDL_DisplayMode mode;
+    int display = SDL_GetWindowDisplayIndex(window->handle);
+    bool known = SDL_GetCurrentDisplayMode(display, &mode) == 0 && mode.refresh_rate > 0;
+    return known ? (uint32_t)mode.refresh_rate : USUAL_REFRESH_RATE;
+}
+
+bool window_save_png(Window *window, const char *path, Error *error) {
+    int width = 0, height = 0;
+    SDL_GetRendererOutputSize(window->renderer, &width, &height);
+    SDL_Surface *image =
+        SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
+    bool saved = image &&
+                 SDL_RenderReadPixels(window->renderer, NULL, SDL_PIXELFORMAT_RGB24, image->pixels,
+                                      image->pitch) == 0 &&
+                 IMG_SavePNG(image, path) == 0;
+    if (!saved) {
+        error_set(error, "cannot save the screenshot %s: %s", path, SDL_GetError());
+    }
+    SDL_FreeSurface(image);
+    return saved;
+}

@@ -1,0 +1,55 @@
+"""The real window, steered through X, turns the snake on a real server."""
+
+import desktop
+import harness
+
+# Room to go straight for the whole test, with nothing to hit and no hunger.
+OPEN_FIELD = {"rules.bots": 0, "rules.arena_width": 60000, "rules.arena_height": 60000,
+              "rules.snake_speed": 40, "rules.hunger_seconds": 3000,
+              "rules.obstacle_cover_percent": 0}
+
+
+def angle_between(a, b):
+    return abs((a - b + 180) % 360 - 180)
+
+
+class Steering(desktop.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.host = self.server(settings=OPEN_FIELD)
+        self.player = self.game(self.host.invite, "--name", "Ada")
+        self.assertEqual(self.host.wait_for_players(1)[0]["name"], "Ada")
+        self.host.wait_for_ticks(30)
+
+    def angle(self):
+        return self.host.get("/v1/players")[0]["angle"]
+
+    def assert_settles_at(self, degrees, tolerance=0.5):
+        harness.wait_for(lambda: angle_between(self.angle(), degrees) <= tolerance,
+                         f"the snake to head at {degrees}")
+        self.host.wait_for_ticks(10)
+        self.assertLessEqual(angle_between(self.angle(), degrees), tolerance)
+
+    def test_keys_and_clicks_turn_the_servers_snake(self):
+        for key, degrees in (("Up", 90), ("a", 180), ("Down", -90), ("d", 0)):
+            self.player.press(key)
+            self.assert_settles_at(degrees)
+        self.display.xdotool("keydown", "Up", "keydown", "Left")
+        self.assert_settles_at(135)
+        self.display.xdotool("keyup", "Up", "keyup", "Left")
+        self.assert_settles_at(135)
+        self.player.click(640 + 300, 400 + 300)
+        self.assert_settles_at(-45, tolerance=6)
+
+    def test_losing_the_focus_ends_a_held_turn(self):
+        self.player.press("Right")
+        self.assert_settles_at(0)
+        self.display.xdotool("keydown", "q")
+        harness.wait_for(lambda: angle_between(self.angle(), 0) > 20, "the turn to begin")
+        self.game(home=self.folder())
+
+        def goes_straight():
+            before = self.angle()
+            self.host.wait_for_ticks(20)
+            return self.angle() == before
+        harness.wait_for(goes_straight, "the turn to end")
