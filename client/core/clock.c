@@ -16,8 +16,10 @@
 #define SAMPLES_REMEMBERED 32
 #define LOSS_SAMPLES_REMEMBERED 150.0
 
-/* Beyond this loss, a packet's successor must be in time to stand in for it. */
-#define LOSS_TOLERATED 0.08
+/* At these losses, a packet's successor must be in time to stand in for it. Inputs wait longer for
+   that, since every tick of lead is one more that rivals must be guessed for. */
+#define SNAPSHOT_LOSS_COVERED 0.08
+#define INPUT_LOSS_COVERED 0.36
 
 /* A time closes this share of its error each tick, but never changes pace enough to be seen. */
 #define STEERING_GAIN 0.04
@@ -57,20 +59,22 @@ static void delay_add(Delay *delay, double sample) {
     delay->deviation += (fabs(error) - delay->deviation) / fmax(delay->samples, 8);
 }
 
-static double loss_cover(const Clock *clock) {
-    return TICKS_PER_SNAPSHOT * clamp_double(clock->loss / LOSS_TOLERATED * 2 - 1, 0, 1);
+static double loss_cover(const Clock *clock, double covered) {
+    return TICKS_PER_SNAPSHOT * clamp_double(clock->loss / covered * 2 - 1, 0, 1);
 }
 
 /* A packet leaves up to a frame after its newest input, and its oldest is a tick older still. */
 static double wanted_own_lead(const Clock *clock) {
     double waiting = TICKS_PER_SNAPSHOT - 1 + clock->frame_ticks;
-    double margin = DEVIATIONS_COVERED * clock->up.deviation + INPUT_MARGIN + loss_cover(clock);
+    double margin = DEVIATIONS_COVERED * clock->up.deviation + INPUT_MARGIN +
+                    loss_cover(clock, INPUT_LOSS_COVERED);
     double ahead_of_snapshots = clock->down.mean + clock->up.mean + waiting + margin;
     return clamp_double(ahead_of_snapshots, 1, LEAD_MAX) - clock->down.mean;
 }
 
 double clock_interpolation_delay(const Clock *clock) {
-    double margin = DEVIATIONS_COVERED * clock->down.deviation + FIELD_MARGIN + loss_cover(clock);
+    double margin = DEVIATIONS_COVERED * clock->down.deviation + FIELD_MARGIN +
+                    loss_cover(clock, SNAPSHOT_LOSS_COVERED);
     return fmin(clock->snapshot_interval + margin, DELAY_MAX);
 }
 

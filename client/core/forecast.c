@@ -3,8 +3,9 @@
 
 enum { SOLIDS_MAX = 48, HEADS_MAX = 8 };
 
-/* A rival that is turning goes on with this share of its turn in each further tick. */
-#define TURN_KEPT 0.9F
+/* A rival's turn is expected to fall to a half in this many ticks, to a third in twice that, and
+   so on. That is the least-squares fit to the bots' play. */
+enum { TURN_HALVING_TICKS = 5 };
 
 /* Snapshots round positions, so only a hit that is this deep is certain. */
 #define CRASH_DEPTH FIXED_MILLI(750)
@@ -55,20 +56,13 @@ void forecast_snake(const Stage *stage, SnakeTrack *snake, Tick until) {
     Course *course = &snake->course;
     while (course_falls_short(course, until)) {
         Pose head = course_last(course);
-        float turn = (float)snake->seen.turn * powf(TURN_KEPT, (float)course->count);
-        course_append(course,
-                      motion_step_head(&stage->motion, head, angle_add(head.angle, (int32_t)turn)));
+        int32_t turn =
+            snake->seen.turn * TURN_HALVING_TICKS / (TURN_HALVING_TICKS + (int32_t)course->count);
+        course_append(course, motion_step_head(&stage->motion, head, angle_add(head.angle, turn)));
     }
 }
 
 /* The own head. */
-
-static bool hits_wall(const Stage *stage, Vec head) {
-    const Arena *arena = &stage->motion.arena;
-    Fixed snout = stage->rules.snout_radius;
-    return !arena->wraps && (abs_i32(head.x) + snout > arena->width / 2 ||
-                             abs_i32(head.y) + snout > arena->height / 2);
-}
 
 static bool hits_solid(const Stage *stage, const Solids *solids, Vec head) {
     for (uint32_t i = 0; i < solids->count; i++) {
@@ -98,7 +92,8 @@ void forecast_crash(const Stage *stage, SnakeTrack *snake) {
     }
     for (uint32_t i = 1; i < course->count; i++) {
         Vec head = course->poses[i].position;
-        if (hits_wall(stage, head) || hits_solid(stage, &solids, head)) {
+        if (stage_is_past_wall(stage, head, stage->rules.snout_radius) ||
+            hits_solid(stage, &solids, head)) {
             course->count = i + 1;
         }
     }

@@ -71,6 +71,12 @@ bool stage_was_in_view(const Stage *stage, Vec place) {
            abs_i32(offset.y) < FIXED(VIEW_HEIGHT / 2);
 }
 
+bool stage_is_past_wall(const Stage *stage, Vec place, Fixed radius) {
+    const Arena *arena = &stage->motion.arena;
+    return !arena->wraps && (abs_i32(place.x) + radius > arena->width / 2 ||
+                             abs_i32(place.y) + radius > arena->height / 2);
+}
+
 void stage_observe(Stage *stage, const Snapshot *snapshot) {
     const View *view = &snapshot->view;
     if (stage->has_observed && tick_since(view->tick, stage->newest_tick) <= 0) {

@@ -220,9 +220,11 @@ static void update(Stage *stage, CreatureTrack *creature) {
     move(stage, creature);
     bool over = creature->tracked.gone &&
                 tick_since(creature->mover.time.tick, creature->tracked.gone_tick) >= 0;
+    bool escaping = creature->biter == 0 && creature->look.state == CREATURE_FLEE &&
+                    stage_is_past_wall(stage, creature->mover.shown.position, 0);
     if (over) {
         settle_bite(stage, creature);
-    } else {
+    } else if (!escaping) {
         guess_bite(stage, creature);
     }
     SceneCreature *look = &creature->look;
@@ -235,7 +237,7 @@ static void update(Stage *stage, CreatureTrack *creature) {
         place_in_mouth(stage, creature);
     } else {
         float fade = ticks_to_seconds(stage->elapsed) / FADE_SECONDS;
-        look->presence = clamp_float(look->presence + (over ? -fade : fade), 0, 1);
+        look->presence = clamp_float(look->presence + (over || escaping ? -fade : fade), 0, 1);
     }
     look->presence = over && !was_drawn ? 0 : look->presence;
     creature->tracked.expired = over && look->presence == 0;

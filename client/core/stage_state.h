@@ -116,6 +116,9 @@ void stage_cue(Stage *stage, Cue cue, Vec place);
 /* Whether something that has just turned up there is new, and did not merely come into view. */
 bool stage_was_in_view(const Stage *stage, Vec place);
 
+/* Whether a circle reaches out of a walled arena. */
+bool stage_is_past_wall(const Stage *stage, Vec place, Fixed radius);
+
 /* Moves its nearness on by one frame, and gives the time at which to draw it. */
 Instant stage_time_for(const Stage *stage, Mover *mover);
 
