@@ -1,0 +1,54 @@
+# libratsnake: the simulation behind include/ratsnake.h, as ratsnake::ratsnake and ratsnake::static.
+include(CMakePackageConfigHelpers)
+
+get_target_property(base_sources rs_base SOURCES)
+get_target_property(sim_sources rs_sim SOURCES)
+add_library(libratsnake_objects OBJECT play.c look.c ${base_sources} ${sim_sources})
+ratsnake_compile_settings(libratsnake_objects)
+target_include_directories(libratsnake_objects PRIVATE include)
+set_target_properties(libratsnake_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
+
+add_library(libratsnake SHARED $<TARGET_OBJECTS:libratsnake_objects>)
+set_target_properties(libratsnake PROPERTIES
+  EXPORT_NAME ratsnake VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# An archive ignores visibility, so names such as world_create would clash with a program's own.
+# Linking the objects into one first lets them be made local.
+set(merged ${CMAKE_CURRENT_BINARY_DIR}/ratsnake.o)
+add_custom_command(OUTPUT ${merged}
+  COMMAND ${CMAKE_LINKER} -r -o ${merged} $<TARGET_OBJECTS:libratsnake_objects>
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${merged}
+  DEPENDS libratsnake_objects $<TARGET_OBJECTS:libratsnake_objects>
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(libratsnake_static STATIC ${merged})
+set_target_properties(libratsnake_static PROPERTIES EXPORT_NAME static LINKER_LANGUAGE C)
+
+foreach(target libratsnake libratsnake_static)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ratsnake)
+  target_include_directories(${target} INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+add_library(ratsnake::ratsnake ALIAS libratsnake)
+add_library(ratsnake::static ALIAS libratsnake_static)
+
+if(NOT RATSNAKE_PROGRAMS)
+  set_target_properties(rs_base rs_sim rs_bot PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+# The package files find the library from where they lie, so an installed tree can be moved.
+file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(ratsnake.pc.in ratsnake.pc @ONLY)
+write_basic_package_version_file(ratsnake-config-version.cmake COMPATIBILITY SameMajorVersion)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ratsnake)
+install(TARGETS libratsnake libratsnake_static EXPORT ratsnake
+  LIBRARY COMPONENT library ARCHIVE COMPONENT library)
+install(EXPORT ratsnake NAMESPACE ratsnake:: FILE ratsnake-config.cmake
+  DESTINATION ${package_folder} COMPONENT library)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ratsnake-config-version.cmake
+  DESTINATION ${package_folder} COMPONENT library)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ratsnake.pc
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT library)
+install(FILES include/ratsnake.h TYPE INCLUDE COMPONENT library)

@@ -1,0 +1,174 @@
+/* A world and its events, in the public header's terms. */
+#include <string.h>
+
+#include "library/handle.h"
+#include "sim/inspect.h"
+
+/* The public numbers are the simulation's own. Adding to one side alone fails here. */
+#define SAME_END(last, count)                                                                      \
+    _Static_assert((int)(last) + 1 == (int)(count), "add it to ratsnake.h")
+SAME_END(RATSNAKE_CAUSE_MUSHROOM, DEATH_CAUSE_COUNT);
+SAME_END(RATSNAKE_WEASEL, CREATURE_KIND_COUNT);
+SAME_END(RATSNAKE_RUSH, CREATURE_STATE_COUNT);
+SAME_END(RATSNAKE_JELLY, PROP_KIND_COUNT);
+SAME_END(RATSNAKE_EVENT_SIGNAL, EVENT_TYPE_COUNT);
+
+/* The caller's struct may be an older, shorter one, or a newer one whose extra fields read 0. */
+static bool hand_over(void *theirs, size_t their_size, const void *ours, size_t our_size) {
+    memset(theirs, 0, their_size);
+    memcpy(theirs, ours, their_size < our_size ? their_size : our_size);
+    return true;
+}
+
+static double decimal_of(Fixed value) {
+    return (double)value / FIXED_ONE;
+}
+
+static double degrees_of(Angle angle) {
+    return (double)angle_offset(0, angle) * 360 / ANGLE_FULL;
+}
+
+static RatsnakePoint point_of(Vec position) {
+    return (RatsnakePoint){decimal_of(position.x), decimal_of(position.y)};
+}
+
+static int32_t seat_of(Seat seat) {
+    return seat == SEAT_NONE ? RATSNAKE_NO_SEAT : seat;
+}
+
+void ratsnake_round(RatsnakeWorld *world, RatsnakeRound *round, size_t size) {
+    const Rules *rules = world_rules(world->world);
+    Arena arena = rules_arena(rules);
+    ViewRound state = world_round(world->world);
+    RatsnakeRound ours = {.tick = world_tick(world->world),
+                          .seats = (int32_t)rules_seats(rules),
+                          .arena_width = decimal_of(arena.width),
+                          .arena_height = decimal_of(arena.height),
+                          .arena_wraps = arena.wraps,
+                          .over = state.phase == ROUND_OVER,
+                          .wave = state.wave,
+                          .lives = state.lives};
+    hand_over(round, size, &ours, sizeof ours);
+}
+
+static SnakeInfo inspect(const RatsnakeWorld *handle, int32_t seat) {
+    return is_seat(handle, seat) ? world_inspect_snake(handle->world, (Seat)seat) : (SnakeInfo){0};
+}
+
+bool ratsnake_snake(RatsnakeWorld *world, int32_t seat, RatsnakeSnake *snake, size_t size) {
+    SnakeInfo info = inspect(world, seat);
+    RatsnakeSnake ours = {.head = point_of(info.head.position),
+                          .angle = degrees_of(info.head.angle),
+                          .target = degrees_of(info.target),
+                          .length = decimal_of(info.length),
+                          .hunger = decimal_of(info.hunger),
+                          .score = info.score,
+                          .alive = info.alive,
+                          .shielded = info.shielded};
+    return info.player != 0 && hand_over(snake, size, &ours, sizeof ours);
+}
+
+bool ratsnake_creature(RatsnakeWorld *world, size_t index, RatsnakeCreature *creature,
+                       size_t size) {
+    const View *view = world_view_all(world->world);
+    if (index >= view->creature_count) {
+        return false;
+    }
+    const ViewCreature *seen = &view->creatures[index];
+    RatsnakeCreature ours = {.position = point_of(seen->position),
+                             .speed = decimal_of(seen->speed),
+                             .run_speed = decimal_of(seen->run_speed),
+                             .id = seen->id,
+                             .kind = seen->kind,
+                             .state = seen->state};
+    return hand_over(creature, size, &ours, sizeof ours);
+}
+
+bool ratsnake_prop(RatsnakeWorld *world, size_t index, RatsnakeProp *prop, size_t size) {
+    const View *view = world_view_all(world->world);
+    if (index >= view->prop_count) {
+        return false;
+    }
+    const ViewProp *seen = &view->props[index];
+    RatsnakeProp ours = {.position = point_of(seen->position),
+                         .radius = decimal_of(seen->radius),
+                         .id = seen->id,
+                         .kind = seen->kind,
+                         .announced = seen->announced};
+    return hand_over(prop, size, &ours, sizeof ours);
+}
+
+bool ratsnake_event(RatsnakeWorld *world, size_t index, RatsnakeEvent *event, size_t size) {
+    if (index >= world->events.count) {
+        return false;
+    }
+    const Event *happened = &world->events.items[index];
+    RatsnakeEvent ours = {.position = point_of(happened->position),
+                          .type = (int32_t)happened->type,
+                          .seat = seat_of(happened->seat),
+                          .rival = seat_of(happened->other_seat),
+                          .cause = (int32_t)happened->cause,
+                          .id = happened->entity,
+                          .amount = happened->amount};
+    return hand_over(event, size, &ours, sizeof ours);
+}
+
+typedef struct Line {
+    RatsnakePoint *points;
+    size_t count, capacity;
+} Line;
+
+static void extend(Line *line, Vec point) {
+    if (line->count < line->capacity) {
+        line->points[line->count] = point_of(point);
+    }
+    line->count++;
+}
+
+size_t ratsnake_body(RatsnakeWorld *world, int32_t seat, RatsnakePoint *points, size_t capacity) {
+    SnakeInfo info = inspect(world, seat);
+    if (!info.alive) {
+        return 0;
+    }
+    const ViewSnake *snake = view_find_snake(world_view_all(world->world), info.id);
+    Motion motion = motion_from_rules(world_rules(world->world));
+    Line line = {points, 0, capacity};
+    Vec at = snake->head.position;
+    Fixed left = snake->length - snake->growth;
+    Fixed piece = (Fixed)world_self(world->world, (Seat)seat).lay_phase * motion.step;
+    extend(&line, at);
+    for (uint32_t back = 0; back < snake->trail.count && left > 0; back++) {
+        if (piece > 0) {
+            Vec along = arena_delta(&motion.arena, at, trail_point(&snake->trail, back));
+            at = arena_wrap(&motion.arena,
+                            vec_add(at, vec_scale(along, min_i32(left, piece), piece)));
+            extend(&line, at);
+        }
+        left -= piece;
+        piece = motion.spacing;
+    }
+    return line.count;
+}
+
+/* Beyond any arena, and near enough that the way between two such points fits. NaN gives 0. */
+static Fixed fixed_of(double value) {
+    const double limit = 2 * ARENA_SIZE_MAX;
+    if (value >= -limit && value <= limit) {
+        return (Fixed)round_to_whole(value * FIXED_ONE);
+    }
+    return FIXED(2 * ARENA_SIZE_MAX) * ((value > 0) - (value < 0));
+}
+
+static Vec way_between(const RatsnakeWorld *handle, RatsnakePoint from, RatsnakePoint to) {
+    Arena arena = rules_arena(world_rules(handle->world));
+    return arena_delta(&arena, (Vec){fixed_of(from.x), fixed_of(from.y)},
+                       (Vec){fixed_of(to.x), fixed_of(to.y)});
+}
+
+double ratsnake_direction(RatsnakeWorld *world, RatsnakePoint from, RatsnakePoint to) {
+    return degrees_of(vec_angle(way_between(world, from, to)));
+}
+
+double ratsnake_distance(RatsnakeWorld *world, RatsnakePoint from, RatsnakePoint to) {
+    return decimal_of(vec_length(way_between(world, from, to)));
+}
