@@ -1,0 +1,135 @@
+/* Bots play long matches of every mode. Each tick gives a line: the match, the tick, the world's
+   hash, and a digest of the commands, events and saves so far. Every platform must print the same.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "tools/sim/bout.h"
+
+enum { SNAKES_MAX = 16, TICKS_PER_RELOAD = 500 };
+
+#define HAS(event) (1U << EVENT_##event)
+#define USUAL_EVENTS (HAS(SPAWN) | HAS(EAT) | HAS(DEATH) | HAS(STARTLE))
+
+typedef struct Trial {
+    const char *name;
+    Mode mode;
+    Difficulty difficulty;
+    uint32_t snakes, seconds, wave;
+    Tick first_tick;
+    uint32_t events_due; /* a match without all of these would prove too little */
+} Trial;
+
+static const Trial TRIALS[] = {
+    {"hunt", MODE_HUNT, DIFFICULTY_NORMAL, SNAKES_MAX, 300,
+     .events_due = USUAL_EVENTS | HAS(ESCAPE) | HAS(OBSTACLE) | HAS(ROUND_OVER)},
+    {"hunt-past-the-last-tick", MODE_HUNT, DIFFICULTY_HARD, 6, 60, .first_tick = UINT32_MAX - 1000,
+     .events_due = USUAL_EVENTS},
+    {"survival", MODE_SURVIVAL, DIFFICULTY_FRENZY, 8, 90, .events_due = USUAL_EVENTS},
+    {"waves", MODE_WAVES, DIFFICULTY_NORMAL, 5, 240, .wave = 3,
+     .events_due = USUAL_EVENTS | HAS(WAVE) | HAS(JELLY) | HAS(SIGNAL) | HAS(TAIL_BITTEN)},
+};
+
+typedef struct Tally {
+    uint64_t digest;
+    uint32_t events_seen;
+} Tally;
+
+static void fold(Tally *tally, uint32_t value) {
+    tally->digest = random_mix(tally->digest + value + 1);
+}
+
+static void fold_step(Tally *tally, Step step) {
+    for (uint32_t i = 0; i < step.command_count; i++) {
+        fold(tally, (uint32_t)step.commands[i].seat << 16 | step.commands[i].target);
+    }
+    for (uint32_t i = 0; i < step.events.count; i++) {
+        const Event *event = &step.events.items[i];
+        const uint32_t fields[] = {event->type,       event->seat,
+                                   event->other_seat, event->entity,
+                                   event->cause,      (uint32_t)event->position.x,
+                                   event->amount,     (uint32_t)event->position.y};
+        for (size_t field = 0; field < COUNT_OF(fields); field++) {
+            fold(tally, fields[field]);
+        }
+        tally->events_seen |= 1U << event->type;
+    }
+}
+
+static void fold_save_and_reload(Tally *tally, Bout *bout) {
+    size_t size = world_save(bout_world(bout), NULL, 0);
+    uint8_t *bytes = memory_new(size, 1);
+    world_save(bout_world(bout), bytes, size);
+    for (size_t i = 0; i < size; i++) {
+        fold(tally, bytes[i]);
+    }
+    Error error;
+    World *loaded = world_load(bytes, size, &error);
+    CHECK(loaded != NULL);
+    world_destroy(bout_swap_world(bout, loaded));
+    free(bytes);
+}
+
+/* One bot of each kind, of which one comes late and one goes early, and trappers for the rest. */
+static BoutDef define(const Trial *trial, BoutSnake snakes[BOT_KIND_COUNT]) {
+    for (int kind = 0; kind < BOT_KIND_COUNT; kind++) {
+        snakes[kind] = (BoutSnake){.is_bot = true, .bot = (BotKind)kind, .skill = 100 - 20 * kind};
+    }
+    snakes[BOT_CHASER].join = 100;
+    snakes[BOT_CIRCLER].leave = 2500;
+    BoutDef def = {.world = {rules_default(), .seed = 2026, .first_tick = trial->first_tick},
+                   .wave = trial->wave,
+                   .snakes = snakes,
+                   .snake_count = BOT_KIND_COUNT};
+    def.world.rules.mode = (int32_t)trial->mode;
+    def.world.rules.difficulty = (int32_t)trial->difficulty;
+    def.world.rules.seats = (int32_t)trial->snakes;
+    def.world.rules.bots = (int32_t)trial->snakes;
+    def.world.rules.round_seconds = (int32_t)trial->seconds;
+    def.world.rules.wave_lives = rule_find("wave_lives")->max;
+    return def;
+}
+
+static bool is_eventful(const Trial *trial, const Tally *tally) {
+    uint32_t missing = trial->events_due & ~tally->events_seen;
+    for (int type = 0; type < EVENT_TYPE_COUNT; type++) {
+        if ((missing >> type & 1) != 0) {
+            fprintf(stderr, "%s has no %s event\n", trial->name, event_type_name((EventType)type));
+        }
+    }
+    return missing == 0;
+}
+
+static bool play(const Trial *trial, bool quiet) {
+    BoutSnake snakes[BOT_KIND_COUNT];
+    BoutDef def = define(trial, snakes);
+    Refusal refusal;
+    Bout *bout = bout_create(&def, &refusal);
+    CHECK(bout != NULL);
+    Tally tally = {0};
+    for (uint32_t tick = 1; tick <= trial->seconds * TICKS_PER_SECOND; tick++) {
+        fold_step(&tally, bout_step(bout));
+        if (tick % TICKS_PER_RELOAD == 0) {
+            fold_save_and_reload(&tally, bout);
+        }
+        if (!quiet) {
+            printf("%s %" PRIu32 " %016" PRIx64 " %016" PRIx64 "\n", trial->name, tick,
+                   world_hash(bout_world(bout)), tally.digest);
+        }
+    }
+    bout_destroy(bout);
+    return is_eventful(trial, &tally);
+}
+
+int main(int argc, char **argv) {
+    bool quiet = argc > 1 && strcmp(argv[1], "--quiet") == 0;
+    bool eventful = true;
+    for (size_t i = 0; i < COUNT_OF(TRIALS); i++) {
+        eventful &= play(&TRIALS[i], quiet);
+    }
+    return eventful ? EXIT_OK : EXIT_FAILED;
+}
