@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "tools/sim/trace.h"
 
-/* A trace has three decimals, and doubles hold those only nearly. */
+/* A trace has a few decimals, and doubles hold those only nearly. */
 static const double ROUNDING = 1e-6;
 
 struct Checker {

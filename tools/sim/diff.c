@@ -75,7 +75,6 @@ static World *load_saved(Input *input) {
 }
 
 static void explain_by_next_saves(Input inputs[2], const Side sides[2]) {
-    uint32_t first = inputs[0].frame->index;
     while (inputs[0].frame->world.size == 0 || inputs[1].frame->world.size == 0) {
         if (!advance(inputs)) {
             printf("they save no later world on the same tick, so the field cannot be named; "
@@ -86,9 +85,7 @@ static void explain_by_next_saves(Input inputs[2], const Side sides[2]) {
     World *a = load_saved(&inputs[0]);
     World *b = load_saved(&inputs[1]);
     if (a != NULL && b != NULL) {
-        printf("in the %sworlds saved at tick %u:\n", inputs[0].frame->index > first ? "next " : "",
-               inputs[0].frame->tick);
-        print_world_difference(a, b, sides);
+        print_saved_difference(a, b, sides);
     }
     world_destroy(a);
     world_destroy(b);

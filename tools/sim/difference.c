@@ -14,6 +14,10 @@ typedef struct Fields {
     uint32_t count, capacity;
 } Fields;
 
+typedef struct Mismatch {
+    WorldField ours, theirs;
+} Mismatch;
+
 const char *name_of_field_owner(const WorldField *field, const World *world, const Names *names) {
     if (strcmp(field->entity, "snake") == 0) {
         return name_of_player(names, world_standing(world, (Seat)field->id).player);
@@ -80,38 +84,71 @@ static bool continues_list(const WorldField *field, const WorldField *last_shown
            compare_owners(field, last_shown) == 0;
 }
 
-/* Fields that only one world has are left out: the count of their list differs too. */
-void print_world_difference(const World *a, const World *b, const Side sides[2]) {
-    Fields ours = {0};
-    Fields theirs = {0};
-    world_visit_fields(a, collect, &ours);
-    world_visit_fields(b, collect, &theirs);
-    qsort(theirs.items, theirs.count, sizeof(WorldField), compare_places);
-    uint32_t shown = 0;
-    uint32_t hidden = 0;
-    const WorldField *last_shown = NULL;
-    for (const WorldField *field = ours.items; field < ours.items + ours.count; field++) {
-        const WorldField *other =
-            bsearch(field, theirs.items, theirs.count, sizeof *field, compare_places);
-        if (other == NULL || other->value == field->value) {
-            continue;
+static int compare_offsets(const void *first, const void *second) {
+    const WorldField *a = first;
+    const WorldField *b = second;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+/* Fields that share a name keep their order, and so are paired one by one. */
+static int compare_fields(const void *a, const void *b) {
+    int order = compare_places(a, b);
+    return order != 0 ? order : compare_offsets(a, b);
+}
+
+static Fields sorted_fields(const World *world) {
+    Fields fields = {0};
+    world_visit_fields(world, collect, &fields);
+    qsort(fields.items, fields.count, sizeof(WorldField), compare_fields);
+    return fields;
+}
+
+/* In the order of a's save. A field that only one world has is none: its list's count differs. */
+static Mismatch *find_mismatches(const World *a, const World *b, uint32_t *count) {
+    Fields ours = sorted_fields(a);
+    Fields theirs = sorted_fields(b);
+    Mismatch *mismatches = memory_new(ours.count, sizeof *mismatches);
+    *count = 0;
+    for (uint32_t i = 0, j = 0; i < ours.count && j < theirs.count;) {
+        int order = compare_places(&ours.items[i], &theirs.items[j]);
+        if (order == 0 && ours.items[i].value != theirs.items[j].value) {
+            mismatches[(*count)++] = (Mismatch){ours.items[i], theirs.items[j]};
         }
-        if (shown == FIELDS_SHOWN || continues_list(field, last_shown)) {
-            hidden++;
-            continue;
-        }
-        print_owner(field, a, sides[0].names);
-        print_values(field, other, sides);
-        last_shown = field;
-        shown++;
+        i += order <= 0;
+        j += order >= 0;
     }
-    if (hidden > 0) {
-        printf("  and %" PRIu32 " more %s\n", hidden, hidden == 1 ? "field" : "fields");
-    } else if (shown == 0) {
-        printf("  no saved field differs\n");
-    }
+    qsort(mismatches, *count, sizeof *mismatches, compare_offsets);
     free(ours.items);
     free(theirs.items);
+    return mismatches;
+}
+
+bool print_world_difference(const World *a, const World *b, const Side sides[2]) {
+    uint32_t count;
+    Mismatch *mismatches = find_mismatches(a, b, &count);
+    uint32_t shown = 0;
+    const WorldField *last_shown = NULL;
+    for (uint32_t i = 0; i < count && shown < FIELDS_SHOWN; i++) {
+        if (!continues_list(&mismatches[i].ours, last_shown)) {
+            last_shown = &mismatches[i].ours;
+            print_owner(last_shown, a, sides[0].names);
+            print_values(last_shown, &mismatches[i].theirs, sides);
+            shown++;
+        }
+    }
+    if (count > shown) {
+        printf("  and %" PRIu32 " more %s\n", count - shown,
+               count - shown == 1 ? "field" : "fields");
+    }
+    free(mismatches);
+    return count > 0;
+}
+
+void print_saved_difference(const World *a, const World *b, const Side sides[2]) {
+    printf("in the worlds saved at tick %" PRIu32 ":\n", world_tick(a));
+    if (!print_world_difference(a, b, sides)) {
+        printf("  every field agrees again; a replay made with --record-full would name it\n");
+    }
 }
 
 static bool same_command(const Command *a, const Command *b) {

@@ -13,8 +13,12 @@ typedef struct Side {
     const Names *names;
 } Side;
 
-/* Prints an indented line for each of the first few fields that differ, with both values. */
-void print_world_difference(const World *a, const World *b, const Side sides[2]);
+/* Prints an indented line for each of the first few fields that differ, with both values.
+   False, with nothing printed, if none does. */
+bool print_world_difference(const World *a, const World *b, const Side sides[2]);
+
+/* The same under a heading, for worlds that were saved at or after the tick where hashes differ. */
+void print_saved_difference(const World *a, const World *b, const Side sides[2]);
 
 /* The index of the first that differs, or -1 if the lists are the same. */
 int64_t commands_differ_at(Step a, Step b);

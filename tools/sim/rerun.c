@@ -9,9 +9,7 @@ Rerun rerun_begin(ReplayReader *reader) {
 
 void rerun_end(Rerun *rerun) {
     snapshot_decoder_destroy(rerun->decoder);
-    if (rerun->world != NULL) {
-        world_destroy(rerun->world);
-    }
+    world_destroy(rerun->world);
 }
 
 static bool follow_stream(Rerun *rerun, Error *error) {

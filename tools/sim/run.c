@@ -101,9 +101,7 @@ static int step(Run *run, Error *error) {
                           step.events);
     }
     status = status == EXIT_OK ? observe(run, step.events, error) : status;
-    if (replaced != NULL) {
-        world_destroy(replaced);
-    }
+    world_destroy(replaced);
     return status;
 }
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -36,6 +37,13 @@ static void put_decimal(cJSON *object, const char *key, Fixed value) {
 static void put_angle(cJSON *object, const char *key, Angle angle) {
     int64_t hundredths = divide_rounded((int64_t)angle_to_degrees(angle) * 100, FIXED_ONE);
     put_decimal(object, key, (Fixed)divide_rounded(hundredths * FIXED_ONE, 100));
+}
+
+/* One tick drains less than a thousandth of the bar. */
+static void put_hunger(cJSON *object, Fixed hunger) {
+    char text[FIXED_TEXT_MAX];
+    snprintf(text, sizeof text, "%g", round(hunger * 1e4 / FIXED_ONE) / 1e4);
+    put(object, "hunger", cJSON_CreateRaw(text));
 }
 
 static void put_flag(cJSON *object, const char *key, bool value) {
@@ -140,7 +148,7 @@ static void add_true_snake(const Tracer *tracer, const SnakeInfo *info, const St
     put_angle(snake, "angle", info->head.angle);
     put_angle(snake, "target", info->target);
     put_decimal(snake, "length", info->length);
-    put_decimal(snake, "hunger", info->hunger);
+    put_hunger(snake, info->hunger);
     put_record(snake, standing);
     put_flag(snake, "shielded", info->shielded);
     put_decimal(snake, "tier", info->tier);

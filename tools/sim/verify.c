@@ -52,8 +52,7 @@ static void explain_by_next_save(Rerun *rerun, const Side sides[2]) {
         printf("the world saved at tick %u does not load: %s\n", rerun->frame->tick, error.text);
         return;
     }
-    printf("in the world saved at tick %u:\n", rerun->frame->tick);
-    print_world_difference(recorded, rerun->world, sides);
+    print_saved_difference(recorded, rerun->world, sides);
     world_destroy(recorded);
 }
 

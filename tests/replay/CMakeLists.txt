@@ -1,0 +1,2 @@
+ratsnake_unit_tests(rs_sim_tool)
+target_compile_definitions(replay.folder PRIVATE _XOPEN_SOURCE=700)
