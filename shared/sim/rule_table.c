@@ -46,7 +46,7 @@ static const RuleInfo RULES[] = {
             "Length beyond this counts as grown, for tier, hunger and quota"),
     DECIMAL(hunger_seconds, FIXED(30), FIXED(1), FIXED(500000),
             "How long a full bar lasts a snake that has not grown"),
-    DECIMAL(hunger_growth, FIXED(4000), FIXED(100), FIXED(500000),
+    DECIMAL(hunger_growth, FIXED(1500), FIXED(100), FIXED(500000),
             "A snake that has grown this much gets hungry twice as fast"),
     DECIMAL(respawn_hunger, FIXED_MILLI(700), FIXED_MILLI(10), FIXED(1),
             "The share of the bar that a snake comes back with"),
