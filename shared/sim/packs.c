@@ -1,15 +1,22 @@
 #include "sim/weasels.h"
 
 #include "sim/body.h"
+#include "sim/snakes.h"
 
-enum { JOINING_DISTANCE = FIXED(150), SPOT_GAP = FIXED(50), MEETING_STEP_TICKS = 5 };
+enum {
+    JOINING_DISTANCE = FIXED(150),
+    SPOT_GAP = FIXED(50),
+    BITE_GAP = FIXED(3),
+    MEETING_STEP_TICKS = 5
+};
 
 /* In seconds at normal pace. */
 enum {
     ROAM_TIME = FIXED(4),
     PATIENCE = FIXED(5),            /* for stragglers, before those who are ready go without them */
     RANGE_TIME = FIXED_MILLI(1250), /* a weasel is ready once it is this near to its spot */
-    RUSH_TIME = FIXED_MILLI(2500)
+    RUSH_TIME = FIXED_MILLI(2500),
+    HOLD_TIME = FIXED_MILLI(750) /* from the first bite until the tail comes off, at most */
 };
 
 Members pack_members(Weasels *weasels, uint8_t pack) {
@@ -51,8 +58,8 @@ static void regroup(const World *world, Weasels *weasels) {
         if (host != NULL && distance_squared_to(world, weasel, host->creature->position) <
                                 fixed_squared(JOINING_DISTANCE)) {
             weasel->pack = host->pack;
-            /* It has no spot, so it sits out a rush that is under way. */
-            weasel->has_bitten = true;
+            weasel->spot = SPOT_NONE;
+            weasel->has_hold = false;
         }
     }
 }
@@ -100,7 +107,7 @@ static void reserve_spots(const World *world, Pack *pack, Members unplaced) {
             }
         }
         unplaced.of[nearest]->spot = spot;
-        unplaced.of[nearest]->has_bitten = false;
+        unplaced.of[nearest]->has_hold = false;
         unplaced.of[nearest] = unplaced.of[--unplaced.count];
     }
 }
@@ -171,7 +178,7 @@ static void roam(World *world, Weasels *weasels, Pack *pack, const Members *memb
 static void stalk(World *world, Pack *pack, const Members *members) {
     bool reserved = members->count == pack->spots;
     for (uint32_t i = 0; i < members->count; i++) {
-        reserved = reserved && !members->of[i]->has_bitten;
+        reserved = reserved && members->of[i]->spot != SPOT_NONE;
     }
     if (!reserved) {
         reserve_spots(world, pack, *members);
@@ -187,15 +194,6 @@ static void stalk(World *world, Pack *pack, const Members *members) {
     }
 }
 
-static bool have_all_bitten(const Members *members) {
-    for (uint32_t i = 0; i < members->count; i++) {
-        if (!members->of[i]->has_bitten) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void decide(World *world, Weasels *weasels, Pack *pack, const Members *members) {
     count_down(&pack->ticks);
     bool hunts = pack->quarry != SEAT_NONE;
@@ -209,22 +207,82 @@ static void decide(World *world, Weasels *weasels, Pack *pack, const Members *me
         stalk(world, pack, members);
     } else if (pack->phase == PACK_SIGNAL && pack->ticks == 0) {
         enter(world, pack, PACK_RUSH, RUSH_TIME);
-    } else if (pack->phase == PACK_RUSH && (pack->ticks == 0 || have_all_bitten(members))) {
-        enter(world, pack, PACK_REST, world->rules.weasel_rest_seconds);
     } else if (pack->phase == PACK_REST && pack->ticks == 0) {
         enter(world, pack, PACK_ROAM, 0);
     }
 }
 
-void packs_decide(World *world, Weasels *weasels) {
-    regroup(world, weasels);
-    bool decided[WEASELS_MAX] = {0};
-    for (uint32_t i = 0; i < weasels->count; i++) {
-        uint8_t pack = weasels->all[i].pack;
-        if (!decided[pack]) {
-            Members members = pack_members(weasels, pack);
-            decide(world, weasels, &weasels->packs[pack], &members);
-            decided[pack] = true;
+/* The front half shields the rear where it lies over it, so a tight coil is a defence. */
+static bool touches_rear_half(const World *world, Vec position, Seat seat) {
+    Fixed reach = world->rules.mouse_radius + BITE_GAP;
+    for (PieceWalk walk = body_walk(world, position, (Vec){reach, reach}, SEAT_NONE);
+         body_next_piece(&walk);) {
+        if (walk.seat == seat &&
+            walk.from_head + world->motion.spacing >= body_length(&world->snakes[seat]) / 2 &&
+            capsules_overlap(&walk.piece, &(Capsule){.radius = reach})) {
+            return true;
         }
     }
+    return false;
+}
+
+static void tear_off_tail(World *world, Pack *pack, const Members *members) {
+    for (uint32_t i = 0; i < members->count; i++) {
+        const Weasel *weasel = members->of[i];
+        Fixed lost = weasel->has_hold
+                         ? snake_lose_tail(world, pack->quarry, world->rules.weasel_bite_length)
+                         : 0;
+        if (lost > 0) {
+            Event *event =
+                world_emit(world, EVENT_TAIL_BITTEN, weasel->id, weasel->creature->position);
+            event->seat = pack->quarry;
+            event->amount = (uint32_t)fixed_round(lost);
+        }
+    }
+}
+
+/* The tail comes off at one time, or the first bite would pull it away from the other weasels. */
+static void bite(World *world, __attribute__((unused)) Weasels *weasels, Pack *pack,
+                 const Members *members) {
+    if (pack->phase != PACK_RUSH || !world->snakes[pack->quarry].alive) {
+        return;
+    }
+    uint32_t holding = 0;
+    for (uint32_t i = 0; i < members->count; i++) {
+        Weasel *weasel = members->of[i];
+        weasel->has_hold = weasel->has_hold ||
+                           (weasel->spot != SPOT_NONE &&
+                            touches_rear_half(world, weasel->creature->position, pack->quarry));
+        holding += weasel->has_hold;
+    }
+    if (holding > 0) {
+        pack->ticks = min_u32(pack->ticks, motion_ticks_of(&world->motion, HOLD_TIME));
+    }
+    if (holding == members->count || pack->ticks == 0) {
+        tear_off_tail(world, pack, members);
+        enter(world, pack, PACK_REST, world->rules.weasel_rest_seconds);
+    }
+}
+
+typedef void PackAction(World *world, Weasels *weasels, Pack *pack, const Members *members);
+
+static void for_each_pack(World *world, Weasels *weasels, PackAction *act) {
+    bool done[WEASELS_MAX] = {0};
+    for (uint32_t i = 0; i < weasels->count; i++) {
+        uint8_t pack = weasels->all[i].pack;
+        if (!done[pack]) {
+            Members members = pack_members(weasels, pack);
+            act(world, weasels, &weasels->packs[pack], &members);
+            done[pack] = true;
+        }
+    }
+}
+
+void packs_decide(World *world, Weasels *weasels) {
+    regroup(world, weasels);
+    for_each_pack(world, weasels, decide);
+}
+
+void packs_bite(World *world, Weasels *weasels) {
+    for_each_pack(world, weasels, bite);
 }

@@ -10,7 +10,6 @@ enum {
     RUN_MULTIPLIER = 2,
     PLAN_TICKS = 10,
     ELBOW_ROOM = FIXED(30),
-    BITE_GAP = FIXED(3),
     /* How far off it sets a goal that is only a direction. */
     HORIZON = FIXED(200),
     /* Up to this many fifths of weasel_distance, it goes round a head and no nearer. */
@@ -119,7 +118,7 @@ static Intent intent_in_pack(const World *world, Weasels *weasels, const Weasel 
     if (host != NULL) {
         return (Intent){CREATURE_FLEE, way_between(world, weasel, host)};
     }
-    if (pack->quarry == SEAT_NONE || weasel->has_bitten) {
+    if (pack->quarry == SEAT_NONE || weasel->spot == SPOT_NONE) {
         return roaming(world, pack, &members, weasel);
     }
     if (pack->phase == PACK_SIGNAL) {
@@ -212,21 +211,7 @@ void weasels_move(World *world, Weasels *weasels) {
     }
 }
 
-/* The front half shields the rear where it lies over it, so a tight coil is a defence. */
-static bool touches_rear_half(const World *world, Vec position, Seat seat) {
-    Fixed reach = world->rules.mouse_radius + BITE_GAP;
-    for (PieceWalk walk = body_walk(world, position, (Vec){reach, reach}, SEAT_NONE);
-         body_next_piece(&walk);) {
-        if (walk.seat == seat &&
-            walk.from_head + world->motion.spacing >= body_length(&world->snakes[seat]) / 2 &&
-            capsules_overlap(&walk.piece, &(Capsule){.radius = reach})) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void forget_the_eaten(Weasels *weasels) {
+void weasels_bite(World *world, Weasels *weasels) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < weasels->count; i++) {
         if (!weasels->all[i].creature->gone) {
@@ -234,33 +219,7 @@ static void forget_the_eaten(Weasels *weasels) {
         }
     }
     weasels->count = kept;
-}
-
-static void bite(World *world, Weasel *weasel, Seat quarry) {
-    weasel->has_bitten = true;
-    Fixed lost = snake_lose_tail(world, quarry, world->rules.weasel_bite_length);
-    if (lost > 0) {
-        Event *event = world_emit(world, EVENT_TAIL_BITTEN, weasel->id, weasel->creature->position);
-        event->seat = quarry;
-        event->amount = (uint32_t)fixed_round(lost);
-    }
-}
-
-void weasels_bite(World *world, Weasels *weasels) {
-    forget_the_eaten(weasels);
-    Seat bitten[WEASELS_MAX];
-    for (uint32_t i = 0; i < weasels->count; i++) {
-        const Creature *creature = weasels->all[i].creature;
-        Seat quarry = weasels->packs[weasels->all[i].pack].quarry;
-        bool bites = creature->state == CREATURE_RUSH &&
-                     touches_rear_half(world, creature->position, quarry);
-        bitten[i] = bites ? quarry : SEAT_NONE;
-    }
-    for (uint32_t i = 0; i < weasels->count; i++) {
-        if (bitten[i] != SEAT_NONE) {
-            bite(world, &weasels->all[i], bitten[i]);
-        }
-    }
+    packs_bite(world, weasels);
 }
 
 void weasels_inspect(const World *world, const Weasels *weasels, CreatureInfo *info) {
@@ -269,9 +228,9 @@ void weasels_inspect(const World *world, const Weasels *weasels, CreatureInfo *i
         const Pack *pack = &weasels->packs[weasel->pack];
         if (weasel->id == info->id) {
             info->pack = weasel->pack + 1U;
-            info->quarry = pack->quarry;
+            info->quarry = weasel->spot == SPOT_NONE ? SEAT_NONE : pack->quarry;
             info->spot =
-                pack->quarry == SEAT_NONE ? 0 : pack_spot_from_tail(world, pack, weasel->spot);
+                info->quarry == SEAT_NONE ? 0 : pack_spot_from_tail(world, pack, weasel->spot);
         }
     }
 }
@@ -288,8 +247,8 @@ static void code_pack(Codec *codec, const World *world, Pack *pack) {
 
 static void code_weasel(Codec *codec, const World *world, Weasel *weasel) {
     code_choice(codec, "pack", &weasel->pack, WEASELS_MAX);
-    code_choice(codec, "spot", &weasel->spot, WEASELS_MAX);
-    code_flag(codec, "has_bitten", &weasel->has_bitten);
+    code_choice(codec, "spot", &weasel->spot, SPOT_NONE + 1);
+    code_flag(codec, "has_hold", &weasel->has_hold);
     code_flag(codec, "detours", &weasel->detours);
     Vec arena = {world->motion.arena.width, world->motion.arena.height};
     code_vec(codec, "waypoint_x", "waypoint_y", &weasel->waypoint, arena);

@@ -5,7 +5,7 @@
 
 #include "sim/fields.h"
 
-enum { WEASELS_MAX = 32 };
+enum { WEASELS_MAX = 32, SPOT_NONE = WEASELS_MAX };
 
 typedef enum PackPhase {
     PACK_ROAM,
@@ -26,9 +26,9 @@ typedef struct Pack {
 
 typedef struct Weasel {
     EntityId id;
-    uint8_t pack; /* a pack of one is a weasel alone */
-    uint8_t spot; /* counted from the tail */
-    bool has_bitten;
+    uint8_t pack;  /* a pack of one is a weasel alone */
+    uint8_t spot;  /* counted from the tail; SPOT_NONE if it joined after the reserving */
+    bool has_hold; /* it has its teeth in the quarry, and waits for the others */
     bool detours;
     Vec waypoint;
     uint32_t plan_ticks;
@@ -69,6 +69,7 @@ Fixed weasel_step(const World *world);
 bool weasel_can_see(const World *world, Seat seat);
 
 void packs_decide(World *world, Weasels *weasels);
+void packs_bite(World *world, Weasels *weasels);
 Members pack_members(Weasels *weasels, uint8_t pack);
 
 /* The nearest weasel of another pack that has room for one more, or NULL. */
