@@ -39,6 +39,13 @@ static const char *notice_message(NoticeType type) {
     return "notice";
 }
 
+static const char *notice_text_key(NoticeType type) {
+    if (type == NOTICE_ROUND_STARTED) {
+        return "mode";
+    }
+    return type == NOTICE_CHAT ? "text" : "reason";
+}
+
 static void log_notice(void *context, const Notice *notice) {
     (void)context;
     char address[ADDRESS_TEXT_SIZE];
@@ -47,7 +54,7 @@ static void log_notice(void *context, const Notice *notice) {
         {"name", .text = notice->name},
         {"player", .number = notice->player},
         {"address", .text = notice->address != 0 ? net_ip_format(notice->address, address) : ""},
-        {notice->type == NOTICE_CHAT ? "text" : "reason", .text = notice->text},
+        {notice_text_key(notice->type), .text = notice->text},
     };
     LogField known[COUNT_OF(all)];
     size_t count = 0;

@@ -11,7 +11,6 @@ static void answer_info(const Server *server, const ServerSettings *settings, A2
     ServerInfo info = {.version = RATSNAKE_VERSION,
                        .players = counters.players + counters.spectators,
                        .max_players = settings->max_players,
-                       .bots = counters.bots,
                        .has_password = settings->password[0] != '\0'};
     text_copy(info.name, sizeof info.name, settings->name);
     text_copy(info.mode, sizeof info.mode, mode_name((Mode)settings->rules.mode));

@@ -100,6 +100,18 @@ static bool is_utf8(const char *text) {
     return true;
 }
 
+/* Text copied from a web page has no-break spaces. Those after a quote may be meant. */
+static void use_plain_spaces(char *line) {
+    const char *from = line;
+    char *to = line;
+    while (*from != '\0' && *from != '"') {
+        bool no_break = from[0] == '\xC2' && from[1] == '\xA0';
+        *to++ = no_break ? ' ' : *from;
+        from += no_break ? 2 : 1;
+    }
+    memmove(to, from, strlen(from) + 1);
+}
+
 static bool take_line(Reader *reader) {
     const char *stop = reader->next;
     while (stop < reader->end && *stop != '\n' && *stop != '\r') {
@@ -115,6 +127,7 @@ static bool take_line(Reader *reader) {
     }
     memcpy(reader->line, reader->next, length);
     reader->line[length] = '\0';
+    use_plain_spaces(reader->line);
     const char *trimmed = trim(reader->line);
     memmove(reader->line, trimmed, strlen(trimmed) + 1);
 

@@ -107,10 +107,7 @@ bool a2s_read_challenge(const uint8_t *bytes, size_t size, uint32_t *challenge) 
     return cursor.ok;
 }
 
-/* A2S counts bots among the players. */
 void a2s_write_info(A2sPacket *packet, const ServerInfo *info) {
-    uint32_t people = info->players < UINT8_MAX ? info->players : UINT8_MAX;
-    uint32_t bots = info->bots < UINT8_MAX - people ? info->bots : UINT8_MAX - people;
     start(packet, A2S_INFO);
     put_number(packet, INFO_PROTOCOL, 1);
     put_text(packet, info->name);
@@ -118,9 +115,9 @@ void a2s_write_info(A2sPacket *packet, const ServerInfo *info) {
     put_text(packet, FOLDER);
     put_text(packet, "Ratsnake");
     put_number(packet, 0, 2); /* no Steam application id */
-    put_count(packet, people + bots);
+    put_count(packet, info->players);
     put_count(packet, info->max_players);
-    put_count(packet, bots);
+    put_number(packet, 0, 1);   /* bots, left out so that monitors take no person for one */
     put_number(packet, 'd', 1); /* dedicated */
     put_number(packet, 'l', 1); /* Linux */
     put_number(packet, info->has_password, 1);
@@ -136,10 +133,9 @@ bool a2s_read_info(const uint8_t *bytes, size_t size, ServerInfo *info) {
     bool ours = strcmp(take_text(&cursor), FOLDER) == 0;
     take_text(&cursor);      /* the game's name */
     take_number(&cursor, 2); /* its id */
-    uint32_t snakes = take_number(&cursor, 1);
+    info->players = take_number(&cursor, 1);
     info->max_players = take_number(&cursor, 1);
-    info->bots = take_number(&cursor, 1);
-    info->players = snakes > info->bots ? snakes - info->bots : 0;
+    take_number(&cursor, 1); /* bots */
     take_number(&cursor, 2); /* the kind of server and its system */
     info->has_password = take_number(&cursor, 1) != 0;
     take_number(&cursor, 1); /* anti-cheat */

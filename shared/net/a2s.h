@@ -32,7 +32,6 @@ typedef struct ServerInfo {
     char version[A2S_WORD_SIZE];
     uint32_t players; /* people */
     uint32_t max_players;
-    uint32_t bots;
     bool has_password;
 } ServerInfo;
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 
 #include "base/check.h"
 #include "base/memory.h"
@@ -20,6 +21,11 @@ typedef struct Queue {
     uint8_t bytes[BATCH_SIZE * SLOT_SIZE];
 } Queue;
 
+/* Room for the time at which the system received a datagram. */
+typedef struct Stamp {
+    _Alignas(struct cmsghdr) uint8_t bytes[CMSG_SPACE(sizeof(struct timeval))];
+} Stamp;
+
 struct Batch {
     int socket;
     BatchCounters counters;
@@ -27,6 +33,8 @@ struct Batch {
     bool drained;     /* the last read came back short, so another would find nothing */
     size_t out_bytes; /* outgoing datagrams lie end to end, to touch few cache lines */
     Queue in, out;
+    Stamp stamps[BATCH_SIZE];
+    struct timeval began_at; /* by the wall clock, as stamps are */
 };
 
 static _Thread_local Batch *current;
@@ -46,6 +54,7 @@ Batch *batch_create(int socket) {
     batch->socket = socket;
     prepare(&batch->in);
     prepare(&batch->out);
+    setsockopt(socket, SOL_SOCKET, SO_TIMESTAMP, &(int){1}, sizeof(int));
     return batch;
 }
 
@@ -68,12 +77,25 @@ static void send_queued(Batch *batch) {
 
 void batch_begin(Batch *batch) {
     batch->drained = false;
+    gettimeofday(&batch->began_at, NULL);
     current = batch;
 }
 
 void batch_end(Batch *batch) {
     send_queued(batch);
     current = NULL;
+}
+
+Microseconds batch_waited(const Batch *batch) {
+    const struct cmsghdr *stamp =
+        batch->next_in > 0 ? CMSG_FIRSTHDR(&batch->in.messages[batch->next_in - 1].msg_hdr) : NULL;
+    if (stamp == NULL) {
+        return 0;
+    }
+    struct timeval arrived;
+    memcpy(&arrived, CMSG_DATA(stamp), sizeof arrived);
+    return time_since(SECONDS(batch->began_at.tv_sec) + (Microseconds)batch->began_at.tv_usec,
+                      SECONDS(arrived.tv_sec) + (Microseconds)arrived.tv_usec);
 }
 
 BatchCounters batch_counters(const Batch *batch) {
@@ -127,6 +149,10 @@ int enet_socket_send(ENetSocket socket, const ENetAddress *address, const ENetBu
 static bool refill(Batch *batch) {
     if (batch->drained) {
         return false;
+    }
+    for (size_t i = 0; i < BATCH_SIZE; i++) {
+        batch->in.messages[i].msg_hdr.msg_control = &batch->stamps[i];
+        batch->in.messages[i].msg_hdr.msg_controllen = sizeof(Stamp);
     }
     int count = recvmmsg(batch->socket, batch->in.messages, BATCH_SIZE, MSG_DONTWAIT, NULL);
     batch->counters.system_calls++;

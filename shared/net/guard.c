@@ -104,6 +104,9 @@ static bool admit_session(Listener *listener, NetAddress from, uint16_t index) {
         listener->counters.malformed++;
         return false;
     }
+    Microseconds arrived_at = time_since(listener->now, batch_waited(listener->batch));
+    listener->slots[index].arrived_at =
+        arrived_at > listener->serviced_at ? arrived_at : listener->serviced_at;
     bool clogged = link_is_clogged(peer);
     listener->counters.over_limit += clogged;
     return !clogged;

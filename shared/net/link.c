@@ -74,6 +74,9 @@ static size_t list_size(ENetList *list) {
 }
 
 bool link_is_clogged(ENetPeer *peer) {
+    if (peer->totalWaitingData <= WAITING_COMMANDS_MAX) {
+        return false; /* each holds at least a byte */
+    }
     size_t waiting = 0;
     for (size_t i = 0; i < peer->channelCount; i++) {
         waiting += list_size(&peer->channels[i].incomingReliableCommands);

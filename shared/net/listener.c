@@ -128,7 +128,7 @@ static void take_event(Listener *listener, const ENetEvent *event) {
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
         slot->heard_at = listener->now;
         hooks->received(hooks->context, peer, (Channel)event->channelID, event->packet->data,
-                        event->packet->dataLength, listener->now);
+                        event->packet->dataLength, slot->arrived_at);
         enet_packet_destroy(event->packet);
     } else {
         report_lost(listener, peer);

@@ -12,8 +12,10 @@ enum { LISTENER_SLOTS_MAX = 4095 };
 typedef struct ListenerHooks {
     void *context;
     void (*connected)(void *context, uint32_t peer, NetAddress address, Microseconds now);
+
+    /* The time is when it arrived, not when it was read: clients set their clocks by that. */
     void (*received)(void *context, uint32_t peer, Channel channel, const uint8_t *packet,
-                     size_t size, Microseconds now);
+                     size_t size, Microseconds arrived_at);
     void (*lost)(void *context, uint32_t peer, Microseconds now); /* never after listener_close */
 
     /* Fills in the answer for an address that has met the challenge. */

@@ -7,10 +7,11 @@
 #include "net/listener.h"
 
 typedef struct Slot {
-    bool open;             /* the hooks know of it */
-    bool overrun;          /* its backlog passed the cap */
-    uint32_t backlog;      /* the cost of reliable packets not yet acknowledged */
-    Microseconds heard_at; /* or, while it is not open, when it began to open or close */
+    bool open;               /* the hooks know of it */
+    bool overrun;            /* its backlog passed the cap */
+    uint32_t backlog;        /* the cost of reliable packets not yet acknowledged */
+    Microseconds heard_at;   /* or, while it is not open, when it began to open or close */
+    Microseconds arrived_at; /* when its last datagram reached the socket */
 } Slot;
 
 struct Listener {

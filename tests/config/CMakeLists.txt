@@ -1,2 +1,2 @@
+add_compile_definitions(_GNU_SOURCE)
 ratsnake_unit_tests(rs_config)
-target_compile_definitions(config.ini PRIVATE _POSIX_C_SOURCE=200809L)

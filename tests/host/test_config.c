@@ -1,0 +1,159 @@
+#include <string.h>
+
+#include "server/host/config.h"
+#include "tests/config/scratch.h"
+
+#define ENVIRONMENT(...) ((char *const[]){__VA_ARGS__, NULL})
+
+static Error error;
+
+/* The result lasts until the next call. `set` is one --set, or NULL. */
+static const HostConfig *load(const char *text, char *const *environment, const char *set) {
+    static HostConfig kept;
+    ConfigSources sources = {.path = "a.ini",
+                             .text = text,
+                             .text_size = strlen(text),
+                             .environment = environment,
+                             .overrides = &(ConfigOverride){"--set", NULL, set},
+                             .override_count = set != NULL};
+    HostConfig *config = config_load(&sources, &error);
+    if (config == NULL) {
+        return NULL;
+    }
+    kept = *config;
+    free(config);
+    return &kept;
+}
+
+static void assert_refused(const char *text, const char *message) {
+    assert_null(load(text, NULL, NULL));
+    assert_string_equal(error.text, message);
+}
+
+TEST(flags_beat_the_environment_which_beats_the_file) {
+    const HostConfig *config = load(
+        "[server]\nname = file\nport = 1\nmax_players = 1\n",
+        ENVIRONMENT("RATSNAKE_SERVER_PORT=2", "RATSNAKE_SERVER_MAX_PLAYERS=2"), "server.port=3");
+    assert_string_equal(config->game.name, "file");
+    assert_int_equal(config->game.max_players, 2);
+    assert_int_equal(config->port, 3);
+}
+
+TEST(a_file_reads_as_meant_however_it_was_typed) {
+    const HostConfig *config =
+        load("\xEF\xBB\xBF[Server]\r\n  NAME = \"A ; B\"\r\n\tRecord = Yes\r\n"
+             "chat = FALSE ; quiet\r\n[RULES]\r\n Mode = 'Waves'\r\n",
+             NULL, NULL);
+    assert_string_equal(config->game.name, "A ; B");
+    assert_true(config->game.record && !config->game.chat);
+    assert_int_equal(config->game.rules.mode, MODE_WAVES);
+}
+
+TEST(a_misspelling_names_its_line_and_the_nearest_word) {
+    assert_refused("[server]\n\nprot = 1",
+                   "a.ini:3: unknown key prot in [server]; did you mean port?");
+    assert_refused("[sever]", "a.ini:1: unknown section [sever]; did you mean [server]?");
+    assert_refused("[rooms.a]", "a.ini:1: unknown section [rooms.a]; did you mean [room.NAME]?");
+    assert_refused("[room.a]\npasword = x",
+                   "a.ini:2: unknown key pasword in [room.a]; did you mean password?");
+    assert_refused("[server]\nseats = 4",
+                   "a.ini:2: unknown key seats in [server]; it belongs under [rules]");
+    assert_refused("[server]\ntoken = 4",
+                   "a.ini:2: unknown key token in [server]; it belongs under [admin]");
+    assert_refused("[room]",
+                   "a.ini:1: a room needs a plain name of 1 to 31 bytes, as in [room.den]");
+}
+
+TEST(a_room_takes_the_rules_that_it_leaves_unset_wherever_they_stand) {
+    const HostConfig *config =
+        load("[room.My_Den]\nseats = 16\n[room.empty]\n[rules]\nseats = 4\nbots = 2\n",
+             ENVIRONMENT("RATSNAKE_ROOM_MY_DEN_ROUND_SECONDS=9"), "room.v1.2.password=a=b");
+    const RoomSettings *rooms = config->game.rooms;
+    assert_int_equal(config->game.room_count, 3);
+    assert_string_equal(rooms[0].name, "My_Den");
+    assert_int_equal(rooms[0].rules.seats, 16);
+    assert_int_equal(rooms[0].rules.bots, 2);
+    assert_int_equal(rooms[0].rules.round_seconds, 9);
+    assert_int_equal(rooms[1].rules.seats, 4);
+    assert_string_equal(rooms[2].name, "v1.2");
+    assert_string_equal(rooms[2].password, "a=b");
+}
+
+TEST(kubernetes_service_links_and_empty_variables_are_not_settings) {
+    const HostConfig *config = load(
+        "[server]\npassword = kept",
+        ENVIRONMENT("RATSNAKE_SERVER_PORT=udp://192.0.2.1:9", "RATSNAKE_SERVER_SERVICE_HOST=a",
+                    "RATSNAKE_SERVER_SERVICE_PORT_GAME=9", "RATSNAKE_ADMIN_PORT_9_TCP_PROTO=tcp",
+                    "RATSNAKE_SERVER_PASSWORD=", "RATSNAKE_OTHER=1"),
+        NULL);
+    assert_int_equal(config->port, DEFAULT_PORT);
+    assert_string_equal(config->game.password, "kept");
+}
+
+static void a_secret_comes_from_its_file_unless_a_later_source_gives_it(void **state) {
+    const char *path = scratch_path(state, "secret");
+    char text[200];
+    snprintf(text, sizeof text, "[server]\npassword_file = %.50s\n[room.a]\npassword_file = %.50s",
+             path, path);
+    assert_true(file_write(path, "hush\r\n", 6, FILE_MODE_PRIVATE, &error));
+    assert_string_equal(load(text, NULL, NULL)->game.password, "hush");
+    const HostConfig *config = load(text, NULL, "server.password=loud");
+    assert_string_equal(config->game.password, "loud");
+    assert_string_equal(config->game.rooms[0].password, "hush");
+
+    assert_true(file_write(path, "\n", 1, FILE_MODE_PRIVATE, &error));
+    assert_null(load(text, NULL, NULL));
+    assert_non_null(strstr(error.text, "is empty"));
+}
+
+static char *print(const HostConfig *config) {
+    static char *text;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    if (config != NULL) {
+        config_print(config, file);
+    } else {
+        config_print_example(file);
+    }
+    fclose(file);
+    return text;
+}
+
+TEST(printed_settings_mask_secrets_and_read_back_the_same) {
+    char *first = print(load("[server]\nname = \"a ; b\"\npassword = hush\n[admin]\ntoken = hush\n"
+                             "[room.a]\npassword = hush\nsnake_speed = 123.456",
+                             NULL, NULL));
+    assert_null(strstr(first, "hush"));
+    assert_non_null(strstr(first, "\nsnake_speed = 123.456\n"));
+    char *second = print(load(first, NULL, NULL));
+    assert_string_equal(first, second);
+    free(first);
+    free(second);
+}
+
+TEST(the_example_is_valid_with_every_line_switched_on) {
+    char *example = print(NULL);
+    for (char *mark = strstr(example, "\n;"); mark != NULL; mark = strstr(mark, "\n;")) {
+        mark[1] = ' ';
+    }
+    const HostConfig *config = load(example, NULL, NULL);
+    Rules defaults = rules_default();
+    assert_non_null(config);
+    assert_memory_equal(&config->game.rules, &defaults, sizeof defaults);
+    assert_int_equal(config->game.room_count, 1);
+    free(example);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(flags_beat_the_environment_which_beats_the_file),
+        cmocka_unit_test(a_file_reads_as_meant_however_it_was_typed),
+        cmocka_unit_test(a_misspelling_names_its_line_and_the_nearest_word),
+        cmocka_unit_test(a_room_takes_the_rules_that_it_leaves_unset_wherever_they_stand),
+        cmocka_unit_test(kubernetes_service_links_and_empty_variables_are_not_settings),
+        FIXTURE_TEST(a_secret_comes_from_its_file_unless_a_later_source_gives_it),
+        cmocka_unit_test(printed_settings_mask_secrets_and_read_back_the_same),
+        cmocka_unit_test(the_example_is_valid_with_every_line_switched_on),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,118 @@
+#include <sqlite3.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "server/host/store.h"
+#include "tests/config/scratch.h"
+
+static Error error;
+
+static PlayerResult person(uint8_t key, const char *name, uint32_t rank, uint32_t score) {
+    PlayerResult result = {.identity = {{key}}, .rank = rank, .standing.score = score};
+    result.info.is_bot = key == 0;
+    snprintf(result.info.name, NAME_SIZE, "%s", name);
+    return result;
+}
+
+static void save(Store *store, Mode mode, uint32_t wave, PlayerResult first, PlayerResult second) {
+    const PlayerResult players[] = {first, second};
+    store_save_round(store, &(RoundResult){"den", &(Rules){.mode = (int32_t)mode},
+                                           (ViewRound){.wave = wave}, players, 2});
+}
+
+static Store *reopen(Store *store, void **state) {
+    store_close(store);
+    store = store_open(scratch_path(state, "db"), &error);
+    assert_non_null(store);
+    return store;
+}
+
+static sqlite3 *execute(void **state, const char *sql) {
+    sqlite3 *other;
+    assert_int_equal(sqlite3_open(scratch_path(state, "db"), &other), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(other, sql, NULL, NULL, NULL), SQLITE_OK);
+    return other;
+}
+
+static void a_leaderboard_keeps_each_identitys_best_in_each_mode(void **state) {
+    const char *odd_name = "'); DROP TABLE bans;";
+    Store *store = reopen(NULL, state);
+    save(store, MODE_HUNT, 0, person(1, "Ada", 1, 50), person(2, "Ada", 2, 40));
+    save(store, MODE_HUNT, 0, person(0, "Bot", 1, 99), person(1, odd_name, 2, 10));
+    save(store, MODE_WAVES, 3, person(1, "Ada", 1, 900), person(0, "Bot", 2, 0));
+    save(store, MODE_WAVES, 7, person(2, "Bo", 1, 5), person(0, "Bot", 2, 0));
+    store = reopen(store, state);
+
+    Leaderboard hunt = store_leaderboard(store, MODE_HUNT);
+    assert_int_equal(hunt.count, 2);
+    assert_string_equal(hunt.entries[0].name, odd_name);
+    assert_int_equal(hunt.entries[0].best_score, 50);
+    assert_int_equal(hunt.entries[0].rounds, 2);
+    assert_int_equal(hunt.entries[0].wins, 1);
+    Leaderboard waves = store_leaderboard(store, MODE_WAVES);
+    assert_string_equal(waves.entries[0].name, "Bo");
+    assert_int_equal(waves.entries[0].best_wave, 7);
+    assert_int_equal(store_leaderboard(store, MODE_SURVIVAL).count, 0);
+    store_close(store);
+}
+
+static void a_ban_lasts_until_it_expires_or_is_lifted(void **state) {
+    const PublicKey banned = {{1}};
+    const PublicKey other = {{2}};
+    Ban on_identity = {.reason = "rude", .expires_at = INT64_MAX};
+    key_fingerprint(&banned, on_identity.target);
+    uint32_t ip;
+    assert_true(net_ip_parse("192.0.2.1", &ip));
+    Store *store = reopen(NULL, state);
+    assert_true(store_ban(store, &on_identity));
+    assert_true(store_ban(store, &(Ban){.target = "192.0.2.1"}));
+    store = reopen(store, state);
+
+    assert_string_equal(ban_list_find(store_bans(store), &banned, 0, 5)->reason, "rude");
+    assert_null(ban_list_find(store_bans(store), &banned, 0, INT64_MAX));
+    assert_non_null(ban_list_find(store_bans(store), &other, ip, INT64_MAX));
+    assert_true(store_unban(store, "192.0.2.1"));
+    assert_false(store_unban(store, "192.0.2.1"));
+    store = reopen(store, state);
+    assert_null(ban_list_find(store_bans(store), &other, ip, 5));
+    store_close(store);
+}
+
+static void a_result_that_cannot_be_written_is_kept_until_it_can(void **state) {
+    Store *store = reopen(NULL, state);
+    sqlite3 *other = execute(state, "ALTER TABLE leaderboard RENAME TO away");
+    save(store, MODE_HUNT, 0, person(1, "Ada", 1, 50), person(0, "Bot", 2, 0));
+    while (store_counters(store).failures == 0) {
+        usleep(1000);
+    }
+    assert_int_equal(store_counters(store).waiting, 1);
+    sqlite3_busy_timeout(other, 60000);
+    assert_int_equal(
+        sqlite3_exec(other, "ALTER TABLE away RENAME TO leaderboard", NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(other);
+    while (store_counters(store).waiting > 0) {
+        usleep(1000);
+    }
+    assert_int_equal(store_leaderboard(store, MODE_HUNT).entries[0].rounds, 1);
+    store_close(store);
+}
+
+static void a_newer_or_damaged_database_is_refused_by_name(void **state) {
+    sqlite3_close(execute(state, "PRAGMA user_version = 1000"));
+    assert_null(store_open(scratch_path(state, "db"), &error));
+    assert_non_null(strstr(error.text, "/db: a newer version"));
+    const char junk[200] = "junk";
+    assert_true(file_write(scratch_path(state, "db"), junk, sizeof junk, FILE_MODE_PUBLIC, &error));
+    assert_null(store_open(scratch_path(state, "db"), &error));
+    assert_non_null(strstr(error.text, "/db: file is not a database"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(a_leaderboard_keeps_each_identitys_best_in_each_mode),
+        FIXTURE_TEST(a_ban_lasts_until_it_expires_or_is_lifted),
+        FIXTURE_TEST(a_result_that_cannot_be_written_is_kept_until_it_can),
+        FIXTURE_TEST(a_newer_or_damaged_database_is_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,2 @@
+add_compile_definitions(_GNU_SOURCE)
+ratsnake_unit_tests(rs_net)

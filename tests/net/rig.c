@@ -1,0 +1,130 @@
+#include "tests/net/rig.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+static void note_packet(Received *received, Channel channel, size_t size) {
+    received->packets[channel]++;
+    received->last_size = size;
+}
+
+static void peer_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
+    (void)address;
+    (void)now;
+    Rig *rig = context;
+    rig->connected++;
+    rig->last_peer = peer;
+}
+
+static void peer_received(void *rig, uint32_t peer, Channel channel, const uint8_t *packet,
+                          size_t size, Microseconds now) {
+    (void)peer;
+    (void)packet;
+    ((Rig *)rig)->arrived_at = now;
+    note_packet(&((Rig *)rig)->received, channel, size);
+}
+
+static void peer_lost(void *rig, uint32_t peer, Microseconds now) {
+    (void)peer;
+    (void)now;
+    ((Rig *)rig)->lost++;
+}
+
+static void answer_query(void *rig, A2sKind question, A2sPacket *answer) {
+    (void)question;
+    a2s_write_info(answer, &(ServerInfo){.name = "Den", .players = ((Rig *)rig)->connected});
+}
+
+int rig_create(void **state) {
+    Rig *rig = *state = memory_new(1, sizeof *rig);
+    NetAddress loopback = {htonl(INADDR_LOOPBACK), 0};
+    ListenerHooks hooks = {rig, peer_connected, peer_received, peer_lost, answer_query};
+    Error error;
+    rig->listener = listener_create(loopback, (ListenerLimits){100, 0, true}, hooks, &error);
+    rig->bare = link_host_create(&loopback, 1, NULL, NULL);
+    return rig->listener == NULL || rig->bare == NULL;
+}
+
+int rig_destroy(void **state) {
+    Rig *rig = *state;
+    for (uint32_t i = 0; i < rig->caller_count; i++) {
+        dial_destroy(rig->callers[i].dial);
+    }
+    enet_host_destroy(rig->bare);
+    listener_destroy(rig->listener);
+    free(rig);
+    return 0;
+}
+
+void rig_step(Rig *rig) {
+    listener_service(rig->listener);
+    for (uint32_t i = 0; i < rig->caller_count; i++) {
+        if (!rig->callers[i].frozen) {
+            dial_service(rig->callers[i].dial);
+        }
+    }
+    usleep(100);
+}
+
+static void caller_opened(void *caller) {
+    ((Caller *)caller)->open = true;
+}
+
+static void caller_received(void *caller, Channel channel, const uint8_t *packet, size_t size) {
+    (void)packet;
+    note_packet(&((Caller *)caller)->received, channel, size);
+}
+
+static void caller_lost(void *caller, const char *why) {
+    error_set(&((Caller *)caller)->lost, "%s", why);
+}
+
+Caller *rig_call(Rig *rig) {
+    Caller *caller = &rig->callers[rig->caller_count++];
+    caller->dial = dial_create(listener_address(rig->listener),
+                               (DialHooks){caller, caller_opened, caller_received, caller_lost});
+    uint32_t before = rig->connected;
+    dial_open(caller->dial);
+    RIG_UNTIL(rig, (caller->open && rig->connected > before) || caller->lost.text[0] != '\0');
+    return caller;
+}
+
+void rig_send_bare(Rig *rig, const void *bytes, size_t size) {
+    NetAddress server = listener_address(rig->listener);
+    struct sockaddr_in to = {
+        .sin_family = AF_INET, .sin_port = htons(server.port), .sin_addr = {server.ip}};
+    assert_int_equal(sendto(rig->bare->socket, bytes, size, 0, (struct sockaddr *)&to, sizeof to),
+                     size);
+}
+
+size_t rig_receive_bare(Rig *rig, uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU]) {
+    ssize_t size;
+    RIG_UNTIL(rig, (size = recv(rig->bare->socket, bytes, ENET_PROTOCOL_MAXIMUM_MTU, 0)) > 0);
+    return (size_t)size;
+}
+
+ENetPeer *rig_connect_bare(Rig *rig, uint32_t cookie_error) {
+    uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
+    Knock knock;
+    link_send_knock(rig->bare->socket, listener_address(rig->listener), (Knock){.kind = KNOCK_ASK});
+    assert_true(knock_read(bytes, rig_receive_bare(rig, bytes), &knock));
+    ENetAddress server = link_address(listener_address(rig->listener));
+    rig->bare->peers->mtu = ENET_PROTOCOL_MAXIMUM_MTU;
+    ENetPeer *peer =
+        enet_host_connect(rig->bare, &server, CHANNEL_COUNT, knock.value + cookie_error);
+    enet_host_flush(rig->bare);
+    return peer;
+}
+
+ENetPeer *rig_open_bare(Rig *rig) {
+    ENetPeer *peer = rig_connect_bare(rig, 0);
+    uint32_t before = rig->connected;
+    ENetEvent event;
+    RIG_UNTIL(rig, enet_host_service(rig->bare, &event, 0) == 0 && rig->connected > before);
+    return peer;
+}
+
+ListenerCounters rig_counters(const Rig *rig) {
+    return listener_counters(rig->listener);
+}

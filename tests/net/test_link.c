@@ -1,0 +1,189 @@
+/* A well-behaved client, and the habits of ENet that the link has to work around. */
+#include "net/pool.h"
+#include "net/query.h"
+#include "tests/net/rig.h"
+
+static const uint8_t PAYLOAD[SERVER_CONTROL_MAX];
+
+static void the_largest_packets_cross_both_ways(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+    listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, SERVER_CONTROL_MAX);
+    dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, CLIENT_PACKET_MAX);
+    RIG_UNTIL(rig, caller->received.last_size == SERVER_CONTROL_MAX &&
+                       rig->received.last_size == CLIENT_PACKET_MAX);
+    assert_int_equal(rig_counters(rig).malformed, 0);
+}
+
+static void a_full_snapshot_is_one_datagram_with_42_bytes_of_headers(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+    dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, 1);
+    RIG_UNTIL(rig, rig->received.last_size == 1);
+    listener_flush(rig->listener);
+    ListenerCounters before = rig_counters(rig);
+    listener_send(rig->listener, 0, CHANNEL_STATE, PAYLOAD, PACKET_MAX);
+    listener_flush(rig->listener);
+    assert_int_equal(rig_counters(rig).datagrams_out - before.datagrams_out, 1);
+
+    /* A ping that falls due just then rides along, for 6 bytes more. */
+    assert_in_range(rig_counters(rig).bytes_out - before.bytes_out, PACKET_MAX + 42,
+                    PACKET_MAX + 48);
+    RIG_UNTIL(rig, caller->received.last_size == PACKET_MAX);
+}
+
+static void no_snapshot_is_throttled_when_the_round_trip_grows(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+    for (uint32_t i = 0; i < 300; i++) {
+        listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, 1);
+        listener_send(rig->listener, 0, CHANNEL_STATE, PAYLOAD, 100);
+        listener_service(rig->listener);
+        net_clock_skip(MILLISECONDS(i < 250 ? 40 : 140));
+        RIG_UNTIL(rig, caller->received.packets[CHANNEL_STATE] == i + 1);
+    }
+}
+
+static void a_lost_control_message_does_not_hold_up_snapshots(void **state) {
+    Rig *rig = *state;
+    rig_open_bare(rig);
+    uint8_t lost[ENET_PROTOCOL_MAXIMUM_MTU];
+    listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, 500);
+    while (rig_receive_bare(rig, lost) < 500) {
+    }
+    listener_send(rig->listener, 0, CHANNEL_STATE, PAYLOAD, 100);
+    listener_flush(rig->listener);
+    ENetEvent event;
+    assert_int_equal(enet_host_service(rig->bare, &event, 20000), 1);
+    assert_int_equal(event.channelID, CHANNEL_STATE);
+    enet_packet_destroy(event.packet);
+
+    RIG_UNTIL(rig, enet_host_service(rig->bare, &event, 0) == 1);
+    assert_int_equal(event.packet->dataLength, 500);
+    enet_packet_destroy(event.packet);
+}
+
+static void what_was_sent_before_a_close_arrives(void **state) {
+    Rig *rig = *state;
+    Caller *dismissed = rig_call(rig);
+    Caller *leaving = rig_call(rig);
+    listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, 5);
+    listener_close(rig->listener, 0);
+    dial_send(leaving->dial, CHANNEL_CONTROL, PAYLOAD, 6);
+    dial_close(leaving->dial);
+    RIG_UNTIL(rig, listener_is_idle(rig->listener) && dial_is_closed(leaving->dial) &&
+                       dismissed->lost.text[0] != '\0');
+    assert_int_equal(dismissed->received.last_size, 5);
+    assert_int_equal(rig->received.last_size, 6);
+    assert_int_equal(rig->lost, 1);
+    assert_string_equal(leaving->lost.text, "");
+}
+
+static void only_a_silent_peer_is_lost(void **state) {
+    Rig *rig = *state;
+    Caller *quiet = rig_call(rig);
+    rig_call(rig)->frozen = true;
+    Microseconds began = net_clock_now();
+    RIG_UNTIL(rig, (net_clock_skip(MILLISECONDS(20)), rig->lost == 1));
+    assert_true(net_clock_now() - began > SECONDS(4));
+    RIG_UNTIL(rig, (net_clock_skip(MILLISECONDS(20)), net_clock_now() - began > SECONDS(30)));
+    assert_int_equal(rig->lost, 1);
+    assert_string_equal(quiet->lost.text, "");
+}
+
+static void a_packet_has_the_time_of_its_arrival_and_not_of_its_reading(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+
+    /* The system takes a moment to start stamping, so the first packets may have no time. */
+    bool stamped = false;
+    for (uint32_t i = 1; i <= 100 && !stamped; i++) {
+        Microseconds before = net_clock_now();
+        dial_send(caller->dial, CHANNEL_STATE, PAYLOAD, 1);
+        dial_flush(caller->dial);
+        Microseconds after = net_clock_now();
+        usleep(20000);
+        RIG_UNTIL(rig, rig->received.packets[CHANNEL_STATE] == i);
+        stamped =
+            rig->arrived_at + MILLISECONDS(2) > before && rig->arrived_at < after + MILLISECONDS(2);
+    }
+    assert_true(stamped);
+}
+
+static void enet_keeps_time_by_the_monotonic_clock(void **state) {
+    Rig *rig = *state;
+    enet_host_flush(rig->bare);
+    enet_uint32 before = rig->bare->serviceTime;
+    net_clock_skip(SECONDS(1000));
+    enet_host_flush(rig->bare);
+    assert_true(rig->bare->serviceTime - before >= 1000000);
+}
+
+static void a_connection_survives_the_wrap_of_the_millisecond_counter(void **state) {
+    Rig *rig = *state;
+    net_clock_skip(MILLISECONDS((enet_uint32)(0U - enet_time_get() - 2000U)));
+    Caller *caller = rig_call(rig);
+    for (uint32_t i = 1; i <= 100; i++) {
+        net_clock_skip(MILLISECONDS(100));
+        dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, 1);
+        RIG_UNTIL(rig, rig->received.packets[CHANNEL_CONTROL] == i);
+    }
+    assert_int_equal(rig->lost, 0);
+    assert_string_equal(caller->lost.text, "");
+}
+
+static void exchange_a_tick(Rig *rig) {
+    uint32_t inputs = rig->received.packets[CHANNEL_STATE] + rig->caller_count;
+    for (uint32_t i = 0; i < rig->caller_count; i++) {
+        listener_send(rig->listener, i, CHANNEL_STATE, PAYLOAD, 100);
+        dial_send(rig->callers[i].dial, CHANNEL_STATE, PAYLOAD, 30);
+    }
+    RIG_UNTIL(rig, rig->received.packets[CHANNEL_STATE] == inputs);
+}
+
+static void steady_play_shares_system_calls_and_reuses_memory(void **state) {
+    Rig *rig = *state;
+    while (rig->caller_count < RIG_CALLERS) {
+        rig_call(rig);
+    }
+    exchange_a_tick(rig);
+    uint64_t misses = pool_misses();
+    uint64_t calls = rig_counters(rig).system_calls;
+    for (int i = 0; i < 100; i++) {
+        exchange_a_tick(rig);
+    }
+    int datagrams = 100 * 2 * RIG_CALLERS;
+    assert_in_range(rig_counters(rig).system_calls - calls, 200, datagrams / 4);
+    assert_in_range(pool_misses() - misses, 0, datagrams / 20);
+}
+
+static void a_query_gets_the_name_and_the_players(void **state) {
+    Rig *rig = *state;
+    rig_call(rig);
+    Query *query = query_create();
+    QueryAnswer answer;
+    assert_false(query_next(query, &answer));
+    query_ask(query, listener_address(rig->listener));
+    RIG_UNTIL(rig, query_next(query, &answer));
+    assert_string_equal(answer.info.name, "Den");
+    assert_int_equal(answer.info.players, 1);
+    assert_true(net_address_equal(answer.address, listener_address(rig->listener)));
+    query_destroy(query);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(the_largest_packets_cross_both_ways),
+        FIXTURE_TEST(a_full_snapshot_is_one_datagram_with_42_bytes_of_headers),
+        FIXTURE_TEST(no_snapshot_is_throttled_when_the_round_trip_grows),
+        FIXTURE_TEST(a_lost_control_message_does_not_hold_up_snapshots),
+        FIXTURE_TEST(what_was_sent_before_a_close_arrives),
+        FIXTURE_TEST(only_a_silent_peer_is_lost),
+        FIXTURE_TEST(a_packet_has_the_time_of_its_arrival_and_not_of_its_reading),
+        FIXTURE_TEST(enet_keeps_time_by_the_monotonic_clock),
+        FIXTURE_TEST(a_connection_survives_the_wrap_of_the_millisecond_counter),
+        FIXTURE_TEST(steady_play_shares_system_calls_and_reuses_memory),
+        FIXTURE_TEST(a_query_gets_the_name_and_the_players),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
