@@ -42,6 +42,7 @@ struct App {
     Match *match;
     Viewer *viewer;
     Solo *backdrop;
+    Scene backdrop_scene;
     Hosting *hosting;
     const Scene *scene; /* of this frame; NULL while there is nothing to show */
 };

@@ -8,7 +8,7 @@
 #include "client/app/ui/widgets.h"
 #include "net/clock.h"
 
-enum { BACKDROP_SNAKES = 8, BACKDROP_LENGTH = 520, HEARD_CUES_MAX = 256 };
+enum { BACKDROP_SNAKES = 8, BACKDROP_LENGTH = 520, BACKDROP_SHIFT = 320, HEARD_CUES_MAX = 256 };
 
 static Solo *create_backdrop(const App *app) {
     SoloDef def = {
@@ -18,6 +18,7 @@ static Solo *create_backdrop(const App *app) {
         .endless = true,
     };
     def.rules.start_length = FIXED(BACKDROP_LENGTH);
+    def.rules.shield_seconds = 0;
     Solo *backdrop = solo_create(&def, &(Error){0});
     CHECK(backdrop);
     return backdrop;
@@ -33,7 +34,14 @@ static const Scene *advance_backdrop(App *app, Microseconds elapsed) {
     }
     bool still = app->settings.reduced_motion && app->scene;
     solo_advance(app->backdrop, still ? 0 : elapsed);
-    return client_scene(solo_client(app->backdrop));
+    const Scene *scene = client_scene(solo_client(app->backdrop));
+    if (!scene) {
+        return NULL;
+    }
+    /* The snake that the camera follows belongs beside the title's menu, not under it. */
+    app->backdrop_scene = *scene;
+    app->backdrop_scene.camera.x -= BACKDROP_SHIFT;
+    return &app->backdrop_scene;
 }
 
 static void report_recording_problem(App *app) {
@@ -131,6 +139,7 @@ static void show_top_screen(App *app, const Intent *intent) {
     app->stack.top->screen->show(app, app->stack.top->state);
     ui_end(ui);
     app->stack.fresh = false;
+    SDL_ShowCursor(intent->device == DEVICE_MOUSE || !app->input.was_steering);
     window_set_text_area(&app->window, ui->wants_text ? &ui->text_area : NULL);
 }
 

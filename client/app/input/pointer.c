@@ -78,7 +78,11 @@ void pointer_handle(Input *input, const SDL_Event *event, const InputTarget *tar
     input->intent.device = read.device;
     input->intent.at = at;
     if (read.change == POINTER_DOWN) {
-        input->leading = target->steering && (input->leading || !ui_covers(target->ui, at));
+        bool on_field = target->steering && !ui_covers(target->ui, at);
+        if (input->leading && target->steering && !on_field) {
+            steering_pointer_up(target->steering);
+        }
+        input->leading = on_field;
     }
     if (input->leading && target->steering) {
         Point offset = viewport_offset(viewport_fit(canvas_size_for(width, height)), at);

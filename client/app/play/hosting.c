@@ -62,6 +62,7 @@ Hosting *hosting_start(const HostingDef *def, Error *error) {
     free(arguments);
     free(environment);
     if (!child) {
+        error_prefix(error, "Hosting needs ratsnake-server, installed beside the game. ");
         return NULL;
     }
     Hosting *hosting = memory_new(1, sizeof *hosting);

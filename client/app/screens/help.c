@@ -44,14 +44,15 @@ static const Topic WAVES[] = {
     {SPRITE_MOON, "Night", "Every other wave is dark. You see less, and so do the mice."},
 };
 
+/* A mouse and a weasel are made of several sprites. */
 static void draw_picture(Canvas *canvas, Sprite sprite, Point center) {
     draw_circle(canvas, center, PICTURE * 0.62F, COLOR_HOVER);
-    if (sprite == SPRITE_MOUSE_COAT) {
-        draw_sprite(canvas, sprite, center, PICTURE, 0, RGB(0xC9B299));
-        sprite = SPRITE_MOUSE_FACE;
+    if (sprite == SPRITE_MOUSE_COAT || sprite == SPRITE_WEASEL) {
+        CreatureKind kind = sprite == SPRITE_WEASEL ? CREATURE_WEASEL : CREATURE_MOUSE;
+        draw_creature_portrait(canvas, kind, center, PICTURE);
+    } else {
+        draw_sprite(canvas, sprite, center, PICTURE * 0.85F, 0, COLOR_WHITE);
     }
-    draw_sprite(canvas, sprite, center, sprite == SPRITE_MOUSE_FACE ? PICTURE : PICTURE * 0.85F, 0,
-                COLOR_WHITE);
 }
 
 static void draw_topics(Canvas *canvas, Rect area, const Topic *topics, size_t count) {
@@ -67,21 +68,17 @@ static void draw_topics(Canvas *canvas, Rect area, const Topic *topics, size_t c
     }
 }
 
-static Phrase keys_of(const Bindings *bindings, Action first, Action last) {
-    Phrase keys = {""};
-    for (Action action = first; action <= last; action++) {
-        keys = phrase("%s%s%s", keys.text, action == first ? "" : "  ",
-                      action_caption(bindings, action));
-    }
-    return keys;
+static Phrase key_of(const Bindings *bindings, Action action) {
+    return phrase("%s", action_caption(bindings, action));
 }
 
 static void draw_controls(Canvas *canvas, Rect area, const Bindings *bindings) {
-    const Phrase steer = keys_of(bindings, ACTION_UP, ACTION_RIGHT);
-    const Phrase turn = keys_of(bindings, ACTION_TURN_LEFT, ACTION_TURN_RIGHT);
-    const Phrase chat = keys_of(bindings, ACTION_CHAT, ACTION_CHAT);
-    const Phrase log = keys_of(bindings, ACTION_LOG, ACTION_LOG);
-    const Phrase stats = keys_of(bindings, ACTION_STATS, ACTION_STATS);
+    const Phrase steer = phrase_steering_keys(bindings);
+    const Phrase turn = phrase("%s or %s", key_of(bindings, ACTION_TURN_LEFT).text,
+                               key_of(bindings, ACTION_TURN_RIGHT).text);
+    const Phrase chat = key_of(bindings, ACTION_CHAT);
+    const Phrase log = key_of(bindings, ACTION_LOG);
+    const Phrase stats = key_of(bindings, ACTION_STATS);
     const char *const rows[][4] = {
         {"", "Keyboard", "Mouse or touch", "Gamepad"},
         {"Steer", steer.text, "Click or tap a spot", "Stick or D-pad"},
@@ -90,7 +87,7 @@ static void draw_controls(Canvas *canvas, Rect area, const Bindings *bindings) {
         {"Chat", chat.text, "Top left button", "X"},
         {"Event log", log.text, "Top left button", "Y"},
         {"Scroll the log", "Page Up, Page Down", "Wheel or arrows", "Triggers"},
-        {"Statistics", stats.text, "", "Back"},
+        {"Statistics", stats.text, "The menu", "Back"},
         {"Full screen", "F11", "Settings", "Settings"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

@@ -33,7 +33,7 @@ static void show_invite(App *app, Hosted *hosted, const Invite *invite, Rect bod
     page_caption(app, cut_top(&body, 16),
                  "Give your friends this invite to paste under Join a game");
     Rect row = cut_top(&body, UI_ROW);
-    if (ui_button(ui, cut_right(&row, 110), hosted->copied ? "Copied" : "Copy")) {
+    if (ui_copy_button(ui, cut_right(&row, 110), "Copy", hosted->copied)) {
         hosted->copied = SDL_SetClipboardText(text) == 0;
     }
     draw_rounded(ui->canvas, row, UI_RADIUS, COLOR_NIGHT);

@@ -38,7 +38,10 @@ static void show_slot(App *app, Keys *keys, Rect box, Action action, uint32_t sl
     if (waiting) {
         draw_text(ui->canvas, rect_center(box), style_colored(style, COLOR_INK), "Press a key");
     } else if (key == SDL_SCANCODE_UNKNOWN) {
-        draw_text(ui->canvas, rect_center(box), style_colored(style, COLOR_HOVER), "–");
+        draw_text(ui->canvas, rect_center(box),
+                  style_colored(style_aligned(style_note(0), ALIGN_CENTER),
+                                color_fade(COLOR_MUTED, 0.6F)),
+                  "None");
     } else {
         draw_text(ui->canvas, rect_center(box), style, key_caption(key));
     }

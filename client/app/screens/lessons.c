@@ -30,12 +30,8 @@ static Phrase steering_text(const App *app) {
     case DEVICE_KEYBOARD:
         break;
     }
-    Phrase keys = {""};
-    const Action order[] = {ACTION_UP, ACTION_LEFT, ACTION_DOWN, ACTION_RIGHT};
-    for (size_t i = 0; i < 4; i++) {
-        keys = phrase("%s %s", keys.text, action_caption(bindings, order[i]));
-    }
-    return phrase("Steer with%s, or click where you want to go.", keys.text);
+    return phrase("Steer with %s, or click where you want to go.",
+                  phrase_steering_keys(bindings).text);
 }
 
 static bool sees_creature(const Scene *scene, CreatureKind kind, float least_swiftness) {

@@ -2,6 +2,7 @@
 #include "base/check.h"
 #include "base/text.h"
 #include "client/app/flow.h"
+#include "client/app/play/browser.h"
 #include "client/app/play/survey.h"
 #include "client/app/screens/page.h"
 #include "client/app/ui/list.h"
@@ -12,7 +13,8 @@ typedef struct Lobby {
     JoinPlan plan;
     char name[SERVER_NAME_SIZE];
     Survey survey;
-    bool remembered;
+    Browser browser; /* of this server alone, for its name and ping */
+    bool remembered, named;
     uint32_t tab; /* the rooms, then a leaderboard for each mode */
     List list;
 } Lobby;
@@ -21,11 +23,16 @@ static void enter(App *app, void *state) {
     Lobby *lobby = state;
     char name[NAME_SIZE];
     survey_start(&lobby->survey, &lobby->plan.invite, flow_player(app, name));
+    KnownServers only = {.count = 1};
+    invite_format(&lobby->plan.invite, only.items[0].invite);
+    browser_open(&lobby->browser, &only);
 }
 
 static void close_screen(App *app, void *state) {
     (void)app;
-    survey_stop(&((Lobby *)state)->survey);
+    Lobby *lobby = state;
+    survey_stop(&lobby->survey);
+    browser_close(&lobby->browser);
 }
 
 static void join_room(App *app, Lobby *lobby, const char *room, bool spectate) {
@@ -99,6 +106,13 @@ static void show_leaderboard(App *app, Lobby *lobby, Mode mode, Rect area) {
 
 static void follow_survey(App *app, Lobby *lobby) {
     survey_update(&lobby->survey, app->now);
+    browser_update(&lobby->browser, app->now);
+    const BrowserEntry *server = &lobby->browser.entries[0];
+    if (server->reach == REACH_ANSWERED && !lobby->named) {
+        text_copy(lobby->name, sizeof lobby->name, server->name);
+        lobby->named = true;
+        lobby->remembered = false;
+    }
     if (lobby->survey.has_rooms && !lobby->remembered) {
         servers_remember(&app->store, &lobby->plan.invite, lobby->name);
         lobby->remembered = true;
@@ -107,9 +121,10 @@ static void follow_survey(App *app, Lobby *lobby) {
 
 static void show_joining(App *app, Lobby *lobby, Page *page, Rect row) {
     Ui *ui = &app->ui;
+    bool locked = lobby->browser.entries[0].answer.info.has_password;
     TextField field = {.name = "Password",
                        .labelled = true,
-                       .placeholder = "If there is one",
+                       .placeholder = locked ? "This server needs one" : "Only for locked rooms",
                        .text = lobby->plan.password,
                        .size = sizeof lobby->plan.password,
                        .secret = true};
@@ -129,6 +144,9 @@ static void show(App *app, void *state) {
     follow_survey(app, lobby);
     const char *title = lobby->name[0] != '\0' ? lobby->name : lobby->plan.invite.host;
     Page page = page_begin(app, title, PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
+    draw_textf(app->ui.canvas, right_of(page.heading, 0),
+               style_aligned(style_note(fmaxf(page.heading.w, 1)), ALIGN_RIGHT), "%s:%u",
+               lobby->plan.invite.host, lobby->plan.invite.port);
     if (ui_tabs(&app->ui, cut_top(&page.body, 46), TABS, COUNT_OF(TABS), &lobby->tab)) {
         lobby->list = (List){0};
     }

@@ -72,7 +72,10 @@ static void show_watching(App *app) {
         if (ui_main_button(&app->ui, bar, "Join in", NULL)) {
             client_set_spectating(match->client, false);
         }
-    } else if (ui_button(&app->ui, bar, match->solo ? "End the run" : "Leave")) {
+    } else if (match->online) {
+        TextStyle style = {TEXT_BODY, COLOR_TEXT, ALIGN_CENTER, .bold = true, .outlined = true};
+        draw_text(app->ui.canvas, rect_center(bar), style, "Watch another snake");
+    } else if (ui_button(&app->ui, bar, "End the run")) {
         flow_leave_match(app, false);
     }
 }

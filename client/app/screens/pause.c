@@ -14,7 +14,7 @@ static void show_doors(App *app, Rect row, const char *left, const Screen *left_
     }
 }
 
-static void show_online_rows(App *app, Rect *body) {
+static void show_online_rows(App *app, Rect *body, bool *copied) {
     Ui *ui = &app->ui;
     bool spectating = app->scene && app->scene->spectating;
     Rect row = cut_top(body, UI_ROW);
@@ -22,12 +22,11 @@ static void show_online_rows(App *app, Rect *body) {
         client_set_spectating(app->match->client, !spectating);
         stack_pop(&app->stack);
     }
-    if (ui_button(ui, row, "Copy the invite")) {
+    if (ui_copy_button(ui, row, "Copy the invite", *copied)) {
         char text[INVITE_TEXT_SIZE];
         const Invite *shared =
             app->hosting ? hosting_invite(app->hosting) : &app->match->joined.invite;
-        SDL_SetClipboardText(invite_format(shared, text));
-        stack_pop(&app->stack);
+        *copied = SDL_SetClipboardText(invite_format(shared, text)) == 0;
     }
     row = cut_top(body, UI_ROW);
     if (ui_button(ui, cut_left(&row, share_of(row, 2)), "Chat")) {
@@ -36,6 +35,19 @@ static void show_online_rows(App *app, Rect *body) {
     }
     if (ui_button(ui, row, "Mute players")) {
         stack_push(&app->stack, &PLAYERS_SCREEN);
+    }
+}
+
+static void show_switches(App *app, Rect row) {
+    HudOptions *hud = &app->hud_options;
+    if (ui_button(&app->ui, cut_left(&row, share_of(row, 2)),
+                  hud->show_log ? "Hide the log" : "Event log")) {
+        overlay_toggle_log(app);
+        stack_pop(&app->stack);
+    }
+    if (ui_button(&app->ui, row, hud->show_stats ? "Hide statistics" : "Statistics")) {
+        hud->show_stats = !hud->show_stats;
+        stack_pop(&app->stack);
     }
 }
 
@@ -49,7 +61,7 @@ static void show_exits(App *app, Rect row) {
 }
 
 static void show(App *app, void *state) {
-    (void)state;
+    bool *copied = state;
     Ui *ui = &app->ui;
     bool online = app->match->online != NULL;
     float rows = online ? 5 : 3;
@@ -64,16 +76,12 @@ static void show(App *app, void *state) {
         stack_pop(&app->stack);
     }
     if (online) {
-        show_online_rows(app, &page.body);
+        show_online_rows(app, &page.body, copied);
     }
-    if (ui_button(ui, cut_top(&page.body, UI_ROW),
-                  app->hud_options.show_log ? "Hide the event log" : "Show the event log")) {
-        overlay_toggle_log(app);
-        stack_pop(&app->stack);
-    }
+    show_switches(app, cut_top(&page.body, UI_ROW));
     show_doors(app, cut_top(&page.body, UI_ROW), "Settings", &SETTINGS_SCREEN, "Help",
                &HELP_SCREEN);
     show_exits(app, page.footer);
 }
 
-const Screen PAUSE_SCREEN = {.title = "Menu", .show = show};
+const Screen PAUSE_SCREEN = {.title = "Menu", .state_size = sizeof(bool), .show = show};

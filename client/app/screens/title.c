@@ -37,8 +37,8 @@ static void show_play(App *app, const Title *title, Rect *column) {
         flow_play_solo(app, &plan);
     }
     if (title->has_save) {
-        Phrase label = phrase("Continue %s  ·  %s", mode_label(title->saved.mode),
-                              phrase_count(title->saved.score, "point").text);
+        Phrase label =
+            phrase("Continue %s  ·  Score %u", mode_label(title->saved.mode), title->saved.score);
         if (ui_button(&app->ui, cut_top(column, UI_ROW), label.text)) {
             flow_resume(app, title->saved.mode);
         }
@@ -60,36 +60,45 @@ static void show_doors(App *app, Rect *column) {
             stack_push(&app->stack, DOORS[i].screen);
         }
     }
-    if (ui_button(&app->ui, cut_top(column, UI_ROW), "Quit")) {
+}
+
+static void show_last_row(App *app, Rect row) {
+    char name[NAME_SIZE];
+    app_player_name(app, name);
+    Rect words = cut_left(&row, share_of(row, 2));
+    Point at = left_of(words, 6);
+    draw_text(app->ui.canvas, (Point){at.x, at.y - 12}, style_note(0), "Playing as");
+    draw_text(app->ui.canvas, (Point){at.x, at.y + 10}, style_strong(words.w - 6), name);
+    if (ui_button(&app->ui, row, "Quit")) {
         app->quitting = true;
     }
 }
 
-static void draw_small_print(App *app, Rect line) {
-    char name[NAME_SIZE];
-    app_player_name(app, name);
-    draw_textf(app->ui.canvas, left_of(line, 0), style_note(line.w - 70), "Playing as %s", name);
-    draw_text(app->ui.canvas, right_of(line, 0), style_aligned(style_note(0), ALIGN_RIGHT),
-              RATSNAKE_VERSION);
+/* Darkens the left of the field, with a soft edge. */
+static void draw_shade(Canvas *canvas, Rect side) {
+    const float blur = 70;
+    Rect shade = rect_inset(side, -2 * blur);
+    shade.w -= 2 * blur;
+    draw_shadow(canvas, shade, blur, color_fade(COLOR_NIGHT, 0.86F));
 }
 
 static void show(App *app, void *state) {
     const Title *title = state;
     Canvas *canvas = app->ui.canvas;
     Rect bounds = canvas_bounds(canvas);
-    Rect side = {0, 0, viewport_fit((Point){bounds.w, bounds.h}).frame.x + COLUMN_WIDTH + 112,
+    Rect side = {0, 0, viewport_fit((Point){bounds.w, bounds.h}).frame.x + COLUMN_WIDTH + 140,
                  bounds.h};
-    draw_shadow(canvas, rect_inset((Rect){-200, -200, side.w + 200, side.h + 400}, 0), 90,
-                color_fade(COLOR_NIGHT, 0.78F));
+    draw_shade(canvas, side);
 
-    Rect column = rect_around(right_of(side, 48 + COLUMN_WIDTH / 2), COLUMN_WIDTH, 620);
+    Rect column = rect_around(right_of(side, 80 + COLUMN_WIDTH / 2), COLUMN_WIDTH,
+                              title->has_save ? 620 : 560);
     draw_logo(canvas, rect_center(cut_top(&column, 170)), COLUMN_WIDTH + 40,
               app_animation_seconds(app));
     cut_top(&column, 10);
     show_play(app, title, &column);
     cut_top(&column, 4);
     show_doors(app, &column);
-    draw_small_print(app, cut_top(&column, 28));
+    show_last_row(app, cut_top(&column, UI_ROW));
 }
 
 const Screen TITLE_SCREEN = {.state_size = sizeof(Title), .show = show, .enter = enter};

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "base/check.h"
 #include "sim/kinds.h"
 
 Phrase phrase(const char *format, ...) {
@@ -43,4 +44,22 @@ Phrase phrase_date(int64_t seconds_since_1970) {
         strftime(result.text, sizeof result.text, "%d %b %Y, %H:%M", local);
     }
     return result;
+}
+
+Phrase phrase_steering_keys(const Bindings *bindings) {
+    static const struct {
+        Action action;
+        SDL_Scancode arrow;
+    } WAYS[] = {{ACTION_UP, SDL_SCANCODE_UP},
+                {ACTION_LEFT, SDL_SCANCODE_LEFT},
+                {ACTION_DOWN, SDL_SCANCODE_DOWN},
+                {ACTION_RIGHT, SDL_SCANCODE_RIGHT}};
+    Phrase keys = {""};
+    bool arrows_too = true;
+    for (size_t i = 0; i < COUNT_OF(WAYS); i++) {
+        keys =
+            phrase("%s%s%s", keys.text, i > 0 ? " " : "", action_caption(bindings, WAYS[i].action));
+        arrows_too = arrows_too && bindings->keys[WAYS[i].action][1] == WAYS[i].arrow;
+    }
+    return arrows_too ? phrase("%s or arrows", keys.text) : keys;
 }

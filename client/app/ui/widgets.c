@@ -26,12 +26,20 @@ static Rect draw_key(Ui *ui, Rect rect, WidgetState state, Color color) {
     return face;
 }
 
-bool ui_button(Ui *ui, Rect rect, const char *label) {
-    WidgetState state = ui_widget(ui, label, rect, 0);
+static bool named_button(Ui *ui, Rect rect, const char *name, const char *label) {
+    WidgetState state = ui_widget(ui, name, rect, 0);
     Rect face = draw_key(ui, rect, state, COLOR_RAISED);
     TextStyle style = style_aligned(style_strong(rect.w - UI_GAP), ALIGN_CENTER);
     draw_text(ui->canvas, rect_center(face), style, label);
     return state.activated;
+}
+
+bool ui_button(Ui *ui, Rect rect, const char *label) {
+    return named_button(ui, rect, label, label);
+}
+
+bool ui_copy_button(Ui *ui, Rect rect, const char *label, bool copied) {
+    return named_button(ui, rect, label, copied ? "Copied" : label);
 }
 
 bool ui_main_button(Ui *ui, Rect rect, const char *label, const char *detail) {
@@ -54,8 +62,9 @@ bool ui_icon_button(Ui *ui, Rect rect, Icon icon) {
     WidgetState state = ui_widget(ui, icon.name, rect, icon.flags);
     bool on_field = icon.flags & WIDGET_POINTER_ONLY;
     ui_draw_plate(ui, rect, state, on_field ? color_fade(COLOR_NIGHT, 0.6F) : COLOR_RAISED);
+    Color unlit = icon.sprite == SPRITE_STAR ? color_fade(COLOR_MUTED, 0.45F) : COLOR_TEXT;
     draw_sprite(ui->canvas, icon.sprite, rect_center(rect), 24, icon.angle,
-                icon.lit ? COLOR_ACCENT : COLOR_TEXT);
+                icon.lit ? COLOR_ACCENT : unlit);
     return state.activated;
 }
 

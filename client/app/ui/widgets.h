@@ -34,6 +34,7 @@ void ui_draw_plate(Ui *ui, Rect rect, WidgetState state, Color color);
 void ui_draw_row(Ui *ui, Rect row, WidgetState state);
 
 bool ui_button(Ui *ui, Rect rect, const char *label);
+bool ui_copy_button(Ui *ui, Rect rect, const char *label, bool copied);
 
 /* The one thing that a screen is for. `detail`, a second line, may be NULL. */
 bool ui_main_button(Ui *ui, Rect rect, const char *label, const char *detail);
