@@ -223,8 +223,8 @@ static SDL_Surface *paint_plain(const void *color) {
 
 Region canvas_white(Canvas *canvas) {
     Color white = COLOR_WHITE;
-    return region_part(canvas_picture(canvas, paint_plain, &white, sizeof white), 0.5F, 0.5F, 0.5F,
-                       0.5F);
+    Region plain = canvas_picture(canvas, paint_plain, &white, sizeof white);
+    return region_part(plain, 0.5F, 0.5F, 0.5F, 0.5F);
 }
 
 void canvas_quad(Canvas *canvas, Region region, const Corner corners[4]) {

@@ -20,11 +20,11 @@ typedef struct Look {
 
 static const Look LOOKS[CREATURE_KIND_COUNT] = {
     [CREATURE_MOUSE] = {SPRITE_MOUSE_COAT, NO_SPRITE, SPRITE_MOUSE_FACE, SPRITE_PAWS,
-                        SPRITE_MOUSE_TAIL, 36, 0.62F, 22, 0.33F},
+                        SPRITE_MOUSE_TAIL, 38, 0.62F, 22, 0.33F},
     [CREATURE_VOLE] = {SPRITE_VOLE, NO_SPRITE, NO_SPRITE, SPRITE_PAWS, NO_SPRITE, 42, 0.75F, 16, 0},
     [CREATURE_TOAD] = {SPRITE_TOAD, SPRITE_TOAD_LEAP, NO_SPRITE, NO_SPRITE, NO_SPRITE, 40, 0.85F,
                        26, 0},
-    [CREATURE_WEASEL] = {SPRITE_WEASEL, NO_SPRITE, NO_SPRITE, NO_SPRITE, SPRITE_WEASEL_TAIL, 62,
+    [CREATURE_WEASEL] = {SPRITE_WEASEL, NO_SPRITE, NO_SPRITE, NO_SPRITE, SPRITE_WEASEL_TAIL, 70,
                          0.36F, 46, 0.38F},
 };
 
@@ -141,7 +141,7 @@ void creature_draw(const Lens *lens, const SceneCreature *creature, Point at, bo
     float opacity = canvas_set_opacity(lens->canvas, 1);
     canvas_set_opacity(lens->canvas, opacity * creature->presence);
     if (in_detail) {
-        lens_draw_shadow(lens, at, look->size * (0.14F + 0.24F * look->slimness), 3);
+        lens_draw_shadow(lens, at, look->size * (0.12F + 0.3F * look->slimness), 4);
         if (is_running(creature) && !lens->calm) {
             draw_dust(lens, creature, at);
         }
@@ -152,7 +152,7 @@ void creature_draw(const Lens *lens, const SceneCreature *creature, Point at, bo
 
 static void draw_alert(const Lens *lens, Point at, float seconds, float size, Color color) {
     float grown = lens->calm ? 1 : ease_out(seconds / 0.12F);
-    Point above = {at.x, at.y - (size * 0.5F + 14) * lens->scale};
+    Point above = {at.x, at.y - (size * 1.1F + 2) * lens->scale};
     draw_sprite_stretched(lens->canvas, SPRITE_ALERT, above, size * lens->scale,
                           (Point){grown, grown}, 0.15F, color);
 }
@@ -206,6 +206,8 @@ void creature_draw_signs(const Lens *lens, const SceneCreature *creature, Point 
                    color_fade(RGB(0xFFF2A8), (STARTLE_SECONDS - seconds) / 0.15F));
     } else if (creature->state == CREATURE_DAZED) {
         draw_daze(lens, creature, at);
+    } else if (creature->state == CREATURE_STALK) {
+        draw_glaring_eyes(lens, creature, at);
     } else if (creature->state == CREATURE_SIGNAL) {
         draw_signal(lens, creature, at);
     } else if (creature->state == CREATURE_RUSH) {

@@ -3,10 +3,10 @@
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/sprites.h"
 
-static const float STAKES_SIZE = 84;
+static const float THORNS_SIZE = 104;
 
-/* From the middle of the sprite to the tips of its stakes, which touch the arena's edge. */
-static const float STAKES_TIPS = 0.31F;
+/* From the middle of the sprite to the tips of its thorns, which touch the arena's edge. */
+static const float THORNS_TIPS = 0.31F;
 
 static const float GLOW_DISTANCE = 170;
 static const float SEAM_DOT_SPACING = 46;
@@ -24,23 +24,23 @@ static Point wall_point(const Wall *wall, float along, float beyond) {
                       point_times(sideways, along));
 }
 
-static void draw_stakes(const Lens *lens, const Wall *wall) {
-    int count = (int)ceilf(wall->length / STAKES_SIZE);
+static void draw_thorns(const Lens *lens, const Wall *wall) {
+    int count = (int)ceilf(wall->length / THORNS_SIZE);
     float width = wall->length / (float)count;
     float angle = atan2f(-wall->outward.y, wall->outward.x) - HALF_TURN / 2;
-    Rect near = rect_inset(lens_view(lens), -STAKES_SIZE);
+    Rect near = rect_inset(lens_view(lens), -THORNS_SIZE);
     for (int i = 0; i < count; i++) {
         float along = ((float)i + 0.5F) * width - wall->length / 2;
-        Point spot = wall_point(wall, along, STAKES_SIZE * STAKES_TIPS);
+        Point spot = wall_point(wall, along, THORNS_SIZE * THORNS_TIPS);
         if (rect_contains(near, spot)) {
-            draw_sprite_stretched(lens->canvas, SPRITE_STAKES, lens_point(lens, spot),
-                                  STAKES_SIZE * lens->scale, (Point){width / STAKES_SIZE, 1}, angle,
+            draw_sprite_stretched(lens->canvas, SPRITE_THORNS, lens_point(lens, spot),
+                                  THORNS_SIZE * lens->scale, (Point){width / THORNS_SIZE, 1}, angle,
                                   COLOR_WHITE);
         }
     }
 }
 
-/* A boulder closes the gap between two rows of stakes, and just touches the arena's corner. */
+/* A boulder closes the gap between two rows of thorns, and just touches the arena's corner. */
 static void draw_corner(const Lens *lens, const Wall *wall) {
     const float radius = 42;
     float offset = radius * 0.7071F;
@@ -68,7 +68,7 @@ void edges_draw_walls(const Lens *lens, Point walls, const Point *head) {
                           {{-1, 0}, walls.x / 2, walls.y},
                           {{0, -1}, walls.y / 2, walls.x}};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        draw_stakes(lens, &sides[i]);
+        draw_thorns(lens, &sides[i]);
     }
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         draw_corner(lens, &sides[i]);
@@ -81,7 +81,7 @@ void edges_draw_walls(const Lens *lens, Point walls, const Point *head) {
 static void draw_seam_dot(const Lens *lens, Point world) {
     Images images = lens_images(lens, world, 4);
     for (int i = 0; i < images.count; i++) {
-        draw_circle(lens->canvas, images.at[i], 3 * lens->scale, color_fade(COLOR_TEXT, 0.3F));
+        draw_circle(lens->canvas, images.at[i], 3 * lens->scale, color_fade(COLOR_TEXT, 0.4F));
     }
 }
 

@@ -15,7 +15,7 @@ struct BurstStyle {
     bool has_ring;
 };
 
-static const BurstStyle SPARKS = {SPRITE_SPARK, 7, 17, 44, 0.45F, false};
+static const BurstStyle SPARKS = {SPRITE_SPARK, 6, 18, 44, 0.45F, false};
 static const BurstStyle DUST = {SPRITE_PUFF, 12, 34, 30, 0.7F, false};
 static const BurstStyle LEAVES = {SPRITE_LEAF, 12, 17, 46, 0.8F, false};
 static const BurstStyle IMPACT = {SPRITE_STAR, 7, 20, 74, 0.7F, true};

@@ -77,7 +77,8 @@ void feed_draw_latest(const HudFrame *frame) {
         const FeedLine *line = &frame->scene->feed[i];
         bool is_speech = line->type == FEED_CHAT || line->type == FEED_OPERATOR;
         float seconds_left = (is_speech ? CHAT_SECONDS : EVENT_SECONDS) - line->seconds_ago;
-        if (seconds_left > 0 && !is_hidden(frame->options, line)) {
+        bool is_stale = !is_speech && frame->scene->results.top_count > 0;
+        if (seconds_left > 0 && !is_stale && !is_hidden(frame->options, line)) {
             float opacity = canvas_set_opacity(frame->canvas, unit_clamp(2 * seconds_left));
             shown += stack_line(frame->canvas, &room, line, true);
             canvas_set_opacity(frame->canvas, opacity);

@@ -204,6 +204,19 @@ static TTF_Font *font_set_up_for(Fonts *fonts, const Run *run) {
     return font;
 }
 
+/* SDL_ttf measures ink, which may overhang the pen. Between two bars only the pen counts. */
+static int advance_of(TTF_Font *font, const Run *run) {
+    char fenced[RUN_SIZE + 2];
+    SDL_snprintf(fenced, sizeof fenced, "|%s|", run->text);
+    int whole = 0;
+    int fence = 0;
+    TTF_SizeUTF8(font, fenced, &whole, NULL);
+    TTF_SizeUTF8(font, "||", &fence, NULL);
+
+    /* The font's own space is too narrow for small text. */
+    return SDL_max(whole - fence, run->text[0] == ' ' ? (run->pixels + 1) / 3 : 0);
+}
+
 RunSize fonts_measure(Fonts *fonts, const Run *run) {
     uint64_t key = XXH3_64bits(run, sizeof *run);
     size_t slot = key % SIZES_REMEMBERED;
@@ -211,7 +224,7 @@ RunSize fonts_measure(Fonts *fonts, const Run *run) {
         RunSize size = {0};
         TTF_Font *font = font_set_up_for(fonts, run);
         if (font) {
-            TTF_SizeUTF8(font, run->text, &size.width, NULL);
+            size.width = advance_of(font, run);
             size.ascent = TTF_FontAscent(font);
         }
         fonts->sizes[slot].key = key;

@@ -4,44 +4,50 @@
 #include "client/app/draw/sprites.h"
 #include "client/app/draw/tiles.h"
 
-enum { CELLS_PER_TILE = 4 };
+enum { CELLS_PER_TILE = 3 };
+enum { LUSHNESS = 7, CLOUDS };
 
 static const float CELL = TILE_SIZE / CELLS_PER_TILE;
 
 typedef struct Ornament {
     Sprite sprite;
     float size;
-    float sway; /* in radians */
+    float sway, scatter; /* how far it turns in the wind, and by chance, in radians */
 } Ornament;
 
 static const Ornament PLANTS[] = {
-    {SPRITE_TUFT, 34, 0.09F},    {SPRITE_TUFT, 27, 0.09F},       {SPRITE_TUFT, 42, 0.07F},
-    {SPRITE_TUFT, 34, 0.09F},    {SPRITE_CLOVER, 42, 0},         {SPRITE_CLOVER, 34, 0},
-    {SPRITE_DAISIES, 34, 0.05F}, {SPRITE_BUTTERCUPS, 34, 0.05F},
+    {SPRITE_TUFT, 34, 0.09F, 0.1F}, {SPRITE_TUFT, 27, 0.09F, 0.1F},
+    {SPRITE_TUFT, 42, 0.07F, 0.1F}, {SPRITE_TUFT, 34, 0.09F, 0.3F},
+    {SPRITE_CLOVER, 42, 0, 3},      {SPRITE_CLOVER, 34, 0, 3},
+    {SPRITE_DAISIES, 34, 0.05F, 1}, {SPRITE_BUTTERCUPS, 34, 0.05F, 1},
 };
-static const Ornament PATCHES[] = {{SPRITE_SOIL, 230, 0}, {SPRITE_SOIL, 170, 0}};
+static const Ornament PATCHES[] = {{SPRITE_SOIL, 250, 0, 0.6F}, {SPRITE_SOIL, 170, 0, 0.6F}};
 
 static float smooth(float share) {
     return share * share * (3 - 2 * share);
 }
 
 /* Rolls gently between 0 and 1 across the world. */
-static float lushness(Lattice lattice, Point world) {
+static float rolling_noise(Lattice lattice, Point world, uint32_t purpose) {
     Point place = {world.x / lattice.cell.x, world.y / lattice.cell.y};
     int column = (int)floorf(place.x);
     int row = (int)floorf(place.y);
     float rows[2];
     for (int i = 0; i < 2; i++) {
-        rows[i] = mix_float(chance(lattice_seed(lattice, column, row + i), 7),
-                            chance(lattice_seed(lattice, column + 1, row + i), 7),
+        rows[i] = mix_float(chance(lattice_seed(lattice, column, row + i), purpose),
+                            chance(lattice_seed(lattice, column + 1, row + i), purpose),
                             smooth(place.x - (float)column));
     }
     return mix_float(rows[0], rows[1], smooth(place.y - (float)row));
 }
 
-/* Patches and the vignette are tints of the ground's corners, which costs no second layer. */
+/* Patches, cloud shadows and the vignette are tints of the ground's corners, which costs no second
+ * layer. */
 static Corner ground_corner(const Lens *lens, Lattice lattice, Point world) {
-    Color tint = color_mix(RGB(0xFFFAEB), RGB(0xC2E0DC), lushness(lattice, world));
+    Color tint = color_mix(RGB(0xFFFCF0), RGB(0xBCDED8), rolling_noise(lattice, world, LUSHNESS));
+    Point wind = point_times((Point){-22, 9}, lens->calm ? 0 : (float)fmod(lens->seconds, 36000));
+    float cloud = rolling_noise(lattice, point_plus(world, wind), CLOUDS);
+    tint = color_mix(tint, RGB(0x9CB8C8), 0.9F * (cloud - 0.55F));
     Point from_camera = point_minus(world, lens->camera);
     float out = point_norm((Point){from_camera.x / VIEW_WIDTH, from_camera.y / VIEW_HEIGHT});
     return (Corner){lens_point(lens, world), color_mix(tint, RGB(0x8CA5A5), 1.2F * out * out)};
@@ -120,11 +126,12 @@ static void plant(const Lens *lens, Planting planting, Rect meadow) {
                 &planting.ornaments[(size_t)(chance(seed, 1) * (float)planting.count)];
             if (chance(seed, 2) < planting.share && rect_contains(near, spot) &&
                 rect_contains(rect_inset(meadow, ornament->size / 2), spot)) {
+                float angle = ornament->sway * lens_sway(lens, 0.4F, seed) +
+                              ornament->scatter * (2 * chance(seed, 4) - 1);
                 Point mirror = {chance(seed, 3) < 0.5F ? 1 : -1, 1};
                 draw_sprite_stretched(lens->canvas, ornament->sprite, lens_point(lens, spot),
-                                      ornament->size * lens->scale, mirror,
-                                      ornament->sway * lens_sway(lens, 0.4F, seed),
-                                      color_fade(COLOR_WHITE, 0.8F));
+                                      ornament->size * lens->scale, mirror, angle,
+                                      color_fade(COLOR_WHITE, 0.85F));
             }
         }
     }

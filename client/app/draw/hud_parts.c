@@ -3,7 +3,7 @@
 #include "client/app/draw/portraits.h"
 
 void hud_draw_plate(Canvas *canvas, Rect rect) {
-    draw_rounded(canvas, rect, 14, color_fade(COLOR_NIGHT, 0.68F));
+    draw_rounded(canvas, rect, 14, color_fade(COLOR_NIGHT, 0.72F));
 }
 
 void hud_draw_meter(Canvas *canvas, Rect track, float share, Color color) {
@@ -21,9 +21,9 @@ void hud_draw_meter(Canvas *canvas, Rect track, float share, Color color) {
 void hud_draw_player(Canvas *canvas, Point at, TextStyle style, const PlayerInfo *player) {
     float swatch = style.size * 0.85F;
     float sign = player->is_bot ? style.size : 0;
-    draw_skin_swatch(canvas, (Point){at.x + 0.8F * swatch, at.y}, swatch, player->skin);
-    at.x += 2.1F * swatch;
-    style.max_width -= 2.1F * swatch + 1.3F * sign;
+    draw_skin_swatch(canvas, (Point){at.x + 1.2F * swatch, at.y}, swatch, player->skin);
+    at.x += 2.9F * swatch;
+    style.max_width -= 2.9F * swatch + 1.3F * sign;
     at.x += draw_text(canvas, at, style, player->name);
     if (player->is_bot) {
         draw_sprite(canvas, SPRITE_BOT, (Point){at.x + 0.8F * sign, at.y}, 0.9F * sign, 0,

@@ -24,7 +24,7 @@ static void draw_name(const Lens *lens, const Scene *scene, const SceneSnake *sn
                        .bold = true,
                        .outlined = true,
                        .max_width = 170};
-    Point at = {head.x, head.y - 12 - (snake->shielded ? 26 : 18) * lens->scale};
+    Point at = {head.x, head.y - 12 - (snake->shielded ? 26 : 19) * lens->scale};
     if (!snake->is_own || snake->shielded) {
         draw_text(lens->canvas, at, style, snake->is_own ? "You" : snake->player->name);
         at.y -= 18;

@@ -46,7 +46,7 @@ Images lens_images(const Lens *lens, Point position, float reach) {
 void lens_draw_shadow(const Lens *lens, Point at, float radius, float height) {
     float reach = radius * lens->scale * 1.4F;
     draw_glow(lens->canvas, point_plus(at, lens_shadow_offset(lens, height)), (Point){reach, reach},
-              color_fade(COLOR_SHADOW, 0.5F));
+              color_fade(COLOR_SHADOW, 0.55F));
 }
 
 float lens_sway(const Lens *lens, float per_second, uint32_t seed) {

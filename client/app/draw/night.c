@@ -35,7 +35,8 @@ static void draw_darkness(const Lens *lens, Point lantern, Color color) {
             Rect cell = {xs[column], ys[row], xs[column + 1] - xs[column], ys[row + 1] - ys[row]};
             bool is_middle = row == 1 && column == 1;
             if (cell.w > 0 && cell.h > 0) {
-                canvas_blit(lens->canvas, is_middle ? pool : region_part(pool, 0, 0, 0, 0), cell,
+                canvas_blit(lens->canvas,
+                            is_middle ? pool : region_part(pool, 0, 0, 0.0625F, 0.0625F), cell,
                             color);
             }
         }
@@ -61,7 +62,7 @@ static void draw_fireflies(const Lens *lens, float depth) {
 
 void night_draw(const Lens *lens, Point lantern, float depth) {
     if (depth > 0) {
-        draw_darkness(lens, lantern, color_fade(RGB(0x0A1238), 0.76F * depth));
+        draw_darkness(lens, lantern, color_fade(RGB(0x04163C), 0.72F * depth));
         draw_fireflies(lens, depth);
     }
 }

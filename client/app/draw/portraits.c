@@ -1,10 +1,12 @@
 #include "client/app/draw/portraits.h"
 
+#include "base/check.h"
 #include "client/app/draw/creatures.h"
 #include "client/app/draw/props.h"
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/skins.h"
 #include "client/app/draw/snakes.h"
+#include "client/app/draw/sprites.h"
 #include "client/app/draw/text.h"
 
 enum { WRIGGLE_POINTS = 64 };
@@ -43,7 +45,7 @@ static void draw_wriggle(const Lens *lens, Wriggle wriggle) {
                         .point_count = WRIGGLE_POINTS,
                         .body_length = length,
                         .seconds_since_meal = INFINITY};
-    SnakeDetail detail = {.step = 2, .casts_shadow = true, .girth = 1};
+    SnakeDetail detail = {.step = 4, .halved = true, .casts_shadow = true, .girth = 1};
     snake_draw_shadow(lens, &snake, detail);
     snake_draw(lens, &snake, detail);
 }
@@ -56,22 +58,38 @@ void draw_skin_preview(Canvas *canvas, Rect box, uint32_t skin, double seconds) 
 }
 
 void draw_skin_swatch(Canvas *canvas, Point center, float height, uint32_t skin) {
-    Rect box = rect_around(center, 1.6F * height, height);
-    float inside = (1 - (SKIN_RADIUS - 1.5F) / SKIN_REACH) / 2;
-    Region strip = skin_region(canvas, skin, height / (2 * SKIN_RADIUS));
-    canvas_blit(canvas, region_part(strip, 0.12F, inside, 0.8F, 1 - inside), rect_inset(box, 1),
-                COLOR_WHITE);
-    draw_outline(canvas, rect_inset(box, -0.5F), 4, 1.5F, COLOR_NIGHT);
+    float scale = height / (2.6F * SKIN_RADIUS);
+    Point head = {center.x + 17 * scale, center.y};
+    Region strip = skin_region(canvas, skin, scale, 0);
+    Rect body = {head.x - SKIN_PERIOD * scale, head.y - SKIN_REACH * scale, SKIN_PERIOD * scale,
+                 2 * SKIN_REACH * scale};
+    canvas_blit(canvas, region_part(strip, 1, 0, 0, 1), body, COLOR_WHITE);
+    draw_sprite(canvas, SPRITE_HEAD, head, 46 * scale, 0, skin_ground_color(skin));
+    for (int side = -1; side <= 1; side += 2) {
+        Point eye = {head.x + 2.5F * scale, head.y + 7 * scale * (float)side};
+        draw_circle(canvas, eye, 5.5F * scale, COLOR_WHITE);
+        draw_circle(canvas, (Point){eye.x + scale, eye.y}, 3 * scale, COLOR_NIGHT);
+    }
+}
+
+/* Layers of the same word make a thick, raised lettering with a lit top edge. */
+static void draw_lettering(Canvas *canvas, Point at, float size) {
+    static const struct {
+        float drop;
+        Color color;
+        bool outlined;
+    } LAYERS[] = {{0.075F, RGB_PARTS(0x20332A), true},   {0, RGB_PARTS(0x20332A), true},
+                  {0.055F, RGB_PARTS(0xB9641A), false},  {0.028F, RGB_PARTS(0xB9641A), false},
+                  {-0.012F, RGB_PARTS(0xFFF6DF), false}, {0.006F, RGB_PARTS(0xFFC94A), false}};
+    for (size_t i = 0; i < COUNT_OF(LAYERS); i++) {
+        TextStyle style = {size, LAYERS[i].color, ALIGN_CENTER, .bold = true,
+                           .outlined = LAYERS[i].outlined};
+        draw_text(canvas, (Point){at.x, at.y + LAYERS[i].drop * size}, style, "Ratsnake");
+    }
 }
 
 void draw_logo(Canvas *canvas, Point center, float width, double seconds) {
-    TextStyle style = {.size = width * 0.2F,
-                       .color = COLOR_TEXT,
-                       .align = ALIGN_CENTER,
-                       .bold = true,
-                       .outlined = true};
-    draw_text(canvas, (Point){center.x, center.y - width * 0.07F}, style, "Ratsnake");
-
+    draw_lettering(canvas, (Point){center.x, center.y - width * 0.08F}, width * 0.21F);
     float scale = width / 350;
     Point lane = {center.x - width * 0.11F, center.y + width * 0.105F};
     Lens lens = portrait_lens(canvas, lane, scale, seconds);

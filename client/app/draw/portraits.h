@@ -8,7 +8,7 @@
    it is high. */
 void draw_skin_preview(Canvas *canvas, Rect box, uint32_t skin, double seconds);
 
-/* A short piece of body, to stand beside a name. */
+/* A head and a piece of body, to stand beside a name. It is 2.4 times as wide as high. */
 void draw_skin_swatch(Canvas *canvas, Point center, float height, uint32_t skin);
 
 /* The game's name with a snake and a mouse. It is about a third as high as it is wide. */

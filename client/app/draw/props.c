@@ -84,7 +84,7 @@ static void draw_grass(const Lens *lens, const SceneProp *prop, Point at, float 
 void prop_draw(const Lens *lens, const SceneProp *prop, Point at, PropLayer layer) {
     bool flat = layer == PROP_LAYER_FLAT;
     if (prop->kind == PROP_GRASS) {
-        draw_grass(lens, prop, at, flat ? 1 : 0.5F);
+        draw_grass(lens, prop, at, flat ? 1 : 0.45F);
     } else if (prop->kind == PROP_HEADSTONE) {
         if (flat) {
             draw_headstone(lens, prop, at);
@@ -98,7 +98,7 @@ void prop_draw(const Lens *lens, const SceneProp *prop, Point at, PropLayer laye
             draw_announcement(lens, prop, at);
         }
     } else if (flat) {
-        lens_draw_shadow(lens, at, prop->radius, 3 + prop->radius * 0.16F);
+        lens_draw_shadow(lens, at, prop->radius, 4 + prop->radius * 0.2F);
     } else {
         /* A kind that a newer server has added may well be deadly, so it passes for a rock. */
         draw_obstacle(lens, prop, at);

@@ -1,6 +1,6 @@
 #include "client/app/draw/hud_parts.h"
 
-static const float WIDTH = 236;
+static const float WIDTH = 244;
 static const float ROW_HEIGHT = 23;
 static const float PADDING = 8;
 

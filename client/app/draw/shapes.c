@@ -50,6 +50,16 @@ static Rect snapped(const Canvas *canvas, Rect rect) {
                   canvas_snap(canvas, rect.y + rect.h) - y};
 }
 
+/* A disc's two middle columns are alike, so they can be stretched. The line between them would do
+   on a GPU, but SDL's software renderer takes a source without width for a solid colour. */
+static float middle_start(Region disc) {
+    return 0.5F - 1 / (float)SDL_max(disc.width, 2);
+}
+
+static Region middle_columns(Region disc) {
+    return region_part(disc, middle_start(disc), 0, 1 - middle_start(disc), 1);
+}
+
 /* Puts a quarter of the disc in each corner, and stretches its middle lines between them. */
 static void draw_sliced(Canvas *canvas, Rect rect, Disc disc, Color color) {
     if (rect.w <= 0 || rect.h <= 0) {
@@ -57,18 +67,19 @@ static void draw_sliced(Canvas *canvas, Rect rect, Disc disc, Color color) {
     }
     float pixel = 1 / canvas_pixels_per_unit(canvas);
     Rect outer = rect_inset(snapped(canvas, rect), -DISC_MARGIN * pixel);
-    float corner = fminf((float)(disc.radius + DISC_MARGIN) * pixel, fminf(outer.w, outer.h) / 2);
+    Region whole = disc_region(canvas, disc);
+    float cut = middle_start(whole);
+    float corner = fminf(cut * (float)whole.width * pixel, fminf(outer.w, outer.h) / 2);
     const float xs[4] = {outer.x, outer.x + corner, outer.x + outer.w - corner, outer.x + outer.w};
     const float ys[4] = {outer.y, outer.y + corner, outer.y + outer.h - corner, outer.y + outer.h};
-    static const float CUTS[4] = {0, 0.5F, 0.5F, 1};
-    Region whole = disc_region(canvas, disc);
+    const float cuts[4] = {0, cut, 1 - cut, 1};
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
             Rect cell = {xs[column], ys[row], xs[column + 1] - xs[column], ys[row + 1] - ys[row]};
             bool is_hole = disc.ring_width > 0 && row == 1 && column == 1;
             if (cell.w > 0 && cell.h > 0 && !is_hole) {
                 Region part =
-                    region_part(whole, CUTS[column], CUTS[row], CUTS[column + 1], CUTS[row + 1]);
+                    region_part(whole, cuts[column], cuts[row], cuts[column + 1], cuts[row + 1]);
                 canvas_blit(canvas, part, cell, color);
             }
         }
@@ -98,7 +109,7 @@ void draw_rounded(Canvas *canvas, Rect rect, float radius, Color color) {
 
 void draw_outline(Canvas *canvas, Rect rect, float radius, float width, Color color) {
     int line = whole_pixels(canvas, width);
-    int pixels = SDL_max(corner_pixels(canvas, rect, radius), line + 2);
+    int pixels = SDL_max(corner_pixels(canvas, rect, radius), line + 3);
     draw_sliced(canvas, rect, (Disc){.radius = pixels, .ring_width = line}, color);
 }
 
@@ -141,7 +152,7 @@ void draw_line(Canvas *canvas, Point from, Point to, float width, Color color) {
     Point across = {-2 * cap.y, 2 * cap.x};
     canvas_blit_turned(canvas, region_part(disc, 0, 0, 0.5F, 1), point_minus(from, cap), cap,
                        across, color);
-    canvas_blit_turned(canvas, region_part(disc, 0.5F, 0, 0.5F, 1), point_mix(from, to, 0.5F),
+    canvas_blit_turned(canvas, middle_columns(disc), point_mix(from, to, 0.5F),
                        point_times(span, 0.5F), across, color);
     canvas_blit_turned(canvas, region_part(disc, 0.5F, 0, 1, 1), point_plus(to, cap), cap, across,
                        color);
@@ -150,8 +161,8 @@ void draw_line(Canvas *canvas, Point from, Point to, float width, Color color) {
 void draw_arc(Canvas *canvas, Point center, float radius, float width, float start, float sweep,
               Color color) {
     float reach = 0;
-    Region section = region_part(round_region(canvas, width / 2, &reach), 0.5F, 0, 0.5F, 1);
-    int steps = (int)ceilf(fabsf(sweep) * sqrtf(fmaxf(radius, 4)) * 0.8F);
+    Region section = middle_columns(round_region(canvas, width / 2, &reach));
+    int steps = (int)ceilf(fabsf(sweep) * sqrtf(fmaxf(radius, 4)) * 0.65F);
     for (int i = 0; i < steps; i++) {
         Point from = point_polar(start + sweep * (float)i / (float)steps, 1);
         Point to = point_polar(start + sweep * (float)(i + 1) / (float)steps, 1);

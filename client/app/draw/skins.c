@@ -30,9 +30,9 @@ static const Skin SKINS[] = {
     {RGB_PARTS(0x34313D), RGB_PARTS(0xFFD21F), PATTERN_BLOCKS},
     {RGB_PARTS(0xFFA6D2), RGB_PARTS(0x9C1260), PATTERN_FLANKS},
     {RGB_PARTS(0xFF8A1E), RGB_PARTS(0x2A1A14), PATTERN_BANDS},
-    {RGB_PARTS(0x0B6E70), RGB_PARTS(0xC9FFE6), PATTERN_DIAMONDS},
+    {RGB_PARTS(0x06524A), RGB_PARTS(0xB8F58C), PATTERN_DIAMONDS},
     {RGB_PARTS(0xE4FA5A), RGB_PARTS(0x17502C), PATTERN_CHEVRONS},
-    {RGB_PARTS(0xB5179E), RGB_PARTS(0xFFE3F4), PATTERN_SPOTS},
+    {RGB_PARTS(0xB5179E), RGB_PARTS(0xFFE0B8), PATTERN_SPOTS},
     {RGB_PARTS(0xA9D4FF), RGB_PARTS(0xC41E2A), PATTERN_STRIPE},
     {RGB_PARTS(0x74401E), RGB_PARTS(0xFFDFA0), PATTERN_ZIGZAG},
     {RGB_PARTS(0xD8C4FF), RGB_PARTS(0x4A21B0), PATTERN_BLOCKS},
@@ -42,12 +42,13 @@ static const Skin SKINS[] = {
 static const float OUTLINE_WIDTH = 1.3F;
 static const float OVERSAMPLING = 1.4F;
 
-/* Past the table the colours come round again, each time in another pattern. */
+/* Past the table the colours come round again in other patterns, and every other time swapped. */
 static Skin skin_at(uint32_t number) {
-    uint32_t index = number % SKIN_COUNT;
-    Skin skin = SKINS[index % COUNT_OF(SKINS)];
-    skin.pattern = (Pattern)((skin.pattern + 3 * (index / COUNT_OF(SKINS))) % PATTERN_COUNT);
-    return skin;
+    uint32_t round = number % SKIN_COUNT / COUNT_OF(SKINS);
+    Skin first = SKINS[number % COUNT_OF(SKINS)];
+    Pattern pattern = (Pattern)((first.pattern + 3 * round) % PATTERN_COUNT);
+    return round % 2 ? (Skin){first.mark, first.ground, pattern}
+                     : (Skin){first.ground, first.mark, pattern};
 }
 
 Color skin_ground_color(uint32_t skin) {
@@ -98,33 +99,43 @@ static float scale_groove(float along, float across) {
     return unit_clamp(1 - from_repeat(shifted, length) / 1.2F);
 }
 
-static Color body_color(const Skin *skin, float along, float across, float pixel) {
-    float marked = 0.5F - mark_distance(skin->pattern, along, across) / pixel;
+/* What one picture is painted with. Widths are in world units. */
+typedef struct Brush {
+    Skin skin;
+    float softness, outline;
+} Brush;
+
+static Color body_color(const Brush *brush, float along, float across) {
+    const Skin *skin = &brush->skin;
+    float marked = 0.5F - mark_distance(skin->pattern, along, across) / brush->softness;
     Color color = color_mix(skin->ground, skin->mark, marked);
     Color dark = color_mix(skin->ground, RGB(0x140C14), 0.78F);
     float side = fabsf(across) / SKIN_RADIUS;
-    color =
-        color_mix(color, dark, 0.13F * scale_groove(along, across) + 0.36F * side * side * side);
+    float shade = 0.13F * scale_groove(along, across) + 0.36F * side * side * side;
+    color = color_mix(color, dark, shade);
     color = color_mix(color, COLOR_WHITE, 0.2F * unit_clamp(1 - side / 0.45F));
-    return color_mix(color, dark, 0.5F + (fabsf(across) - SKIN_RADIUS + OUTLINE_WIDTH) / pixel);
+    float into_outline = fabsf(across) - SKIN_RADIUS + brush->outline;
+    return color_mix(color, dark, 0.5F + into_outline / brush->softness);
 }
 
-static Color picture_color(const Skin *skin, float along, float across, float pixel) {
+static Color picture_color(const Brush *brush, float along, float across) {
     float outside = fabsf(across) - SKIN_RADIUS;
-    float shade = unit_clamp(1 - outside / (SKIN_REACH - SKIN_RADIUS - pixel));
+    float shade = unit_clamp(1 - outside / (SKIN_REACH - SKIN_RADIUS - 0.5F));
     Color surround = color_fade(RGB(0x101408), 0.4F * shade * shade);
-    return color_mix(body_color(skin, along, across, pixel), surround, outside / pixel);
+    return color_mix(body_color(brush, along, across), surround,
+                     outside / fminf(brush->softness, 3.5F));
 }
 
-SDL_Surface *skin_paint(uint32_t skin, int width, int height) {
-    Skin look = skin_at(skin);
-    SDL_Surface *picture = picture_create(width, height);
+SDL_Surface *skin_paint(uint32_t skin, int width, int height, int thinning) {
     float pixel = 2 * SKIN_REACH / (float)height;
+    float squeeze = powf(1.55F, (float)thinning);
+    Brush brush = {skin_at(skin), 1.3F * pixel * squeeze, OUTLINE_WIDTH * squeeze};
+    SDL_Surface *picture = picture_create(width, height);
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {
             float along = ((float)x + 0.5F) * SKIN_PERIOD / (float)width;
             float across = ((float)y + 0.5F) * pixel - SKIN_REACH;
-            *picture_pixel(picture, x, y) = picture_color(&look, along, across, 1.3F * pixel);
+            *picture_pixel(picture, x, y) = picture_color(&brush, along, across);
         }
     }
     return picture;
@@ -132,17 +143,17 @@ SDL_Surface *skin_paint(uint32_t skin, int width, int height) {
 
 typedef struct SkinRecipe {
     uint32_t skin;
-    int width;
+    int width, thinning;
 } SkinRecipe;
 
 static SDL_Surface *paint_recipe(const void *recipe) {
     const SkinRecipe *wanted = recipe;
     int height = (int)ceilf((float)wanted->width * 2 * SKIN_REACH / SKIN_PERIOD);
-    return skin_paint(wanted->skin, wanted->width, height);
+    return skin_paint(wanted->skin, wanted->width, height, wanted->thinning);
 }
 
-Region skin_region(Canvas *canvas, uint32_t skin, float scale) {
+Region skin_region(Canvas *canvas, uint32_t skin, float scale, int thinning) {
     SkinRecipe recipe = {skin % SKIN_COUNT,
-                         canvas_pixels_for(canvas, SKIN_PERIOD * scale * OVERSAMPLING)};
+                         canvas_pixels_for(canvas, SKIN_PERIOD * scale * OVERSAMPLING), thinning};
     return canvas_picture(canvas, paint_recipe, &recipe, sizeof recipe);
 }

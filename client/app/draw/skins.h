@@ -13,8 +13,9 @@
 Color skin_ground_color(uint32_t skin);
 Color skin_mark_color(uint32_t skin);
 
-/* One period of a straight body that runs from left to right, head first. */
-SDL_Surface *skin_paint(uint32_t skin, int width, int height);
+/* One period of a straight body that runs from left to right, head first. A tail squeezes the
+   picture, so each step of `thinning` from 0 gives it a wider outline and softer edges. */
+SDL_Surface *skin_paint(uint32_t skin, int width, int height, int thinning);
 
 /* That picture in the atlas, for a body shown at `scale` canvas units to a world unit. */
-Region skin_region(Canvas *canvas, uint32_t skin, float scale);
+Region skin_region(Canvas *canvas, uint32_t skin, float scale, int thinning);

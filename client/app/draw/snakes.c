@@ -5,14 +5,14 @@
 #include "client/app/draw/spine.h"
 
 /* What all bodies in a frame may take together. */
-static const float QUAD_BUDGET = 2300;
+static const float QUAD_BUDGET = 2000;
 
 static const float TAPER_LENGTH_MAX = 120;
-static const float BULGE_REACH = 19;
-static const float BULGE_SWELL = 0.42F;
+static const float BULGE_REACH = 21;
+static const float BULGE_SWELL = 0.5F;
 static const float FLASH_SECONDS = 0.45F;
 static const float FLASH_LENGTH = 260;
-static const float BODY_HEIGHT = 5;
+static const float BODY_HEIGHT = 6;
 
 typedef enum Layer { LAYER_SHADOW, LAYER_SKIN, LAYER_GLARE } Layer;
 
@@ -20,6 +20,7 @@ typedef enum Layer { LAYER_SHADOW, LAYER_SKIN, LAYER_GLARE } Layer;
 typedef struct Rib {
     Corner left, right;
     float distance;
+    int thinning;
 } Rib;
 
 /* One layer of one image of a snake. */
@@ -66,9 +67,15 @@ static float visible_length(const Lens *lens, const SceneSnake *snake) {
     return length;
 }
 
+static float quads_for(SnakeDetail detail, float length) {
+    return length / detail.step * ((detail.halved ? 2.0F : 1) + (detail.casts_shadow ? 0.5F : 0));
+}
+
 SnakeDetail snakes_choose_detail(const Lens *lens, const Scene *scene) {
-    static const float STEPS[] = {4, 6, 8, 12, 16};
-    float girth = fixed_to_float(scene->rules->body_radius) / SKIN_RADIUS;
+    static const SnakeDetail LEVELS[] = {
+        {4, true, true, 1},   {6, true, true, 1},    {8, false, true, 1},   {12, false, true, 1},
+        {16, false, true, 1}, {16, false, false, 1}, {24, false, false, 1},
+    };
     float length = 0;
     for (uint32_t i = 0; i < scene->snake_count; i++) {
         length += visible_length(lens, &scene->snakes[i]);
@@ -77,20 +84,21 @@ SnakeDetail snakes_choose_detail(const Lens *lens, const Scene *scene) {
     /* A small window, such as the death card's, gets its share of the budget. */
     Rect view = lens_view(lens);
     float budget = QUAD_BUDGET * fmaxf(view.w * view.h / (VIEW_WIDTH * VIEW_HEIGHT), 0.2F);
-    for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
-        if (1.5F * length / STEPS[i] <= budget) {
-            return (SnakeDetail){STEPS[i], true, girth};
-        }
+    SnakeDetail detail = LEVELS[0];
+    for (size_t i = 1; i < COUNT_OF(LEVELS) && quads_for(detail, length) > budget; i++) {
+        detail = LEVELS[i];
     }
-    return (SnakeDetail){length / 16 <= budget ? 16 : 24, false, girth};
+    detail.girth = fixed_to_float(scene->rules->body_radius) / SKIN_RADIUS;
+    return detail;
 }
 
 float snake_glare(const Lens *lens, const SceneSnake *snake, float distance_from_head) {
+    float near = unit_clamp(1 - distance_from_head / FLASH_LENGTH);
     if (snake->shielded) {
-        return 0.3F + 0.15F * lens_sway(lens, 2.5F, snake->id);
+        return near * (0.3F + 0.15F * lens_sway(lens, 2.5F, snake->id));
     }
     float fresh = unit_clamp(1 - snake->seconds_since_meal / FLASH_SECONDS);
-    return fresh * unit_clamp(1 - distance_from_head / FLASH_LENGTH) * (lens->calm ? 0.2F : 0.8F);
+    return near * fresh * (lens->calm ? 0.2F : 0.8F);
 }
 
 /* The body's width over its usual one. */
@@ -98,7 +106,7 @@ static float width_at(const Spine *spine, float distance) {
     float taper = fminf(spine->tail_at * 0.62F, TAPER_LENGTH_MAX);
     float to_tip = spine->tail_at - distance;
     float thin = 1 - unit_clamp(to_tip / fmaxf(taper, 1));
-    float width = (1 - 0.8F * thin * thin) * sqrtf(unit_clamp(to_tip / 5));
+    float width = (1 - 0.72F * thin * thin) * sqrtf(unit_clamp(to_tip / 5));
     float swell = 0;
     for (uint32_t i = 0; i < spine->snake->bulge_count; i++) {
         float away = (distance - spine->snake->bulges[i]) / BULGE_REACH;
@@ -113,7 +121,7 @@ static float width_at(const Spine *spine, float distance) {
 /* `outward` is on the canvas. The side that faces away from the sun is darker. */
 static Color edge_color(const Ribbon *ribbon, Point outward, float distance) {
     if (ribbon->layer == LAYER_SHADOW) {
-        return color_fade(COLOR_SHADOW, 0.36F);
+        return color_fade(COLOR_SHADOW, 0.42F);
     }
     if (ribbon->layer == LAYER_GLARE) {
         return color_fade(COLOR_WHITE, snake_glare(&ribbon->lens, ribbon->spine.snake, distance));
@@ -130,13 +138,15 @@ static Rib rib_at(Ribbon *ribbon, float distance) {
         middle = point_plus(middle, lens_shadow_offset(lens, BODY_HEIGHT));
     }
     float reach = ribbon->layer == LAYER_GLARE ? SKIN_RADIUS + 1 : SKIN_REACH;
-    reach *= width_at(&ribbon->spine, distance) * ribbon->detail.girth * lens->scale;
+    float width = width_at(&ribbon->spine, distance);
+    reach *= width * ribbon->detail.girth * lens->scale;
     Point left = {place.tailward.y, place.tailward.x};
     Point right = point_times(left, -1);
     return (Rib){
         {point_plus(middle, point_times(left, reach)), edge_color(ribbon, left, distance)},
         {point_plus(middle, point_times(right, reach)), edge_color(ribbon, right, distance)},
-        distance};
+        distance,
+        (width < 0.8F) + (width < 0.5F)};
 }
 
 /* White, and fading toward both long edges. */
@@ -150,27 +160,41 @@ static SDL_Surface *paint_soft_band(const void *recipe) {
     return picture;
 }
 
-static Region ribbon_picture(const Ribbon *ribbon) {
+static Region ribbon_picture(const Ribbon *ribbon, int thinning) {
     const Lens *lens = &ribbon->lens;
     if (ribbon->layer == LAYER_SKIN) {
         return skin_region(lens->canvas, ribbon->spine.snake->player->skin,
-                           lens->scale * ribbon->detail.girth);
+                           lens->scale * ribbon->detail.girth, thinning);
     }
     int height = 32;
     return canvas_picture(lens->canvas, paint_soft_band, &height, sizeof height);
 }
 
-static void draw_piece(Canvas *canvas, Region picture, const Rib *front, const Rib *back) {
+static Corner rib_middle(const Rib *rib) {
+    return (Corner){point_mix(rib->left.at, rib->right.at, 0.5F),
+                    color_mix(rib->left.color, rib->right.color, 0.5F)};
+}
+
+static void draw_piece(const Ribbon *ribbon, Region picture, const Rib *front, const Rib *back) {
+    Canvas *canvas = ribbon->lens.canvas;
     float start = fmodf(front->distance, SKIN_PERIOD) / SKIN_PERIOD;
     float end = fminf(start + (back->distance - front->distance) / SKIN_PERIOD, 1);
-    const Corner corners[4] = {front->left, back->left, back->right, front->right};
-    canvas_quad(canvas, region_part(picture, start, 0, end, 1), corners);
+    if (ribbon->layer == LAYER_SKIN && ribbon->detail.halved) {
+        const Corner left[4] = {front->left, back->left, rib_middle(back), rib_middle(front)};
+        const Corner right[4] = {left[3], left[2], back->right, front->right};
+        canvas_quad(canvas, region_part(picture, start, 0, end, 0.5F), left);
+        canvas_quad(canvas, region_part(picture, start, 0.5F, end, 1), right);
+    } else {
+        const Corner whole[4] = {front->left, back->left, back->right, front->right};
+        canvas_quad(canvas, region_part(picture, start, 0, end, 1), whole);
+    }
 }
 
 /* From the tail, so that what was laid later lies on top where a snake crosses itself. */
 static void draw_ribbon(Ribbon ribbon, float length) {
     float step = ribbon.layer == LAYER_SKIN ? ribbon.detail.step : 2 * ribbon.detail.step;
-    Region picture = ribbon_picture(&ribbon);
+    Region picture = {0};
+    int thinning = -1;
     Rect view = rect_inset(lens_view(&ribbon.lens), -(step + 35 * ribbon.detail.girth));
     Rib back = rib_at(&ribbon, length);
     bool has_back = true;
@@ -181,8 +205,12 @@ static void draw_ribbon(Ribbon ribbon, float length) {
             continue;
         }
         Rib front = rib_at(&ribbon, distance);
+        if (front.thinning != thinning) {
+            thinning = front.thinning;
+            picture = ribbon_picture(&ribbon, thinning);
+        }
         if (has_back) {
-            draw_piece(ribbon.lens.canvas, picture, &front, &back);
+            draw_piece(&ribbon, picture, &front, &back);
         }
         back = front;
         has_back = true;

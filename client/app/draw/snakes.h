@@ -5,7 +5,8 @@
 
 /* How finely bodies are cut into quads. A crowded frame gets fewer, longer ones. */
 typedef struct SnakeDetail {
-    float step; /* it divides SKIN_PERIOD */
+    float step;  /* it divides SKIN_PERIOD */
+    bool halved; /* along the spine, so that a pattern stays straight where the width changes */
     bool casts_shadow;
     float girth; /* the body's radius over the usual one */
 } SnakeDetail;

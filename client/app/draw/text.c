@@ -12,7 +12,7 @@ enum { FORMATTED_SIZE = 1024, FONT_PIXELS_MAX = 400 };
 /* As shares of the size. */
 static const float LINE_HEIGHT = 1.35F;
 static const float BASELINE_BELOW_MIDDLE = 0.35F;
-static const float OUTLINE_WIDTH = 0.11F;
+static const float OUTLINE_WIDTH = 0.055F;
 
 static const char ELLIPSIS[] = "\xE2\x80\xA6";
 
@@ -56,7 +56,7 @@ static float span_width(Canvas *canvas, const TextStyle *style, Span span) {
 static Point draw_span(Canvas *canvas, Point pen, const TextStyle *style, Span span, int outline) {
     float pixel = 1 / canvas_pixels_per_unit(canvas);
     float opacity = (float)style->color.a / 255;
-    Color color = outline > 0 ? color_fade(COLOR_NIGHT, 0.85F * opacity * opacity) : style->color;
+    Color color = outline > 0 ? color_fade(COLOR_PANEL, opacity * opacity * opacity) : style->color;
     while (span.length > 0) {
         RunRecipe recipe = {take_run(canvas, style, &span), canvas_fonts(canvas)};
         RunSize size = fonts_measure(recipe.fonts, &recipe.run);
@@ -117,7 +117,9 @@ static float draw_line_of_text(Canvas *canvas, Point at, const TextStyle *style,
     Point pen = {canvas_snap(canvas, at.x - width * SHARE_BEFORE[style->align]),
                  canvas_snap(canvas, at.y + style->size * BASELINE_BELOW_MIDDLE)};
     if (style->outlined) {
-        int outline = (int)ceilf(style->size * OUTLINE_WIDTH * canvas_pixels_per_unit(canvas));
+        int outline =
+            (int)lroundf((1.1F + style->size * OUTLINE_WIDTH) * canvas_pixels_per_unit(canvas));
+        outline = SDL_max(outline, 1);
         draw_span(canvas, draw_span(canvas, pen, style, span, outline), style, ending, outline);
     }
     draw_span(canvas, draw_span(canvas, pen, style, span, 0), style, ending, 0);

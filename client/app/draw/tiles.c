@@ -17,10 +17,10 @@ static const struct {
     Color ground;
     Scatter scatters[SCATTERS];
 } TILES[] = {
-    [TILE_MEADOW] = {RGB_PARTS(0x82AE4E),
-                     {{170, 54, 30, 3, RGB_PARTS(0x6F9F46), RGB_PARTS(0x96BC58), 0.16F},
-                      {1300, 12, 2.2F, 0.5F, RGB_PARTS(0x5E8F3C), RGB_PARTS(0x76A446), 0.45F},
-                      {900, 10, 1.9F, 0.6F, RGB_PARTS(0x92BC58), RGB_PARTS(0xAFCE6C), 0.45F}}},
+    [TILE_MEADOW] = {RGB_PARTS(0x8CB44C),
+                     {{170, 54, 30, 3, RGB_PARTS(0x74A340), RGB_PARTS(0xA6C45A), 0.2F},
+                      {1300, 12, 2.2F, 0.5F, RGB_PARTS(0x63933A), RGB_PARTS(0x7CA842), 0.45F},
+                      {900, 10, 1.9F, 0.6F, RGB_PARTS(0x9EC258), RGB_PARTS(0xBCD46E), 0.45F}}},
     [TILE_THICKET] = {RGB_PARTS(0x112414),
                       {{420, 40, 20, 3, RGB_PARTS(0x142B19), RGB_PARTS(0x1B3820), 1},
                        {260, 32, 16, 3, RGB_PARTS(0x1C3B22), RGB_PARTS(0x26492A), 1},

@@ -1,0 +1,189 @@
+#include <SDL.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "client/app/audio/jukebox.h"
+#include "client/app/audio/songs.h"
+#include "client/app/audio/sounds.h"
+#include "tests/unit.h"
+
+static const atomic_bool NEVER = false;
+
+typedef struct Levels {
+    float peak, rms, mean;
+} Levels;
+
+static Levels levels_of(const Frame *frames, size_t count) {
+    float peak = 0;
+    double sum = 0;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        peak = fmaxf(peak, fmaxf(fabsf(frames[i].left), fabsf(frames[i].right)));
+        sum += frames[i].left;
+        squares += frames[i].left * frames[i].left;
+    }
+    return (Levels){peak, (float)sqrt(squares / (double)count), (float)(sum / (double)count)};
+}
+
+/* How far a sample is from where the two before it were heading. A click is a large one. */
+static float jolt_at(const Tape *tape, size_t index) {
+    const Frame *frames = tape->frames;
+    size_t length = tape->length;
+    return fabsf(frames[index % length].left - 2 * frames[(index + length - 1) % length].left +
+                 frames[(index + length - 2) % length].left);
+}
+
+TEST(a_tone_has_its_pitch) {
+    Tape tape = tape_create(1.1F);
+    tape_add_tone(&tape, &(Tone){INSTRUMENT_WHISTLE, 0, 1, .pitch = 69, .gain = 1});
+    int rises = 0;
+    for (size_t i = 1; i < SAMPLE_RATE; i++) {
+        rises += tape.frames[i - 1].left < 0 && tape.frames[i].left >= 0;
+    }
+    assert_near(rises, 440, 1);
+    free(tape.frames);
+}
+
+TEST(every_effect_is_audible_unclipped_and_starts_and_ends_in_silence) {
+    for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
+        Tape tape = sound_render(sound);
+        Levels levels = levels_of(tape.frames, tape.length);
+        assert_near(levels.peak, 0.34, 0.26);
+        assert_near(levels.mean, 0, 0.003);
+        assert_true(levels_of(tape.frames, 2).peak < 0.002F);
+        assert_true(levels_of(tape.frames + tape.length - 2, 2).peak < 0.002F);
+        free(tape.frames);
+    }
+}
+
+TEST(each_track_is_long_even_and_loops_without_a_click) {
+    const size_t window = 2 * SAMPLE_RATE;
+    for (Track track = TRACK_TITLE; track <= TRACK_MATCH; track++) {
+        Tape tape = song_render(song_for(track), &NEVER);
+        assert_true(tape.length > 40 * SAMPLE_RATE);
+        assert_true(levels_of(tape.frames, tape.length).peak < 0.5F);
+        for (size_t start = 0; start + window < tape.length; start += window) {
+            assert_near(levels_of(tape.frames + start, window).rms, 0.085, 0.045);
+        }
+        assert_true(jolt_at(&tape, 0) < 0.002F);
+        assert_true(levels_of(tape.frames, 8).peak > 0.001F);
+        free(tape.frames);
+    }
+}
+
+TEST(tracks_fade_into_each_other) {
+    static Jukebox jukebox;
+    Frame level = {0.4F, 0.4F};
+    jukebox_load(&jukebox, TRACK_TITLE, &(Tape){&level, 1});
+    level.left = -0.4F;
+    jukebox_load(&jukebox, TRACK_MATCH, &(Tape){&level, 1});
+    jukebox.volume = 0.5F;
+    Tape mix = tape_create(3);
+    static const Track ORDER[] = {TRACK_TITLE, TRACK_MATCH, TRACK_NONE};
+    static const float SETTLED[] = {0.2F, -0.2F, 0};
+    for (size_t i = 0; i < 3; i++) {
+        jukebox.wanted = ORDER[i];
+        jukebox_play(&jukebox, mix.frames + i * SAMPLE_RATE, SAMPLE_RATE);
+        assert_near(mix.frames[(i + 1) * SAMPLE_RATE - 1].left, SETTLED[i], 0.001);
+    }
+    for (size_t i = 0; i < mix.length; i++) {
+        assert_true(jolt_at(&mix, i) < 0.0001F);
+    }
+    free(mix.frames);
+    jukebox_release(&jukebox);
+}
+
+TEST(far_things_are_fainter_and_to_one_side_but_the_players_own_are_not) {
+    Scene scene = {.camera = {1000, 0}};
+    Heard near = sound_for_cue(&scene, &(Cue){CUE_STARTLE, .position = {1100, 0}});
+    Heard far = sound_for_cue(&scene, &(Cue){CUE_STARTLE, .position = {400, 0}});
+    assert_true(near.sound == SOUND_SQUEAK && near.pan > 0 && far.pan < -near.pan);
+    assert_true(far.gain > 0 && far.gain < near.gain / 2);
+    assert_int_equal(sound_for_cue(&scene, &(Cue){CUE_BITE, .position = {-500, 0}}).sound,
+                     SOUND_NONE);
+    Heard own = sound_for_cue(&scene, &(Cue){CUE_DEATH, true, .kind = DEATH_HUNGER});
+    assert_true(own.sound == SOUND_STARVE && own.gain == 1 && own.pan == 0);
+}
+
+TEST(hunger_growls_once_and_then_beats_but_not_in_a_pause) {
+    SceneSnake snake = {0};
+    Scene scene = {.own = &snake};
+    Warnings warnings = {0};
+    int counts[SOUND_COUNT + 1] = {0};
+    for (int frame = 0; frame < 30 * 60; frame++) {
+        scene.seconds = frame / 60.0;
+        scene.hunger = 1 - (float)scene.seconds / 30;
+        counts[sound_for_hunger(&warnings, &scene)]++;
+        assert_int_equal(sound_for_hunger(&warnings, &scene), SOUND_NONE);
+        assert_true(scene.hunger < 0.5F || counts[SOUND_NONE] == frame + 1);
+    }
+    assert_int_equal(counts[SOUND_HUNGRY], 1);
+    assert_in_range(counts[SOUND_HEARTBEAT], 8, 16);
+}
+
+TEST(the_clock_ticks_its_last_five_seconds) {
+    Scene scene = {.round.limit_ticks = 20 * TICKS_PER_SECOND};
+    Warnings warnings = {0};
+    int ticks = 0;
+    for (; scene.round.elapsed_ticks <= scene.round.limit_ticks; scene.round.elapsed_ticks += 2) {
+        ticks += sound_for_clock(&warnings, &scene) == SOUND_TICK;
+    }
+    assert_int_equal(ticks, 5);
+}
+
+/* Every cue at once, as the player's own and as a rival's. */
+static void make_a_din(Audio *audio) {
+    Cue cues[2 * (CUE_SCORE + 1)];
+    for (uint32_t i = 0; i < SDL_arraysize(cues); i++) {
+        cues[i] = (Cue){(CueType)(i / 2), .is_own = i % 2};
+    }
+    audio_play_track(audio, TRACK_TITLE);
+    audio_play_menu(audio, MENU_ACCEPT);
+    audio_hear_scene(audio, &(Scene){.cues = cues, .cue_count = SDL_arraysize(cues)});
+}
+
+TEST(without_a_device_it_stays_silent_and_holds_nothing_open) {
+    SDL_setenv("SDL_AUDIODRIVER", "none-at-all", true);
+    Audio *audio = audio_create();
+    make_a_din(audio);
+    assert_int_equal(SDL_WasInit(SDL_INIT_AUDIO), 0);
+    audio_destroy(audio);
+}
+
+static Levels levels_of_file(const char *path) {
+    size_t size = 0;
+    Frame *frames = SDL_LoadFile(path, &size);
+    Levels levels = size >= sizeof *frames ? levels_of(frames, size / sizeof *frames) : (Levels){0};
+    SDL_free(frames);
+    return levels;
+}
+
+TEST(the_worst_din_reaches_the_device_loud_but_never_clipped) {
+    const char *path = "din.raw";
+    SDL_setenv("SDL_AUDIODRIVER", "disk", true);
+    SDL_setenv("SDL_DISKAUDIOFILE", path, true);
+    Audio *audio = audio_create();
+    for (int tries = 0; tries < 2000 && levels_of_file(path).peak < 0.9F; tries++) {
+        make_a_din(audio);
+        SDL_Delay(20);
+    }
+    audio_destroy(audio);
+    assert_near(levels_of_file(path).peak, 0.94, 0.04);
+    remove(path);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tone_has_its_pitch),
+        cmocka_unit_test(every_effect_is_audible_unclipped_and_starts_and_ends_in_silence),
+        cmocka_unit_test(each_track_is_long_even_and_loops_without_a_click),
+        cmocka_unit_test(tracks_fade_into_each_other),
+        cmocka_unit_test(far_things_are_fainter_and_to_one_side_but_the_players_own_are_not),
+        cmocka_unit_test(hunger_growls_once_and_then_beats_but_not_in_a_pause),
+        cmocka_unit_test(the_clock_ticks_its_last_five_seconds),
+        cmocka_unit_test(without_a_device_it_stays_silent_and_holds_nothing_open),
+        cmocka_unit_test(the_worst_din_reaches_the_device_loud_but_never_clipped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

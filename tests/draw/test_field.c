@@ -1,0 +1,225 @@
+#include <stdlib.h>
+
+#include "base/check.h"
+#include "client/app/draw/mesh.h"
+#include "client/app/draw/sprites.h"
+#include "tests/draw/crowd.h"
+#include "tests/draw/easel.h"
+#include "tests/unit.h"
+
+enum { WIDTH = 640, HEIGHT = 400 };
+
+static const FieldOptions LIVELY = {0};
+static const FieldOptions CALM = {.reduced_motion = true};
+static const SDL_Point WINDOWS[] = {{640, 400}, {960, 540}, {512, 384}, {860, 360}, {400, 700}};
+
+static Crowd *empty_meadow(void) {
+    Crowd *crowd = crowd_create(600);
+    Scene *scene = &crowd->scene;
+    scene->own = NULL;
+    scene->snake_count = scene->creature_count = scene->prop_count = 0;
+    return crowd;
+}
+
+/* What changes in the picture when one count of a scene goes from 0 to 1. */
+static Change change_from_adding(Easel *easel, Scene *scene, uint32_t *count) {
+    const FieldOptions options = {.reduced_motion = true, .hide_names = true};
+    *count = 0;
+    easel_draw(easel, scene, options, NULL);
+    SDL_Surface *without = easel_photo(easel);
+    *count = 1;
+    easel_draw(easel, scene, options, NULL);
+    Change change = easel_change(easel, without);
+    SDL_FreeSurface(without);
+    return change;
+}
+
+static Point clicked_offset(SDL_Point window, Point pixel) {
+    return viewport_offset(viewport_fit(canvas_size_for(window.x, window.y)),
+                           canvas_from_window(pixel, window.x, window.y));
+}
+
+TEST(every_window_shows_the_same_area) {
+    for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
+        Viewport viewport = viewport_fit(canvas_size_for(WINDOWS[i].x, WINDOWS[i].y));
+        Point corner = viewport_offset(viewport, (Point){viewport.frame.x, viewport.frame.y});
+        assert_near(-4 * corner.x * corner.y, VIEW_WIDTH * VIEW_HEIGHT, 10);
+        assert_true(-corner.x < 845 && corner.y < 550);
+    }
+    Point corner = clicked_offset((SDL_Point){1280, 800}, (Point){1280, 0});
+    assert_near(corner.x, 800, 0.01);
+    assert_near(corner.y, 500, 0.01);
+}
+
+TEST(a_click_on_a_thing_gives_its_place_in_any_window_and_at_any_display_scale) {
+    Crowd *crowd = empty_meadow();
+    crowd->scene.camera = (Point){100, -50};
+    crowd->props[0] =
+        (SceneProp){.position = {600, 250}, .radius = 40, .announced = true, .seconds_in_state = 1};
+    for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
+        SDL_Point size = WINDOWS[i];
+        Easel easel = easel_create(size.x, size.y);
+        Point pixel =
+            rect_center(change_from_adding(&easel, &crowd->scene, &crowd->scene.prop_count).box);
+        for (int density = 1; density <= 2; density++) {
+            Point offset = clicked_offset((SDL_Point){size.x / density, size.y / density},
+                                          point_times(pixel, 1 / (float)density));
+            assert_near(offset.x, 500, 5);
+            assert_near(offset.y, 300, 5);
+        }
+        easel_destroy(&easel);
+    }
+    free(crowd);
+}
+
+TEST(a_deadly_sprite_matches_its_collision_circle) {
+    enum { SIZE = 200 };
+    static const Sprite DEADLY[] = {SPRITE_ROCK, SPRITE_ROCK_MOSSY, SPRITE_BUSH,
+                                    SPRITE_BUSH_FLOWERING, SPRITE_MUSHROOM};
+    for (size_t i = 0; i < COUNT_OF(DEADLY); i++) {
+        SDL_Surface *picture = sprite_surface(DEADLY[i], SIZE);
+        for (int y = 0; y < SIZE; y++) {
+            for (int x = 0; x < SIZE; x++) {
+                Point offset = {(float)(2 * x + 1 - SIZE), (float)(2 * y + 1 - SIZE)};
+                float radii = point_norm(offset) / (SIZE * PROP_SPRITE_FILL);
+                bool is_solid = picture_pixel(picture, x, y)->a > 128;
+                assert_true(is_solid ? radii < 1.08F : radii > 0.9F);
+            }
+        }
+        SDL_FreeSurface(picture);
+    }
+}
+
+/* Lays the first snake straight to the left of the origin. */
+static void straighten(Crowd *crowd) {
+    for (uint32_t i = 0; i < crowd->snakes[0].point_count; i++) {
+        crowd->points[0][i] = (Point){-12 * (float)i, 0};
+    }
+    crowd->snakes[0].heading = 0;
+    crowd->snakes[0].bulge_count = 0;
+}
+
+TEST(a_body_is_as_long_as_its_points_and_swells_where_it_swallowed) {
+    Easel easel = easel_create(CANVAS_WIDTH, CANVAS_HEIGHT);
+    Crowd *crowd = empty_meadow();
+    straighten(crowd);
+    Change body = change_from_adding(&easel, &crowd->scene, &crowd->scene.snake_count);
+    assert_near(body.box.x, 640 - 0.8 * 600, 4);
+    assert_near(body.box.x + body.box.w, 640 + 0.8 * 15, 8);
+
+    crowd->bulges[0] = 250;
+    Change bulge = change_from_adding(&easel, &crowd->scene, &crowd->snakes[0].bulge_count);
+    assert_near(rect_center(bulge.box).x, 640 - 0.8 * 250, 5);
+    assert_true(bulge.box.h > 0.8 * 28);
+    free(crowd);
+    easel_destroy(&easel);
+}
+
+TEST(what_lies_beyond_a_seam_shows_as_if_it_were_near) {
+    Easel easel = easel_create(WIDTH, HEIGHT);
+    Crowd *crowd = empty_meadow();
+    Scene *scene = &crowd->scene;
+    scene->wraps = true;
+    scene->arena_size = (Point){2000, 1250};
+    uint32_t *counts[] = {&scene->snake_count, &scene->creature_count, &scene->prop_count};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        scene->camera = (Point){0, 0};
+        Change near = change_from_adding(&easel, scene, counts[i]);
+        scene->camera = (Point){-6000, 2500};
+        Change far = change_from_adding(&easel, scene, counts[i]);
+        assert_true(near.count > 20);
+        assert_near(far.count, near.count, near.count / 5.0);
+        assert_near(rect_center(far.box).x, rect_center(near.box).x, 2);
+        assert_near(rect_center(far.box).y, rect_center(near.box).y, 2);
+    }
+    free(crowd);
+    easel_destroy(&easel);
+}
+
+TEST(an_arena_smaller_than_the_view_repeats) {
+    Easel easel = easel_create(WIDTH, HEIGHT);
+    Crowd *crowd = empty_meadow();
+    crowd->scene.wraps = true;
+    crowd->scene.arena_size = (Point){1000, 1250};
+    crowd->props[0] = (SceneProp){.position = {500, 0}, .radius = 50, .seconds_in_state = 9};
+    Change rocks = change_from_adding(&easel, &crowd->scene, &crowd->scene.prop_count);
+    assert_near(rocks.box.w, 0.4 * 1100, 12);
+    free(crowd);
+    easel_destroy(&easel);
+}
+
+TEST(night_is_dim_but_for_the_surroundings_of_the_head) {
+    const SDL_Rect far = {20, 20, 60, 60};
+    const SDL_Rect near = {WIDTH / 2 - 30, HEIGHT / 2 - 30, 60, 60};
+    Easel easel = easel_create(WIDTH, HEIGHT);
+    Crowd *crowd = empty_meadow();
+    easel_draw(&easel, &crowd->scene, CALM, NULL);
+    float far_by_day = easel_brightness(&easel, far);
+    float near_by_day = easel_brightness(&easel, near);
+    crowd->scene.round.night = 1;
+    easel_draw(&easel, &crowd->scene, CALM, NULL);
+    assert_true(easel_brightness(&easel, far) < 0.6F * far_by_day);
+    assert_true(easel_brightness(&easel, near) > 0.8F * near_by_day);
+    free(crowd);
+    easel_destroy(&easel);
+}
+
+static int pixels_moved_by_time(FieldOptions options) {
+    Easel easel = easel_create(WIDTH, HEIGHT);
+    Crowd *crowd = crowd_create(300);
+    crowd->scene.hunger = 0.1F;
+    crowd->scene.round = (ViewRound){.wave = 2, .quota = 5, .combo = 2, .night = 1};
+    crowd->scene.link.quality = LINK_WEAK;
+    crowd->snakes[1].shielded = true;
+    crowd->props[1].kind = PROP_JELLY;
+    crowd->props[2].kind = PROP_GRASS;
+    HudOptions hud = {.reduced_motion = options.reduced_motion};
+    easel_draw(&easel, &crowd->scene, options, &hud);
+    SDL_Surface *before = easel_photo(&easel);
+    crowd->scene.seconds += 0.7;
+    easel_draw(&easel, &crowd->scene, options, &hud);
+    int moved = easel_change(&easel, before).count;
+    SDL_FreeSurface(before);
+    free(crowd);
+    easel_destroy(&easel);
+    return moved;
+}
+
+TEST(under_reduced_motion_only_the_game_itself_moves) {
+    assert_true(pixels_moved_by_time(LIVELY) > 100);
+    assert_int_equal(pixels_moved_by_time(CALM), 0);
+}
+
+TEST(every_kind_shows_and_so_does_one_from_a_newer_server) {
+    Easel easel = easel_create(WIDTH, HEIGHT);
+    Crowd *crowd = empty_meadow();
+    Scene *scene = &crowd->scene;
+    for (CreatureKind kind = 0; kind <= CREATURE_KIND_COUNT; kind++) {
+        crowd->creatures[0].kind = kind;
+        crowd->creatures[0].state = (CreatureState)(CREATURE_STATE_COUNT - kind);
+        assert_true(change_from_adding(&easel, scene, &scene->creature_count).count > 40);
+    }
+    for (PropKind kind = 0; kind <= PROP_KIND_COUNT; kind++) {
+        crowd->props[0].kind = kind;
+        crowd->props[0].announced = false;
+        assert_true(change_from_adding(&easel, scene, &scene->prop_count).count > 40);
+    }
+    assert_string_equal(death_cause_phrase((DeathCause)200), "Died");
+    free(crowd);
+    easel_destroy(&easel);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_window_shows_the_same_area),
+        cmocka_unit_test(a_click_on_a_thing_gives_its_place_in_any_window_and_at_any_display_scale),
+        cmocka_unit_test(a_deadly_sprite_matches_its_collision_circle),
+        cmocka_unit_test(a_body_is_as_long_as_its_points_and_swells_where_it_swallowed),
+        cmocka_unit_test(what_lies_beyond_a_seam_shows_as_if_it_were_near),
+        cmocka_unit_test(an_arena_smaller_than_the_view_repeats),
+        cmocka_unit_test(night_is_dim_but_for_the_surroundings_of_the_head),
+        cmocka_unit_test(under_reduced_motion_only_the_game_itself_moves),
+        cmocka_unit_test(every_kind_shows_and_so_does_one_from_a_newer_server),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
