@@ -18,6 +18,7 @@ typedef struct HostConfig {
     char password_file[PATH_SIZE];
     char data_dir[PATH_SIZE];
     uint32_t record_megabytes;
+    uint32_t claim_seconds;
     bool query;
 
     bool admin_enabled;

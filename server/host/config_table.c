@@ -41,6 +41,10 @@ static const Option OPTIONS[] = {
      .help = "The pause between rounds"},
     {"server", "drain_seconds", OPTION_WHOLE, FIELD(game.drain_seconds), .max = DAY_SECONDS,
      .help = "The longest that a drain waits for rounds to end"},
+    {"server", "claim_seconds", OPTION_WHOLE, FIELD(claim_seconds), "60", .min = 1,
+     .max = DAY_SECONDS,
+     .help =
+         "Under Agones, an allocated server that nobody joins is offered again after this long"},
 
     {"admin", "enabled", OPTION_BOOL, FIELD(admin_enabled), "on",
      .help = "Serve health, metrics and the admin routes over HTTP"},

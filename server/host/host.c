@@ -184,7 +184,7 @@ static bool open_everything(Host *host, Error *error) {
     host->started_at = net_clock_now();
     make_invite(host);
     host_start_loop(host);
-    return true;
+    return agones_start(host, &host->agones, error);
 }
 
 static void close_handle(uv_handle_t *handle, void *unused) {
@@ -208,6 +208,7 @@ static void close_everything(Host *host) {
     uv_walk(&host->loop, close_handle, NULL);
     uv_run(&host->loop, UV_RUN_DEFAULT);
     uv_loop_close(&host->loop);
+    agones_finish(host->agones);
     http_server_destroy(host->admin);
     listener_destroy(host->listener);
     free(host->config);

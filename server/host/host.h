@@ -5,6 +5,7 @@
 
 #include "net/listener.h"
 #include "replays/replay_folder.h"
+#include "server/host/agones.h"
 #include "server/host/data_dir.h"
 #include "server/host/http_server.h"
 #include "server/host/pace.h"
@@ -19,6 +20,7 @@ typedef struct Host {
     Listener *listener;
     ReplayFolder *replays;  /* NULL until recording is first switched on */
     HttpServer *admin;      /* NULL if it is switched off */
+    Agones *agones;         /* NULL outside a fleet */
     char token[TOKEN_SIZE]; /* if empty, no token is accepted */
     char invite[INVITE_TEXT_SIZE];
     Microseconds started_at;
