@@ -1,7 +1,7 @@
 /* A creature is expected to keep its course, so one that pauses or walks costs a few bits. */
 #include "proto/entity.h"
 
-enum { PLACE_GRAIN = GRAIN_QUARTER, VELOCITY_GRAIN = GRAIN_16TH };
+enum { PLACE_GRAIN = GRAIN_QUARTER, VELOCITY_GRAIN = GRAIN_EIGHTH };
 
 /* Where it is if its velocity changed evenly from the base's to this one. */
 static Vec expected_position(const ViewCreature *base, Vec velocity, Tick tick) {
@@ -55,11 +55,13 @@ static void code_creature_update(Coding *coding, void *entity, const void *basel
         if (stream_flag(stream, creature->state != base->state)) {
             code_word(stream, &creature->state, 1);
         }
-        code_vec(stream, &creature->velocity, base->velocity, VELOCITY_GRAIN, 3);
+        bool stopped = creature->state == CREATURE_PAUSE;
+        code_vec(stream, &creature->velocity, stopped ? (Vec){0} : base->velocity, VELOCITY_GRAIN,
+                 stopped ? 0 : 2);
     }
     creature->tick = coding->tick;
     Vec expected = expected_position(base, creature->velocity, coding->tick);
-    code_vec(stream, &creature->position, expected, PLACE_GRAIN, steady ? 0 : 2);
+    code_vec(stream, &creature->position, expected, PLACE_GRAIN, steady ? 0 : 1);
 }
 
 static void code_new_creature(Coding *coding, void *entity) {

@@ -13,10 +13,10 @@ static Vec point_numbered(const Trail *trail, uint32_t number) {
     return grain_round_vec(trail->ring[number & trail->mask], BODY_GRAIN);
 }
 
-/* So many half strides beyond the last point. */
-static Vec extend(Stride stride, int32_t halves) {
-    int64_t x = stride.last.x + ((int64_t)stride.last.x - stride.before.x) * halves / 2;
-    int64_t y = stride.last.y + ((int64_t)stride.last.y - stride.before.y) * halves / 2;
+/* So many quarter strides beyond the last point. */
+static Vec extend(Stride stride, uint32_t quarters) {
+    int64_t x = stride.last.x + ((int64_t)stride.last.x - stride.before.x) * quarters / 4;
+    int64_t y = stride.last.y + ((int64_t)stride.last.y - stride.before.y) * quarters / 4;
     return (Vec){grain_round(x, BODY_GRAIN), grain_round(y, BODY_GRAIN)};
 }
 
@@ -38,7 +38,7 @@ static Stride code_run(Coding *coding, const Trail *trail, Stride stride, uint32
                        int32_t direction, uint32_t count) {
     for (uint32_t i = 0; i < count && (coding->staged == NULL || stream_ok(&coding->stream)); i++) {
         from += (uint32_t)direction;
-        stride = (Stride){stride.last, code_point(coding, trail, from, extend(stride, 2), 2)};
+        stride = (Stride){stride.last, code_point(coding, trail, from, extend(stride, 4), 1)};
     }
     return stride;
 }
@@ -55,10 +55,10 @@ static bool is_legal_count(BitStream *stream, uint32_t count) {
 }
 
 /* Returns the stride that leads to the head. */
-static Stride code_trail_update(Coding *coding, Trail *trail, const Trail *base) {
+static Stride code_trail_update(Coding *coding, Trail *trail, const Trail *base, uint32_t age) {
     BitStream *stream = &coding->stream;
     uint32_t added = trail->newest - base->newest;
-    stream_unsigned(stream, &added, 2);
+    stream_delta(stream, &added, (age + 3) / 4, 0);
     uint32_t known = base->count + added;
     if (stream_flag(stream, trail->count != base->count)) {
         stream_delta(stream, &trail->count, known, 0);
@@ -90,13 +90,29 @@ static Stride code_new_trail(Coding *coding, Trail *trail) {
     return (Stride){second, newest};
 }
 
-static void code_head(BitStream *stream, ViewSnake *snake, Stride front, int32_t earlier_turn) {
-    code_vec(stream, &snake->head.position, extend(front, 1), BODY_GRAIN, 3);
-    uint32_t angle = (uint32_t)snake->head.angle >> ANGLE_SHIFT;
-    stream_bits(stream, &angle, 16 - ANGLE_SHIFT);
-    snake->head.angle = (Angle)(angle << ANGLE_SHIFT);
-    code_fixed(stream, &snake->turn, earlier_turn, TURN_SHIFT, 0);
+/* How far the head has gone toward its next point, in quarter strides. */
+static uint32_t quarters_ahead(Vec head, Stride front) {
+    Vec stride = vec_sub(front.last, front.before);
+    int64_t whole = vec_length_squared(stride) / 8;
+    int64_t along = vec_dot(vec_sub(head, front.last), stride);
+    return (uint32_t)(along > whole) + (along > 3 * whole) + (along > 5 * whole);
+}
+
+static void code_head_position(BitStream *stream, Vec *head, Stride front) {
+    uint32_t quarters = stream_is_reading(stream) ? 0 : quarters_ahead(*head, front);
+    stream_bits(stream, &quarters, 2);
+    code_vec(stream, head, extend(front, quarters), BODY_GRAIN, 0);
+}
+
+/* The turn is expected to be as it was, and to have changed evenly if not. */
+static void code_heading(BitStream *stream, ViewSnake *snake, const ViewSnake *base, uint32_t age) {
+    code_fixed(stream, &snake->turn, base->turn, TURN_SHIFT, 0);
     stream_require(stream, abs_i32(snake->turn) <= ANGLE_HALF);
+    int64_t turned = ((int64_t)base->turn + snake->turn) * min_u32(age, UINT8_MAX) / 2;
+    Angle expected = angle_add(base->head.angle, grain_round(turned, ANGLE_SHIFT));
+    int32_t offset = angle_offset(expected, snake->head.angle);
+    code_fixed(stream, &offset, 0, ANGLE_SHIFT, age > 4 ? 2 : 0);
+    snake->head.angle = angle_add(expected, offset);
 }
 
 static bool details_differ(const ViewSnake *snake, const ViewSnake *base) {
@@ -114,9 +130,11 @@ static void code_details(BitStream *stream, ViewSnake *snake, const ViewSnake *b
 static void code_snake_update(Coding *coding, void *entity, const void *baseline) {
     ViewSnake *snake = entity;
     const ViewSnake *base = baseline;
+    uint32_t age = coding->tick - base->tick;
     snake->tick = coding->tick;
-    Stride front = code_trail_update(coding, &snake->trail, &base->trail);
-    code_head(&coding->stream, snake, front, base->turn);
+    Stride front = code_trail_update(coding, &snake->trail, &base->trail, age);
+    code_head_position(&coding->stream, &snake->head.position, front);
+    code_heading(&coding->stream, snake, base, age);
     if (stream_flag(&coding->stream, details_differ(snake, base))) {
         code_details(&coding->stream, snake, base);
     }
@@ -128,7 +146,8 @@ static void code_new_snake(Coding *coding, void *entity) {
     stream_unsigned(&coding->stream, &snake->id, ID_ORDER);
     stream_unsigned(&coding->stream, &snake->player, 5);
     Stride front = code_new_trail(coding, &snake->trail);
-    code_head(&coding->stream, snake, front, 0);
+    code_head_position(&coding->stream, &snake->head.position, front);
+    code_heading(&coding->stream, snake, &(ViewSnake){0}, 0);
     code_details(&coding->stream, snake, &(ViewSnake){0});
 }
 

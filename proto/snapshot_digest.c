@@ -21,7 +21,11 @@ static uint64_t add_snake(uint64_t digest, const ViewSnake *snake, Tick tick) {
     /* The sender's world may have moved on from the points of a snake that had to wait. */
     uint32_t points = snake->tick == tick ? snake->trail.count : 0;
     for (uint32_t back = 0; back < points; back++) {
-        digest = add_vec(digest, grain_round_vec(trail_point(&snake->trail, back), GRAIN_HALF));
+        /* Bodies are most of a snapshot, so each point gets one multiplication, not a full mix. */
+        Vec point = trail_point(&snake->trail, back);
+        uint32_t x = ((uint32_t)point.x + FIXED_ONE / 4) >> GRAIN_HALF;
+        uint32_t y = ((uint32_t)point.y + FIXED_ONE / 4) >> GRAIN_HALF;
+        digest = digest * 0x9E3779B97F4A7C15U + ((uint64_t)x << 24 | y);
     }
     return digest;
 }

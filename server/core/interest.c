@@ -9,7 +9,7 @@ enum {
     CELL_SIZE = FIXED(384),
 
     /* Without a fringe, a circling viewer would be sent the same bodies again on every lap. */
-    FRINGE = FIXED(60),
+    FRINGE = FIXED(40),
 
     /* One point stands for this many of a body. */
     SAMPLE_STRIDE = 8,

@@ -44,8 +44,14 @@ static SnapshotOffer make_offer(Member *member, ViewRound round) {
     snapshot->view = (View){.tick = server->tick, .round = round, .self = member_self(member)};
     snapshot->watched = camera_update(member, &snapshot->view.self);
     snapshot->centre = member->camera.centre;
-    Fixed margin = MARGIN + room->motion.step * (Fixed)(member->session->lag_ticks + MARGIN_TICKS);
-    interest_select(room->interest, snapshot->centre, margin, &offer);
+
+    /* The drawn head is somewhere ahead of this one: around the midpoint, whichever way it turns.
+     */
+    const ViewSelf *self = &snapshot->view.self;
+    Fixed lead = room->motion.step * (Fixed)(member->session->lag_ticks + MARGIN_TICKS);
+    Vec ahead = vec_from_angle(self->head.angle, self->snake != 0 ? lead / 2 : 0);
+    interest_select(room->interest, vec_add(snapshot->centre, ahead), MARGIN + lead * 5 / 8,
+                    &offer);
     return offer;
 }
 
