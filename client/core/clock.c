@@ -12,7 +12,8 @@
 #define STRAY_PATIENCE 20.0 /* and after this long it is no stall either: the route has changed */
 #define JUMP 12.0           /* a time that is this wrong is set, not steered */
 
-#define DEVIATIONS_COVERED 2.2
+#define SNAPSHOT_DEVIATIONS_COVERED 2.2
+#define INPUT_DEVIATIONS_COVERED 2.2
 #define SAMPLES_REMEMBERED 32
 #define LOSS_SAMPLES_REMEMBERED 150.0
 
@@ -66,14 +67,14 @@ static double loss_cover(const Clock *clock, double covered) {
 /* A packet leaves up to a frame after its newest input, and its oldest is a tick older still. */
 static double wanted_own_lead(const Clock *clock) {
     double waiting = TICKS_PER_SNAPSHOT - 1 + clock->frame_ticks;
-    double margin = DEVIATIONS_COVERED * clock->up.deviation + INPUT_MARGIN +
+    double margin = INPUT_DEVIATIONS_COVERED * clock->up.deviation + INPUT_MARGIN +
                     loss_cover(clock, INPUT_LOSS_COVERED);
     double ahead_of_snapshots = clock->down.mean + clock->up.mean + waiting + margin;
     return clamp_double(ahead_of_snapshots, 1, LEAD_MAX) - clock->down.mean;
 }
 
 double clock_interpolation_delay(const Clock *clock) {
-    double margin = DEVIATIONS_COVERED * clock->down.deviation + FIELD_MARGIN +
+    double margin = SNAPSHOT_DEVIATIONS_COVERED * clock->down.deviation + FIELD_MARGIN +
                     loss_cover(clock, SNAPSHOT_LOSS_COVERED);
     return fmin(clock->snapshot_interval + margin, DELAY_MAX);
 }

@@ -52,30 +52,29 @@ typedef struct Pen {
     const Arena *arena;
     Point *points;
     uint32_t count;
-    Vec place;   /* of the last point, in the arena */
-    Vec offset;  /* likewise, from the head and unbroken across seams */
-    Point head;  /* in the scene, without its error */
-    Point error; /* of the head */
+    Vec place;    /* of the last point, in the arena */
+    Point offset; /* likewise, from the head and unbroken across seams */
+    Point head;   /* in the scene, without its error */
+    Point error;  /* of the head */
     float error_spread;
     float drawn, length;
 } Pen;
 
-static void pen_draw_to(Pen *pen, Vec place) {
-    Vec piece = arena_delta(pen->arena, pen->place, place);
-    float size = point_norm(point_from_vec(piece));
+static inline void pen_draw_to(Pen *pen, Vec place) {
+    Point piece = point_between(pen->arena, pen->place, place);
+    float size = point_norm(piece);
     if (size < PIECE_MIN) {
         return;
     }
-    float used = fminf(size, pen->length - pen->drawn);
-    Point end = point_plus(point_from_vec(pen->offset),
-                           point_times(point_from_vec(piece), used < size ? used / size : 1));
+    float left = pen->length - pen->drawn;
+    Point end = point_plus(pen->offset, left < size ? point_times(piece, left / size) : piece);
+    pen->place = place;
+    pen->offset = end;
     pen->drawn += size;
     if (pen->drawn < pen->error_spread) {
         end = point_plus(end, point_times(pen->error, 1 - pen->drawn / pen->error_spread));
     }
     pen->points[pen->count++] = point_plus(pen->head, end);
-    pen->place = place;
-    pen->offset = vec_add(pen->offset, piece);
 }
 
 static bool pen_is_done(const Pen *pen) {

@@ -1,0 +1,93 @@
+#include "tests/client/puppet.h"
+
+#define WAVES "mode=waves arena_width=2000 arena_height=1250 hunger_seconds=300"
+
+TEST(the_camera_and_the_body_run_on_across_seams) {
+    Puppet *puppet = puppet_playing(WAVES, 100);
+    steering_set_target(client_steering(puppet->client), angle_from_degrees(FIXED(-140)));
+    Point last = puppet_run(puppet, 2)->camera;
+    for (uint32_t frame = 0; frame < 1200; frame++) {
+        const Scene *scene = puppet_frame(puppet);
+        assert_near(apart(scene->camera, last), 3, 0.2);
+        assert_near(apart(scene->own->points[0], scene->camera), 0, 0.01);
+        assert_near(apart(scene->own->points[scene->own->point_count - 1], scene->camera), 120, 1);
+        last = scene->camera;
+    }
+    assert_true(last.x < -2000 && last.y < -1250);
+    Point true_dot = arena_dot(&(Arena){FIXED(2000), FIXED(1250), true},
+                               world_standing(puppet->world, 0).position);
+    assert_near(apart(puppet->scene->camera_dot, true_dot), 0, 0.02);
+    puppet_destroy(puppet);
+}
+
+TEST(a_mouse_is_chased_over_a_seam_and_bitten_there) {
+    for (int start = 900; start <= 1020; start += 20) {
+        Puppet *puppet = puppet_playing(WAVES, 200);
+        float head = fixed_to_float(world_standing(puppet->world, 0).position.x);
+        EntityId mouse = puppet_put_mouse(puppet, (float)start - head, 0, 80);
+        float last = drawn_creature(puppet_run(puppet, 0.5), mouse)->position.x;
+        assert_near(last, start, 0.3);
+        while (puppet_count_cues(puppet, CUE_BITE) == 0) {
+            float x = drawn_creature(puppet_frame(puppet), mouse)->position.x;
+            assert_near(x - last, 1.5, 3.5);
+            last = x;
+        }
+        assert_near(last, start + 60, 4);
+        puppet_run(puppet, 1);
+        assert_int_equal(world_standing(puppet->world, 0).meals, 1);
+        assert_int_equal(puppet_count_cues(puppet, CUE_BITE_TAKEN_BACK), 0);
+        puppet_destroy(puppet);
+    }
+}
+
+TEST(jelly_is_cued_when_it_is_eaten_and_not_when_it_melts) {
+    Puppet *puppet = puppet_playing(WAVES " jelly_seconds=2", 100);
+    EntityId eaten = puppet_put_prop(puppet, PROP_JELLY, 200, 0);
+    puppet_put_prop(puppet, PROP_JELLY, 200, 200);
+    Cue cue = puppet_run_until(puppet, CUE_JELLY);
+    assert_true(cue.is_own && cue.entity == eaten);
+    assert_int_equal(puppet_run(puppet, 2)->prop_count, 0);
+    assert_int_equal(puppet_count_cues(puppet, CUE_JELLY), 1);
+    assert_int_equal(puppet->scene->round.combo, 2);
+    puppet_destroy(puppet);
+}
+
+TEST(a_new_wave_is_cued_and_goes_into_the_feed) {
+    Puppet *puppet = puppet_playing(WAVES " wave_quota=1", 100);
+    puppet_put_mouse(puppet, 200, 0, 50);
+    assert_int_equal(puppet_run_until(puppet, CUE_WAVE).amount, 2);
+    const Scene *scene = puppet->scene;
+    assert_true(scene->feed_count == 1 && scene->feed[0].type == FEED_WAVE);
+    assert_true(scene->feed[0].wave == 2 && scene->round.night);
+    puppet_destroy(puppet);
+}
+
+TEST(weasels_are_heard_to_signal_and_to_bite_the_tail) {
+    Puppet *puppet = puppet_playing(WAVES " meal_length=600", 100);
+    puppet_put_mouse(puppet, 100, 0, 50);
+    puppet_run(puppet, 4);
+    Error error;
+    Vec head = world_standing(puppet->world, 0).position;
+    for (int side = -1; side <= 1; side += 2) {
+        Vec place = {head.x - FIXED(100), side * FIXED(200)};
+        CreatureDef weasel = creature_def(CREATURE_WEASEL, place);
+        assert_int_not_equal(world_place_creature(puppet->world, &weasel, &error), 0);
+    }
+    steering_pointer_down(client_steering(puppet->client), (Point){0, 0});
+    steering_pointer_up(client_steering(puppet->client));
+    assert_int_equal(puppet_run_until(puppet, CUE_WEASEL_SIGNAL).kind, CREATURE_WEASEL);
+    assert_true(puppet_run_until(puppet, CUE_TAIL_BITTEN).is_own);
+    assert_true(puppet_run(puppet, 0.2)->own->body_length < 700);
+    puppet_destroy(puppet);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_camera_and_the_body_run_on_across_seams),
+        cmocka_unit_test(a_mouse_is_chased_over_a_seam_and_bitten_there),
+        cmocka_unit_test(jelly_is_cued_when_it_is_eaten_and_not_when_it_melts),
+        cmocka_unit_test(a_new_wave_is_cued_and_goes_into_the_feed),
+        cmocka_unit_test(weasels_are_heard_to_signal_and_to_bite_the_tail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
