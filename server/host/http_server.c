@@ -92,8 +92,20 @@ static void on_request_ended(void *context, struct MHD_Connection *connection, v
 
 static void on_timer(uv_timer_t *timer);
 
+static bool is_full(HttpServer *server) {
+    const union MHD_DaemonInfo *info =
+        MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_CURRENT_CONNECTIONS);
+    return info->num_connections >= CONNECTIONS_MAX;
+}
+
 static void serve(HttpServer *server) {
-    MHD_run(server->daemon);
+    /* A full daemon stops listening, and starts again only in the run after one that made room. */
+    bool was_full;
+    do {
+        was_full = is_full(server);
+        MHD_run(server->daemon);
+    } while (was_full && !is_full(server));
+
     MHD_UNSIGNED_LONG_LONG delay_ms;
     if (MHD_get_timeout(server->daemon, &delay_ms) == MHD_YES) {
         uv_update_time(server->timer.loop);

@@ -29,10 +29,10 @@ static void write_game(FILE *out, const Host *host) {
     gauge(out, "ratsnake_spectators", game.spectators, "People who are watching.");
     gauge(out, "ratsnake_max_players", host->config->game.max_players, "The limit on people.");
     gauge(out, "ratsnake_bots", game.bots, "Bots with a seat.");
-    gauge(out, "ratsnake_rooms", game.rooms, "Rooms.");
+    gauge(out, "ratsnake_rooms", game.rooms, "Rooms in use.");
     gauge(out, "ratsnake_draining", server_is_draining(host->server), "1 during a drain.");
-    counter(out, "ratsnake_rounds_total", game.rounds, "Rounds.");
-    counter(out, "ratsnake_joins_total", game.joins, "Joins.");
+    counter(out, "ratsnake_rounds_total", game.rounds, "Rounds played to their end.");
+    counter(out, "ratsnake_joins_total", game.joins, "People who joined.");
     counter(out, "ratsnake_resumes_total", game.resumes, "Returns to a held seat.");
     counter(out, "ratsnake_refusals_total", game.refusals, "Joins that were refused.");
     counter(out, "ratsnake_snapshots_total", game.snapshots, "Snapshots sent.");

@@ -127,11 +127,19 @@ void dial_send(Dial *dial, Channel channel, const uint8_t *packet, size_t size) 
     }
 }
 
+/* With enet_peer_disconnect_later, a server that closes at the same time would get no answer, and
+   would hold the slot until it timed out. */
+static void disconnect_once_delivered(ENetPeer *peer) {
+    if (enet_list_empty(&peer->outgoingCommands) && enet_list_empty(&peer->sentReliableCommands)) {
+        enet_peer_disconnect_now(peer, 0);
+    }
+}
+
 void dial_close(Dial *dial) {
     if (dial->stage == STAGE_OPEN) {
         discard(dial, &dial->closing);
-        enet_peer_disconnect_later(dial->host->peers, 0);
         enet_host_flush(dial->host);
+        disconnect_once_delivered(dial->host->peers);
         dial->closing = dial->host;
         dial->closed_at = net_clock_now();
         dial->host = NULL;
@@ -146,6 +154,7 @@ static void finish_closing(Dial *dial, Microseconds now) {
     if (enet_host_service(dial->closing, &event, 0) > 0 && event.packet != NULL) {
         enet_packet_destroy(event.packet);
     }
+    disconnect_once_delivered(dial->closing->peers);
     if (dial->closing->peers->state == ENET_PEER_STATE_DISCONNECTED ||
         now > dial->closed_at + CLOSING_MAX) {
         discard(dial, &dial->closing);

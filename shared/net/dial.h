@@ -34,7 +34,7 @@ void dial_close(Dial *dial);
 void dial_service(Dial *dial);
 void dial_flush(Dial *dial);
 
-/* True once the server has acknowledged a close, or has had a second to. */
+/* True once the server has taken what was sent before a close, or has had a second to. */
 bool dial_is_closed(const Dial *dial);
 
 DialTraffic dial_traffic(const Dial *dial);

@@ -41,8 +41,7 @@ TEST(a_file_reads_the_same_however_it_was_saved) {
     static const char *const texts[] = {
         "[room.Den]\na = 1\nb = two words\n",
         "\xEF\xBB\xBF[room.Den]\r\na = 1\r\nb = two words",
-        "[room.Den]\n\xC2\xA0"
-        "a\xC2\xA0= 1\nb = two\xC2\xA0words\xC2\xA0",
+        "[room.Den]\n\xC2\xA0 a\xC2\xA0= 1\nb = two\xC2\xA0words\xC2\xA0",
         "[room.Den]\ra=1\rb=two words\r",
         "  [ ROOM.Den ] ; note\n\ta = 1\n\t\tb : two words  \n",
         "# note\n; caf\xE9\n\n[room.Den]\na = '1' ; note\nb = \"two words\" #note\n",

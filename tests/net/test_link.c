@@ -79,6 +79,25 @@ static void what_was_sent_before_a_close_arrives(void **state) {
     assert_string_equal(leaving->lost.text, "");
 }
 
+static void a_slot_is_free_at_once_when_both_ends_close(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+    dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, 1);
+    RIG_UNTIL(rig, rig->received.last_size == 1);
+    dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, 2);
+    dial_close(caller->dial);
+    caller->frozen = true;
+    RIG_UNTIL(rig, rig->received.last_size == 2);
+    listener_close(rig->listener, 0);
+    listener_flush(rig->listener);
+    caller->frozen = false;
+    RIG_UNTIL(rig, dial_is_closed(caller->dial));
+    for (int i = 0; i < 100; i++) {
+        rig_step(rig);
+    }
+    assert_true(listener_is_idle(rig->listener));
+}
+
 static void only_a_silent_peer_is_lost(void **state) {
     Rig *rig = *state;
     Caller *quiet = rig_call(rig);
@@ -178,6 +197,7 @@ int main(void) {
         FIXTURE_TEST(no_snapshot_is_throttled_when_the_round_trip_grows),
         FIXTURE_TEST(a_lost_control_message_does_not_hold_up_snapshots),
         FIXTURE_TEST(what_was_sent_before_a_close_arrives),
+        FIXTURE_TEST(a_slot_is_free_at_once_when_both_ends_close),
         FIXTURE_TEST(only_a_silent_peer_is_lost),
         FIXTURE_TEST(a_packet_has_the_time_of_its_arrival_and_not_of_its_reading),
         FIXTURE_TEST(enet_keeps_time_by_the_monotonic_clock),

@@ -1,0 +1,97 @@
+"""The data directory: what it keeps, and what happens when it fails."""
+
+import contextlib
+import os
+import random
+import re
+import resource
+import shutil
+import signal
+import sqlite3
+import time
+
+import harness
+
+SHORT_ROUNDS = {"rules.round_seconds": 1, "server.results_seconds": 0, "server.record": "on"}
+
+
+def rows(data_dir, sql):
+    with contextlib.closing(sqlite3.connect(data_dir / "ratsnake.db")) as database:
+        return database.execute(sql).fetchall()
+
+
+class Data(harness.TestCase):
+    def test_after_kill_9_every_saved_result_is_there(self):
+        draw = random.Random(9)
+        data_dir = self.folder()
+        saved = set()
+        for _ in range(3):
+            server = self.server(data_dir=data_dir, settings=SHORT_ROUNDS)
+            swarm = self.swarm(server.address, clients=2)
+            server.wait_for_log("result saved")
+            time.sleep(draw.choice([0, 0.99, draw.random()]))  # rounds end once a second
+            server.stop(signal.SIGKILL)
+            self.end_process(swarm.process)
+            saved |= set(map(int, re.findall(r"result saved round=(\d+)", server.log)))
+
+        self.assertEqual(rows(data_dir, "PRAGMA integrity_check"), [("ok",)])
+        self.assertGreaterEqual(len(saved), 3)
+        stored = {row[0] for row in rows(data_dir, "SELECT round_id FROM results")}
+        self.assertLessEqual(saved, stored)
+        self.assertIn("Swarm 1", [entry["name"] for entry in
+                                  self.server(data_dir=data_dir).get("/v1/leaderboard")])
+
+    def test_a_full_disk_stops_no_match_and_loses_no_result(self):
+        server = self.server(settings=SHORT_ROUNDS)
+        usual = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+        swarm = self.swarm(server.address)
+        server.wait_for_log("cannot write to the database")
+        server.wait_for_log("a replay was cut short")
+        self.assertNotIn("result saved", server.log)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
+        self.assert_played_cleanly(swarm.stop())
+        server.wait_for_log("result saved")
+        self.assertEqual(server.stop(), 0)
+        self.assertEqual(server.log.count("result saved"), server.log.count("round ended"))
+
+    def test_the_stored_database_still_opens(self):
+        data_dir = self.folder()
+        shutil.copy(harness.ROOT / "tests/formats/server-1.db", data_dir / "ratsnake.db")
+        server = self.server(data_dir=data_dir)
+        self.assertEqual([(entry["mode"], entry["name"], entry["best_score"], entry["best_wave"])
+                          for entry in server.get("/v1/leaderboard")],
+                         [("hunt", "Zoë", 20, 0), ("waves", "Swarm", 0, 1)])
+        self.assertEqual([(ban["address"], ban["identity"], ban["reason"])
+                          for ban in server.get("/v1/bans")],
+                         [("", "0123456789abcdef" * 2, ""), ("192.0.2.1", "", "spam")])
+
+    def test_a_chosen_directory_that_is_unusable_is_named_with_the_uid(self):
+        blocked = self.folder() / "file"
+        blocked.touch()
+        result = harness.run("ratsnake-server", "--bind", "127.0.0.1", "--port", 0,
+                             "--set", "admin.port=0", "--data-dir", blocked / "data")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(f"uid {os.getuid()}", result.stderr)
+        self.assertIn(str(blocked / "data"), result.stderr)
+
+    def test_an_unusable_default_directory_does_not_stop_play(self):
+        blocked = self.folder() / "file"
+        blocked.touch()
+        server = self.server(data_dir=None, settings=SHORT_ROUNDS,
+                             env={"XDG_DATA_HOME": str(blocked)})
+        self.assertIn("nothing will be kept", server.log)
+        self.assertEqual(server.http("GET", "/v1/players", token=" ")[0], 401)
+        self.assert_played_cleanly(self.swarm(server.address, seconds=0.2).wait())
+
+    def test_servers_with_default_settings_run_side_by_side(self):
+        home = {"XDG_DATA_HOME": str(self.folder())}
+        servers = [self.server(data_dir=None, env=home,
+                               settings={"admin.port": None, "server.name": name})
+                   for name in ("one", "two")]
+        self.assertNotEqual(servers[0].admin_port, servers[1].admin_port)
+        for server, name in zip(servers, ("one", "two")):
+            self.assert_played_cleanly(self.swarm(server.address, seconds=0).wait())
+            status = harness.run("ratsnake-server", "--port", server.port, "ctl", "status",
+                                 env=home)
+            self.assertIn(f"name: {name}\n", status.stdout)
