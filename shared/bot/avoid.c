@@ -135,17 +135,36 @@ static Angle best_detour(const Outlook *outlook, Angle wanted, int64_t wanted_ri
     return best;
 }
 
+/* Fills it in place, since it is too large to zero or copy for every thought. */
+static void look_out(Outlook *outlook, const Sight *sight, Fixed distance) {
+    outlook->sight = sight;
+    outlook->clear_probes =
+        clamp_i32(distance / sight->motion.spacing, PROBES_DARING, PROBES_AT_EASE);
+    hazards_gather(&outlook->hazards, sight);
+}
+
+static bool is_near_a_wall(const Outlook *outlook) {
+    Fixed reach = outlook->hazards.range + outlook->sight->rules->snout_radius + HAZARD_MARGIN;
+    return sight_wall_clearance(outlook->sight, (Vec){0, 0}) < reach;
+}
+
+static int64_t risk_of(const Outlook *outlook, Angle heading) {
+    bool in_the_open = outlook->hazards.count == 0 && !is_near_a_wall(outlook);
+    return in_the_open ? 0 : path_cost(outlook, heading, INT64_MAX);
+}
+
 Angle avoid_hazards(const Sight *sight, Wish wish) {
-    Outlook outlook; /* not zeroed: it is large, and this runs for every thought */
-    outlook.sight = sight;
-    outlook.clear_probes =
-        clamp_i32(wish.distance / sight->motion.spacing, PROBES_DARING, PROBES_AT_EASE);
-    hazards_gather(&outlook.hazards, sight);
-    bool in_the_open = outlook.hazards.count == 0 &&
-                       sight_wall_clearance(sight, (Vec){0, 0}) >
-                           outlook.hazards.range + sight->rules->snout_radius + HAZARD_MARGIN;
-    int64_t risk = in_the_open ? 0 : path_cost(&outlook, wish.heading, INT64_MAX);
+    Outlook outlook;
+    look_out(&outlook, sight, wish.distance);
+    int64_t risk = risk_of(&outlook, wish.heading);
     return risk == 0 ? wish.heading : best_detour(&outlook, wish.heading, risk);
+}
+
+bool avoid_feels_safe(const Sight *sight, Angle heading) {
+    Outlook outlook;
+    look_out(&outlook, sight, WISH_ONWARD);
+    return !outlook.hazards.has_oncoming && !is_near_a_wall(&outlook) &&
+           risk_of(&outlook, heading) == 0;
 }
 
 Angle bot_avoid_hazards(const Rules *rules, const View *view, Angle wanted) {

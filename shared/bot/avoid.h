@@ -14,3 +14,6 @@ typedef struct Wish {
 
 /* The heading nearest to the wish that is safe, or else the least dangerous one. */
 Angle avoid_hazards(const Sight *sight, Wish wish);
+
+/* Whether a heading has a good stretch of clear way, with no wall or rival's head about. */
+bool avoid_feels_safe(const Sight *sight, Angle heading);

@@ -6,6 +6,9 @@
 enum {
     QUICKEST_REACTION_TICKS = 3,
     SLOWEST_REACTION_TICKS = 12,
+    LAPSE_ODDS = 4,
+    /* Between two thoughts. At normal pace the way that feels safe lasts just this long. */
+    LONGEST_GAP_TICKS = 28,
     WORST_AIM_ERROR = ANGLE_FULL / 16,
     FILLER_SKILL_MIN = 30,
     /* Bots draw from streams of their own, so they may share a seed with the world. */
@@ -46,7 +49,7 @@ static int32_t reaction_ticks(const Bot *bot) {
 
 bool bot_wants_view(const Bot *bot, Tick tick) {
     int32_t waited = tick_since(tick, bot->thought_at);
-    return !bot->has_thought || waited < 0 || waited >= reaction_ticks(bot);
+    return !bot->has_thought || waited < 0 || waited >= reaction_ticks(bot) + bot->lapse_ticks;
 }
 
 static void keep_time(Bot *bot, Tick tick) {
@@ -55,6 +58,7 @@ static void keep_time(Bot *bot, Tick tick) {
     bot->prey_ticks = min_i32(bot->prey_ticks + passed, BOT_TIMER_MAX);
     bot->thought_at = tick;
     bot->has_thought = true;
+    bot->lapse_ticks = 0;
 }
 
 static void begin_life(Bot *bot, EntityId life) {
@@ -70,6 +74,15 @@ static void drift_aim(Bot *bot) {
     int32_t worst = by_skill(bot, WORST_AIM_ERROR, 0);
     int32_t drift = random_between(&bot->random, -worst / 3, worst / 3);
     bot->aim_error = clamp_i32(bot->aim_error * 7 / 8 + drift, -worst, worst);
+}
+
+/* Like a person, a bot that feels safe is now and then slow to look again. What feels safe is a
+ * distance and a lapse is a time, which is why a faster pace is harder for it. */
+static int32_t draw_lapse(Bot *bot, const Sight *sight) {
+    if (random_below(&bot->random, LAPSE_ODDS) != 0 || !avoid_feels_safe(sight, bot->target)) {
+        return 0;
+    }
+    return random_between(&bot->random, 0, LONGEST_GAP_TICKS - reaction_ticks(bot));
 }
 
 Angle bot_steer(Bot *bot, const Rules *rules, const View *view) {
@@ -90,6 +103,7 @@ Angle bot_steer(Bot *bot, const Rules *rules, const View *view) {
     /* It cannot change its mind before its next thought. */
     wish.distance = max_i32(wish.distance, 2 * reaction_ticks(bot) * sight.motion.step);
     bot->target = avoid_hazards(&sight, wish);
+    bot->lapse_ticks = draw_lapse(bot, &sight);
     return bot->target;
 }
 

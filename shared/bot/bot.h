@@ -20,6 +20,7 @@ typedef struct Bot {
     /* Its memory, which is no business of callers. */
     bool has_thought;
     Tick thought_at;
+    int32_t lapse_ticks; /* by which the next thought is late */
     Angle target;
     int32_t aim_error;
     EntityId life; /* the snake that the rest is about */

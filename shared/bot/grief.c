@@ -30,7 +30,7 @@ static const ViewCreature *nearest_food(const Sight *sight, Vec position) {
     for (uint32_t i = 0; i < sight->view->creature_count; i++) {
         const ViewCreature *prey = &sight->view->creatures[i];
         Fixed distance = rough_length(arena_delta(&sight->motion.arena, position, prey->position));
-        if (prey_is_food(prey) && distance < least) {
+        if (prey_is_food(sight, prey) && distance < least) {
             nearest = prey;
             least = distance;
         }

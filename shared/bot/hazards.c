@@ -1,5 +1,7 @@
 #include "bot/hazards.h"
 
+#include "bot/prey.h"
+
 /* Every other point of a body is enough, since the discs overlap. */
 enum { BODY_STRIDE = 2, BLUR_PERCENT = 35, KEEP_RIGHT_SHARE = 6 };
 
@@ -38,6 +40,19 @@ static void add_props(Hazards *hazards, const Sight *sight) {
         if (prop_death_cause((PropKind)prop->kind) != DEATH_NONE) {
             Fixed core = prop->radius + sight->rules->snout_radius;
             add(hazards, lasting_hazard(sight_offset(sight, prop->position), core));
+        }
+    }
+}
+
+/* Only Waves has any, so other modes are spared the search. */
+static void add_poison(Hazards *hazards, const Sight *sight) {
+    for (uint32_t i = 0; i < sight->view->creature_count && sight->view->round.wave > 0; i++) {
+        const ViewCreature *creature = &sight->view->creatures[i];
+        if (prey_is_poison(sight, creature)) {
+            Hazard hazard =
+                lasting_hazard(sight_offset(sight, creature->position), sight->rules->eat_distance);
+            hazard.is_guess = true;
+            add(hazards, hazard);
         }
     }
 }
@@ -94,6 +109,7 @@ static void add_rival(Hazards *hazards, const Sight *sight, const ViewSnake *riv
         hazards->range + PROBE_COUNT * sight->motion.spacing) {
         return;
     }
+    hazards->has_oncoming = true;
     /* Expecting a rival to bear right makes a bot bear right too. Two that meet head-on then pass,
      * where mirrored dodges would collide. */
     add_forecast(hazards, sight, rival, -sight->motion.max_turn / KEEP_RIGHT_SHARE);
@@ -104,8 +120,10 @@ static void add_rival(Hazards *hazards, const Sight *sight, const ViewSnake *riv
 
 void hazards_gather(Hazards *hazards, const Sight *sight) {
     hazards->count = 0;
+    hazards->has_oncoming = false;
     hazards->range = PROBE_COUNT * sight->motion.spacing + sight->turn_radius * 2;
     add_props(hazards, sight);
+    add_poison(hazards, sight);
     if (sight->rules->rivals == RIVALS_GHOST) {
         return;
     }

@@ -17,7 +17,8 @@ typedef struct Hazard {
 typedef struct Hazards {
     Hazard items[HAZARDS_MAX];
     uint32_t count;
-    Fixed range; /* no path that is looked at goes further from the head */
+    bool has_oncoming; /* a rival's head is near enough to meet */
+    Fixed range;       /* no path that is looked at goes further from the head */
 } Hazards;
 
 /* Room for a late reaction and for the gaps between probes. */

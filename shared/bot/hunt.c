@@ -9,6 +9,7 @@
 /* The way round a mouse and back in, which a trap adds to the way there. */
 #define COIL_LENGTH FIXED(450)
 #define CHASE_LENGTH FIXED(150)
+#define TREAT_RANGE FIXED(400)
 
 /* Lower is better. */
 typedef int64_t (*PreyCost)(const Sight *sight, const ViewCreature *prey);
@@ -17,12 +18,12 @@ static int64_t nearness_cost(const Sight *sight, const ViewCreature *prey) {
     return rough_length(sight_offset(sight, prey->position));
 }
 
-/* Whether a rival's head is nearer to the prey than the viewer's is. */
-static bool is_contested(const Sight *sight, const ViewCreature *prey, Fixed distance) {
+/* Whether a rival's head is nearer to a place than the viewer's is. */
+static bool is_contested(const Sight *sight, Vec position, Fixed distance) {
     Fixed range = min_i32(distance, 2 * sight->rules->mouse_awareness_max);
     for (uint32_t i = 0; i < sight->view->snake_count; i++) {
         const ViewSnake *snake = &sight->view->snakes[i];
-        Vec gap = arena_delta(&sight->motion.arena, snake->head.position, prey->position);
+        Vec gap = arena_delta(&sight->motion.arena, snake->head.position, position);
         if (snake != sight->body && rough_length(gap) < range) {
             return true;
         }
@@ -41,8 +42,9 @@ static int64_t effort_cost(const Sight *sight, const ViewCreature *prey) {
         Fixed cramped = max_i32(radius - sight_wall_clearance(sight, offset), 0);
         effort += COIL_LENGTH + 20 * (int64_t)too_tight + 10 * (int64_t)cramped;
     }
-    if (is_contested(sight, prey, distance)) {
-        effort *= 2;
+    if (is_contested(sight, prey->position, distance)) {
+        /* In Waves the others are team-mates, and taking their prey gains nothing. */
+        effort *= sight->view->round.wave > 0 ? 6 : 2;
     }
     return effort * FIXED_ONE / (prey_worth(sight, prey) + FIXED_ONE / 8);
 }
@@ -64,7 +66,7 @@ static const ViewCreature *best_prey(const Bot *bot, const Sight *sight, PreyCos
     for (uint32_t i = 0; i < sight->view->creature_count; i++) {
         const ViewCreature *prey = &sight->view->creatures[i];
         /* No cost is much below the distance, so most prey needs no closer look. */
-        if (!prey_is_food(prey) ||
+        if (!prey_is_food(sight, prey) ||
             biased_cost(bot, prey, nearness_cost(sight, prey)) >= best_cost) {
             continue;
         }
@@ -103,7 +105,34 @@ static BotPlan trapper_plan(const Bot *bot, const Sight *sight, const ViewCreatu
     return prey_can_be_run_down(sight, prey) ? BOT_CHASE : BOT_COIL;
 }
 
+/* Jelly gives points but no food, so it is a treat for a snake that has eaten. */
+static const ViewProp *find_treat(const Sight *sight) {
+    if (sight->view->round.wave == 0 || sight->view->self.hunger < FIXED_ONE / 2) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < sight->view->prop_count; i++) {
+        const ViewProp *prop = &sight->view->props[i];
+        Fixed distance = rough_length(sight_offset(sight, prop->position));
+        if (prop->kind == PROP_JELLY && distance < TREAT_RANGE &&
+            !is_contested(sight, prop->position, distance)) {
+            return prop;
+        }
+    }
+    return NULL;
+}
+
+static Wish fetch_treat(Bot *bot, const Sight *sight, const ViewProp *treat) {
+    Vec offset = sight_offset(sight, treat->position);
+    bot->prey = 0;
+    return (Wish){aim_to_reach(&sight->motion, sight->head.angle, offset, treat->radius),
+                  rough_length(offset)};
+}
+
 Wish plan_trapper(Bot *bot, const Sight *sight) {
+    const ViewProp *treat = bot->plan == BOT_STRIKE ? NULL : find_treat(sight);
+    if (treat) {
+        return fetch_treat(bot, sight, treat);
+    }
     const ViewCreature *prey = choose_prey(bot, sight, effort_cost);
     if (!prey) {
         return plan_roam(bot, sight);

@@ -7,18 +7,40 @@
 #define CHASE_LENGTH_MAX FIXED(600)
 
 #define NOTICE_MARGIN FIXED(12)
+#define WELL_FED FIXED_MILLI(600)
+/* A toxic meal still counts toward the quota of a wave. */
+#define POISON_WORTH FIXED_MILLI(200)
 
 enum { LEAD_TICKS_MAX = 12 };
 
-bool prey_is_food(const ViewCreature *creature) {
-    return creature->kind == CREATURE_MOUSE || creature->kind == CREATURE_VOLE;
+/* A weasel keeps away from a head, except while it is set on a tail. */
+static bool is_off_guard(const ViewCreature *creature) {
+    return creature->state == CREATURE_DAZED || creature->state == CREATURE_SIGNAL ||
+           creature->state == CREATURE_RUSH;
+}
+
+bool prey_is_poison(const Sight *sight, const ViewCreature *creature) {
+    if (creature->kind >= CREATURE_KIND_COUNT) {
+        return false;
+    }
+    Fixed hunger = species_of(creature->kind)->hunger;
+    return hunger < 0 &&
+           sight->view->self.hunger + fixed_mul(hunger, sight->rules->meal_hunger) < WELL_FED;
+}
+
+bool prey_is_food(const Sight *sight, const ViewCreature *creature) {
+    if (creature->kind >= CREATURE_KIND_COUNT) {
+        return false;
+    }
+    return species_of(creature->kind)->is_prey ? !prey_is_poison(sight, creature)
+                                               : is_off_guard(creature);
 }
 
 bool prey_can_be_run_down(const Sight *sight, const ViewCreature *prey) {
     const Rules *rules = sight->rules;
     Vec offset = sight_offset(sight, prey->position);
     Fixed distance = rough_length(offset);
-    if (prey->state == CREATURE_DAZED && distance < rules->snake_speed) {
+    if (is_off_guard(prey) && distance < rules->snake_speed) {
         return true;
     }
     Fixed gain = rules->snake_speed - prey->run_speed;
@@ -37,8 +59,14 @@ bool prey_can_be_run_down(const Sight *sight, const ViewCreature *prey) {
 
 Fixed prey_worth(const Sight *sight, const ViewCreature *prey) {
     const Rules *rules = sight->rules;
-    Fixed tier = fixed_div(prey->speed, rules->tier_speed);
-    return worth_fit(rules, tier, worth_snake_tier(rules, sight->body ? sight->body->length : 0));
+    const Species *species = species_of(prey->kind);
+    if (species->hunger < 0) {
+        return POISON_WORTH;
+    }
+    Fixed tier = fixed_div(prey->speed, fixed_mul(rules->tier_speed, species->speed));
+    Fixed fit =
+        worth_fit(rules, tier, worth_snake_tier(rules, sight->body ? sight->body->length : 0));
+    return min_i32(fixed_mul(fit, species->hunger), FIXED_ONE);
 }
 
 Fixed prey_unnoticed_distance(const Sight *sight) {

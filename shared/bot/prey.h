@@ -3,7 +3,11 @@
 
 #include "bot/avoid.h"
 
-bool prey_is_food(const ViewCreature *creature);
+/* Toxic, and the viewer too hungry to afford it. */
+bool prey_is_poison(const Sight *sight, const ViewCreature *creature);
+
+/* Worth going for at present. The functions below are for such creatures only. */
+bool prey_is_food(const Sight *sight, const ViewCreature *creature);
 
 /* Whether a plain chase would end in a catch, before the prey is out of the arena. */
 bool prey_can_be_run_down(const Sight *sight, const ViewCreature *prey);

@@ -27,6 +27,7 @@ typedef enum Word {
     WORD_CLOCKWISE,
     WORD_WAYPOINT_X,
     WORD_WAYPOINT_Y,
+    WORD_LAPSE_TICKS,
     WORD_COUNT
 } Word;
 
@@ -52,6 +53,7 @@ void bot_save(const Bot *bot, uint8_t bytes[BOT_SAVE_SIZE]) {
         [WORD_CLOCKWISE] = bot->clockwise,
         [WORD_WAYPOINT_X] = (uint32_t)bot->waypoint.x,
         [WORD_WAYPOINT_Y] = (uint32_t)bot->waypoint.y,
+        [WORD_LAPSE_TICKS] = (uint32_t)bot->lapse_ticks,
     };
     memset(bytes, 0, BOT_SAVE_SIZE);
     for (uint32_t i = 0; i < WORD_COUNT * 4; i++) {
@@ -69,6 +71,7 @@ static bool is_sane(const uint32_t words[WORD_COUNT]) {
            words[WORD_TARGET] < ANGLE_FULL && is_within(words[WORD_AIM_ERROR], ANGLE_HALF) &&
            words[WORD_PLAN] < BOT_PLAN_COUNT && words[WORD_PLAN_TICKS] <= BOT_TIMER_MAX &&
            words[WORD_PREY_TICKS] <= BOT_TIMER_MAX && words[WORD_CLOCKWISE] <= 1 &&
+           words[WORD_LAPSE_TICKS] <= TICKS_PER_SECOND &&
            is_within(words[WORD_WAYPOINT_X], COORDINATE_MAX) &&
            is_within(words[WORD_WAYPOINT_Y], COORDINATE_MAX);
 }
@@ -87,6 +90,7 @@ bool bot_load(Bot *bot, const uint8_t bytes[BOT_SAVE_SIZE]) {
         .random = {(uint64_t)words[WORD_RANDOM_HIGH] << 32 | words[WORD_RANDOM_LOW]},
         .has_thought = words[WORD_HAS_THOUGHT],
         .thought_at = words[WORD_THOUGHT_AT],
+        .lapse_ticks = (int32_t)words[WORD_LAPSE_TICKS],
         .target = (Angle)words[WORD_TARGET],
         .aim_error = (int32_t)words[WORD_AIM_ERROR],
         .life = words[WORD_LIFE],
