@@ -1,0 +1,35 @@
+/* An address or an invite, as typed or pasted. What parses must survive being written again. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "net/address.h"
+#include "tests/fuzz/fuzz.h"
+
+void fuzz_one(Bytes input) {
+    char *text = bytes_to_text(input);
+    Invite first;
+    Error error;
+    if (invite_parse(text, &first, &error)) {
+        char written[INVITE_TEXT_SIZE];
+        Invite second;
+        CHECK(invite_parse(invite_format(&first, written), &second, &error));
+        CHECK(strcmp(first.host, second.host) == 0 && first.port == second.port &&
+              strcmp(first.fingerprint, second.fingerprint) == 0);
+    }
+    uint32_t ip;
+    if (net_ip_parse(text, &ip)) {
+        char written[ADDRESS_TEXT_SIZE];
+        uint32_t again;
+        CHECK(net_ip_parse(net_ip_format(ip, written), &again) && again == ip);
+    }
+    free(text);
+}
+
+void fuzz_write_seeds(void) {
+    seed_write(bytes_of_text("127.0.0.1"));
+    seed_write(bytes_of_text(" localhost:7287/00112233445566778899AABBCCDDEEFF\n"));
+    Invite longest = {.port = UINT16_MAX, .fingerprint = "00112233445566778899aabbccddeeff"};
+    memset(longest.host, 'a', 250);
+    char written[INVITE_TEXT_SIZE];
+    seed_write(bytes_of_text(invite_format(&longest, written)));
+}

@@ -1,0 +1,120 @@
+/* The server core, against clients that shake hands properly and then say anything at any time. */
+#include <stdlib.h>
+
+#include "proto/input.h"
+#include "tests/fuzz/rig.h"
+
+/* The first piece's tag is the rig's variant. Every later one is a step and a peer. */
+typedef enum Step { JOIN, GREET, CONTROL, INPUT, RUN, CUT, WAIT, STEP_COUNT } Step;
+
+enum { TICKS_MAX = 200, JOINS_MAX = 12, JOIN_ROOM = 1, JOIN_PASSWORD = 2, JOIN_SPECTATE = 4 };
+
+#define TAG(step, peer) ((step)*RIG_CLIENTS + (peer))
+
+typedef struct Budget {
+    uint32_t ticks, joins;
+} Budget;
+
+static void join(Rig *rig, PeerId peer, Bytes body, bool stay_in_lobby) {
+    uint8_t wishes = bytes_at(body, 0);
+    char *name = bytes_to_text(body);
+    rig_add_client(rig, peer,
+                   (ClientDef){.name = name,
+                               .room = wishes & JOIN_ROOM ? RIG_ROOM : NULL,
+                               .password = wishes & JOIN_PASSWORD ? RIG_PASSWORD : NULL,
+                               .spectate = wishes & JOIN_SPECTATE,
+                               .browse = stay_in_lobby});
+    free(name);
+}
+
+static void take_step(Rig *rig, Budget *budget, uint8_t tag, Bytes body) {
+    Step step = tag / RIG_CLIENTS % STEP_COUNT;
+    PeerId peer = tag % RIG_CLIENTS;
+    if ((step == JOIN || step == GREET) && budget->joins > 0) {
+        budget->joins--;
+        join(rig, peer, body, step == GREET);
+    } else if (step == CONTROL || step == INPUT) {
+        rig_send_sealed(rig, peer, step == INPUT ? CHANNEL_STATE : CHANNEL_CONTROL, body);
+    } else if (step == RUN) {
+        uint32_t ticks = min_u32(bytes_at(body, 0), budget->ticks);
+        budget->ticks -= ticks;
+        rig_run(rig, ticks);
+    } else if (step == CUT) {
+        rig_cut(rig, peer);
+    } else if (step == WAIT) {
+        rig->now += SECONDS(bytes_at(body, 0));
+    }
+}
+
+void fuzz_one(Bytes input) {
+    Rig *rig = rig_create(bytes_at(input, 0));
+    Budget budget = {TICKS_MAX, JOINS_MAX};
+    for (Pieces pieces = {.rest = input}; pieces_next(&pieces);) {
+        if (pieces.count > 1) {
+            take_step(rig, &budget, pieces.tag, pieces.body);
+        }
+    }
+    rig_run(rig, TICKS_PER_SNAPSHOT);
+
+    /* Nothing that one client says may make the server send another what it cannot read. */
+    Client *bystander = rig->peers[RIG_CLIENTS - 1].client;
+    CHECK(bystander == NULL || client_counters(bystander).decode_errors == 0);
+    rig_destroy(rig);
+}
+
+static void seed_message(PeerId peer, Rs__ClientMessage message) {
+    uint8_t bytes[CLIENT_PACKET_MAX];
+    message.base.descriptor = &rs__client_message__descriptor;
+    seed_add_piece(TAG(CONTROL, peer),
+                   (Bytes){bytes, control_pack(&message.base, bytes, sizeof bytes)});
+}
+
+#define SEED_MESSAGE(peer, FIELD, field, body)                                                     \
+    seed_message(peer, (Rs__ClientMessage){.body_case = RS__CLIENT_MESSAGE__BODY_##FIELD,          \
+                                           .field = &(body)})
+
+static void seed_lobby(void) {
+    Rs__Empty empty = RS__EMPTY__INIT;
+    Rs__AskLeaderboard ask = RS__ASK_LEADERBOARD__INIT;
+    ask.mode = MODE_SURVIVAL;
+    Rs__Join wish = RS__JOIN__INIT;
+    wish.name = "Zo\xC3\xAB";
+    wish.skin = 3;
+    wish.resume_token = (ProtobufCBinaryData){RESUME_TOKEN_SIZE, (uint8_t[RESUME_TOKEN_SIZE]){1}};
+    seed_add_byte_piece(TAG(GREET, 0), 0);
+    SEED_MESSAGE(0, LIST_ROOMS, list_rooms, empty);
+    SEED_MESSAGE(0, ASK_LEADERBOARD, ask_leaderboard, ask);
+    SEED_MESSAGE(0, JOIN, join, wish);
+}
+
+static void seed_play(void) {
+    uint8_t bytes[INPUT_PACKET_MAX];
+    InputPacket input = {true, UINT32_MAX - 8, UINT32_MAX - 2, 3, {100, 900, 40000}};
+    seed_add_piece(TAG(INPUT, 0), (Bytes){bytes, input_encode(&input, bytes)});
+    Rs__Say say = RS__SAY__INIT;
+    say.text = "good game";
+    SEED_MESSAGE(0, SAY, say, say);
+    Rs__SetRole role = RS__SET_ROLE__INIT;
+    role.spectate = true;
+    SEED_MESSAGE(0, SET_ROLE, set_role, role);
+    seed_add_byte_piece(TAG(RUN, 0), 2);
+    Rs__Watch watch = RS__WATCH__INIT;
+    watch.step = -1;
+    SEED_MESSAGE(0, WATCH, watch, watch);
+}
+
+void fuzz_write_seeds(void) {
+    Rs__Empty empty = RS__EMPTY__INIT;
+    for (uint8_t variant = 0; variant < (uint8_t)RIG_VARIANTS; variant++) {
+        seed_add_byte_piece(variant, 0);
+        seed_add_byte_piece(TAG(JOIN, RIG_CLIENTS - 1), variant);
+        seed_lobby();
+        seed_add_byte_piece(TAG(RUN, 0), 4);
+        seed_play();
+        seed_add_byte_piece(TAG(CUT, RIG_CLIENTS - 1), 0);
+        seed_add_byte_piece(TAG(RUN, 0), variant == 0 ? TICKS_MAX : 4);
+        SEED_MESSAGE(0, LEAVE, leave, empty);
+        seed_add_byte_piece(TAG(WAIT, 0), variant * 10);
+        seed_finish();
+    }
+}
