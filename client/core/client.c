@@ -88,24 +88,6 @@ void client_link_received(Client *client, Channel channel, const uint8_t *packet
     client->counters.decode_errors += !sound;
 }
 
-static void run_autopilot(Client *client, const Snapshot *newest) {
-    Display *display = client->display;
-    View predicted = newest->view;
-    const View *view = &predicted;
-    if (display != NULL && display->has_scene) {
-        const Scene *scene = &display->scene;
-        if (scene->own == NULL || !bot_wants_view(&client->autopilot, scene->time.tick)) {
-            return;
-        }
-        view = scene_view_make(&display->autopilot_view, scene, &client->motion);
-    } else if (bot_wants_view(&client->autopilot, predicted.tick)) {
-        predicted.self.head = course_last(&client->prediction.course);
-    } else {
-        return;
-    }
-    steering_set_target(&client->steering, bot_steer(&client->autopilot, &client->rules, view));
-}
-
 static void send_input(Client *client, const Snapshot *newest) {
     int32_t unsent = tick_since(client->prediction.decided, client->last_sent);
     if (client->has_sent && unsent >= 0 && unsent < TICKS_PER_SNAPSHOT) {
@@ -134,7 +116,7 @@ void client_update(Client *client, Microseconds now) {
     }
     const Snapshot *newest = client_newest_snapshot(client);
     if (client->has_autopilot && newest != NULL && newest->view.self.snake != 0) {
-        run_autopilot(client, newest);
+        client_run_autopilot(client, newest);
     }
     prediction_decide(&client->prediction, &client->motion, &client->steering,
                       clock_own_time(&client->clock).tick, now);
@@ -143,13 +125,6 @@ void client_update(Client *client, Microseconds now) {
 
 Steering *client_steering(Client *client) {
     return &client->steering;
-}
-
-void client_set_autopilot(Client *client, const Bot *bot) {
-    client->has_autopilot = bot != NULL;
-    if (bot != NULL) {
-        client->autopilot = *bot;
-    }
 }
 
 void client_leave(Client *client) {

@@ -61,6 +61,9 @@ struct Client {
 /* client_messages.c. False if it cannot be read. */
 bool client_read_message(Client *client, const Message *message);
 
+/* client_autopilot.c */
+void client_run_autopilot(Client *client, const Snapshot *newest);
+
 /* client_scene.c */
 void display_destroy(Display *display);
 void display_begin_round(Display *display);

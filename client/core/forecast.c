@@ -10,6 +10,10 @@ enum { TURN_HALVING_TICKS = 5 };
 /* Snapshots round positions, so only a hit that is this deep is certain. */
 #define CRASH_DEPTH FIXED_MILLI(750)
 
+/* A forecast leaves out what is beyond these, which bounds its work and its arithmetic whatever a
+   server sends. */
+enum { STRIDE_MAX = FIXED(40), SOLID_SIZE_MAX = FIXED(2000) };
+
 typedef struct Solids {
     Capsule items[SOLIDS_MAX];
     uint32_t count;
@@ -17,14 +21,21 @@ typedef struct Solids {
     Fixed reach;
 } Solids;
 
+static void add_solid(const Stage *stage, Solids *solids, Capsule solid) {
+    if (solids->count < SOLIDS_MAX && solid.radius < SOLID_SIZE_MAX &&
+        arena_distance_squared(&stage->motion.arena, solid.a, solid.b) <
+            fixed_squared(SOLID_SIZE_MAX)) {
+        solids->items[solids->count++] = solid;
+    }
+}
+
 static void gather_props(const Stage *stage, Solids *solids) {
-    for (uint32_t i = 0; i < stage->props.count && solids->count < SOLIDS_MAX; i++) {
+    for (uint32_t i = 0; i < stage->props.count; i++) {
         const ViewProp *prop = &((PropTrack *)track_list_at(&stage->props, i))->seen;
         if (prop_death_cause(prop->kind) != DEATH_NONE && !prop->announced &&
             arena_distance_squared(&stage->motion.arena, solids->centre, prop->position) <
                 fixed_squared(solids->reach + prop->radius)) {
-            solids->items[solids->count++] =
-                (Capsule){prop->position, prop->position, prop->radius};
+            add_solid(stage, solids, (Capsule){prop->position, prop->position, prop->radius});
         }
     }
 }
@@ -45,9 +56,9 @@ static void gather_body(const Stage *stage, const SnakeTrack *snake, int32_t tic
         if (clear > 0) {
             /* A body cannot come nearer by more than its length. */
             back += (uint32_t)(clear / (motion->spacing + FIXED(1)));
-        } else if (solids->count < SOLIDS_MAX) {
-            solids->items[solids->count++] =
-                (Capsule){point, trail_point(trail, back + 1), stage->rules.body_radius};
+        } else {
+            add_solid(stage, solids,
+                      (Capsule){point, trail_point(trail, back + 1), stage->rules.body_radius});
         }
     }
 }
@@ -148,7 +159,7 @@ static Fixed likely_awareness(const Stage *stage, const Heads *heads, const View
 }
 
 typedef struct Runner {
-    const ViewCreature *seen;
+    Vec velocity;
     CreatureState state;
     Fixed awareness;
     Fixed run_step;
@@ -166,7 +177,7 @@ static Vec next_move(const Stage *stage, Runner *runner, Tick tick, Vec place) {
     if (runner->state == CREATURE_FLEE && nearest != INT64_MAX) {
         return motion_flee(&stage->motion, place, head, runner->run_step);
     }
-    return runner->seen->velocity;
+    return runner->velocity;
 }
 
 static void gather_blockers(const Stage *stage, Solids *solids) {
@@ -182,9 +193,10 @@ static void gather_blockers(const Stage *stage, Solids *solids) {
 static void prepare_runner(const Stage *stage, const ViewCreature *seen, int32_t ticks,
                            Runner *runner) {
     const Rules *rules = &stage->rules;
-    runner->seen = seen;
     runner->state = seen->state;
-    runner->run_step = motion_step_of(&stage->motion, seen->run_speed);
+    runner->run_step = min_i32(motion_step_of(&stage->motion, seen->run_speed), STRIDE_MAX);
+    runner->velocity = (Vec){clamp_i32(seen->velocity.x, -STRIDE_MAX, STRIDE_MAX),
+                             clamp_i32(seen->velocity.y, -STRIDE_MAX, STRIDE_MAX)};
     Fixed closing = ticks * (stage->motion.step + runner->run_step);
     Fixed notice = seen->state == CREATURE_FLEE
                        ? fixed_mul(rules->mouse_awareness_max, rules->mouse_awareness_drop_max)
@@ -211,7 +223,9 @@ CreatureState forecast_creature(const Stage *stage, const CreatureTrack *creatur
         Pose pose = course_last(course);
         Vec move = next_move(stage, &runner, course_last_tick(course) + 1, pose.position);
         if (!vec_equal(move, (Vec){0, 0})) {
-            pose.angle = runner.state == CREATURE_FLEE ? vec_angle(move) : pose.angle;
+            /* Only the last few poses are drawn, and an arctangent is dear. */
+            bool drawn = tick_since(until, course_last_tick(course)) <= 3;
+            pose.angle = drawn ? vec_angle(move) : pose.angle;
             pose.position = motion_move_blocked(&stage->rules, &stage->motion, pose.position, move,
                                                 runner.solids.items, runner.solids.count);
         }

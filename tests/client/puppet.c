@@ -246,7 +246,7 @@ const Scene *puppet_frame(Puppet *puppet) {
                              puppet->now);
     }
     client_update(puppet->client, puppet->now);
-    const Scene *scene = puppet->scene = client_scene(puppet->client);
+    const Scene *scene = puppet->scene = puppet->sceneless ? NULL : client_scene(puppet->client);
     for (uint32_t i = 0; scene != NULL && i < scene->cue_count; i++) {
         puppet->cues[puppet->cue_count++ % PUPPET_CUES_MAX] = scene->cues[i];
     }

@@ -28,6 +28,7 @@ typedef struct Puppet {
     uint32_t frames_per_second;
     uint32_t version, motion_revision;
     bool absent, mute;
+    bool sceneless; /* as a swarm's client is */
     void (*tamper)(Snapshot *snapshot);
 
     World *world;

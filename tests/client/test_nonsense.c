@@ -5,6 +5,7 @@
 enum { THINGS_MAX = 6, RING_SIZE = 256 };
 
 static Random chaos;
+static Fixed largest;
 static uint32_t skipped; /* ticks */
 
 static bool one_in(uint32_t count) {
@@ -12,7 +13,7 @@ static bool one_in(uint32_t count) {
 }
 
 static Fixed any_size(void) {
-    const Fixed limits[] = {1, FIXED(30), FIXED(300), 1 << 29};
+    const Fixed limits[] = {1, FIXED(30), FIXED(300), largest};
     Fixed limit = limits[random_below(&chaos, COUNT_OF(limits))];
     return one_in(4) ? limit : random_between(&chaos, 0, limit);
 }
@@ -65,6 +66,8 @@ static void scramble(Snapshot *snapshot) {
     static ViewCreature creatures[THINGS_MAX];
     static ViewProp props[THINGS_MAX];
     View *view = &snapshot->view;
+    const Fixed scales[] = {FIXED(700), FIXED(20000), FIXED(50000), 1 << 29};
+    largest = scales[view->tick / 200 % COUNT_OF(scales)];
     for (uint32_t i = 0; i < THINGS_MAX; i++) {
         snakes[i] = any_snake(i + 1, rings[i]);
         creatures[i] = any_creature(i + 11);
@@ -108,7 +111,7 @@ static void assert_drawable(const Scene *scene) {
 
 TEST(absurd_snapshots_still_give_a_drawable_scene) {
     const char *settings[] = {"", "mode=waves", "snake_speed=3000 difficulty=frenzy",
-                              "mode=waves snake_speed=10 arena_width=64000 arena_height=200"};
+                              "mode=waves snake_speed=10 arena_width=64000 arena_height=1250"};
     for (uint32_t trial = 0; trial < 2 * COUNT_OF(settings); trial++) {
         chaos = random_seeded(trial, 0);
         skipped = 0;
@@ -125,6 +128,19 @@ TEST(absurd_snapshots_still_give_a_drawable_scene) {
         assert_in_range(client_counters(puppet->client).snapshots, 600, 800);
         puppet_destroy(puppet);
     }
+}
+
+TEST(a_client_that_makes_no_scenes_steers_on_through_absurd_snapshots) {
+    chaos = random_seeded(2, 0);
+    skipped = 0;
+    Puppet *puppet = puppet_create("", (ClientDef){0});
+    Bot bot = bot_make(BOT_TRAPPER, BOT_SKILL_MAX, 1);
+    client_set_autopilot(puppet->client, &bot);
+    puppet->sceneless = true;
+    puppet->tamper = scramble;
+    puppet_run(puppet, 25);
+    assert_in_range(puppet->packets_received, 600, 800);
+    puppet_destroy(puppet);
 }
 
 TEST(junk_is_dropped_and_counted_and_play_goes_on) {
@@ -158,6 +174,7 @@ TEST(every_control_message_may_come_empty_or_unknown) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(absurd_snapshots_still_give_a_drawable_scene),
+        cmocka_unit_test(a_client_that_makes_no_scenes_steers_on_through_absurd_snapshots),
         cmocka_unit_test(junk_is_dropped_and_counted_and_play_goes_on),
         cmocka_unit_test(every_control_message_may_come_empty_or_unknown),
     };

@@ -24,6 +24,7 @@ typedef struct Player {
     uint64_t frames;
     const Scene *scene;
     Microseconds disagreed_at; /* when a snapshot last moved its head */
+    bool converged;
 } Player;
 
 typedef struct Peer {
@@ -59,10 +60,11 @@ static double draw_share(Match *match) {
     return random_below(&match->random, 1000000) / 1e6;
 }
 
+/* Microseconds in 64 bits never wrap. What wraps is a count of milliseconds in 32. */
 static Microseconds draw_clock_origin(Match *match) {
     Microseconds anywhere = random_below(&match->random, UINT32_MAX);
-    return match->def.near_wrap ? 0 - SECONDS(SECONDS_BEFORE_WRAP) - anywhere % SECONDS(1)
-                                : anywhere;
+    Microseconds before_wrap = MILLISECONDS(UINT32_MAX) - SECONDS(SECONDS_BEFORE_WRAP);
+    return match->def.near_wrap ? before_wrap - anywhere % SECONDS(1) : anywhere;
 }
 
 /* The server's hooks. */
@@ -359,18 +361,28 @@ static const char *disagreement(const Match *match, const Player *player) {
     if (match->now - player->disagreed_at < SECONDS(AGREEING_SECONDS)) {
         return "Snapshots keep moving its predicted head.";
     }
-    return NULL;
+    const View *view = &newest->view;
+    bool sits_out = view->self.snake == 0 && view->self.respawn_ticks == 0;
+    bool steers = view->self.snake != 0 && newest->input.present &&
+                  tick_since(newest->input.newest_tick, view->tick) >= 0;
+    bool sound = view->round.phase == ROUND_PLAYING && (sits_out || steers);
+    return sound ? NULL : "Its inputs do not reach the server in time.";
 }
 
-static bool all_agree(const Match *match, Error *error) {
-    for (uint32_t i = 0; i < match->player_count; i++) {
-        const char *problem = disagreement(match, match->players[i]);
+/* In a large match somebody is always between two lives, so each need only be seen to agree once.
+ */
+static bool all_agree(Match *match, Error *error) {
+    bool all = true;
+    for (uint32_t i = match->player_count; i-- > 0;) {
+        Player *player = match->players[i];
+        const char *problem = player->converged ? NULL : disagreement(match, player);
+        player->converged = problem == NULL;
         if (problem != NULL) {
-            return error_set(error, "client %u did not converge on a healed network: %s", i + 1,
-                             problem);
+            all = error_set(error, "client %u did not converge on a healed network: %s", i + 1,
+                            problem);
         }
     }
-    return true;
+    return all;
 }
 
 bool match_heal(Match *match, Error *error) {
@@ -379,6 +391,7 @@ bool match_heal(Match *match, Error *error) {
     for (uint32_t i = 0; i < match->player_count; i++) {
         witness_stop_counting(match->players[i]->witness, match->tick);
         match->players[i]->disagreed_at = match->now;
+        match->players[i]->converged = false;
     }
     for (uint32_t second = 0; second < HEALING_SECONDS_MAX; second++) {
         match_run(match, 1);
