@@ -1,12 +1,19 @@
 #include "net/a2s.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/check.h"
 #include "base/text.h"
 #include "net/datagram.h"
 
-enum { HEADER_SIZE = DATAGRAM_MARK_SIZE + 1, INFO_PROTOCOL = 17 };
+enum {
+    HEADER_SIZE = DATAGRAM_MARK_SIZE + 1,
+    INFO_PROTOCOL = 17,
+    HAS_KEYWORDS = 0x20,
+    KEYWORDS_SIZE = 64
+};
 
 static const char INFO_QUESTION[] = "Source Engine Query";
 static const char FOLDER[] = "ratsnake";
@@ -123,6 +130,16 @@ void a2s_write_info(A2sPacket *packet, const ServerInfo *info) {
     put_number(packet, info->has_password, 1);
     put_number(packet, 0, 1); /* no Valve anti-cheat */
     put_text(packet, info->version);
+
+    char keywords[KEYWORDS_SIZE];
+    snprintf(keywords, sizeof keywords, "people=%u,limit=%u", info->players, info->max_players);
+    put_number(packet, HAS_KEYWORDS, 1);
+    put_text(packet, keywords);
+}
+
+static uint32_t keyword_number(const char *keywords, const char *key, uint32_t otherwise) {
+    const char *found = strstr(keywords, key);
+    return found != NULL ? (uint32_t)strtoul(found + strlen(key), NULL, 10) : otherwise;
 }
 
 bool a2s_read_info(const uint8_t *bytes, size_t size, ServerInfo *info) {
@@ -140,6 +157,11 @@ bool a2s_read_info(const uint8_t *bytes, size_t size, ServerInfo *info) {
     info->has_password = take_number(&cursor, 1) != 0;
     take_number(&cursor, 1); /* anti-cheat */
     text_copy(info->version, sizeof info->version, take_text(&cursor));
+    if (take_number(&cursor, 1) == HAS_KEYWORDS) {
+        const char *keywords = take_text(&cursor);
+        info->players = keyword_number(keywords, "people=", info->players);
+        info->max_players = keyword_number(keywords, "limit=", info->max_players);
+    }
     return cursor.ok && ours;
 }
 

@@ -25,7 +25,7 @@ typedef struct A2sRequest {
 
 #define A2S_NO_CHALLENGE UINT32_MAX
 
-/* On the wire, counts stop at 255. */
+/* A2S's own counts stop at 255, so the true ones go in its keywords too. */
 typedef struct ServerInfo {
     char name[SERVER_NAME_SIZE];
     char mode[A2S_WORD_SIZE]; /* A2S calls it the map */

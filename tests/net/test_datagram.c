@@ -48,17 +48,17 @@ TEST(an_empty_packet_is_bad) {
                      DATAGRAM_BAD);
 }
 
-TEST(server_info_has_these_bytes_and_counts_stop_at_255) {
+TEST(server_info_has_these_bytes_and_keeps_counts_past_255) {
     static const char expected[] = "\xFF\xFF\xFF\xFFI\x11"
                                    "Den\0hunt\0ratsnake\0Ratsnake\0\0\0\x03\xFF\0dl\x01\0"
-                                   "1.0\0";
+                                   "1.0\0 people=3,limit=1000\0";
     A2sPacket packet;
     ServerInfo info = {"Den", "hunt", "1.0", 3, 1000, true};
     a2s_write_info(&packet, &info);
     assert_int_equal(packet.size, sizeof expected - 1);
     assert_memory_equal(packet.bytes, expected, packet.size);
     assert_true(a2s_read_info(packet.bytes, packet.size, &info));
-    assert_int_equal(info.max_players, 255);
+    assert_int_equal(info.max_players, 1000);
     for (size_t size = 0; size < packet.size; size++) {
         assert_false(a2s_read_info(packet.bytes, size, &info));
     }
@@ -83,7 +83,7 @@ int main(void) {
         cmocka_unit_test(a_datagram_cut_inside_a_command_is_bad),
         cmocka_unit_test(only_a_server_may_send_fragments_and_only_a_few_reliable_ones),
         cmocka_unit_test(an_empty_packet_is_bad),
-        cmocka_unit_test(server_info_has_these_bytes_and_counts_stop_at_255),
+        cmocka_unit_test(server_info_has_these_bytes_and_keeps_counts_past_255),
         cmocka_unit_test(a_long_list_of_players_fills_one_datagram),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
