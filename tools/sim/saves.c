@@ -78,6 +78,9 @@ World *flip_apply(const Flip *flip, const World *world, const Names *names, Erro
                   search.nearest.best);
     } else {
         copy = reload_with(world, search.offset, 1, error);
+        if (copy == NULL) {
+            error_prefix(error, "try another tick or field, since with this bit flipped ");
+        }
     }
     if (copy == NULL) {
         error_prefix(error, "--flip: at tick %u: ", flip->tick);
