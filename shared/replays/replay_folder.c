@@ -75,7 +75,8 @@ static bool store_chunk(Recording *recording, const ReplayChunk *chunk, Error *e
     uint8_t *bytes = replay_chunk_pack(chunk, &size);
     bool stored = replay_store_append(store, &recording->stored, bytes, size, error);
     free(bytes);
-    return stored;
+    return stored &&
+           (chunk->frame_count == 0 || replay_store_publish(store, &recording->stored, error));
 }
 
 /* Returns whether it finished a whole replay. */

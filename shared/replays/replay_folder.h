@@ -28,8 +28,9 @@ ReplayFolder *replay_folder_create(const ReplayFolderDef *def, Error *error);
 /* Waits until everything is written. Every sink must have been closed. */
 void replay_folder_destroy(ReplayFolder *folder);
 
-/* The sink for a new file such as 20260131-174502-TITLE.rsr, named by the time in UTC. Whatever
-   goes wrong with it later, what was written stays readable and the recorder need not know. */
+/* The sink for a new file such as 20260131-174502-TITLE.rsr, named by the time in UTC. It
+   appears with its first chunk of frames. Whatever goes wrong with it later, what was written stays
+   readable and the recorder need not know. */
 ReplaySink replay_folder_begin(ReplayFolder *folder, const char *title);
 
 /* True once, with a sentence for the log, if a replay has been cut short since the last call. */

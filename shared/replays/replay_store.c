@@ -13,11 +13,12 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { STEM_SIZE = 56, NAME_TRIES_MAX = 10000 };
+enum { STEM_SIZE = 56, PART_NAME_SIZE = REPLAY_NAME_SIZE + 8, NAME_TRIES_MAX = 10000 };
 
 /* Only files of this form count and are ever deleted, so renaming a replay keeps it. */
 #define FOUR_DIGITS "[0-9][0-9][0-9][0-9]"
-static const char OWN_NAMES[] = FOUR_DIGITS FOUR_DIGITS "-" FOUR_DIGITS "[0-9][0-9]-*.rsr";
+#define OWN_NAMES FOUR_DIGITS FOUR_DIGITS "-" FOUR_DIGITS "[0-9][0-9]-*.rsr"
+#define PART ".part"
 
 typedef struct Entry {
     char name[REPLAY_NAME_SIZE];
@@ -41,8 +42,8 @@ static void add_entry(ReplayStore *store, const char *name, uint64_t size, bool 
     store->bytes += size;
 }
 
-static void delete_entry(ReplayStore *store, Entry *entry) {
-    unlinkat(dirfd(store->folder), entry->name, 0);
+static void delete_entry(ReplayStore *store, Entry *entry, const char *file_name) {
+    unlinkat(dirfd(store->folder), file_name, 0);
     store->bytes -= entry->size;
     store->count--;
     memmove(entry, entry + 1, (size_t)(store->entries + store->count - entry) * sizeof *entry);
@@ -63,6 +64,9 @@ static int compare_names(const void *a, const void *b) {
 
 static void list_earlier_replays(ReplayStore *store) {
     for (const struct dirent *found; (found = readdir(store->folder)) != NULL;) {
+        if (fnmatch(OWN_NAMES PART, found->d_name, 0) == 0) {
+            unlinkat(dirfd(store->folder), found->d_name, 0);
+        }
         struct stat status;
         if (strlen(found->d_name) < REPLAY_NAME_SIZE && fnmatch(OWN_NAMES, found->d_name, 0) == 0 &&
             fstatat(dirfd(store->folder), found->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
@@ -110,14 +114,28 @@ static void make_stem(char stem[STEM_SIZE], time_t when, const char *title) {
     stem[length] = '\0';
 }
 
+static const char *part_name(const StoredReplay *replay, char name[PART_NAME_SIZE]) {
+    snprintf(name, PART_NAME_SIZE, "%s" PART, replay->name);
+    return name;
+}
+
+static int create_if_free(const ReplayStore *store, const StoredReplay *replay) {
+    if (faccessat(dirfd(store->folder), replay->name, F_OK, 0) == 0) {
+        errno = EEXIST;
+        return -1;
+    }
+    char part[PART_NAME_SIZE];
+    return openat(dirfd(store->folder), part_name(replay, part),
+                  O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
 bool replay_store_begin(ReplayStore *store, StoredReplay *replay, time_t when, const char *title,
                         Error *error) {
     char stem[STEM_SIZE];
     make_stem(stem, when, title);
     snprintf(replay->name, sizeof replay->name, "%s.rsr", stem);
     for (int copy = 2;; copy++) {
-        replay->file.descriptor = openat(dirfd(store->folder), replay->name,
-                                         O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        replay->file.descriptor = create_if_free(store, replay);
         if (replay->file.descriptor >= 0) {
             add_entry(store, replay->name, 0, true);
             return true;
@@ -145,7 +163,7 @@ static bool make_room(ReplayStore *store, size_t size) {
         if (entry->in_progress) {
             entry++;
         } else {
-            delete_entry(store, entry);
+            delete_entry(store, entry, entry->name);
             store->deleted++;
         }
     }
@@ -170,6 +188,14 @@ bool replay_store_append(ReplayStore *store, StoredReplay *replay, const uint8_t
     return written;
 }
 
+bool replay_store_publish(ReplayStore *store, StoredReplay *replay, Error *error) {
+    char part[PART_NAME_SIZE];
+    int folder = dirfd(store->folder);
+    replay->published =
+        replay->published || renameat(folder, part_name(replay, part), folder, replay->name) == 0;
+    return replay->published || error_set(error, "%s", strerror(errno));
+}
+
 void replay_store_end(ReplayStore *store, StoredReplay *replay) {
     if (replay->file.descriptor < 0) {
         return;
@@ -177,8 +203,9 @@ void replay_store_end(ReplayStore *store, StoredReplay *replay) {
     replay_file_close(&replay->file);
     Entry *entry = find_in_progress(store, replay->name);
     entry->in_progress = false;
-    if (entry->size == 0) {
-        delete_entry(store, entry);
+    if (!replay->published) {
+        char part[PART_NAME_SIZE];
+        delete_entry(store, entry, part_name(replay, part));
     }
 }
 

@@ -17,16 +17,21 @@ void replay_store_close(ReplayStore *store);
 typedef struct StoredReplay {
     char name[REPLAY_NAME_SIZE];
     ReplayFile file;
+    bool published;
 } StoredReplay;
 
-/* Makes a new file, named by the time and what is safe of the title. On failure the errors of both
+/* Makes a new file, named by the time and what is safe of the title. The errors of these three
    give the reason alone. End the replay whatever they return. */
 bool replay_store_begin(ReplayStore *store, StoredReplay *replay, time_t when, const char *title,
                         Error *error);
 bool replay_store_append(ReplayStore *store, StoredReplay *replay, const uint8_t *bytes,
                          size_t size, Error *error);
 
-/* A file with nothing in it is removed. Harmless for a replay that has already ended. */
+/* Until this, the file's name ends in .part, and it goes if the replay or the program ends. So
+   every replay in the folder has something to show. Harmless the second time. */
+bool replay_store_publish(ReplayStore *store, StoredReplay *replay, Error *error);
+
+/* Harmless for a replay that has already ended. */
 void replay_store_end(ReplayStore *store, StoredReplay *replay);
 
 uint64_t replay_store_bytes(const ReplayStore *store);

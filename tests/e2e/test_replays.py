@@ -63,6 +63,13 @@ class AgreementTest(ReplayTestCase):
                 last_hash = self.sim("run", self.scenario(mode)).stdout.split()[-1]
                 self.assertIn(f"agree on all 700 ticks, last hash {last_hash}", done.stdout)
 
+    def test_each_rule_of_waves_holds_in_lockstep(self):
+        scenarios = sorted((harness.ROOT / "tests/scenarios/waves").glob("*.ini"))
+        self.assertTrue(scenarios)
+        for scenario in scenarios:
+            with self.subTest(scenario.name):
+                self.sim("lockstep", scenario, "--ticks", 300)
+
     def test_replays_agree_however_often_they_save(self):
         done = self.sim("diff", self.record("a.rsr"), self.record("b.rsr", "--record-full"))
         self.assertIn("agree on all 700 ticks", done.stdout)
@@ -165,7 +172,8 @@ class DamageTest(ReplayTestCase):
 class LiveTest(sim_tool.TestCase):
     def start(self, **rules):
         settings = {f"rules.{key}": value for key, value in rules.items()}
-        server = self.server(settings={"server.record": "on", "rules.bots": 10, **settings})
+        server = self.server(settings={"server.record": "on", "server.results_seconds": 1,
+                                       "rules.bots": 10, **settings})
         return server, self.swarm(server.address, "--name", "Zoë", clients=6)
 
     @staticmethod
@@ -188,8 +196,6 @@ class LiveTest(sim_tool.TestCase):
     def test_killed_server_leaves_a_replay_that_traces(self):
         server, _ = self.start(mode="waves")
         harness.wait_for(lambda: self.replays(server), "a replay")
-        harness.wait_for(lambda: harness.run("ratsnake-sim", "trace",
-                                             self.replays(server)[0]).stdout, "a whole chunk")
         server.stop(signal.SIGKILL)
         traced = self.sim("trace", self.replays(server)[0])
         self.assertGreaterEqual(len(self.ticks(traced)), 120)

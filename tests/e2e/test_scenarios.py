@@ -1,5 +1,6 @@
 """ratsnake-sim run: reading scenarios, checking expectations, and tracing."""
 
+import harness
 import sim_tool
 
 SCENE = sim_tool.ARENA + """
@@ -105,6 +106,13 @@ class ExpectTest(sim_tool.TestCase):
         errors = self.sim("run", self.write(SCENE + "[expect]\n" + false), status=1).stderr
         for line, (_, text, found) in enumerate(cases, NEXT_LINE + 1):
             self.assertIn(f"test.ini:{line}: expected {text}, but {found}", errors)
+
+    def test_examples_pass_and_the_manual_shows_the_first(self):
+        examples = harness.ROOT / "examples/scenarios"
+        for name in ("first.ini", "hunt.ini"):
+            self.sim("run", examples / name)
+        self.assertIn((examples / "first.ini").read_text(),
+                      (harness.ROOT / "docs/lockstep.md").read_text(encoding="utf-8"))
 
     def test_expectation_about_something_that_is_gone_fails(self):
         path = self.write(SCENE + "[mouse.nib]\nposition = -5 0\n[expect]\nnib.x != 5\n")

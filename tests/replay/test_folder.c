@@ -64,6 +64,10 @@ static ReplayFolder *open_folder(const Fixture *fixture, uint64_t disk_bytes, si
     return folder;
 }
 
+static void pause_briefly(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
 static uint64_t endings(ReplayFolder *folder) {
     ReplayFolderCounters counters = replay_folder_counters(folder);
     return counters.finished + counters.cut_short;
@@ -71,7 +75,7 @@ static uint64_t endings(ReplayFolder *folder) {
 
 static void wait_for_endings(Fixture *fixture, ReplayFolder *folder, uint64_t count) {
     while (endings(folder) < count) {
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        pause_briefly();
     }
     replay_folder_take_problem(folder, &fixture->problem);
 }
@@ -193,6 +197,21 @@ static void replay_that_overruns_the_queue_ends_without_a_gap(void **state) {
     assert_int_equal(frames, 240);
 }
 
+static void replay_with_no_tick_on_disk_leaves_no_file(void **state) {
+    Fixture *fixture = *state;
+    put_file(fixture, "20010101-000000-killed.rsr.part");
+    ReplayFolder *folder = open_folder(fixture, UINT64_MAX, 0);
+    ReplaySink sink = replay_folder_begin(folder, "early");
+    sink.write(sink.context, &(ReplayChunk){REPLAY_CHUNK_HEADER, 0, 0, (const uint8_t *)"", 0});
+    while (replay_folder_counters(folder).disk_bytes == 0) {
+        pause_briefly();
+    }
+    assert_int_equal(list(fixture, "*.rsr"), 0);
+    sink.close(sink.context);
+    replay_folder_destroy(folder);
+    assert_int_equal(list(fixture, "*"), 0);
+}
+
 TEST(folder_that_cannot_be_made_is_named) {
     Error error;
     const char *path = TESTS_DIR "/unit.h/replays";
@@ -209,6 +228,7 @@ int main(void) {
         IN_A_FOLDER(replay_larger_than_the_cap_is_cut_short),
         IN_A_FOLDER(recording_goes_on_after_the_disk_was_full),
         IN_A_FOLDER(replay_that_overruns_the_queue_ends_without_a_gap),
+        IN_A_FOLDER(replay_with_no_tick_on_disk_leaves_no_file),
         cmocka_unit_test(folder_that_cannot_be_made_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
