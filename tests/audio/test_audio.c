@@ -108,7 +108,8 @@ TEST(far_things_are_fainter_and_to_one_side_but_the_players_own_are_not) {
 
 TEST(hunger_growls_once_and_then_beats_but_not_in_a_pause) {
     SceneSnake snake = {0};
-    Scene scene = {.own = &snake};
+    Rules rules = rules_default();
+    Scene scene = {.rules = &rules, .own = &snake};
     Warnings warnings = {0};
     int counts[SOUND_COUNT + 1] = {0};
     for (int frame = 0; frame < 30 * 60; frame++) {

@@ -63,11 +63,23 @@ TEST(with_no_respawn_the_death_replay_loops_at_its_true_speed) {
     assert_near(replay_seconds_at(5.2F, 0), 2, 0.001);
 }
 
-TEST(hunger_warns_even_the_longest_snake_five_seconds_ahead) {
+TEST(a_snake_that_starves_faster_is_warned_sooner) {
     Rules rules = rules_default();
-    float drain = 1 + fixed_to_float(rules.max_length - rules.base_length) /
-                          fixed_to_float(rules.hunger_growth);
-    assert_true(HUNGER_LOW * fixed_to_float(rules.hunger_seconds) / drain >= 5);
+    rules.hunger_seconds = FIXED(30);
+    rules.hunger_growth = FIXED(1000);
+    SceneSnake snake = {.length = fixed_to_float(rules.base_length)};
+    Scene scene = {.rules = &rules, .own = &snake, .hunger = 0.31F};
+    assert_true(hunger_reserve(&scene) > RESERVE_LOW);
+
+    /* Three times as hungry, it has five seconds left on half a bar. */
+    snake.length += 2000;
+    scene.hunger = 0.5F;
+    assert_near(hunger_reserve(&scene), RESERVE_LOW, 0.01);
+    rules.difficulty = DIFFICULTY_HARD;
+    assert_true(hunger_reserve(&scene) < 0.9F * RESERVE_LOW);
+
+    scene.own = NULL;
+    assert_true(hunger_reserve(&scene) > RESERVE_LOW);
 }
 
 static bool mutes_everyone(void *context, const PlayerInfo *player) {
@@ -106,7 +118,7 @@ int main(void) {
         cmocka_unit_test(a_frame_of_sixteen_snakes_keeps_to_its_triangles_and_draw_calls),
         cmocka_unit_test(the_death_replay_shows_all_three_seconds_and_the_contact_before_a_respawn),
         cmocka_unit_test(with_no_respawn_the_death_replay_loops_at_its_true_speed),
-        cmocka_unit_test(hunger_warns_even_the_longest_snake_five_seconds_ahead),
+        cmocka_unit_test(a_snake_that_starves_faster_is_warned_sooner),
         cmocka_unit_test(muting_hides_a_players_chat_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

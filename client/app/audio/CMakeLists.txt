@@ -1,1 +1,1 @@
-ratsnake_part(audio USES rs_base m PkgConfig::SDL2 PkgConfig::SDL2_MIXER)
+ratsnake_part(audio USES rs_sim m PkgConfig::SDL2 PkgConfig::SDL2_MIXER)

@@ -88,7 +88,7 @@ Heard sound_for_cue(const Scene *scene, const Cue *cue) {
 Sound sound_for_hunger(Warnings *warnings, const Scene *scene) {
     bool was_hungry = warnings->was_hungry;
     warnings->was_hungry =
-        scene->own && scene->hunger < HUNGER_LOW && scene->round.phase == ROUND_PLAYING;
+        hunger_reserve(scene) < RESERVE_LOW && scene->round.phase == ROUND_PLAYING;
     if (!warnings->was_hungry) {
         return SOUND_NONE;
     }
@@ -96,7 +96,7 @@ Sound sound_for_hunger(Warnings *warnings, const Scene *scene) {
         warnings->last_heartbeat = scene->seconds;
         return SOUND_HUNGRY;
     }
-    double interval = 0.45 + 0.9 * scene->hunger / HUNGER_LOW;
+    double interval = 0.45 + 0.9 * hunger_reserve(scene);
     if (fabs(scene->seconds - warnings->last_heartbeat) < interval) {
         return SOUND_NONE;
     }

@@ -179,12 +179,13 @@ static void draw_glaring_eyes(const Lens *lens, const SceneCreature *creature, P
 /* Streaks beside and behind it, so that a rush reads at a glance. */
 static void draw_rush(const Lens *lens, const SceneCreature *creature, Point at) {
     for (int side = -1; side <= 1; side += 2) {
-        Point front = point_times((Point){-4, 15 * (float)side}, lens->scale);
-        Point back = point_times((Point){-44, 18 * (float)side}, lens->scale);
+        Point front = point_times((Point){6, 17 * (float)side}, lens->scale);
+        Point back = point_times((Point){-52, 22 * (float)side}, lens->scale);
         draw_line(lens->canvas, point_plus(at, point_turned(front, -creature->heading)),
-                  point_plus(at, point_turned(back, -creature->heading)), 2.5F * lens->scale,
-                  color_fade(COLOR_DANGER, 0.8F));
+                  point_plus(at, point_turned(back, -creature->heading)), 3 * lens->scale,
+                  color_fade(COLOR_TEXT, 0.75F));
     }
+    draw_alert(lens, at, 1, 28, COLOR_DANGER);
     draw_glaring_eyes(lens, creature, at);
 }
 

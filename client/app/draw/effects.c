@@ -19,7 +19,7 @@ static const BurstStyle SPARKS = {SPRITE_SPARK, 6, 18, 44, 0.45F, false};
 static const BurstStyle DUST = {SPRITE_PUFF, 12, 34, 30, 0.7F, false};
 static const BurstStyle LEAVES = {SPRITE_LEAF, 12, 17, 46, 0.8F, false};
 static const BurstStyle IMPACT = {SPRITE_STAR, 7, 20, 74, 0.7F, true};
-static const BurstStyle SCALES = {SPRITE_PUFF, 3, 34, 22, 0.8F, false};
+static const BurstStyle SCALES = {SPRITE_PUFF, 3, 32, 26, 0.8F, false};
 static const BurstStyle ARRIVAL = {SPRITE_SPARK, 6, 15, 56, 0.6F, true};
 
 static const float CAPTION_SECONDS = 1.1F;

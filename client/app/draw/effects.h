@@ -3,7 +3,7 @@
 
 #include "client/app/draw/lens.h"
 
-enum { BURSTS_MAX = 64, CAPTIONS_MAX = 8, BODIES_MAX = 64, BODY_SAMPLES = 12 };
+enum { BURSTS_MAX = 96, CAPTIONS_MAX = 8, BODIES_MAX = 64, BODY_SAMPLES = 40 };
 
 typedef struct BurstStyle BurstStyle;
 

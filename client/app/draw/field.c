@@ -67,21 +67,27 @@ static void draw_creature_signs(const Lens *lens, const Scene *scene) {
     }
 }
 
-/* Creatures go over the shadows and under the bodies, and the player's own snake over the rest. */
-static void draw_animals(const Lens *lens, const Scene *scene) {
-    SnakeDetail detail = snakes_choose_detail(lens, scene);
-    for (uint32_t i = 0; i < scene->snake_count; i++) {
-        snake_draw_shadow(lens, &scene->snakes[i], detail);
-    }
-    draw_creatures(lens, scene);
+typedef void SnakePass(const Lens *lens, const SceneSnake *snake, SnakeDetail detail);
+
+/* The player's own snake goes over the others. */
+static void draw_snakes(const Lens *lens, const Scene *scene, SnakeDetail detail, SnakePass *pass) {
     for (uint32_t i = 0; i < scene->snake_count; i++) {
         if (&scene->snakes[i] != scene->own) {
-            snake_draw(lens, &scene->snakes[i], detail);
+            pass(lens, &scene->snakes[i], detail);
         }
     }
     if (scene->own) {
-        snake_draw(lens, scene->own, detail);
+        pass(lens, scene->own, detail);
     }
+}
+
+/* Prey that is pressed against a body stays in sight, and still vanishes under a head. */
+static void draw_animals(const Lens *lens, const Scene *scene) {
+    SnakeDetail detail = snakes_choose_detail(lens, scene);
+    draw_snakes(lens, scene, detail, snake_draw_shadow);
+    draw_snakes(lens, scene, detail, snake_draw_body);
+    draw_creatures(lens, scene);
+    draw_snakes(lens, scene, detail, snake_draw_head);
 }
 
 static void draw_destination(const Lens *lens, Point destination) {

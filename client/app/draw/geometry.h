@@ -55,3 +55,14 @@ static inline bool rect_contains(Rect rect, Point point) {
     return point.x >= rect.x && point.x < rect.x + rect.w && point.y >= rect.y &&
            point.y < rect.y + rect.h;
 }
+
+static inline bool rect_has_area(Rect rect) {
+    return rect.w > 0 && rect.h > 0;
+}
+
+/* It has no area if the two do not meet. */
+static inline Rect rect_overlap(Rect a, Rect b) {
+    float x = fmaxf(a.x, b.x);
+    float y = fmaxf(a.y, b.y);
+    return (Rect){x, y, fminf(a.x + a.w, b.x + b.w) - x, fminf(a.y + a.h, b.y + b.h) - y};
+}

@@ -53,12 +53,6 @@ static Corner ground_corner(const Lens *lens, Lattice lattice, Point world) {
     return (Corner){lens_point(lens, world), color_mix(tint, RGB(0x8CA5A5), 1.2F * out * out)};
 }
 
-static Rect overlap(Rect a, Rect b) {
-    float x = fmaxf(a.x, b.x);
-    float y = fmaxf(a.y, b.y);
-    return (Rect){x, y, fminf(a.x + a.w, b.x + b.w) - x, fminf(a.y + a.h, b.y + b.h) - y};
-}
-
 /* Cuts an area into cells by one coordinate: the start and end of a cell, and where in the tile
    those fall. */
 typedef struct Slice {
@@ -73,7 +67,7 @@ static Slice slice_at(int cell, float area_start, float area_size) {
 }
 
 static void fill_with_tile(const Lens *lens, Tile tile, Rect area) {
-    if (area.w <= 0 || area.h <= 0) {
+    if (!rect_has_area(area)) {
         return;
     }
     Region picture = tile_region(lens->canvas, tile, lens->scale);
@@ -103,7 +97,7 @@ static void fill_outside(const Lens *lens, Rect view, Rect arena) {
                           {arena.x - far, arena.y, far, arena.h},
                           {right, arena.y, far, arena.h}};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        fill_with_tile(lens, TILE_THICKET, overlap(view, sides[i]));
+        fill_with_tile(lens, TILE_THICKET, rect_overlap(view, sides[i]));
     }
 }
 
@@ -141,7 +135,7 @@ void ground_draw(const Lens *lens, Point walls) {
     Rect view = lens_view(lens);
     Rect meadow =
         walls.x > 0 ? rect_around((Point){0, 0}, walls.x, walls.y) : rect_inset(view, -400);
-    fill_with_tile(lens, TILE_MEADOW, overlap(view, meadow));
+    fill_with_tile(lens, TILE_MEADOW, rect_overlap(view, meadow));
     if (walls.x > 0) {
         fill_outside(lens, view, meadow);
     }

@@ -26,7 +26,7 @@ void hud_destroy(Hud *hud) {
 
 /* Red creeps in from the edges. Only that rim is drawn, not the whole screen. */
 static void draw_starvation(const HudFrame *frame) {
-    float urgency = unit_clamp(3 * (1 - frame->scene->hunger / HUNGER_CRITICAL));
+    float urgency = unit_clamp(3 * (1 - hunger_reserve(frame->scene) / RESERVE_CRITICAL));
     Color edge = color_fade(RGB(0xC81E14), urgency * (0.3F + 0.2F * hud_pulse(frame, 1.25F)));
     Rect outer = frame->bounds;
     const Point corners[4] = {{0, 0}, {outer.w, 0}, {outer.w, outer.h}, {0, outer.h}};
@@ -101,7 +101,7 @@ static void draw_wave_banner(const HudFrame *frame) {
 static void draw_play(const HudFrame *frame) {
     const Scene *scene = frame->scene;
     const SceneDeath *death = &scene->death;
-    if (scene->own && scene->hunger < HUNGER_CRITICAL) {
+    if (hunger_reserve(scene) < RESERVE_CRITICAL) {
         draw_starvation(frame);
     }
     float top = draw_link_sign(frame, status_draw(frame) + 6);

@@ -35,14 +35,14 @@ static void draw_name(const Lens *lens, const Scene *scene, const SceneSnake *sn
 }
 
 /* A hunter's eyes are on the head, not on the bar. */
-static void draw_hunger_ring(const Lens *lens, float hunger, Point head) {
+static void draw_hunger_ring(const Lens *lens, float reserve, Point head) {
     float radius = 29 * lens->scale;
-    float shown = unit_clamp((HUNGER_LOW - hunger) / 0.02F);
-    Color color = hunger < HUNGER_CRITICAL ? COLOR_DANGER : COLOR_WARNING;
+    float shown = unit_clamp((RESERVE_LOW - reserve) / 0.06F);
+    Color color = reserve < RESERVE_CRITICAL ? COLOR_DANGER : COLOR_WARNING;
     draw_arc(lens->canvas, head, radius, 7 * lens->scale, 0, FULL_TURN,
              color_fade(COLOR_NIGHT, 0.45F * shown));
     draw_arc(lens->canvas, head, radius, 4.5F * lens->scale, -FULL_TURN / 4,
-             FULL_TURN * unit_clamp(hunger / HUNGER_LOW), color_fade(color, shown));
+             FULL_TURN * unit_clamp(reserve), color_fade(color, shown));
 }
 
 /* A field fills up with headstones, so only the fresh and the near ones are read out. */
@@ -70,8 +70,8 @@ void labels_draw(const Lens *lens, const Scene *scene) {
         const SceneSnake *snake = &scene->snakes[i];
         Images heads = lens_images(lens, snake->points[0], 60);
         for (int image = 0; image < heads.count; image++) {
-            if (snake == scene->own && scene->hunger < HUNGER_LOW) {
-                draw_hunger_ring(lens, scene->hunger, heads.at[image]);
+            if (snake == scene->own && hunger_reserve(scene) < RESERVE_LOW) {
+                draw_hunger_ring(lens, hunger_reserve(scene), heads.at[image]);
             }
             draw_name(lens, scene, snake, heads.at[image]);
         }

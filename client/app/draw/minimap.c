@@ -16,7 +16,9 @@ static void draw_view(Canvas *canvas, const Scene *scene, Rect map) {
     for (int y = -laps; y <= laps; y++) {
         for (int x = -laps; x <= laps; x++) {
             Rect image = {view.x + (float)x * map.w, view.y + (float)y * map.h, view.w, view.h};
-            draw_rect(canvas, image, color_fade(COLOR_TEXT, 0.15F));
+            if (rect_has_area(rect_overlap(image, map))) {
+                draw_outline(canvas, image, 4, 1, color_fade(COLOR_TEXT, 0.45F));
+            }
         }
     }
     canvas_pop_clip(canvas);

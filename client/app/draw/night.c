@@ -34,7 +34,7 @@ static void draw_darkness(const Lens *lens, Point lantern, Color color) {
         for (int column = 0; column < 3; column++) {
             Rect cell = {xs[column], ys[row], xs[column + 1] - xs[column], ys[row + 1] - ys[row]};
             bool is_middle = row == 1 && column == 1;
-            if (cell.w > 0 && cell.h > 0) {
+            if (rect_has_area(cell)) {
                 canvas_blit(lens->canvas,
                             is_middle ? pool : region_part(pool, 0, 0, 0.0625F, 0.0625F), cell,
                             color);

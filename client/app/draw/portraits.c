@@ -47,7 +47,8 @@ static void draw_wriggle(const Lens *lens, Wriggle wriggle) {
                         .seconds_since_meal = INFINITY};
     SnakeDetail detail = {.step = 4, .halved = true, .casts_shadow = true, .girth = 1};
     snake_draw_shadow(lens, &snake, detail);
-    snake_draw(lens, &snake, detail);
+    snake_draw_body(lens, &snake, detail);
+    snake_draw_head(lens, &snake, detail);
 }
 
 void draw_skin_preview(Canvas *canvas, Rect box, uint32_t skin, double seconds) {

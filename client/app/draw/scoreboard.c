@@ -23,13 +23,24 @@ static void draw_row(Canvas *canvas, Rect row, uint32_t rank, const SceneRank *e
     hud_draw_player(canvas, (Point){row.x + 31, y}, name, entry->player);
 }
 
-static bool lists_own(const Scene *scene) {
+/* The ranks come once a second, but the player's own score at once, so it may have climbed.
+   Returns whether the player is among them. */
+static bool current_ranks(const Scene *scene, SceneRank ranks[TOP_PLAYERS_MAX]) {
+    bool goes_by_score = scene->rules->mode != MODE_SURVIVAL;
+    bool lists_own = false;
     for (uint32_t i = 0; i < scene->top_count; i++) {
-        if (scene->top[i].is_own) {
-            return true;
+        SceneRank entry = scene->top[i];
+        uint32_t place = i;
+        if (entry.is_own) {
+            lists_own = true;
+            entry.score = SDL_max(entry.score, scene->score);
+            for (; goes_by_score && place > 0 && ranks[place - 1].score < entry.score; place--) {
+                ranks[place] = ranks[place - 1];
+            }
         }
+        ranks[place] = entry;
     }
-    return false;
+    return lists_own;
 }
 
 void scoreboard_draw(const HudFrame *frame) {
@@ -37,13 +48,14 @@ void scoreboard_draw(const HudFrame *frame) {
     if (scene->top_count < 2) {
         return;
     }
-    bool adds_own = scene->own && scene->rank > 0 && !lists_own(scene);
+    SceneRank ranks[TOP_PLAYERS_MAX];
+    bool adds_own = !current_ranks(scene, ranks) && scene->own && scene->rank > 0;
     Rect plate = {frame->bounds.w - HUD_MARGIN - WIDTH, HUD_MARGIN, WIDTH,
                   2 * PADDING + ROW_HEIGHT * (float)(scene->top_count + adds_own)};
     hud_draw_plate(frame->canvas, plate);
     Rect row = {plate.x + 6, plate.y + PADDING, plate.w - 12, ROW_HEIGHT};
     for (uint32_t i = 0; i < scene->top_count; i++) {
-        draw_row(frame->canvas, row, i + 1, &scene->top[i]);
+        draw_row(frame->canvas, row, i + 1, &ranks[i]);
         row.y += ROW_HEIGHT;
     }
     if (adds_own) {

@@ -62,7 +62,7 @@ static Region middle_columns(Region disc) {
 
 /* Puts a quarter of the disc in each corner, and stretches its middle lines between them. */
 static void draw_sliced(Canvas *canvas, Rect rect, Disc disc, Color color) {
-    if (rect.w <= 0 || rect.h <= 0) {
+    if (!rect_has_area(rect)) {
         return;
     }
     float pixel = 1 / canvas_pixels_per_unit(canvas);
@@ -77,7 +77,7 @@ static void draw_sliced(Canvas *canvas, Rect rect, Disc disc, Color color) {
         for (int column = 0; column < 3; column++) {
             Rect cell = {xs[column], ys[row], xs[column + 1] - xs[column], ys[row + 1] - ys[row]};
             bool is_hole = disc.ring_width > 0 && row == 1 && column == 1;
-            if (cell.w > 0 && cell.h > 0 && !is_hole) {
+            if (rect_has_area(cell) && !is_hole) {
                 Region part =
                     region_part(whole, cuts[column], cuts[row], cuts[column + 1], cuts[row + 1]);
                 canvas_blit(canvas, part, cell, color);

@@ -121,7 +121,7 @@ static Color body_color(const Brush *brush, float along, float across) {
 static Color picture_color(const Brush *brush, float along, float across) {
     float outside = fabsf(across) - SKIN_RADIUS;
     float shade = unit_clamp(1 - outside / (SKIN_REACH - SKIN_RADIUS - 0.5F));
-    Color surround = color_fade(RGB(0x101408), 0.4F * shade * shade);
+    Color surround = color_fade(RGB(0x101408), 0.52F * shade * shade);
     return color_mix(body_color(brush, along, across), surround,
                      outside / fminf(brush->softness, 3.5F));
 }

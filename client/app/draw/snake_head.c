@@ -51,7 +51,7 @@ static void draw_shield(const Head *head) {
                  color_fade(color, 0.85F));
 }
 
-void snake_draw_head(const Lens *lens, const SceneSnake *snake, Point at, float girth) {
+static void draw_head(const Lens *lens, const SceneSnake *snake, Point at, float girth) {
     Head head = {lens->canvas, at, -snake->heading, lens->scale * girth};
     float size = HEAD_SPRITE_SIZE * head.scale;
     float gulp = sinf(unit_clamp(snake->seconds_since_meal / GULP_SECONDS) * HALF_TURN);
@@ -67,5 +67,12 @@ void snake_draw_head(const Lens *lens, const SceneSnake *snake, Point at, float 
     draw_eyes(&head, snake->gaze);
     if (snake->shielded) {
         draw_shield(&head);
+    }
+}
+
+void snake_draw_head(const Lens *lens, const SceneSnake *snake, SnakeDetail detail) {
+    Images heads = lens_images(lens, snake->points[0], HEAD_SPRITE_SIZE * detail.girth);
+    for (int i = 0; i < heads.count; i++) {
+        draw_head(lens, snake, heads.at[i], detail.girth);
     }
 }

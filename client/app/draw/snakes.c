@@ -240,13 +240,9 @@ void snake_draw_shadow(const Lens *lens, const SceneSnake *snake, SnakeDetail de
     }
 }
 
-void snake_draw(const Lens *lens, const SceneSnake *snake, SnakeDetail detail) {
+void snake_draw_body(const Lens *lens, const SceneSnake *snake, SnakeDetail detail) {
     draw_layer(lens, snake, detail, LAYER_SKIN);
     if (snake_glare(lens, snake, 0) > 0) {
         draw_layer(lens, snake, detail, LAYER_GLARE);
-    }
-    Images heads = lens_images(lens, snake->points[0], 40 * detail.girth);
-    for (int i = 0; i < heads.count; i++) {
-        snake_draw_head(lens, snake, heads.at[i], detail.girth);
     }
 }

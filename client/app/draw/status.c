@@ -40,8 +40,8 @@ static void draw_hunger(const HudFrame *frame, Rect plate) {
     Color color = COLOR_GOOD;
     Color caption_color = COLOR_MUTED;
     const char *caption = "HUNGER";
-    if (scene->own && hunger < HUNGER_LOW) {
-        bool critical = hunger < HUNGER_CRITICAL;
+    if (hunger_reserve(scene) < RESERVE_LOW) {
+        bool critical = hunger_reserve(scene) < RESERVE_CRITICAL;
         caption_color = critical ? COLOR_DANGER : COLOR_WARNING;
         color = color_mix(caption_color, COLOR_WHITE, 0.4F * hud_pulse(frame, critical ? 2.5F : 1));
         caption = critical ? "STARVING! EAT NOW" : "HUNGRY! CATCH A MOUSE";
