@@ -21,23 +21,33 @@ def rows(data_dir, sql):
 
 
 class Data(harness.TestCase):
-    def test_after_kill_9_every_saved_result_is_there(self):
-        draw = random.Random(9)
+    def play_and_kill(self, data_dir, delay):
+        """Returns the rounds that were logged as saved."""
+        server = self.server(data_dir=data_dir,
+                             settings={**SHORT_ROUNDS, "room.long.round_seconds": 600})
+        swarms = [self.swarm(server.address), self.swarm(server.address, "--room", "long")]
+        server.wait_for_log("result saved")
+        harness.wait_for(lambda: list(data_dir.glob("replays/*long.rsr")), "an unfinished replay")
+        time.sleep(delay)
+        server.stop(signal.SIGKILL)
+        for swarm in swarms:
+            self.end_process(swarm.process)
+        return set(map(int, re.findall(r"result saved round=(\d+)", server.log)))
+
+    def test_after_kill_9_every_saved_result_is_there_and_the_replays_play(self):
         data_dir = self.folder()
         saved = set()
-        for _ in range(3):
-            server = self.server(data_dir=data_dir, settings=SHORT_ROUNDS)
-            swarm = self.swarm(server.address, clients=2)
-            server.wait_for_log("result saved")
-            time.sleep(draw.choice([0, 0.99, draw.random()]))  # rounds end once a second
-            server.stop(signal.SIGKILL)
-            self.end_process(swarm.process)
-            saved |= set(map(int, re.findall(r"result saved round=(\d+)", server.log)))
+        for delay in (random.Random(9).random(), 0, 0.99):  # a round ends each second
+            saved |= self.play_and_kill(data_dir, delay)
 
         self.assertEqual(rows(data_dir, "PRAGMA integrity_check"), [("ok",)])
         self.assertGreaterEqual(len(saved), 3)
         stored = {row[0] for row in rows(data_dir, "SELECT round_id FROM results")}
         self.assertLessEqual(saved, stored)
+        for replay in data_dir.glob("replays/*.rsr"):
+            played = harness.run("ratsnake-sim", "trace", replay)
+            self.assertEqual(played.returncode, 0, played.stderr)
+            self.assertIn("Swarm 1", played.stdout)
         self.assertIn("Swarm 1", [entry["name"] for entry in
                                   self.server(data_dir=data_dir).get("/v1/leaderboard")])
 
