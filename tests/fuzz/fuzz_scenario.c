@@ -35,5 +35,6 @@ void fuzz_one(Bytes input) {
 /* scripts/fuzz adds every file of tests/scenarios. */
 void fuzz_write_seeds(void) {
     seed_write(bytes_of_text("\xEF\xBB\xBF[Match]\r\n  Ticks = \"2\" ; short\r\n[snake.a]\r\n"
-                             "join = 1\r\nleave = 2\r\n[expect]\r\na.x@1 = 0 ~ 9999\r\n"));
+                             "bot = griefer\r\nskill = 50\r\njoin = 1\r\nleave = "
+                             "2\r\n[expect]\r\na.x@1 = 0 ~ 9999\r\n"));
 }

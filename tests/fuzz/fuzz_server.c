@@ -7,7 +7,10 @@
 /* The first piece's tag is the rig's variant. Every later one is a step and a peer. */
 typedef enum Step { JOIN, GREET, CONTROL, INPUT, RUN, CUT, WAIT, STEP_COUNT } Step;
 
-enum { TICKS_MAX = 200, JOINS_MAX = 12, JOIN_ROOM = 1, JOIN_PASSWORD = 2, JOIN_SPECTATE = 4 };
+/* Ticks are what an input costs, so all but one value of a RUN make it short. */
+enum { TICKS_MAX = 200, SHORT_RUN = 8, JOINS_MAX = 8 };
+
+enum { JOIN_ROOM = 1, JOIN_PASSWORD = 2, JOIN_SPECTATE = 4 };
 
 #define TAG(step, peer) ((step)*RIG_CLIENTS + (peer))
 
@@ -36,7 +39,8 @@ static void take_step(Rig *rig, Budget *budget, uint8_t tag, Bytes body) {
     } else if (step == CONTROL || step == INPUT) {
         rig_send_sealed(rig, peer, step == INPUT ? CHANNEL_STATE : CHANNEL_CONTROL, body);
     } else if (step == RUN) {
-        uint32_t ticks = min_u32(bytes_at(body, 0), budget->ticks);
+        uint8_t wish = bytes_at(body, 0);
+        uint32_t ticks = min_u32(wish == TICKS_MAX ? wish : wish % SHORT_RUN, budget->ticks);
         budget->ticks -= ticks;
         rig_run(rig, ticks);
     } else if (step == CUT) {
@@ -112,7 +116,7 @@ void fuzz_write_seeds(void) {
         seed_add_byte_piece(TAG(RUN, 0), 4);
         seed_play();
         seed_add_byte_piece(TAG(CUT, RIG_CLIENTS - 1), 0);
-        seed_add_byte_piece(TAG(RUN, 0), variant == 0 ? TICKS_MAX : 4);
+        seed_add_byte_piece(TAG(RUN, 0), variant % 4 == 0 ? TICKS_MAX : 4);
         SEED_MESSAGE(0, LEAVE, leave, empty);
         seed_add_byte_piece(TAG(WAIT, 0), variant * 10);
         seed_finish();

@@ -51,6 +51,20 @@ static uint32_t list_leaders(void *rig, Mode mode, LeaderboardEntry *entries) {
     return 1;
 }
 
+static void drop_chunk(void *context, const ReplayChunk *chunk) {
+    (void)context, (void)chunk;
+}
+
+static void drop_replay(void *context) {
+    (void)context;
+}
+
+static bool open_replay(void *rig, const char *room, ReplaySink *sink) {
+    (void)rig, (void)room;
+    *sink = (ReplaySink){NULL, drop_chunk, drop_replay};
+    return true;
+}
+
 static void client_opens(void *context) {
     const RigPeer *peer = context;
     post(peer->rig, (RigMail){.kind = OPENING, .peer = peer->id}, NULL);
@@ -114,11 +128,14 @@ static void choose_settings(ServerSettings *settings, unsigned variant) {
     settings->max_players = tight ? 3 : RIG_CLIENTS;
     settings->max_per_address = tight;
     settings->idle_seconds = tight;
+    settings->record = tight;
     settings->results_seconds = 1;
     settings->rules.mode = (int32_t)(variant % MODE_COUNT);
     settings->rules.seats = tight ? 1 : 3;
     settings->rules.bots = tight ? 0 : 2;
     settings->rules.round_seconds = 2;
+    settings->rules.hunger_seconds = FIXED_MILLI(1200);
+    settings->rules.respawn_seconds = FIXED_MILLI(200);
     settings->rules.max_length = FIXED(600);
 
     RoomSettings *room = &settings->rooms[settings->room_count++];
@@ -131,12 +148,12 @@ Rig *rig_create(unsigned variant) {
     static ServerSettings settings;
     choose_settings(&settings, variant);
     Rig *rig = memory_new(1, sizeof *rig);
-    ServerDef def = {
-        .settings = &settings,
-        .hooks = {rig, server_sends, server_closes, check_notice, .leaderboard = list_leaders},
-        .identity = key_pair_generate(),
-        .seed = variant,
-        .first_tick = UINT32_MAX - 10};
+    ServerDef def = {.settings = &settings,
+                     .hooks = {rig, server_sends, server_closes, check_notice,
+                               .leaderboard = list_leaders, .open_replay = open_replay},
+                     .identity = key_pair_generate(),
+                     .seed = variant,
+                     .first_tick = UINT32_MAX - 10};
     rig->server = server_create(&def);
     return rig;
 }

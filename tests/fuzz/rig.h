@@ -32,7 +32,8 @@ struct Rig {
     void (*overhear)(Channel channel, Bytes message);
 };
 
-/* The variant picks the mode and the limits. Rounds are short, so that an input can outlast one. */
+/* The variant picks the mode and the limits. Lives and rounds are short, so an input outlasts them.
+ */
 Rig *rig_create(unsigned variant);
 void rig_destroy(Rig *rig);
 
