@@ -1,0 +1,31 @@
+# The server alone, with its libraries and no shell. From the top of the repository:
+#   docker build -f deploy/Dockerfile -t ratsnake-server .
+
+# Any image with apt and the packages of Debian 12 or later. Only the build runs in it.
+ARG BASE_IMAGE=debian:bookworm-slim
+
+FROM ${BASE_IMAGE} AS build
+WORKDIR /source
+COPY scripts/install-packages scripts/
+COPY scripts/packages/server scripts/packages/
+RUN scripts/install-packages server
+COPY . .
+RUN cmake --preset server && cmake --build --preset server --target ratsnake-server
+RUN deploy/gather-image build/server-only/bin/ratsnake-server /image \
+    && install -d -m 775 /volume/data
+
+FROM scratch
+LABEL org.opencontainers.image.title="ratsnake-server" \
+      org.opencontainers.image.description="The server of Ratsnake, a game of snakes that hunt mice"
+COPY --from=build /image/ /
+
+# Group 0 may write too, since that is the group of a container started with only a uid.
+COPY --from=build --chown=65532:0 /volume/ /
+USER 65532:65532
+ENV PATH=/usr/bin RATSNAKE_SERVER_DATA_DIR=/data
+WORKDIR /data
+VOLUME /data
+EXPOSE 7287/udp
+HEALTHCHECK --interval=15s --timeout=5s --start-period=5s \
+    CMD ["/usr/bin/ratsnake-server", "--healthcheck"]
+ENTRYPOINT ["/usr/bin/ratsnake-server"]

@@ -1,0 +1,63 @@
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: ratsnake
+spec:
+  replicas: 2
+  scheduling: Packed
+  template:
+    spec:
+      ports:
+        - name: game
+          portPolicy: Dynamic
+          containerPort: 7287
+          protocol: UDP
+      health:
+        initialDelaySeconds: 10
+        periodSeconds: 5
+        failureThreshold: 3
+      counters:
+        # The server keeps both numbers up to date. The autoscaler plans with this capacity, so
+        # keep it equal to max_players.
+        players:
+          count: 0
+          capacity: 256
+      template:
+        metadata:
+          annotations:
+            prometheus.io/scrape: "true"
+            prometheus.io/port: "7288"
+        spec:
+          # Otherwise a Service's variables could pass for settings.
+          enableServiceLinks: false
+          containers:
+            - name: server
+              image: ratsnake-server # kustomization.yaml says where it is
+              env:
+                - name: RATSNAKE_SERVER_MAX_PLAYERS
+                  value: "256"
+                - name: RATSNAKE_ADMIN_BIND
+                  value: 0.0.0.0
+                - name: RATSNAKE_LOG_FORMAT
+                  value: json
+              resources:
+                # No CPU limit: throttling would make ticks late.
+                requests:
+                  cpu: 250m
+                  memory: 64Mi
+                limits:
+                  memory: 256Mi
+              securityContext:
+                runAsNonRoot: true
+                readOnlyRootFilesystem: true
+                allowPrivilegeEscalation: false
+                capabilities:
+                  drop: [ALL]
+                seccompProfile:
+                  type: RuntimeDefault
+              volumeMounts:
+                - name: data
+                  mountPath: /data
+          volumes:
+            - name: data
+              emptyDir: {}

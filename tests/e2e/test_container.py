@@ -1,0 +1,122 @@
+"""What a container asks of the server, and whether the files of deploy/ agree with it."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import unittest
+
+import harness
+from harness import ROOT
+
+DEPLOY = ROOT / "deploy"
+AS_PID_1 = ["unshare", *([] if os.getuid() == 0 else ["--map-root-user"]),
+            "--pid", "--fork", "--kill-child", "--mount-proc"]
+STRANGER = 54321  # a uid with no name and no home
+
+
+def can_be_pid_1():
+    return subprocess.run([*AS_PID_1, "true"], capture_output=True).returncode == 0
+
+
+def defaults():
+    return harness.run("ratsnake-server", "--print-config").stdout
+
+
+class ProcessTest(harness.TestCase):
+    @unittest.skipUnless(can_be_pid_1(), "this system gives no PID namespace")
+    def test_sigterm_to_pid_1_tells_the_players_finishes_the_replay_and_exits_0(self):
+        server = self.server(wrapper=AS_PID_1, settings={"server.record": "on"})
+        children = subprocess.check_output(["pgrep", "--parent", str(server.process.pid)])
+        pid = int(children)
+        swarm = self.swarm(server.address, clients=2)
+        server.wait_for_players(2)
+        server.wait_for_ticks(30)
+
+        os.kill(pid, signal.SIGTERM)
+        self.assertEqual(server.wait(), 0, server.log)
+        self.assertIn("The server is shutting down.", swarm.wait()["errors"])
+        [replay] = server.data_dir.glob("replays/*.rsr")
+        verdict = harness.run("ratsnake-sim", "verify", replay)
+        self.assertEqual((verdict.returncode, verdict.stderr), (0, ""), verdict.stdout)
+
+    @unittest.skipUnless(os.getuid() == 0, "only root can take another uid")
+    def test_any_uid_works_and_is_named_when_the_volume_is_not_its_own(self):
+        # The build may lie in a folder that a stranger cannot enter.
+        folder = self.folder()
+        folder.chmod(0o755)
+        program = shutil.copy(harness.program("ratsnake-server"), folder)
+        volume = folder / "volume"
+        volume.mkdir(0o755)
+        command = [program, "--bind", "127.0.0.1", "--port", "0", "--set", "admin.port=0"]
+        options = {"user": STRANGER, "group": STRANGER, "extra_groups": [], "cwd": "/",
+                   "env": {"RATSNAKE_SERVER_DATA_DIR": str(volume)}, "text": True}
+
+        refusal = subprocess.run(command, capture_output=True, timeout=harness.PATIENCE, **options)
+        self.assertEqual(refusal.returncode, 1)
+        self.assertIn(str(volume), refusal.stderr)
+        self.assertIn(f"uid {STRANGER}", refusal.stderr)
+
+        os.chown(volume, STRANGER, STRANGER)
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, **options)
+        self.addCleanup(self.end_process, process)
+        ready = next(line for line in process.stdout if "listening on" in line)
+        self.assert_played_cleanly(self.swarm(ready.split()[-1], seconds=1).wait())
+        subprocess.run([*command, "--healthcheck"], capture_output=True, check=True, **options)
+        process.terminate()
+        self.assertEqual(process.wait(harness.PATIENCE), 0)
+
+
+class FilesTest(harness.TestCase):
+    def setUp(self):
+        self.port, self.admin_port = re.findall(r"^port = (\d+)$", defaults(), re.M)
+
+    def test_every_documented_docker_run_publishes_the_port_as_udp(self):
+        pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+        text = "\n".join(page.read_text() for page in pages).replace("\\\n", " ")
+        commands = re.findall(r"docker run (?!--rm )[^`\n]*ratsnake[^`\n]*", text)
+        self.assertTrue(commands)
+        for command in commands:
+            self.assertRegex(command, rf"-p \d+:{self.port}/udp |--network host ")
+
+    def test_the_image_compose_and_the_fleet_use_the_servers_ports(self):
+        self.assertIn(f"EXPOSE {self.port}/udp\n", (DEPLOY / "Dockerfile").read_text())
+        self.assertIn(f':{self.port}/udp"', (DEPLOY / "compose.yaml").read_text())
+        self.assertRegex((DEPLOY / "agones/fleet.yaml").read_text(),
+                         rf"containerPort: {self.port}\s+protocol: UDP")
+        self.assertIn(f"server:{self.admin_port}",
+                      (DEPLOY / "prometheus/prometheus.yml").read_text())
+
+    def test_the_server_accepts_every_setting_that_is_shipped(self):
+        setting = r"(RATSNAKE_[A-Z_]+)(?:=|: |\n +value: )\"?([^\s\"]+)"
+        config = {"RATSNAKE_CONFIG": str(DEPLOY / "config/server.ini")}
+        for name in "Dockerfile", "compose.yaml", "agones/fleet.yaml":
+            variables = dict(re.findall(setting, (DEPLOY / name).read_text()))
+            self.assertTrue(variables, name)
+            result = harness.run("ratsnake-server", "--check-config", env={**variables, **config})
+            self.assertEqual(result.returncode, 0, f"{name}: {result.stderr}")
+
+    def test_alerts_and_the_manual_name_only_metrics_that_exist(self):
+        text = (DEPLOY / "prometheus/alerts.yml").read_text()
+        text += (ROOT / "docs/operating.md").read_text()
+        named = set(re.findall(r"\bratsnake_\w+", text))
+        self.assertTrue(named)
+        self.assertEqual(named - set(self.server().metrics()), set())
+
+    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "dpkg-dev is not installed")
+    def test_the_package_has_valid_settings_and_starts_nothing(self):
+        project = self.folder()  # so that build/packages is left alone
+        for name in "CMakeLists.txt", "LICENSE", "deploy", "docs", "scripts":
+            (project / name).symlink_to(ROOT / name)
+        package = subprocess.check_output([project / "scripts/package-server", harness.BIN_DIR],
+                                          text=True).strip()
+        root = self.folder() / "root"
+        subprocess.run(["dpkg-deb", "--raw-extract", package, root], check=True)
+        printed = subprocess.check_output(
+            [root / "usr/bin/ratsnake-server", "--config", root / "etc/ratsnake/server.ini",
+             "--print-config"], text=True, env=harness.environment())
+        self.assertIn("data_dir = /var/lib/ratsnake\n", printed)
+        self.assertEqual(list(root.rglob("*.wants")), [])
+        self.assertNotRegex((root / "DEBIAN/postinst").read_text(),
+                            r"systemctl (enable|start|restart|preset)")
