@@ -95,6 +95,7 @@ void flow_resume(App *app, Mode mode) {
 void flow_join(App *app, const JoinPlan *plan) {
     char name[NAME_SIZE];
     enter(app, match_create_online(plan, flow_player(app, name)));
+    stack_push(&app->stack, &CONNECTING_SCREEN);
 }
 
 /* Returns its rank. */
@@ -189,6 +190,7 @@ void flow_advance_match(App *app, Microseconds elapsed) {
     if (match_failure(match)) {
         break_off(app, match_failure(match));
     } else if (match->scene && match->online && !was_shown) {
+        stack_pop_through(&app->stack, &CONNECTING_SCREEN);
         remember_server(app);
     } else if (match->scene && match->solo && !match->finished &&
                match->scene->results.top_count > 0) {

@@ -135,10 +135,11 @@ static void draw_notice(App *app) {
 
 static void show_top_screen(App *app, const Intent *intent) {
     Ui *ui = &app->ui;
+    WidgetId focus = ui->focus;
     ui_begin(ui, intent, (double)(app->now - app->started) / (double)SECONDS(1));
     app->stack.top->screen->show(app, app->stack.top->state);
     ui_end(ui);
-    app->stack.fresh = false;
+    app->stack.fresh = app->stack.fresh && ui->focus != focus;
     SDL_ShowCursor(intent->device == DEVICE_MOUSE || !app->input.was_steering);
     window_set_text_area(&app->window, ui->wants_text ? &ui->text_area : NULL);
 }

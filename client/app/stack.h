@@ -30,7 +30,7 @@ typedef struct Stack {
     Layer *top;
     Layer *shown;
     Layer *popped; /* they live until the frame ends, so a screen may pop itself and carry on */
-    bool fresh;    /* the top screen has not been drawn, so it cannot take input yet */
+    bool fresh;    /* the top screen has not been drawn with its focus, so input has to wait */
 } Stack;
 
 /* Returns the new screen's state. */

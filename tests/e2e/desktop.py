@@ -75,10 +75,12 @@ class Game:
         self.size = size
         return self
 
-    def wait_for_screen(self, name):
+    def screen(self):
         """The window's title names the screen. The title screen has no name."""
-        title = f"{name} - Ratsnake" if name else "Ratsnake"
-        harness.wait_for(lambda: self._ask("getwindowname", self.window) == title, title)
+        return self._ask("getwindowname", self.window).removesuffix("Ratsnake").removesuffix(" - ")
+
+    def wait_for_screen(self, name):
+        harness.wait_for(lambda: self.screen() == name, f"the screen {name!r}")
 
     def press(self, *keys):
         self.display.xdotool("key", *keys)

@@ -19,7 +19,7 @@ class Steering(desktop.TestCase):
         self.host = self.server(settings=OPEN_FIELD)
         self.player = self.game(self.host.invite, "--name", "Ada")
         self.assertEqual(self.host.wait_for_players(1)[0]["name"], "Ada")
-        self.host.wait_for_ticks(30)
+        self.player.wait_for_screen("Match")
 
     def angle(self):
         return self.host.get("/v1/players")[0]["angle"]

@@ -16,7 +16,7 @@ static void add_known(Browser *browser, const KnownServers *known, bool favourit
         if (server->favourite == favourites &&
             invite_parse(server->invite, &entry.invite, &(Error){0})) {
             words_clean_line(entry.name, sizeof entry.name, server->name);
-            entry.lookup = lookup_start(&entry.invite, invite_resolve);
+            entry.lookup = lookup_start(&entry.invite);
             browser->entries[browser->count++] = entry;
         }
     }

@@ -9,7 +9,6 @@ struct Lookup {
     SDL_atomic_t owners;
     SDL_atomic_t state; /* the thread writes the rest before it */
     Invite invite;
-    Resolver resolve;
     NetAddress address;
     Error error;
 };
@@ -22,15 +21,15 @@ void lookup_release(Lookup *lookup) {
 
 static int look_up(void *context) {
     Lookup *lookup = context;
-    bool found = lookup->resolve(&lookup->invite, &lookup->address, &lookup->error);
+    bool found = invite_resolve(&lookup->invite, &lookup->address, &lookup->error);
     SDL_AtomicCAS(&lookup->state, LOOKUP_PENDING, found ? LOOKUP_FOUND : LOOKUP_FAILED);
     lookup_release(lookup);
     return 0;
 }
 
-Lookup *lookup_start(const Invite *invite, Resolver resolve) {
+Lookup *lookup_start(const Invite *invite) {
     Lookup *lookup = memory_new(1, sizeof *lookup);
-    *lookup = (Lookup){.owners = {2}, .invite = *invite, .resolve = resolve};
+    *lookup = (Lookup){.owners = {2}, .invite = *invite};
     SDL_Thread *thread = SDL_CreateThread(look_up, "lookup", lookup);
     if (thread) {
         SDL_DetachThread(thread);

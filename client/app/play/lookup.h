@@ -7,10 +7,7 @@ typedef struct Lookup Lookup;
 
 typedef enum LookupState { LOOKUP_PENDING, LOOKUP_FOUND, LOOKUP_FAILED } LookupState;
 
-/* invite_resolve, or a test's stand-in. */
-typedef bool (*Resolver)(const Invite *invite, NetAddress *address, Error *error);
-
-Lookup *lookup_start(const Invite *invite, Resolver resolve);
+Lookup *lookup_start(const Invite *invite);
 
 /* Sets the address once it is found, or the error once it has failed. */
 LookupState lookup_poll(Lookup *lookup, NetAddress *address, Error *error);

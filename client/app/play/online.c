@@ -49,7 +49,7 @@ Online *online_create(const Invite *invite, ClientDef def) {
     def.link = (ClientLink){online, open_link, send_to_server, close_link};
     def.server_fingerprint = invite->fingerprint[0] != '\0' ? invite->fingerprint : NULL;
     online->client = client_create(&def);
-    online->lookup = lookup_start(invite, invite_resolve);
+    online->lookup = lookup_start(invite);
     return online;
 }
 

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "server/core/server.h"
+#include "sim/inspect.h"
 
 #define ADVANCE_MAX MILLISECONDS(250)
 
@@ -30,6 +31,8 @@ struct Solo {
     Microseconds now;
     uint64_t ticks;
     ReplayFolder *replays;
+    bool resuming;      /* until the client has its first snapshot */
+    const World *world; /* as of the last tick */
 };
 
 static Mail *post(Solo *solo, bool for_server, MailKind kind, size_t size) {
@@ -79,6 +82,27 @@ static bool open_replay(void *context, const char *room, ReplaySink *sink) {
     return true;
 }
 
+static void note_world(void *context, Tick tick, World *world, Events events) {
+    (void)tick;
+    (void)events;
+    ((Solo *)context)->world = world;
+}
+
+/* A new client would go straight on, but the run may have been saved in the middle of a turn. */
+static void hand_over_target(Solo *solo) {
+    const Snapshot *first = client_newest_snapshot(solo->client);
+    if (!first) {
+        return;
+    }
+    solo->resuming = false;
+    for (uint32_t seat = 0; seat < rules_seats(world_rules(solo->world)); seat++) {
+        SnakeInfo snake = world_inspect_snake(solo->world, (Seat)seat);
+        if (snake.alive && snake.player == first->view.self.player) {
+            steering_set_target(client_steering(solo->client), snake.target);
+        }
+    }
+}
+
 static void hand_to_server(Solo *solo, const Mail *mail) {
     if (mail->kind == MAIL_OPENED) {
         server_peer_connected(solo->server, THE_PEER, 0, solo->now);
@@ -95,6 +119,9 @@ static void hand_to_client(Solo *solo, const Mail *mail) {
         client_link_opened(solo->client, solo->now);
     } else if (mail->kind == MAIL_PACKET) {
         client_link_received(solo->client, mail->channel, mail->packet, mail->size, solo->now);
+        if (solo->resuming) {
+            hand_over_target(solo);
+        }
     } else {
         client_link_lost(solo->client, NULL, solo->now);
     }
@@ -135,6 +162,7 @@ static Server *create_server(Solo *solo, const SoloDef *def) {
         .hooks = {.context = solo,
                   .send = server_sends,
                   .close = server_closes,
+                  .stepped = note_world,
                   .open_replay = def->replays ? open_replay : NULL},
         .identity = key_pair_generate(),
         .seed = def->seed,
@@ -150,6 +178,7 @@ Solo *solo_create(const SoloDef *def, Error *error) {
     }
     Solo *solo = memory_new(1, sizeof *solo);
     solo->replays = def->replays;
+    solo->resuming = def->saved != NULL;
     solo->server = create_server(solo, def);
     ClientDef client = def->client;
     client.link = (ClientLink){solo, client_opens, client_sends, client_closes};
@@ -159,8 +188,10 @@ Solo *solo_create(const SoloDef *def, Error *error) {
         solo_destroy(solo);
         return NULL;
     }
-    client_update(solo->client, solo->now);
-    deliver_mail(solo);
+    /* Joining takes a few ticks, which need not show as empty frames. */
+    while (!client_newest_snapshot(solo->client) && solo->ticks < TICKS_PER_SECOND) {
+        solo_advance(solo, SECONDS(1) / TICKS_PER_SECOND);
+    }
     return solo;
 }
 

@@ -18,6 +18,7 @@ typedef struct HostChoices {
 typedef struct Hosted {
     JoinPlan plan;
     bool copied;
+    bool wants_to_play; /* it may be pressed before the server is ready */
 } Hosted;
 
 static void join_own_game(App *app, Hosted *hosted, const Invite *invite) {
@@ -63,13 +64,15 @@ static void show_hosted(App *app, void *state) {
     }
     /* Not on Escape: one press too many must not throw everybody out. */
     bool stops = ui_button(ui, cut_left(&page.footer, PAGE_BUTTON_WIDTH), "Stop hosting");
-    bool plays = ui_main_button(ui, cut_right(&page.footer, PAGE_BUTTON_WIDTH), "Play", NULL);
+    hosted->wants_to_play |=
+        ui_main_button(ui, cut_right(&page.footer, PAGE_BUTTON_WIDTH), "Play", NULL);
     if (hosting_failure(app->hosting)) {
         stack_pop(&app->stack);
         message_show(app, "Could not host", hosting_failure(app->hosting));
     } else if (stops) {
         stack_pop(&app->stack);
-    } else if (plays && invite) {
+    } else if (hosted->wants_to_play && invite) {
+        hosted->wants_to_play = false;
         join_own_game(app, hosted, invite);
     }
 }

@@ -8,28 +8,16 @@
 
 typedef struct MatchScreen {
     Lessons lessons;
-    uint32_t steers_when_held;
+    bool has_begun;
+uint32_t steers_when_held;
 } MatchScreen;
 
 static void enter(App *app, void *state) {
     MatchScreen *screen = state;
     Match *match = app->match;
     screen->steers_when_held = app->input.steers;
-    if (match->solo && !match_is_watching(match)) {
-        match->ready_seconds = fmaxf(match->ready_seconds, READY_AFTER_PAUSE_SECONDS);
-    }
-}
-
-static void show_connecting(App *app) {
-    const Invite *invite = &app->match->joined.invite;
-    Page page = page_begin(app, "Connecting", 520, page_height_for(30));
-    draw_textf(app->ui.canvas, left_of(page.body, 0), style_body(page.body.w), "%s:%u",
-               invite->host, invite->port);
-    draw_arc(app->ui.canvas, right_of(page.heading, 18), 14, 4,
-             (float)fmod(app_animation_seconds(app), 1) * FULL_TURN, 4.4F, COLOR_ACCENT);
-    if (ui_button(&app->ui, cut_right(&page.footer, 140), "Cancel") || page_wants_back(app)) {
-        flow_leave_match(app, false);
-    }
+    if (screen->has_begun && match->solo && !match_is_watching(match)) { match->ready_seconds = fmaxf(match->ready_seconds, READY_AFTER_PAUSE_SECONDS); }
+screen->has_begun = true;
 }
 
 static void show_get_ready(App *app, const MatchScreen *screen) {
@@ -100,9 +88,6 @@ static void show(App *app, void *state) {
     MatchScreen *screen = state;
     const Match *match = app->match;
     if (!match->scene) {
-        if (match->online) {
-            show_connecting(app);
-        }
         return;
     }
     if (match->ready_seconds > 0) {

@@ -5,11 +5,6 @@
 
 #define WIDTH 600.0F
 
-typedef struct Message {
-    const char *heading;
-    char text[ERROR_TEXT_MAX];
-} Message;
-
 static void show(App *app, void *state) {
     const Message *message = state;
     TextStyle style = style_body(WIDTH - 64);

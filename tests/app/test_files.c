@@ -1,0 +1,252 @@
+/* The player's files. The samples of tests/formats are never written again. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "client/app/play/solo.h"
+#include "client/app/store/identity.h"
+#include "client/app/store/saves.h"
+#include "client/app/store/servers.h"
+#include "client/app/store/settings.h"
+#include "tests/app/home.h"
+
+#define SETTINGS "config/ratsnake/settings.ini"
+#define SAVE "data/ratsnake/waves.save"
+
+static Notices notices;
+static Store store;
+
+static int set_up(void **state) {
+    home_set_up(state);
+    notices = (Notices){0};
+    store = store_open(&notices);
+    return 0;
+}
+
+static void expect_notice(const char *words) {
+    assert_int_equal(notices.count, 1);
+    if (!strstr(notices.items[0].text, words)) {
+        fail_msg("\"%s\" does not say \"%s\"", notices.items[0].text, words);
+    }
+}
+
+static void expect_file(const char *name, const void *bytes, size_t size) {
+    size_t found_size;
+    char *found = home_read(name, &found_size);
+    assert_int_equal(found_size, size);
+    assert_memory_equal(found, bytes, size);
+    free(found);
+}
+
+TEST(any_name_and_any_key_survive_saving) {
+    const char *const names[] = {" spaced ",     "a ; b # c", "\"quoted\"",
+                                 "it's \"x\" ;", "[蛇]=",     ""};
+    Settings settings = settings_default();
+    for (size_t i = 0; i < 6; i++) {
+        strcpy(settings.name, names[i]);
+        settings_save(&store, &settings);
+        assert_string_equal(settings_load(&store).name, names[i]);
+    }
+    for (SDL_Scancode key = SDL_SCANCODE_Z; key <= SDL_SCANCODE_KP_PERIOD; key++) {
+        if (key_can_be_bound(key)) {
+            bindings_assign(&settings.bindings, key % ACTION_COUNT, key % 3 % 2, key);
+            settings_save(&store, &settings);
+            Settings loaded = settings_load(&store);
+            assert_true(settings_equal(&loaded, &settings));
+        }
+    }
+    assert_int_equal(notices.count, 0);
+}
+
+TEST(a_key_that_is_taken_swaps_with_the_old_one) {
+    Bindings bindings = bindings_default();
+    bindings_assign(&bindings, ACTION_UP, 0, SDL_SCANCODE_Q);
+    assert_int_equal(bindings_action(&bindings, SDL_SCANCODE_Q), ACTION_UP);
+    assert_int_equal(bindings_action(&bindings, SDL_SCANCODE_W), ACTION_TURN_LEFT);
+}
+
+TEST(settings_read_the_same_however_an_editor_saved_them) {
+    home_write_text(SETTINGS, "\xEF\xBB\xBF[Player]\r\n  NAME = \"Ada\"\r\n[display]\r\n"
+                              "\tfull_screen=Yes ; big\r\n[KEYS]\r\nUp = i");
+    Settings settings = settings_load(&store);
+    assert_string_equal(settings.name, "Ada");
+    assert_true(settings.full_screen);
+    assert_int_equal(settings.bindings.keys[ACTION_UP][0], SDL_SCANCODE_I);
+    assert_int_equal(notices.count, 0);
+}
+
+TEST(damaged_settings_are_set_aside_and_reported_and_their_good_lines_kept) {
+    const char *text = "[sound]\neffects = loud\nmusic = 15\n";
+    home_write_text(SETTINGS, text);
+    Settings settings = settings_load(&store);
+    assert_int_equal(settings.music_volume, 15);
+    assert_int_equal(settings.effects_volume, settings_default().effects_volume);
+    expect_notice("settings.ini:2: sound.effects");
+    expect_file(SETTINGS ".damaged-1", text, strlen(text));
+
+    assert_int_equal(settings_load(&store).music_volume, 15);
+    assert_int_equal(notices.count, 1);
+}
+
+TEST(a_second_damaged_file_does_not_replace_the_first) {
+    home_write(SETTINGS, "\0\xFF\1", 3);
+    settings_load(&store);
+    home_write_text(SETTINGS, "[file]\nformat = 2\n");
+    settings_load(&store);
+    expect_file(SETTINGS ".damaged-1", "\0\xFF\1", 3);
+    assert_true(file_exists(home_path(SETTINGS ".damaged-2")));
+    assert_non_null(strstr(notices.items[1].text, "newer release"));
+}
+
+TEST(a_folder_that_cannot_be_made_is_a_notice) {
+    home_write_text("file", "");
+    setenv("XDG_CONFIG_HOME", home_path("file"), 1);
+    store = store_open(&notices);
+    Settings settings = settings_load(&store);
+    settings_save(&store, &settings);
+    expect_notice("Could not save");
+}
+
+TEST(without_an_absolute_xdg_path_files_go_under_the_home_directory) {
+    setenv("HOME", "/home/ada", 1);
+    setenv("XDG_CONFIG_HOME", "relative", 1);
+    unsetenv("XDG_DATA_HOME");
+    store = store_open(&notices);
+    assert_string_equal(store.folders[FOLDER_CONFIG], "/home/ada/.config/ratsnake");
+    assert_string_equal(store.folders[FOLDER_DATA], "/home/ada/.local/share/ratsnake");
+}
+
+TEST(the_identity_is_made_once_and_kept_private) {
+    KeyPair first = identity_load(&store);
+    KeyPair second = identity_load(&store);
+    assert_memory_equal(first.secret, second.secret, KEY_SIZE);
+    struct stat status;
+    assert_int_equal(stat(home_path("data/ratsnake/identity.key"), &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0600);
+}
+
+TEST(a_damaged_identity_is_set_aside) {
+    home_write_text("data/ratsnake/identity.key", "12ab");
+    identity_load(&store);
+    expect_notice("identity.key.damaged-1");
+    expect_file("data/ratsnake/identity.key.damaged-1", "12ab", 4);
+    assert_true(file_exists(home_path("data/ratsnake/identity.key")));
+}
+
+TEST(a_full_list_of_runs_drops_its_oldest_that_is_no_high_score) {
+    static char text[RUNS_MAX * 32];
+    size_t length = 0;
+    for (int i = 0; i < RUNS_MAX; i++) {
+        length += (size_t)sprintf(text + length, "[run]\nscore = %d\n", 1000 - i);
+    }
+    home_write_text("data/ratsnake/runs.ini", text);
+    Runs runs;
+    runs_add(&store, &runs, &(Run){.score = 5});
+    runs_load(&store, &runs);
+    assert_int_equal(runs.count, RUNS_MAX);
+    assert_int_equal(runs_ranked(&runs, 0, 0, 10)->score, 991);
+    assert_int_equal(runs_ranked(&runs, 0, 0, 11)->score, 989);
+    assert_int_equal(runs.items[RUNS_MAX - 1].score, 5);
+    assert_null(runs_ranked(&runs, MODE_WAVES, 0, 1));
+}
+
+TEST(recent_servers_make_way_and_favourites_stay_with_their_key) {
+    Invite favourite = {"den.example", 1, "0123456789abcdef0123456789abcdef"};
+    servers_set_favourite(&store, &favourite, true);
+    servers_remember(&store, &(Invite){"DEN.example", 1, ""}, "The Den");
+    for (uint16_t port = 2; port < 15; port++) {
+        servers_remember(&store, &(Invite){"other.example", port, ""}, "");
+    }
+    KnownServers known;
+    servers_load(&store, &known);
+    assert_int_equal(known.count, RECENT_SERVERS_MAX + 1);
+    assert_string_equal(known.items[0].invite, "other.example:14");
+    const KnownServer *last = &known.items[RECENT_SERVERS_MAX];
+    assert_string_equal(last->invite, "den.example:1/0123456789abcdef0123456789abcdef");
+    assert_string_equal(last->name, "The Den");
+}
+
+static void expect_save_set_aside(const char *bytes, size_t size) {
+    notices = (Notices){0};
+    home_write(SAVE, bytes, size);
+    assert_null(save_read(&store, MODE_WAVES).bytes);
+    expect_notice("waves.save.damaged-1");
+    expect_file(SAVE ".damaged-1", bytes, size);
+    assert_false(file_exists(home_path(SAVE)));
+    remove(home_path(SAVE ".damaged-1"));
+}
+
+TEST(a_save_that_is_cut_or_altered_anywhere_is_set_aside) {
+    save_write(&store, &(Save){{.mode = MODE_WAVES}, (uint8_t[]){1, 2, 3}, 3});
+    size_t size;
+    char *bytes = home_read(SAVE, &size);
+    for (size_t at = 0; at < size; at += 3) {
+        expect_save_set_aside(bytes, at);
+        bytes[at] ^= 1;
+        expect_save_set_aside(bytes, size);
+        bytes[at] ^= 1;
+    }
+    free(bytes);
+}
+
+TEST(the_stored_settings_of_format_1_still_read) {
+    home_copy_sample("settings-v1.ini", SETTINGS);
+    Settings settings = settings_load(&store);
+    assert_int_equal(notices.count, 0);
+    assert_string_equal(settings.name, "Zoë ; 蛇");
+    assert_int_equal(settings.skin, 12);
+    assert_int_equal(settings.dead_zone, 35);
+    assert_int_equal(settings.solo_mode, MODE_WAVES);
+    assert_int_equal(settings.solo_bots[MODE_WAVES], 3);
+    assert_true(settings.reduced_motion && settings.learned[LESSON_STEERING]);
+    assert_int_equal(settings.bindings.keys[ACTION_CHAT][0], SDL_SCANCODE_SEMICOLON);
+    assert_int_equal(settings.bindings.keys[ACTION_MENU][1], SDL_SCANCODE_UNKNOWN);
+}
+
+TEST(the_stored_identity_of_format_1_still_reads) {
+    home_copy_sample("identity-v1.key", "data/ratsnake/identity.key");
+    KeyPair identity = identity_load(&store);
+    char fingerprint[FINGERPRINT_TEXT_SIZE];
+    assert_string_equal(key_fingerprint(&identity.public_key, fingerprint),
+                        "21cb386c5715f2357524d0604a2c39b2");
+}
+
+TEST(the_stored_lists_of_format_1_still_read) {
+    home_copy_sample("runs-v1.ini", "data/ratsnake/runs.ini");
+    home_copy_sample("servers-v1.ini", "config/ratsnake/servers.ini");
+    Runs runs;
+    KnownServers known;
+    runs_load(&store, &runs);
+    servers_load(&store, &known);
+    assert_int_equal(notices.count, 0);
+    assert_int_equal(runs.count, 2);
+    const Run *run = &runs.items[0];
+    assert_true(run->mode == MODE_WAVES && run->difficulty == DIFFICULTY_HARD && run->wave == 6);
+    assert_true(run->score == 1840 && run->length == 1260 && run->cause == DEATH_MUSHROOM);
+    assert_true(runs.items[1].given_up);
+    assert_true(known.count == 2 && known.items[1].favourite);
+    assert_string_equal(known.items[1].name, "The Den");
+}
+
+#define FILE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, home_tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(any_name_and_any_key_survive_saving),
+        FILE_TEST(a_key_that_is_taken_swaps_with_the_old_one),
+        FILE_TEST(settings_read_the_same_however_an_editor_saved_them),
+        FILE_TEST(damaged_settings_are_set_aside_and_reported_and_their_good_lines_kept),
+        FILE_TEST(a_second_damaged_file_does_not_replace_the_first),
+        FILE_TEST(a_folder_that_cannot_be_made_is_a_notice),
+        FILE_TEST(without_an_absolute_xdg_path_files_go_under_the_home_directory),
+        FILE_TEST(the_identity_is_made_once_and_kept_private),
+        FILE_TEST(a_damaged_identity_is_set_aside),
+        FILE_TEST(a_full_list_of_runs_drops_its_oldest_that_is_no_high_score),
+        FILE_TEST(recent_servers_make_way_and_favourites_stay_with_their_key),
+        FILE_TEST(a_save_that_is_cut_or_altered_anywhere_is_set_aside),
+        FILE_TEST(the_stored_settings_of_format_1_still_read),
+        FILE_TEST(the_stored_identity_of_format_1_still_reads),
+        FILE_TEST(the_stored_lists_of_format_1_still_read),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,337 @@
+/* The online screens, against a server core on a loopback port. */
+#include <arpa/inet.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "client/app/play/survey.h"
+#include "net/listener.h"
+#include "net/query.h"
+#include "server/core/server.h"
+#include "tests/app/hands.h"
+
+static Server *server;
+static Listener *listener;
+static ServerSettings settings;
+static Invite invite;
+static Online *friend;
+static uint32_t leaderboards_asked, lan_searches;
+static SDL_atomic_t name_server_answers, lookups_running;
+
+bool __real_invite_resolve(const Invite *wanted, NetAddress *address, Error *error);
+bool __wrap_invite_resolve(const Invite *wanted, NetAddress *address, Error *error);
+void __wrap_query_search_lan(Query *query, uint16_t port);
+
+bool __wrap_invite_resolve(const Invite *wanted, NetAddress *address, Error *error) {
+    if (strcmp(wanted->host, "127.0.0.1") == 0) {
+        return __real_invite_resolve(wanted, address, error);
+    }
+    SDL_AtomicIncRef(&lookups_running);
+    while (!SDL_AtomicGet(&name_server_answers)) {
+        SDL_Delay(1);
+    }
+    SDL_AtomicAdd(&lookups_running, -1);
+    return error_set(error, "cannot find %s", wanted->host);
+}
+
+void __wrap_query_search_lan(Query *query, uint16_t port) {
+    assert_int_equal(port, DEFAULT_PORT);
+    lan_searches++;
+    query_ask(query, listener_address(listener));
+}
+
+/* The server. */
+
+static void on_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
+    (void)context, (void)now;
+    server_peer_connected(server, peer, address.ip, rig_now);
+}
+
+static void on_received(void *context, uint32_t peer, Channel channel, const uint8_t *packet,
+                        size_t size, Microseconds now) {
+    (void)context, (void)now;
+    server_peer_received(server, peer, channel, packet, size, rig_now);
+}
+
+static void on_lost(void *context, uint32_t peer, Microseconds now) {
+    (void)context, (void)now;
+    server_peer_lost(server, peer, rig_now);
+}
+
+static void answer(void *context, A2sKind question, A2sPacket *packet) {
+    (void)context, (void)question;
+    a2s_write_info(packet, &(ServerInfo){.name = "The\nDen", .players = 3, .max_players = 16});
+}
+
+static void send_to_peer(void *context, PeerId peer, Channel channel, const uint8_t *packet,
+                         size_t size) {
+    listener_send(context, peer, channel, packet, size);
+}
+
+static void close_peer(void *context, PeerId peer) {
+    listener_close(context, peer);
+}
+
+static uint32_t leaderboard(void *context, Mode mode, LeaderboardEntry *entries) {
+    (void)context;
+    leaderboards_asked++;
+    entries[0] = (LeaderboardEntry){
+        .name = "Bo", .best_score = 900, .best_wave = mode == MODE_WAVES ? 7 : 0};
+    return 1;
+}
+
+static void run_server(void) {
+    listener_service(listener);
+    server_tick(server, rig_now);
+    listener_flush(listener);
+    if (friend) {
+        online_update(friend, rig_now);
+    }
+}
+
+static void start_server(void) {
+    server_settings_default(&settings);
+    settings.max_per_address = 0;
+    settings.rules.bots = 3;
+    settings.room_count = 1;
+    settings.rooms[0] = (RoomSettings){"den", "secret", settings.rules};
+    settings.rooms[0].rules.seats = 1;
+    settings.rooms[0].rules.bots = 0;
+
+    ListenerHooks hooks = {NULL, on_connected, on_received, on_lost, answer};
+    listener = listener_create((NetAddress){htonl(INADDR_LOOPBACK), 0},
+                               (ListenerLimits){.slots = 16, .queries = true}, hooks, &(Error){0});
+    assert_non_null(listener);
+    invite = (Invite){.host = "127.0.0.1", .port = listener_address(listener).port};
+    server = server_create(
+        &(ServerDef){.settings = &settings,
+                     .hooks = {listener, send_to_peer, close_peer, .leaderboard = leaderboard},
+                     .identity = key_pair_generate(),
+                     .seed = 1});
+}
+
+static int set_up(void **state) {
+    start_server();
+    rig_before_frame = run_server;
+    leaderboards_asked = lan_searches = 0;
+    SDL_AtomicSet(&name_server_answers, 0);
+    return home_set_up(state);
+}
+
+static int tear_down(void **state) {
+    SDL_AtomicSet(&name_server_answers, 1);
+    if (friend) {
+        client_leave(online_client(friend));
+        rig_until(online_is_over(friend));
+    }
+    online_destroy(friend);
+    friend = NULL;
+    int result = rig_tear_down(state);
+    server_destroy(server);
+    listener_destroy(listener);
+    return result;
+}
+
+static void bring_friend(const char *room, const char *password) {
+    ClientDef def = {
+        .identity = key_pair_generate(), .name = "Bo", .room = room, .password = password};
+    friend = online_create(&invite, def);
+    rig_until(client_state(online_client(friend)) == CLIENT_PLAYING);
+}
+
+static const char *address(void) {
+    static char text[INVITE_TEXT_SIZE];
+    return invite_format(&invite, text);
+}
+
+static void connect_to(const char *text) {
+    rig_start("");
+    choose(DEVICE_KEYBOARD, "Join a game");
+    type_text(text);
+    tap_key(SDL_SCANCODE_RETURN);
+}
+
+static void await_match(void) {
+    rig_until(app->match && app->scene && app->scene->own);
+}
+
+static void expect_message(const char *words, const char *screen_after) {
+    rig_until(rig_is_on("Message"));
+    const char *text = ((const Message *)app->stack.top->state)->text;
+    if (!strstr(text, words)) {
+        fail_msg("\"%s\" does not say \"%s\"", text, words);
+    }
+    choose(DEVICE_KEYBOARD, "OK");
+    assert_on(screen_after);
+    assert_null(app->match);
+}
+
+static const FeedLine *chat_line(const Scene *scene, const char *text) {
+    for (uint32_t i = 0; scene && i < scene->feed_count; i++) {
+        if (scene->feed[i].type == FEED_CHAT && strcmp(scene->feed[i].text, text) == 0) {
+            return &scene->feed[i];
+        }
+    }
+    return NULL;
+}
+
+static void chat_and_mute(Device device) {
+    open_match_menu(device);
+    choose(device, "Chat");
+    type_text("wasd, I say");
+    choose(device, "Send");
+    rig_until(chat_line(client_scene(online_client(friend)), "wasd, I say"));
+
+    client_say(online_client(friend), "hiss");
+    rig_until(chat_line(app->scene, "hiss"));
+    const PlayerInfo bo = chat_line(app->scene, "hiss")->player;
+    const HudOptions *hud = &app->hud_options;
+    assert_false(hud->is_muted(hud->context, &bo));
+    open_match_menu(device);
+    choose(device, "Mute players");
+    choose(device, "Bo");
+    choose(device, "Back");
+    choose(device, "Resume");
+    assert_true(hud->is_muted(hud->context, &bo));
+    assert_false(hud->is_muted(hud->context, &chat_line(app->scene, "wasd, I say")->player));
+}
+
+static void spectate_and_return(Device device) {
+    open_match_menu(device);
+    choose(device, "Spectate");
+    rig_until(app->scene->spectating && app->scene->watched && !app->scene->own);
+    PlayerId first = app->scene->watched->id;
+    if (device_points(device)) {
+        choose(device, "Next snake");
+    } else {
+        device == DEVICE_GAMEPAD ? pad_tap(SDL_CONTROLLER_BUTTON_DPAD_RIGHT)
+                                 : tap_key(SDL_SCANCODE_RIGHT);
+    }
+    rig_frames(20);
+    assert_int_not_equal(app->scene->watched->id, first);
+    choose(device, "Join in");
+    await_match();
+}
+
+static void the_online_screens_work(void **state) {
+    Device device = start_with_device(state);
+    bring_friend("", "");
+    SDL_SetClipboardText(address());
+    choose(device, "Join a game");
+    choose(device, "Paste");
+    choose(device, "Connect");
+    rig_until(rig_widget("quick") && leaderboards_asked == MODE_COUNT);
+    choose(device, "Rooms");
+    rig_until(rig_widget("Row"));
+    choose(device, "Quick play");
+    await_match();
+    chat_and_mute(device);
+    spectate_and_return(device);
+
+    open_match_menu(device);
+    choose(device, "Leave the match");
+    rig_until(server_counters(server).players == 1);
+    choose(device, "Back");
+    choose(device, "Favourite");
+    KnownServers known;
+    servers_load(&app->store, &known);
+    assert_true(known.count == 1 && known.items[0].favourite);
+    assert_string_equal(known.items[0].name, "The Den");
+    choose(device, "Server");
+    assert_on("Server");
+}
+
+TEST(the_leaderboard_of_waves_has_the_best_wave) {
+    rig_start("");
+    static Survey survey;
+    survey_start(&survey, &invite, (ClientDef){.identity = app->identity});
+    rig_until((survey_update(&survey, rig_now), !survey.online));
+    assert_int_equal(survey.boards[MODE_WAVES].records[0].best_wave, 7);
+    assert_int_equal(survey.boards[MODE_HUNT].records[0].best_wave, 0);
+    assert_true(survey.room_count == 1 && survey.rooms[0].has_password);
+}
+
+TEST(nothing_is_broadcast_before_search_lan_is_pressed) {
+    rig_start("");
+    choose(DEVICE_MOUSE, "Join a game");
+    rig_pass(5);
+    assert_int_equal(lan_searches, 0);
+    assert_null(rig_widget("Server"));
+    choose(DEVICE_MOUSE, "Search LAN");
+    rig_until(rig_widget("Server"));
+    rig_pass(5);
+    assert_int_equal(lan_searches, 1);
+}
+
+TEST(a_bad_address_says_so_and_leads_back) {
+    connect_to("127.0.0.1:port");
+    expect_message("is not an address", "Join");
+}
+
+TEST(an_unknown_host_says_so_and_leads_back) {
+    SDL_AtomicSet(&name_server_answers, 1);
+    connect_to("nowhere.invalid");
+    expect_message("find nowhere.invalid", "Join");
+}
+
+TEST(a_slow_name_server_never_freezes_the_window) {
+    rig_start("slow.invalid");
+    rig_until(SDL_AtomicGet(&lookups_running) == 1);
+    rig_pass(2);
+    choose(DEVICE_MOUSE, "Cancel");
+    assert_on("");
+    assert_int_equal(SDL_AtomicGet(&lookups_running), 1);
+    SDL_AtomicSet(&name_server_answers, 1);
+    rig_until(SDL_AtomicGet(&lookups_running) == 0);
+}
+
+TEST(a_wrong_password_says_so_and_the_right_one_can_be_typed) {
+    connect_to(address());
+    rig_until(rig_widget("den"));
+    choose(DEVICE_MOUSE, "den");
+    expect_message("password", "Server");
+    choose(DEVICE_MOUSE, "Password");
+    type_text("secret");
+    choose(DEVICE_MOUSE, "den");
+    await_match();
+}
+
+TEST(a_full_room_says_so_and_leads_back) {
+    rig_start("");
+    bring_friend("den", "secret");
+    flow_join(app, &(JoinPlan){invite, "den", "secret", false});
+    expect_message("full", "");
+}
+
+TEST(a_kick_says_why_and_leads_back_from_any_screen) {
+    rig_start(address());
+    await_match();
+    open_match_menu(DEVICE_KEYBOARD);
+    choose(DEVICE_KEYBOARD, "Settings");
+    assert_true(server_kick(server, app->scene->own->player->id, "Too slithery"));
+    expect_message("Too slithery", "");
+    assert_false(app->quitting);
+}
+
+TEST(an_invite_for_another_key_is_refused) {
+    memset(invite.fingerprint, 'a', FINGERPRINT_TEXT_SIZE - 1);
+    connect_to(address());
+    expect_message("invite", "Join");
+}
+
+#define SERVER_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        EACH_DEVICE(the_online_screens_work, set_up, tear_down),
+        SERVER_TEST(the_leaderboard_of_waves_has_the_best_wave),
+        SERVER_TEST(nothing_is_broadcast_before_search_lan_is_pressed),
+        SERVER_TEST(a_bad_address_says_so_and_leads_back),
+        SERVER_TEST(an_unknown_host_says_so_and_leads_back),
+        SERVER_TEST(a_slow_name_server_never_freezes_the_window),
+        SERVER_TEST(a_wrong_password_says_so_and_the_right_one_can_be_typed),
+        SERVER_TEST(a_full_room_says_so_and_leads_back),
+        SERVER_TEST(a_kick_says_why_and_leads_back_from_any_screen),
+        SERVER_TEST(an_invite_for_another_key_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,254 @@
+/* The screens that need no server. */
+#include <string.h>
+
+#include "client/app/play/viewer.h"
+#include "client/app/store/replays.h"
+#include "tests/app/hands.h"
+
+static ReplayList list;
+
+static bool has_replay(void) {
+    replays_list(&app->store, &list);
+    if (list.count > 0) {
+        replays_examine(&app->store, &list.items[0]);
+    }
+    return list.count > 0 && list.items[0].seconds >= 2;
+}
+
+static void change_settings(Device device) {
+    choose(device, "Settings");
+    choose(device, "Skin");
+    assert_int_equal(app->settings.skin, 1);
+    choose(device, "Reduced motion");
+    assert_true(app->settings.reduced_motion);
+    if (device_points(device)) {
+        point_at(device, right_of(rig_widget("Music")->rect, 95));
+        assert_int_equal(app->settings.music_volume, 100);
+    } else {
+        walk_to(device, "Music");
+        device == DEVICE_GAMEPAD ? pad_tap(SDL_CONTROLLER_BUTTON_DPAD_LEFT)
+                                 : tap_key(SDL_SCANCODE_LEFT);
+        assert_int_equal(app->settings.music_volume, 45);
+    }
+    choose(device, "Key bindings");
+    assert_on("Key bindings");
+    choose(device, "Reset all");
+    choose(device, "Back");
+    choose(device, "Back");
+    assert_true(settings_load(&app->store).reduced_motion);
+}
+
+static void play_and_save(Device device) {
+    choose(device, "Solo");
+    choose(device, "Mode");
+    choose(device, "Mode");
+    choose(device, "Team-mates");
+    choose(device, "Start");
+    rig_pass(2.5F);
+    assert_int_equal(app->scene->rules->mode, MODE_WAVES);
+    assert_int_equal(app->scene->seated, 2);
+
+    open_match_menu(device);
+    choose(device, "Event log");
+    assert_true(app->hud_options.show_log);
+    device == DEVICE_KEYBOARD ? tap_key(SDL_SCANCODE_ESCAPE) : (void)0;
+    open_match_menu(device);
+    choose(device, "Save and leave");
+    assert_on("Solo");
+    choose(device, "Continue saved run");
+    rig_until(app->scene && app->match);
+    open_match_menu(device);
+    choose(device, "Give up");
+    assert_null(rig_widget("Continue"));
+    choose(device, "Scores and past runs");
+    assert_on("Scores");
+    choose(device, "Back");
+    choose(device, "Back");
+}
+
+static void watch_replay(Device device) {
+    choose(device, "Replays");
+    choose(device, "Replay");
+    assert_on("Replay");
+    Playback *playback = viewer_playback(app->viewer);
+    choose(device, "Play or pause");
+    assert_true(playback_status(playback).paused);
+    choose(device, "Faster");
+    assert_near(playback_status(playback).speed, 2, 0);
+    PlayerId followed = app->scene->watched->id;
+    choose(device, "Next snake");
+    rig_frames(1);
+    assert_int_not_equal(app->scene->watched->id, followed);
+    if (device_points(device)) {
+        choose(device, "Time line");
+    } else {
+        walk_to(device, "Time line");
+        device == DEVICE_GAMEPAD ? pad_stick(1, 0) : tap_key(SDL_SCANCODE_RIGHT);
+    }
+    assert_true(playback_status(playback).seconds >= 1);
+    device == DEVICE_GAMEPAD ? pad_stick(0, 0) : (void)0;
+    choose(device, "Leave");
+    choose(device, "Back");
+}
+
+static void the_offline_screens_work(void **state) {
+    Device device = start_with_device(state);
+    change_settings(device);
+    play_and_save(device);
+    choose(device, "Help");
+    choose(device, "Hunting");
+    assert_int_not_equal(*(uint32_t *)app->stack.top->state, 0);
+    choose(device, "Back");
+    choose(device, "Host a game");
+    choose(device, "Who may join");
+    assert_true(app->settings.host_this_computer_only);
+    choose(device, "Back");
+    choose(device, "Quit");
+    assert_true(app->quitting);
+}
+
+static void record_a_run(Device device) {
+    choose(device, "Play");
+    rig_pass(2.5F);
+    open_match_menu(device);
+    choose(device, "Give up");
+    rig_until(has_replay());
+}
+
+static void a_solo_run_can_be_watched_again(void **state) {
+    Device device = start_with_device(state);
+    record_a_run(device);
+    watch_replay(device);
+    assert_on("");
+}
+
+TEST(the_title_has_a_live_match_behind_it_and_one_press_starts_play) {
+    rig_start("");
+    Point before = app->scene->camera;
+    rig_pass(0.5F);
+    assert_true(app->scene->snake_count > 0);
+    assert_true(point_norm(point_minus(app->scene->camera, before)) > 10);
+    tap_key(SDL_SCANCODE_RETURN);
+    assert_on("Match");
+    rig_pass(0.5F);
+    assert_non_null(app->scene->own);
+    assert_int_equal(app->scene->seated, 8);
+}
+
+TEST(presses_that_come_in_one_frame_each_reach_their_own_screen) {
+    rig_start("");
+    const SDL_Scancode keys[] = {SDL_SCANCODE_DOWN, SDL_SCANCODE_LEFT, SDL_SCANCODE_RETURN,
+                                 SDL_SCANCODE_RETURN, SDL_SCANCODE_ESCAPE};
+    for (size_t i = 0; i < 5; i++) {
+        send_key(keys[i], true);
+        send_key(keys[i], false);
+    }
+    rig_settle();
+    assert_on("Menu");
+}
+
+TEST(a_held_direction_on_a_gamepad_repeats) {
+    rig_start("");
+    pad_plug_in();
+    choose(DEVICE_GAMEPAD, "Settings");
+    walk_to(DEVICE_GAMEPAD, "Music");
+    pad_stick(1, 0);
+    assert_int_equal(app->settings.music_volume, 55);
+    rig_pass(1);
+    pad_stick(0, 0);
+    uint32_t reached = app->settings.music_volume;
+    assert_true(reached >= 65);
+    rig_pass(1);
+    assert_int_equal(app->settings.music_volume, reached);
+}
+
+TEST(a_text_field_edits_whole_characters) {
+    rig_start("");
+    choose(DEVICE_KEYBOARD, "Settings");
+    type_text("Zoë 蛇");
+    tap_key(SDL_SCANCODE_SPACE);
+    tap_key(SDL_SCANCODE_LEFT);
+    tap_key(SDL_SCANCODE_LEFT);
+    tap_key(SDL_SCANCODE_BACKSPACE);
+    tap_key(SDL_SCANCODE_HOME);
+    tap_key(SDL_SCANCODE_DELETE);
+    type_text("É");
+    assert_string_equal(app->settings.name, "Éo 蛇");
+
+    SDL_SetClipboardText("  A name that is far too long to fit\r\n");
+    tap_key_with(KMOD_LCTRL, SDL_SCANCODE_A);
+    tap_key_with(KMOD_LCTRL, SDL_SCANCODE_V);
+    assert_string_equal(app->settings.name, "A name that is far t");
+}
+
+static void open_long_list(void) {
+    rig_start("");
+    Runs runs;
+    for (uint32_t i = 0; i < 30; i++) {
+        runs_add(&app->store, &runs, &(Run){.score = i});
+    }
+    choose(DEVICE_MOUSE, "Solo");
+    choose(DEVICE_MOUSE, "Scores and past runs");
+    point_at(DEVICE_MOUSE, right_of(rig_widget("Best at")->rect, 40));
+}
+
+TEST(a_long_list_scrolls_by_drag_by_wheel_and_after_the_focus) {
+    open_long_list();
+    float top = rig_widget("Row")->rect.y;
+    send_finger(SDL_FINGERDOWN, 1, (Point){600, 500});
+    send_finger(SDL_FINGERMOTION, 1, (Point){600, 300});
+    rig_settle();
+    send_finger(SDL_FINGERUP, 1, (Point){600, 300});
+    rig_settle();
+    assert_near(rig_widget("Row")->rect.y, top - 200, 1);
+
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .preciseY = 50}});
+    rig_settle();
+    assert_near(rig_widget("Row")->rect.y, top, 1);
+
+    walk_to(DEVICE_KEYBOARD, "Best at");
+    for (int i = 0; i < 30; i++) {
+        tap_key(SDL_SCANCODE_DOWN);
+    }
+    rig_frames(2);
+    const Widget *last = rig_widget("Back") - 1;
+    assert_true(last->id == app->ui.focus);
+    assert_true(last->rect.y > top && last->rect.y + last->rect.h < rig_widget("Back")->rect.y);
+}
+
+static void drop_file(const char *path) {
+    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}});
+    rig_settle();
+}
+
+TEST(a_dropped_replay_plays_and_any_other_file_says_what_it_is) {
+    rig_start("");
+    home_write_text("notes.txt", "This is no replay, however long it goes on for.\n");
+    drop_file(home_path("notes.txt"));
+    assert_on("");
+    assert_non_null(strstr(app->notices.items[0].text, "notes.txt"));
+
+    record_a_run(DEVICE_MOUSE);
+    char path[PATH_SIZE];
+    assert_true(replays_path(&app->store, &list.items[0], path, &(Error){0}));
+    drop_file(path);
+    drop_file(path);
+    assert_on("Replay");
+    assert_true(app->scene->snake_count > 0);
+    tap_key(SDL_SCANCODE_ESCAPE);
+    assert_on("");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        EACH_DEVICE(the_offline_screens_work, home_set_up, rig_tear_down),
+        EACH_DEVICE(a_solo_run_can_be_watched_again, home_set_up, rig_tear_down),
+        RIG_TEST(the_title_has_a_live_match_behind_it_and_one_press_starts_play),
+        RIG_TEST(presses_that_come_in_one_frame_each_reach_their_own_screen),
+        RIG_TEST(a_held_direction_on_a_gamepad_repeats),
+        RIG_TEST(a_text_field_edits_whole_characters),
+        RIG_TEST(a_long_list_scrolls_by_drag_by_wheel_and_after_the_focus),
+        RIG_TEST(a_dropped_replay_plays_and_any_other_file_says_what_it_is),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

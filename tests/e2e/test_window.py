@@ -1,0 +1,153 @@
+"""The real game from its command line, and through its menus by keyboard or mouse alone."""
+
+import os
+import struct
+
+import desktop
+import harness
+
+LOCAL_HOSTING = "[host]\nport = 0\nthis_computer_only = on\n"
+
+
+def png_size(path):
+    header = path.read_bytes()[:24]
+    assert header.startswith(b"\x89PNG"), header
+    return struct.unpack(">II", header[16:])
+
+
+def status_of(pid):
+    """Its state, its parent and more, or nothing if it is gone."""
+    try:
+        with open(f"/proc/{pid}/stat", errors="replace") as status:
+            return status.read().rsplit(")", 1)[1].split()
+    except (FileNotFoundError, ProcessLookupError):
+        return []
+
+
+def children_of(process):
+    def is_child(pid):
+        return status_of(pid)[1:2] == [str(process.pid)]
+    return [pid for pid in os.listdir("/proc") if pid.isdigit() and is_child(pid)]
+
+
+def is_running(pid):
+    return status_of(pid)[:1] not in ([], ["Z"])
+
+
+class Flags(harness.TestCase):
+    def run_without_display(self, *arguments):
+        return harness.run("ratsnake", *arguments, env=desktop.game_environment(self.folder(), ""))
+
+    def test_bad_usage_exits_2_and_names_the_cause(self):
+        junk = self.folder() / "junk.rsr"
+        junk.write_text("This is no replay, however long it goes on for.")
+        for arguments, cause in (
+                (["--sollo"], "--solo"), (["--solo", "--mode", "tag"], "waves"),
+                (["--mode", "hunt"], "--solo"), (["--room", "den"], "address"),
+                (["--after", "2"], "--screenshot"), (["127.0.0.1", "--solo"], "only one"),
+                (["127.0.0.1:99999"], "port"), (["127.0.0.1", "--room", "x" * 99], "--room"),
+                (["--solo", "--mode", "waves", "--bots", "8"], "at most 7"),
+                (["--replay", junk], "junk.rsr")):
+            with self.subTest(arguments):
+                result = self.run_without_display(*arguments)
+                self.assertEqual(result.returncode, 2)
+                self.assertIn(cause, result.stderr)
+
+    def test_help_needs_no_display_and_play_says_that_it_does(self):
+        self.assertIn("--autopilot", self.run_without_display("--help").stdout)
+        result = self.run_without_display("--solo")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("cannot open a window", result.stderr)
+
+
+class CommandLine(desktop.TestCase):
+    def expect_failure(self, game, words):
+        self.assertEqual(game.wait(), 1)
+        self.assertIn(words, game.errors)
+        self.assertFalse((self.home / "shot.png").exists())
+
+    def screenshot(self, *arguments):
+        return self.start_game(*arguments, "--screenshot", "shot.png", "--after", 0.2)
+
+    def test_a_screenshot_has_the_size_that_the_window_first_opens_at(self):
+        game = self.screenshot("--solo", "--mode", "waves", "--difficulty", "hard", "--seed", 3)
+        self.assertEqual((game.wait(), game.errors), (0, ""))
+        self.assertEqual(png_size(self.home / "shot.png"), (1280, 800))
+
+    def test_a_screenshot_that_cannot_be_saved_exits_1(self):
+        game = self.start_game("--screenshot", "absent/shot.png", "--after", 0)
+        self.expect_failure(game, "absent/shot.png")
+
+    def test_an_absent_server_exits_1(self):
+        with harness.udp_socket() as silent:
+            address = "127.0.0.1:%d" % silent.getsockname()[1]
+            self.expect_failure(self.screenshot(address), address)
+
+    def test_a_full_server_exits_1_and_so_does_one_that_goes_away(self):
+        server = self.server(settings={"server.max_players": 2})
+        games = [self.game(server.address, "--autopilot") for _ in range(2)]
+        server.wait_for_players(2)  # two windows of one person, with one key
+        self.expect_failure(self.screenshot(server.address), "full")
+        server.stop()
+        for game in games:
+            self.expect_failure(game, server.address)
+
+
+class Menus(desktop.TestCase):
+    def follow(self, game, steps):
+        for step, screen in steps:
+            if isinstance(step, str):
+                game.press(*step.split())
+            else:
+                game.click(*step)
+            game.wait_for_screen(screen)
+
+    def test_the_keyboard_alone_goes_from_the_title_into_a_match_and_back(self):
+        server = self.server()
+        game = self.game()
+        self.follow(game, [("Return", "Match"), ("Escape", "Menu"), ("Up Right Return", ""),
+                           ("Down Right Return", "Join")])
+        game.type(server.address)
+        self.follow(game, [("Return", "Server"), ("Return", "Match")])
+        server.wait_for_players(1)
+        self.follow(game, [("Escape", "Menu"), ("Up Return", "Server")])
+        server.wait_for_players(0)
+        self.follow(game, [("Escape", "Join"), ("Escape", "")])
+
+    def test_the_mouse_alone_goes_from_the_title_into_a_match_and_back(self):
+        game = self.game()
+        self.follow(game, [((260, 360), "Match"), ((33, 33), "Menu"), ((750, 520), "")])
+        game.click(360, 630)
+        self.assertEqual(game.wait(), 0)
+
+    def host(self):
+        self.write_settings(LOCAL_HOSTING)
+        game = self.game("--name", "Ada")
+        self.follow(game, [("Down Down Left Return", "Host"), ("Return", "Hosting"),
+                           ("Return", "Match")])
+        harness.wait_for(lambda: list(self.home.glob("data/ratsnake/host/replays/*.rsr")),
+                         "the hosted round")
+        [server] = children_of(game.process)
+        return game, server
+
+    def test_a_hosted_game_is_recorded_and_ends_with_the_window(self):
+        game, server = self.host()
+        self.assertEqual(game.quit(), 0)
+        self.assertFalse(is_running(server))
+        [replay] = self.home.glob("data/ratsnake/host/replays/*.rsr")
+        self.assertEqual(harness.run("ratsnake-sim", "verify", replay).returncode, 0)
+        self.assertEqual(self.start_game("--replay", replay, "--screenshot", "r.png", "--after",
+                                         0).wait(), 0)
+
+    def test_a_hosted_server_does_not_outlive_a_crash(self):
+        game, server = self.host()
+        game.process.kill()
+        game.wait()
+        harness.wait_for(lambda: not is_running(server), "the server to stop")
+
+    def test_hosting_on_a_port_in_use_says_so(self):
+        with harness.udp_socket() as taken:
+            port = taken.getsockname()[1]
+            self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
+            self.follow(self.game(), [("Down Down Left Return", "Host"), ("Return", "Message"),
+                                      ("Return", "Host")])
