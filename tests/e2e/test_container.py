@@ -73,7 +73,7 @@ class FilesTest(harness.TestCase):
         self.port, self.admin_port = re.findall(r"^port = (\d+)$", defaults(), re.M)
 
     def test_every_documented_docker_run_publishes_the_port_as_udp(self):
-        pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+        pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
         text = "\n".join(page.read_text() for page in pages).replace("\\\n", " ")
         commands = re.findall(r"docker run (?!--rm )[^`\n]*ratsnake[^`\n]*", text)
         self.assertTrue(commands)
