@@ -83,11 +83,11 @@ static void server_stepped(void *context, Tick tick, World *world, Events events
     Match *match = context;
     match->tick = tick;
     uint32_t seats = rules_seats(world_rules(world));
-    for (Seat seat = 0; seat < seats; seat++) {
-        PlayerId id = world_standing(world, seat).player;
+    for (uint32_t seat = 0; seat < seats; seat++) {
+        PlayerId id = world_standing(world, (Seat)seat).player;
         for (uint32_t i = 0; i < match->player_count && id != 0; i++) {
             if (match->players[i]->id == id) {
-                witness_step(match->players[i]->witness, tick, world, seat, events);
+                witness_step(match->players[i]->witness, tick, world, (Seat)seat, events);
             }
         }
     }
