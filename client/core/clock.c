@@ -12,13 +12,19 @@
 #define STRAY_PATIENCE 20.0 /* and after this long it is no stall either: the route has changed */
 #define JUMP 12.0           /* a time that is this wrong is set, not steered */
 
-#define SNAPSHOT_DEVIATIONS_COVERED 2.2
-#define INPUT_DEVIATIONS_COVERED 2.2
+/* A margin of this many mean deviations covers nearly all jitter. */
+#define DEVIATIONS_COVERED 2.2
+
+/* Every tick of lead is one more that rivals must be guessed for, while an input that is a tick
+   late costs only a small correction. So past the first of these, jitter up to the second is left
+   uncovered. */
+#define INPUT_JITTER_COVERED 0.7
+#define INPUT_LATENESS_TOLERATED 1.2
+
 #define SAMPLES_REMEMBERED 32
 #define LOSS_SAMPLES_REMEMBERED 150.0
 
-/* At these losses, a packet's successor must be in time to stand in for it. Inputs wait longer for
-   that, since every tick of lead is one more that rivals must be guessed for. */
+/* At these losses, a packet's successor must be in time to stand in for it. */
 #define SNAPSHOT_LOSS_COVERED 0.08
 #define INPUT_LOSS_COVERED 0.36
 
@@ -67,14 +73,15 @@ static double loss_cover(const Clock *clock, double covered) {
 /* A packet leaves up to a frame after its newest input, and its oldest is a tick older still. */
 static double wanted_own_lead(const Clock *clock) {
     double waiting = TICKS_PER_SNAPSHOT - 1 + clock->frame_ticks;
-    double margin = INPUT_DEVIATIONS_COVERED * clock->up.deviation + INPUT_MARGIN +
-                    loss_cover(clock, INPUT_LOSS_COVERED);
+    double jitter = DEVIATIONS_COVERED * clock->up.deviation;
+    double covered = fmax(fmin(jitter, INPUT_JITTER_COVERED), jitter - INPUT_LATENESS_TOLERATED);
+    double margin = covered + INPUT_MARGIN + loss_cover(clock, INPUT_LOSS_COVERED);
     double ahead_of_snapshots = clock->down.mean + clock->up.mean + waiting + margin;
     return clamp_double(ahead_of_snapshots, 1, LEAD_MAX) - clock->down.mean;
 }
 
 double clock_interpolation_delay(const Clock *clock) {
-    double margin = SNAPSHOT_DEVIATIONS_COVERED * clock->down.deviation + FIELD_MARGIN +
+    double margin = DEVIATIONS_COVERED * clock->down.deviation + FIELD_MARGIN +
                     loss_cover(clock, SNAPSHOT_LOSS_COVERED);
     return fmin(clock->snapshot_interval + margin, DELAY_MAX);
 }

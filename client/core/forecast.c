@@ -7,6 +7,10 @@ enum { SOLIDS_MAX = 48, HEADS_MAX = 8 };
    so on. That is the least-squares fit to the bots' play. */
 enum { TURN_HALVING_TICKS = 5 };
 
+/* Within reach of the own head, a false alarm costs a swerve and a missed one costs a life. So a
+   turn toward that head is expected to last longer, and a turn away to end sooner. */
+enum { TOWARD_HALVING_TICKS = 12, AWAY_HALVING_TICKS = 1 };
+
 /* Snapshots round positions, so only a hit that is this deep is certain. */
 #define CRASH_DEPTH FIXED_MILLI(750)
 
@@ -63,12 +67,31 @@ static void gather_body(const Stage *stage, const SnakeTrack *snake, int32_t tic
     }
 }
 
+static int32_t turn_halving_ticks(const Stage *stage, const SnakeTrack *snake, int32_t ticks) {
+    if (stage->own == NULL || stage->rules.rivals != RIVALS_DEADLY) {
+        return TURN_HALVING_TICKS;
+    }
+    Pose head = snake->seen.head;
+    Vec to_own = arena_delta(&stage->motion.arena, head.position, stage->own->exact.position);
+    Fixed reach =
+        min_i32(ticks, COURSE_TICKS_MAX) * stage->motion.step + 4 * stage->rules.body_radius;
+    if (vec_length_squared(to_own) > fixed_squared(reach)) {
+        return TURN_HALVING_TICKS;
+    }
+    bool own_on_left = angle_offset(head.angle, vec_angle(to_own)) > 0;
+    return own_on_left == (snake->seen.turn > 0) ? TOWARD_HALVING_TICKS : AWAY_HALVING_TICKS;
+}
+
 void forecast_snake(const Stage *stage, SnakeTrack *snake, Tick until) {
     Course *course = &snake->course;
+    if (course->count == 1) {
+        snake->turn_halving_ticks =
+            turn_halving_ticks(stage, snake, max_i32(tick_since(until, course->first_tick), 0));
+    }
+    int32_t halving = snake->turn_halving_ticks;
     while (course_falls_short(course, until)) {
         Pose head = course_last(course);
-        int32_t turn =
-            snake->seen.turn * TURN_HALVING_TICKS / (TURN_HALVING_TICKS + (int32_t)course->count);
+        int32_t turn = snake->seen.turn * halving / (halving + (int32_t)course->count);
         course_append(course, motion_step_head(&stage->motion, head, angle_add(head.angle, turn)));
     }
 }

@@ -1,7 +1,7 @@
 #include "client/core/mover.h"
 
 /* An error falls to about a third in this many ticks. */
-#define SMOOTHING_TICKS 2.5F
+#define SMOOTHING_TICKS 2.0F
 
 /* Sliding further than this would look worse than a jump. */
 #define ERROR_MAX 200.0F

@@ -27,6 +27,7 @@ typedef struct SnakeTrack {
     ViewSnake seen; /* the newest; its trail is the kept one */
     KeptTrail trail;
     Course course;
+    int32_t turn_halving_ticks; /* of that course */
 
     bool seen_born, spawn_cued;
     Tick first_tick;
