@@ -81,6 +81,11 @@ static void step_creature(Field *field, ViewCreature *creature) {
         creature->state = creature->state == CREATURE_WALK ? CREATURE_PAUSE : CREATURE_WALK;
         creature->velocity = random_vec(field, creature->state == CREATURE_WALK ? FIXED(1) : 0);
     }
+    if (creature->id % 5 == 0) {
+        creature->state = CREATURE_FLEE;
+        creature->velocity =
+            vec_add(vec_scale(creature->velocity, 9, 10), random_vec(field, FIXED(1)));
+    }
     creature->position = vec_add(creature->position, creature->velocity);
 }
 
@@ -144,6 +149,7 @@ static void expect_creature(const View *view, const ViewCreature *truth) {
     }
     assert_true(i < view->creature_count);
     expect_close(view->creatures[i].position, truth->position, FIXED_ONE / 8);
+    expect_close(view->creatures[i].velocity, truth->velocity, FIXED_ONE * 9 / 16);
     assert_int_equal(view->creatures[i].state, truth->state);
     assert_int_equal(view->creatures[i].kind, truth->kind);
 }

@@ -114,9 +114,17 @@ static void watch_a_match(const char *rules) {
     Venue *venue = venue_create(rules);
     Guest *guest = guest_join(venue, (Knock){.spectate = true});
     venue_run(venue, 60);
+    uint32_t streaming = 0;
     for (int i = 0; i < 1200; i++) {
         venue_run(venue, 1);
-        if (guest_view(guest)->tick == venue->tick) {
+        if (guest_view(guest)->tick != venue->tick) {
+            continue;
+        }
+
+        /* When the camera cuts to a crowd, its bodies take more than one packet. */
+        streaming = guest->snapshot_size > SNAPSHOT_MAX / 2 ? streaming + 1 : 0;
+        assert_in_range(streaming, 0, 3);
+        if (streaming == 0) {
             expect_screen_known(guest, venue->world);
         }
     }

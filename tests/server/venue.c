@@ -48,6 +48,7 @@ static void on_send(void *context, PeerId peer, Channel channel, const uint8_t *
     } else {
         assert_int_equal(snapshot_decode(guest->decoder, bytes, size), SNAPSHOT_OK);
         guest->snapshots++;
+        guest->snapshot_size = size;
     }
 }
 

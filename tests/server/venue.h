@@ -25,6 +25,7 @@ typedef struct Guest {
     uint32_t message_count, message_capacity;
     SnapshotDecoder *decoder;
     uint32_t snapshots;
+    size_t snapshot_size; /* of the newest */
 
     bool steers;
     Angle target;
