@@ -1,0 +1,110 @@
+#include "tools/bench/loads.h"
+
+#include <stdio.h>
+
+#include "base/check.h"
+#include "base/fixed.h"
+#include "net/clock.h"
+#include "tools/bench/floor.h"
+#include "tools/bench/rig.h"
+
+enum { SETTLE_SECONDS = 3, JOIN_SECONDS_MAX = 30, FLOOR_SECONDS_MAX = 5 };
+
+typedef struct Load {
+    uint32_t clients;
+    const char *settings[3];
+} Load;
+
+const char *const LOAD_NAMES[] = {"room", "one-view", "arena", "rooms", NULL};
+
+static const Load LOADS[] = {
+    {64, {"rules.seats=64"}},
+    {64, {"rules.seats=64", "rules.arena_width=1600", "rules.arena_height=1000"}},
+    {1000, {"rules.seats=1000"}},
+    {1000, {"rules.seats=16"}},
+};
+
+typedef struct Reading {
+    Microseconds time, cpu;
+    double ticks, late;
+} Reading;
+
+typedef struct Figures {
+    double floor, cost, late_percent, megabytes;
+    cJSON *swarm;
+} Figures;
+
+static Reading take_reading(const Rig *rig) {
+    double ticks = rig_metric(rig, "ratsnake_ticks_total");
+    double late = rig_metric(rig, "ratsnake_ticks_late_total");
+    return (Reading){net_clock_now(), child_cpu_time(rig->server), ticks, late};
+}
+
+static void wait_for_players(const Rig *rig, uint32_t count) {
+    Microseconds deadline = net_clock_now() + SECONDS(JOIN_SECONDS_MAX);
+    while (rig_metric(rig, "ratsnake_players") < count && net_clock_now() < deadline) {
+        sleep_for(MILLISECONDS(100));
+    }
+}
+
+/* The clock runs only while everybody is playing, and the swarm stays a little longer. */
+static void play(const Rig *rig, uint32_t clients, uint32_t seconds, Figures *figures) {
+    RigSwarm swarm = rig_start_swarm(rig, clients, SETTLE_SECONDS + seconds + 1, 1);
+    wait_for_players(rig, clients);
+    sleep_for(SECONDS(SETTLE_SECONDS));
+    Reading first = take_reading(rig);
+    sleep_for(SECONDS(seconds));
+    Reading last = take_reading(rig);
+    double player_seconds = clients * (double)(last.time - first.time) / 1e6;
+    figures->cost = (double)(last.cpu - first.cpu) / player_seconds;
+    figures->late_percent = 100 * (last.late - first.late) / (last.ticks - first.ticks);
+    figures->megabytes = child_megabytes(rig->server, "VmHWM:");
+    figures->swarm = rig_finish_swarm(&swarm);
+}
+
+static bool print_row(const char *name, uint32_t length, uint32_t clients, const Figures *figures) {
+    const cJSON *swarm = figures->swarm;
+    double lost = clients - report_number(swarm, "joined") + report_number(swarm, "dropped");
+    printf("%-8s %7u %6u %5.0f %5.0f %5.2f %6.0f %5.0f %9.1f %5.1f%% %6.1f %4.0f\n", name, clients,
+           length, figures->cost, figures->floor, figures->cost / figures->floor,
+           report_number(swarm, "down_bytes_per_client_second"),
+           report_number(swarm, "up_bytes_per_client_second"),
+           report_number(swarm, "snapshots_per_client_second"), figures->late_percent,
+           figures->megabytes, lost);
+    fflush(stdout);
+    return lost == 0 && report_number(swarm, "decode_errors") == 0;
+}
+
+static bool measure(const char *programs, uint32_t index, uint32_t length, uint32_t seconds,
+                    Error *error) {
+    const Load *load = &LOADS[index];
+    char start_length[64];
+    snprintf(start_length, sizeof start_length, "rules.start_length=%u", length);
+    const char *settings[] = {start_length,      "rules.bots=0",    load->settings[0],
+                              load->settings[1], load->settings[2], NULL};
+    Figures figures = {0};
+    Rig rig;
+    if (!floor_measure(load->clients, min_u32(seconds, FLOOR_SECONDS_MAX), &figures.floor, error) ||
+        !rig_start(&rig, programs, settings, error)) {
+        return false;
+    }
+    play(&rig, load->clients, seconds, &figures);
+    bool stopped = rig_stop(&rig) == EXIT_OK;
+    rig_remove(&rig);
+    bool carried = print_row(LOAD_NAMES[index], length, load->clients, &figures) && stopped;
+    cJSON_Delete(figures.swarm);
+    return carried || error_set(error, "the load \"%s\" was not carried", LOAD_NAMES[index]);
+}
+
+bool loads_measure(const char *programs, uint32_t only, uint32_t seconds, Error *error) {
+    static const uint32_t LENGTHS[] = {120, 1000};
+    puts("CPU and floor in microseconds a player-second; down and up in bytes a second a client.");
+    puts("load     players length   CPU floor ratio   down    up snapshots   late     MB lost");
+    bool carried = true;
+    for (uint32_t load = 0; load < COUNT_OF(LOADS); load++) {
+        for (size_t i = 0; i < COUNT_OF(LENGTHS) && (only == EVERY_LOAD || only == load); i++) {
+            carried &= measure(programs, load, LENGTHS[i], seconds, error);
+        }
+    }
+    return carried;
+}

@@ -1,0 +1,14 @@
+/* The server under a swarm, beside the floor for as many clients. */
+#pragma once
+
+#include "base/error.h"
+#include "proto/wire.h"
+
+/* Ends with NULL. */
+extern const char *const LOAD_NAMES[];
+
+enum { EVERY_LOAD = UINT16_MAX };
+
+/* Prints a row for each load, once with new snakes and once with long ones. False if a load could
+   not be carried: somebody did not join, was dropped, or could not decode a snapshot. */
+bool loads_measure(const char *programs, uint32_t only, uint32_t seconds, Error *error);

@@ -1,0 +1,58 @@
+/* What `./run bench` runs. Its figures are ratios within one run, and no test depends on them. */
+#include <stdio.h>
+#include <sys/resource.h>
+
+#include "base/check.h"
+#include "config/flags.h"
+#include "tools/bench/loads.h"
+#include "tools/bench/rig.h"
+#include "tools/bench/soak.h"
+
+static const char PROGRAM[] = "./run bench";
+
+/* The floor's clients have a socket each. */
+static void allow_many_sockets(void) {
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_NOFILE, &limit) == 0);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static bool measure_simulation(const char *programs, Error *error) {
+    puts("\nThe simulation alone:");
+    fflush(stdout);
+    const char *arguments[] = {"ratsnake-sim", "bench", NULL};
+    return rig_run(programs, arguments, NULL) == EXIT_OK ||
+           error_set(error, "ratsnake-sim bench failed");
+}
+
+int main(int argc, char **argv) {
+    const char *programs = "build/bin";
+    uint32_t only = EVERY_LOAD;
+    uint32_t seconds = 20;
+    uint32_t soak_seconds = 0;
+    const Flag flags[] = {
+        {"only", "LOAD", "Measure one load.", .choice = &only, .choices = LOAD_NAMES},
+        {"seconds", "S", "How long to measure each load (20).", .whole = &seconds, .min = 1,
+         .max = 240},
+        {"soak", "S", "Instead, join, leave and change rounds for this long.",
+         .whole = &soak_seconds, .min = 1, .max = 86400},
+        {"programs", "DIR", "Where the programs are (build/bin).", .text = &programs},
+    };
+    const Usage usage = {.name = PROGRAM,
+                         .summary = "Measures the real server under a swarm, beside a bare loop of "
+                                    "system calls, on loopback.",
+                         .flags = flags,
+                         .flag_count = COUNT_OF(flags)};
+    Arguments arguments;
+    int status;
+    if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
+        return status;
+    }
+    allow_many_sockets();
+    Error error;
+    bool done = soak_seconds > 0 ? soak_run(programs, soak_seconds, &error)
+                                 : loads_measure(programs, only, seconds, &error) &&
+                                       (only != EVERY_LOAD || measure_simulation(programs, &error));
+    return done ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
+}

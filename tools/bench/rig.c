@@ -1,0 +1,137 @@
+#include "tools/bench/rig.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <ftw.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/check.h"
+#include "server/host/http_client.h"
+
+enum { START_TRIES = 200, START_PAUSE_MS = 50, ANSWER_MS = 5000, REPORT_MAX = 4096 };
+
+static pid_t start_program(const char *programs, const char **arguments, const char *output_path) {
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/%s", programs, arguments[0]);
+    arguments[0] = path;
+    pid_t child = child_start(arguments, output_path);
+    arguments[0] = NULL;
+    return child;
+}
+
+int rig_run(const char *programs, const char **arguments, const char *output_path) {
+    return child_wait(start_program(programs, arguments, output_path));
+}
+
+static NetAddress free_address(int type) {
+    struct sockaddr_in address;
+    close(open_loopback_socket(type, &address));
+    return (NetAddress){address.sin_addr.s_addr, ntohs(address.sin_port)};
+}
+
+static void start_server(Rig *rig, const char *const *settings) {
+    char port[32];
+    char admin_port[32];
+    char log[PATH_SIZE];
+    snprintf(port, sizeof port, "--port=%u", rig->game.port);
+    snprintf(admin_port, sizeof admin_port, "--set=admin.port=%u", rig->admin.port);
+    snprintf(log, sizeof log, "%s/server.log", rig->folder);
+    enum { FIXED_ARGUMENTS = 8 };
+    const char *arguments[FIXED_ARGUMENTS + 2 * RIG_SETTINGS_MAX + 1] = {
+        "ratsnake-server",
+        "--bind=127.0.0.1",
+        port,
+        admin_port,
+        "--data-dir",
+        rig->folder,
+        "--set=server.max_players=4000",
+        "--set=server.max_per_address=0"};
+    for (size_t i = 0; settings[i] != NULL; i++) {
+        CHECK(i < RIG_SETTINGS_MAX);
+        arguments[FIXED_ARGUMENTS + 2 * i] = "--set";
+        arguments[FIXED_ARGUMENTS + 2 * i + 1] = settings[i];
+    }
+    rig->server = start_program(rig->programs, arguments, log);
+}
+
+bool rig_start(Rig *rig, const char *programs, const char *const *settings, Error *error) {
+    *rig = (Rig){programs, "/tmp/ratsnake-bench-XXXXXX", 0, free_address(SOCK_DGRAM),
+                 free_address(SOCK_STREAM)};
+    if (mkdtemp(rig->folder) == NULL) {
+        return error_set(error, "cannot make %s: %s", rig->folder, strerror(errno));
+    }
+    start_server(rig, settings);
+    for (int i = 0; i < START_TRIES; i++) {
+        if (!isnan(rig_metric(rig, "ratsnake_players"))) {
+            return true;
+        }
+        sleep_for(MILLISECONDS(START_PAUSE_MS));
+    }
+    rig_stop(rig);
+    rig_remove(rig);
+    return error_set(error, "%s/ratsnake-server did not start", programs);
+}
+
+int rig_stop(Rig *rig) {
+    kill(rig->server, SIGTERM);
+    return child_wait(rig->server);
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk) {
+    (void)info;
+    (void)type;
+    (void)walk;
+    return remove(path);
+}
+
+void rig_remove(const Rig *rig) {
+    nftw(rig->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+double rig_metric(const Rig *rig, const char *name) {
+    unsigned status = 0;
+    Error ignored;
+    HttpCall call = {
+        .server = rig->admin, .method = "GET", .path = "/metrics", .timeout_ms = ANSWER_MS};
+    char *metrics = http_call(&call, &status, &ignored);
+    char line_start[128];
+    snprintf(line_start, sizeof line_start, "\n%s ", name);
+    const char *line = metrics != NULL ? strstr(metrics, line_start) : NULL;
+    double value = line != NULL ? strtod(line + strlen(line_start), NULL) : NAN;
+    free(metrics);
+    return value;
+}
+
+RigSwarm rig_start_swarm(const Rig *rig, uint32_t clients, uint32_t seconds, uint32_t seed) {
+    RigSwarm swarm;
+    char address[ADDRESS_TEXT_SIZE];
+    char flags[3][32];
+    snprintf(flags[0], sizeof flags[0], "--clients=%u", clients);
+    snprintf(flags[1], sizeof flags[1], "--seconds=%u", seconds);
+    snprintf(flags[2], sizeof flags[2], "--seed=%u", seed);
+    snprintf(swarm.report_path, sizeof swarm.report_path, "%s/swarm-%u.json", rig->folder, seed);
+    const char *arguments[] = {"ratsnake-swarm",
+                               net_address_format(rig->game, address),
+                               flags[0],
+                               flags[1],
+                               flags[2],
+                               "--json",
+                               NULL};
+    swarm.process = start_program(rig->programs, arguments, swarm.report_path);
+    return swarm;
+}
+
+cJSON *rig_finish_swarm(const RigSwarm *swarm) {
+    child_wait(swarm->process);
+    size_t size = 0;
+    Error ignored;
+    char *text = file_read(swarm->report_path, REPORT_MAX, &size, &ignored);
+    cJSON *report = text != NULL ? cJSON_ParseWithLength(text, size) : NULL;
+    free(text);
+    return report;
+}

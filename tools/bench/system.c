@@ -1,0 +1,84 @@
+#include "tools/bench/system.h"
+
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/check.h"
+#include "net/clock.h"
+
+void sleep_for(Microseconds span) {
+    struct timespec time = {(time_t)(span / SECONDS(1)), (long)(span % SECONDS(1) * 1000)};
+    nanosleep(&time, NULL);
+}
+
+void sleep_until(Microseconds time) {
+    sleep_for(time_since(time, net_clock_now()));
+}
+
+Microseconds cpu_time(clockid_t clock) {
+    struct timespec time = {0};
+    clock_gettime(clock, &time);
+    return SECONDS(time.tv_sec) + (Microseconds)time.tv_nsec / 1000;
+}
+
+int open_loopback_socket(int type, struct sockaddr_in *address) {
+    *address = (struct sockaddr_in){.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof *address;
+    int handle = socket(AF_INET, type | SOCK_CLOEXEC, 0);
+    if (handle >= 0 && (bind(handle, (struct sockaddr *)address, size) != 0 ||
+                        getsockname(handle, (struct sockaddr *)address, &size) != 0)) {
+        close(handle);
+        return -1;
+    }
+    return handle;
+}
+
+pid_t child_start(const char *const *arguments, const char *output_path) {
+    pid_t child = fork();
+    CHECK(child >= 0);
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        if (output_path != NULL) {
+            dup2(open(output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), STDOUT_FILENO);
+        }
+        execv(arguments[0], (char *const *)arguments);
+        perror(arguments[0]);
+        _exit(EXIT_FAILED);
+    }
+    return child;
+}
+
+int child_wait(pid_t child) {
+    int status = 0;
+    CHECK(waitpid(child, &status, 0) == child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+Microseconds child_cpu_time(pid_t child) {
+    clockid_t clock;
+    return clock_getcpuclockid(child, &clock) == 0 ? cpu_time(clock) : 0;
+}
+
+double child_megabytes(pid_t child, const char *key) {
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", (int)child);
+    FILE *status = fopen(line, "r");
+    if (status == NULL) {
+        return 0;
+    }
+    double kibibytes = 0;
+    while (fgets(line, sizeof line, status) != NULL) {
+        if (strncmp(line, key, strlen(key)) == 0) {
+            kibibytes = strtod(line + strlen(key), NULL);
+        }
+    }
+    fclose(status);
+    return kibibytes * 1024 / 1e6;
+}
