@@ -15,7 +15,7 @@ static uint64_t point_hash(const World *world, const Body *body, uint32_t number
 }
 
 static uint32_t run_item(const World *world, Seat seat, uint32_t number) {
-    return (seat * world->capacity.ring + (number & (world->capacity.ring - 1))) / RUN_PIECES;
+    return (seat * body_ring_stride(world) + (number & (world->capacity.ring - 1))) / RUN_PIECES;
 }
 
 static bool starts_run(uint32_t number) {
@@ -130,7 +130,7 @@ typedef struct Piece {
     Fixed front_at, rear_at;
 } Piece;
 
-static Piece piece_behind(const World *world, const Snake *snake, uint32_t back) {
+static inline Piece piece_behind(const World *world, const Snake *snake, uint32_t back) {
     const Body *body = &snake->body;
     Fixed rear_at =
         (Fixed)body->lay_phase * world->motion.step + (Fixed)back * world->motion.spacing;
@@ -143,7 +143,7 @@ static Piece piece_behind(const World *world, const Snake *snake, uint32_t back)
 }
 
 /* The way from the piece's front to the place that is this far from the head. */
-static Vec along_piece(const World *world, const Piece *piece, Fixed from_head) {
+static inline Vec along_piece(const World *world, const Piece *piece, Fixed from_head) {
     Vec whole = arena_delta(&world->motion.arena, piece->front, piece->rear);
     if (from_head >= piece->rear_at) {
         return whole;
@@ -162,21 +162,35 @@ Vec body_point_at(const World *world, Seat seat, Fixed from_head) {
 }
 
 static bool next_run(PieceWalk *walk) {
-    uint32_t ring = walk->world->capacity.ring;
     while (grid_next(&walk->runs)) {
-        walk->seat = (Seat)(walk->runs.item * RUN_PIECES / ring);
+        walk->seat = (Seat)(walk->runs.item * RUN_PIECES / body_ring_stride(walk->world));
         if (walk->seat != walk->skipped) {
             walk->next = walk->runs.item * RUN_PIECES;
-            walk->left = RUN_PIECES;
+            walk->end = walk->next + RUN_PIECES;
             return true;
         }
     }
     return false;
 }
 
-static bool take_piece(PieceWalk *walk, uint32_t slot) {
+/* Moves on to the next piece of the run whose rear end is near enough to be worth a closer look. */
+static bool skip_far_pieces(PieceWalk *walk) {
+    const World *world = walk->world;
+    Fixed margin = world->rules.body_radius + world->motion.spacing + 2 * FIXED_ONE;
+    Vec reach = vec_add(walk->runs.reach, (Vec){margin, margin});
+    for (; walk->next != walk->end; walk->next++) {
+        Vec offset = arena_delta(&world->motion.arena, walk->runs.centre, world->rings[walk->next]);
+        if (max_i32(abs_i32(offset.x) - reach.x, abs_i32(offset.y) - reach.y) <= 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_piece(PieceWalk *walk, uint32_t place) {
     const World *world = walk->world;
     const Snake *snake = &world->snakes[walk->seat];
+    uint32_t slot = place - walk->seat * body_ring_stride(world);
     uint32_t back = (snake->body.newest - slot) & (world->capacity.ring - 1);
     if (back >= snake->body.count) {
         return false;
@@ -193,11 +207,12 @@ static bool take_piece(PieceWalk *walk, uint32_t slot) {
 }
 
 bool body_next_piece(PieceWalk *walk) {
-    while (walk->left > 0 || next_run(walk)) {
-        walk->left--;
-        if (take_piece(walk, walk->next++)) {
-            return true;
+    do {
+        while (skip_far_pieces(walk)) {
+            if (take_piece(walk, walk->next++)) {
+                return true;
+            }
         }
-    }
+    } while (next_run(walk));
     return false;
 }

@@ -6,11 +6,17 @@
 /* The grid files this many pieces as one box, so its work does not grow with a body's length. */
 enum { RUN_PIECES = 8 };
 
+/* The points from one seat's ring to the next. The odd run keeps snakes of one age, whose heads
+ * are at the same place in their rings, from crowding into the same sets of the cache. */
+static inline uint32_t body_ring_stride(const World *world) {
+    return world->capacity.ring + RUN_PIECES;
+}
+
 typedef struct PieceWalk {
     const World *world;
     GridWalk runs;
     Seat skipped;
-    uint32_t next, left; /* in the current run */
+    uint32_t next, end; /* the rest of the current run, as places in world->rings */
 
     /* What body_next_piece found. */
     Seat seat;
@@ -44,5 +50,5 @@ bool body_next_piece(PieceWalk *walk);
 
 /* Passes over the pieces next to the one just found, for a caller that has seen enough. */
 static inline void body_skip_run(PieceWalk *walk) {
-    walk->left = 0;
+    walk->next = walk->end;
 }

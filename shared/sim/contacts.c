@@ -124,14 +124,18 @@ Seat contacts_nearest_mouth(const World *world, EntityId id, Vec position, Vec v
     return winner;
 }
 
-static void find_bite(World *world, uint32_t index) {
-    const Creature *creature = &world->creatures[index];
-    Seat seat = contacts_nearest_mouth(world, creature->id, creature->position, creature->velocity,
-                                       world->rules.eat_distance);
+static void find_bite(World *world, InReach listed) {
+    const Creature *creature = &world->creatures[listed.creature];
+    /* The body that nudged it came after a head, which met the creature where it stood. */
+    Vec velocity = listed.nudged ? (Vec){0} : creature->velocity;
+    Vec position =
+        listed.nudged ? vec_sub(creature->position, creature->velocity) : creature->position;
+    Seat seat =
+        contacts_nearest_mouth(world, creature->id, position, velocity, world->rules.eat_distance);
     if (seat != SEAT_NONE) {
         Meal meal =
             worth_meal(&world->rules, creature->kind, creature->tier, world->snakes[seat].length);
-        world->bites[world->bite_count++] = (Bite){index, seat, meal};
+        world->bites[world->bite_count++] = (Bite){listed.creature, seat, meal};
     }
 }
 

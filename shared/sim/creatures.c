@@ -108,15 +108,23 @@ static Vec move_among_blockers(World *world, Vec from, Vec move, Fixed distance)
                                count);
 }
 
+static bool is_nudge(Vec made, Vec wanted) {
+    return vec_length_squared(made) > fixed_squared(vec_taxicab_length(wanted));
+}
+
 Vec creature_try_move(World *world, Vec from, Vec move) {
-    Fixed distance = abs_i32(move.x) + abs_i32(move.y);
-    Vec made = move_among_blockers(world, from, move, distance);
-    if (vec_length_squared(made) <= fixed_squared(distance)) {
+    Vec made = move_among_blockers(world, from, move, vec_taxicab_length(move));
+    if (!is_nudge(made, move)) {
         return made;
     }
-    /* It was nudged, perhaps into something that lay beyond the reach of its own move. */
+    /* It may have been pushed into something that lay beyond the reach of its own move. */
     Fixed nudge = NUDGE_WIDTHS * (world->rules.body_radius + world->rules.mouse_radius);
-    return move_among_blockers(world, from, move, distance + nudge);
+    return move_among_blockers(world, from, move, vec_taxicab_length(move) + nudge);
+}
+
+void creature_list_in_reach(World *world, const Creature *creature, Vec wanted) {
+    world->in_reach[world->in_reach_count++] =
+        (InReach){(uint32_t)(creature - world->creatures), is_nudge(creature->velocity, wanted)};
 }
 
 void creature_release(World *world, Creature *creature) {

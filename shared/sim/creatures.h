@@ -22,6 +22,9 @@ uint32_t creature_gather_blockers(World *world, Vec centre, Fixed distance);
 /* The part of a move that bodies and solids let through. It may be a nudge instead. */
 Vec creature_try_move(World *world, Vec from, Vec move);
 
+/* Has contacts look at a creature that has just tried to make the `wanted` move. */
+void creature_list_in_reach(World *world, const Creature *creature, Vec wanted);
+
 /* Lets it count toward no snake's quota. */
 void creature_release(World *world, Creature *creature);
 

@@ -29,6 +29,11 @@ static inline Vec reach_of(Vec move, Fixed margin) {
     return (Vec){abs_i32(move.x) + margin, abs_i32(move.y) + margin};
 }
 
+/* Never less than the true length, and needs no square root. */
+static inline Fixed vec_taxicab_length(Vec v) {
+    return abs_i32(v.x) + abs_i32(v.y);
+}
+
 /* Any fixed order of points, to settle a tie by place and not by who was found first. */
 static inline bool vec_before(Vec a, Vec b) {
     return a.x != b.x ? a.x < b.x : a.y < b.y;

@@ -138,7 +138,7 @@ Vec motion_move_blocked(const Rules *rules, const Motion *motion, Vec from, Vec 
         return from;
     }
     /* A stride no longer than the creature's radius cannot cross the spine of any blocker. */
-    int32_t strides = 1 + (abs_i32(move.x) + abs_i32(move.y)) / rules->mouse_radius;
+    int32_t strides = 1 + vec_taxicab_length(move) / rules->mouse_radius;
     Vec done = {0};
     for (int32_t i = 1; i <= strides && !vec_equal(done, move); i++) {
         Vec next = i == strides ? move : vec_scale(move, i, strides);

@@ -4,6 +4,7 @@
 #include "sim/mode.h"
 #include "sim/population.h"
 #include "sim/props.h"
+#include "sim/quiet.h"
 #include "sim/snakes.h"
 
 enum { SPAWN_ROUNDS = 16 };
@@ -182,6 +183,7 @@ EntityId world_place_prop(World *world, const PropDef *def, Error *error) {
         error_set(error, "this world holds at most %u props", (unsigned)world->prop_count);
         return 0;
     }
+    quiet_disturb(world, prop->position, radius);
     world_forget_views(world);
     return prop->id;
 }

@@ -1,6 +1,7 @@
 #include "sim/prey.h"
 
 #include "sim/creatures.h"
+#include "sim/quiet.h"
 #include "sim/snakes.h"
 
 Fixed prey_notice(const World *world, const Traits *traits) {
@@ -41,35 +42,22 @@ static void begin_walk(const World *world, Creature *creature) {
     creature->stride = stride;
 }
 
-static void choose_state(World *world, Creature *creature, const NearHead *head, Fixed fear) {
-    bool dazed = creature->state == CREATURE_DAZED && creature->state_ticks > 0;
-    if (!dazed && head->distance_squared < fixed_squared(fear)) {
-        if (creature->state != CREATURE_FLEE) {
-            world_emit(world, EVENT_STARTLE, creature->id, creature->position)->seat = head->seat;
-            creature_begin(world, creature, CREATURE_FLEE, 0);
-        }
-    } else if (creature->state_ticks == 0 && creature->state == CREATURE_PAUSE) {
+/* Returns the move that it wants. */
+static inline Vec keep_calm(const World *world, Creature *creature) {
+    if (creature->state_ticks == 0 && creature->state == CREATURE_PAUSE) {
         begin_walk(world, creature);
     } else if (creature->state_ticks == 0) {
         creature_begin(world, creature, CREATURE_PAUSE, creature->traits.pause_time);
     }
     count_down(&creature->state_ticks);
-}
-
-static Vec wanted_move(const World *world, const Creature *creature, const NearHead *head,
-                       Fixed run_step) {
-    if (creature->state == CREATURE_FLEE) {
-        return motion_flee(&world->motion, (Vec){0}, head->offset, run_step);
-    }
     return creature->state == CREATURE_WALK ? creature->stride : (Vec){0};
 }
 
-static void make_move(World *world, Creature *creature, Vec move) {
-    Vec made = creature_try_move(world, creature->position, move);
-    Vec to = arena_wrap(&world->motion.arena, vec_add(creature->position, made));
+static inline void make_move(World *world, Creature *creature, Vec move) {
+    Vec to = arena_wrap(&world->motion.arena, vec_add(creature->position, move));
     if (world_is_inside(world, to, 0)) {
         creature->position = to;
-        creature->velocity = made;
+        creature->velocity = move;
     } else if (creature->state == CREATURE_FLEE) {
         world_emit(world, EVENT_ESCAPE, creature->id, to);
         creature_remove(world, creature);
@@ -78,21 +66,47 @@ static void make_move(World *world, Creature *creature, Vec move) {
     }
 }
 
+static Vec choose_move(World *world, Creature *creature, const NearHead *head, Fixed run_step) {
+    bool dazed = creature->state == CREATURE_DAZED && creature->state_ticks > 0;
+    if (dazed || head->distance_squared >= fixed_squared(fear_distance(world, creature))) {
+        return keep_calm(world, creature);
+    }
+    if (creature->state != CREATURE_FLEE) {
+        world_emit(world, EVENT_STARTLE, creature->id, creature->position)->seat = head->seat;
+        creature_begin(world, creature, CREATURE_FLEE, 0);
+    }
+    return motion_flee(&world->motion, (Vec){0}, head->offset, run_step);
+}
+
+static void move_watchfully(World *world, Creature *creature) {
+    Fixed run_step = motion_step_of(&world->motion, creature_run_speed(creature));
+    Fixed bite_reach = world->rules.eat_distance + world->motion.step + run_step;
+    Fixed close = max_i32(bite_reach, quiet_laying_reach(world));
+    NearHead head = snakes_nearest_head(world, creature->position,
+                                        max_i32(fear_distance(world, creature), close));
+    Vec wanted = choose_move(world, creature, &head, run_step);
+
+    if (head.distance_squared <= fixed_squared(close)) {
+        creature->room = 0;
+        make_move(world, creature, creature_try_move(world, creature->position, wanted));
+    } else {
+        make_move(world, creature, quiet_try_move(world, creature, wanted));
+    }
+    if (head.seat == SEAT_NONE) {
+        quiet_foresee_heads(world, creature, close);
+    } else if (head.distance_squared <= fixed_squared(bite_reach) && !creature->gone) {
+        creature_list_in_reach(world, creature, wanted);
+    }
+}
+
 void prey_move(World *world) {
     for (uint32_t i = 0; i < world->creature_count; i++) {
         Creature *creature = &world->creatures[i];
-        if (!species_of(creature->kind)->is_prey) {
-            continue;
-        }
-        Fixed fear = fear_distance(world, creature);
-        Fixed run_step = motion_step_of(&world->motion, creature_run_speed(creature));
-        Fixed bite_reach = world->rules.eat_distance + world->motion.step + run_step;
-        NearHead head = snakes_nearest_head(world, creature->position, max_i32(fear, bite_reach));
-
-        choose_state(world, creature, &head, fear);
-        make_move(world, creature, wanted_move(world, creature, &head, run_step));
-        if (head.distance_squared <= fixed_squared(bite_reach) && !creature->gone) {
-            world->in_reach[world->in_reach_count++] = i;
+        if (creature->quiet_ticks > 0) {
+            creature->quiet_ticks--;
+            make_move(world, creature, quiet_try_move(world, creature, keep_calm(world, creature)));
+        } else if (species_of(creature->kind)->is_prey) {
+            move_watchfully(world, creature);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "sim/body.h"
 #include "sim/population.h"
 #include "sim/props.h"
+#include "sim/quiet.h"
 
 enum { HUNGER_PER_FIXED = HUNGER_FULL / FIXED_ONE };
 
@@ -20,6 +21,7 @@ void snake_begin_life(World *world, Seat seat, const SnakeDef *def) {
     snake->respawn_ticks = 0;
     grid_add(&world->heads, seat, snake->head.position, (Vec){0});
     body_lay_straight(world, seat);
+    quiet_disturb(world, snake->head.position, snake->length);
     population_welcome(world, seat);
 }
 

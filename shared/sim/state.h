@@ -59,19 +59,23 @@ typedef struct Quota {
 } Quota;
 
 typedef struct Creature {
+    /* What an undisturbed tick touches comes first, to share a cache line. */
+    Fixed room; /* this and the next two are described in quiet.h */
+    uint8_t quiet_ticks, cramped_ticks;
+    uint8_t state; /* a CreatureState */
+    bool gone;     /* eaten or escaped in this step, and removed before it ends */
+    uint32_t state_ticks;
     Vec position;
     Vec velocity;
     Vec stride; /* of the current walk */
+
     Traits traits;
-    uint32_t state_ticks;
-    uint8_t kind;  /* a CreatureKind */
-    uint8_t state; /* a CreatureState */
-    bool stray;
-    bool gone; /* eaten or escaped in this step, and removed before it ends */
-    Seat owner;
     EntityId id;
     Fixed tier;
     uint32_t stray_ticks;
+    Seat owner;
+    uint8_t kind; /* a CreatureKind */
+    bool stray;
 } Creature;
 
 typedef struct Crash {
@@ -79,6 +83,12 @@ typedef struct Crash {
     DeathCause cause;
     Vec point;
 } Crash;
+
+/* A creature that a head may have met in this step. */
+typedef struct InReach {
+    uint32_t creature;
+    bool nudged;
+} InReach;
 
 typedef struct Bite {
     uint32_t creature;
@@ -143,7 +153,7 @@ struct World {
     /* Lasts for one step. */
     Event *events;
     uint32_t event_count;
-    uint32_t *in_reach; /* the creatures that a head may have met */
+    InReach *in_reach;
     uint32_t in_reach_count;
     uint32_t gone_count;
     Crash *crashes;

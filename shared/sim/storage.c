@@ -57,13 +57,13 @@ static bool allocate_arrays(World *world) {
     bool enough = true;
     world->mode_state = take(&enough, 1, world->mode->state_size + 1);
     world->snakes = take(&enough, seats, sizeof(Snake));
-    world->rings = take(&enough, seats * capacity->ring, sizeof(Vec));
+    world->rings = take(&enough, seats * body_ring_stride(world), sizeof(Vec));
     world->quotas = take(&enough, seats, sizeof(Quota));
     world->creatures = take(&enough, capacity->creatures, sizeof(Creature));
     world->props = take(&enough, capacity->props, sizeof(ViewProp));
     world->prop_ticks = take(&enough, capacity->props, sizeof(uint32_t));
     world->events = take(&enough, capacity->events, sizeof(Event));
-    world->in_reach = take(&enough, capacity->creatures, sizeof(uint32_t));
+    world->in_reach = take(&enough, capacity->creatures, sizeof(InReach));
     world->crashes = take(&enough, seats, sizeof(Crash));
     world->bites = take(&enough, capacity->creatures, sizeof(Bite));
     world->blockers = take(&enough, BLOCKERS_MAX, sizeof(Capsule));
@@ -81,7 +81,7 @@ static bool allocate_grids(World *world) {
     const Arena *arena = &world->motion.arena;
     const Capacity *capacity = &world->capacity;
     uint32_t cells = CELLS_MIN + CELLS_PER_SEAT * (uint32_t)world->seat_count;
-    uint32_t runs = world->seat_count * capacity->ring / RUN_PIECES;
+    uint32_t runs = world->seat_count * body_ring_stride(world) / RUN_PIECES;
     return grid_init(&world->heads, arena, WIDE_CELL, cells, world->seat_count) &&
            grid_init(&world->bodies, arena, BODY_CELL, cells, runs) &&
            grid_init(&world->solids, arena, WIDE_CELL, cells, capacity->props) &&
@@ -115,7 +115,7 @@ World *world_allocate(const WorldDef *def) {
         return NULL;
     }
     for (Seat seat = 0; seat < world->seat_count; seat++) {
-        world->snakes[seat].body.ring = &world->rings[(size_t)seat * world->capacity.ring];
+        world->snakes[seat].body.ring = &world->rings[(size_t)seat * body_ring_stride(world)];
     }
     return world;
 }

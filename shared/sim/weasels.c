@@ -200,14 +200,14 @@ void weasels_move(World *world, Weasels *weasels) {
     packs_decide(world, weasels);
     for (uint32_t i = 0; i < weasels->count; i++) {
         Creature *creature = weasels->all[i].creature;
-        creature->velocity = creature_try_move(world, creature->position,
-                                               choose_move(world, weasels, &weasels->all[i]));
+        Vec wanted = choose_move(world, weasels, &weasels->all[i]);
+        creature->velocity = creature_try_move(world, creature->position, wanted);
+        creature_list_in_reach(world, creature, wanted);
     }
     for (uint32_t i = 0; i < weasels->count; i++) {
         Creature *creature = weasels->all[i].creature;
         creature->position =
             arena_wrap(&world->motion.arena, vec_add(creature->position, creature->velocity));
-        world->in_reach[world->in_reach_count++] = (uint32_t)(creature - world->creatures);
     }
 }
 
