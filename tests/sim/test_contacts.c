@@ -152,6 +152,16 @@ TEST(a_mouse_behind_a_rock_is_not_eaten_by_a_head_that_crashes) {
     world_destroy(world);
 }
 
+TEST(a_head_eats_a_mouse_before_its_body_can_nudge_it_aside) {
+    for (int x = 210; x < 310; x += 5) {
+        World *world = stage(SNAKES "snake_speed=3000 pace_normal=2 eat_distance=12");
+        put_snake(world, 0, at(0, 0), 0, 120);
+        put_bait(world, at(x, 1));
+        assert_int_equal(run(world, 6, EVENT_EAT), 1);
+        world_destroy(world);
+    }
+}
+
 TEST(the_order_of_blockers_changes_nothing) {
     Rules rules = rules_with(SNAKES);
     Motion motion = motion_from_rules(&rules);
@@ -187,6 +197,7 @@ int main(void) {
         cmocka_unit_test(the_tail_stands_still_while_a_snake_grows),
         cmocka_unit_test(a_tie_for_a_mouse_favours_no_seat_and_no_side),
         cmocka_unit_test(a_mouse_behind_a_rock_is_not_eaten_by_a_head_that_crashes),
+        cmocka_unit_test(a_head_eats_a_mouse_before_its_body_can_nudge_it_aside),
         cmocka_unit_test(the_order_of_blockers_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

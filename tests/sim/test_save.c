@@ -9,6 +9,7 @@ static const char *const SETTINGS[] = {
     "seats=6 mode=survival rivals=ghost difficulty=frenzy start_length=900",
     "seats=4 snake_speed=3000 snake_turn_rate=3600 respawn_seconds=0.2 shield_seconds=0.1",
     "seats=4 mode=waves wave_quota=1 wave_quota_step=0 weasel_first_wave=1 wave_lives=20",
+    "seats=12 start_length=1500 shield_seconds=5 mouse_awareness_min=0 obstacle_seconds=1",
 };
 
 static World *match_under_way(size_t setting, uint32_t ticks) {
