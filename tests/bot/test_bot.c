@@ -6,6 +6,8 @@
 #include "tests/unit.h"
 #include "tools/balance/match.h"
 
+enum { MIXED_SEATS = 6 };
+
 /* A snake in the middle that faces right, with one creature to its left. */
 typedef struct Scene {
     Rules rules;
@@ -128,9 +130,9 @@ TEST(a_bot_hunts_though_its_own_body_is_missing_from_the_view) {
 }
 
 static Match open_mixed_match(Rules rules, uint64_t seed) {
-    rules.seats = 6;
+    rules.seats = MIXED_SEATS;
     Match match = match_open(&(WorldDef){.rules = rules, .seed = seed});
-    for (Seat seat = 0; seat < rules.seats; seat++) {
+    for (Seat seat = 0; seat < MIXED_SEATS; seat++) {
         BotKind kind = seat < BOT_KIND_COUNT ? (BotKind)seat : BOT_TRAPPER;
         match_join(&match, seat, kind, match_draw_skill(&match));
     }
@@ -145,7 +147,7 @@ TEST(a_saved_bot_plays_on_as_it_would_have) {
         Match reloaded = open_mixed_match(rules, 5);
         for (int tick = 0; tick < 90 * TICKS_PER_SECOND; tick++) {
             uint8_t bytes[BOT_SAVE_SIZE];
-            Bot *bot = &reloaded.bots[tick % 6];
+            Bot *bot = &reloaded.bots[tick % MIXED_SEATS];
             bot_save(bot, bytes);
             memset(bot, 0, sizeof *bot);
             assert_true(bot_load(bot, bytes));
@@ -205,7 +207,7 @@ TEST(bots_stay_sane_with_rules_at_the_ends_of_their_ranges) {
             Error error;
             const RuleInfo *rule = rule_at(random_below(&random, (uint32_t)rule_count()));
             rule_set(&changed, rule, random_below(&random, 2) ? rule->min : rule->max);
-            changed.seats = 6;
+            changed.seats = MIXED_SEATS;
             rules = rules_check(&changed, &error) ? changed : rules;
         }
         Match match = open_mixed_match(rules, seed);

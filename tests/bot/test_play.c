@@ -34,6 +34,16 @@ static void put_snake(Match *match, Seat seat, Vec position, int degrees, int le
     assert_true(world_place_snake(match->world, seat, seat + 1U, &def, &error));
 }
 
+/* A lone trapper in Waves, left of the middle and facing it. */
+static Match open_waves(uint64_t seed, Fixed hunger) {
+    Error error;
+    Match match = open_scene(quiet_rules(MODE_WAVES), seed);
+    SnakeDef def = {.head.position = at(-250, 0), .length = FIXED(600), .hunger = hunger};
+    assert_true(world_place_snake(match.world, 0, 1, &def, &error));
+    match_take_over(&match, 0, BOT_TRAPPER, BOT_SKILL_MAX);
+    return match;
+}
+
 static void put_creature(Match *match, CreatureKind kind, Vec position, int speed) {
     Error error;
     CreatureDef def = creature_def(kind, position);
@@ -181,6 +191,63 @@ TEST(a_griefer_cuts_up_a_rival_that_does_not_look_out) {
     assert_in_range(kills, SEEDS / 2, SEEDS);
 }
 
+TEST(a_bot_hunts_and_dodges_across_a_seam) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Match match = open_scene(quiet_rules(MODE_WAVES), seed);
+        put_snake(&match, 0, at(1050, 0), 0, 120);
+        put_prop(&match, PROP_ROCK, at(-1190, (int)seed - SEEDS / 2), 50);
+        put_creature(&match, CREATURE_VOLE, at(-950, 0), 0);
+        match_take_over(&match, 0, BOT_TRAPPER, BOT_SKILL_MAX);
+        Outcome outcome = play_out(&match, 4);
+        assert_int_equal(outcome.crashes, 0);
+        assert_int_equal(outcome.events[EVENT_EAT], 1);
+    }
+}
+
+TEST(a_toad_is_eaten_only_on_a_full_stomach) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        bool full = seed % 2;
+        Match match = open_waves(seed, full ? FIXED_ONE : FIXED_ONE / 2);
+        put_creature(&match, CREATURE_TOAD, at(0, 0), 0);
+        put_creature(&match, CREATURE_MOUSE, at(530, 0), 0);
+        assert_int_equal(play_out(&match, 3).events[EVENT_EAT], full);
+    }
+}
+
+TEST(jelly_is_fetched_unless_hunger_presses) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        bool full = seed % 2;
+        Match match = open_waves(seed, full ? FIXED_ONE : FIXED_ONE / 4);
+        put_prop(&match, PROP_JELLY, at(-200, 250), 0);
+        put_creature(&match, CREATURE_MOUSE, at(0, -400), 0);
+        assert_int_equal(play_out(&match, 3).events[EVENT_JELLY], full);
+    }
+}
+
+TEST(a_bot_turns_on_weasels_that_go_for_its_tail) {
+    uint32_t eaten = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Error error;
+        Match match = open_waves(seed, FIXED_ONE);
+        for (int i = 0; i < 3; i++) {
+            CreatureDef weasel = creature_def(CREATURE_WEASEL, at(-500 + 50 * i, 300));
+            assert_int_not_equal(world_place_creature(match.world, &weasel, &error), 0);
+        }
+        eaten += play_out(&match, 20).events[EVENT_EAT];
+    }
+    assert_in_range(eaten, SEEDS * 3 / 4, 3 * SEEDS);
+}
+
+TEST(a_team_mate_leaves_prey_to_whoever_is_nearer) {
+    Match match = open_waves(1, FIXED_ONE);
+    put_snake(&match, 1, at(0, 180), -90, 120);
+    put_creature(&match, CREATURE_MOUSE, at(0, 0), 0);
+    put_creature(&match, CREATURE_MOUSE, at(-850, -450), 0);
+    match_step(&match);
+    assert_true(angle_offset(0, match.bots[0].target) < -ANGLE_QUARTER);
+    match_close(&match);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slow_mouse_is_run_down),
@@ -192,6 +259,11 @@ int main(void) {
         cmocka_unit_test(a_shielded_bot_waits_outside_the_notice_of_its_prey_and_then_strikes),
         cmocka_unit_test(a_circler_stays_where_it_is_and_starves),
         cmocka_unit_test(a_griefer_cuts_up_a_rival_that_does_not_look_out),
+        cmocka_unit_test(a_bot_hunts_and_dodges_across_a_seam),
+        cmocka_unit_test(a_toad_is_eaten_only_on_a_full_stomach),
+        cmocka_unit_test(jelly_is_fetched_unless_hunger_presses),
+        cmocka_unit_test(a_bot_turns_on_weasels_that_go_for_its_tail),
+        cmocka_unit_test(a_team_mate_leaves_prey_to_whoever_is_nearer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
