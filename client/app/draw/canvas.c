@@ -100,7 +100,6 @@ Point canvas_size_for(int window_width, int window_height) {
 
 static void change_scale(Canvas *canvas, float scale) {
     canvas->scale = scale;
-    atlas_clear(canvas->atlas);
     if (scale >= LARGE_ATLAS_FROM_SCALE && atlas_size(canvas->atlas) < ATLAS_LARGE) {
         Atlas *large = atlas_create(canvas->renderer, ATLAS_LARGE);
         if (large) {

@@ -58,11 +58,19 @@ static float draw_link_sign(const HudFrame *frame, float top) {
     return top + plate.h + 6;
 }
 
+static const char *reason_for_watching(const Scene *scene) {
+    if (scene->spectating || scene->rules->mode == MODE_HUNT) {
+        return scene->idled_out ? "You were idle. " : "";
+    }
+    return scene->round.wave > 0 ? "You play again in the next wave. "
+                                 : "Out until the next round. ";
+}
+
 static void draw_spectator_banner(const HudFrame *frame, float top) {
     const Scene *scene = frame->scene;
     const char *hint = frame->options->spectator_hint;
-    const char *why = scene->idled_out ? "You were idle. " : "";
-    char title[NAME_SIZE + 32];
+    const char *why = reason_for_watching(scene);
+    char title[NAME_SIZE + 64];
     snprintf(title, sizeof title, "%sWatching %s", why,
              scene->watched && scene->watched->name[0] ? scene->watched->name : "the meadow");
     TextStyle large = hud_text(TEXT_BODY, COLOR_TEXT, ALIGN_CENTER);
@@ -111,7 +119,7 @@ static void draw_play(const HudFrame *frame) {
     bool is_dead = death->cause != DEATH_NONE;
     if (is_dead && (death->respawn_seconds > 0 || death->seconds_ago < DEATH_CARD_SECONDS)) {
         death_card_draw(frame, rect_center(frame->bounds));
-    } else if (scene->spectating || is_dead || scene->watched) {
+    } else if (!scene->own && (scene->spectating || is_dead || scene->watched)) {
         draw_spectator_banner(frame, top);
     }
 }

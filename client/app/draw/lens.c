@@ -24,20 +24,31 @@ static void laps_within(float offset, float limit, float period, int *first, int
     }
 }
 
-Images lens_images(const Lens *lens, Point position, float reach) {
+CellRange lens_laps(const Lens *lens, Rect box) {
     Rect view = lens_view(lens);
-    Point offset = point_minus(position, lens->camera);
+    Point offset = point_minus(rect_center(box), lens->camera);
     CellRange laps;
-    laps_within(offset.x, view.w / 2 + reach, lens->period.x, &laps.first_column,
+    laps_within(offset.x, (view.w + box.w) / 2, lens->period.x, &laps.first_column,
                 &laps.last_column);
-    laps_within(offset.y, view.h / 2 + reach, lens->period.y, &laps.first_row, &laps.last_row);
+    laps_within(offset.y, (view.h + box.h) / 2, lens->period.y, &laps.first_row, &laps.last_row);
+    return laps;
+}
 
+Lens lens_on_lap(const Lens *lens, int column, int row) {
+    Lens moved = *lens;
+    moved.camera.x -= (float)column * lens->period.x;
+    moved.camera.y -= (float)row * lens->period.y;
+    return moved;
+}
+
+Images lens_images(const Lens *lens, Point position, float reach) {
+    CellRange laps = lens_laps(lens, rect_around(position, 2 * reach, 2 * reach));
     Images images;
     images.count = 0;
     for (int y = laps.first_row; y <= laps.last_row; y++) {
         for (int x = laps.first_column; x <= laps.last_column && images.count < IMAGES_MAX; x++) {
-            Point shift = {(float)x * lens->period.x, (float)y * lens->period.y};
-            images.at[images.count++] = lens_point(lens, point_plus(position, shift));
+            Lens lap = lens_on_lap(lens, x, y);
+            images.at[images.count++] = lens_point(&lap, position);
         }
     }
     return images;

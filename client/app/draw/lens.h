@@ -13,6 +13,10 @@ typedef struct Lens {
     bool calm; /* reduced motion */
 } Lens;
 
+typedef struct CellRange {
+    int first_column, last_column, first_row, last_row;
+} CellRange;
+
 enum { IMAGES_MAX = 36 };
 
 /* Where on the canvas something shows: nowhere, once, or again beyond each seam. */
@@ -22,6 +26,12 @@ typedef struct Images {
 } Images;
 
 Lens lens_for_scene(Canvas *canvas, const Scene *scene, Rect frame, float scale, bool calm);
+
+/* The laps of a wrapping arena on which a box in the world shows. A walled one has only lap 0. */
+CellRange lens_laps(const Lens *lens, Rect box);
+
+/* The lens through which things show where their images on that lap do. */
+Lens lens_on_lap(const Lens *lens, int column, int row);
 
 /* The images of whatever lies within `reach` of a world position. */
 Images lens_images(const Lens *lens, Point position, float reach);
@@ -57,10 +67,6 @@ typedef struct Lattice {
     Point cell;
     int columns, rows; /* after which it repeats; 0 for never */
 } Lattice;
-
-typedef struct CellRange {
-    int first_column, last_column, first_row, last_row;
-} CellRange;
 
 Lattice lens_lattice(const Lens *lens, float spacing);
 CellRange lattice_cells_in(Lattice lattice, Rect world);

@@ -2,6 +2,9 @@
 
 static const Point LARGEST = {164, 124};
 
+/* In a smaller arena the box of the view would be most of the map. */
+static const float VIEWS_WORTH_A_BOX = 2.5F;
+
 static Point map_point(Rect map, Point share) {
     return (Point){map.x + unit_clamp(share.x) * map.w, map.y + (1 - unit_clamp(share.y)) * map.h};
 }
@@ -33,7 +36,9 @@ void minimap_draw(const HudFrame *frame) {
                 frame->bounds.h - HUD_BOTTOM_FREE - 8 - size.y, size.x, size.y};
     hud_draw_plate(canvas, rect_inset(map, -8));
     draw_rounded(canvas, map, 6, color_fade(RGB(0x5E8C42), 0.45F));
-    draw_view(canvas, scene, map);
+    if (scene->arena_size.x * scene->arena_size.y > VIEWS_WORTH_A_BOX * VIEW_WIDTH * VIEW_HEIGHT) {
+        draw_view(canvas, scene, map);
+    }
     if (!scene->wraps) {
         draw_outline(canvas, rect_inset(map, -1), 7, 1.5F, color_fade(RGB(0xD9805A), 0.8F));
     }

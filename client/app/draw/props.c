@@ -20,12 +20,14 @@ static Sprite obstacle_sprite(const SceneProp *prop) {
     }
 }
 
-/* Its light is painted in, so a sprite is only turned a little. */
+/* Its light is painted in, so a sprite is only turned a little, or mirrored along the sunbeam. */
 static void draw_fitted(const Lens *lens, const SceneProp *prop, Sprite sprite, Point at,
                         float grown, float opacity) {
     float size = 2 * prop->radius * lens->scale / PROP_SPRITE_FILL;
-    draw_sprite_stretched(lens->canvas, sprite, at, size, (Point){grown, grown},
-                          chance(prop->id, 1) - 0.5F, color_fade(COLOR_WHITE, opacity));
+    bool mirrored = chance(prop->id, 2) < 0.5F;
+    float angle = chance(prop->id, 1) - 0.5F + (mirrored ? HALF_TURN / 2 : 0);
+    draw_sprite_stretched(lens->canvas, sprite, at, size, (Point){grown, mirrored ? -grown : grown},
+                          angle, color_fade(COLOR_WHITE, opacity));
 }
 
 static void draw_announcement(const Lens *lens, const SceneProp *prop, Point at) {

@@ -7,6 +7,8 @@
 /* What all bodies in a frame may take together. */
 static const float QUAD_BUDGET = 2000;
 
+/* In world units, but for the swell, a share, and the seconds. */
+static const float VIEW_MARGIN = 60;
 static const float TAPER_LENGTH_MAX = 120;
 static const float BULGE_REACH = 21;
 static const float BULGE_SWELL = 0.5F;
@@ -19,7 +21,7 @@ typedef enum Layer { LAYER_SHADOW, LAYER_SKIN, LAYER_GLARE } Layer;
 /* A cut across the body. */
 typedef struct Rib {
     Corner left, right;
-    float distance;
+    float distance, width;
     int thinning;
 } Rib;
 
@@ -31,7 +33,7 @@ typedef struct Ribbon {
     Layer layer;
 } Ribbon;
 
-static Images body_images(const Lens *lens, const SceneSnake *snake, Point *middle) {
+static CellRange body_laps(const Lens *lens, const SceneSnake *snake) {
     Point low = snake->points[0];
     Point high = low;
     for (uint32_t i = 1; i < snake->point_count; i++) {
@@ -39,29 +41,27 @@ static Images body_images(const Lens *lens, const SceneSnake *snake, Point *midd
         low = (Point){SDL_min(low.x, point.x), SDL_min(low.y, point.y)};
         high = (Point){SDL_max(high.x, point.x), SDL_max(high.y, point.y)};
     }
-    *middle = point_mix(low, high, 0.5F);
-    return lens_images(lens, *middle, fmaxf(high.x - low.x, high.y - low.y) / 2 + 60);
+    Rect box = {low.x, low.y, high.x - low.x, high.y - low.y};
+    return lens_laps(lens, rect_inset(box, -VIEW_MARGIN));
 }
 
-/* The lens as seen from another lap of a wrapping arena, on which `world` lands at `image`. */
-static Lens lens_showing(const Lens *lens, Point world, Point image) {
-    Point shift = point_times(point_minus(image, lens_point(lens, world)), 1 / lens->scale);
-    Lens moved = *lens;
-    moved.camera = (Point){lens->camera.x - shift.x, lens->camera.y + shift.y};
-    return moved;
+static float length_inside(const SceneSnake *snake, Rect box) {
+    float length = 0;
+    for (uint32_t i = 1; i < snake->point_count; i++) {
+        if (rect_contains(box, snake->points[i])) {
+            length += point_norm(point_minus(snake->points[i], snake->points[i - 1]));
+        }
+    }
+    return length;
 }
 
 static float visible_length(const Lens *lens, const SceneSnake *snake) {
-    Point middle;
-    Images images = body_images(lens, snake, &middle);
+    CellRange laps = body_laps(lens, snake);
     float length = 0;
-    for (int image = 0; image < images.count; image++) {
-        Lens lap = lens_showing(lens, middle, images.at[image]);
-        Rect view = rect_inset(lens_view(&lap), -50);
-        for (uint32_t i = 1; i < snake->point_count; i++) {
-            if (rect_contains(view, snake->points[i])) {
-                length += point_norm(point_minus(snake->points[i], snake->points[i - 1]));
-            }
+    for (int row = laps.first_row; row <= laps.last_row; row++) {
+        for (int column = laps.first_column; column <= laps.last_column; column++) {
+            Lens lap = lens_on_lap(lens, column, row);
+            length += length_inside(snake, rect_inset(lens_view(&lap), -VIEW_MARGIN));
         }
     }
     return length;
@@ -146,6 +146,7 @@ static Rib rib_at(Ribbon *ribbon, float distance) {
         {point_plus(middle, point_times(left, reach)), edge_color(ribbon, left, distance)},
         {point_plus(middle, point_times(right, reach)), edge_color(ribbon, right, distance)},
         distance,
+        width,
         (width < 0.8F) + (width < 0.5F)};
 }
 
@@ -179,7 +180,8 @@ static void draw_piece(const Ribbon *ribbon, Region picture, const Rib *front, c
     Canvas *canvas = ribbon->lens.canvas;
     float start = fmodf(front->distance, SKIN_PERIOD) / SKIN_PERIOD;
     float end = fminf(start + (back->distance - front->distance) / SKIN_PERIOD, 1);
-    if (ribbon->layer == LAYER_SKIN && ribbon->detail.halved) {
+    bool flares = fabsf(front->width - back->width) > 0.08F && ribbon->detail.step <= 12;
+    if (ribbon->layer == LAYER_SKIN && (ribbon->detail.halved || flares)) {
         const Corner left[4] = {front->left, back->left, rib_middle(back), rib_middle(front)};
         const Corner right[4] = {left[3], left[2], back->right, front->right};
         canvas_quad(canvas, region_part(picture, start, 0, end, 0.5F), left);
@@ -218,13 +220,13 @@ static void draw_ribbon(Ribbon ribbon, float length) {
 }
 
 static void draw_layer(const Lens *lens, const SceneSnake *snake, SnakeDetail detail, Layer layer) {
-    Point middle;
-    Images images = body_images(lens, snake, &middle);
-    for (int i = 0; i < images.count; i++) {
-        Ribbon ribbon = {lens_showing(lens, middle, images.at[i]), spine_start(snake), detail,
-                         layer};
-        float length = ribbon.spine.length;
-        draw_ribbon(ribbon, layer == LAYER_GLARE ? fminf(length, FLASH_LENGTH) : length);
+    CellRange laps = body_laps(lens, snake);
+    Spine spine = spine_start(snake);
+    float length = layer == LAYER_GLARE ? fminf(spine.length, FLASH_LENGTH) : spine.length;
+    for (int row = laps.first_row; row <= laps.last_row; row++) {
+        for (int column = laps.first_column; column <= laps.last_column; column++) {
+            draw_ribbon((Ribbon){lens_on_lap(lens, column, row), spine, detail, layer}, length);
+        }
     }
 }
 
