@@ -27,7 +27,7 @@ static Range open_range(uint64_t seed, bool fastest_snakes) {
     def.rules.snake_speed = fastest_snakes ? rule_find("snake_speed")->max : FIXED(10);
     def.rules.max_length = FIXED(4000);
     def.rules.body_radius = def.rules.snout_radius = def.rules.mouse_radius = FIXED(2);
-    def.rules.eat_distance = FIXED(5);
+    def.rules.eat_distance = FIXED(3);
     Range range = {random_seeded(seed, 1), rules_arena(&def.rules), world_create(&def), {0}, 0};
     range.heading = any_angle(&range.random);
     range.spot = range.arena.wraps ? (Vec){FIXED(6000), FIXED(6000)}

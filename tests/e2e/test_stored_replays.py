@@ -1,0 +1,50 @@
+"""Replays of format 1, as first released. They are never made again.
+
+Each has a .json beside it with three ticks of its stream. If verify fails here, the simulation now
+plays the same commands differently: raise RULES_REVISION, or undo that.
+"""
+
+import json
+
+import harness
+import sim_tool
+
+FORMATS = harness.ROOT / "tests/formats"
+OTHER_RULES = FORMATS / "replay-1-other-rules.rsr"
+
+
+class StoredReplayTest(sim_tool.TestCase):
+    def assert_holds(self, found, stored):
+        """Later releases may add fields, and nothing else."""
+        if isinstance(stored, dict):
+            for key, value in stored.items():
+                self.assert_holds(found[key], value)
+        elif isinstance(stored, list):
+            for item, value in zip(found, stored, strict=True):
+                self.assert_holds(item, value)
+        else:
+            self.assertEqual(found, stored)
+
+    def assert_shows_its_match(self, replay, traced):
+        ticks = self.ticks(traced)
+        stored = json.loads(replay.with_suffix(".json").read_text(encoding="utf-8"))
+        self.assertEqual(len(ticks), stored[-1]["tick"] + 1)
+        for tick in stored:
+            self.assert_holds(ticks[tick["tick"]], tick)
+
+    def test_stored_replays_still_verify_and_show_their_matches(self):
+        for replay in (FORMATS / "replay-1-hunt.rsr", FORMATS / "replay-1-waves.rsr"):
+            with self.subTest(replay.name):
+                self.assertIn("ok: 1200 ticks", self.sim("verify", replay).stdout)
+                self.assert_shows_its_match(replay, self.sim("trace", replay, "--stream"))
+
+    # This one claims revision 0, and has a flipped bit that running it again would find.
+    def test_replay_of_other_rules_is_checked_for_damage_alone_and_says_so(self):
+        self.assertRegex(self.sim("verify", OTHER_RULES).stdout,
+                         "no hash was compared.* rules revision 0")
+        self.sim("verify", self.write(OTHER_RULES.read_bytes()[:-1], "cut.rsr"), status=1)
+
+    def test_replay_of_other_rules_traces_its_stream_and_says_so(self):
+        traced = self.sim("trace", OTHER_RULES)
+        self.assertIn("rules revision 0", traced.stderr)
+        self.assert_shows_its_match(OTHER_RULES, traced)
