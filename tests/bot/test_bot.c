@@ -132,7 +132,7 @@ TEST(a_bot_hunts_though_its_own_body_is_missing_from_the_view) {
 static Match open_mixed_match(Rules rules, uint64_t seed) {
     rules.seats = MIXED_SEATS;
     Match match = match_open(&(WorldDef){.rules = rules, .seed = seed});
-    for (Seat seat = 0; seat < MIXED_SEATS; seat++) {
+    for (Seat seat = 0; seat < (Seat)MIXED_SEATS; seat++) {
         BotKind kind = seat < BOT_KIND_COUNT ? (BotKind)seat : BOT_TRAPPER;
         match_join(&match, seat, kind, match_draw_skill(&match));
     }

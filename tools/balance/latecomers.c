@@ -18,18 +18,18 @@ static void play_for(Match *match, uint32_t ticks) {
 }
 
 static void give_newcomers_a_chance(Match *match, Share *fed) {
-    for (Seat seat = FIRST_LATE_SEAT; seat < MATCH_SEATS; seat++) {
+    for (Seat seat = FIRST_LATE_SEAT; seat < (Seat)MATCH_SEATS; seat++) {
         match_join(match, seat, BOT_TRAPPER, match_draw_skill(match));
     }
     play_for(match, CHANCE_TICKS);
-    for (Seat seat = FIRST_LATE_SEAT; seat < MATCH_SEATS; seat++) {
+    for (Seat seat = FIRST_LATE_SEAT; seat < (Seat)MATCH_SEATS; seat++) {
         share_count(fed, world_standing(match->world, seat).meals > 0);
     }
 }
 
 static void play_round(const WorldDef *def, Seat griefers, Share *fed) {
     Match match = match_open(def);
-    for (Seat seat = 0; seat < FIRST_LATE_SEAT; seat++) {
+    for (Seat seat = 0; seat < (Seat)FIRST_LATE_SEAT; seat++) {
         BotKind kind = seat < griefers ? BOT_GRIEFER : BOT_TRAPPER;
         match_join(&match, seat, kind,
                    kind == BOT_GRIEFER ? BOT_SKILL_MAX : match_draw_skill(&match));

@@ -49,7 +49,7 @@ Events match_step(Match *match) {
     Tick tick = world_tick(match->world);
     /* A bot that is about to join has no snake yet: the one in its seat is another's. */
     bool seats_change = match->command_count > 0;
-    for (Seat seat = 0; seat < MATCH_SEATS && !seats_change; seat++) {
+    for (Seat seat = 0; seat < (Seat)MATCH_SEATS && !seats_change; seat++) {
         if (match->taken[seat] && bot_wants_view(&match->bots[seat], tick)) {
             think(match, seat);
         }

@@ -30,7 +30,7 @@ static void note_events(Tally *tally, const Match *match, Events events) {
 }
 
 static void note_standings(Tally *tally, const Match *match) {
-    for (Seat seat = 0; seat < MATCH_SEATS; seat++) {
+    for (Seat seat = 0; seat < (Seat)MATCH_SEATS; seat++) {
         Standing standing = world_standing(match->world, seat);
         BotKind kind = kind_in_seat(seat);
         tally->points[kind] += standing.score;
@@ -43,7 +43,7 @@ static void note_standings(Tally *tally, const Match *match) {
 
 static void play_round(Tally *tally, const WorldDef *def) {
     Match match = match_open(def);
-    for (Seat seat = 0; seat < MATCH_SEATS; seat++) {
+    for (Seat seat = 0; seat < (Seat)MATCH_SEATS; seat++) {
         match_join(&match, seat, kind_in_seat(seat), match_draw_skill(&match));
     }
     while (!match_is_over(&match)) {
