@@ -94,12 +94,13 @@ static bool is_in_sight(const Map *map, int cell) {
     return true;
 }
 
-static bool is_way_open(const World *world, uint32_t blocker_count, Vec goal) {
+static bool is_way_open(World *world, Vec from, Vec goal) {
     Fixed length = clamp_i32(vec_length(goal) - ARRIVAL, 0, MAP_RADIUS * CELL);
     /* Thinner than the creature, which may already be touching something beside it. */
     Capsule way = {{0}, vec_with_length(goal, length), world->rules.mouse_radius / 2};
     Vec half = vec_scale(way.b, 1, 2);
-    for (uint32_t i = 0; i < blocker_count; i++) {
+    uint32_t count = creature_gather_blockers(world, from, length);
+    for (uint32_t i = 0; i < min_u32(count, BLOCKERS_MAX); i++) {
         const Capsule *blocker = &world->blockers[i];
         if (capsule_may_meet_box(blocker, half, reach_of(half, way.radius + 1)) &&
             capsules_overlap(&way, blocker)) {
@@ -110,8 +111,11 @@ static bool is_way_open(const World *world, uint32_t blocker_count, Vec goal) {
 }
 
 bool wayfinding_detour(World *world, Vec from, Vec goal, Vec *waypoint) {
+    if (is_way_open(world, from, goal)) {
+        return false;
+    }
     uint32_t count = creature_gather_blockers(world, from, MAP_RADIUS * CELL);
-    if (count > BLOCKERS_MAX || is_way_open(world, count, goal)) {
+    if (count > BLOCKERS_MAX) {
         return false;
     }
     Map map = {0};
