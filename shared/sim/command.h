@@ -44,4 +44,18 @@ typedef struct Events {
     uint32_t count;
 } Events;
 
+/* A seat's record, which outlasts its snake's deaths. */
+typedef struct Standing {
+    PlayerId player; /* 0 for an empty seat */
+    bool alive;
+    Vec position; /* of the head, or where it died */
+    Fixed length;
+    Fixed best_length;
+    uint32_t score;
+    uint32_t meals;
+    uint32_t deaths;
+    uint32_t alive_ticks; /* over all its lives */
+    DeathCause last_cause;
+} Standing;
+
 const char *event_type_name(EventType type);

@@ -12,20 +12,6 @@ typedef struct WorldDef {
     bool spawns_off; /* nothing appears but what is placed, and nobody respawns */
 } WorldDef;
 
-/* A seat's record, which outlasts its snake's deaths. */
-typedef struct Standing {
-    PlayerId player; /* 0 for an empty seat */
-    bool alive;
-    Vec position; /* of the head, or where it died */
-    Fixed length;
-    Fixed best_length;
-    uint32_t score;
-    uint32_t meals;
-    uint32_t deaths;
-    uint32_t alive_ticks; /* over all its lives */
-    DeathCause last_cause;
-} Standing;
-
 /* NULL if memory runs out. */
 World *world_create(const WorldDef *def);
 void world_destroy(World *world);
@@ -50,7 +36,8 @@ const View *world_view_from(World *world, Seat seat);
 /* Covers all that a save holds. */
 uint64_t world_hash(const World *world);
 
-/* Returns the size of the save, and writes it only if that fits `capacity`. */
+/* Returns the size of the save, and writes it only if that fits `capacity`.
+ * A save has no checksum: the file that holds it needs one. */
 size_t world_save(const World *world, uint8_t *bytes, size_t capacity);
 
 /* NULL, with the reason, if the bytes are not a whole and sane save. */

@@ -108,7 +108,7 @@ Events leave(World *world, Seat seat) {
 
 static Events step_each(World *world, Command (*command_for)(World *world, Seat seat)) {
     static Command commands[SEATS_MAX];
-    uint32_t seats = rules_seats(world_rules(world));
+    Seat seats = (Seat)rules_seats(world_rules(world));
     for (Seat seat = 0; seat < seats; seat++) {
         commands[seat] = command_for(world, seat);
     }

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -130,6 +131,28 @@ TEST(a_damaged_save_is_refused_or_plays_on_and_saves_again) {
     }
 }
 
+/* The sample is never made again. It holds its own rules, so retuning them changes nothing here. */
+TEST(a_save_of_format_1_still_loads_and_plays) {
+    static uint8_t bytes[8192];
+    FILE *file = fopen(TESTS_DIR "/formats/world-v1.bin", "rb");
+    assert_non_null(file);
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    Error error;
+    World *world = world_load(bytes, size, &error);
+    assert_non_null(world);
+    assert_int_equal(world_tick(world), 1984);
+    assert_int_equal(world_rules(world)->wave_lives, 20);
+    assert_int_equal(world_round(world).wave, 8);
+    assert_int_equal(world_round(world).lives, 15);
+    assert_int_equal(world_creature_count(world), 18);
+    assert_int_equal(count_props(world, PROP_MUSHROOM), 57);
+    assert_int_equal(snake_in(world, 1).score, 2303);
+    assert_true(vec_equal(snake_in(world, 1).head.position, (Vec){-2370603, -2016058}));
+    run(world, 60, EVENT_EAT);
+    world_destroy(reload(world));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reloading_every_tick_changes_nothing),
@@ -137,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_bad_save_is_refused_with_the_reason),
         cmocka_unit_test(a_save_that_does_not_fit_writes_nothing),
         cmocka_unit_test(a_damaged_save_is_refused_or_plays_on_and_saves_again),
+        cmocka_unit_test(a_save_of_format_1_still_loads_and_plays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
