@@ -8,7 +8,7 @@
 #include "client/app/ui/widgets.h"
 #include "net/clock.h"
 
-enum { BACKDROP_SNAKES = 8, BACKDROP_LENGTH = 520, BACKDROP_SHIFT = 320, HEARD_CUES_MAX = 256 };
+enum { BACKDROP_SNAKES = 16, BACKDROP_LENGTH = 520, BACKDROP_SHIFT = 320, HEARD_CUES_MAX = 256 };
 
 static Solo *create_backdrop(const App *app) {
     SoloDef def = {
@@ -127,7 +127,8 @@ static void draw_notice(App *app) {
     Canvas *canvas = app->window.canvas;
     TextStyle style = style_colored(style_note(760), COLOR_TEXT);
     float height = text_paragraph_height(canvas, style, text) + 24;
-    Rect card = {canvas_bounds(canvas).w / 2 - 400, 12, 800, height};
+    float top = app->match || app->viewer ? 130 : 12; /* below the hunger bar */
+    Rect card = {canvas_bounds(canvas).w / 2 - 400, top, 800, height};
     draw_rounded(canvas, card, UI_RADIUS, COLOR_NIGHT);
     draw_outline(canvas, card, UI_RADIUS, 2, COLOR_WARNING);
     draw_paragraph(canvas, (Point){card.x + 20, card.y + 12}, style, text);

@@ -75,7 +75,8 @@ static bool plan(Launch *launch, const Given *given, Error *error) {
 }
 
 bool launch_parse(int argc, char **argv, Launch *launch, int *status) {
-    *launch = (Launch){.solo = {MODE_HUNT, DIFFICULTY_NORMAL}, .screenshot_after = 1};
+    *launch = (Launch){.solo = {.mode = MODE_HUNT, .difficulty = DIFFICULTY_NORMAL},
+                       .screenshot_after = 1};
     Given given = {0};
     SoloPlan *solo = &launch->solo;
     const Flag flags[] = {

@@ -121,8 +121,8 @@ TEST(a_click_maps_to_the_same_world_point_after_a_resize) {
     const int widths[] = {320, 640, 1280};
     for (size_t i = 0; i < 3; i++) {
         Point offset = click_in_window(widths[i], widths[i] * 5 / 8, 0.25F);
-        assert_near(offset.x, VIEW_WIDTH / 4, 2);
-        assert_near(offset.y, VIEW_HEIGHT / 4, 2);
+        assert_near(offset.x, VIEW_WIDTH * 0.25, 2);
+        assert_near(offset.y, VIEW_HEIGHT * 0.25, 2);
     }
 }
 

@@ -228,6 +228,29 @@ TEST(the_stored_lists_of_format_1_still_read) {
     assert_string_equal(known.items[1].name, "The Den");
 }
 
+TEST(the_stored_save_of_format_1_still_resumes) {
+    home_copy_sample("solo-v1.save", SAVE);
+    Save save = save_read(&store, MODE_WAVES);
+    assert_non_null(save.bytes);
+    const Run *run = &save.summary;
+    assert_true(run->difficulty == DIFFICULTY_NORMAL && run->bots == 2 && run->wave == 3);
+    assert_true(run->score == 2601 && run->length == 1290 && run->seconds == 75);
+
+    SoloDef def = {.rules = rules_default(),
+                   .client = {.identity = key_pair_generate()},
+                   .saved = save.bytes,
+                   .saved_size = save.size};
+    Solo *solo = solo_create(&def, &(Error){0});
+    assert_non_null(solo);
+    const View *view = &client_newest_snapshot(solo_client(solo))->view;
+    assert_true(view->round.wave == 3 && view->round.lives == 2 && view->self.score == 2601);
+    assert_int_equal(view->round.elapsed_ticks / TICKS_PER_SECOND, 75);
+    assert_int_equal(view->snake_count, 3);
+    assert_near(fixed_round(view_find_snake(view, view->self.snake)->length), 1290, 1);
+    solo_destroy(solo);
+    free(save.bytes);
+}
+
 #define FILE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, home_tear_down)
 
 int main(void) {
@@ -247,6 +270,7 @@ int main(void) {
         FILE_TEST(the_stored_settings_of_format_1_still_read),
         FILE_TEST(the_stored_identity_of_format_1_still_reads),
         FILE_TEST(the_stored_lists_of_format_1_still_read),
+        FILE_TEST(the_stored_save_of_format_1_still_resumes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

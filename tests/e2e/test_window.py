@@ -1,5 +1,6 @@
 """The real game from its command line, and through its menus by keyboard or mouse alone."""
 
+import json
 import os
 import struct
 
@@ -144,6 +145,23 @@ class Menus(desktop.TestCase):
         game.process.kill()
         game.wait()
         harness.wait_for(lambda: not is_running(server), "the server to stop")
+
+    def test_a_hosted_game_has_the_chosen_mode_and_password(self):
+        with harness.udp_socket() as probe:
+            port = probe.getsockname()[1]
+        self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}\nmode = waves"))
+        game = self.game(env={"RATSNAKE_SERVER_MAX_PLAYERS": "1"})  # meant for another server
+        self.follow(game, [("Down Down Left Return", "Host")])
+        game.click(800, 520)
+        game.type("it's $(ours)")
+        self.follow(game, [("Down Down Return", "Hosting"), ("Return", "Match")])
+        self.assertIn("password", self.swarm(f"127.0.0.1:{port}", seconds=1).wait()["errors"])
+        friend = self.swarm(f"127.0.0.1:{port}", "--password", "it's $(ours)", seconds=1)
+        self.assert_played_cleanly(friend.wait())
+        self.assertEqual(game.quit(), 0)
+        [replay] = self.home.glob("data/ratsnake/host/replays/*.rsr")
+        last = json.loads(harness.run("ratsnake-sim", "trace", replay).stdout.splitlines()[-1])
+        self.assertGreaterEqual(last["round"]["wave"], 1)
 
     def test_hosting_on_a_port_in_use_says_so(self):
         with harness.udp_socket() as taken:

@@ -45,7 +45,26 @@ static bool open_stream(Stream *stream, int *write_end) {
     return true;
 }
 
-Child *child_start(char *const *arguments, char *const *environment, Error *error) {
+/* For the caller to free(). The strings are not copied. */
+static char **make_environment(const ChildDef *def) {
+    size_t count = 0;
+    while (environ[count]) {
+        count++;
+    }
+    char **environment = memory_new(count + 2, sizeof *environment);
+    char **next = environment;
+    *next++ = def->variable;
+    for (size_t i = 0; i < count; i++) {
+        if (strncmp(environ[i], def->hidden_prefix, strlen(def->hidden_prefix)) != 0) {
+            *next++ = environ[i];
+        }
+    }
+    return environment;
+}
+
+Child *child_start(const ChildDef *def, Error *error) {
+    char *const *arguments = def->arguments;
+    char **environment = make_environment(def);
     Child *child = memory_new(1, sizeof *child);
     *child = (Child){.streams = {{.descriptor = -1}, {.descriptor = -1}}};
     int ends[CHILD_STREAM_COUNT] = {-1, -1};
@@ -56,6 +75,7 @@ Child *child_start(char *const *arguments, char *const *environment, Error *erro
         become(arguments, environment, ends);
     }
     int failure = errno;
+    free(environment);
     close(ends[0]);
     close(ends[1]);
     if (pid < 0) {

@@ -1,4 +1,4 @@
-/* A child process whose output is read line by line. This is the one part that needs POSIX. */
+/* A child process whose output is read line by line. Another system needs its own child.c. */
 #pragma once
 
 #include <stddef.h>
@@ -9,12 +9,19 @@ typedef struct Child Child;
 
 typedef enum ChildStream { CHILD_OUTPUT, CHILD_ERRORS, CHILD_STREAM_COUNT } ChildStream;
 
-/* Both lists end with NULL. The environment is all that the child gets. It ends with the caller,
-   even if that crashes. */
-Child *child_start(char *const *arguments, char *const *environment, Error *error);
+typedef struct ChildDef {
+    char *const *arguments; /* the first is the program's path; ends with NULL */
+
+    /* It inherits the environment, less the variables with this prefix, and gets one more. */
+    const char *hidden_prefix;
+    char *variable;
+} ChildDef;
+
+/* The child ends with the caller, even if that crashes. */
+Child *child_start(const ChildDef *def, Error *error);
 
 /* The next whole line, until the next call, or NULL. Never waits. A long line comes in pieces. */
-const char *child_read_line(Child *child, ChildStream stream);
+const char *child_read_line(Child *child, ChildStream which);
 
 bool child_is_running(Child *child);
 

@@ -54,13 +54,12 @@ static void add_arguments(Words *words, const HostingDef *def) {
 
 Hosting *hosting_start(const HostingDef *def, Error *error) {
     Words *arguments = memory_new(1, sizeof *arguments);
-    Words *environment = memory_new(1, sizeof *environment);
     add_arguments(arguments, def);
     /* Other users of the machine can read a command line, but not an environment. */
-    add(environment, "RATSNAKE_SERVER_PASSWORD=%s", def->password);
-    Child *child = child_start(arguments->list, environment->list, error);
+    char password[PASSWORD_SIZE + 32];
+    snprintf(password, sizeof password, "RATSNAKE_SERVER_PASSWORD=%s", def->password);
+    Child *child = child_start(&(ChildDef){arguments->list, "RATSNAKE_", password}, error);
     free(arguments);
-    free(environment);
     if (!child) {
         error_prefix(error, "Hosting needs ratsnake-server, installed beside the game. ");
         return NULL;
@@ -80,7 +79,8 @@ static void read_invite(Hosting *hosting, const char *line) {
     static const char MARK[] = "invite ";
     const char *found = strstr(line, MARK);
     if (found && !hosting->has_invite) {
-        hosting->has_invite = invite_parse(found + strlen(MARK), &hosting->invite, &(Error){0});
+        hosting->has_invite = invite_parse(found + strlen(MARK), &hosting->invite, &(Error){0}) &&
+                              hosting->invite.fingerprint[0] != '\0';
     }
 }
 

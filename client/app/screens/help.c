@@ -32,7 +32,8 @@ static const Topic HUNTING[] = {
 
 static const Topic WAVES[] = {
     {SPRITE_HEART, "One team",
-     "Eat the quota to clear a wave. Lives are shared, and the field wraps round at its edges."},
+     "Eat the quota to clear a wave. The edges wrap round. Lives are shared, so mind each other's "
+     "bodies."},
     {SPRITE_MUSHROOM, "Mushrooms",
      "They kill, and every wave adds more. Each one standing pays a bonus when a wave is cleared."},
     {SPRITE_JELLY, "Green jelly",

@@ -9,15 +9,17 @@
 typedef struct MatchScreen {
     Lessons lessons;
     bool has_begun;
-uint32_t steers_when_held;
+    uint32_t steers_when_held;
 } MatchScreen;
 
 static void enter(App *app, void *state) {
     MatchScreen *screen = state;
     Match *match = app->match;
     screen->steers_when_held = app->input.steers;
-    if (screen->has_begun && match->solo && !match_is_watching(match)) { match->ready_seconds = fmaxf(match->ready_seconds, READY_AFTER_PAUSE_SECONDS); }
-screen->has_begun = true;
+    if (screen->has_begun && match->solo && !match_is_watching(match)) {
+        match->ready_seconds = fmaxf(match->ready_seconds, READY_AFTER_PAUSE_SECONDS);
+    }
+    screen->has_begun = true;
 }
 
 static void show_get_ready(App *app, const MatchScreen *screen) {

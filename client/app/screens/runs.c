@@ -38,17 +38,20 @@ static void show_run(App *app, Table table, uint32_t index, const Run *run, bool
     Phrase game = run->mode == MODE_WAVES ? phrase("Wave %u", run->wave)
                                           : phrase("%s", mode_label(run->mode));
     const Phrase cells[] = {
-        phrase("%u", run->score),   phrase("%u", run->length),
-        phrase_clock(run->seconds), phrase("%s, %s", game.text, difficulty_name(run->difficulty)),
-        phrase("%s", ending(run)),  phrase_date(run->time),
+        phrase("%s, %s", game.text, difficulty_name(run->difficulty)),
+        phrase("%s", ending(run)),
+        phrase("%u", run->score),
+        phrase("%u", run->length),
+        phrase_clock(run->seconds),
+        phrase_date(run->time),
     };
     ui_table_row(&app->ui, table, index, cells, is_latest);
 }
 
 static void show(App *app, void *state) {
     static const Column COLUMNS[] = {
-        {"Score", 0.10F, ALIGN_RIGHT}, {"Length", 0.10F, ALIGN_RIGHT}, {"Time", 0.10F, ALIGN_RIGHT},
-        {"Game", 0.22F, ALIGN_LEFT},   {"End", 0.24F, ALIGN_LEFT},     {"When", 0.24F, ALIGN_RIGHT},
+        {"Game", 0.22F, ALIGN_LEFT},    {"End", 0.23F, ALIGN_LEFT},   {"Score", 0.10F, ALIGN_RIGHT},
+        {"Length", 0.10F, ALIGN_RIGHT}, {"Time", 0.10F, ALIGN_RIGHT}, {"When", 0.25F, ALIGN_RIGHT},
     };
     RunsScreen *screen = state;
     Ui *ui = &app->ui;
