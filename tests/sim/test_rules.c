@@ -80,7 +80,7 @@ static Rules draw_extreme_rules(Random *random) {
     return rules;
 }
 
-TEST(any_legal_rules_play_and_save) {
+TEST(any_legal_rules_play_the_same_when_reloaded) {
     Random random = random_seeded(5, 0);
     for (uint64_t played = 0; played < 120;) {
         WorldDef def = {.rules = draw_extreme_rules(&random), .seed = played};
@@ -89,14 +89,17 @@ TEST(any_legal_rules_play_and_save) {
             continue;
         }
         World *world = world_create(&def);
+        World *reloaded = world_create(&def);
         join_all(world);
+        join_all(reloaded);
         for (int tick = 0; tick < 120; tick++) {
             step_chasing(world);
+            step_chasing(reloaded);
+            reloaded = tick % 8 == 0 ? reload(reloaded) : reloaded;
         }
-        uint64_t hash = world_hash(world);
-        world = reload(world);
-        assert_int_equal(world_hash(world), hash);
+        assert_int_equal(world_hash(reloaded), world_hash(world));
         world_destroy(world);
+        world_destroy(reloaded);
         played++;
     }
 }
@@ -157,7 +160,7 @@ int main(void) {
         cmocka_unit_test(a_bad_rule_is_refused_with_what_would_do),
         cmocka_unit_test(rules_that_contradict_each_other_are_refused),
         cmocka_unit_test(a_wrapping_arena_never_shows_a_patch_of_grass_twice),
-        cmocka_unit_test(any_legal_rules_play_and_save),
+        cmocka_unit_test(any_legal_rules_play_the_same_when_reloaded),
         cmocka_unit_test(the_docs_list_every_rule_as_the_table_has_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
