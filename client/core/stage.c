@@ -161,8 +161,10 @@ static void move_camera(Stage *stage) {
 void stage_note_death(Stage *stage, const DeathReport *death) {
     if (stage->death_count < PENDING_DEATHS_MAX) {
         const SnakeTrack *snake = find_player(stage, death->player);
+        /* A message that was held up may find the player's next life on the field. */
+        bool same_life = snake != NULL && tick_since(snake->first_tick, death->tick) < 0;
         stage->deaths[stage->death_count++] =
-            (PendingDeath){*death, snake != NULL ? snake->tracked.id : 0};
+            (PendingDeath){*death, same_life ? snake->tracked.id : 0};
     }
 }
 

@@ -11,10 +11,10 @@ typedef struct Entry {
     const Standing *standing;
 } Entry;
 
-/* In survival the living come first, then those who lasted longest. */
-static uint64_t merit_of(const Standing *standing, Mode mode) {
-    uint64_t lasted = standing->alive ? UINT32_MAX : standing->alive_ticks;
-    return (mode == MODE_SURVIVAL ? lasted << 32 : 0) | standing->score;
+/* As the server ranks: survival's results put the living first, then those who lasted longest. */
+static uint64_t merit_of(const Standing *standing, bool by_survival) {
+    uint64_t lasted = (uint64_t)standing->alive << 31 | min_u32(standing->alive_ticks, INT32_MAX);
+    return (by_survival ? lasted << 32 : 0) | standing->score;
 }
 
 static int by_merit(const void *first, const void *second) {
@@ -58,12 +58,14 @@ static void add_to_top(News *news, const Standing *standing, uint32_t rank, bool
 
 void standings_publish(News *news, const ReplayInfo *info, const ReplayFrame *frame,
                        const View *view, PlayerId followed) {
+    bool round_over = view->round.phase == ROUND_OVER;
+    bool by_survival = round_over && info->rules.mode == MODE_SURVIVAL;
     Entry *entries = memory_new(frame->seat_count, sizeof(Entry));
     uint32_t count = 0;
     for (uint32_t seat = 0; seat < frame->seat_count; seat++) {
         const Standing *standing = &frame->standings[seat];
         if (standing->player != 0) {
-            entries[count++] = (Entry){merit_of(standing, (Mode)info->rules.mode), seat, standing};
+            entries[count++] = (Entry){merit_of(standing, by_survival), seat, standing};
         }
     }
     qsort(entries, count, sizeof(Entry), by_merit);
@@ -76,7 +78,7 @@ void standings_publish(News *news, const ReplayInfo *info, const ReplayFrame *fr
         news->ranking.rank = standing->player == followed ? rank : news->ranking.rank;
         add_dot(&news->ranking, &info->arena, view, standing->player);
         if (i < TOP_PLAYERS_MAX) {
-            add_to_top(news, standing, rank, view->round.phase == ROUND_OVER);
+            add_to_top(news, standing, rank, round_over);
         }
     }
     free(entries);

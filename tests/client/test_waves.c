@@ -62,22 +62,30 @@ TEST(a_new_wave_is_cued_and_goes_into_the_feed) {
     puppet_destroy(puppet);
 }
 
+/* A weasel stalks, signals from tick 120, and at tick 180 has 50 units off the tail. */
+static void stage_a_weasel_attack(Snapshot *snapshot) {
+    static ViewCreature weasel = {.id = 900, .position = {FIXED(400), FIXED(200)}};
+    static ViewSnake own;
+    View *view = &snapshot->view;
+    weasel.kind = CREATURE_WEASEL;
+    weasel.state = view->tick < 120 ? CREATURE_STALK : CREATURE_SIGNAL;
+    own = view->snakes[0];
+    own.length -= view->tick < 180 ? 0 : FIXED(50);
+    view->creatures = &weasel;
+    view->creature_count = 1;
+    view->snakes = &own;
+}
+
 TEST(weasels_are_heard_to_signal_and_to_bite_the_tail) {
-    Puppet *puppet = puppet_playing(WAVES " meal_length=600", 100);
-    puppet_put_mouse(puppet, 100, 0, 50);
-    puppet_run(puppet, 4);
-    Error error;
-    Vec head = world_standing(puppet->world, 0).position;
-    for (int side = -1; side <= 1; side += 2) {
-        Vec place = {head.x - FIXED(100), side * FIXED(200)};
-        CreatureDef weasel = creature_def(CREATURE_WEASEL, place);
-        assert_int_not_equal(world_place_creature(puppet->world, &weasel, &error), 0);
-    }
-    steering_pointer_down(client_steering(puppet->client), (Point){0, 0});
-    steering_pointer_up(client_steering(puppet->client));
-    assert_int_equal(puppet_run_until(puppet, CUE_WEASEL_SIGNAL).kind, CREATURE_WEASEL);
-    assert_true(puppet_run_until(puppet, CUE_TAIL_BITTEN).is_own);
-    assert_true(puppet_run(puppet, 0.2)->own->body_length < 700);
+    Puppet *puppet = puppet_playing(WAVES " start_length=300", 100);
+    puppet->tamper = stage_a_weasel_attack;
+    assert_int_equal(puppet_run_until(puppet, CUE_WEASEL_SIGNAL).entity, 900);
+    Cue bite = puppet_run_until(puppet, CUE_TAIL_BITTEN);
+    assert_true(bite.is_own);
+    assert_near(bite.position.x, 3 * 180 - 250, 25);
+    assert_near(puppet_run(puppet, 0.2)->own->body_length, 250, 0.5);
+    assert_int_equal(puppet_count_cues(puppet, CUE_WEASEL_SIGNAL), 1);
+    assert_int_equal(puppet_count_cues(puppet, CUE_TAIL_BITTEN), 1);
     puppet_destroy(puppet);
 }
 

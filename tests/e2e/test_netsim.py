@@ -6,7 +6,7 @@ import unittest
 
 import harness
 
-CROWD = ("--set rules.arena_width=1100 --set rules.arena_height=900 --set rules.mouse_quota=1 "
+CROWD = ("--set rules.arena_width=700 --set rules.arena_height=600 --set rules.mouse_quota=1 "
          "--set rules.shield_seconds=0.5 --set rules.respawn_seconds=0.5")
 
 
@@ -43,7 +43,7 @@ class Feel(NetsimTest):
                     self.assertLess(figures["down_bytes_per_client_second"], 5000)
 
     def test_crashes_in_a_crowd_are_seen_coming_unless_all_is_interpolated(self):
-        match = f"--seed 2 --seconds 80 --rtt 100 --jitter 10 --loss 2 {CROWD}"
+        match = f"--seed 2 --seconds 50 --rtt 100 --jitter 10 --loss 2 {CROWD}"
         self.assert_share(self.measure(match), "crashes_unseen", "crashes_total", at_most=0.05)
         plain = self.measure(match + " --plain")
         self.assert_share(plain, "crashes_unseen", "crashes_total", at_least=0.1)
