@@ -135,19 +135,35 @@ void forecast_crash(const Stage *stage, SnakeTrack *snake) {
 
 /* Creatures. */
 
+/* The nearest few, nearest first. */
 typedef struct Heads {
     const Course *courses[HEADS_MAX];
+    int64_t distances[HEADS_MAX];
     uint32_t count;
 } Heads;
 
+static void add_head(Heads *heads, const Course *course, int64_t distance) {
+    if (heads->count == HEADS_MAX && distance >= heads->distances[HEADS_MAX - 1]) {
+        return;
+    }
+    heads->count = min_u32(heads->count + 1, HEADS_MAX);
+    uint32_t place = heads->count - 1;
+    for (; place > 0 && heads->distances[place - 1] > distance; place--) {
+        heads->courses[place] = heads->courses[place - 1];
+        heads->distances[place] = heads->distances[place - 1];
+    }
+    heads->courses[place] = course;
+    heads->distances[place] = distance;
+}
+
 static Heads gather_heads(const Stage *stage, Vec centre, Fixed reach) {
     Heads heads = {0};
-    for (uint32_t i = 0; i < stage->snakes.count && heads.count < HEADS_MAX; i++) {
+    for (uint32_t i = 0; i < stage->snakes.count; i++) {
         const SnakeTrack *snake = track_list_at(&stage->snakes, i);
-        if (!snake->tracked.gone &&
-            arena_distance_squared(&stage->motion.arena, centre, snake->seen.head.position) <
-                fixed_squared(reach)) {
-            heads.courses[heads.count++] = &snake->course;
+        int64_t distance =
+            arena_distance_squared(&stage->motion.arena, centre, snake->seen.head.position);
+        if (!snake->tracked.gone && distance < fixed_squared(reach)) {
+            add_head(&heads, &snake->course, distance);
         }
     }
     return heads;

@@ -42,9 +42,11 @@ class Feel(NetsimTest):
                 if "100" in link:
                     self.assertLess(figures["down_bytes_per_client_second"], 5000)
 
-    def test_crashes_in_a_crowd_are_seen_coming_unless_all_is_interpolated(self):
+    def test_a_crowd_is_seen_truly_unless_all_is_interpolated(self):
         match = f"--seed 2 --seconds 50 --rtt 100 --jitter 10 --loss 2 {CROWD}"
-        self.assert_share(self.measure(match), "crashes_unseen", "crashes_total", at_most=0.05)
+        figures = self.measure(match)
+        self.assert_share(figures, "crashes_unseen", "crashes_total", at_most=0.05)
+        self.assert_share(figures, "bites_taken_back", "bites_shown", at_most=0.15)
         plain = self.measure(match + " --plain")
         self.assert_share(plain, "crashes_unseen", "crashes_total", at_least=0.1)
         self.assert_share(plain, "bites_confirmed", "bites_shown", at_most=0.5)
