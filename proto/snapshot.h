@@ -48,6 +48,9 @@ void snapshot_encoder_forget(SnapshotEncoder *encoder);
 
 void snapshot_encoder_acknowledge(SnapshotEncoder *encoder, Tick tick);
 
+/* A hint that snapshot_encode will follow soon. With many receivers, each baseline is cold. */
+void snapshot_encoder_prefetch(const SnapshotEncoder *encoder);
+
 /* Never fails if `capacity` is at least SNAPSHOT_MAX: what does not fit waits, the farthest from
    the centre first. Ticks must rise from call to call. Returns the size. */
 size_t snapshot_encode(SnapshotEncoder *encoder, const SnapshotOffer *offer, uint8_t *bytes,

@@ -6,12 +6,12 @@
 #include "proto/snapshot_plan.h"
 
 struct SnapshotEncoder {
+    uint32_t sent;
+    bool acknowledged; /* whether the receiver is known to have the oldest */
+
     /* Those sent and still of use, oldest first, then spares. On a good link only a few ever hold
        memory, because an acknowledgement frees all before it. */
     Frame frames[SNAPSHOT_HISTORY];
-    uint32_t sent;
-    bool acknowledged; /* whether the receiver is known to have the oldest */
-    Plan plan;
 };
 
 /* One attempt at writing a snapshot. */
@@ -32,7 +32,6 @@ void snapshot_encoder_destroy(SnapshotEncoder *encoder) {
     for (uint32_t i = 0; i < SNAPSHOT_HISTORY; i++) {
         frame_free(&encoder->frames[i]);
     }
-    plan_free(&encoder->plan);
     free(encoder);
 }
 
@@ -58,6 +57,16 @@ void snapshot_encoder_acknowledge(SnapshotEncoder *encoder, Tick tick) {
             encoder->acknowledged = true;
             return;
         }
+    }
+}
+
+void snapshot_encoder_prefetch(const SnapshotEncoder *encoder) {
+    const Frame *baseline = &encoder->frames[0];
+    const Frame *next = &encoder->frames[encoder->sent % SNAPSHOT_HISTORY];
+    for (ListId id = 0; id < LIST_COUNT; id++) {
+        size_t size = entity_codec(id)->size;
+        memory_prefetch(baseline->lists[id].items, baseline->lists[id].count * size);
+        memory_prefetch(next->lists[id].items, next->lists[id].count * size);
     }
 }
 
@@ -142,13 +151,15 @@ static size_t measure_draft(void *draft, Plan *plan) {
 }
 
 /* Returns 0 if this baseline leaves too little room. */
-static size_t encode_draft(Draft *draft, Plan *plan, uint8_t *bytes, size_t capacity) {
-    plan_make(plan, draft->offer, draft->baseline);
-    BitStream stream = write_draft(draft, plan, bytes, capacity);
+static size_t encode_draft(Draft *draft, uint8_t *bytes, size_t capacity) {
+    Plan plan;
+    plan_make(&plan, draft->offer, draft->baseline);
+    BitStream stream = write_draft(draft, &plan, bytes, capacity);
     if (stream.position > capacity * 8 &&
-        plan_fit(plan, draft->offer, capacity * 8, measure_draft, draft)) {
-        stream = write_draft(draft, plan, bytes, capacity);
+        plan_fit(&plan, draft->offer, capacity * 8, measure_draft, draft)) {
+        stream = write_draft(draft, &plan, bytes, capacity);
     }
+    plan_free(&plan);
     return stream_finish(&stream);
 }
 
@@ -167,10 +178,10 @@ size_t snapshot_encode(SnapshotEncoder *encoder, const SnapshotOffer *offer, uin
     }
     Draft draft = {offer, choose_baseline(encoder, &offer->snapshot),
                    &encoder->frames[encoder->sent++]};
-    size_t size = encode_draft(&draft, &encoder->plan, bytes, capacity);
+    size_t size = encode_draft(&draft, bytes, capacity);
     if (size == 0) {
         draft.baseline = &EMPTY_FRAME;
-        size = encode_draft(&draft, &encoder->plan, bytes, capacity);
+        size = encode_draft(&draft, bytes, capacity);
     }
     CHECK(size > 0);
     return size;

@@ -13,10 +13,20 @@ typedef struct Offered {
 } Offered;
 
 void plan_free(Plan *plan) {
-    for (ListId list = 0; list < LIST_COUNT; list++) {
-        free(plan->lists[list].entries);
+    if (plan->entries != plan->usual_entries) {
+        free(plan->entries);
     }
-    free(plan->places);
+    if (plan->places != plan->usual_places) {
+        free(plan->places);
+    }
+}
+
+static uint32_t slots_for(uint32_t count) {
+    uint32_t slots = 16;
+    while (slots < count * 3) {
+        slots *= 2;
+    }
+    return slots;
 }
 
 static uint32_t first_slot(EntityId id, uint32_t mask) {
@@ -26,11 +36,7 @@ static uint32_t first_slot(EntityId id, uint32_t mask) {
 /* Every entity of the baseline is gone until the offer shows otherwise. Returns the table's mask.
  */
 static uint32_t list_baseline(Plan *plan, PlanList *list, const EntityList *baseline, size_t size) {
-    uint32_t slots = 16;
-    while (slots < baseline->count * 3) {
-        slots *= 2;
-    }
-    plan->places = memory_reserve(plan->places, &plan->place_capacity, slots, sizeof(uint32_t));
+    uint32_t slots = slots_for(baseline->count);
     memset(plan->places, 0, slots * sizeof(uint32_t));
     for (uint32_t i = 0; i < baseline->count; i++) {
         PlanEntry *entry = &list->entries[i];
@@ -66,8 +72,6 @@ static void plan_list(Plan *plan, ListId id, Offered offered, const Frame *basel
     const EntityCodec *codec = entity_codec(id);
     PlanList *list = &plan->lists[id];
     uint32_t count = min_u32(offered.count, LIST_LENGTH_MAX);
-    list->entries = memory_reserve(list->entries, &list->capacity,
-                                   baseline->lists[id].count + count, sizeof(PlanEntry));
     uint32_t mask = list_baseline(plan, list, &baseline->lists[id], codec->size);
     for (uint32_t i = 0; i < count; i++) {
         const void *source = entity_at(offered.items, codec->size, i);
@@ -97,7 +101,20 @@ void plan_make(Plan *plan, const SnapshotOffer *offer, const Frame *baseline) {
         {view->creatures, view->creature_count, offer->fringe_creatures, NULL},
         {view->props, view->prop_count, offer->fringe_props, NULL},
     };
+    size_t entries = 0;
+    uint32_t slots = 0;
     for (ListId list = 0; list < LIST_COUNT; list++) {
+        entries += baseline->lists[list].count + lists[list].count;
+        slots = max_u32(slots, slots_for(baseline->lists[list].count));
+    }
+    plan->entries = entries <= PLAN_USUAL_ENTRIES ? plan->usual_entries
+                                                  : memory_new(entries, sizeof(PlanEntry));
+    plan->places =
+        slots <= PLAN_USUAL_PLACES ? plan->usual_places : memory_new(slots, sizeof(uint32_t));
+    PlanEntry *unused = plan->entries;
+    for (ListId list = 0; list < LIST_COUNT; list++) {
+        plan->lists[list].entries = unused;
         plan_list(plan, list, lists[list], baseline, view->tick);
+        unused += plan->lists[list].count;
     }
 }

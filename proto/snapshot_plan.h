@@ -12,20 +12,25 @@ typedef struct PlanEntry {
 /* One entry for each entity of the baseline, in its order, and then the newcomers. */
 typedef struct PlanList {
     PlanEntry *entries;
-    uint32_t count, capacity;
+    uint32_t count;
     uint32_t known;
 } PlanList;
 
+enum { PLAN_USUAL_ENTRIES = 1024, PLAN_USUAL_PLACES = 1024 };
+
+/* It lives on the stack, so that one viewer after another works in the same warm memory. Only a
+   view larger than any screenful takes room on the heap. */
 typedef struct Plan {
     PlanList lists[LIST_COUNT];
+    PlanEntry *entries;
     uint32_t *places; /* a hash table from an id to its place in the baseline, plus one */
-    uint32_t place_capacity;
+    PlanEntry usual_entries[PLAN_USUAL_ENTRIES];
+    uint32_t usual_places[PLAN_USUAL_PLACES];
 } Plan;
 
-void plan_free(Plan *plan);
-
-/* Plans to say everything. */
+/* Plans to say everything. The plan need not be initialised, and must be given to plan_free. */
 void plan_make(Plan *plan, const SnapshotOffer *offer, const Frame *baseline);
+void plan_free(Plan *plan);
 
 /* The size of a planned snapshot in bits. */
 typedef size_t PlanMeasure(void *context, Plan *plan);

@@ -4,10 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "server/core/spot_grid.h"
 
 enum {
-    CELL_SIZE = FIXED(384),
-
     /* Without a fringe, a circling viewer would be sent the same bodies again on every lap. */
     FRINGE = FIXED(40),
 
@@ -15,68 +14,46 @@ enum {
     SAMPLE_STRIDE = 8,
 };
 
-typedef enum SpotGroup { SPOT_BODY, SPOT_CREATURE, SPOT_PROP, SPOT_GROUP_COUNT } SpotGroup;
+/* A spot's index is into the view's list. Its `extra` is how much of the trail it takes to reach
+   past a spot of a body, or a prop's radius. */
+typedef enum Group { GROUP_BODIES, GROUP_CREATURES, GROUP_PROPS, GROUP_COUNT } Group;
 
-typedef struct Spot {
-    Vec position;
-    Fixed radius;
-    uint32_t index;  /* into the view's list */
-    uint16_t points; /* of a body: how much of the trail it takes to reach past this spot */
-    uint16_t group;
-    uint32_t cell;
-} Spot;
-
-typedef struct Spots {
-    Spot *items;
+typedef struct Found {
+    const Spot **spots;
     uint32_t count, capacity;
-} Spots;
+} Found;
 
-/* Indices into one of the view's lists: the near from the front, the fringe from the back. */
-typedef struct Picks {
-    uint32_t *indices;
-    uint32_t capacity, near, fringe;
-    void *copies;
-    uint32_t copy_capacity;
-} Picks;
+typedef struct Search {
+    Arena arena;
+    Vec centre, half;
+    uint32_t radius_mask; /* all ones where `extra` is a radius */
+    Found near, fringe;
+} Search;
 
-typedef struct Axis {
-    Fixed size;
-    int32_t cells;
-    int64_t scale; /* cells for each 2^32 of a coordinate */
-} Axis;
+typedef struct Copies {
+    void *items;
+    uint32_t capacity;
+} Copies;
 
 struct Interest {
-    Arena arena;
-    Fixed sample_radius;
-    Axis across, up;
     const View *view;
-    Fixed largest_radius;
-    Spots unsorted, sorted;
-    uint32_t *cell_ends;
-
-    Picks picks[SPOT_GROUP_COUNT];
-    uint32_t *snake_reach; /* by index: 0 unseen, 1 on the fringe, else the points needed */
-    uint32_t *snakes_seen;
+    Fixed sample_radius, largest_prop_radius;
+    SpotGrid grids[GROUP_COUNT];
+    Search search;
+    Copies copies[GROUP_COUNT];
+    uint32_t *places; /* by a snake's index in the view: its place in the offer, plus one */
     uint32_t *points_needed;
-    uint32_t seen_count;
 };
-
-static Axis axis_for(Fixed size) {
-    int32_t cells = max_i32(size / CELL_SIZE, 1);
-    return (Axis){size, cells, ((int64_t)cells << 32) / size};
-}
 
 Interest *interest_create(const Rules *rules) {
     Interest *interest = memory_new(1, sizeof(Interest));
     Motion motion = motion_from_rules(rules);
-    interest->arena = motion.arena;
+    interest->search.arena = motion.arena;
     interest->sample_radius = motion.spacing * (SAMPLE_STRIDE / 2 + 1) + rules->body_radius;
-    interest->across = axis_for(motion.arena.width);
-    interest->up = axis_for(motion.arena.height);
-    size_t cells = (size_t)interest->across.cells * (size_t)interest->up.cells;
-    interest->cell_ends = memory_new(cells + 1, sizeof(uint32_t));
-    interest->snake_reach = memory_new(rules_seats(rules), sizeof(uint32_t));
-    interest->snakes_seen = memory_new(rules_seats(rules), sizeof(uint32_t));
+    for (Group group = 0; group < GROUP_COUNT; group++) {
+        spot_grid_init(&interest->grids[group], motion.arena);
+    }
+    interest->places = memory_new(rules_seats(rules), sizeof(uint32_t));
     interest->points_needed = memory_new(rules_seats(rules), sizeof(uint32_t));
     return interest;
 }
@@ -85,194 +62,151 @@ void interest_destroy(Interest *interest) {
     if (interest == NULL) {
         return;
     }
-    for (SpotGroup group = 0; group < SPOT_GROUP_COUNT; group++) {
-        free(interest->picks[group].indices);
-        free(interest->picks[group].copies);
+    for (Group group = 0; group < GROUP_COUNT; group++) {
+        spot_grid_free(&interest->grids[group]);
+        free(interest->copies[group].items);
     }
-    free(interest->unsorted.items);
-    free(interest->sorted.items);
-    free(interest->cell_ends);
-    free(interest->snake_reach);
-    free(interest->snakes_seen);
+    free(interest->search.near.spots);
+    free(interest->search.fringe.spots);
+    free(interest->places);
     free(interest->points_needed);
     free(interest);
 }
 
-/* What lies outside the arena counts as being in the cells along its edge. */
-static int32_t cell_along(const Axis *axis, int64_t coordinate) {
-    int64_t cell = (coordinate + axis->size / 2) * axis->scale >> 32;
-    return cell < 0 ? 0 : cell >= axis->cells ? axis->cells - 1 : (int32_t)cell;
-}
-
-static void add_spot(Interest *interest, Spot spot) {
-    Vec inside = arena_wrap(&interest->arena, spot.position);
-    spot.cell = (uint32_t)(cell_along(&interest->up, inside.y) * interest->across.cells +
-                           cell_along(&interest->across, inside.x));
-    interest->cell_ends[spot.cell + 1]++;
-    interest->largest_radius = max_i32(interest->largest_radius, spot.radius);
-    interest->unsorted.items[interest->unsorted.count++] = spot;
-}
-
-static void add_body(Interest *interest, const Trail *trail, uint32_t index) {
-    for (uint32_t first = 0; first < trail->count; first += SAMPLE_STRIDE) {
-        Vec middle = trail_point(trail, min_u32(first + SAMPLE_STRIDE / 2, trail->count - 1));
-        uint16_t points = (uint16_t)(first + SAMPLE_STRIDE + 1);
-        add_spot(interest, (Spot){middle, interest->sample_radius, index, points, SPOT_BODY, 0});
-    }
-}
-
-static void reserve(Interest *interest, const View *view) {
-    uint32_t needed = view->creature_count + view->prop_count;
+static void index_bodies(SpotGrid *grid, const View *view) {
+    uint32_t samples = 0;
     for (uint32_t i = 0; i < view->snake_count; i++) {
-        needed += view->snakes[i].trail.count / SAMPLE_STRIDE + 1;
+        samples += view->snakes[i].trail.count / SAMPLE_STRIDE + 1;
     }
-    Spots *lists[] = {&interest->unsorted, &interest->sorted};
-    for (size_t i = 0; i < 2; i++) {
-        lists[i]->items =
-            memory_reserve(lists[i]->items, &lists[i]->capacity, needed, sizeof(Spot));
-        lists[i]->count = 0;
-    }
-    uint32_t counts[] = {view->snake_count, view->creature_count, view->prop_count};
-    for (SpotGroup group = 0; group < SPOT_GROUP_COUNT; group++) {
-        Picks *picks = &interest->picks[group];
-        picks->indices =
-            memory_reserve(picks->indices, &picks->capacity, counts[group], sizeof(uint32_t));
+    spot_grid_begin(grid, samples);
+    for (uint32_t i = 0; i < view->snake_count; i++) {
+        const Trail trail = view->snakes[i].trail;
+        for (uint32_t first = 0; first < trail.count; first += SAMPLE_STRIDE) {
+            Vec middle = trail_point(&trail, min_u32(first + SAMPLE_STRIDE / 2, trail.count - 1));
+            spot_grid_add(grid, (Spot){middle, i, first + SAMPLE_STRIDE + 1});
+        }
     }
 }
 
 void interest_index(Interest *interest, const View *everything) {
-    uint32_t cells = (uint32_t)(interest->across.cells * interest->up.cells);
-    uint32_t *ends = memset(interest->cell_ends, 0, (cells + 1) * sizeof(uint32_t));
+    SpotGrid *grids = interest->grids;
     interest->view = everything;
-    interest->largest_radius = 0;
-    reserve(interest, everything);
-    for (uint32_t i = 0; i < everything->snake_count; i++) {
-        add_body(interest, &everything->snakes[i].trail, i);
-    }
+    index_bodies(&grids[GROUP_BODIES], everything);
+    spot_grid_begin(&grids[GROUP_CREATURES], everything->creature_count);
     for (uint32_t i = 0; i < everything->creature_count; i++) {
-        add_spot(interest, (Spot){everything->creatures[i].position, 0, i, 0, SPOT_CREATURE, 0});
+        spot_grid_add(&grids[GROUP_CREATURES], (Spot){everything->creatures[i].position, i, 0});
     }
+    spot_grid_begin(&grids[GROUP_PROPS], everything->prop_count);
     for (uint32_t i = 0; i < everything->prop_count; i++) {
         const ViewProp *prop = &everything->props[i];
-        add_spot(interest, (Spot){prop->position, prop->radius, i, 0, SPOT_PROP, 0});
+        interest->largest_prop_radius = max_i32(interest->largest_prop_radius, prop->radius);
+        spot_grid_add(&grids[GROUP_PROPS], (Spot){prop->position, i, (uint32_t)prop->radius});
     }
-
-    /* A counting sort: each cell's entry runs from where the cell starts up to where it ends. */
-    for (uint32_t cell = 0; cell < cells; cell++) {
-        ends[cell + 1] += ends[cell];
-    }
-    for (uint32_t i = 0; i < interest->unsorted.count; i++) {
-        const Spot *spot = &interest->unsorted.items[i];
-        interest->sorted.items[ends[spot->cell]++] = *spot;
+    for (Group group = 0; group < GROUP_COUNT; group++) {
+        spot_grid_sort(&grids[group]);
     }
 }
 
-static void pick(Picks *picks, uint32_t index, bool near) {
-    picks->indices[near ? picks->near++ : picks->capacity - ++picks->fringe] = index;
-}
-
-static void notice_body(Interest *interest, const Spot *spot, bool near) {
-    uint32_t *reach = &interest->snake_reach[spot->index];
-    if (*reach == 0) {
-        interest->snakes_seen[interest->seen_count++] = spot->index;
-    }
-    *reach = max_u32(*reach, near ? spot->points : 1);
-}
-
-static void scan_cell(Interest *interest, int32_t cell, Vec centre, Vec half) {
-    uint32_t end = interest->cell_ends[cell];
-    for (uint32_t i = cell > 0 ? interest->cell_ends[cell - 1] : 0; i < end; i++) {
-        const Spot *spot = &interest->sorted.items[i];
-        Vec offset = arena_delta(&interest->arena, centre, spot->position);
+/* Which list a spot belongs in cannot be predicted, so it is written to both and counted in one. */
+static void sift(void *context, const Spot *spots, uint32_t count) {
+    Search search = *(Search *)context;
+    for (const Spot *spot = spots; spot < spots + count; spot++) {
+        Vec offset = arena_delta(&search.arena, search.centre, spot->position);
         Fixed outside =
-            max_i32(abs_i32(offset.x) - half.x, abs_i32(offset.y) - half.y) - spot->radius;
-        if (outside > FRINGE) {
-            continue;
-        }
-        if (spot->group == SPOT_BODY) {
-            notice_body(interest, spot, outside <= 0);
-        } else {
-            pick(&interest->picks[spot->group], spot->index, outside <= 0);
-        }
+            max_i32(abs_i32(offset.x) - search.half.x, abs_i32(offset.y) - search.half.y) -
+            (Fixed)(spot->extra & search.radius_mask);
+        search.near.spots[search.near.count] = search.fringe.spots[search.fringe.count] = spot;
+        search.near.count += outside <= 0;
+        search.fringe.count += (uint32_t)(outside - 1) < FRINGE;
     }
+    *(Search *)context = search;
 }
 
-/* A run of cells along one axis, which in a wrapping arena may go on from the other end. */
-typedef struct Span {
-    int32_t first, count;
-} Span;
-
-static Span span_around(const Axis *axis, bool wraps, Fixed centre, Fixed reach) {
-    if (!wraps) {
-        int32_t first = cell_along(axis, (int64_t)centre - reach);
-        return (Span){first, cell_along(axis, (int64_t)centre + reach) - first + 1};
-    }
-    int32_t count = (int32_t)(2 * (int64_t)reach * axis->scale >> 32) + 3;
-    return (Span){cell_along(axis, arena_wrap_axis(centre - reach, axis->size)),
-                  min_i32(count, axis->cells)};
+static void clear_found(Found *found, uint32_t needed) {
+    found->spots = memory_reserve(found->spots, &found->capacity, needed + 1, sizeof(Spot *));
+    found->count = 0;
 }
 
-static void scan(Interest *interest, Vec centre, Vec half) {
-    Fixed beyond = FRINGE + interest->largest_radius;
-    bool wraps = interest->arena.wraps;
-    Span columns = span_around(&interest->across, wraps, centre.x, half.x + beyond);
-    Span rows = span_around(&interest->up, wraps, centre.y, half.y + beyond);
-    for (int32_t y = rows.first; y < rows.first + rows.count; y++) {
-        int32_t row = y < interest->up.cells ? y : y - interest->up.cells;
-        for (int32_t x = columns.first; x < columns.first + columns.count; x++) {
-            int32_t column = x < interest->across.cells ? x : x - interest->across.cells;
-            scan_cell(interest, row * interest->across.cells + column, centre, half);
-        }
-    }
+/* Finds a group's spots, and returns room for as many copies of `size` bytes. */
+static void *find(Interest *interest, Group group, Vec half, size_t size) {
+    Search *search = &interest->search;
+    const SpotGrid *grid = &interest->grids[group];
+    Fixed beyond = FRINGE + (group == GROUP_PROPS ? interest->largest_prop_radius : 0);
+    search->half = half;
+    search->radius_mask = group == GROUP_PROPS ? UINT32_MAX : 0;
+    clear_found(&search->near, grid->count);
+    clear_found(&search->fringe, grid->count);
+    spot_grid_visit(grid, search->centre, vec_add(half, (Vec){beyond, beyond}), sift, search);
+
+    Copies *copies = &interest->copies[group];
+    uint32_t count = search->near.count + search->fringe.count;
+    copies->items = memory_reserve(copies->items, &copies->capacity, count, size);
+    return copies->items;
 }
 
-static uint32_t picked(const Picks *picks, uint32_t i) {
-    return picks->indices[i < picks->near ? i : picks->capacity - 1 - (i - picks->near)];
+static const Spot *found_at(const Search *search, uint32_t i) {
+    uint32_t near = search->near.count;
+    return i < near ? search->near.spots[i] : search->fringe.spots[i - near];
 }
 
-static inline const void *copy_picked(Picks *picks, const void *items, size_t size) {
-    uint32_t count = picks->near + picks->fringe;
-    picks->copies = memory_reserve(picks->copies, &picks->copy_capacity, count, size);
+/* The near come first, then the fringe. */
+static inline uint32_t copy_found(const Search *search, void *copies, const void *items,
+                                  size_t size) {
+    uint32_t count = search->near.count + search->fringe.count;
     for (uint32_t i = 0; i < count; i++) {
-        memcpy((uint8_t *)picks->copies + i * size,
-               (const uint8_t *)items + picked(picks, i) * size, size);
+        memcpy((char *)copies + i * size, (const char *)items + found_at(search, i)->index * size,
+               size);
     }
-    return picks->copies;
+    return count;
 }
 
-static void pick_snakes(Interest *interest, EntityId own) {
-    Picks *picks = &interest->picks[SPOT_BODY];
-    for (uint32_t i = 0; i < interest->seen_count; i++) {
-        pick(picks, interest->snakes_seen[i], interest->snake_reach[interest->snakes_seen[i]] > 1);
+/* A body is found at many spots, and is offered once, as far as the last near one. */
+static void select_snakes(Interest *interest, Vec half, SnapshotOffer *offer) {
+    const Search *search = &interest->search;
+    Vec wider = vec_add(half, (Vec){interest->sample_radius, interest->sample_radius});
+    ViewSnake *snakes = find(interest, GROUP_BODIES, wider, sizeof(ViewSnake));
+    uint32_t *needed = interest->points_needed;
+    uint32_t spots = search->near.count + search->fringe.count;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < spots; i++) {
+        const Spot *spot = found_at(search, i);
+        bool near = i < search->near.count;
+        uint32_t *place = &interest->places[spot->index];
+        if (*place == 0) {
+            const ViewSnake *snake = &interest->view->snakes[spot->index];
+            memory_prefetch(&snake->trail.ring[(snake->trail.newest - 1) & snake->trail.mask], 1);
+            snakes[count] = *snake;
+            needed[count] = snake->id == offer->snapshot.view.self.snake ? TRAIL_POINTS_MAX : 0;
+            offer->fringe_snakes += !near;
+            *place = ++count;
+        }
+        needed[*place - 1] = max_u32(needed[*place - 1], near ? spot->extra : 0);
     }
-    for (uint32_t i = 0; i < interest->seen_count; i++) {
-        uint32_t index = picked(picks, i);
-        bool whole = interest->view->snakes[index].id == own;
-        interest->points_needed[i] = whole ? TRAIL_POINTS_MAX : interest->snake_reach[index];
-        interest->snake_reach[index] = 0;
+    for (uint32_t i = 0; i < spots; i++) {
+        interest->places[found_at(search, i)->index] = 0;
     }
-    interest->seen_count = 0;
+    offer->snapshot.view.snakes = snakes;
+    offer->snapshot.view.snake_count = count;
+    offer->points_needed = needed;
 }
 
 void interest_select(Interest *interest, Vec centre, Fixed margin, SnapshotOffer *offer) {
-    Picks *snakes = &interest->picks[SPOT_BODY];
-    Picks *creatures = &interest->picks[SPOT_CREATURE];
-    Picks *props = &interest->picks[SPOT_PROP];
-    snakes->near = snakes->fringe = creatures->near = creatures->fringe = 0;
-    props->near = props->fringe = 0;
+    Search *search = &interest->search;
     View *view = &offer->snapshot.view;
-    scan(interest, centre, (Vec){FIXED(VIEW_WIDTH / 2) + margin, FIXED(VIEW_HEIGHT / 2) + margin});
-    pick_snakes(interest, view->self.snake);
+    Vec half = {FIXED(VIEW_WIDTH / 2) + margin, FIXED(VIEW_HEIGHT / 2) + margin};
+    search->centre = centre;
+    offer->arena = search->arena;
+    offer->fringe_snakes = 0;
+    select_snakes(interest, half, offer);
 
-    view->snakes = copy_picked(snakes, interest->view->snakes, sizeof(ViewSnake));
-    view->creatures = copy_picked(creatures, interest->view->creatures, sizeof(ViewCreature));
-    view->props = copy_picked(props, interest->view->props, sizeof(ViewProp));
-    view->snake_count = snakes->near + snakes->fringe;
-    view->creature_count = creatures->near + creatures->fringe;
-    view->prop_count = props->near + props->fringe;
-    offer->fringe_snakes = snakes->fringe;
-    offer->fringe_creatures = creatures->fringe;
-    offer->fringe_props = props->fringe;
-    offer->points_needed = interest->points_needed;
-    offer->arena = interest->arena;
+    ViewCreature *creatures = find(interest, GROUP_CREATURES, half, sizeof(ViewCreature));
+    view->creature_count =
+        copy_found(search, creatures, interest->view->creatures, sizeof(ViewCreature));
+    view->creatures = creatures;
+    offer->fringe_creatures = search->fringe.count;
+
+    ViewProp *props = find(interest, GROUP_PROPS, half, sizeof(ViewProp));
+    view->prop_count = copy_found(search, props, interest->view->props, sizeof(ViewProp));
+    view->props = props;
+    offer->fringe_props = search->fringe.count;
 }

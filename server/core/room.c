@@ -149,6 +149,7 @@ static void destroy(Room *room) {
     room_dismiss_all(room, RS__FAREWELL__REASON__OTHER, "");
     clear_round(room);
     free(room->members);
+    free(room->due);
     free(room->commands);
     free(room);
 }

@@ -145,7 +145,8 @@ static void receive_input(Session *session, const uint8_t *bytes, size_t size) {
         return;
     }
     if (input.has_snapshot) {
-        snapshot_encoder_acknowledge(session->encoder, input.snapshot_tick);
+        session->has_acknowledged = true;
+        session->acknowledged = input.snapshot_tick;
         session->lag_ticks = min_u32(server->tick - input.snapshot_tick, LAG_TICKS_MAX);
     }
     server->counters.inputs_late +=

@@ -36,7 +36,9 @@ typedef struct Session {
     PublicKey identity;
 
     SnapshotEncoder *encoder;
-    uint32_t turn;      /* spreads the sessions' snapshots over the ticks */
+    uint32_t turn; /* spreads the sessions' snapshots over the ticks */
+    bool has_acknowledged;
+    Tick acknowledged;  /* the encoder is told only when it is next used, and so in the cache */
     uint32_t lag_ticks; /* how old a snapshot is by the time it is acknowledged */
     Tick overview_due;
     PlayerId names_told[NAME_BUCKETS][NAMES_PER_BUCKET]; /* newest first */
@@ -94,6 +96,8 @@ struct Room {
 
     Member **members;
     uint32_t member_count, member_capacity;
+    Member **due; /* those who get a snapshot on this tick */
+    uint32_t due_capacity;
     uint32_t people, people_wanting_seats;
     uint16_t skin_uses[SKIN_COUNT];
     PlayerInfo departed[DEPARTED_MAX];

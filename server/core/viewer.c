@@ -1,5 +1,6 @@
 #include "server/core/viewer.h"
 
+#include "base/memory.h"
 #include "server/core/announce.h"
 #include "server/core/camera.h"
 #include "server/core/member.h"
@@ -15,6 +16,9 @@ enum {
     /* A silent client gets only enough to pick up from when it is back. */
     SILENT_AFTER_MS = 1000,
     SILENT_INTERVAL_TICKS = 6,
+
+    /* The start of an encoder holds the few frames that a good link uses. */
+    ENCODER_HOT_BYTES = 768,
 };
 
 static bool is_due(const Session *session) {
@@ -70,6 +74,10 @@ static void name_newcomers(Member *member) {
 static void send_snapshot(Member *member, ViewRound round) {
     Session *session = member->session;
     Server *server = session->server;
+    if (session->has_acknowledged) {
+        snapshot_encoder_acknowledge(session->encoder, session->acknowledged);
+    }
+    snapshot_encoder_prefetch(session->encoder);
     SnapshotOffer offer = make_offer(member, round);
     uint8_t bytes[SNAPSHOT_MAX];
     size_t size = snapshot_encode(session->encoder, &offer, bytes, sizeof bytes);
@@ -88,18 +96,32 @@ static void send_snapshot(Member *member, ViewRound round) {
     server->counters.snapshots++;
 }
 
-void viewer_send_due(Room *room) {
-    ViewRound round = room_round(room);
-    bool indexed = false;
+/* Returns how many, in the room's `due` list. */
+static uint32_t list_due(Room *room) {
+    room->due = memory_reserve(room->due, &room->due_capacity, room->people, sizeof(Member *));
+    uint32_t count = 0;
     for (uint32_t i = 0; i < room->member_count; i++) {
         Member *member = room->members[i];
-        if (member->session == NULL || !is_due(member->session)) {
-            continue;
+        if (member->session != NULL && is_due(member->session)) {
+            room->due[count++] = member;
         }
-        if (!indexed) {
-            interest_index(room->interest, world_view_all(room->world));
-            indexed = true;
+    }
+    return count;
+}
+
+void viewer_send_due(Room *room) {
+    uint32_t count = list_due(room);
+    if (count == 0) {
+        return;
+    }
+    ViewRound round = room_round(room);
+    interest_index(room->interest, world_view_all(room->world));
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + 1 < count) {
+            const Session *next = room->due[i + 1]->session;
+            memory_prefetch(next, offsetof(Session, names_told));
+            memory_prefetch(next->encoder, ENCODER_HOT_BYTES);
         }
-        send_snapshot(member, round);
+        send_snapshot(room->due[i], round);
     }
 }

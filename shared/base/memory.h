@@ -9,3 +9,11 @@ void *memory_new(size_t count, size_t size);
 
 /* Returns `items`, moved if need be, with room for `needed`. New items are not zeroed. */
 void *memory_reserve(void *items, uint32_t *capacity, uint32_t needed, size_t size);
+
+/* Starts to bring bytes into the cache, without waiting for them. */
+static inline void memory_prefetch(const void *bytes, size_t size) {
+    enum { CACHE_LINE = 64 };
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)bytes + offset);
+    }
+}
