@@ -3,7 +3,7 @@
 #pragma once
 
 #include "proto/wire.h"
-#include "sim/world.h"
+#include "sim/command.h"
 
 enum {
     REPLAY_FORMAT = 1,
