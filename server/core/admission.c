@@ -13,6 +13,9 @@
 /* Beyond its players, an address may hold a few connections that browse or are about to resume. */
 enum { SPARE_CONNECTIONS = 4 };
 
+/* A join may open a room and a replay, and is announced to others. */
+enum { JOINS_PER_SECOND = 2, SPARE_JOINS = 16 };
+
 static const Rate GUESSES_PER_ADDRESS = {SECONDS(10), 5};
 
 /* Where addresses say nothing, as behind some gateways, the whole server shares one allowance. */
@@ -57,6 +60,10 @@ const char *admission_password(const Server *server, const char *room_name) {
                                                        : server->settings.password;
 }
 
+static uint32_t bucket_of(const Session *session) {
+    return (uint32_t)(random_mix(session->address) % ADDRESS_BUCKETS);
+}
+
 static Refusal check_password(const Session *session, const Rs__Join *join) {
     Server *server = session->server;
     const char *password = admission_password(server, join->room);
@@ -65,8 +72,7 @@ static Refusal check_password(const Session *session, const Rs__Join *join) {
     }
     bool by_address = server->settings.max_per_address > 0;
     Rate rate = by_address ? GUESSES_PER_ADDRESS : GUESSES_IN_ALL;
-    Limiter *guesses =
-        &server->guesses[by_address ? random_mix(session->address) % GUESS_BUCKETS : 0];
+    Limiter *guesses = &server->guesses[by_address ? bucket_of(session) : 0];
     if (!limiter_has_room(guesses, rate, server->now)) {
         return (Refusal){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
                          "Too many wrong passwords. Wait a little, then try again."};
@@ -119,7 +125,7 @@ static bool has_idled_out(const Member *member, const void *context) {
 
 /* Comes last, since it may send an idle player away to make room. */
 static Refusal check_capacity(const Session *session) {
-    const Server *server = session->server;
+    Server *server = session->server;
     uint32_t per_address = server->settings.max_per_address;
     if (server->draining) {
         return (Refusal){RS__FAREWELL__REASON__SHUTTING_DOWN,
@@ -131,6 +137,12 @@ static Refusal check_capacity(const Session *session) {
     }
     if (per_address > 0 && players_at(server, session->address) >= per_address) {
         return (Refusal){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS, CROWDED_ADDRESS_TEXT};
+    }
+    Rate join_rate = {SECONDS(1) / JOINS_PER_SECOND, 2 * per_address + SPARE_JOINS};
+    if (per_address > 0 &&
+        !limiter_take(&server->joins[bucket_of(session)], join_rate, server->now)) {
+        return (Refusal){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
+                         "Your address has joined too often. Wait a little, then try again."};
     }
     Member *idler = server->people == server->settings.max_players
                         ? member_find(server, has_idled_out, NULL)
@@ -203,6 +215,18 @@ static bool resume(Session *session, const Rs__Join *join) {
     return true;
 }
 
+static bool is_held_for(const Member *member, const void *identity) {
+    return member->session == NULL && memcmp(&member->identity, identity, sizeof(PublicKey)) == 0;
+}
+
+/* A game that crashed has lost its token. Its old self must not keep the place and the name. */
+static void release_held_seat(const Session *session) {
+    Member *held = member_find(session->server, is_held_for, &session->identity);
+    if (held != NULL) {
+        member_remove(held, "joined anew");
+    }
+}
+
 static bool claim_restored_run(Session *session) {
     Member *member = session->server->unclaimed;
     if (member != NULL) {
@@ -221,6 +245,7 @@ void admission_join(Session *session, const Rs__Join *join) {
     if (claim_restored_run(session) || resume(session, join)) {
         return;
     }
+    release_held_seat(session);
     Refusal refusal = check_room(session->server, join);
     if (refusal.text == NULL) {
         refusal = check_password(session, join);

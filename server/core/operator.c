@@ -82,6 +82,7 @@ bool server_is_draining(const Server *server) {
 void server_shut_down(Server *server, const char *reason) {
     char text[CHAT_SIZE];
     words_clean_line(text, sizeof text, reason != NULL ? reason : "The server has shut down.");
+    server->draining = true;
     for (uint32_t i = 0; i < server->room_count; i++) {
         room_dismiss_all(server->rooms[i], RS__FAREWELL__REASON__SHUTTING_DOWN, text);
     }

@@ -1,11 +1,12 @@
 #include "server/core/ranking.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "server/core/member.h"
 
-enum { FRESH_TICKS = TICKS_PER_SECOND / 4 };
+enum { FRESH_TICKS = TICKS_PER_SECOND / 4, LEAVERS_MAX = 1024 };
 
 typedef struct Entry {
     uint64_t merit;
@@ -76,14 +77,47 @@ const Ranking *ranking_current(Room *room) {
     return ranking;
 }
 
+static PlayerResult result_of(const Member *member, uint32_t rank) {
+    uint32_t waves = world_round(member->room->world).wave - member->waves_missed;
+    return (PlayerResult){member->info, member->identity, rank, waves, member_standing(member)};
+}
+
 void ranking_make_results(Room *room) {
     Entry *entries = rank_seats(room, room->rules.mode == MODE_SURVIVAL, &room->result_count);
     room->results = memory_new(room->result_count, sizeof(PlayerResult));
     for (uint32_t i = 0; i < room->result_count; i++) {
-        const Member *member = entries[i].member;
-        room->results[i] =
-            (PlayerResult){member->info, member->identity, member->rank, entries[i].standing};
+        room->results[i] = result_of(entries[i].member, entries[i].member->rank);
     }
     free(entries);
     room->ranking.valid = false;
+}
+
+/* That identity's earlier entry, else an empty one, else the lowest of a full list. */
+static PlayerResult *place_for_leaver(Room *room, const PublicKey *identity) {
+    uint32_t lowest = 0;
+    for (uint32_t i = 0; i < room->leaver_count; i++) {
+        PlayerResult *leaver = &room->leavers[i];
+        if (memcmp(&leaver->identity, identity, sizeof *identity) == 0) {
+            return leaver;
+        }
+        lowest = leaver->standing.score < room->leavers[lowest].standing.score ? i : lowest;
+    }
+    if (room->leaver_count == LEAVERS_MAX) {
+        return &room->leavers[lowest];
+    }
+    room->leavers = memory_reserve(room->leavers, &room->leaver_capacity, room->leaver_count + 1,
+                                   sizeof(PlayerResult));
+    room->leavers[room->leaver_count] = (PlayerResult){0};
+    return &room->leavers[room->leaver_count++];
+}
+
+void ranking_keep_leaver(const Member *member) {
+    PlayerResult result = result_of(member, 0);
+    if (member->info.is_bot || result.standing.score == 0) {
+        return;
+    }
+    PlayerResult *place = place_for_leaver(member->room, &member->identity);
+    if (result.standing.score > place->standing.score) {
+        *place = result;
+    }
 }

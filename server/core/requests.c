@@ -17,6 +17,12 @@ static const Rate CHAT_PER_PLAYER = {SECONDS(2), 4};
 /* So that what a client receives does not grow with the size of its room. */
 static const Rate CHAT_PER_ROOM = {SECONDS(1) / 4, 16};
 
+/* A new seat is a new, shielded snake, and sends a bot away. */
+static const Rate SEATS_PER_PLAYER = {SECONDS(5), 3};
+
+/* A list is up to a thousand times the size of its request. */
+static const Rate LISTS_PER_SESSION = {SECONDS(1) / 2, 16};
+
 static void say(Member *member, const char *text) {
     Room *room = member->room;
     Microseconds now = room->server->now;
@@ -44,7 +50,12 @@ static void say(Member *member, const char *text) {
 }
 
 static void set_role(Member *member, bool spectate) {
-    if (member->wants_seat == spectate) {
+    Server *server = member->room->server;
+    bool changes = member->wants_seat == spectate;
+    if (changes && !spectate && !limiter_take(&member->seat_limit, SEATS_PER_PLAYER, server->now)) {
+        server->counters.packets_over_limit++;
+        announce_chat(member, NULL, "Wait a few seconds before you play again.");
+    } else if (changes) {
         member_want_seat(member, !spectate);
     }
     announce_role(member);
@@ -72,7 +83,16 @@ static void list_room(void *context, const RoomStatus *status) {
     room->has_password = status->has_password;
 }
 
+static bool may_list(Session *session) {
+    bool allowed = limiter_take(&session->list_limit, LISTS_PER_SESSION, session->server->now);
+    session->server->counters.packets_over_limit += !allowed;
+    return allowed;
+}
+
 static void send_rooms(Session *session) {
+    if (!may_list(session)) {
+        return;
+    }
     RoomList list;
     rs__rooms__init(&list.message);
     list.message.rooms = list.pointers;
@@ -81,6 +101,9 @@ static void send_rooms(Session *session) {
 }
 
 static void send_leaderboard(Session *session, uint32_t mode) {
+    if (!may_list(session)) {
+        return;
+    }
     const ServerHooks *hooks = &session->server->hooks;
     LeaderboardEntry entries[LEADERBOARD_MAX];
     Rs__Record records[LEADERBOARD_MAX];

@@ -79,7 +79,7 @@ static void clear_round(Room *room) {
     free(room->seats);
     free(room->results);
     room->results = NULL;
-    room->result_count = room->command_count = room->unattended_ticks = 0;
+    room->result_count = room->leaver_count = room->command_count = room->unattended_ticks = 0;
 }
 
 static void adopt_world(Room *room, World *world) {
@@ -145,9 +145,22 @@ void room_dismiss_all(Room *room, Rs__Farewell__Reason reason, const char *text)
     }
 }
 
+static void report_results(const Room *room) {
+    const ServerHooks *hooks = &room->server->hooks;
+    RoundResult result = {room->name,         &room->rules,  room_round(room),  room->results,
+                          room->result_count, room->leavers, room->leaver_count};
+    if (hooks->round_ended != NULL) {
+        hooks->round_ended(hooks->context, &result);
+    }
+}
+
 static void destroy(Room *room) {
     room_dismiss_all(room, RS__FAREWELL__REASON__OTHER, "");
+    if (!room->over && room->leaver_count > 0) {
+        report_results(room);
+    }
     clear_round(room);
+    free(room->leavers);
     free(room->members);
     free(room->due);
     free(room->commands);
@@ -178,11 +191,7 @@ void room_end_round(Room *room) {
             announce_results(room->members[i]);
         }
     }
-    if (server->hooks.round_ended != NULL) {
-        RoundResult result = {room->name, &room->rules, room_round(room), room->results,
-                              room->result_count};
-        server->hooks.round_ended(server->hooks.context, &result);
-    }
+    report_results(room);
 }
 
 static void follow_with_next_round(Room *room) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "server/core/announce.h"
 #include "server/core/member.h"
+#include "server/core/ranking.h"
 
 static const char *const BOT_NAMES[] = {
     "Bramble", "Clover",  "Sorrel", "Thistle", "Nettle",  "Yarrow",  "Teasel",  "Burdock",
@@ -26,6 +27,7 @@ void seating_vacate(Member *member) {
 
     /* A finished round takes no more steps, and the next one starts with empty seats. */
     if (!room->over) {
+        ranking_keep_leaver(member);
         seating_command(room, (Command){.type = COMMAND_LEAVE, .seat = member->seat});
     }
     room->seats[member->seat] = NULL;
@@ -38,6 +40,7 @@ static void take_seat(Member *member, Seat seat) {
     room->seats[seat] = member;
     member->seat = seat;
     member->has_steered = false;
+    member->waves_missed = max_u32(world_round(room->world).wave, 1) - 1;
     seating_command(room, (Command){.type = COMMAND_JOIN, .seat = seat, .player = member->info.id});
     if (room->recorder != NULL) {
         recorder_add_player(room->recorder, &member->info);

@@ -36,6 +36,7 @@ void server_destroy(Server *server) {
 
     /* The host may be half gone already, so nothing is sent or logged from here. */
     server->hooks.notice = NULL;
+    server->hooks.round_ended = NULL;
     while (server->session_count > 0) {
         session_forget(server->sessions[0]);
     }

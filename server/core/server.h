@@ -64,7 +64,8 @@ typedef struct Notice {
 typedef struct PlayerResult {
     PlayerInfo info;
     PublicKey identity; /* zero for a bot */
-    uint32_t rank;      /* from 1; equal results share one */
+    uint32_t rank;      /* from 1; equal results share one; 0 for somebody who left early */
+    uint32_t waves;     /* those that they took part in */
     Standing standing;
 } PlayerResult;
 
@@ -72,8 +73,10 @@ typedef struct RoundResult {
     const char *room;
     const Rules *rules;
     ViewRound round;
-    const PlayerResult *players; /* best first */
+    const PlayerResult *players; /* best first; none if everybody left before the end */
     uint32_t player_count;
+    const PlayerResult *leavers; /* people who scored and then gave up their seat, once each */
+    uint32_t leaver_count;
 } RoundResult;
 
 typedef struct LeaderboardEntry {
@@ -164,7 +167,7 @@ bool server_say(Server *server, const char *room, const char *text);
 void server_drain(Server *server, Microseconds now);
 bool server_is_draining(const Server *server);
 
-/* Tells everybody, closes every connection and finishes the replays. */
+/* Tells everybody, closes every connection, finishes the replays, and admits nobody after. */
 void server_shut_down(Server *server, const char *reason);
 
 ServerCounters server_counters(const Server *server);

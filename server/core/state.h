@@ -17,7 +17,7 @@ enum {
     NAME_BUCKETS = 256,
     NAMES_PER_BUCKET = 4,
     DEPARTED_MAX = 256, /* a headstone of somebody who left longer ago shows no name */
-    GUESS_BUCKETS = 1024,
+    ADDRESS_BUCKETS = 1024,
 
     /* Up to this many seats, everybody hears of every death, arrival and departure. */
     SMALL_ROOM_SEATS = 32,
@@ -30,7 +30,7 @@ typedef struct Session {
     uint32_t index; /* in the server's list */
     bool sealed;    /* the hellos have been exchanged */
     Microseconds opened_at, heard_at;
-    Limiter input_limit, control_limit;
+    Limiter input_limit, control_limit, list_limit;
     Member *member; /* NULL in the lobby */
     Secure secure;
     PublicKey identity;
@@ -58,6 +58,7 @@ struct Member {
     bool wants_seat;
     bool waiting; /* wants one, and has been told that none is free */
     bool idled_out;
+    uint32_t waves_missed; /* those that were over when they took their seat */
 
     /* What the world was last told during this life. */
     bool has_steered;
@@ -74,7 +75,7 @@ struct Member {
     PeerAddress address;
     uint8_t resume_token[RESUME_TOKEN_SIZE];
     Microseconds joined_at, lost_at;
-    Limiter chat_limit;
+    Limiter chat_limit, seat_limit;
 };
 
 /* What the overview tells everybody alike. */
@@ -122,6 +123,8 @@ struct Room {
     Tick next_round_at;
     PlayerResult *results;
     uint32_t result_count;
+    PlayerResult *leavers;
+    uint32_t leaver_count, leaver_capacity;
 };
 
 struct Server {
@@ -143,7 +146,7 @@ struct Server {
     PlayerId last_player_id;
     Member *unclaimed; /* the person of a restored run, until somebody joins */
 
-    Limiter guesses[GUESS_BUCKETS];
+    Limiter guesses[ADDRESS_BUCKETS], joins[ADDRESS_BUCKETS];
     uint32_t overload; /* how many snapshots are skipped for each one sent */
     Tick overload_changed_at;
     bool draining;

@@ -1,13 +1,13 @@
 #include "server/host/admin.h"
 
 #include <sodium.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/check.h"
-#include "config/value.h"
 
-enum { KEYS_MAX = 8 };
+enum { KEYS_MAX = 8, KEYS_TEXT_SIZE = 128 };
 
 typedef struct Route {
     const char *method, *path;
@@ -74,14 +74,24 @@ static bool is_count(const cJSON *item) {
            item->valuedouble == (uint32_t)item->valuedouble;
 }
 
-static bool check_key(const Route *route, const cJSON *item, Error *error) {
-    const char *key = item->string;
-    const char *nearest = nearest_word(key, route->keys);
-    if (nearest == NULL) {
-        return error_set(error, "%s takes no keys", route->path);
+/* The wrong word is seldom a misspelling, so all of the right ones are given. */
+static bool check_known(const Route *route, const char *key, Error *error) {
+    char known[KEYS_TEXT_SIZE] = "none";
+    int length = 0;
+    for (size_t i = 0; route->keys[i] != NULL; i++) {
+        if (strcmp(route->keys[i], key) == 0) {
+            return true;
+        }
+        length += snprintf(known + length, sizeof known - (size_t)length, "%s%s", i > 0 ? ", " : "",
+                           route->keys[i]);
     }
-    if (strcmp(nearest, key) != 0) {
-        return error_set(error, "unknown key %.60s; did you mean %s?", key, nearest);
+    return error_set(error, "unknown key %.60s; %s takes %s", key, route->path, known);
+}
+
+static bool check_value(const cJSON *item, Error *error) {
+    const char *key = item->string;
+    if (cJSON_IsNull(item)) {
+        return true; /* as if it were left out */
     }
     if (strcmp(key, "id") == 0 || strcmp(key, "seconds") == 0) {
         return is_count(item) || error_set(error, "%s must be a whole number", key);
@@ -97,7 +107,7 @@ static bool check_body(const Route *route, const cJSON *body, Error *error) {
         return error_set(error, "the body must be a JSON object");
     }
     for (const cJSON *item = body->child; item != NULL; item = item->next) {
-        if (!check_key(route, item, error)) {
+        if (!check_known(route, item->string, error) || !check_value(item, error)) {
             return false;
         }
     }

@@ -8,7 +8,15 @@
 #include "net/address.h"
 #include "server/core/settings.h"
 
-enum { DEFAULT_ADMIN_PORT = 7288, TOKEN_SIZE = 256, RULES_MAX = sizeof(Rules) / sizeof(int32_t) };
+enum {
+    DAY_SECONDS = 86400,
+    DEFAULT_ADMIN_PORT = 7288,
+    TOKEN_SIZE = 256,
+    RULES_MAX = sizeof(Rules) / sizeof(int32_t)
+};
+
+enum { STRAY_VARIABLES_SIZE = 256 };
+#define STRAY_VARIABLES_TEXT "ignoring variables that are not RATSNAKE_SECTION_KEY"
 
 typedef struct HostConfig {
     ServerSettings game;
@@ -18,6 +26,7 @@ typedef struct HostConfig {
     char password_file[PATH_SIZE];
     char data_dir[PATH_SIZE];
     uint32_t record_megabytes;
+    uint32_t result_days;
     uint32_t claim_seconds;
     bool query;
 
@@ -33,6 +42,9 @@ typedef struct HostConfig {
     /* What the operator chose has to work. What is only a default may give way. */
     bool port_chosen, admin_port_chosen, data_dir_chosen;
     bool room_sets_rule[NAMED_ROOMS_MAX][RULES_MAX];
+
+    /* Such as RATSNAKE_PASSWORD: perhaps meant as settings, and perhaps another program's. */
+    char stray_variables[STRAY_VARIABLES_SIZE];
 } HostConfig;
 
 typedef struct ConfigOverride {

@@ -96,7 +96,14 @@ static bool take_variable(const Loader *loader, const char *entry, Error *error)
         *at = (char)tolower((unsigned char)*at);
     }
     Setting setting;
-    if (is_service_link(name, value) || !split_variable(name + strlen(PREFIX), &setting)) {
+    if (is_service_link(name, value) || strcmp(name, "ratsnake_config") == 0) {
+        return true;
+    }
+    if (!split_variable(name + strlen(PREFIX), &setting)) {
+        char *list = loader->config->stray_variables;
+        size_t used = strlen(list);
+        snprintf(list + used, STRAY_VARIABLES_SIZE - used, "%s%.*s", used > 0 ? " " : "", length,
+                 entry);
         return true;
     }
     setting.value = value;
@@ -122,7 +129,8 @@ static bool take_override(const Loader *loader, ConfigOverride override, Error *
     char *first_dot = strchr(name, '.');
     char *last_dot = strrchr(name, '.');
     if (first_dot == NULL || (override.setting == NULL && whole[length] != '=')) {
-        return error_set(error, "expected SECTION.KEY=VALUE, not \"%.60s\"", name);
+        name[strcspn(name, ": ")] = '\0'; /* what follows may be a secret */
+        return error_set(error, "expected SECTION.KEY=VALUE at \"%.60s\"", name);
     }
     *first_dot = *last_dot = '\0';
     Setting setting = {name, first_dot == last_dot ? "" : first_dot + 1, last_dot + 1,

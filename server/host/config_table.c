@@ -6,8 +6,6 @@
 
 #define FIELD(field) OPTION_FIELD(HostConfig, field)
 
-enum { DAY_SECONDS = 86400 };
-
 /* A row with no initial value keeps the server core's default. */
 static const Option OPTIONS[] = {
     {"server", "name", OPTION_TEXT, FIELD(game.name), .help = "The name that players see"},
@@ -32,6 +30,8 @@ static const Option OPTIONS[] = {
      .help = "Write each round to replays/ in the data directory"},
     {"server", "record_megabytes", OPTION_WHOLE, FIELD(record_megabytes), "1024", .min = 1,
      .max = 1 << 24, .help = "Past this much, the oldest replays are deleted"},
+    {"server", "result_days", OPTION_WHOLE, FIELD(result_days), "90", .max = 36500,
+     .help = "Older rounds are deleted, but not from the leaderboard; 0 for never"},
     {"server", "chat", OPTION_BOOL, FIELD(game.chat), .help = "Let players chat"},
     {"server", "query", OPTION_BOOL, FIELD(query), "on",
      .help = "Answer A2S status queries and LAN searches"},

@@ -132,7 +132,8 @@ static bool prepare(Database *database, Error *error) {
         return false;
     }
     sqlite3_busy_timeout(database, OPEN_WAIT_MS);
-    bool ok = execute(database, "PRAGMA synchronous = FULL; BEGIN IMMEDIATE", error) &&
+    bool ok = execute(database, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON", error) &&
+              execute(database, "BEGIN IMMEDIATE", error) &&
               end_transaction(database, migrate(database, error), error);
     sqlite3_busy_timeout(database, WRITE_WAIT_MS);
     return ok;
@@ -166,17 +167,45 @@ static bool save_result(Database *database, int64_t id, const PlayerResult *play
                error);
 }
 
+static bool is_same_person(const PlayerResult *a, const PlayerResult *b) {
+    return memcmp(&a->identity, &b->identity, sizeof a->identity) == 0;
+}
+
+/* One identity may have held several seats, together or one after another. */
+static bool is_first_of_identity(const RoundRecord *round, const PlayerResult *player) {
+    const PlayerResult *first = round->players;
+    while (!is_same_person(first, player)) {
+        first++;
+    }
+    return first == player;
+}
+
+/* Being first is a win only with somebody else behind. */
+static bool has_won(const RoundRecord *round, const PlayerResult *player) {
+    for (uint32_t i = 0; player->rank == 1 && i < round->player_count; i++) {
+        if (round->players[i].rank != 1 && !is_same_person(&round->players[i], player)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool raise_standing(Database *database, const RoundRecord *round, const PlayerResult *player,
                            Error *error) {
-    const Value values[] = {{.text = mode_name(round->mode)}, {.key = &player->identity},
-                            {.text = player->info.name},      {.number = player->standing.score},
-                            {.number = round->wave},          {.number = player->rank == 1}};
+    bool counts = is_first_of_identity(round, player);
+    const Value values[] = {{.text = mode_name(round->mode)},
+                            {.key = &player->identity},
+                            {.text = player->info.name},
+                            {.number = player->standing.score},
+                            {.number = player->waves},
+                            {.number = counts},
+                            {.number = counts && has_won(round, player)}};
     return run(database,
-               "INSERT INTO leaderboard VALUES (?, ?, ?, ?, ?, 1, ?) ON CONFLICT (mode, identity)"
+               "INSERT INTO leaderboard VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (mode, identity)"
                " DO UPDATE SET name = excluded.name,"
                " best_score = max(best_score, excluded.best_score),"
                " best_wave = max(best_wave, excluded.best_wave),"
-               " rounds = rounds + 1, wins = wins + excluded.wins",
+               " rounds = rounds + excluded.rounds, wins = wins + excluded.wins",
                values, NULL, NULL, error);
 }
 
@@ -196,9 +225,22 @@ static bool insert_round(Database *database, const RoundRecord *round, int64_t *
     return ok;
 }
 
+/* Only the oldest few rounds are looked at, so that no write takes long. */
+static bool prune(Database *database, const RoundRecord *round, Error *error) {
+    return run(database,
+               "DELETE FROM rounds WHERE id IN (SELECT id FROM rounds ORDER BY id LIMIT 16)"
+               " AND ended_at < ?",
+               &(Value){.number = round->keep_since}, NULL, NULL, error) &&
+           run(database, "DELETE FROM bans WHERE expires_at BETWEEN 1 AND ?",
+               &(Value){.number = round->ended_at}, NULL, NULL, error);
+}
+
 bool database_save_round(Database *database, const RoundRecord *round, int64_t *id, Error *error) {
-    return execute(database, "BEGIN IMMEDIATE", error) &&
-           end_transaction(database, insert_round(database, round, id, error), error);
+    if (!execute(database, "BEGIN IMMEDIATE", error)) {
+        return false;
+    }
+    bool ok = prune(database, round, error) && insert_round(database, round, id, error);
+    return end_transaction(database, ok, error);
 }
 
 bool database_save_ban(Database *database, const Ban *ban, Error *error) {

@@ -11,10 +11,11 @@ typedef struct RoundRecord {
     char room[ROOM_NAME_SIZE];
     Mode mode;
     Difficulty difficulty;
-    int64_t ended_at; /* Unix time */
+    int64_t ended_at;   /* Unix time */
+    int64_t keep_since; /* rounds that ended earlier may go when this one is saved */
     uint32_t ticks, wave;
     uint32_t player_count;
-    PlayerResult players[];
+    PlayerResult players[]; /* best first, and then those who left early */
 } RoundRecord;
 
 typedef struct Leaderboard {

@@ -70,7 +70,9 @@ static void save_round(void *context, const RoundResult *result) {
     Host *host = context;
     LOG(LOG_INFO, "round ended", {"room", .text = result->room},
         {"winner", .text = result->player_count > 0 ? result->players[0].info.name : ""});
-    store_save_round(host->data.store, result);
+    int64_t now = time(NULL);
+    int64_t kept_for = (int64_t)host->config->result_days * DAY_SECONDS;
+    store_save_round(host->data.store, result, now, kept_for > 0 ? now - kept_for : 0);
 }
 
 static const char *find_ban(void *context, const PublicKey *identity, PeerAddress address) {

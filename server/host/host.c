@@ -16,14 +16,15 @@
 
 #define FAREWELL_WAIT MILLISECONDS(600)
 
-/* Room for connections that are browsing, or that the core is turning away with a reason. */
+/* Room for connections that are browsing, or that the core is turning away with a reason. One
+   address's whole share comes on top, so that it cannot keep everybody else from connecting. */
 enum { SPARE_SLOTS = 64, SPARE_SLOTS_PER_ADDRESS = 16 };
 
 static ListenerLimits listener_limits(const HostConfig *config) {
     uint32_t per_address = config->game.max_per_address;
-    return (ListenerLimits){.slots = config->game.max_players + SPARE_SLOTS,
-                            .slots_per_address =
-                                per_address == 0 ? 0 : 2 * per_address + SPARE_SLOTS_PER_ADDRESS,
+    uint32_t share = per_address == 0 ? 0 : 2 * per_address + SPARE_SLOTS_PER_ADDRESS;
+    return (ListenerLimits){.slots = config->game.max_players + SPARE_SLOTS + share,
+                            .slots_per_address = share,
                             .queries = config->query};
 }
 
@@ -222,6 +223,9 @@ int host_run(HostConfig *config, const ConfigSources *sources) {
     watch_signals(host);
     log_start();
     log_configure(config->log_format, config->log_level);
+    if (config->stray_variables[0] != '\0') {
+        LOG(LOG_WARNING, STRAY_VARIABLES_TEXT, {"names", .text = config->stray_variables});
+    }
 
     Error error;
     bool opened = open_everything(host, &error);

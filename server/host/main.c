@@ -89,6 +89,9 @@ static int inspect(const Request *request, const HostConfig *config) {
     if (request->healthcheck) {
         return ctl_check_health(config);
     }
+    if (config->stray_variables[0] != '\0') {
+        fprintf(stderr, "%s: %s: %s\n", PROGRAM, STRAY_VARIABLES_TEXT, config->stray_variables);
+    }
     if (request->example) {
         config_print_example(stdout);
     } else if (request->print) {

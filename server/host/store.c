@@ -188,18 +188,22 @@ static void submit(Store *store, Job contents) {
     }
 }
 
-void store_save_round(Store *store, const RoundResult *result) {
-    size_t bytes = sizeof(RoundRecord) + result->player_count * sizeof(PlayerResult);
+void store_save_round(Store *store, const RoundResult *result, int64_t now, int64_t keep_since) {
+    size_t bytes =
+        sizeof(RoundRecord) + (result->player_count + result->leaver_count) * sizeof(PlayerResult);
     RoundRecord *round = memory_new(1, bytes);
     text_copy(round->room, sizeof round->room, result->room);
     round->mode = (Mode)result->rules->mode;
     round->difficulty = (Difficulty)result->rules->difficulty;
-    round->ended_at = time(NULL);
+    round->ended_at = now;
+    round->keep_since = keep_since;
     round->ticks = result->round.elapsed_ticks;
     round->wave = result->round.wave;
-    round->player_count = result->player_count;
     for (uint32_t i = 0; i < result->player_count; i++) {
-        round->players[i] = result->players[i];
+        round->players[round->player_count++] = result->players[i];
+    }
+    for (uint32_t i = 0; i < result->leaver_count; i++) {
+        round->players[round->player_count++] = result->leavers[i];
     }
     submit(store, (Job){.kind = JOB_ROUND, .bytes = bytes, .round = round});
 }

@@ -17,7 +17,8 @@ Store *store_open(const char *path, Error *error);
 /* Makes a last attempt at whatever is waiting. */
 void store_close(Store *store);
 
-void store_save_round(Store *store, const RoundResult *result);
+/* Also deletes some of the rounds that ended before `keep_since`. Both times are Unix seconds. */
+void store_save_round(Store *store, const RoundResult *result, int64_t now, int64_t keep_since);
 Leaderboard store_leaderboard(Store *store, Mode mode);
 
 /* False if there are too many bans, or none on that target. */

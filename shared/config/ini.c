@@ -151,7 +151,12 @@ static bool check_heading(const char *line, Error *error) {
 static bool advance(Reader *reader) {
     if (reader->awaiting_call) {
         reader->failed = true;
-        return error_set(reader->error, "expected `key = value`, not \"%.60s\"", reader->line);
+
+        /* What follows the first word may be a secret. */
+        int length = (int)strcspn(reader->line, " \t");
+        return error_set(reader->error, "expected `key = value`, not \"%.*s%s\"",
+                         length < 60 ? length : 60, reader->line,
+                         reader->line[length] != '\0' ? " ..." : "");
     }
     while (!reader->failed && reader->next < reader->end) {
         reader->failed = !take_line(reader);

@@ -67,6 +67,8 @@ TEST(an_error_names_the_file_and_the_line) {
     assert_string_equal(read_text("[s]\r\n\r\nbad = 1\r\nc = 2"), "a.ini:3: refused");
     assert_string_equal(read_text("[s]\nwords\nc = 2"),
                         "a.ini:2: expected `key = value`, not \"words\"");
+    assert_string_equal(read_text("[s]\n  password hunter2"),
+                        "a.ini:2: expected `key = value`, not \"password ...\"");
     assert_string_equal(read_text("[s]\nwords"), "a.ini:2: expected `key = value`, not \"words\"");
     assert_string_equal(read_text("\n[s\n"),
                         "a.ini:2: expected a heading such as [name], not \"[s\"");

@@ -41,6 +41,18 @@ class BadUsage(harness.TestCase):
         self.assert_refused("ratsnake-server", ["--check-config"], "RATSNAKE_RULES_SEETS", "seats",
                             env={"RATSNAKE_RULES_SEETS": "4"})
 
+    def test_a_variable_without_its_section_is_warned_of(self):
+        env = {"RATSNAKE_PASSWORD": "hunter2", "RATSNAKE_SERVER_NAME": "Den"}
+        checked = harness.run("ratsnake-server", "--check-config", env=env)
+        self.assertEqual(checked.returncode, 0)
+        self.assertRegex(checked.stderr, r"ignoring .*: RATSNAKE_PASSWORD\n")
+        self.assertRegex(self.server(env=env).log, r'warning ignoring .*="RATSNAKE_PASSWORD"')
+
+    def test_a_mistyped_secret_is_not_repeated(self):
+        refused = harness.run("ratsnake-server", "--set", "server.password:hunter2")
+        self.assertEqual(refused.returncode, 2)
+        self.assertIn('at "server.password"', refused.stderr)
+
     def test_a_bad_swarm_flag_is_named(self):
         for arguments, phrase in [
                 ([], "HOST:PORT"),

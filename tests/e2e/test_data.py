@@ -65,6 +65,16 @@ class Data(harness.TestCase):
         self.assertEqual(server.stop(), 0)
         self.assertEqual(server.log.count("result saved"), server.log.count("round ended"))
 
+    def test_a_score_is_saved_when_the_server_stops_in_the_middle_of_a_round(self):
+        server = self.server(settings={"rules.bots": 0, "rules.seats": 8})
+        self.swarm(server.address, clients=8)
+        scorer = harness.wait_for(lambda: next(
+            (player for player in server.get("/v1/players") if player["score"] > 0), None))
+        self.assertEqual(server.stop(), 0)
+        best = {entry["identity"]: entry["best_score"] for entry in
+                self.server(data_dir=server.data_dir).get("/v1/leaderboard")}
+        self.assertGreaterEqual(best[scorer["identity"]], scorer["score"])
+
     def test_the_stored_database_still_opens(self):
         data_dir = self.folder()
         shutil.copy(harness.ROOT / "tests/formats/server-1.db", data_dir / "ratsnake.db")

@@ -89,6 +89,14 @@ class Strangers(harness.TestCase):
         self.assertEqual(self.query(stranger, b"U")[:-8], "D\x01\0Zoë\0".encode())
         self.assertIn(b"\0seats\x005\0", self.query(stranger, b"V"))
 
+    def test_one_address_cannot_take_every_connection(self):
+        server = self.server(settings={"server.max_players": 1, "server.max_per_address": 32})
+        for _ in range(80):  # all that one address may have
+            stranger = self.stranger(server)
+            stranger.send(KNOCK)
+            stranger.send(connect(struct.unpack(">I", stranger.recv(64)[10:14])[0], 1))
+            self.assertNotEqual(stranger.recv(1500)[:5], MARK + b"t", "told that it is busy")
+
     def test_queries_can_be_switched_off(self):
         stranger = self.stranger(self.server(settings={"server.query": "off"}))
         stranger.send(ASK_INFO)

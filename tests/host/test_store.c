@@ -15,9 +15,12 @@ static PlayerResult person(uint8_t key, const char *name, uint32_t rank, uint32_
 }
 
 static void save(Store *store, Mode mode, uint32_t wave, PlayerResult first, PlayerResult second) {
+    first.waves = second.waves = wave;
     const PlayerResult players[] = {first, second};
-    store_save_round(store, &(RoundResult){"den", &(Rules){.mode = (int32_t)mode},
-                                           (ViewRound){.wave = wave}, players, 2});
+    store_save_round(store,
+                     &(RoundResult){"den", &(Rules){.mode = (int32_t)mode},
+                                    (ViewRound){.wave = wave}, players, 2, NULL, 0},
+                     1000, 0);
 }
 
 static Store *reopen(Store *store, void **state) {
@@ -32,6 +35,17 @@ static sqlite3 *execute(void **state, const char *sql) {
     assert_int_equal(sqlite3_open(scratch_path(state, "db"), &other), SQLITE_OK);
     assert_int_equal(sqlite3_exec(other, sql, NULL, NULL, NULL), SQLITE_OK);
     return other;
+}
+
+static int query_number(void **state, const char *sql) {
+    sqlite3 *other = execute(state, "");
+    sqlite3_stmt *row;
+    assert_int_equal(sqlite3_prepare_v2(other, sql, -1, &row, NULL), SQLITE_OK);
+    assert_int_equal(sqlite3_step(row), SQLITE_ROW);
+    int number = sqlite3_column_int(row, 0);
+    sqlite3_finalize(row);
+    sqlite3_close(other);
+    return number;
 }
 
 static void a_leaderboard_keeps_each_identitys_best_in_each_mode(void **state) {
@@ -107,12 +121,51 @@ static void a_newer_or_damaged_database_is_refused_by_name(void **state) {
     assert_non_null(strstr(error.text, "/db: file is not a database"));
 }
 
+static void a_round_counts_once_for_an_identity_and_a_win_needs_a_loser(void **state) {
+    Store *store = reopen(NULL, state);
+    const PlayerResult seated[] = {person(1, "Ada", 1, 20), person(1, "Ada 2", 1, 20)};
+    const PlayerResult leavers[] = {person(1, "Ada", 0, 70), person(2, "Bo", 0, 30)};
+    store_save_round(store, &(RoundResult){"den", &(Rules){0}, {0}, seated, 2, leavers, 2}, 1000,
+                     0);
+    save(store, MODE_HUNT, 0, person(1, "Ada", 1, 0), person(2, "Bo", 1, 0));
+    save(store, MODE_HUNT, 0, person(2, "Bo", 1, 9), person(2, "Bo 2", 2, 0));
+    store = reopen(store, state);
+
+    const Leaderboard board = store_leaderboard(store, MODE_HUNT);
+    const uint32_t expected[][3] = {{70, 2, 1}, {30, 3, 0}};
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(board.entries[i].best_score, expected[i][0]);
+        assert_int_equal(board.entries[i].rounds, expected[i][1]);
+        assert_int_equal(board.entries[i].wins, expected[i][2]);
+    }
+    store_close(store);
+}
+
+static void old_rounds_and_lapsed_bans_are_deleted_but_the_leaderboard_stays(void **state) {
+    Store *store = reopen(NULL, state);
+    assert_true(store_ban(store, &(Ban){.target = "192.0.2.1"}));
+    assert_true(store_ban(store, &(Ban){.target = "192.0.2.2", .expires_at = 250}));
+    assert_true(store_ban(store, &(Ban){.target = "192.0.2.3", .expires_at = 301}));
+    for (uint32_t now = 100; now <= 300; now += 100) {
+        const PlayerResult player = person(1, "Ada", 1, 1000 - now);
+        store_save_round(store, &(RoundResult){"den", &(Rules){0}, {0}, &player, 1, NULL, 0}, now,
+                         now - 100);
+    }
+    store_close(store);
+    assert_int_equal(query_number(state, "SELECT sum(ended_at) FROM rounds"), 200 + 300);
+    assert_int_equal(query_number(state, "SELECT sum(score) FROM results"), 800 + 700);
+    assert_int_equal(query_number(state, "SELECT best_score FROM leaderboard"), 900);
+    assert_int_equal(query_number(state, "SELECT count(*) FROM bans"), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_leaderboard_keeps_each_identitys_best_in_each_mode),
         FIXTURE_TEST(a_ban_lasts_until_it_expires_or_is_lifted),
         FIXTURE_TEST(a_result_that_cannot_be_written_is_kept_until_it_can),
         FIXTURE_TEST(a_newer_or_damaged_database_is_refused_by_name),
+        FIXTURE_TEST(a_round_counts_once_for_an_identity_and_a_win_needs_a_loser),
+        FIXTURE_TEST(old_rounds_and_lapsed_bans_are_deleted_but_the_leaderboard_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* What the listener does with clients that break the rules. */
+#include "net/listener_state.h"
 #include "tests/net/rig.h"
 
 static const uint8_t PAYLOAD[SERVER_CONTROL_MAX];
@@ -144,6 +145,21 @@ static void a_peer_that_takes_nothing_is_dropped_at_its_backlog_cap(void **state
     assert_int_equal(rig_counters(rig).connections, 1);
 }
 
+static void a_datagram_from_port_0_is_dropped_unanswered(void **state) {
+    Rig *rig = *state;
+    uint8_t knock[KNOCK_SIZE];
+    knock_write((Knock){.kind = KNOCK_ASK}, knock);
+
+    /* No ordinary socket sends from there, so the guard is called as ENet would call it. */
+    ENetHost *host = rig->listener->host;
+    host->receivedAddress = (ENetAddress){listener_address(rig->listener).ip, 0};
+    host->receivedData = knock;
+    host->receivedDataLength = sizeof knock;
+    assert_int_equal(guard_intercept(host, NULL), 1);
+    assert_int_equal(rig_counters(rig).malformed, 1);
+    assert_int_equal(rig_counters(rig).datagrams_out, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_connect_without_its_cookie_takes_no_slot),
@@ -158,6 +174,7 @@ int main(void) {
         FIXTURE_TEST(a_disconnect_with_the_wrong_connection_id_is_ignored),
         FIXTURE_TEST(messages_behind_a_gap_cannot_pile_up),
         FIXTURE_TEST(a_peer_that_takes_nothing_is_dropped_at_its_backlog_cap),
+        FIXTURE_TEST(a_datagram_from_port_0_is_dropped_unanswered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,6 +29,7 @@ Guest *guest_join(Venue *venue, Knock knock) {
     if (knock.resumes != NULL) {
         guest->identity = knock.with_own_key ? guest->identity : knock.resumes->identity;
         join.resume_token = LAST(knock.resumes, WELCOME)->welcome->resume_token;
+        join.resume_token.len = knock.without_token ? 0 : join.resume_token.len;
     }
     guest_greet(guest, PROTOCOL_VERSION, PROTOCOL_VERSION);
     uint8_t proof[PROOF_SIZE];

@@ -196,6 +196,21 @@ TEST(a_seat_is_not_held_for_ever) {
     venue_destroy(venue);
 }
 
+TEST(a_player_whose_game_crashed_is_not_kept_out_by_their_own_held_seat) {
+    Venue *venue = venue_create("");
+    venue->settings.max_players = 1;
+    venue_reconfigure(venue);
+    Guest *before = guest_join(venue, (Knock){.name = "Ada"});
+    Knock again = {.name = "Ada", .resumes = before, .without_token = true};
+    Guest *twin = guest_join(venue, again);
+    assert_dismissed(twin, SERVER_FULL);
+    guest_drop(before);
+    Guest *stranger = guest_join(venue, (Knock){0});
+    assert_dismissed(stranger, SERVER_FULL);
+    assert_string_equal(guest_player(guest_join(venue, again))->name, "Ada");
+    venue_destroy(venue);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(versions_that_do_not_overlap_get_a_plain_refusal),
@@ -210,6 +225,7 @@ int main(void) {
         cmocka_unit_test(names_are_numbered_and_a_full_room_has_no_skin_twice),
         cmocka_unit_test(a_token_with_its_identity_gets_the_same_snake_back_from_any_address),
         cmocka_unit_test(a_seat_is_not_held_for_ever),
+        cmocka_unit_test(a_player_whose_game_crashed_is_not_kept_out_by_their_own_held_seat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,7 +124,7 @@ TEST(an_overloaded_server_sends_less_and_refuses_newcomers_until_it_recovers) {
     venue_destroy(venue);
 }
 
-TEST(shutting_down_tells_everybody) {
+TEST(shutting_down_tells_everybody_and_admits_nobody) {
     Venue *venue = venue_create("bots=4");
     Guest *player = guest_join(venue, (Knock){0});
     Guest *stranger = guest_connect(venue, 1);
@@ -132,7 +132,53 @@ TEST(shutting_down_tells_everybody) {
     server_shut_down(venue->server, NULL);
     assert_dismissed(player, SHUTTING_DOWN);
     assert_true(stranger->closed);
+    Guest *latecomer = guest_join(venue, (Knock){0});
+    assert_dismissed(latecomer, SHUTTING_DOWN);
     assert_true(server_is_idle(venue->server));
+    venue_destroy(venue);
+}
+
+TEST(a_new_snake_cannot_be_had_at_will) {
+    Venue *venue = venue_create("");
+    Guest *guest = guest_join(venue, (Knock){0});
+    for (int turn = 1; turn <= 4; turn++) {
+        guest_set_role(guest, true);
+        guest_set_role(guest, false);
+        venue_run(venue, 2);
+        assert_int_equal(LAST(guest, ROLE)->role->spectating, turn == 4);
+    }
+    assert_int_equal(guest_view(guest)->self.player, 0);
+    assert_int_equal(COUNT(guest, CHAT), 1);
+    venue_run(venue, 5 * TICKS_PER_SECOND);
+    guest_set_role(guest, false);
+    assert_false(LAST(guest, ROLE)->role->spectating);
+    venue_destroy(venue);
+}
+
+TEST(an_address_cannot_join_and_leave_without_end) {
+    Venue *venue = venue_create("");
+    venue->settings.max_per_address = 1;
+    venue_reconfigure(venue);
+    for (int i = 0; i < 20; i++) {
+        guest_leave(guest_join(venue, (Knock){.address = 1}));
+    }
+    assert_int_equal(server_counters(venue->server).joins, 18);
+    assert_dismissed(&venue->guests[19], TOO_MANY_FROM_ADDRESS);
+    assert_false(guest_join(venue, (Knock){.address = 2})->closed);
+    venue_run(venue, TICKS_PER_SECOND);
+    assert_false(guest_join(venue, (Knock){.address = 1})->closed);
+    venue_destroy(venue);
+}
+
+TEST(lists_are_rationed) {
+    Venue *venue = venue_create("");
+    Guest *guest = guest_join(venue, (Knock){0});
+    Rs__Empty empty = RS__EMPTY__INIT;
+    for (int i = 0; i < 20; i++) {
+        GUEST_SEND(guest, LIST_ROOMS, list_rooms, &empty);
+    }
+    assert_int_equal(COUNT(guest, ROOMS), 16);
+    assert_int_equal(server_counters(venue->server).packets_over_limit, 4);
     venue_destroy(venue);
 }
 
@@ -146,7 +192,10 @@ int main(void) {
         cmocka_unit_test(a_drain_lets_the_round_finish_and_admits_nobody),
         cmocka_unit_test(neither_idle_players_nor_a_long_round_hold_up_a_drain),
         cmocka_unit_test(an_overloaded_server_sends_less_and_refuses_newcomers_until_it_recovers),
-        cmocka_unit_test(shutting_down_tells_everybody),
+        cmocka_unit_test(shutting_down_tells_everybody_and_admits_nobody),
+        cmocka_unit_test(a_new_snake_cannot_be_had_at_will),
+        cmocka_unit_test(an_address_cannot_join_and_leave_without_end),
+        cmocka_unit_test(lists_are_rationed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

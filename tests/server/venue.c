@@ -66,6 +66,10 @@ static void on_round_ended(void *context, const RoundResult *result) {
     Venue *venue = context;
     venue->rounds_ended++;
     venue->winner = result->player_count > 0 ? result->players[0] : (PlayerResult){0};
+    venue->last_placed =
+        result->player_count > 0 ? result->players[result->player_count - 1] : (PlayerResult){0};
+    venue->leaver = result->leaver_count > 0 ? result->leavers[0] : (PlayerResult){0};
+    venue->leaver_count = result->leaver_count;
 }
 
 static const char *find_ban(void *context, const PublicKey *identity, PeerAddress address) {

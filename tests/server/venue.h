@@ -43,7 +43,8 @@ struct Venue {
     World *world; /* the last one stepped */
     PeerAddress banned_address;
     uint32_t rounds_ended;
-    PlayerResult winner;
+    PlayerResult winner, last_placed, leaver; /* of the last round; zero if there was none */
+    uint32_t leaver_count;
 };
 
 /* Takes settings as "key=value" rules separated by spaces. There are no bots unless they say so.
@@ -65,7 +66,8 @@ typedef struct Knock {
     uint32_t skin;
     bool spectate;
     const Guest *resumes;
-    bool with_own_key; /* when resuming: with the token, but not the identity */
+    bool without_token; /* when resuming: with the identity alone */
+    bool with_own_key;  /* when resuming: with the token, but not the identity */
 } Knock;
 
 Guest *guest_connect(Venue *venue, PeerAddress address);
