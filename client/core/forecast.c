@@ -1,7 +1,11 @@
 /* Guessing what has happened since the newest snapshot, with the simulation's own functions. */
 #include "client/core/stage_state.h"
 
-enum { SOLIDS_MAX = 48, HEADS_MAX = 8 };
+enum { HEADS_MAX = 8 };
+
+/* A creature's forecast is made for this much longer than it must be, to last until the next
+   snapshot. */
+enum { SPARE_TICKS = TICKS_PER_SNAPSHOT };
 
 /* A rival's turn is expected to fall to a half in this many ticks, to a third in twice that, and
    so on. That is the least-squares fit to the bots' play. */
@@ -17,13 +21,6 @@ enum { TOWARD_HALVING_TICKS = 12, AWAY_HALVING_TICKS = 1 };
 /* A forecast leaves out what is beyond these, which bounds its work and its arithmetic whatever a
    server sends. */
 enum { STRIDE_MAX = FIXED(40), SOLID_SIZE_MAX = FIXED(2000) };
-
-typedef struct Solids {
-    Capsule items[SOLIDS_MAX];
-    uint32_t count;
-    Vec centre;
-    Fixed reach;
-} Solids;
 
 static void add_solid(const Stage *stage, Solids *solids, Capsule solid) {
     if (solids->count < SOLIDS_MAX && solid.radius < SOLID_SIZE_MAX &&
@@ -197,26 +194,16 @@ static Fixed likely_awareness(const Stage *stage, const Heads *heads, const View
     return most > least ? least + (most - least) / 2 : 0;
 }
 
-typedef struct Runner {
-    Vec velocity;
-    CreatureState state;
-    Fixed awareness;
-    Fixed run_step;
-    Heads heads;
-    Solids solids;
-} Runner;
-
-static Vec next_move(const Stage *stage, Runner *runner, Tick tick, Vec place) {
-    Vec head;
-    int64_t nearest = nearest_head(stage, &runner->heads, tick, place, &head);
-    bool calm = runner->state == CREATURE_PAUSE || runner->state == CREATURE_WALK;
-    if (calm && nearest < fixed_squared(runner->awareness)) {
-        runner->state = CREATURE_FLEE;
+static Heads heads_feared(const Stage *stage, const ViewCreature *seen, const Run *run) {
+    if (seen->kind == CREATURE_WEASEL) {
+        return (Heads){0};
     }
-    if (runner->state == CREATURE_FLEE && nearest != INT64_MAX) {
-        return motion_flee(&stage->motion, place, head, runner->run_step);
-    }
-    return runner->velocity;
+    const Rules *rules = &stage->rules;
+    Fixed notice = seen->state == CREATURE_FLEE
+                       ? fixed_mul(rules->mouse_awareness_max, rules->mouse_awareness_drop_max)
+                       : rules->mouse_awareness_max;
+    Fixed closing = run->ticks * (stage->motion.step + run->step);
+    return gather_heads(stage, seen->position, notice + closing);
 }
 
 static void gather_blockers(const Stage *stage, Solids *solids) {
@@ -229,46 +216,67 @@ static void gather_blockers(const Stage *stage, Solids *solids) {
     }
 }
 
-static void prepare_runner(const Stage *stage, const ViewCreature *seen, int32_t ticks,
-                           Runner *runner) {
-    const Rules *rules = &stage->rules;
-    runner->state = seen->state;
-    runner->run_step = min_i32(motion_step_of(&stage->motion, seen->run_speed), STRIDE_MAX);
-    runner->velocity = (Vec){clamp_i32(seen->velocity.x, -STRIDE_MAX, STRIDE_MAX),
-                             clamp_i32(seen->velocity.y, -STRIDE_MAX, STRIDE_MAX)};
-    Fixed closing = ticks * (stage->motion.step + runner->run_step);
-    Fixed notice = seen->state == CREATURE_FLEE
-                       ? fixed_mul(rules->mouse_awareness_max, rules->mouse_awareness_drop_max)
-                       : rules->mouse_awareness_max;
-    runner->heads = seen->kind != CREATURE_WEASEL
-                        ? gather_heads(stage, seen->position, notice + closing)
-                        : (Heads){0};
-    runner->awareness = likely_awareness(stage, &runner->heads, seen);
-    runner->solids.count = 0;
-    runner->solids.centre = seen->position;
-    runner->solids.reach = ticks * runner->run_step + rules->mouse_radius;
-    if (runner->heads.count > 0 || !vec_equal(seen->velocity, (Vec){0, 0})) {
-        gather_blockers(stage, &runner->solids);
+/* Returns the heads that it may meet. */
+static Heads begin_run(const Stage *stage, CreatureTrack *creature, int32_t ticks) {
+    const ViewCreature *seen = &creature->seen;
+    Run *run = &creature->run;
+    run->made_at = stage->newest_tick;
+    run->ticks = min_i32(ticks + SPARE_TICKS, COURSE_TICKS_MAX);
+    run->step = min_i32(motion_step_of(&stage->motion, seen->run_speed), STRIDE_MAX);
+    run->velocity = (Vec){clamp_i32(seen->velocity.x, -STRIDE_MAX, STRIDE_MAX),
+                          clamp_i32(seen->velocity.y, -STRIDE_MAX, STRIDE_MAX)};
+    run->flees_from = seen->state == CREATURE_FLEE ? 0 : UINT32_MAX;
+    Heads heads = heads_feared(stage, seen, run);
+    bool calm = seen->state == CREATURE_PAUSE || seen->state == CREATURE_WALK;
+    run->awareness = calm ? likely_awareness(stage, &heads, seen) : 0;
+    run->solids.count = 0;
+    run->solids.centre = seen->position;
+    Fixed stride =
+        heads.count > 0 ? run->step : abs_i32(run->velocity.x) + abs_i32(run->velocity.y);
+    run->solids.reach = run->ticks * stride + stage->rules.mouse_radius;
+    if (stride > 0) {
+        gather_blockers(stage, &run->solids);
     }
+    course_start(&run->course, seen->tick, mover_sighting(&creature->mover, 0)->pose);
+    return heads;
 }
 
-CreatureState forecast_creature(const Stage *stage, const CreatureTrack *creature, Tick until,
-                                Course *course) {
-    const ViewCreature *seen = &creature->seen;
-    Runner runner;
-    prepare_runner(stage, seen, min_i32(tick_since(until, seen->tick), COURSE_TICKS_MAX), &runner);
-    course_start(course, seen->tick, mover_sighting(&creature->mover, 0)->pose);
+static Vec next_move(const Stage *stage, Run *run, const Heads *heads) {
+    const Course *course = &run->course;
+    Vec place = course_last(course).position;
+    Vec head;
+    int64_t nearest = nearest_head(stage, heads, course_last_tick(course) + 1, place, &head);
+    if (nearest < fixed_squared(run->awareness)) {
+        run->flees_from = min_u32(run->flees_from, course->count);
+    }
+    bool flees = run->flees_from <= course->count && nearest != INT64_MAX;
+    return flees ? motion_flee(&stage->motion, place, head, run->step) : run->velocity;
+}
+
+static void extend_run(const Stage *stage, Run *run, const Heads *heads, Tick until) {
+    Course *course = &run->course;
     while (course_falls_short(course, until)) {
         Pose pose = course_last(course);
-        Vec move = next_move(stage, &runner, course_last_tick(course) + 1, pose.position);
+        Vec move = next_move(stage, run, heads);
         if (!vec_equal(move, (Vec){0, 0})) {
             /* Only the last few poses are drawn, and an arctangent is dear. */
             bool drawn = tick_since(until, course_last_tick(course)) <= 3;
             pose.angle = drawn ? vec_angle(move) : pose.angle;
             pose.position = motion_move_blocked(&stage->rules, &stage->motion, pose.position, move,
-                                                runner.solids.items, runner.solids.count);
+                                                run->solids.items, run->solids.count);
         }
         course_append(course, pose);
     }
-    return runner.state;
+}
+
+CreatureState forecast_creature(const Stage *stage, CreatureTrack *creature, Tick until) {
+    Run *run = &creature->run;
+    int32_t ticks = clamp_i32(tick_since(until, creature->seen.tick), 1, COURSE_TICKS_MAX);
+    bool holds = run->made_at == stage->newest_tick && ticks <= run->ticks;
+    /* The last pose answered the own head's undecided tick, so it is worked out again. */
+    run->course.count -= holds && run->course.count > 1;
+    Heads heads =
+        holds ? heads_feared(stage, &creature->seen, run) : begin_run(stage, creature, ticks);
+    extend_run(stage, run, &heads, until);
+    return run->flees_from <= (uint32_t)ticks ? CREATURE_FLEE : creature->seen.state;
 }

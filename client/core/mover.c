@@ -61,7 +61,8 @@ static void absorb_error(Mover *mover, const Arena *arena, const Course *course,
                          float elapsed) {
     float advance = instant_since(time, mover->time);
     bool steady = advance >= 0 && advance <= PACE_MAX * elapsed;
-    Pose was = pose_at(mover, arena, course, steady ? mover->time : instant_add(time, -elapsed));
+    Instant then = steady ? mover->time : instant_add(time, -elapsed);
+    Pose was = steady && !mover->guessed ? mover->exact : pose_at(mover, arena, course, then);
     Point moved = point_between(arena, was.position, mover->exact.position);
     float turned = (float)angle_offset(was.angle, mover->shown.angle);
     float kept = expf(-elapsed / SMOOTHING_TICKS);
@@ -79,6 +80,7 @@ void mover_advance(Mover *mover, const Arena *arena, const Course *course, Insta
         absorb_error(mover, arena, course, time, elapsed);
     }
     mover->drawn = true;
+    mover->guessed = tick_since(time.tick, mover_sighting(mover, 0)->tick) >= 0;
     mover->time = time;
     mover->exact = pose_at(mover, arena, course, time);
     mover->shown = (Pose){vec_moved(arena, mover->exact.position, mover->error),

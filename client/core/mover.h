@@ -20,6 +20,7 @@ typedef struct Mover {
     uint32_t sighting_count; /* ever */
 
     bool drawn;
+    bool guessed;   /* it was last drawn past its newest sighting, where news can move it */
     float nearness; /* 0 at the field's time, 1 at the own head's */
     Instant time;
     Pose exact; /* the best guess for that time */

@@ -189,13 +189,13 @@ static void move(Stage *stage, CreatureTrack *creature) {
     Instant time = stage_time_for(stage, mover);
     CreatureState state = mover_span(mover, time).before->state;
     bool ahead = stage->shot.extrapolate && tick_since(time.tick, creature->seen.tick) >= 0;
-    Course course;
     if (ahead) {
-        state = forecast_creature(stage, creature, time.tick + 1, &course);
+        state = forecast_creature(stage, creature, time.tick + 1);
     }
     bool was_drawn = mover->drawn;
     Vec from = mover->shown.position;
-    mover_advance(mover, &stage->motion.arena, ahead ? &course : NULL, time, stage->elapsed);
+    mover_advance(mover, &stage->motion.arena, ahead ? &creature->run.course : NULL, time,
+                  stage->elapsed);
     if (was_drawn && stage->elapsed > 0) {
         set_gait(stage, creature, from);
     }

@@ -39,6 +39,28 @@ typedef struct SnakeTrack {
     float gaze;      /* from the heading */
 } SnakeTrack;
 
+enum { SOLIDS_MAX = 48 };
+
+/* What is in the way within some reach of a place. */
+typedef struct Solids {
+    Vec centre;
+    Fixed reach;
+    uint32_t count;
+    Capsule items[SOLIDS_MAX];
+} Solids;
+
+/* A creature's forecast, which is kept and extended until the next snapshot. */
+typedef struct Run {
+    Tick made_at;  /* the newest snapshot's */
+    int32_t ticks; /* how far it may be extended */
+    Vec velocity;
+    Fixed step; /* when it flees */
+    Fixed awareness;
+    uint32_t flees_from; /* an index into the course */
+    Course course;
+    Solids solids;
+} Run;
+
 typedef struct CreatureTrack {
     Tracked tracked;
     Mover mover;
@@ -49,6 +71,7 @@ typedef struct CreatureTrack {
     Instant bitten;
     float seconds_since_bite;
     SceneCreature look;
+    Run run;
 } CreatureTrack;
 
 typedef struct PropTrack {
@@ -146,9 +169,8 @@ void stage_draw_props(Stage *stage, Scene *scene);
 /* forecast.c */
 void forecast_snake(const Stage *stage, SnakeTrack *snake, Tick until);
 
-/* Returns the state that it is expected to be in by then. */
-CreatureState forecast_creature(const Stage *stage, const CreatureTrack *creature, Tick until,
-                                Course *course);
+/* Extends the course of its run, and returns the state that it is expected to be in by then. */
+CreatureState forecast_creature(const Stage *stage, CreatureTrack *creature, Tick until);
 
 /* Ends the course where it surely crashes. */
 void forecast_crash(const Stage *stage, SnakeTrack *snake);
