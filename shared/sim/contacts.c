@@ -75,6 +75,28 @@ static void sweep_solids(const World *world, Sweep *sweep, Vec head) {
     }
 }
 
+/* A body shorter than a step does not cover its own head's move, so two such heads could pass
+ * through each other between ticks. */
+static void sweep_short_rivals(const World *world, Sweep *sweep, Vec head) {
+    Seat seat = sweep->crash.seat;
+    Fixed radius = world->rules.body_radius;
+    Fixed touching = radius + sweep->snout.radius;
+    Fixed reach = touching + 2 * world->motion.step;
+    for (GridWalk walk = grid_walk(&world->heads, head, reach); grid_next(&walk);) {
+        const Snake *rival = &world->snakes[walk.item];
+        Vec start = vec_sub(walk.offset, rival->move);
+        Vec before = vec_sub(start, sweep->snout.a);
+        if (walk.item != seat && rival->shield_ticks == 0 &&
+            body_length(rival) <= world->motion.step + FIXED_ONE &&
+            vec_dot(before, world->snakes[seat].move) > 0 &&
+            segment_distance_squared(before, walk.offset, (Vec){0}) < fixed_squared(touching)) {
+            Vec point = vec_sub(start, vec_with_length(before, radius));
+            consider(world, sweep, (Crash){seat, (Seat)walk.item, DEATH_RIVAL, point},
+                     vec_length(before) - radius);
+        }
+    }
+}
+
 static void sweep_rivals(const World *world, Sweep *sweep, Vec head) {
     Vec reach = reach_of(sweep->snout.a, sweep->snout.radius);
     for (PieceWalk walk = body_walk(world, head, reach, sweep->crash.seat);
@@ -82,6 +104,9 @@ static void sweep_rivals(const World *world, Sweep *sweep, Vec head) {
         if (world->snakes[walk.seat].shield_ticks == 0) {
             sweep_capsule(world, sweep, &walk.piece, DEATH_RIVAL, walk.seat);
         }
+    }
+    if (world->motion.step > world->rules.body_radius) {
+        sweep_short_rivals(world, sweep, head);
     }
 }
 
