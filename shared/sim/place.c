@@ -78,13 +78,12 @@ static bool check_trait(const char *name, Fixed value, Fixed low, Fixed high, Er
 }
 
 static bool check_traits(const Traits *traits, Error *error) {
-    const Fixed most = FIXED(500000);
     return check_trait("speed", traits->speed, 0, FIXED(CREATURE_SPEED_MAX), error) &&
-           check_trait("run_multiplier", traits->run_multiplier, FIXED_ONE, most, error) &&
+           check_trait("run_multiplier", traits->run_multiplier, FIXED_ONE, TRAIT_LIMIT, error) &&
            check_trait("awareness", traits->awareness, 0, NOTICE_LIMIT, error) &&
-           check_trait("awareness_drop", traits->awareness_drop, FIXED_ONE, most, error) &&
-           check_trait("walk_time", traits->walk_time, 0, most, error) &&
-           check_trait("pause_time", traits->pause_time, 0, most, error);
+           check_trait("awareness_drop", traits->awareness_drop, FIXED_ONE, TRAIT_LIMIT, error) &&
+           check_trait("walk_time", traits->walk_time, 0, TRAIT_LIMIT, error) &&
+           check_trait("pause_time", traits->pause_time, 0, TRAIT_LIMIT, error);
 }
 
 static Fixed given_or(Fixed given, Fixed drawn) {

@@ -21,7 +21,14 @@ typedef struct Traits {
     Fixed pause_time;
 } Traits;
 
-enum { TRAIT_DRAWN = INT32_MIN };
+enum {
+    TRAIT_DRAWN = INT32_MIN,
+    /* The most awareness: further than any two points of an arena are apart, yet safe to add to a
+     * coordinate. */
+    NOTICE_LIMIT = FIXED(100000),
+    /* The most of a multiplier or a time. */
+    TRAIT_LIMIT = FIXED(500000)
+};
 
 /* A creature that starts at the beginning of a pause, belongs to no snake, and never strays.
  * A weasel starts alone, and has no use for traits. */

@@ -12,8 +12,6 @@ enum {
     HUNGER_FULL = 1 << 30,
     /* A creature with more than this many blockers within reach is buried, and stays put. */
     BLOCKERS_MAX = 1024,
-    /* Further than any two points of an arena are apart, yet safe to add to a coordinate. */
-    NOTICE_LIMIT = FIXED(100000),
     TIER_LIMIT = FIXED(1000),
     PROP_RADIUS_LIMIT = FIXED(30000)
 };

@@ -134,6 +134,8 @@ class BadInputTest(sim_tool.TestCase):
             ("[snake.bob]\nlenght = 3", "did you mean length"),
             ("[snake.bob]\nlength = 0", "above 0"),
             ("[snake.bob]\nangle = 0\nlength = 90000", "max_length"),
+            ("[rules]\nmax_length = 500\n[snake.bob]\nlength = 501", "max_length"),
+            ("[rules]\nbots = 3\n[snake.bot3]", "already called"),
             ("[snake.bob]\nangle = 0\nposition = 5000 0", "outside the arena"),
             ("[snake.bob]\nposition = 5", "two numbers"),
             ("[snake.bob]\nangle = 270", "-180 to 180"),

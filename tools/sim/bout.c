@@ -66,14 +66,24 @@ static bool place_snakes(Bout *bout, const BoutDef *def, Refusal *refusal) {
     return true;
 }
 
-uint32_t bout_player_count(const BoutDef *def) {
+static uint32_t player_count(const BoutDef *def) {
     const Rules *rules = &def->world.rules;
     return max_u32(def->snake_count, min_u32((uint32_t)rules->bots, rules_seats(rules)));
 }
 
-const char *bout_filler_name(uint32_t seat, char name[NAME_SIZE]) {
+static const char *filler_name(uint32_t seat, char name[NAME_SIZE]) {
     snprintf(name, NAME_SIZE, "bot%u", (unsigned)(seat + 1));
     return name;
+}
+
+bool bout_has_filler(const BoutDef *def, const char *name) {
+    char filler[NAME_SIZE];
+    for (uint32_t seat = def->snake_count; seat < player_count(def); seat++) {
+        if (text_equal_folded(name, filler_name(seat, filler))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static Driver make_driver(const BoutDef *def, uint32_t seat, uint64_t seed) {
@@ -82,12 +92,12 @@ static Driver make_driver(const BoutDef *def, uint32_t seat, uint64_t seed) {
         return (Driver){.snake = *snake, .bot = bot_make(snake->bot, snake->skill, seed)};
     }
     Driver filler = {.snake.is_bot = true, .bot = bot_make_filler(seed)};
-    bout_filler_name(seat, filler.snake.name);
+    filler_name(seat, filler.snake.name);
     return filler;
 }
 
 static void seat_drivers(Bout *bout, const BoutDef *def) {
-    uint32_t count = bout_player_count(def);
+    uint32_t count = player_count(def);
     bout->player_count = count;
     bout->drivers = memory_new(count, sizeof *bout->drivers);
     bout->players = memory_new(count, sizeof *bout->players);

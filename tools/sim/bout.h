@@ -52,9 +52,8 @@ typedef struct Refusal {
     const BoutThing *thing;
 } Refusal;
 
-/* How many will have a seat, and what the bot that fills one is called. */
-uint32_t bout_player_count(const BoutDef *def);
-const char *bout_filler_name(uint32_t seat, char name[NAME_SIZE]);
+/* Whether one of the bots that fill the seats has this name. */
+bool bout_has_filler(const BoutDef *def, const char *name);
 
 typedef struct Bout Bout;
 

@@ -76,18 +76,8 @@ static const char **words_of_field(const char *field, const char *words[WORDS_MA
     return is(field, "kind") ? kind_words(words) : words;
 }
 
-static bool is_filler(const BoutDef *def, const char *name) {
-    char filler[NAME_SIZE];
-    for (uint32_t seat = def->snake_count; seat < bout_player_count(def); seat++) {
-        if (is(name, bout_filler_name(seat, filler))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool find_subject(const BoutDef *def, const char *name, Subject *subject) {
-    subject->list = is_filler(def, name) ? "snakes" : NULL;
+    subject->list = bout_has_filler(def, name) ? "snakes" : NULL;
     for (uint32_t i = 0; i < def->snake_count; i++) {
         subject->list = is(name, def->snakes[i].name) ? "snakes" : subject->list;
     }

@@ -251,11 +251,21 @@ static bool blame_key(Reader *reader, const Lines *lines, const Error *error) {
     return false;
 }
 
+/* A limit that the file leaves out makes room for what the file places. */
+static void raise_to_fit(Reader *reader, const char *name, int32_t needed) {
+    Rules *rules = &reader->scenario->match.world.rules;
+    const RuleInfo *rule = rule_find(name);
+    if (*rule_line(reader, rule) == 0) {
+        rule_set(rules, rule, clamp_i32(needed, rule_get(rules, rule), rule->max));
+    }
+}
+
 static bool complete_rules(Reader *reader, Error *error) {
     BoutDef *def = &reader->scenario->match;
     Rules *rules = &def->world.rules;
-    if (*rule_line(reader, rule_find("seats")) == 0) {
-        rules->seats = max_i32(rules->seats, max_i32(rules->bots, (int32_t)def->snake_count));
+    raise_to_fit(reader, "seats", max_i32(rules->bots, (int32_t)def->snake_count));
+    for (uint32_t i = 0; i < def->snake_count; i++) {
+        raise_to_fit(reader, "max_length", def->snakes[i].def.length);
     }
     if (rules_check(rules, error)) {
         return true;
@@ -281,7 +291,11 @@ static void decide_placing(const BoutDef *def, uint32_t index, const Lines *line
     }
 }
 
-static bool check_snake(const BoutSnake *snake, const Lines *lines, Error *error) {
+static bool check_snake(const BoutDef *def, const BoutSnake *snake, const Lines *lines,
+                        Error *error) {
+    if (bout_has_filler(def, snake->name)) {
+        return error_set(error, "one of the bots is already called %s", snake->name);
+    }
     if (snake->is_bot && snake->turn_count > 0) {
         return error_set(error, "steer and bot cannot both drive %s", snake->name);
     }
@@ -298,7 +312,7 @@ static bool complete_snakes(Reader *reader, Error *error) {
     const BoutDef *def = &reader->scenario->match;
     for (uint32_t i = 0; i < def->snake_count; i++) {
         decide_placing(def, i, &reader->snake_lines[i]);
-        if (!check_snake(&def->snakes[i], &reader->snake_lines[i], error)) {
+        if (!check_snake(def, &def->snakes[i], &reader->snake_lines[i], error)) {
             return blame_key(reader, &reader->snake_lines[i], error);
         }
     }

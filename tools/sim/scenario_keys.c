@@ -1,5 +1,6 @@
 #include "tools/sim/scenario_keys.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +71,24 @@ static bool parse_positive(const char *text, void *field, Error *error) {
            (*(Fixed *)field > 0 || error_set(error, "expected a number above 0, not %.60s", text));
 }
 
+/* Past `most` a distance or a wait is as good as endless, which is what a huge one means. */
+static bool parse_up_to(const char *text, Fixed most, Fixed *field, Error *error) {
+    double huge;
+    if (value_parse_decimal(text, (double)most / FIXED_ONE, DBL_MAX, &huge, error)) {
+        *field = most;
+        return true;
+    }
+    return parse_decimal(text, field, error);
+}
+
+static bool parse_awareness(const char *text, void *field, Error *error) {
+    return parse_up_to(text, NOTICE_LIMIT, field, error);
+}
+
+static bool parse_endless(const char *text, void *field, Error *error) {
+    return parse_up_to(text, TRAIT_LIMIT, field, error);
+}
+
 static bool parse_position(const char *text, void *field, Error *error) {
     Vec *position = field;
     const char *rest = text;
@@ -126,8 +145,8 @@ static bool parse_bot(const char *text, void *whole_snake, Error *error) {
     return snake->is_bot;
 }
 
-#define TRAIT(name)                                                                                \
-    { SECTION_CREATURE, #name, parse_decimal, offsetof(BoutThing, creature.traits.name) }
+#define TRAIT(name, parse)                                                                         \
+    { SECTION_CREATURE, #name, parse, offsetof(BoutThing, creature.traits.name) }
 
 const ScenarioKey SCENARIO_KEYS[] = {
     {SECTION_MATCH, "seed", parse_seed, offsetof(Scenario, match.world.seed)},
@@ -146,12 +165,12 @@ const ScenarioKey SCENARIO_KEYS[] = {
     {SECTION_SNAKE, "leave", parse_leave, offsetof(BoutSnake, leave)},
 
     {SECTION_CREATURE, "position", parse_position, offsetof(BoutThing, creature.position)},
-    TRAIT(speed),
-    TRAIT(run_multiplier),
-    TRAIT(awareness),
-    TRAIT(awareness_drop),
-    TRAIT(walk_time),
-    TRAIT(pause_time),
+    TRAIT(speed, parse_decimal),
+    TRAIT(run_multiplier, parse_decimal),
+    TRAIT(awareness, parse_awareness),
+    TRAIT(awareness_drop, parse_endless),
+    TRAIT(walk_time, parse_endless),
+    TRAIT(pause_time, parse_endless),
 
     {SECTION_PROP, "position", parse_position, offsetof(BoutThing, prop.position)},
     {SECTION_PROP, "radius", parse_positive, offsetof(BoutThing, prop.radius)},
