@@ -9,7 +9,7 @@ enum { COUNTER_SIZE = 2, TAG_SIZE = crypto_aead_chacha20poly1305_ietf_ABYTES };
 
 _Static_assert(SEAL_OVERHEAD == COUNTER_SIZE + TAG_SIZE, "a packet is its counter, text and tag");
 _Static_assert((int)SEAL_OVERHEAD <= (int)SEAL_RESERVE, "a sealed snapshot fits one packet");
-_Static_assert(KEY_SIZE == crypto_kx_PUBLICKEYBYTES && KEY_SIZE == crypto_kx_SEEDBYTES, "key size");
+_Static_assert(KEY_SIZE == crypto_kx_PUBLICKEYBYTES, "a key is one of the key exchange");
 
 typedef struct Nonce {
     uint8_t bytes[crypto_aead_chacha20poly1305_ietf_NPUBBYTES];

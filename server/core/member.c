@@ -38,9 +38,9 @@ static void choose_name(Member *member, const char *wish) {
 
 static uint8_t choose_skin(const Room *room, uint8_t wish) {
     uint8_t best = wish > 0 && wish <= SKIN_COUNT ? (uint8_t)(wish - 1) : 0;
-    for (uint8_t skin = 0; skin < SKIN_COUNT; skin++) {
+    for (uint32_t skin = 0; skin < SKIN_COUNT; skin++) {
         if (room->skin_uses[skin] < room->skin_uses[best]) {
-            best = skin;
+            best = (uint8_t)skin;
         }
     }
     return best;
