@@ -48,8 +48,8 @@ typedef struct HostConfig {
 } HostConfig;
 
 typedef struct ConfigOverride {
-    const char *flag;    /* for errors, such as "--set" */
-    const char *setting; /* such as "server.port"; NULL if `value` is SECTION.KEY=VALUE */
+    const char *flag; /* for errors, such as "--set" */
+    const char *key;  /* of [server], such as "port"; NULL if `value` is SECTION.KEY=VALUE */
     const char *value;
 } ConfigOverride;
 

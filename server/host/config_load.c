@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "config/ini.h"
+#include "config/value.h"
 #include "server/host/config_set.h"
 
 enum { SETTING_NAME_SIZE = 160 };
@@ -122,20 +123,14 @@ static bool load_environment(const Loader *loader, Error *error) {
 }
 
 static bool take_override(const Loader *loader, ConfigOverride override, Error *error) {
-    const char *whole = override.setting != NULL ? override.setting : override.value;
-    size_t length = strcspn(whole, "=");
-    char name[SETTING_NAME_SIZE];
-    snprintf(name, sizeof name, "%.*s", (int)length, whole);
-    char *first_dot = strchr(name, '.');
-    char *last_dot = strrchr(name, '.');
-    if (first_dot == NULL || (override.setting == NULL && whole[length] != '=')) {
-        name[strcspn(name, ": ")] = '\0'; /* what follows may be a secret */
-        return error_set(error, "expected SECTION.KEY=VALUE at \"%.60s\"", name);
+    if (override.key != NULL) {
+        Setting setting = {"server", "", override.key, override.value};
+        return config_set(loader->config, setting, loader->sources, error);
     }
-    *first_dot = *last_dot = '\0';
-    Setting setting = {name, first_dot == last_dot ? "" : first_dot + 1, last_dot + 1,
-                       override.setting != NULL ? override.value : whole + length + 1};
-    return config_set(loader->config, setting, loader->sources, error);
+    Assignment parts;
+    return value_parse_assignment(override.value, NULL, &parts, error) &&
+           config_set(loader->config, (Setting){parts.section, parts.label, parts.key, parts.value},
+                      loader->sources, error);
 }
 
 static bool load_overrides(const Loader *loader, Error *error) {

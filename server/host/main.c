@@ -23,7 +23,7 @@ typedef struct Request {
 /* A flag that stands for a setting. */
 typedef struct Shorthand {
     Request *request;
-    const char *flag, *setting;
+    const char *flag, *key;
 } Shorthand;
 
 static bool add_override(void *context, const char *value, Error *error) {
@@ -31,7 +31,7 @@ static bool add_override(void *context, const char *value, Error *error) {
     const Shorthand *shorthand = context;
     Request *request = shorthand->request;
     request->overrides[request->sources.override_count++] =
-        (ConfigOverride){shorthand->flag, shorthand->setting, value};
+        (ConfigOverride){shorthand->flag, shorthand->key, value};
     return true;
 }
 
@@ -41,11 +41,11 @@ static bool parse(Request *request, int argc, char **argv, int *status) {
         {"set", "SECTION.KEY=VALUE", "Change one setting. May be repeated.", .each = add_override,
          .context = &(Shorthand){request, "--set", NULL}},
         {"bind", "ADDR", "Listen on this IPv4 address (0.0.0.0).", .each = add_override,
-         .context = &(Shorthand){request, "--bind", "server.bind"}},
+         .context = &(Shorthand){request, "--bind", "bind"}},
         {"port", "N", "Listen on this UDP port (7287); 0 picks a free one.", .each = add_override,
-         .context = &(Shorthand){request, "--port", "server.port"}},
+         .context = &(Shorthand){request, "--port", "port"}},
         {"data-dir", "DIR", "Keep the key, the database and replays here.", .each = add_override,
-         .context = &(Shorthand){request, "--data-dir", "server.data_dir"}},
+         .context = &(Shorthand){request, "--data-dir", "data_dir"}},
         {"check-config", NULL, "Check the settings, and exit.", .on = &request->check},
         {"print-config", NULL, "Print the effective settings, and exit.", .on = &request->print},
         {"example-config", NULL, "Print a commented file of every key.", .on = &request->example},

@@ -84,3 +84,29 @@ const char *nearest_word(const char *typed, const char *const *words) {
     }
     return nearest.best;
 }
+
+bool value_parse_assignment(const char *text, const char *only_section, Assignment *assignment,
+                            Error *error) {
+    size_t length = strcspn(text, "=");
+    char name[ASSIGNMENT_NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    char *first_dot = strchr(name, '.');
+    char *last_dot = strrchr(name, '.');
+    if (first_dot != NULL && text[length] == '=') {
+        *first_dot = *last_dot = '\0';
+        text_copy(assignment->section, ASSIGNMENT_NAME_SIZE, name);
+        text_copy(assignment->label, ASSIGNMENT_NAME_SIZE,
+                  first_dot < last_dot ? first_dot + 1 : "");
+        text_copy(assignment->key, ASSIGNMENT_NAME_SIZE, last_dot + 1);
+        assignment->value = text + length + 1;
+        if (only_section == NULL ||
+            (first_dot == last_dot && text_equal_folded(name, only_section))) {
+            return true;
+        }
+    }
+    /* What follows the name may be a secret. */
+    int shown = (int)strcspn(text, "=: ");
+    return error_set(error, "expected %s.KEY=VALUE at \"%.*s\"",
+                     only_section != NULL ? only_section : "SECTION", shown < 60 ? shown : 60,
+                     text);
+}

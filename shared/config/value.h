@@ -16,6 +16,18 @@ bool value_parse_decimal(const char *text, double min, double max, double *value
 bool value_parse_choice(const char *text, const char *const *choices, uint32_t *index,
                         Error *error);
 
+enum { ASSIGNMENT_NAME_SIZE = 160 };
+
+/* SECTION.KEY=VALUE or SECTION.LABEL.KEY=VALUE, as --set takes it. */
+typedef struct Assignment {
+    char section[ASSIGNMENT_NAME_SIZE], label[ASSIGNMENT_NAME_SIZE], key[ASSIGNMENT_NAME_SIZE];
+    const char *value; /* points into the text */
+} Assignment;
+
+/* With an `only_section`, any other section and any label are refused. */
+bool value_parse_assignment(const char *text, const char *only_section, Assignment *assignment,
+                            Error *error);
+
 /* Finds the known word that a misspelt one is closest to: start with {.typed = word}. */
 typedef struct Nearest {
     const char *typed;

@@ -13,6 +13,9 @@
 #define OPENING_MAX SECONDS(4)
 #define CLOSING_MAX SECONDS(1)
 
+/* After a longer stall the cookie may be stale, or the server may have freed the half-open slot. */
+#define OPENING_STALL_MAX SECONDS(3)
+
 enum { SERVICE_PASSES_MAX = 8 };
 
 typedef enum Stage { STAGE_CLOSED, STAGE_KNOCKING, STAGE_CONNECTING, STAGE_OPEN } Stage;
@@ -24,7 +27,7 @@ struct Dial {
 
     Stage stage;
     ENetHost *host; /* with one peer */
-    Microseconds opened_at, knocked_at, heard_at;
+    Microseconds opened_at, knocked_at, heard_at, serviced_at;
     uint32_t echo; /* what a knock from the server must repeat */
     Error failure; /* set where no hook may be called, and reported by dial_service */
 
@@ -108,17 +111,21 @@ static void knock(Dial *dial, Microseconds now) {
     dial->knocked_at = now;
 }
 
-void dial_open(Dial *dial) {
+static void begin_attempt(Dial *dial, Microseconds now) {
     dial_close(dial);
     dial->stage = STAGE_KNOCKING;
-    dial->opened_at = net_clock_now();
     dial->host = link_host_create(NULL, 1, intercept, dial);
     if (dial->host == NULL) {
         error_set(&dial->failure, "Cannot open a socket: %s.", strerror(errno));
         return;
     }
     dial->echo = randombytes_random();
-    knock(dial, dial->opened_at);
+    knock(dial, now);
+}
+
+void dial_open(Dial *dial) {
+    dial->opened_at = dial->serviced_at = net_clock_now();
+    begin_attempt(dial, dial->opened_at);
 }
 
 void dial_send(Dial *dial, Channel channel, const uint8_t *packet, size_t size) {
@@ -206,8 +213,20 @@ static void watch_the_time(Dial *dial, Microseconds now) {
     }
 }
 
+static void excuse_stall(Dial *dial, Microseconds now) {
+    Microseconds stall = link_stall(dial->serviced_at, now);
+    dial->serviced_at = now;
+    dial->opened_at += stall;
+    dial->heard_at += stall;
+    bool opening = dial->stage == STAGE_KNOCKING || dial->stage == STAGE_CONNECTING;
+    if (opening && stall > OPENING_STALL_MAX && now <= dial->opened_at + OPENING_MAX) {
+        begin_attempt(dial, now);
+    }
+}
+
 void dial_service(Dial *dial) {
     Microseconds now = net_clock_now();
+    excuse_stall(dial, now);
     if (dial->closing != NULL) {
         finish_closing(dial, now);
     }

@@ -10,6 +10,12 @@
 /* ENet's own timeouts fire late and unevenly, so each end watches for silence itself. */
 #define LINK_SILENCE_MAX SECONDS(5)
 
+/* The part of a gap between two services that is this end's own stall. Nobody can answer a program
+   that is not running, so it counts toward no timeout. */
+static inline Microseconds link_stall(Microseconds serviced_at, Microseconds now) {
+    return time_since(now, serviced_at + MILLISECONDS(500));
+}
+
 /* NULL, with errno set, if there is no socket. `owner` comes back from link_owner. */
 ENetHost *link_host_create(const NetAddress *bind, size_t slots, ENetInterceptCallback intercept,
                            void *owner);

@@ -204,8 +204,16 @@ static Microseconds time_to_spare(const Listener *listener) {
     return span < SERVICE_INTERVAL_MAX ? span : SERVICE_INTERVAL_MAX;
 }
 
+static void excuse_stall(Listener *listener) {
+    Microseconds stall = link_stall(listener->serviced_at, listener->now);
+    for (size_t i = 0; stall > 0 && i < listener->host->peerCount; i++) {
+        listener->slots[i].heard_at += stall;
+    }
+}
+
 Microseconds listener_service(Listener *listener) {
     listener->now = net_clock_now();
+    excuse_stall(listener);
     batch_begin(listener->batch);
     do {
         listener->unread = service_pass(listener);

@@ -80,12 +80,17 @@ static void caller_lost(void *caller, const char *why) {
     error_set(&((Caller *)caller)->lost, "%s", why);
 }
 
-Caller *rig_call(Rig *rig) {
+Caller *rig_begin_call(Rig *rig) {
     Caller *caller = &rig->callers[rig->caller_count++];
     caller->dial = dial_create(listener_address(rig->listener),
                                (DialHooks){caller, caller_opened, caller_received, caller_lost});
-    uint32_t before = rig->connected;
     dial_open(caller->dial);
+    return caller;
+}
+
+Caller *rig_call(Rig *rig) {
+    uint32_t before = rig->connected;
+    Caller *caller = rig_begin_call(rig);
     RIG_UNTIL(rig, (caller->open && rig->connected > before) || caller->lost.text[0] != '\0');
     return caller;
 }

@@ -44,6 +44,8 @@ void rig_step(Rig *rig);
         rig_step(rig);                                                                             \
     }
 
+Caller *rig_begin_call(Rig *rig);
+
 /* Returns once the caller is open at both ends, or lost. */
 Caller *rig_call(Rig *rig);
 

@@ -16,8 +16,10 @@ static void a_half_open_connection_loses_its_slot_in_seconds(void **state) {
     Rig *rig = *state;
     rig_connect_bare(rig, 0);
     RIG_UNTIL(rig, rig_counters(rig).connections == 1);
-    net_clock_skip(SECONDS(5));
-    rig_step(rig);
+    for (int i = 0; i < 20; i++) {
+        net_clock_skip(MILLISECONDS(250));
+        rig_step(rig);
+    }
     assert_int_equal(rig_counters(rig).connections, 0);
     assert_int_equal(rig->connected + rig->lost, 0);
 }

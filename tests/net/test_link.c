@@ -190,6 +190,43 @@ static void a_query_gets_the_name_and_the_players(void **state) {
     query_destroy(query);
 }
 
+static void a_caller_that_stalls_at_any_point_of_opening_still_connects(void **state) {
+    Rig *rig = *state;
+    for (uint32_t steps_before = 0; steps_before < 3; steps_before++) {
+        Caller *caller = rig_begin_call(rig);
+        for (uint32_t i = 0; i < steps_before; i++) {
+            rig_step(rig);
+        }
+        listener_service(rig->listener);
+        if (caller->open) {
+            break;
+        }
+        caller->frozen = true;
+        for (int i = 0; i < 100; i++) {
+            net_clock_skip(MILLISECONDS(250));
+            rig_step(rig);
+        }
+        caller->frozen = false;
+        RIG_UNTIL(rig, rig->connected > steps_before || caller->lost.text[0] != '\0');
+        assert_string_equal(caller->lost.text, "");
+    }
+    assert_true(rig->connected >= 2);
+}
+
+static void a_stall_of_both_ends_is_not_taken_for_silence(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+    for (int i = 0; i < 10; i++) {
+        rig_step(rig);
+    }
+    net_clock_skip(SECONDS(8));
+    rig_step(rig);
+    assert_int_equal(rig->lost, 0);
+    assert_string_equal(caller->lost.text, "");
+    dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, 1);
+    RIG_UNTIL(rig, rig->received.packets[CHANNEL_CONTROL] == 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(the_largest_packets_cross_both_ways),
@@ -204,6 +241,8 @@ int main(void) {
         FIXTURE_TEST(a_connection_survives_the_wrap_of_the_millisecond_counter),
         FIXTURE_TEST(steady_play_shares_system_calls_and_reuses_memory),
         FIXTURE_TEST(a_query_gets_the_name_and_the_players),
+        FIXTURE_TEST(a_caller_that_stalls_at_any_point_of_opening_still_connects),
+        FIXTURE_TEST(a_stall_of_both_ends_is_not_taken_for_silence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

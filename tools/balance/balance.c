@@ -1,11 +1,10 @@
 #include "tools/balance/balance.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "base/check.h"
-#include "base/text.h"
 #include "config/flags.h"
+#include "config/value.h"
 #include "tools/balance/study.h"
 
 #define COMMAND "ratsnake-sim balance"
@@ -41,18 +40,9 @@ static bool is_chosen(const Request *request, size_t study) {
 }
 
 static bool set_rule(void *context, const char *setting, Error *error) {
-    char key[64];
-    const char *equals = strchr(setting, '=');
-    text_copy(key, sizeof key, setting);
-    key[strcspn(key, "=")] = '\0';
-    char *dot = strchr(key, '.');
-    if (dot) {
-        *dot = '\0';
-    }
-    if (!equals || !dot || !text_equal_folded(key, "rules")) {
-        return error_set(error, "expected rules.KEY=VALUE, not \"%s\"", setting);
-    }
-    return rules_parse(context, dot + 1, equals + 1, error);
+    Assignment rule;
+    return value_parse_assignment(setting, "rules", &rule, error) &&
+           rules_parse(context, rule.key, rule.value, error);
 }
 
 static bool check_rules(const Request *request, Error *error) {
