@@ -142,7 +142,7 @@ static void show_top_screen(App *app, const Intent *intent) {
     ui_end(ui);
     app->stack.fresh = app->stack.fresh && ui->focus != focus;
     SDL_ShowCursor(intent->device == DEVICE_MOUSE || !app->input.was_steering);
-    window_set_text_area(&app->window, ui->wants_text ? &ui->text_area : NULL);
+    window_set_text_input(&app->window, ui->has_text_field, ui->wants_text ? &ui->text_area : NULL);
 }
 
 /* It waits for a connection to succeed or fail, since a picture of the attempt proves nothing. */

@@ -77,16 +77,29 @@ void window_set_full_screen(Window *window, bool full_screen) {
     SDL_SetWindowFullscreen(window->handle, full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 
-void window_set_text_area(Window *window, const Rect *area) {
-    if (!area && SDL_IsTextInputActive()) {
-        SDL_StopTextInput();
-    } else if (area && !SDL_IsTextInputActive()) {
-        int width, height;
-        SDL_GetWindowSize(window->handle, &width, &height);
-        float scale = (float)width / canvas_size_for(width, height).x;
-        SDL_SetTextInputRect(&(SDL_Rect){(int)(area->x * scale), (int)(area->y * scale),
-                                         (int)(area->w * scale), (int)(area->h * scale)});
+static void place_input_method(Window *window, Rect field) {
+    int width, height;
+    SDL_GetWindowSize(window->handle, &width, &height);
+    float scale = (float)width / canvas_size_for(width, height).x;
+    SDL_Rect area = {(int)(field.x * scale), (int)(field.y * scale), (int)(field.w * scale),
+                     (int)(field.h * scale)};
+    if (!SDL_RectEquals(&area, &window->text_area)) {
+        window->text_area = area;
+        SDL_SetTextInputRect(&area);
+    }
+}
+
+void window_set_text_input(Window *window, bool has_field, const Rect *focused) {
+    if (focused) {
+        place_input_method(window, *focused);
+    }
+    /* Turning it on at the click would lose what is typed in that same frame, but turning it on
+     * sooner would raise an on-screen keyboard. */
+    bool wanted = focused || (has_field && !SDL_HasScreenKeyboardSupport());
+    if (wanted && !SDL_IsTextInputActive()) {
         SDL_StartTextInput();
+    } else if (!wanted && SDL_IsTextInputActive()) {
+        SDL_StopTextInput();
     }
 }
 

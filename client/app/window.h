@@ -7,6 +7,7 @@ typedef struct Window {
     SDL_Window *handle;
     SDL_Renderer *renderer;
     Canvas *canvas;
+    SDL_Rect text_area;
 } Window;
 
 bool window_open(Window *window, bool full_screen, Error *error);
@@ -18,9 +19,9 @@ void window_close(Window *window);
 void window_set_title(Window *window, const char *subject);
 void window_set_full_screen(Window *window, bool full_screen);
 
-/* Text input is on only while there is a field at `area`, so that no input method takes the
-   steering keys and no on-screen keyboard covers the match. NULL turns it off. */
-void window_set_text_area(Window *window, const Rect *area);
+/* Text input is on only where there is a field, so that no input method takes the steering keys.
+   `focused` is the place of the field that has the focus, or NULL. */
+void window_set_text_input(Window *window, bool has_field, const Rect *focused);
 
 /* Of the display that the window is on, in frames a second. */
 uint32_t window_refresh_rate(const Window *window);

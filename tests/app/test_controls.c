@@ -149,6 +149,7 @@ TEST(a_click_maps_to_the_same_world_point_after_a_change_of_display_scale) {
     Point after = click_in_window(320, 200, 0.25F);
     assert_near(canvas_pixels_per_unit(app->window.canvas), 2 * density, 0.001);
     assert_near(point_norm(point_minus(after, before)), 0, 2);
+    SDL_SetRenderTarget(renderer, NULL);
 }
 
 TEST(one_touch_gives_one_command) {

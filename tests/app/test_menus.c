@@ -181,6 +181,17 @@ TEST(a_text_field_edits_whole_characters) {
     assert_string_equal(app->settings.name, "A name that is far t");
 }
 
+TEST(what_is_typed_in_the_frame_of_a_click_on_a_field_is_kept) {
+    rig_start("");
+    choose(DEVICE_MOUSE, "Settings");
+    choose(DEVICE_MOUSE, "Skin");
+    Point field = rect_center(rig_widget("Name")->rect);
+    send_mouse(SDL_MOUSEBUTTONDOWN, field);
+    send_mouse(SDL_MOUSEBUTTONUP, field);
+    type_text("Ada");
+    assert_string_equal(app->settings.name, "Ada");
+}
+
 static void open_long_list(void) {
     rig_start("");
     Runs runs;
@@ -247,6 +258,7 @@ int main(void) {
         RIG_TEST(presses_that_come_in_one_frame_each_reach_their_own_screen),
         RIG_TEST(a_held_direction_on_a_gamepad_repeats),
         RIG_TEST(a_text_field_edits_whole_characters),
+        RIG_TEST(what_is_typed_in_the_frame_of_a_click_on_a_field_is_kept),
         RIG_TEST(a_long_list_scrolls_by_drag_by_wheel_and_after_the_focus),
         RIG_TEST(a_dropped_replay_plays_and_any_other_file_says_what_it_is),
     };

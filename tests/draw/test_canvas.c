@@ -51,6 +51,23 @@ TEST(an_edge_is_one_pixel_sharp_at_twice_the_scale) {
     easel_destroy(&easel);
 }
 
+TEST(a_rounded_box_has_no_seams_at_any_scale) {
+    for (int width = 600; width <= 1100; width += 100) {
+        Easel easel = easel_create(width, width * 5 / 8);
+        float scale = (float)width / CANVAS_WIDTH;
+        for (int top = 260; top < 280; top++) {
+            Rect box = {253, (float)top, 704, 62};
+            canvas_begin(easel.canvas);
+            draw_rounded(easel.canvas, box, 12, COLOR_WHITE);
+            canvas_end(easel.canvas);
+            for (int y = (int)(box.y * scale) + 2; y < (int)((box.y + box.h) * scale) - 2; y++) {
+                assert_true(easel_brightness(&easel, (SDL_Rect){width / 2, y, 1, 1}) > 240);
+            }
+        }
+        easel_destroy(&easel);
+    }
+}
+
 TEST(an_outline_is_as_thin_along_its_sides_as_was_asked) {
     Easel easel = easel_create(CANVAS_WIDTH, CANVAS_HEIGHT);
     canvas_begin(easel.canvas);
@@ -170,6 +187,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_sprite_has_a_picture_of_the_size_asked_for),
         cmocka_unit_test(an_edge_is_one_pixel_sharp_at_twice_the_scale),
+        cmocka_unit_test(a_rounded_box_has_no_seams_at_any_scale),
         cmocka_unit_test(an_outline_is_as_thin_along_its_sides_as_was_asked),
         cmocka_unit_test(clips_nest_and_two_that_do_not_meet_show_nothing),
         cmocka_unit_test(a_full_atlas_starts_afresh_without_spoiling_the_frame),

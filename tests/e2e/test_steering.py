@@ -3,10 +3,10 @@
 import desktop
 import harness
 
-# Room to go straight for the whole test, with nothing to hit and no hunger.
-OPEN_FIELD = {"rules.bots": 0, "rules.arena_width": 60000, "rules.arena_height": 60000,
-              "rules.snake_speed": 40, "rules.hunger_seconds": 3000,
-              "rules.obstacle_cover_percent": 0}
+# A slow snake with no hunger and nothing to hit: the arena of Waves has no walls.
+OPEN_FIELD = {"rules.mode": "waves", "rules.bots": 0, "rules.wave_mushrooms": 0,
+              "rules.obstacle_cover_percent": 0, "rules.snake_speed": 40,
+              "rules.hunger_seconds": 3000}
 
 
 def angle_between(a, b):

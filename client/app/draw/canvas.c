@@ -18,6 +18,8 @@ enum {
 
 static const float LARGE_ATLAS_FROM_SCALE = 1.5F;
 
+enum { SUBPIXELS = 256 };
+
 struct Canvas {
     SDL_Renderer *renderer;
     Atlas *atlas;
@@ -226,6 +228,12 @@ Region canvas_white(Canvas *canvas) {
     return region_part(plain, 0.5F, 0.5F, 0.5F, 0.5F);
 }
 
+/* SDL's software renderer truncates, so an edge a rounding error short of a whole pixel would leave
+   a seam. */
+static float to_subpixels(const Canvas *canvas, float units) {
+    return rintf(units * canvas->scale * SUBPIXELS) / SUBPIXELS;
+}
+
 void canvas_quad(Canvas *canvas, Region region, const Corner corners[4]) {
     if (region.width == 0) {
         return;
@@ -239,7 +247,7 @@ void canvas_quad(Canvas *canvas, Region region, const Corner corners[4]) {
                                   {region.left, region.bottom}};
     SDL_Vertex *vertices = &canvas->vertices[4 * canvas->quad_count++];
     for (int i = 0; i < 4; i++) {
-        Point at = point_times(corners[i].at, canvas->scale);
+        Point at = {to_subpixels(canvas, corners[i].at.x), to_subpixels(canvas, corners[i].at.y)};
         vertices[i] =
             (SDL_Vertex){{at.x, at.y}, color_fade(corners[i].color, canvas->opacity), texels[i]};
     }

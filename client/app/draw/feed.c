@@ -96,7 +96,7 @@ static void draw_age(Canvas *canvas, Point at, float seconds) {
 void feed_draw_log(const HudFrame *frame) {
     Canvas *canvas = frame->canvas;
     const Scene *scene = frame->scene;
-    Rect panel = {HUD_MARGIN, frame->bounds.h - HUD_BOTTOM_FREE - 560, 480, 560};
+    Rect panel = {HUD_MARGIN, frame->bounds.h - HUD_BOTTOM_FREE - 560, HUD_LOG_WIDTH, 560};
     draw_panel(canvas, panel);
     draw_text(canvas, (Point){panel.x + 22, panel.y + 32},
               hud_text(TEXT_LARGE, COLOR_TEXT, ALIGN_LEFT), "Log");

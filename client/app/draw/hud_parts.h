@@ -7,6 +7,7 @@
 #include "client/app/draw/text.h"
 
 #define HUD_MARGIN 14.0F
+#define HUD_LOG_WIDTH 480.0F
 
 typedef struct HudFrame {
     Canvas *canvas;

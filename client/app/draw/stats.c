@@ -55,7 +55,11 @@ static void draw_graph(Canvas *canvas, const Stats *stats, int graph, Rect box) 
 void stats_draw(const Stats *stats, const HudFrame *frame) {
     const HudOptions *options = frame->options;
     const SceneLink *link = &frame->scene->link;
-    Rect plate = {HUD_MARGIN, HUD_CORNER_FREE + 8, WIDTH, STATS_GRAPHS * ROW_HEIGHT + 54};
+    float height = STATS_GRAPHS * ROW_HEIGHT + 54;
+    float left = options->show_log ? 2 * HUD_MARGIN + HUD_LOG_WIDTH : HUD_MARGIN;
+    float top =
+        options->show_log ? frame->bounds.h - HUD_BOTTOM_FREE - height : HUD_CORNER_FREE + 8;
+    Rect plate = {left, top, WIDTH, height};
     hud_draw_plate(frame->canvas, plate);
     Rect box = {plate.x + 12, plate.y + 28, plate.w - 24, GRAPH_HEIGHT};
     for (int i = 0; i < STATS_GRAPHS; i++) {

@@ -119,7 +119,9 @@ static void show(App *app, void *state) {
     browser_update(browser, app->now);
     Page page = page_begin(app, "Join a game", PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
     show_address(app, join, cut_top(&page.body, UI_ROW));
-    page_caption(app, cut_top(&page.body, 30), "Favourite and recent servers");
+    page_caption(app, cut_top(&page.body, 30),
+                 browser->has_searched ? "Favourite, recent and nearby servers"
+                                       : "Favourite and recent servers");
     if (browser->count == 0) {
         ui_placeholder(ui, page.body,
                        "None yet. Paste a friend's invite above,\nor search your local network.");

@@ -147,6 +147,7 @@ static void draw_contents(Ui *ui, Rect box, TextField field, bool focused) {
 bool ui_text_field(Ui *ui, Rect row, TextField field) {
     CHECK(field.size <= TEXT_FIELD_SIZE_MAX);
     WidgetState state = ui_widget(ui, field.name, row, field.flags | WIDGET_QUIET);
+    ui->has_text_field = true;
     if (state.focused) {
         size_t length = strlen(field.text);
         if (ui->cursor.field != state.id || ui->cursor.offset > length || state.clicked) {

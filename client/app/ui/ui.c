@@ -9,7 +9,7 @@ void ui_begin(Ui *ui, const Intent *intent, double seconds) {
     ui->intent = *intent;
     ui->seconds = seconds;
     ui->widget_count = 0;
-    ui->wants_text = false;
+    ui->has_text_field = ui->wants_text = false;
     if (intent->pointer == POINTER_DOWN) {
         ui->held = 0;
         ui->held_from = intent->at;

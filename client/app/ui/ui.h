@@ -61,7 +61,8 @@ typedef struct Ui {
     uint32_t list_row; /* tells apart widgets of one name */
 
     TextCursor cursor;
-    bool wants_text;
+    bool has_text_field;
+    bool wants_text; /* a field has the focus, and this is its place */
     Rect text_area;
 } Ui;
 
