@@ -98,6 +98,16 @@ static void drop_oldest_point(World *world, Seat seat) {
     }
 }
 
+void body_prepare_to_follow(const World *world, Seat seat) {
+    const Body *body = &world->snakes[seat].body;
+    if (body->lay_phase + 1 == (uint32_t)world->motion.lay_ticks) {
+        uint32_t mask = world->capacity.ring - 1;
+        __builtin_prefetch(&body->ring[oldest_number(body) & mask]);
+        __builtin_prefetch(&body->ring[body->newest & mask]);
+        __builtin_prefetch(&world->bodies.items[run_item(world, seat, body->newest)]);
+    }
+}
+
 void body_follow_head(World *world, Seat seat) {
     Snake *snake = &world->snakes[seat];
     snake->growth = max_i32(0, snake->growth - world->motion.step);
@@ -161,9 +171,26 @@ Vec body_point_at(const World *world, Seat seat, Fixed from_head) {
                       vec_add(piece.front, along_piece(world, &piece, from_head)));
 }
 
+static Seat seat_of_run(const World *world, uint32_t item) {
+    return (Seat)(item * RUN_PIECES / body_ring_stride(world));
+}
+
+Fixed body_rival_gap(const World *world, Seat seat, Fixed reach) {
+    Fixed gap = reach;
+    for (GridWalk walk = grid_walk(&world->bodies, world->snakes[seat].head.position, reach);
+         grid_next(&walk);) {
+        const GridItem *run = &world->bodies.items[walk.item];
+        if (seat_of_run(world, walk.item) != seat) {
+            gap = min_i32(gap, max_i32(abs_i32(walk.offset.x) - FIXED(run->half_width),
+                                       abs_i32(walk.offset.y) - FIXED(run->half_height)));
+        }
+    }
+    return gap;
+}
+
 static bool next_run(PieceWalk *walk) {
     while (grid_next(&walk->runs)) {
-        walk->seat = (Seat)(walk->runs.item * RUN_PIECES / body_ring_stride(walk->world));
+        walk->seat = seat_of_run(walk->world, walk->runs.item);
         if (walk->seat != walk->skipped) {
             walk->next = walk->runs.item * RUN_PIECES;
             walk->end = walk->next + RUN_PIECES;

@@ -28,6 +28,9 @@ void body_lay_straight(World *world, Seat seat);
 void body_follow_head(World *world, Seat seat);
 void body_remove(World *world, Seat seat);
 
+/* Asks early for the memory that body_follow_head will need, which a large world has not cached. */
+void body_prepare_to_follow(const World *world, Seat seat);
+
 /* Files and hashes points that were loaded. */
 void body_restore(World *world, Seat seat);
 
@@ -39,6 +42,9 @@ static inline Fixed body_length(const Snake *snake) {
 }
 
 Vec body_point_at(const World *world, Seat seat, Fixed from_head);
+
+/* No other body is nearer than this to the seat's head. It looks no further than `reach`. */
+Fixed body_rival_gap(const World *world, Seat seat, Fixed reach);
 
 /* Walks the pieces that may come within `reach` of the centre, but for those of one seat. */
 static inline PieceWalk body_walk(const World *world, Vec centre, Vec reach, Seat skipped) {

@@ -2,6 +2,7 @@
 
 #include "sim/body.h"
 #include "sim/creatures.h"
+#include "sim/quiet.h"
 #include "sim/snakes.h"
 
 /* One head's move, relative to where it ends, and the first thing that it has been seen to hit. */
@@ -117,7 +118,8 @@ static void find_crash(World *world, Seat seat) {
                    .crash.seat = seat};
     sweep_walls(world, &sweep, head);
     sweep_solids(world, &sweep, head);
-    if (world->rules.rivals == RIVALS_DEADLY && snake->shield_ticks == 0) {
+    if (world->rules.rivals == RIVALS_DEADLY && snake->shield_ticks == 0 &&
+        quiet_rival_may_be_near(world, seat)) {
         sweep_rivals(world, &sweep, head);
     }
     snake->crashing = sweep.crash.cause != DEATH_NONE;

@@ -87,8 +87,7 @@ static void move_watchfully(World *world, Creature *creature) {
     Vec wanted = choose_move(world, creature, &head, run_step);
 
     if (head.distance_squared <= fixed_squared(close)) {
-        creature->room = 0;
-        make_move(world, creature, creature_try_move(world, creature->position, wanted));
+        make_move(world, creature, quiet_try_move_near_head(world, creature, wanted, head.offset));
     } else {
         make_move(world, creature, quiet_try_move(world, creature, wanted));
     }

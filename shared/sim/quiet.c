@@ -1,5 +1,6 @@
 #include "sim/quiet.h"
 
+#include "sim/body.h"
 #include "sim/creatures.h"
 #include "sim/snakes.h"
 
@@ -8,16 +9,31 @@ enum {
     /* No creature relies on what lies further off than this, which bounds a disturbance. */
     FORESIGHT = FIXED(400),
     ROOM_MAX = FIXED(28),
+    RIVAL_FORESIGHT = FIXED(112),
     /* A creature that found no room waits this long before it measures again. */
     RETRY_TICKS = 16,
     /* More than rounding can move anything, and less than motion.c forgives as touching. */
     ROUNDING = 16
 };
 
-Fixed quiet_laying_reach(const World *world) {
-    /* What blocks grows only at a neck, and is looked for in a square, whose corner is further. */
+/* What blocks grows only at a neck, and is looked for in a square, whose corner is further. */
+static Fixed neck_reach(const World *world) {
     Fixed touching = world->rules.body_radius + world->rules.mouse_radius;
-    return touching + world->motion.spacing + FIXED(2) + (touching + ROOM_MAX) * 3 / 2;
+    return touching + world->motion.spacing + FIXED(2) + touching * 3 / 2;
+}
+
+Fixed quiet_laying_reach(const World *world) {
+    return neck_reach(world) + ROOM_MAX * 3 / 2;
+}
+
+Vec quiet_try_move_near_head(World *world, Creature *creature, Vec move, Vec head) {
+    Fixed room = (vec_length(head) - neck_reach(world)) * 2 / 3;
+    if (room <= 2 * vec_taxicab_length(move)) {
+        creature->room = 0;
+        return creature_try_move(world, creature->position, move);
+    }
+    creature->room = min_i32(creature->room, room);
+    return quiet_try_move(world, creature, move);
 }
 
 void quiet_foresee_heads(World *world, Creature *creature, Fixed reach) {
@@ -64,13 +80,40 @@ Vec quiet_look_and_move(World *world, Creature *creature, Vec move) {
     return made;
 }
 
+/* A body grows only at its head, so a gap closes by at most two steps a tick. */
+bool quiet_rival_may_be_near(World *world, Seat seat) {
+    Snake *snake = &world->snakes[seat];
+    if (snake->lonely_ticks > 0) {
+        snake->lonely_ticks--;
+        return false;
+    }
+    if (snake->crowded_ticks > 0) {
+        snake->crowded_ticks--;
+        return true;
+    }
+    Fixed step = world->motion.step + ROUNDING;
+    Fixed spare = body_rival_gap(world, seat, RIVAL_FORESIGHT) - world->rules.snout_radius - step;
+    snake->lonely_ticks = (uint8_t)clamp_i32(spare / (2 * step), 0, QUIET_TICKS_MAX);
+    snake->crowded_ticks = snake->lonely_ticks == 0 ? RETRY_TICKS / 2 : 0;
+    return spare <= 0;
+}
+
+static bool is_disturbed(const World *world, Vec position, Vec centre, Fixed radius) {
+    Vec offset = arena_delta(&world->motion.arena, centre, position);
+    return max_i32(abs_i32(offset.x), abs_i32(offset.y)) <= radius + FORESIGHT;
+}
+
 void quiet_disturb(World *world, Vec centre, Fixed radius) {
     for (uint32_t i = 0; i < world->creature_count; i++) {
         Creature *creature = &world->creatures[i];
-        Vec offset = arena_delta(&world->motion.arena, centre, creature->position);
-        if (max_i32(abs_i32(offset.x), abs_i32(offset.y)) <= radius + FORESIGHT) {
+        if (is_disturbed(world, creature->position, centre, radius)) {
             creature->quiet_ticks = 0;
             creature->room = 0;
+        }
+    }
+    for (Snake *snake = world->snakes; snake < world->snakes + world->seat_count; snake++) {
+        if (is_disturbed(world, snake->head.position, centre, radius)) {
+            snake->lonely_ticks = 0;
         }
     }
 }

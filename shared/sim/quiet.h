@@ -1,4 +1,5 @@
-/* Most prey is far from every head and body, and need not look round on every tick.
+/* Most prey is far from every head and body, and most heads from every rival, so they need not
+ * look round on every tick.
  * This only saves work: it is not saved, and a world that forgets it plays exactly the same. */
 #pragma once
 
@@ -24,6 +25,12 @@ static inline bool quiet_spend_room(Creature *creature, Vec move) {
 static inline Vec quiet_try_move(World *world, Creature *creature, Vec move) {
     return quiet_spend_room(creature, move) ? move : quiet_look_and_move(world, creature, move);
 }
+
+/* The same with the nearest head, which is this far off, within laying reach. */
+Vec quiet_try_move_near_head(World *world, Creature *creature, Vec move, Vec head);
+
+/* False if no rival's body can be touching this head. Ask once on each tick. */
+bool quiet_rival_may_be_near(World *world, Seat seat);
 
 /* Something has appeared within `radius` of the centre that nobody could foresee. */
 void quiet_disturb(World *world, Vec centre, Fixed radius);

@@ -5,7 +5,7 @@
 #include "sim/props.h"
 #include "sim/quiet.h"
 
-enum { HUNGER_PER_FIXED = HUNGER_FULL / FIXED_ONE };
+enum { HUNGER_PER_FIXED = HUNGER_FULL / FIXED_ONE, SEATS_AHEAD = 4 };
 
 void snake_begin_life(World *world, Seat seat, const SnakeDef *def) {
     Snake *snake = &world->snakes[seat];
@@ -103,6 +103,9 @@ Capsule snake_lane(const World *world, Seat seat, Vec origin, Fixed length, Fixe
 void snakes_move(World *world) {
     grid_clear(&world->heads);
     for (Seat seat = 0; seat < world->seat_count; seat++) {
+        if (seat + SEATS_AHEAD < world->seat_count) {
+            body_prepare_to_follow(world, (Seat)(seat + SEATS_AHEAD));
+        }
         Snake *snake = &world->snakes[seat];
         if (!snake->alive) {
             continue;

@@ -27,8 +27,9 @@ typedef struct Body {
 typedef struct Snake {
     bool alive;
     Pose head;
-    Vec move;      /* in this step */
-    bool crashing; /* in this step */
+    Vec move;                            /* in this step */
+    bool crashing;                       /* in this step */
+    uint8_t lonely_ticks, crowded_ticks; /* described in quiet.h */
     Angle target;
     int32_t turn;
     Fixed length, growth;
@@ -132,7 +133,7 @@ struct World {
     uint32_t obstacle_ticks;
     void *mode_state;
     Snake *snakes;
-    Vec *rings;
+    Vec *rings, *ring_memory; /* the same block, but each run of the first is one cache line */
     Quota *quotas;
     Creature *creatures;
     uint32_t creature_count;

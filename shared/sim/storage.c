@@ -57,7 +57,7 @@ static bool allocate_arrays(World *world) {
     bool enough = true;
     world->mode_state = take(&enough, 1, world->mode->state_size + 1);
     world->snakes = take(&enough, seats, sizeof(Snake));
-    world->rings = take(&enough, seats * body_ring_stride(world), sizeof(Vec));
+    world->ring_memory = take(&enough, seats * body_ring_stride(world) + RUN_PIECES, sizeof(Vec));
     world->quotas = take(&enough, seats, sizeof(Quota));
     world->creatures = take(&enough, capacity->creatures, sizeof(Creature));
     world->props = take(&enough, capacity->props, sizeof(ViewProp));
@@ -89,6 +89,14 @@ static bool allocate_grids(World *world) {
            grid_init(&world->sightings, arena, WIDE_CELL, cells, capacity->creatures);
 }
 
+static void share_out_rings(World *world) {
+    size_t into_line = (uintptr_t)world->ring_memory / sizeof(Vec) % RUN_PIECES;
+    world->rings = world->ring_memory + RUN_PIECES - into_line;
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        world->snakes[seat].body.ring = &world->rings[(size_t)seat * body_ring_stride(world)];
+    }
+}
+
 static uint64_t hash_rules(Rules *rules) {
     Codec codec = {.job = CODEC_HASH};
     fields_code_rules(&codec, rules);
@@ -114,9 +122,7 @@ World *world_allocate(const WorldDef *def) {
         world_destroy(world);
         return NULL;
     }
-    for (Seat seat = 0; seat < world->seat_count; seat++) {
-        world->snakes[seat].body.ring = &world->rings[(size_t)seat * body_ring_stride(world)];
-    }
+    share_out_rings(world);
     return world;
 }
 
@@ -129,7 +135,7 @@ void world_destroy(World *world) {
     for (size_t i = 0; i < COUNT_OF(grids); i++) {
         grid_release(grids[i]);
     }
-    void *arrays[] = {world->mode_state,       world->snakes,        world->rings,
+    void *arrays[] = {world->mode_state,       world->snakes,        world->ring_memory,
                       world->quotas,           world->creatures,     world->props,
                       world->prop_ticks,       world->events,        world->in_reach,
                       world->crashes,          world->bites,         world->blockers,
