@@ -1,5 +1,6 @@
 #include "client/core/connection.h"
 
+#include <math.h>
 #include <sodium.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@
 #define REOPEN_PATIENCE 2.5
 #define REOPEN_PAUSE 0.5
 #define RECONNECT_PATIENCE 30.0
+#define UPDATE_GAP_MAX 0.5
 
 /* IP and UDP, and ENet's header, checksum and command. */
 enum { HEADER_BYTES = 42 };
@@ -128,7 +130,19 @@ static void check_patience(Connection *connection, double now) {
     }
 }
 
+/* While the client itself stood still, it could not have heard the server. */
+static void excuse_own_stall(Connection *connection, double now) {
+    double stall = now - connection->updated_at - UPDATE_GAP_MAX;
+    connection->updated_at = now;
+    if (stall > 0) {
+        connection->phase_began = fmin(connection->phase_began + stall, now);
+        connection->last_heard = fmin(connection->last_heard + stall, now);
+        connection->lost_at = fmin(connection->lost_at + stall, now);
+    }
+}
+
 void connection_update(Connection *connection, double now) {
+    excuse_own_stall(connection, now);
     check_patience(connection, now);
     if (connection->reconnecting && now - connection->lost_at > RECONNECT_PATIENCE) {
         connection_end(connection, RS__FAREWELL__REASON__OTHER, VANISHED);

@@ -29,7 +29,7 @@ typedef struct Connection {
     Phase phase;
     bool link_active;
     bool reconnecting;
-    double phase_began, last_heard, lost_at;
+    double updated_at, phase_began, last_heard, lost_at;
     double handshake_seconds; /* from hello to hello */
 
     KeyPair session;

@@ -24,6 +24,19 @@ TEST(a_server_that_never_greets_is_reported_within_seconds) {
     puppet_destroy(puppet);
 }
 
+TEST(the_clients_own_stall_is_not_blamed_on_the_server) {
+    Puppet *puppet = puppet_create("", (ClientDef){0});
+    client_update(puppet->client, 0);
+    puppet->now = puppet->next_tick = SECONDS(20);
+    client_update(puppet->client, puppet->now);
+    assert_non_null(puppet_run(puppet, 1));
+    puppet->now = puppet->next_tick += SECONDS(4);
+    client_update(puppet->client, puppet->now);
+    assert_int_equal(client_state(puppet->client), CLIENT_PLAYING);
+    assert_int_equal(puppet->links_opened, 1);
+    puppet_destroy(puppet);
+}
+
 TEST(an_incompatible_server_is_reported) {
     Puppet *puppet = puppet_create("", (ClientDef){0});
     puppet->version = PROTOCOL_VERSION + 1;
@@ -96,6 +109,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_absent_server_is_reported_within_seconds),
         cmocka_unit_test(a_server_that_never_greets_is_reported_within_seconds),
+        cmocka_unit_test(the_clients_own_stall_is_not_blamed_on_the_server),
         cmocka_unit_test(an_incompatible_server_is_reported),
         cmocka_unit_test(a_server_with_another_key_than_the_invites_is_sent_nothing_but_the_hello),
         cmocka_unit_test(

@@ -9,12 +9,13 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "config/flags.h"
+#include "config/value.h"
 #include "tools/netsim/match.h"
 #include "tools/netsim/report.h"
 
 #define NAME "ratsnake-sim netsim"
 
-enum { CLIENTS_MAX = 1000, SETTING_TEXT_MAX = 128 };
+enum { CLIENTS_MAX = 1000 };
 
 typedef struct Job {
     uint64_t seed;
@@ -28,18 +29,12 @@ typedef struct Job {
 
 static bool set_rule(void *context, const char *setting, Error *error) {
     Job *job = context;
-    char text[SETTING_TEXT_MAX];
-    bool whole = text_copy(text, sizeof text, setting);
-    char *dot = strchr(text, '.');
-    char *equals = dot != NULL ? strchr(dot, '=') : NULL;
-    if (whole && equals != NULL) {
-        *dot = *equals = '\0';
+    Assignment rule;
+    if (!value_parse_assignment(setting, "rules", &rule, error)) {
+        return false;
     }
-    if (!whole || equals == NULL || !text_equal_folded(text, "rules")) {
-        return error_set(error, "expected rules.KEY=VALUE, not '%s'", setting);
-    }
-    job->seats_given |= text_equal_folded(dot + 1, "seats");
-    return rules_parse(&job->rules, dot + 1, equals + 1, error);
+    job->seats_given |= text_equal_folded(rule.key, "seats");
+    return rules_parse(&job->rules, rule.key, rule.value, error);
 }
 
 static bool parse(Job *job, int argc, char **argv, int *status) {
