@@ -195,6 +195,9 @@ void open_match_menu(Device device) {
 Device start_with_device(void **state) {
     Device device = *(Device *)*state;
     rig_start("");
+    /* These tests are long, and every pixel is drawn in software. */
+    SDL_SetWindowMinimumSize(app->window.handle, 1, 1);
+    rig_resize(CANVAS_WIDTH / 8, CANVAS_HEIGHT / 8);
     if (device == DEVICE_GAMEPAD) {
         pad_plug_in();
     }
