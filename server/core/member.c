@@ -10,6 +10,7 @@
 #include "server/core/notice.h"
 #include "server/core/seating.h"
 #include "server/core/session.h"
+#include "server/core/viewer.h"
 
 static bool name_is_taken(const Room *room, uint64_t key) {
     for (uint32_t i = 0; i < room->member_count; i++) {
@@ -81,8 +82,8 @@ void member_attach(Member *member, Session *session, bool resumed) {
         randombytes_buf(member->resume_token, sizeof member->resume_token);
     }
     session->member = member;
+    session->turn = viewer_choose_turn(member->room);
     session->encoder = snapshot_encoder_create();
-    session->turn = server->next_turn++;
     session->overview_due = server->tick;
 
     announce_welcome(member, resumed);

@@ -19,6 +19,8 @@ enum {
     /* A client keeps trying for 30 s, and may have noticed the loss later than the server. */
     SEAT_HELD_SECONDS = 35,
 
+    MEMBERS_FETCHED_AHEAD = 3,
+
     /* Long enough for the last person out to see how they died. */
     UNATTENDED_TICKS_MAX = 4 * TICKS_PER_SECOND,
 };
@@ -277,6 +279,9 @@ void room_tick(Room *room) {
         seating_update(room);
     }
     for (uint32_t i = 0; i < room->member_count; i++) {
+        if (i + MEMBERS_FETCHED_AHEAD < room->member_count) {
+            memory_prefetch(room->members[i + MEMBERS_FETCHED_AHEAD], offsetof(Member, bot));
+        }
         pilot_steer(room->members[i]);
     }
     if (!room->over) {

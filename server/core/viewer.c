@@ -17,9 +17,31 @@ enum {
     SILENT_AFTER_MS = 1000,
     SILENT_INTERVAL_TICKS = 6,
 
+    ONE_TURN_PEOPLE_MAX = 64,
+
     /* The start of an encoder holds the few frames that a good link uses. */
     ENCODER_HOT_BYTES = 768,
 };
+
+static uint32_t quieter_turn(Server *server) {
+    uint32_t sessions[TICKS_PER_SNAPSHOT] = {0};
+    for (uint32_t i = 0; i < server->session_count; i++) {
+        const Session *session = server->sessions[i];
+        sessions[session->turn % TICKS_PER_SNAPSHOT] += session->encoder != NULL;
+    }
+    return server->next_turn++ * TICKS_PER_SNAPSHOT + (sessions[1] < sessions[0]);
+}
+
+/* A room of modest size is served all on one tick, and so is indexed half as often. */
+uint32_t viewer_choose_turn(const Room *room) {
+    for (uint32_t i = 0; i < room->member_count && room->people <= ONE_TURN_PEOPLE_MAX; i++) {
+        const Session *session = room->members[i]->session;
+        if (session != NULL && session->encoder != NULL) {
+            return session->turn;
+        }
+    }
+    return quieter_turn(room->server);
+}
 
 static bool is_due(const Session *session) {
     Server *server = session->server;

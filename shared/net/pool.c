@@ -29,6 +29,7 @@ void *pool_take(size_t size) {
     if (index < SHELVES && shelves[index].first != NULL) {
         Block *kept = shelves[index].first;
         shelves[index].first = kept->next;
+        __builtin_prefetch(kept->next); /* a long shelf has gone cold */
         shelves[index].bytes -= BLOCK_SIZES[index];
         return kept + 1;
     }

@@ -46,8 +46,8 @@ TEST(a_late_input_is_used_at_once_unless_a_newer_one_was) {
     venue_destroy(venue);
 }
 
-TEST(each_client_gets_thirty_snapshots_a_second_half_of_them_on_each_tick) {
-    Venue *venue = venue_create("bots=8");
+TEST(each_client_gets_thirty_snapshots_a_second_and_rooms_take_turns) {
+    Venue *venue = venue_create("seats=1");
     Guest *one = guest_join(venue, (Knock){0});
     Guest *other = guest_join(venue, (Knock){0});
     for (uint32_t tick = 1; tick <= 120; tick++) {
@@ -56,7 +56,19 @@ TEST(each_client_gets_thirty_snapshots_a_second_half_of_them_on_each_tick) {
     }
     assert_int_equal(one->snapshots, 60);
     assert_int_equal(COUNT(one, OVERVIEW), 2);
-    assert_int_equal(LAST(one, OVERVIEW)->overview->seated, 8);
+    assert_int_equal(LAST(one, OVERVIEW)->overview->seated, 1);
+    venue_destroy(venue);
+}
+
+TEST(a_large_room_is_spread_over_both_ticks) {
+    Venue *venue = venue_create("seats=80");
+    for (uint32_t i = 0; i < 80; i++) {
+        guest_join(venue, (Knock){.address = i});
+    }
+    venue_run(venue, 1);
+    assert_in_range(server_counters(venue->server).snapshots, 16, 64);
+    venue_run(venue, 1);
+    assert_int_equal(server_counters(venue->server).snapshots, 80);
     venue_destroy(venue);
 }
 
@@ -277,7 +289,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_input_steers_its_own_tick_and_then_holds),
         cmocka_unit_test(a_late_input_is_used_at_once_unless_a_newer_one_was),
-        cmocka_unit_test(each_client_gets_thirty_snapshots_a_second_half_of_them_on_each_tick),
+        cmocka_unit_test(each_client_gets_thirty_snapshots_a_second_and_rooms_take_turns),
+        cmocka_unit_test(a_large_room_is_spread_over_both_ticks),
         cmocka_unit_test(bots_fill_empty_seats_and_give_way_to_people),
         cmocka_unit_test(all_that_is_on_screen_is_sent_by_body_and_nothing_far_away),
         cmocka_unit_test(interest_reaches_across_the_seams_of_a_wrapping_arena),
