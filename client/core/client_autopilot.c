@@ -21,7 +21,6 @@ static bool is_within(Vec v, Fixed limit) {
 }
 
 static bool is_plausible_snake(const ViewSnake *snake) {
-
     bool plausible = is_within(snake->head.position, PLACE_MAX) && snake->length <= LENGTH_MAX &&
                      snake->growth <= LENGTH_MAX;
     for (uint32_t back = 0; back < snake->trail.count && plausible; back++) {

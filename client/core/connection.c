@@ -107,8 +107,7 @@ static void open_link(Connection *connection, double now) {
     connection->link.open(connection->link.context);
 }
 
-/* The first attempt is made at once, and the pause keeps a link that fails at once from spinning.
- */
+/* The first attempt is made at once. The pause keeps a link that fails at once from spinning. */
 static bool is_time_to_open(const Connection *connection, double now) {
     return !connection->reconnecting || connection->phase_began == connection->lost_at ||
            now - connection->phase_began > REOPEN_PAUSE;

@@ -6,6 +6,9 @@ enum { INPUTS_REPEATED = 6 };
 /* A longer hitch than this is not worth steering through tick by tick. */
 enum { CATCH_UP_MAX = COURSE_TICKS_MAX };
 
+/* No target is sent further round than this. A held one then lasts half a second of silence. */
+enum { TARGET_OFFSET_MAX = ANGLE_FULL / 3 };
+
 static Angle target_at(const Prediction *prediction, Tick tick, Pose head) {
     uint32_t age = (uint32_t)tick_since(prediction->decided, tick);
     return age < prediction->steered ? prediction->targets[tick % INPUT_HISTORY] : head.angle;
@@ -44,12 +47,19 @@ static void jump_to(Prediction *prediction, Tick tick) {
     prediction->course.count = 1;
 }
 
+/* The same turn, with no doubt about its side. Given a target that is nearly behind the head, a
+   server whose heading is one late input off would turn the other way. */
+static Angle unambiguous(const Motion *motion, Pose head, Angle target) {
+    return angle_turn_toward(head.angle, target, max_i32(TARGET_OFFSET_MAX, motion->max_turn));
+}
+
 static void decide_next(Prediction *prediction, const Motion *motion, Steering *steering,
                         Microseconds now) {
     prediction->decided++;
     if (prediction->snake != 0) {
+        Pose head = course_last(&prediction->course);
         prediction->targets[prediction->decided % INPUT_HISTORY] =
-            steering_step(steering, motion, course_last(&prediction->course), now);
+            unambiguous(motion, head, steering_step(steering, motion, head, now));
         prediction->steered = min_u32(prediction->steered + 1, INPUT_HISTORY);
     }
 }

@@ -110,6 +110,24 @@ TEST(a_bite_that_the_server_denies_is_taken_back_gently) {
     puppet_destroy(puppet);
 }
 
+static void show_a_mouse_under_a_shield(Snapshot *snapshot) {
+    static ViewSnake shielded;
+    shielded = snapshot->view.snakes[0];
+    shielded.shielded = true;
+    snapshot->view.snakes = &shielded;
+    show_a_mouse_that_is_not_there(snapshot);
+}
+
+TEST(a_shielded_head_runs_over_a_mouse_without_biting) {
+    Puppet *puppet = puppet_playing("", 100);
+    puppet->tamper = show_a_mouse_under_a_shield;
+    const Scene *scene = puppet_run(puppet, 3);
+    assert_true(scene->own->shielded);
+    assert_true(head_of(scene).x > drawn_creature(scene, 900)->position.x + 50);
+    assert_int_equal(puppet_count_cues(puppet, CUE_BITE), 0);
+    puppet_destroy(puppet);
+}
+
 TEST(a_rivals_bite_is_cued_once) {
     Puppet *puppet = puppet_playing("", 100);
     puppet_put_rival(puppet, 0, 490, 0, 120);
@@ -230,6 +248,7 @@ int main(void) {
         cmocka_unit_test(a_bite_is_shown_as_the_head_meets_the_mouse_and_before_the_server_knows),
         cmocka_unit_test(a_bulge_stays_where_it_was_eaten_until_the_tail_passes),
         cmocka_unit_test(a_bite_that_the_server_denies_is_taken_back_gently),
+        cmocka_unit_test(a_shielded_head_runs_over_a_mouse_without_biting),
         cmocka_unit_test(a_rivals_bite_is_cued_once),
         cmocka_unit_test(a_rival_passes_from_the_past_to_the_heads_time_with_no_jump),
         cmocka_unit_test(a_correction_is_smoothed_on_screen_only),

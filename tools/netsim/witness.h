@@ -14,8 +14,7 @@ void witness_destroy(Witness *witness);
    to the end. */
 void witness_stop_counting(Witness *witness, Tick last_tick);
 
-/* The server's side. The seat is the player's in that world, which must last until its next step.
- */
+/* The server's side. The seat is the player's in that world, which must last the tick. */
 void witness_step(Witness *witness, Tick tick, World *world, Seat seat, Events events);
 void witness_encoded(Witness *witness, const Snapshot *snapshot);
 
