@@ -119,44 +119,29 @@ void client_say(Client *client, const char *text) {
     text_copy(line, sizeof line, text);
     Rs__Say say = RS__SAY__INIT;
     say.text = line;
-    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
-    message.body_case = RS__CLIENT_MESSAGE__BODY_SAY;
-    message.say = &say;
-    connection_send_control(&client->connection, &message);
+    CONNECTION_SEND(&client->connection, SAY, say, &say);
 }
 
 void client_set_spectating(Client *client, bool spectate) {
     client->connection.spectate = spectate;
     Rs__SetRole role = RS__SET_ROLE__INIT;
     role.spectate = spectate;
-    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
-    message.body_case = RS__CLIENT_MESSAGE__BODY_SET_ROLE;
-    message.set_role = &role;
-    connection_send_control(&client->connection, &message);
+    CONNECTION_SEND(&client->connection, SET_ROLE, set_role, &role);
 }
 
 void client_watch_next(Client *client, int32_t step) {
     Rs__Watch watch = RS__WATCH__INIT;
     watch.step = step;
-    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
-    message.body_case = RS__CLIENT_MESSAGE__BODY_WATCH;
-    message.watch = &watch;
-    connection_send_control(&client->connection, &message);
+    CONNECTION_SEND(&client->connection, WATCH, watch, &watch);
 }
 
 void client_ask_rooms(Client *client) {
     Rs__Empty empty = RS__EMPTY__INIT;
-    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
-    message.body_case = RS__CLIENT_MESSAGE__BODY_LIST_ROOMS;
-    message.list_rooms = &empty;
-    connection_send_control(&client->connection, &message);
+    CONNECTION_SEND(&client->connection, LIST_ROOMS, list_rooms, &empty);
 }
 
 void client_ask_leaderboard(Client *client, Mode mode) {
     Rs__AskLeaderboard ask = RS__ASK_LEADERBOARD__INIT;
     ask.mode = mode;
-    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
-    message.body_case = RS__CLIENT_MESSAGE__BODY_ASK_LEADERBOARD;
-    message.ask_leaderboard = &ask;
-    connection_send_control(&client->connection, &message);
+    CONNECTION_SEND(&client->connection, ASK_LEADERBOARD, ask_leaderboard, &ask);
 }

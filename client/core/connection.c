@@ -215,10 +215,7 @@ static void send_join(Connection *connection) {
     if (connection->has_token) {
         join.resume_token = (ProtobufCBinaryData){RESUME_TOKEN_SIZE, connection->token};
     }
-    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
-    message.body_case = RS__CLIENT_MESSAGE__BODY_JOIN;
-    message.join = &join;
-    connection_send_control(connection, &message);
+    CONNECTION_SEND(connection, JOIN, join, &join);
 }
 
 /* Until the server notices that the old link is dead, that link may be what fills its limits. */
@@ -333,10 +330,7 @@ void connection_leave(Connection *connection) {
         return;
     }
     Rs__Empty empty = RS__EMPTY__INIT;
-    Rs__ClientMessage message = RS__CLIENT_MESSAGE__INIT;
-    message.body_case = RS__CLIENT_MESSAGE__BODY_LEAVE;
-    message.leave = &empty;
-    connection_send_control(connection, &message);
+    CONNECTION_SEND(connection, LEAVE, leave, &empty);
     connection->ended_by_choice = true;
     connection_end(connection, RS__FAREWELL__REASON__OTHER, "You left the game.");
 }

@@ -72,6 +72,14 @@ void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, 
 void connection_send(Connection *connection, Channel channel, const uint8_t *message, size_t size);
 void connection_send_control(Connection *connection, const Rs__ClientMessage *message);
 
+/* Sends a control message with that body, as in CONNECTION_SEND(connection, SAY, say, &say). */
+#define CONNECTION_SEND(connection, NAME, field, body)                                             \
+    connection_send_control(                                                                       \
+        connection,                                                                                \
+        &(Rs__ClientMessage){.base = PROTOBUF_C_MESSAGE_INIT(&rs__client_message__descriptor),     \
+                             .body_case = RS__CLIENT_MESSAGE__BODY_##NAME,                         \
+                             .field = (body)})
+
 void connection_end(Connection *connection, Rs__Farewell__Reason reason, const char *text);
 void connection_leave(Connection *connection);
 
