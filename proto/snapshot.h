@@ -35,6 +35,9 @@ typedef struct SnapshotOffer {
 
     /* For each snake, how much of its trail matters. NULL for all of every trail. */
     const uint32_t *points_needed;
+
+    /* Whether, in a crowd, what is far from the centre may be up to four ticks behind. */
+    bool thin_crowds;
 } SnapshotOffer;
 
 /* One for each receiver. It remembers what it sent until something newer is acknowledged. */

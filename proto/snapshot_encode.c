@@ -154,6 +154,9 @@ static size_t measure_draft(void *draft, Plan *plan) {
 static size_t encode_draft(Draft *draft, uint8_t *bytes, size_t capacity) {
     Plan plan;
     plan_make(&plan, draft->offer, draft->baseline);
+    if (draft->offer->thin_crowds) {
+        plan_thin(&plan, draft->offer);
+    }
     BitStream stream = write_draft(draft, &plan, bytes, capacity);
     if (stream.position > capacity * 8 &&
         plan_fit(&plan, draft->offer, capacity * 8, measure_draft, draft)) {

@@ -22,19 +22,12 @@ typedef struct Wish {
     uint32_t points; /* how much of a snake's trail is wanted */
 } Wish;
 
-static uint32_t ticks_waited(const PlanEntry *entry, ListId list, Tick tick) {
-    if (entry->base == NULL || list == LIST_PROPS) {
-        return NEWCOMER_WAITED_TICKS;
-    }
-    return tick - (list == LIST_SNAKES ? ((const ViewSnake *)entry->base)->tick
-                                       : ((const ViewCreature *)entry->base)->tick);
-}
-
 static Wish put_off(PlanEntry *entry, ListId list, const SnapshotOffer *offer) {
     const View *view = &offer->snapshot.view;
-    Vec centre = view->self.snake != 0 ? view->self.head.position : offer->snapshot.centre;
-    int64_t remoteness = entity_codec(list)->remoteness(&entry->entity, &offer->arena, centre);
-    int64_t waited = ticks_waited(entry, list, view->tick);
+    int64_t remoteness =
+        entity_codec(list)->remoteness(&entry->entity, &offer->arena, offer_centre(offer));
+    bool aged = entry->base != NULL && list != LIST_PROPS;
+    int64_t waited = aged ? plan_ticks_waited(entry, list, view->tick) : NEWCOMER_WAITED_TICKS;
     Wish wish = {entry, list, 0, remoteness * PATIENCE_TICKS / (PATIENCE_TICKS + waited), 0};
     if (list == LIST_SNAKES) {
         wish.rank = entry->entity.id == view->self.snake ? -1 : wish.rank;

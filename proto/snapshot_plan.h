@@ -32,6 +32,9 @@ typedef struct Plan {
 void plan_make(Plan *plan, const SnapshotOffer *offer, const Frame *baseline);
 void plan_free(Plan *plan);
 
+/* In a crowd, lets far snakes and creatures miss a turn or two. */
+void plan_thin(Plan *plan, const SnapshotOffer *offer);
+
 /* The size of a planned snapshot in bits. */
 typedef size_t PlanMeasure(void *context, Plan *plan);
 
@@ -54,4 +57,15 @@ static inline uint32_t plan_points_known(const PlanEntry *entry) {
     const ViewSnake *base = entry->base;
     uint32_t known = base == NULL ? 2 : base->trail.count + (trail->newest - base->trail.newest);
     return min_u32(known, trail->count);
+}
+
+/* How old the baseline's knowledge of a snake or a creature is. */
+static inline uint32_t plan_ticks_waited(const PlanEntry *entry, ListId list, Tick tick) {
+    return tick - (list == LIST_SNAKES ? ((const ViewSnake *)entry->base)->tick
+                                       : ((const ViewCreature *)entry->base)->tick);
+}
+
+static inline Vec offer_centre(const SnapshotOffer *offer) {
+    const ViewSelf *self = &offer->snapshot.view.self;
+    return self->snake != 0 ? self->head.position : offer->snapshot.centre;
 }

@@ -63,7 +63,7 @@ static bool is_due(const Session *session) {
 static SnapshotOffer make_offer(Member *member, ViewRound round) {
     const Room *room = member->room;
     const Server *server = room->server;
-    SnapshotOffer offer = {0};
+    SnapshotOffer offer = {.thin_crowds = true};
     Snapshot *snapshot = &offer.snapshot;
     snapshot->round = (uint8_t)room->round_number;
     snapshot->input = input_queue_report(&member->inputs, server->now);

@@ -115,6 +115,27 @@ TEST(the_most_crowded_view_fits_one_packet_with_the_nearest_fresh) {
     field_destroy(field);
 }
 
+static size_t bytes_in_a_crowd(bool thin) {
+    Field *field = field_create(40, 10, 200, 0);
+    field->offer.thin_crowds = thin;
+    size_t total = 0;
+    for (int i = 0; i < 100; i++) {
+        const View *view = &field_exchange(field)->view;
+        for (uint32_t c = 0; c < view->creature_count && i >= 10; c++) {
+            Vec offset = vec_sub(view->creatures[c].position, view->self.head.position);
+            bool may_lag = thin && vec_length(offset) > FIXED(150);
+            assert_in_range(view->tick - view->creatures[c].tick, 0, may_lag ? 4 : 0);
+        }
+        total += field->size;
+    }
+    field_destroy(field);
+    return total;
+}
+
+TEST(in_a_crowd_only_what_is_far_lags_and_by_four_ticks_at_most) {
+    assert_true(bytes_in_a_crowd(true) < bytes_in_a_crowd(false) * 9 / 10);
+}
+
 TEST(a_damaged_snapshot_changes_nothing) {
     Field *field = field_create(4, 40, 10, 3);
     uint64_t before = snapshot_digest(field_exchange(field));
@@ -165,6 +186,7 @@ int main(void) {
         cmocka_unit_test(only_the_part_of_a_body_that_matters_is_sent),
         cmocka_unit_test(the_fringe_keeps_what_is_known_and_introduces_nothing),
         cmocka_unit_test(the_most_crowded_view_fits_one_packet_with_the_nearest_fresh),
+        cmocka_unit_test(in_a_crowd_only_what_is_far_lags_and_by_four_ticks_at_most),
         cmocka_unit_test(a_damaged_snapshot_changes_nothing),
         cmocka_unit_test(a_repeated_snapshot_or_one_of_another_round_is_set_aside),
         cmocka_unit_test(sections_and_kinds_of_a_newer_server_are_passed_over),
