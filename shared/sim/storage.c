@@ -8,6 +8,7 @@
 
 enum {
     STRAYS_PER_SEAT = 8,
+    AREA_PER_STRAY = 50000,
     HEADSTONES_PER_SEAT = 24,
     SPARE = 32,
     /* An arena far larger than its seats need gets coarser grids, and not more memory. */
@@ -29,12 +30,19 @@ static uint32_t ring_size(const World *world) {
     return size;
 }
 
+/* In a crowded arena some head is always near, so strays never go to ground by themselves. */
+static uint32_t strays_allowed(const World *world) {
+    const Arena *arena = &world->motion.arena;
+    int64_t area = (int64_t)fixed_round(arena->width) * fixed_round(arena->height);
+    return min_u32(world->seat_count * STRAYS_PER_SEAT, (uint32_t)(area / AREA_PER_STRAY)) + SPARE;
+}
+
 static Capacity capacity_of(const World *world) {
     uint32_t seats = world->seat_count;
     uint32_t placed = world->spawns_off ? PLACED_MAX_SPAWNS_OFF : PLACED_MAX;
     uint32_t quotas = seats * worth_mouse_quota(&world->rules, world->rules.max_length);
     Capacity capacity = {.ring = ring_size(world),
-                         .strays = seats * STRAYS_PER_SEAT + SPARE,
+                         .strays = strays_allowed(world),
                          .headstones = seats * HEADSTONES_PER_SEAT + SPARE};
     capacity.creatures = quotas + capacity.strays + placed + world->mode->extra_creatures;
     capacity.props =

@@ -172,6 +172,20 @@ TEST(a_newcomer_gets_its_quota_however_many_strays_others_left) {
     world_destroy(world);
 }
 
+TEST(strays_do_not_pile_up_where_some_head_is_always_near) {
+    World *world = live_world(6, CALM "seats=64 arena_width=1600 arena_height=1000 "
+                                      "stray_clearance=2000 mouse_speed_min=0 mouse_speed_max=0");
+    put_snake(world, 0, at(0, 0), 0, 120);
+    for (int visit = 0; visit < 100; visit++) {
+        join(world, 1);
+        circle_for(world, 2);
+        leave(world, 1);
+    }
+    circle_for(world, 20);
+    assert_int_equal(count_creatures_of(world, SEAT_NONE), 64);
+    world_destroy(world);
+}
+
 static World *dead_after_meals(int meals) {
     World *world = live_world(7, ROOMY "mouse_quota=0 mouse_quota_max=0 respawn_seconds=60 "
                                        "freed_share=0.25 freed_max=8 dazed_seconds=1.5");
@@ -251,6 +265,7 @@ int main(void) {
         cmocka_unit_test(a_traveller_keeps_getting_mice_and_leaves_no_pile_of_strays),
         cmocka_unit_test(a_stray_never_vanishes_under_a_hunters_nose),
         cmocka_unit_test(a_newcomer_gets_its_quota_however_many_strays_others_left),
+        cmocka_unit_test(strays_do_not_pile_up_where_some_head_is_always_near),
         cmocka_unit_test(a_dead_snake_frees_a_quarter_of_its_meals_and_at_most_eight),
         cmocka_unit_test(a_freed_mouse_lies_where_the_body_was_and_fears_nothing_while_dazed),
         cmocka_unit_test(a_walk_may_go_in_any_direction),

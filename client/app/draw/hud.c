@@ -47,8 +47,7 @@ static float draw_link_sign(const HudFrame *frame, float top) {
     if (quality == LINK_GOOD || frame->options->in_replay) {
         return top;
     }
-    const char *text = quality == LINK_WEAK ? "Weak connection"
-                                            : "The server has stopped answering. Reconnecting…";
+    const char *text = quality == LINK_WEAK ? "Weak connection" : "Reconnecting…";
     TextStyle style = hud_text(16, quality == LINK_WEAK ? COLOR_WARNING : COLOR_DANGER, ALIGN_LEFT);
     Point center = {frame->bounds.w / 2, top + 16};
     Rect plate = rect_around(center, text_width(frame->canvas, style, text) + 54, 32);
