@@ -182,11 +182,22 @@ static void remember_server(App *app) {
     }
 }
 
+static void tell_of_silence(App *app) {
+    Match *match = app->match;
+    bool reconnecting = client_state(match->client) == CLIENT_RECONNECTING;
+    if (reconnecting && !match->reconnecting) {
+        notices_add(&app->notices,
+                    &(Error){"The server has stopped answering. Trying again for 30 seconds."});
+    }
+    match->reconnecting = reconnecting;
+}
+
 void flow_advance_match(App *app, Microseconds elapsed) {
     Match *match = app->match;
     bool was_shown = match->scene != NULL;
     bool paused = !stack_top_is(&app->stack, &MATCH_SCREEN) || match->ready_seconds > 0;
     match_advance(match, app->now, paused && was_shown ? 0 : elapsed);
+    tell_of_silence(app);
     if (match_failure(match)) {
         break_off(app, match_failure(match));
     } else if (match->scene && match->online && !was_shown) {

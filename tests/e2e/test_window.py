@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import struct
 
 import desktop
@@ -92,6 +93,15 @@ class CommandLine(desktop.TestCase):
         server.stop()
         for game in games:
             self.expect_failure(game, server.address)
+
+    def test_a_server_that_vanishes_is_reported_while_the_game_still_tries(self):
+        server = self.server()
+        game = self.game(server.address, "--autopilot")
+        server.wait_for_players(1)
+        game.wait_for_screen("Match")
+        server.stop(signal.SIGKILL)
+        harness.wait_for(lambda: "stopped answering" in game.errors, "the message")
+        self.assertEqual(game.screen(), "Match")
 
 
 class Menus(desktop.TestCase):

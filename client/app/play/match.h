@@ -17,6 +17,7 @@ typedef struct Match {
 
     JoinPlan joined;
     bool from_command_line;
+    bool reconnecting;           /* and the player has been told */
     PlayerInfo muted[MUTED_MAX]; /* when it is full, the oldest makes room */
     uint32_t muted_count;
 
