@@ -43,10 +43,6 @@ static inline Goal goal_at_least(double low) {
     return (Goal){GOAL_AT_LEAST, .low = low};
 }
 
-static inline Goal goal_at_most(double high) {
-    return (Goal){GOAL_AT_MOST, .high = high};
-}
-
 static inline Goal goal_under(double high) {
     return (Goal){GOAL_UNDER, .high = high};
 }

@@ -323,10 +323,6 @@ const Scene *match_next_frame(Match *match, uint32_t client) {
     return player->scene;
 }
 
-Microseconds match_client_time(const Match *match, uint32_t client) {
-    return time_of(match->players[client]);
-}
-
 Server *match_server(Match *match) {
     return match->server;
 }

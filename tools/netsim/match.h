@@ -31,9 +31,6 @@ void match_run(Match *match, double seconds);
 /* Runs until that client has made one more frame. NULL if it has nothing to show. */
 const Scene *match_next_frame(Match *match, uint32_t client);
 
-/* On that client's own clock. */
-Microseconds match_client_time(const Match *match, uint32_t client);
-
 Server *match_server(Match *match);
 Conditions *match_conditions(Match *match);
 

@@ -2,7 +2,6 @@
 
 #include "base/check.h"
 #include "client/app/draw/creatures.h"
-#include "client/app/draw/props.h"
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/skins.h"
 #include "client/app/draw/snakes.h"
@@ -108,12 +107,4 @@ void draw_creature_portrait(Canvas *canvas, CreatureKind kind, Point center, flo
     SceneCreature creature = {
         .kind = kind, .state = CREATURE_WALK, .heading = 0.5F, .swiftness = 0.9F, .presence = 1};
     creature_draw(&lens, &creature, center, false);
-}
-
-void draw_prop_portrait(Canvas *canvas, PropKind kind, Point center, float size) {
-    const float radius = 18;
-    Lens lens = portrait_lens(canvas, center, size / (2.3F * radius), 0);
-    SceneProp prop = {.id = 2, .kind = kind, .radius = radius, .seconds_in_state = INFINITY};
-    prop_draw(&lens, &prop, center, PROP_LAYER_FLAT);
-    prop_draw(&lens, &prop, center, PROP_LAYER_TALL);
 }

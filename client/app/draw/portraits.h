@@ -14,6 +14,5 @@ void draw_skin_swatch(Canvas *canvas, Point center, float height, uint32_t skin)
 /* The game's name with a snake and a mouse. It is about a third as high as it is wide. */
 void draw_logo(Canvas *canvas, Point center, float width, double seconds);
 
-/* Each is about `size` across. */
+/* It is about `size` across. */
 void draw_creature_portrait(Canvas *canvas, CreatureKind kind, Point center, float size);
-void draw_prop_portrait(Canvas *canvas, PropKind kind, Point center, float size);
