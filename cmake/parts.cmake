@@ -14,10 +14,12 @@ function(ratsnake_compile_settings target)
     $<$<BOOL:${RATSNAKE_WERROR}>:-Werror>)
 endfunction()
 
-# ratsnake_part(NAME [USES target...]): every .c file of this folder but main.c, as rs_NAME.
+# ratsnake_part(NAME [FOLDERS subfolder...] [USES target...]): every .c file of this folder and of
+# those subfolders, but main.c, as rs_NAME.
 function(ratsnake_part name)
-  cmake_parse_arguments(PART "" "" "USES" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  cmake_parse_arguments(PART "" "" "FOLDERS;USES" ${ARGN})
+  list(TRANSFORM PART_FOLDERS APPEND /*.c)
+  file(GLOB sources CONFIGURE_DEPENDS *.c ${PART_FOLDERS})
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   add_library(rs_${name} STATIC ${sources})
   ratsnake_compile_settings(rs_${name})

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/microseconds.h"
 #include "sim/kinds.h"
 
 enum {
@@ -39,17 +40,6 @@ typedef enum Channel {
     CHANNEL_STATE,   /* inputs and snapshots: may be lost, and a late one is dropped */
     CHANNEL_COUNT
 } Channel;
-
-/* A monotonic clock with any origin. The cores are told the time and never read it. */
-typedef uint64_t Microseconds;
-
-#define MILLISECONDS(count) ((Microseconds)(count)*1000U)
-#define SECONDS(count) ((Microseconds)(count)*1000000U)
-
-/* 0 if `then` is the later one, as a packet's arrival can be than the tick that was due. */
-static inline Microseconds time_since(Microseconds now, Microseconds then) {
-    return now > then ? now - then : 0;
-}
 
 typedef struct PlayerInfo {
     PlayerId id;

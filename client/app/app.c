@@ -8,7 +8,7 @@
 #include "client/app/pacer.h"
 #include "client/app/screens/screens.h"
 #include "client/app/store/identity.h"
-#include "net/clock.h"
+#include "os/clock.h"
 
 /* Hidden, the game need only keep a connection alive and notice when it is shown again. */
 enum { HIDDEN_ONLINE_REST_MS = 30, HIDDEN_REST_MS = 100 };
@@ -140,14 +140,14 @@ static Uint32 rest_ms(const App *app, const Pacer *pacer) {
     if (app->minimised) {
         return app->match && app->match->online ? HIDDEN_ONLINE_REST_MS : HIDDEN_REST_MS;
     }
-    Microseconds rest = pacer_rest(pacer, net_clock_now(), window_refresh_rate(&app->window));
+    Microseconds rest = pacer_rest(pacer, clock_now(), window_refresh_rate(&app->window));
     return (Uint32)(rest / MILLISECONDS(1));
 }
 
 int app_run(App *app) {
     Pacer pacer = {0};
     while (!app->quitting) {
-        app_frame(app, pacer_frame_time(&pacer, net_clock_now()));
+        app_frame(app, pacer_frame_time(&pacer, clock_now()));
         SDL_Delay(rest_ms(app, &pacer));
     }
     return app->exit_status;

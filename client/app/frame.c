@@ -6,7 +6,7 @@
 #include "client/app/play/viewer.h"
 #include "client/app/screens/screens.h"
 #include "client/app/ui/widgets.h"
-#include "net/clock.h"
+#include "os/clock.h"
 
 enum { BACKDROP_SNAKES = 16, BACKDROP_LENGTH = 520, BACKDROP_SHIFT = 320, HEARD_CUES_MAX = 256 };
 
@@ -162,7 +162,7 @@ static void take_screenshot_when_due(App *app) {
 
 void app_draw(App *app, const Intent *intent) {
     Canvas *canvas = app->window.canvas;
-    Microseconds began = net_clock_now();
+    Microseconds began = clock_now();
     bool in_menus = !app->match && !app->viewer;
     canvas_begin(canvas);
     field_draw(
@@ -176,7 +176,7 @@ void app_draw(App *app, const Intent *intent) {
 
     HudOptions *stats = &app->hud_options;
     stats->canvas = canvas_end(canvas);
-    stats->build_ms = (float)(net_clock_now() - began) / (float)MILLISECONDS(1);
+    stats->build_ms = (float)(clock_now() - began) / (float)MILLISECONDS(1);
     stats->frame_ms = app->frame_seconds * 1000;
     take_screenshot_when_due(app);
     SDL_RenderPresent(app->window.renderer);

@@ -4,9 +4,9 @@
 #include "bot/bot.h"
 #include "client/core/scene.h"
 #include "client/core/steering.h"
-#include "proto/control.h"
+#include "proto/control/control.h"
 #include "proto/secure.h"
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 
 typedef struct Client Client;
 

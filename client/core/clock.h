@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/core/instant.h"
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 
 /* How late packets arrive in one direction, in ticks. It includes the clocks' unknown offset. */
 typedef struct Delay {

@@ -6,7 +6,7 @@
 
 #include "base/check.h"
 #include "base/text.h"
-#include "proto/words.h"
+#include "proto/control/words.h"
 
 /* In seconds. */
 #define OPEN_PATIENCE 5.0

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "client/core/point.h"
-#include "proto/words.h"
+#include "proto/control/words.h"
 
 enum { FEED_LINES_MAX = 100, FEED_LINES_UNWATCHED = 8 };
 

@@ -3,7 +3,7 @@
 
 #include "client/core/cues.h"
 #include "client/core/roster.h"
-#include "proto/control.h"
+#include "proto/control/control.h"
 
 typedef struct DeathReport {
     PlayerId player, rival;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/core/scene.h"
-#include "proto/replay.h"
+#include "proto/replay/replay.h"
 
 typedef struct Playback Playback;
 

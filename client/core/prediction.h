@@ -3,7 +3,7 @@
 
 #include "client/core/course.h"
 #include "client/core/steering_state.h"
-#include "proto/input.h"
+#include "proto/snapshot/input.h"
 
 enum { INPUT_HISTORY = 128 };
 

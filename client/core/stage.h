@@ -3,7 +3,7 @@
 
 #include "client/core/course.h"
 #include "client/core/news.h"
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 
 typedef struct Stage Stage;
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "proto/words.h"
+#include "proto/control/words.h"
 #include "server/core/announce.h"
 #include "server/core/member.h"
 #include "server/core/room.h"

@@ -1,8 +1,8 @@
 /* One player's target angles, each waiting for its tick. Sending more or faster gains nothing. */
 #pragma once
 
-#include "proto/input.h"
-#include "proto/snapshot.h"
+#include "proto/snapshot/input.h"
+#include "proto/snapshot/snapshot.h"
 #include "proto/wire.h"
 
 /* An input for further ahead than this is dropped. */

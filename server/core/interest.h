@@ -1,7 +1,7 @@
 /* Finds what is near each viewer, through a coarse grid that is built once a tick. */
 #pragma once
 
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 
 typedef struct Interest Interest;
 

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "proto/words.h"
+#include "proto/control/words.h"
 #include "server/core/announce.h"
 #include "server/core/notice.h"
 #include "server/core/seating.h"

@@ -1,5 +1,5 @@
 /* What an operator can do to a running server. */
-#include "proto/words.h"
+#include "proto/control/words.h"
 #include "server/core/admission.h"
 #include "server/core/announce.h"
 #include "server/core/member.h"

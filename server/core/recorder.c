@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "proto/replay_writer.h"
-#include "proto/snapshot.h"
+#include "proto/replay/replay_writer.h"
+#include "proto/snapshot/snapshot.h"
 
 enum {
     TICKS_PER_SAVE = 10 * TICKS_PER_SECOND,

@@ -1,7 +1,7 @@
 /* Turns one round into the chunks of a replay. It touches no file: the sink does. */
 #pragma once
 
-#include "proto/replay.h"
+#include "proto/replay/replay.h"
 #include "proto/wire.h"
 #include "sim/world.h"
 

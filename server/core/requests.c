@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "proto/words.h"
+#include "proto/control/words.h"
 #include "server/core/admission.h"
 #include "server/core/announce.h"
 #include "server/core/camera.h"

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "proto/bits.h"
+#include "proto/snapshot/bits.h"
 #include "server/core/member.h"
 #include "server/core/room.h"
 

@@ -1,9 +1,9 @@
 /* The server without I/O: it takes packets and the time, and gives packets back through hooks. */
 #pragma once
 
-#include "proto/replay.h"
+#include "proto/replay/replay.h"
 #include "proto/secure.h"
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "server/core/settings.h"
 #include "sim/world.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bot/bot.h"
-#include "proto/control.h"
+#include "proto/control/control.h"
 #include "server/core/input_queue.h"
 #include "server/core/interest.h"
 #include "server/core/limiter.h"

@@ -10,8 +10,8 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "config/flags.h"
-#include "net/clock.h"
-#include "server/host/admin.h"
+#include "os/clock.h"
+#include "server/host/admin/admin.h"
 #include "server/host/log.h"
 
 #define FAREWELL_WAIT MILLISECONDS(600)
@@ -79,7 +79,7 @@ bool host_reload(Host *host, Error *error) {
 void host_drain(Host *host) {
     if (!server_is_draining(host->server)) {
         LOG(LOG_INFO, "draining", {"seconds_at_most", .number = host->config->game.drain_seconds});
-        server_drain(host->server, net_clock_now());
+        server_drain(host->server, clock_now());
         host_wake(host);
     }
 }
@@ -87,7 +87,7 @@ void host_drain(Host *host) {
 void host_stop(Host *host, const char *cause) {
     if (host->stop_at == 0) {
         LOG(LOG_INFO, "stopping", {"cause", .text = cause});
-        host->stop_at = net_clock_now() + FAREWELL_WAIT;
+        host->stop_at = clock_now() + FAREWELL_WAIT;
         server_shut_down(host->server, "The server is shutting down.");
         host_wake(host);
     }
@@ -182,7 +182,7 @@ static bool open_everything(Host *host, Error *error) {
                      .identity = host->data.identity};
     randombytes_buf(&def.seed, sizeof def.seed);
     host->server = server_create(&def);
-    host->started_at = net_clock_now();
+    host->started_at = clock_now();
     make_invite(host);
     host_start_loop(host);
     return agones_start(host, &host->agones, error);

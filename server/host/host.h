@@ -3,12 +3,12 @@
 
 #include <uv.h>
 
-#include "net/listener.h"
-#include "replays/replay_folder.h"
-#include "server/host/agones.h"
-#include "server/host/data_dir.h"
-#include "server/host/http_server.h"
+#include "proto/io/replay_folder.h"
+#include "server/host/fleet/agones.h"
+#include "server/host/http/http_server.h"
 #include "server/host/pace.h"
+#include "server/host/store/data_dir.h"
+#include "server/link/listener.h"
 
 enum { HOST_SIGNAL_COUNT = 3 };
 

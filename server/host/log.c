@@ -13,7 +13,7 @@
 #include <uv.h>
 
 #include "base/check.h"
-#include "server/host/json.h"
+#include "server/host/http/json.h"
 
 enum { BUFFER_SIZE = 256 * 1024, TIME_SIZE = 40, STOP_WAIT_NS = 250 * 1000 * 1000 };
 

@@ -1,7 +1,7 @@
 /* The socket is read just before each tick, which is when inputs are used, so a busy server wakes
    60 times a second. It wakes between ticks only if the socket's buffer would fill. */
 #include "base/check.h"
-#include "net/clock.h"
+#include "os/clock.h"
 #include "server/host/host.h"
 #include "server/host/log.h"
 
@@ -30,7 +30,7 @@ static void fall_asleep(Host *host) {
    would starve every other event. */
 static void wake_at(Host *host, Microseconds time) {
     uv_update_time(&host->loop);
-    Microseconds now = net_clock_now();
+    Microseconds now = clock_now();
     uint64_t delay_ms = time > now ? (time - now + 999) / 1000 : 1;
     uv_timer_start(&host->timer, on_timer, delay_ms, 0);
 }
@@ -41,7 +41,7 @@ static void run_due_ticks(Host *host, Microseconds began) {
     for (int i = 0; i < TICKS_PER_WAKE_MAX && pace_begin_tick(&host->pace, began, &due); i++) {
         server_tick(host->server, due);
         listener_flush(host->listener);
-        Microseconds ended = net_clock_now();
+        Microseconds ended = clock_now();
         pace_end_tick(&host->pace, ended - began);
         began = ended;
     }
@@ -57,10 +57,10 @@ static void report(Host *host) {
 
 static void on_timer(uv_timer_t *timer) {
     Host *host = timer->data;
-    Microseconds began = net_clock_now();
+    Microseconds began = clock_now();
     Microseconds service_by = listener_service(host->listener);
     run_due_ticks(host, began);
-    if (pace_add_work(&host->pace, began, net_clock_now())) {
+    if (pace_add_work(&host->pace, began, clock_now())) {
         report(host);
     }
     if (server_is_draining(host->server) && server_is_idle(host->server)) {
@@ -82,7 +82,7 @@ void host_wake(Host *host) {
     if (!host->awake) {
         host->awake = true;
         uv_poll_stop(&host->poll);
-        pace_start(&host->pace, net_clock_now());
+        pace_start(&host->pace, clock_now());
         wake_at(host, pace_deadline(&host->pace));
     }
 }

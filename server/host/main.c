@@ -7,7 +7,7 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "server/host/ctl.h"
+#include "server/host/admin/ctl.h"
 #include "server/host/host.h"
 
 static const char PROGRAM[] = "ratsnake-server";

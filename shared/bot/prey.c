@@ -1,7 +1,7 @@
 #include "bot/prey.h"
 
 #include "bot/aim.h"
-#include "sim/worth.h"
+#include "sim/species.h"
 
 /* A chase that would be longer than this is not worth the hunger. */
 #define CHASE_LENGTH_MAX FIXED(600)

@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "config/file.h"
+#include "os/file.h"
 
 typedef struct Reader {
     const char *next, *end;

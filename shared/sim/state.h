@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "sim/grid.h"
 #include "sim/place.h"
-#include "sim/worth.h"
+#include "sim/species.h"
 
 enum {
     /* Finer than Fixed, since a tick drains very little. */

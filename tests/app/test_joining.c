@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "client/app/play/survey.h"
-#include "net/listener.h"
-#include "net/query.h"
+#include "client/link/query.h"
 #include "server/core/server.h"
+#include "server/link/listener.h"
 #include "tests/app/hands.h"
 
 static Server *server;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "config/file.h"
+#include "os/file.h"
 #include "tests/unit.h"
 
 #define FIXTURE_TEST(name) cmocka_unit_test_setup_teardown(name, scratch_create, scratch_remove)

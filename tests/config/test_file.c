@@ -2,7 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "config/file.h"
+#include "os/file.h"
 #include "tests/config/scratch.h"
 
 static Error error;

@@ -7,7 +7,8 @@ list(FILTER support EXCLUDE REGEX "/fuzz_[^/]*$")
 add_library(fuzz_support STATIC EXCLUDE_FROM_ALL ${support})
 ratsnake_compile_settings(fuzz_support)
 target_compile_definitions(fuzz_support PUBLIC _GNU_SOURCE)
-target_link_libraries(fuzz_support PUBLIC rs_client_core rs_server_core rs_sim_tool rs_net
+target_link_libraries(fuzz_support PUBLIC rs_client_core rs_server_core rs_sim_tool
+                      rs_server_link rs_client_link
                       PkgConfig::UTF8PROC)
 
 foreach(source ${targets})

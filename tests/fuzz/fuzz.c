@@ -7,7 +7,7 @@
 #include <utf8proc.h>
 
 #include "base/random.h"
-#include "config/file.h"
+#include "os/file.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

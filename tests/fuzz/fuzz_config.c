@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/host/config.h"
+#include "server/host/settings/config.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { EXTRAS_MAX = 8, AS_VARIABLE = 0, AS_FLAG = 1 };

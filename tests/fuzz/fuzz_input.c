@@ -1,7 +1,7 @@
 /* The bare input decoder. What it accepts must survive being encoded again. */
 #include <string.h>
 
-#include "proto/input.h"
+#include "proto/snapshot/input.h"
 #include "tests/fuzz/fuzz.h"
 
 static const Tick NOW = UINT32_MAX - 3;

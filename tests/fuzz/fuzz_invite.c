@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "net/address.h"
+#include "proto/io/address.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(Bytes input) {

@@ -2,8 +2,8 @@
    a stranger, or from a connected peer, whose checksum and cookie are filled in here. */
 #include <string.h>
 
-#include "net/clock.h"
-#include "net/listener_state.h"
+#include "os/clock.h"
+#include "server/link/listener_state.h"
 #include "tests/fuzz/fuzz.h"
 
 typedef enum Step { STRAY, WITH_COOKIE, IN_SESSION, STEP_COUNT } Step;
@@ -43,7 +43,7 @@ static NetAddress address_of(const ENetHost *host) {
 }
 
 static uint32_t cookie_for(const Link *link, const ENetHost *host) {
-    return gate_cookie(&link->listener->gate, address_of(host), net_clock_now());
+    return gate_cookie(&link->listener->gate, address_of(host), clock_now());
 }
 
 static void link_open(Link *link) {

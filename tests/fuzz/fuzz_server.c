@@ -1,7 +1,7 @@
 /* The server core, against clients that shake hands properly and then say anything at any time. */
 #include <stdlib.h>
 
-#include "proto/input.h"
+#include "proto/snapshot/input.h"
 #include "tests/fuzz/rig.h"
 
 /* The first piece's tag is the rig's variant. Every later one is a step and a peer. */

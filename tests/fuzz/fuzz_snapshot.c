@@ -1,5 +1,5 @@
 /* The bare snapshot decoder, on a run of snapshots that build on each other. */
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/samples.h"
 

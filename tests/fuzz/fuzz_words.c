@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/words.h"
+#include "proto/control/words.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_clean(const char *line) {

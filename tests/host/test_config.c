@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "server/host/config.h"
+#include "server/host/settings/config.h"
 #include "tests/config/scratch.h"
 
 #define ENVIRONMENT(...) ((char *const[]){__VA_ARGS__, NULL})

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/host/store.h"
+#include "server/host/store/store.h"
 #include "tests/config/scratch.h"
 
 static Error error;

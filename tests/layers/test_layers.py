@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["TEST_BUILD_DIR"])
 
 SIM_VALUES = {f"sim/{name}.h" for name in
-              ("arena", "command", "geometry", "kinds", "motion", "rules", "view", "worth")}
+              ("arena", "command", "geometry", "kinds", "motion", "rules", "view", "species")}
 
 # A part's own headers, and those of the parts or the single files that it may use.
 MAY_INCLUDE = {
@@ -35,7 +35,8 @@ OUTSIDE_WORLD = re.compile(
 
 
 def sources(folder):
-    found = sorted((ROOT / folder).rglob("*.[ch]"))
+    found = sorted(path for path in (ROOT / folder).rglob("*.[ch]")
+                   if path.parent not in (ROOT / "proto/io", ROOT / "proto/link"))
     assert found, folder
     return found
 

@@ -1,10 +1,10 @@
 /* A fixture: a listener on loopback and clients of it, all on the test's one thread. */
 #pragma once
 
-#include "net/clock.h"
-#include "net/dial.h"
-#include "net/link.h"
-#include "net/listener.h"
+#include "client/link/dial.h"
+#include "os/clock.h"
+#include "proto/io/enet_host.h"
+#include "server/link/listener.h"
 #include "tests/unit.h"
 
 enum { RIG_CALLERS = 40 };

@@ -1,6 +1,6 @@
 #include "base/check.h"
-#include "net/address.h"
-#include "net/gate.h"
+#include "proto/io/address.h"
+#include "server/link/gate.h"
 #include "tests/unit.h"
 
 static const char *normal_form(const char *text) {

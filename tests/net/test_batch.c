@@ -1,4 +1,4 @@
-#include "net/batch.h"
+#include "server/link/batch.h"
 #include "tests/net/rig.h"
 
 static void a_failed_send_does_not_stop_later_ones(void **state) {

@@ -1,5 +1,5 @@
-#include "net/a2s.h"
-#include "net/datagram.h"
+#include "proto/io/datagram.h"
+#include "proto/link/a2s.h"
 #include "tests/unit.h"
 
 #define BYTES(text) (const uint8_t *)(text), sizeof(text) - 1

@@ -1,5 +1,5 @@
 /* What the listener does with clients that break the rules. */
-#include "net/listener_state.h"
+#include "server/link/listener_state.h"
 #include "tests/net/rig.h"
 
 static const uint8_t PAYLOAD[SERVER_CONTROL_MAX];
@@ -17,7 +17,7 @@ static void a_half_open_connection_loses_its_slot_in_seconds(void **state) {
     rig_connect_bare(rig, 0);
     RIG_UNTIL(rig, rig_counters(rig).connections == 1);
     for (int i = 0; i < 20; i++) {
-        net_clock_skip(MILLISECONDS(250));
+        clock_skip(MILLISECONDS(250));
         rig_step(rig);
     }
     assert_int_equal(rig_counters(rig).connections, 0);
@@ -141,7 +141,7 @@ static void a_peer_that_takes_nothing_is_dropped_at_its_backlog_cap(void **state
         listener_send(rig->listener, 1, CHANNEL_CONTROL, PAYLOAD, sizeof PAYLOAD);
         RIG_UNTIL(rig, reader->received.packets[CHANNEL_CONTROL] == i);
     }
-    net_clock_skip(MILLISECONDS(300));
+    clock_skip(MILLISECONDS(300));
     RIG_UNTIL(rig, rig->lost == 1);
     assert_int_equal(rig_counters(rig).backlog_closes, 1);
     assert_int_equal(rig_counters(rig).connections, 1);

@@ -1,6 +1,6 @@
 /* A well-behaved client, and the habits of ENet that the link has to work around. */
-#include "net/pool.h"
-#include "net/query.h"
+#include "client/link/query.h"
+#include "proto/io/pool.h"
 #include "tests/net/rig.h"
 
 static const uint8_t PAYLOAD[SERVER_CONTROL_MAX];
@@ -39,7 +39,7 @@ static void no_snapshot_is_throttled_when_the_round_trip_grows(void **state) {
         listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, 1);
         listener_send(rig->listener, 0, CHANNEL_STATE, PAYLOAD, 100);
         listener_service(rig->listener);
-        net_clock_skip(MILLISECONDS(i < 250 ? 40 : 140));
+        clock_skip(MILLISECONDS(i < 250 ? 40 : 140));
         RIG_UNTIL(rig, caller->received.packets[CHANNEL_STATE] == i + 1);
     }
 }
@@ -102,10 +102,10 @@ static void only_a_silent_peer_is_lost(void **state) {
     Rig *rig = *state;
     Caller *quiet = rig_call(rig);
     rig_call(rig)->frozen = true;
-    Microseconds began = net_clock_now();
-    RIG_UNTIL(rig, (net_clock_skip(MILLISECONDS(20)), rig->lost == 1));
-    assert_true(net_clock_now() - began > SECONDS(4));
-    RIG_UNTIL(rig, (net_clock_skip(MILLISECONDS(20)), net_clock_now() - began > SECONDS(30)));
+    Microseconds began = clock_now();
+    RIG_UNTIL(rig, (clock_skip(MILLISECONDS(20)), rig->lost == 1));
+    assert_true(clock_now() - began > SECONDS(4));
+    RIG_UNTIL(rig, (clock_skip(MILLISECONDS(20)), clock_now() - began > SECONDS(30)));
     assert_int_equal(rig->lost, 1);
     assert_string_equal(quiet->lost.text, "");
 }
@@ -117,10 +117,10 @@ static void a_packet_has_the_time_of_its_arrival_and_not_of_its_reading(void **s
     /* The system takes a moment to start stamping, so the first packets may have no time. */
     bool stamped = false;
     for (uint32_t i = 1; i <= 100 && !stamped; i++) {
-        Microseconds before = net_clock_now();
+        Microseconds before = clock_now();
         dial_send(caller->dial, CHANNEL_STATE, PAYLOAD, 1);
         dial_flush(caller->dial);
-        Microseconds after = net_clock_now();
+        Microseconds after = clock_now();
         usleep(20000);
         RIG_UNTIL(rig, rig->received.packets[CHANNEL_STATE] == i);
         stamped =
@@ -133,17 +133,17 @@ static void enet_keeps_time_by_the_monotonic_clock(void **state) {
     Rig *rig = *state;
     enet_host_flush(rig->bare);
     enet_uint32 before = rig->bare->serviceTime;
-    net_clock_skip(SECONDS(1000));
+    clock_skip(SECONDS(1000));
     enet_host_flush(rig->bare);
     assert_true(rig->bare->serviceTime - before >= 1000000);
 }
 
 static void a_connection_survives_the_wrap_of_the_millisecond_counter(void **state) {
     Rig *rig = *state;
-    net_clock_skip(MILLISECONDS((enet_uint32)(0U - enet_time_get() - 2000U)));
+    clock_skip(MILLISECONDS((enet_uint32)(0U - enet_time_get() - 2000U)));
     Caller *caller = rig_call(rig);
     for (uint32_t i = 1; i <= 100; i++) {
-        net_clock_skip(MILLISECONDS(100));
+        clock_skip(MILLISECONDS(100));
         dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, 1);
         RIG_UNTIL(rig, rig->received.packets[CHANNEL_CONTROL] == i);
     }
@@ -203,7 +203,7 @@ static void a_caller_that_stalls_at_any_point_of_opening_still_connects(void **s
         }
         caller->frozen = true;
         for (int i = 0; i < 100; i++) {
-            net_clock_skip(MILLISECONDS(250));
+            clock_skip(MILLISECONDS(250));
             rig_step(rig);
         }
         caller->frozen = false;
@@ -219,7 +219,7 @@ static void a_stall_of_both_ends_is_not_taken_for_silence(void **state) {
     for (int i = 0; i < 10; i++) {
         rig_step(rig);
     }
-    net_clock_skip(SECONDS(8));
+    clock_skip(SECONDS(8));
     rig_step(rig);
     assert_int_equal(rig->lost, 0);
     assert_string_equal(caller->lost.text, "");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "proto/wire.h"
 
 enum { FIELD_SNAKES = 80, FIELD_CREATURES = 4000, FIELD_PROPS = 100, FIELD_RING = 1024 };

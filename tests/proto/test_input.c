@@ -1,5 +1,5 @@
-#include "proto/bits.h"
-#include "proto/input.h"
+#include "proto/snapshot/bits.h"
+#include "proto/snapshot/input.h"
 #include "tests/unit.h"
 
 TEST(every_width_of_number_survives_every_order) {

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "proto/words.h"
+#include "proto/control/words.h"
 #include "tests/unit.h"
 
 /* Spelt in bytes, since compilers warn of direction-changing characters in source. */

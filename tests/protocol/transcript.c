@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/grain.h"
+#include "proto/snapshot/grain.h"
 #include "tests/unit.h"
 
 static const char *comma(uint32_t index) {

@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "proto/wire.h"
 
 #define TRANSCRIPT_HEADING "ratsnake session 1\n"

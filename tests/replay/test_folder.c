@@ -7,9 +7,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "config/file.h"
-#include "replays/replay_file.h"
-#include "replays/replay_folder.h"
+#include "os/file.h"
+#include "proto/io/replay_file.h"
+#include "proto/io/replay_folder.h"
 #include "tests/replay/tape.h"
 #include "tests/unit.h"
 

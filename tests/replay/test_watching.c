@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/check.h"
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "tests/replay/tape.h"
 #include "tests/unit.h"
 #include "tools/sim/difference.h"

@@ -1,8 +1,8 @@
 /* A server core with guests that speak the protocol bare, so that a test can bend it. */
 #pragma once
 
-#include "proto/control.h"
-#include "proto/input.h"
+#include "proto/control/control.h"
+#include "proto/snapshot/input.h"
 #include "server/core/server.h"
 
 enum { GUESTS_MAX = 80 };

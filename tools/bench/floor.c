@@ -10,7 +10,7 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "net/clock.h"
+#include "os/clock.h"
 #include "tools/bench/system.h"
 
 enum { RATE = 30, INPUT_SIZE = 40, SNAPSHOT_SIZE = 120, RECEIVE_BUFFER = 8 << 20 };
@@ -66,7 +66,7 @@ static double run(Floor *floor) {
     if (setsockopt(floor->server, SOL_SOCKET, SO_RCVBUFFORCE, &buffer, sizeof buffer) != 0) {
         setsockopt(floor->server, SOL_SOCKET, SO_RCVBUF, &buffer, sizeof buffer);
     }
-    floor->start = net_clock_now();
+    floor->start = clock_now();
     pthread_t thread;
     CHECK(pthread_create(&thread, NULL, play_clients, floor) == 0);
     Microseconds before = cpu_time(CLOCK_THREAD_CPUTIME_ID);

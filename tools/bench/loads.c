@@ -4,7 +4,7 @@
 
 #include "base/check.h"
 #include "base/fixed.h"
-#include "net/clock.h"
+#include "os/clock.h"
 #include "tools/bench/floor.h"
 #include "tools/bench/rig.h"
 
@@ -37,12 +37,12 @@ typedef struct Figures {
 static Reading take_reading(const Rig *rig) {
     double ticks = rig_metric(rig, "ratsnake_ticks_total");
     double late = rig_metric(rig, "ratsnake_ticks_late_total");
-    return (Reading){net_clock_now(), child_cpu_time(rig->server), ticks, late};
+    return (Reading){clock_now(), child_cpu_time(rig->server), ticks, late};
 }
 
 static void wait_for_players(const Rig *rig, uint32_t count) {
-    Microseconds deadline = net_clock_now() + SECONDS(JOIN_SECONDS_MAX);
-    while (rig_metric(rig, "ratsnake_players") < count && net_clock_now() < deadline) {
+    Microseconds deadline = clock_now() + SECONDS(JOIN_SECONDS_MAX);
+    while (rig_metric(rig, "ratsnake_players") < count && clock_now() < deadline) {
         sleep_for(MILLISECONDS(100));
     }
 }

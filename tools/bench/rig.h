@@ -3,8 +3,8 @@
 
 #include <cJSON.h>
 
-#include "config/file.h"
-#include "net/address.h"
+#include "os/file.h"
+#include "proto/io/address.h"
 #include "tools/bench/system.h"
 
 enum { RIG_SETTINGS_MAX = 8 };

@@ -9,7 +9,7 @@
 #include "base/fixed.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "net/clock.h"
+#include "os/clock.h"
 #include "tools/bench/rig.h"
 
 enum { SWARMS = 4, CLIENTS_MAX = 20, STAY_SECONDS_MAX = 60, REPORT_SECONDS = 120 };
@@ -45,14 +45,14 @@ static void finish_swarm(Soak *soak, uint32_t slot) {
 
 static void replace_due_swarms(Soak *soak, uint32_t seconds_left) {
     for (uint32_t slot = 0; slot < SWARMS; slot++) {
-        if (net_clock_now() < soak->ends_at[slot]) {
+        if (clock_now() < soak->ends_at[slot]) {
             continue;
         }
         finish_swarm(soak, slot);
         uint32_t clients = 1 + random_below(&soak->random, CLIENTS_MAX);
         uint32_t stay = 1 + random_below(&soak->random, min_u32(seconds_left, STAY_SECONDS_MAX));
         soak->swarms[slot] = rig_start_swarm(&soak->rig, clients, stay, ++soak->swarms_started);
-        soak->ends_at[slot] = net_clock_now() + SECONDS(stay + 1);
+        soak->ends_at[slot] = clock_now() + SECONDS(stay + 1);
     }
 }
 
@@ -65,7 +65,7 @@ static void print_progress(const Rig *rig, uint32_t second) {
 
 static void churn(Soak *soak, uint32_t seconds) {
     puts("seconds players  joins rounds     MB");
-    Microseconds start = net_clock_now();
+    Microseconds start = clock_now();
     for (uint32_t second = 1; second <= seconds; second++) {
         replace_due_swarms(soak, seconds - second);
         sleep_until(start + SECONDS(second));

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/check.h"
-#include "net/clock.h"
+#include "os/clock.h"
 
 void sleep_for(Microseconds span) {
     struct timespec time = {(time_t)(span / SECONDS(1)), (long)(span % SECONDS(1) * 1000)};
@@ -19,7 +19,7 @@ void sleep_for(Microseconds span) {
 }
 
 void sleep_until(Microseconds time) {
-    sleep_for(time_since(time, net_clock_now()));
+    sleep_for(time_since(time, clock_now()));
 }
 
 Microseconds cpu_time(clockid_t clock) {

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "proto/wire.h"
 
-/* On net_clock_now's clock. */
+/* On clock_now's clock. */
 void sleep_until(Microseconds time);
 void sleep_for(Microseconds span);
 

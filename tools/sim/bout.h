@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bot/bot.h"
-#include "proto/replay.h"
+#include "proto/replay/replay.h"
 #include "sim/place.h"
 
 typedef struct Turn {

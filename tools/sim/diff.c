@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "config/flags.h"
-#include "replays/replay_file.h"
+#include "proto/io/replay_file.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/difference.h"
 #include "tools/sim/progress.h"

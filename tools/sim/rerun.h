@@ -1,7 +1,7 @@
 /* Goes through a replay, and runs its commands again if it is of this build's rules revision. */
 #pragma once
 
-#include "proto/snapshot.h"
+#include "proto/snapshot/snapshot.h"
 #include "tools/sim/names.h"
 
 typedef struct Rerun {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/check.h"
-#include "replays/replay_file.h"
+#include "proto/io/replay_file.h"
 #include "server/core/recorder.h"
 #include "tools/sim/checker.h"
 #include "tools/sim/commands.h"

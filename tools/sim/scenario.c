@@ -7,9 +7,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "config/file.h"
 #include "config/ini.h"
 #include "config/value.h"
+#include "os/file.h"
 #include "tools/sim/scenario_keys.h"
 
 enum {

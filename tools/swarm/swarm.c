@@ -7,8 +7,8 @@
 
 #include "base/memory.h"
 #include "client/core/client.h"
-#include "net/clock.h"
-#include "net/dial.h"
+#include "client/link/dial.h"
+#include "os/clock.h"
 
 /* Each client runs 60 times a second. They take turns in groups, as real ones are out of step. */
 enum { GROUPS = 4, TURNS_PER_SECOND = GROUPS * TICKS_PER_SECOND, JOINING_MAX = 64 };
@@ -129,7 +129,7 @@ static void follow_state(Swarm *swarm, Member *member) {
 }
 
 static void run_member(Swarm *swarm, Member *member) {
-    member->now = net_clock_now();
+    member->now = clock_now();
     dial_service(member->dial);
     if (member->ended) {
         return;
@@ -148,7 +148,7 @@ static void take_turn(Swarm *swarm) {
         run_member(swarm, &swarm->members[i]);
     }
     Microseconds period = SECONDS(1) / TURNS_PER_SECOND;
-    Microseconds now = net_clock_now();
+    Microseconds now = clock_now();
     swarm->next_turn_at =
         now > swarm->next_turn_at + GROUPS * period ? now : swarm->next_turn_at + period;
     if (swarm->next_turn_at > now) {
@@ -157,7 +157,7 @@ static void take_turn(Swarm *swarm) {
 }
 
 static double seconds_since(Microseconds then) {
-    return (double)(net_clock_now() - then) / 1e6;
+    return (double)(clock_now() - then) / 1e6;
 }
 
 /* A server that lets nobody in is not tried by every client. */
@@ -195,8 +195,8 @@ static void leave(Swarm *swarm) {
             client_leave(member->client);
         }
     }
-    Microseconds deadline = net_clock_now() + LEAVING_MAX;
-    while (!have_all_left(swarm) && net_clock_now() < deadline) {
+    Microseconds deadline = clock_now() + LEAVING_MAX;
+    while (!have_all_left(swarm) && clock_now() < deadline) {
         take_turn(swarm);
     }
 }
@@ -206,7 +206,7 @@ void swarm_run(const SwarmDef *def, SwarmReport *report) {
     Swarm swarm = {.def = def,
                    .report = report,
                    .members = memory_new(def->clients, sizeof(Member)),
-                   .began_at = net_clock_now()};
+                   .began_at = clock_now()};
     while (!is_over(&swarm)) {
         start_due_members(&swarm);
         take_turn(&swarm);

@@ -3,7 +3,7 @@
 
 #include <signal.h>
 
-#include "net/address.h"
+#include "proto/io/address.h"
 
 enum { SWARM_CLIENTS_MAX = 4000, SWARM_CAUSES_MAX = 8 };
 

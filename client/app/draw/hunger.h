@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/core/point.h"
-#include "sim/worth.h"
+#include "sim/species.h"
 
 /* Values of hunger_reserve. */
 #define RESERVE_LOW 1.0F

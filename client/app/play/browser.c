@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "proto/words.h"
+#include "proto/control/words.h"
 
 #define ASK_INTERVAL SECONDS(2)
 

@@ -4,7 +4,7 @@
 
 #include "client/app/play/lookup.h"
 #include "client/app/store/servers.h"
-#include "net/query.h"
+#include "client/link/query.h"
 
 enum { BROWSER_SERVERS_MAX = KNOWN_SERVERS_MAX + 60 };
 

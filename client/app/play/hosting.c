@@ -7,7 +7,7 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "client/app/play/child.h"
-#include "proto/words.h"
+#include "proto/control/words.h"
 
 enum { WORDS_MAX = 16, WORD_SIZE = PATH_SIZE + 64, REPLAY_MEGABYTES = 256 };
 

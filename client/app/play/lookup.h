@@ -1,7 +1,7 @@
 /* Looks a host up on a thread of its own, so that the window never waits for DNS. */
 #pragma once
 
-#include "net/address.h"
+#include "proto/io/address.h"
 
 typedef struct Lookup Lookup;
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "proto/words.h"
+#include "proto/control/words.h"
 
 Match *match_create_solo(const SoloDef *def, Run run, Error *error) {
     Solo *solo = solo_create(def, error);

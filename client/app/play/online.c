@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "net/dial.h"
+#include "client/link/dial.h"
 
 enum { GOODBYE_MS = 250 };
 

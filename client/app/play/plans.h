@@ -1,7 +1,7 @@
 /* What a player can ask to play. */
 #pragma once
 
-#include "net/address.h"
+#include "proto/io/address.h"
 #include "sim/rules.h"
 
 enum { SOLO_BOTS_MAX = 15 };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/core/client.h"
-#include "replays/replay_folder.h"
+#include "proto/io/replay_folder.h"
 
 typedef struct Solo Solo;
 

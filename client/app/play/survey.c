@@ -1,6 +1,6 @@
 #include "client/app/play/survey.h"
 
-#include "proto/words.h"
+#include "proto/control/words.h"
 
 void survey_start(Survey *survey, const Invite *invite, ClientDef player) {
     survey_stop(survey);

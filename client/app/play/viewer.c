@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "replays/replay_file.h"
+#include "proto/io/replay_file.h"
 
 struct Viewer {
     ReplayFile file;

@@ -2,7 +2,7 @@
 #include "client/app/draw/portraits.h"
 #include "client/app/screens/page.h"
 #include "client/app/ui/list.h"
-#include "proto/words.h"
+#include "proto/control/words.h"
 
 enum { LISTED_MAX = 128 };
 

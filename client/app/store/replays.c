@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
-#include "replays/replay_file.h"
+#include "proto/io/replay_file.h"
 
 const StoredFile FOLDER_OF_REPLAYS = {FOLDER_DATA, "replays"};
 const StoredFile FOLDER_OF_HOST = {FOLDER_DATA, "host"};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/app/store/store.h"
-#include "net/address.h"
+#include "proto/io/address.h"
 
 enum { KNOWN_SERVERS_MAX = 40, RECENT_SERVERS_MAX = 10 };
 

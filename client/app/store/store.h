@@ -2,9 +2,9 @@
 #pragma once
 
 #include "client/app/notices.h"
-#include "config/file.h"
 #include "config/ini.h"
 #include "config/options.h"
+#include "os/file.h"
 
 typedef enum Folder { FOLDER_CONFIG, FOLDER_DATA, FOLDER_COUNT } Folder;
 

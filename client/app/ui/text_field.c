@@ -5,7 +5,7 @@
 #include "base/check.h"
 #include "base/text.h"
 #include "client/app/ui/widgets.h"
-#include "proto/words.h"
+#include "proto/control/words.h"
 
 static const char BULLET[] = "\u2022";
 

@@ -1,0 +1,2 @@
+ratsnake_part(client_link USES rs_proto_io)
+target_compile_definitions(rs_client_link PRIVATE _GNU_SOURCE)

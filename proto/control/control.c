@@ -1,0 +1,52 @@
+#include "proto/control/control.h"
+
+#include "proto/control/words.h"
+
+/* Sides of an arena beyond these would overflow the receiver's arithmetic. */
+enum { ARENA_SIDE_MIN = FIXED_ONE, ARENA_SIDE_MAX = 1 << 30 };
+
+size_t control_pack(const ProtobufCMessage *message, uint8_t *bytes, size_t capacity) {
+    if (protobuf_c_message_get_packed_size(message) > capacity) {
+        return 0;
+    }
+    return protobuf_c_message_pack(message, bytes);
+}
+
+Rs__Player control_from_player(const PlayerInfo *info) {
+    Rs__Player player = RS__PLAYER__INIT;
+    player.id = info->id;
+    player.name = (char *)info->name;
+    player.skin = info->skin;
+    player.is_bot = info->is_bot;
+    return player;
+}
+
+PlayerInfo control_to_player(const Rs__Player *player) {
+    PlayerInfo info = {0};
+    if (player != NULL) {
+        info.id = player->id;
+        info.skin = (uint8_t)(player->skin % SKIN_COUNT);
+        info.is_bot = player->is_bot != 0;
+        words_clean_name(info.name, player->name);
+    }
+    return info;
+}
+
+static bool is_arena_side(uint32_t side) {
+    return side >= ARENA_SIDE_MIN && side <= ARENA_SIDE_MAX;
+}
+
+bool control_to_rules(const Rs__RoundStart *start, Rules *rules, Arena *arena) {
+    *rules = rules_default();
+    for (size_t i = 0; i < start->n_rules; i++) {
+        const RuleInfo *rule = rule_find(start->rules[i]->name);
+        if (rule != NULL) {
+            rule_set(rules, rule, start->rules[i]->value);
+        }
+    }
+    *arena =
+        (Arena){(Fixed)start->arena_width, (Fixed)start->arena_height, start->arena_wraps != 0};
+    Error ignored;
+    return is_arena_side(start->arena_width) && is_arena_side(start->arena_height) &&
+           rules_check(rules, &ignored);
+}

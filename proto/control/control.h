@@ -1,0 +1,19 @@
+/* Packing control messages, and turning their parts into the game's own types and back. */
+#pragma once
+
+#include "proto/control/control.pb-c.h"
+#include "proto/wire.h"
+#include "sim/rules.h"
+
+/* Returns the size, or 0 if the message does not fit. */
+size_t control_pack(const ProtobufCMessage *message, uint8_t *bytes, size_t capacity);
+
+/* The result points into `info`. */
+Rs__Player control_from_player(const PlayerInfo *info);
+
+/* Cleans the name and bounds the skin, since the sender may be anybody. */
+PlayerInfo control_to_player(const Rs__Player *player);
+
+/* Rules that this build does not know, or whose values it cannot hold, keep their defaults.
+   False if the result is no usable set of rules. */
+bool control_to_rules(const Rs__RoundStart *start, Rules *rules, Arena *arena);

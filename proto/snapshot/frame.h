@@ -1,0 +1,56 @@
+/* A snapshot that owns its lists: what both ends keep as a baseline. Private to the codec. */
+#pragma once
+
+#include "proto/snapshot/bits.h"
+#include "proto/snapshot/snapshot.h"
+
+/* In their order on the wire. */
+typedef enum ListId { LIST_SNAKES, LIST_CREATURES, LIST_PROPS, LIST_COUNT } ListId;
+
+enum { LIST_LENGTH_MAX = 1 << 17, BASELINE_AGE_MAX = 127 };
+
+typedef struct EntityList {
+    void *items;
+    uint32_t count, capacity;
+    uint32_t newcomers; /* at the end; only the encoder counts them */
+} EntityList;
+
+typedef struct Frame {
+    Snapshot snapshot;
+    EntityList lists[LIST_COUNT];
+} Frame;
+
+/* A key frame is a delta from this. */
+extern const Frame EMPTY_FRAME;
+
+void frame_free(Frame *frame);
+
+/* Points the snapshot's view at the lists. */
+void frame_publish(Frame *frame);
+
+/* What became of an entity of the baseline. */
+typedef enum Fate { FATE_SAME, FATE_UPDATED, FATE_GONE, FATE_WAITING } Fate;
+
+static inline Fate code_fate(BitStream *stream, Fate fate) {
+    if (stream_flag(stream, fate == FATE_SAME)) {
+        return FATE_SAME;
+    }
+    if (stream_flag(stream, fate == FATE_UPDATED)) {
+        return FATE_UPDATED;
+    }
+    return stream_flag(stream, fate == FATE_GONE) ? FATE_GONE : FATE_WAITING;
+}
+
+/* What comes first: which tick this is, and which baseline it builds on. */
+typedef struct Preamble {
+    bool key_frame;
+    Tick tick;             /* of a key frame */
+    uint32_t round;        /* of a key frame */
+    uint32_t baseline_low; /* otherwise: the low byte of the baseline's tick, */
+    uint32_t baseline_age; /* and the ticks since */
+} Preamble;
+
+void code_preamble(BitStream *stream, Preamble *preamble);
+
+/* What follows the lists: the round, the receiver's own state, and the skippable sections. */
+void code_status(BitStream *stream, Snapshot *snapshot, const Snapshot *baseline);

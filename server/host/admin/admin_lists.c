@@ -1,0 +1,162 @@
+/* The routes that only read. */
+#include <time.h>
+
+#include "config/value.h"
+#include "os/clock.h"
+#include "server/host/admin/admin.h"
+
+/* This runs on the loop that ticks, so an answer shows that the server is not stuck. */
+HttpReply admin_health(const AdminCall *call) {
+    const Host *host = call->host;
+    if (host->stop_at != 0) {
+        return admin_refuse(HTTP_UNAVAILABLE, "the server is stopping");
+    }
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "status", server_is_draining(host->server) ? "draining" : "ok");
+    json_add_number(json, "port", listener_address(host->listener).port);
+    return admin_reply(json);
+}
+
+HttpReply admin_status(const AdminCall *call) {
+    const Host *host = call->host;
+    ServerCounters counters = server_counters(host->server);
+    Microseconds uptime_seconds = (clock_now() - host->started_at) / SECONDS(1);
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "name", host->config->game.name);
+    json_add_text(json, "version", RATSNAKE_VERSION);
+    json_add_text(json, "invite", host->invite);
+    json_add_number(json, "uptime_seconds", (double)uptime_seconds);
+    json_add_number(json, "players", counters.players);
+    json_add_number(json, "spectators", counters.spectators);
+    json_add_number(json, "max_players", host->config->game.max_players);
+    json_add_number(json, "bots", counters.bots);
+    json_add_number(json, "rooms", counters.rooms);
+    json_add_number(json, "load_percent", host->pace.load_percent);
+    json_add_bool(json, "draining", server_is_draining(host->server));
+    return admin_reply(json);
+}
+
+static void add_room(void *list, const RoomStatus *room) {
+    cJSON *json = json_append_object(list);
+    json_add_text(json, "name", room->name);
+    json_add_text(json, "mode", mode_name((Mode)room->rules->mode));
+    json_add_text(json, "difficulty", difficulty_name((Difficulty)room->rules->difficulty));
+    json_add_number(json, "seats", rules_seats(room->rules));
+    json_add_number(json, "players", room->players);
+    json_add_number(json, "spectators", room->spectators);
+    json_add_number(json, "bots", room->bots);
+    json_add_bool(json, "quick_play", room->quick_play);
+    json_add_bool(json, "has_password", room->has_password);
+    json_add_number(json, "round", room->round_number);
+    json_add_bool(json, "round_over", room->round.phase == ROUND_OVER);
+    uint32_t elapsed_seconds = room->round.elapsed_ticks / TICKS_PER_SECOND;
+    json_add_number(json, "elapsed_seconds", elapsed_seconds);
+    json_add_number(json, "wave", room->round.wave);
+}
+
+HttpReply admin_rooms(const AdminCall *call) {
+    cJSON *list = cJSON_CreateArray();
+    server_each_room(call->host->server, add_room, list);
+    return admin_reply(list);
+}
+
+typedef struct PlayerList {
+    const Host *host;
+    bool with_bots;
+    cJSON *json;
+} PlayerList;
+
+static void add_fixed(cJSON *json, const char *key, Fixed value) {
+    char text[FIXED_TEXT_MAX];
+    cJSON_AddItemToObjectCS(json, key, cJSON_CreateRaw(fixed_format(value, text)));
+}
+
+static void add_player(void *context, const PlayerStatus *player) {
+    const PlayerList *list = context;
+    bool is_bot = player->info.is_bot;
+    if (is_bot && !list->with_bots) {
+        return;
+    }
+    char text[FINGERPRINT_TEXT_SIZE];
+    cJSON *json = json_append_object(list->json);
+    json_add_number(json, "id", player->info.id);
+    json_add_text(json, "name", player->info.name);
+    json_add_text(json, "room", player->room);
+    json_add_bool(json, "bot", is_bot);
+    json_add_bool(json, "connected", player->connected);
+    json_add_bool(json, "spectating", player->spectating);
+    json_add_text(json, "address", is_bot ? "" : net_ip_format(player->address, text));
+    json_add_text(json, "identity", is_bot ? "" : key_fingerprint(&player->identity, text));
+    json_add_number(json, "ping_ms",
+                    player->connected ? listener_ping_ms(list->host->listener, player->peer) : 0);
+    json_add_number(json, "seconds_here", player->seconds_here);
+    json_add_number(json, "score", player->score);
+    json_add_number(json, "length", player->length);
+    json_add_bool(json, "alive", player->alive);
+    add_fixed(json, "x", player->head.position.x);
+    add_fixed(json, "y", player->head.position.y);
+    add_fixed(json, "angle", angle_to_degrees(player->head.angle));
+}
+
+HttpReply admin_players(const AdminCall *call) {
+    const char *bots = http_parameter(call->request, "bots");
+    PlayerList list = {.host = call->host};
+    Error error;
+    if (bots != NULL && !value_parse_bool(bots, &list.with_bots, &error)) {
+        error_prefix(&error, "bots: ");
+        return admin_refuse(HTTP_BAD_REQUEST, error.text);
+    }
+    list.json = cJSON_CreateArray();
+    server_each_player(call->host->server, add_player, &list);
+    return admin_reply(list.json);
+}
+
+static void add_leaders(cJSON *list, Mode mode, const Leaderboard *board) {
+    for (uint32_t i = 0; i < board->count; i++) {
+        const LeaderboardEntry *entry = &board->entries[i];
+        char identity[FINGERPRINT_TEXT_SIZE];
+        cJSON *json = json_append_object(list);
+        json_add_text(json, "mode", mode_name(mode));
+        json_add_number(json, "rank", i + 1);
+        json_add_text(json, "name", entry->name);
+        json_add_text(json, "identity", key_fingerprint(&entry->identity, identity));
+        json_add_number(json, "best_score", entry->best_score);
+        json_add_number(json, "best_wave", entry->best_wave);
+        json_add_number(json, "rounds", entry->rounds);
+        json_add_number(json, "wins", entry->wins);
+    }
+}
+
+HttpReply admin_leaderboard(const AdminCall *call) {
+    const char *wanted = http_parameter(call->request, "mode");
+    Rules parsed = rules_default();
+    Error error;
+    if (wanted != NULL && !rules_parse(&parsed, "mode", wanted, &error)) {
+        return admin_refuse(HTTP_BAD_REQUEST, error.text);
+    }
+    cJSON *list = cJSON_CreateArray();
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        if (wanted == NULL || mode == (Mode)parsed.mode) {
+            Leaderboard board = store_leaderboard(call->host->data.store, mode);
+            add_leaders(list, mode, &board);
+        }
+    }
+    return admin_reply(list);
+}
+
+HttpReply admin_bans(const AdminCall *call) {
+    store_expire_bans(call->host->data.store, time(NULL));
+    const BanList *bans = store_bans(call->host->data.store);
+    cJSON *list = cJSON_CreateArray();
+    for (uint32_t i = 0; i < bans->count; i++) {
+        const Ban *ban = &bans->bans[i];
+        cJSON *json = json_append_object(list);
+        json_add_text(json, "name", ban->name);
+        json_add_text(json, "identity", ban_is_on_address(ban) ? "" : ban->target);
+        json_add_text(json, "address", ban_is_on_address(ban) ? ban->target : "");
+        json_add_text(json, "reason", ban->reason);
+        json_add_number(json, "created_at", (double)ban->created_at);
+        json_add_number(json, "expires_at", (double)ban->expires_at);
+    }
+    return admin_reply(list);
+}

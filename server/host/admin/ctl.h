@@ -1,0 +1,17 @@
+/* `ratsnake-server ctl` and `--healthcheck`: clients of a running server's admin routes. */
+#pragma once
+
+#include "config/flags.h"
+#include "server/host/settings/config.h"
+
+typedef struct CtlOptions {
+    const char *room, *reason;
+    uint32_t seconds;
+    bool with_address, json;
+} CtlOptions;
+
+extern const char CTL_HELP[];
+
+/* Both return the exit status. `words` starts with the command's name. */
+int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options);
+int ctl_check_health(const HostConfig *config);

@@ -1,0 +1,257 @@
+/* A timer on the host's loop decides what to say, so a stuck loop stops the health pings. The calls
+   themselves go one at a time through libuv's worker threads, so a slow sidecar delays no tick. */
+#include "server/host/fleet/agones.h"
+
+#include <arpa/inet.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "config/value.h"
+#include "os/clock.h"
+#include "server/host/host.h"
+#include "server/host/http/http_client.h"
+#include "server/host/http/json.h"
+#include "server/host/log.h"
+
+#define PORT_VARIABLE "AGONES_SDK_HTTP_PORT"
+
+/* Agones wants a ping every 5 s. A refused call is repeated at the same pace. */
+#define REPEAT_INTERVAL SECONDS(2)
+
+/* A stop waits for the call in flight and then makes one more, all within two seconds. */
+enum { TIMER_MS = 250, CALL_TIMEOUT_MS = 500, BODY_SIZE = 96, STATUS_OK = 200 };
+
+/* In the order in which they are made, so that a server is described before it is offered. */
+typedef enum Errand {
+    HEALTH,
+    FINGERPRINT,
+    COUNTER,
+    READY,
+    ALLOCATE,
+    ASK_STATE,
+    SHUTDOWN,
+    ERRAND_COUNT
+} Errand;
+
+static const struct {
+    const char *method, *path;
+} ROUTES[ERRAND_COUNT] = {
+    [HEALTH] = {"POST", "/health"},
+    [FINGERPRINT] = {"PUT", "/metadata/annotation"},
+    [COUNTER] = {"PATCH", "/v1beta1/counters/players"},
+    [READY] = {"POST", "/ready"},
+    [ALLOCATE] = {"POST", "/allocate"},
+    [ASK_STATE] = {"GET", "/gameserver"},
+    [SHUTDOWN] = {"POST", "/shutdown"},
+};
+
+typedef enum FleetState {
+    STARTING,
+    OFFERED,
+    CLAIMED, /* an allocator has promised it to somebody who has not arrived */
+    IN_USE,
+} FleetState;
+
+typedef struct Headcount {
+    uint32_t people, capacity;
+} Headcount;
+
+/* While it is in flight, only the worker touches it. */
+typedef struct Call {
+    NetAddress sidecar;
+    Errand errand;
+    Headcount headcount;
+    char body[BODY_SIZE];
+    char *reply; /* NULL if there was no answer */
+    unsigned status;
+    Error error;
+} Call;
+
+struct Agones {
+    Host *host;
+    uv_timer_t timer;
+    uv_work_t work;
+    Call call;
+    bool in_flight, silent;
+
+    FleetState state;
+    Microseconds claimed_at;
+    Headcount told;
+    bool told_fingerprint;
+    Microseconds not_before[ERRAND_COUNT];
+    bool refused[ERRAND_COUNT];
+};
+
+/* A draining server shows no free places, so that allocators pass it over. */
+static Headcount count_heads(const Host *host) {
+    ServerCounters counters = server_counters(host->server);
+    uint32_t people = counters.players + counters.spectators;
+    uint32_t limit = server_is_draining(host->server) ? 0 : host->config->game.max_players;
+    return (Headcount){people, max_u32(people, limit)};
+}
+
+/* Agones never scales an allocated server down, so one that nobody uses is offered again. */
+static bool should_offer(const Agones *agones, Headcount now) {
+    Microseconds patience = SECONDS(agones->host->config->claim_seconds);
+    bool forsaken = agones->state == CLAIMED && clock_now() > agones->claimed_at + patience;
+    bool deserted = now.people == 0 && (agones->state == IN_USE || forsaken);
+    return agones->state == STARTING || (deserted && !server_is_draining(agones->host->server));
+}
+
+static bool is_needed(const Agones *agones, Errand errand, Headcount now) {
+    switch (errand) {
+    case HEALTH:
+        return true;
+    case FINGERPRINT:
+        return !agones->told_fingerprint;
+    case COUNTER:
+        return now.people != agones->told.people || now.capacity != agones->told.capacity;
+    case READY:
+        return should_offer(agones, now);
+    case ALLOCATE:
+        return now.people > 0 && (agones->state == OFFERED || agones->state == CLAIMED);
+    case ASK_STATE:
+        return agones->state != STARTING;
+    default:
+        return false;
+    }
+}
+
+static void prepare(Agones *agones, Errand errand, Headcount headcount) {
+    Call *call = &agones->call;
+    *call = (Call){call->sidecar, errand, headcount, .body = "{}"};
+    if (errand == COUNTER) {
+        snprintf(call->body, BODY_SIZE, "{\"count\":\"%u\",\"capacity\":\"%u\"}", headcount.people,
+                 headcount.capacity);
+    } else if (errand == FINGERPRINT) {
+        char text[FINGERPRINT_TEXT_SIZE];
+        snprintf(call->body, BODY_SIZE, "{\"key\":\"fingerprint\",\"value\":\"%s\"}",
+                 key_fingerprint(&agones->host->data.identity.public_key, text));
+    }
+}
+
+static void perform(Call *call) {
+    HttpCall request = {.server = call->sidecar,
+                        .method = ROUTES[call->errand].method,
+                        .path = ROUTES[call->errand].path,
+                        .json = call->errand == ASK_STATE ? NULL : call->body,
+                        .timeout_ms = CALL_TIMEOUT_MS};
+    call->reply = http_call(&request, &call->status, &call->error);
+}
+
+/* Allocators change the state too, and a change of theirs may have overtaken one of ours. */
+static void take_state(Agones *agones, const char *reply) {
+    cJSON *json = cJSON_Parse(reply);
+    const char *state = json_get_text(cJSON_GetObjectItemCaseSensitive(json, "status"), "state");
+    if (state != NULL && strcmp(state, "Ready") == 0) {
+        agones->state = OFFERED;
+    } else if (state != NULL && strcmp(state, "Allocated") == 0 && agones->state == OFFERED) {
+        agones->state = CLAIMED;
+        agones->claimed_at = clock_now();
+    }
+    cJSON_Delete(json);
+}
+
+static void take_success(Agones *agones, const Call *call) {
+    if (call->errand == FINGERPRINT) {
+        agones->told_fingerprint = true;
+    } else if (call->errand == COUNTER) {
+        agones->told = call->headcount;
+    } else if (call->errand == ASK_STATE) {
+        take_state(agones, call->reply);
+    } else if (call->errand == READY || call->errand == ALLOCATE) {
+        agones->state = call->errand == READY ? OFFERED : IN_USE;
+        agones->not_before[ASK_STATE] = clock_now() + REPEAT_INTERVAL;
+        LOG(LOG_INFO, "told Agones",
+            {"state", .text = call->errand == READY ? "Ready" : "Allocated"});
+    }
+}
+
+static void take_answer(Agones *agones, const Call *call) {
+    Errand errand = call->errand;
+    bool refused = call->status != STATUS_OK;
+    if (refused && !agones->refused[errand]) {
+        LOG(LOG_WARNING, "the Agones sidecar refused a call", {"path", .text = ROUTES[errand].path},
+            {"status", .number = call->status}, {"reply", .text = call->reply});
+    }
+    agones->refused[errand] = refused;
+    if (refused || errand == HEALTH || errand == ASK_STATE) {
+        agones->not_before[errand] = clock_now() + REPEAT_INTERVAL;
+    }
+    if (!refused) {
+        take_success(agones, call);
+    }
+}
+
+static void on_worker(uv_work_t *work) {
+    perform(&((Agones *)work->data)->call);
+}
+
+static void start_next_call(uv_timer_t *timer);
+
+static void on_call_done(uv_work_t *work, int status) {
+    (void)status;
+    Agones *agones = work->data;
+    Call *call = &agones->call;
+    if (call->reply == NULL && !agones->silent) {
+        LOG(LOG_WARNING, "waiting for the Agones sidecar", {"error", .text = call->error.text});
+    }
+    agones->in_flight = false;
+    agones->silent = call->reply == NULL;
+    if (!agones->silent) {
+        take_answer(agones, call);
+        free(call->reply);
+        start_next_call(&agones->timer);
+    }
+}
+
+static void start_next_call(uv_timer_t *timer) {
+    Agones *agones = timer->data;
+    Host *host = agones->host;
+    if (agones->in_flight || host->stop_at != 0) {
+        return;
+    }
+    Headcount headcount = count_heads(host);
+    for (Errand errand = 0; errand < ERRAND_COUNT && !agones->in_flight; errand++) {
+        if (clock_now() >= agones->not_before[errand] && is_needed(agones, errand, headcount)) {
+            prepare(agones, errand, headcount);
+            agones->in_flight = true;
+            CHECK(uv_queue_work(&host->loop, &agones->work, on_worker, on_call_done) == 0);
+        }
+    }
+}
+
+bool agones_start(Host *host, Agones **started, Error *error) {
+    const char *text = getenv(PORT_VARIABLE);
+    if (text == NULL || text[0] == '\0') {
+        return true;
+    }
+    uint64_t port;
+    if (!value_parse_whole(text, 1, UINT16_MAX, &port, error)) {
+        return error_prefix(error, PORT_VARIABLE ": ");
+    }
+    Agones *agones = *started = memory_new(1, sizeof *agones);
+    agones->host = host;
+    agones->call.sidecar = (NetAddress){htonl(INADDR_LOOPBACK), (uint16_t)port};
+    agones->timer.data = agones->work.data = agones;
+    CHECK(uv_timer_init(&host->loop, &agones->timer) == 0);
+    CHECK(uv_timer_start(&agones->timer, start_next_call, 0, TIMER_MS) == 0);
+    return true;
+}
+
+void agones_finish(Agones *agones) {
+    if (agones == NULL) {
+        return;
+    }
+    prepare(agones, SHUTDOWN, (Headcount){0});
+    perform(&agones->call);
+    if (agones->call.reply != NULL && agones->call.status == STATUS_OK) {
+        LOG(LOG_INFO, "told Agones", {"state", .text = "Shutdown"});
+    } else {
+        log_write(LOG_WARNING, "the Agones sidecar did not confirm the shutdown", NULL, 0);
+    }
+    free(agones->call.reply);
+    free(agones);
+}

@@ -1,0 +1,83 @@
+/* The server's settings, from defaults, then a file, then the environment, then flags. */
+#pragma once
+
+#include <stdio.h>
+
+#include "config/options.h"
+#include "os/file.h"
+#include "proto/io/address.h"
+#include "server/core/settings.h"
+
+enum {
+    DAY_SECONDS = 86400,
+    DEFAULT_ADMIN_PORT = 7288,
+    TOKEN_SIZE = 256,
+    RULES_MAX = sizeof(Rules) / sizeof(int32_t)
+};
+
+enum { STRAY_VARIABLES_SIZE = 256 };
+#define STRAY_VARIABLES_TEXT "ignoring variables that are not RATSNAKE_SECTION_KEY"
+
+typedef struct HostConfig {
+    ServerSettings game;
+    char bind[HOST_NAME_SIZE];
+    uint32_t port;
+    char public_address[INVITE_TEXT_SIZE];
+    char password_file[PATH_SIZE];
+    char data_dir[PATH_SIZE];
+    uint32_t record_megabytes;
+    uint32_t result_days;
+    uint32_t claim_seconds;
+    bool query;
+
+    bool admin_enabled;
+    char admin_bind[HOST_NAME_SIZE];
+    uint32_t admin_port;
+    char admin_token[TOKEN_SIZE];
+    char admin_token_file[PATH_SIZE];
+
+    uint32_t log_format; /* a LogFormat */
+    uint32_t log_level;  /* a LogLevel */
+
+    /* What the operator chose has to work. What is only a default may give way. */
+    bool port_chosen, admin_port_chosen, data_dir_chosen;
+    bool room_sets_rule[NAMED_ROOMS_MAX][RULES_MAX];
+
+    /* Such as RATSNAKE_PASSWORD: perhaps meant as settings, and perhaps another program's. */
+    char stray_variables[STRAY_VARIABLES_SIZE];
+} HostConfig;
+
+typedef struct ConfigOverride {
+    const char *flag; /* for errors, such as "--set" */
+    const char *key;  /* of [server], such as "port"; NULL if `value` is SECTION.KEY=VALUE */
+    const char *value;
+} ConfigOverride;
+
+typedef struct ConfigSources {
+    const char *path; /* if NULL, RATSNAKE_CONFIG may name the file */
+    const char *text; /* if not NULL, this stands for the file's contents */
+    size_t text_size;
+    char *const *environment; /* NAME=VALUE, ending with NULL; may be NULL */
+    const ConfigOverride *overrides;
+    size_t override_count;
+    bool skip_secret_files; /* for callers that must not open what the text names */
+} ConfigSources;
+
+/* For the caller to free(). NULL on an error, which says where the bad value came from. */
+HostConfig *config_load(const ConfigSources *sources, Error *error);
+
+/* Every key but those of [rules] and [room.NAME]. */
+OptionTable config_options(void);
+
+/* The effective values, with secrets masked. */
+void config_print(const HostConfig *config, FILE *file);
+
+/* A file that explains every key and leaves each at its default. */
+void config_print_example(FILE *file);
+
+/* Puts back into `fresh` what only a restart can change, and tells `kept` of each. */
+void config_keep_fixed(HostConfig *fresh, const HostConfig *running,
+                       void (*kept)(const Option *option));
+
+NetAddress config_game_address(const HostConfig *config);
+NetAddress config_admin_address(const HostConfig *config);

@@ -1,0 +1,72 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "config/ini.h"
+#include "server/host/settings/config.h"
+
+static void print_rule(const RuleInfo *rule, const Rules *rules, FILE *file) {
+    char text[RULE_TEXT_MAX];
+    ini_write_key(file, rule->name, rule_format(rule, rule_get(rules, rule), text));
+}
+
+static void print_rules(const Rules *rules, FILE *file) {
+    for (size_t i = 0; i < rule_count(); i++) {
+        print_rule(rule_at(i), rules, file);
+    }
+}
+
+void config_print(const HostConfig *config, FILE *file) {
+    options_write(config_options(), config, true, file);
+    fputs("\n[rules]\n", file);
+    print_rules(&config->game.rules, file);
+    for (uint32_t i = 0; i < config->game.room_count; i++) {
+        const RoomSettings *room = &config->game.rooms[i];
+        fprintf(file, "\n[room.%s]\n", room->name);
+        ini_write_key(file, "password", room->password[0] != '\0' ? OPTION_MASK : "");
+        print_rules(&room->rules, file);
+    }
+}
+
+static void explain_options(const HostConfig *defaults, FILE *file) {
+    OptionTable table = config_options();
+    for (size_t i = 0; i < table.count; i++) {
+        const Option *option = &table.options[i];
+        if (i == 0 || strcmp(option->section, table.options[i - 1].section) != 0) {
+            fprintf(file, "\n[%s]\n", option->section);
+        }
+        char text[OPTION_TEXT_SIZE];
+        fprintf(file, "# %s\n;", option->help);
+        ini_write_key(file, option->key, option_format(option, defaults, text));
+    }
+}
+
+static void explain_rule(const RuleInfo *rule, const Rules *defaults, FILE *file) {
+    char text[RULE_TEXT_MAX];
+    fprintf(file, "# %s (%s", rule->help, rule_format(rule, rule->min, text));
+    if (rule->type == RULE_CHOICE) {
+        for (int32_t choice = rule->min + 1; choice <= rule->max; choice++) {
+            fprintf(file, ", %s", rule_format(rule, choice, text));
+        }
+    } else {
+        fprintf(file, " to %s", rule_format(rule, rule->max, text));
+    }
+    fputs(")\n;", file);
+    print_rule(rule, defaults, file);
+}
+
+void config_print_example(FILE *file) {
+    Error error;
+    HostConfig *defaults = config_load(&(ConfigSources){0}, &error);
+    CHECK(defaults != NULL);
+    fputs("# Settings for ratsnake-server, each at its default. Remove the ; to change one.\n",
+          file);
+    explain_options(defaults, file);
+    fputs("\n# A named room takes any key of [rules], and password or password_file.\n"
+          ";[room.den]\n;mode = survival\n;password = open sesame\n\n[rules]\n",
+          file);
+    for (size_t i = 0; i < rule_count(); i++) {
+        explain_rule(rule_at(i), &defaults->game.rules, file);
+    }
+    free(defaults);
+}

@@ -1,0 +1,108 @@
+#include <string.h>
+
+#include "base/check.h"
+#include "server/host/log.h"
+#include "server/host/settings/config.h"
+
+#define FIELD(field) OPTION_FIELD(HostConfig, field)
+
+/* A row with no initial value keeps the server core's default. */
+static const Option OPTIONS[] = {
+    {"server", "name", OPTION_TEXT, FIELD(game.name), .help = "The name that players see"},
+    {"server", "bind", OPTION_TEXT, FIELD(bind), "0.0.0.0",
+     .help = "The IPv4 address to listen on"},
+    {"server", "port", OPTION_WHOLE, FIELD(port), "7287", .max = UINT16_MAX,
+     .help = "The UDP port; 0 picks a free one"},
+    {"server", "public_address", OPTION_TEXT, FIELD(public_address),
+     .help = "HOST or HOST:PORT for the invite, if players reach the server under another"},
+    {"server", "max_players", OPTION_WHOLE, FIELD(game.max_players), .min = 1,
+     .max = SERVER_PLAYERS_MAX, .help = "The most people at once, spectators included"},
+    {"server", "max_per_address", OPTION_WHOLE, FIELD(game.max_per_address),
+     .max = SERVER_PLAYERS_MAX,
+     .help = "The most people from one address; 0 lifts every per-address limit"},
+    {"server", "password", OPTION_TEXT, FIELD(game.password), .secret = true,
+     .help = "Needed to join, if it is set"},
+    {"server", "password_file", OPTION_TEXT, FIELD(password_file),
+     .help = "A file that holds the password"},
+    {"server", "data_dir", OPTION_TEXT, FIELD(data_dir),
+     .help = "Where the key, the database and replays are kept"},
+    {"server", "record", OPTION_BOOL, FIELD(game.record),
+     .help = "Write each round to replays/ in the data directory"},
+    {"server", "record_megabytes", OPTION_WHOLE, FIELD(record_megabytes), "1024", .min = 1,
+     .max = 1 << 24, .help = "Past this much, the oldest replays are deleted"},
+    {"server", "result_days", OPTION_WHOLE, FIELD(result_days), "90", .max = 36500,
+     .help = "Older rounds are deleted, but not from the leaderboard; 0 for never"},
+    {"server", "chat", OPTION_BOOL, FIELD(game.chat), .help = "Let players chat"},
+    {"server", "query", OPTION_BOOL, FIELD(query), "on",
+     .help = "Answer A2S status queries and LAN searches"},
+    {"server", "idle_seconds", OPTION_WHOLE, FIELD(game.idle_seconds), .max = DAY_SECONDS,
+     .help = "A player who does not steer for this long spectates; 0 for never"},
+    {"server", "results_seconds", OPTION_WHOLE, FIELD(game.results_seconds), .max = 600,
+     .help = "The pause between rounds"},
+    {"server", "drain_seconds", OPTION_WHOLE, FIELD(game.drain_seconds), .max = DAY_SECONDS,
+     .help = "The longest that a drain waits for rounds to end"},
+    {"server", "claim_seconds", OPTION_WHOLE, FIELD(claim_seconds), "60", .min = 1,
+     .max = DAY_SECONDS,
+     .help =
+         "Under Agones, an allocated server that nobody joins is offered again after this long"},
+
+    {"admin", "enabled", OPTION_BOOL, FIELD(admin_enabled), "on",
+     .help = "Serve health, metrics and the admin routes over HTTP"},
+    {"admin", "bind", OPTION_TEXT, FIELD(admin_bind), "127.0.0.1",
+     .help = "The IPv4 address to serve them on"},
+    {"admin", "port", OPTION_WHOLE, FIELD(admin_port), "7288", .max = UINT16_MAX,
+     .help = "The TCP port; 0 picks a free one"},
+    {"admin", "token", OPTION_TEXT, FIELD(admin_token), .secret = true,
+     .help = "The bearer token; if empty, one is made in the data directory"},
+    {"admin", "token_file", OPTION_TEXT, FIELD(admin_token_file),
+     .help = "A file that holds the token"},
+
+    {"log", "format", OPTION_CHOICE, FIELD(log_format), "text", .choices = LOG_FORMAT_NAMES,
+     .help = "text, or json for one object a line"},
+    {"log", "level", OPTION_CHOICE, FIELD(log_level), "info", .choices = LOG_LEVEL_NAMES,
+     .help = "The least that is logged: info, warning or error"},
+};
+
+static const char *const FIXED_KEYS[][2] = {
+    {"server", "bind"},
+    {"server", "port"},
+    {"server", "public_address"},
+    {"server", "data_dir"},
+    {"server", "record_megabytes"},
+    {"admin", "enabled"},
+    {"admin", "bind"},
+    {"admin", "port"},
+};
+
+OptionTable config_options(void) {
+    return (OptionTable){OPTIONS, COUNT_OF(OPTIONS)};
+}
+
+void config_keep_fixed(HostConfig *fresh, const HostConfig *running,
+                       void (*kept)(const Option *option)) {
+    for (size_t i = 0; i < COUNT_OF(FIXED_KEYS); i++) {
+        const Option *option = options_find(config_options(), FIXED_KEYS[i][0], FIXED_KEYS[i][1]);
+        char old_text[OPTION_TEXT_SIZE];
+        char new_text[OPTION_TEXT_SIZE];
+        const char *old = option_format(option, running, old_text);
+        if (strcmp(old, option_format(option, fresh, new_text)) != 0) {
+            Error error;
+            CHECK(option_set(option, fresh, old, &error));
+            kept(option);
+        }
+    }
+}
+
+static NetAddress address_of(const char *checked_ip, uint32_t port) {
+    NetAddress address = {.port = (uint16_t)port};
+    CHECK(net_ip_parse(checked_ip, &address.ip));
+    return address;
+}
+
+NetAddress config_game_address(const HostConfig *config) {
+    return address_of(config->bind, config->port);
+}
+
+NetAddress config_admin_address(const HostConfig *config) {
+    return address_of(config->admin_bind, config->admin_port);
+}

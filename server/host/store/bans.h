@@ -1,0 +1,31 @@
+/* The bans in force, in memory, so that checking a player never waits for the disk. */
+#pragma once
+
+#include "proto/io/address.h"
+
+enum { BANS_MAX = 10000, BAN_REASON_SIZE = 200 };
+
+typedef struct Ban {
+    /* A key's fingerprint or an IPv4 address, as text. Only the address has dots. */
+    char target[FINGERPRINT_TEXT_SIZE];
+    char name[NAME_SIZE]; /* of the player who was banned, if one was */
+    char reason[BAN_REASON_SIZE];
+    int64_t created_at, expires_at; /* Unix time; 0 for never */
+} Ban;
+
+typedef struct BanList {
+    Ban *bans; /* sorted by target */
+    uint32_t count, capacity;
+} BanList;
+
+void ban_list_free(BanList *list);
+
+/* Replaces a ban on the same target. False if the list is full. */
+bool ban_list_put(BanList *list, const Ban *ban);
+bool ban_list_remove(BanList *list, const char *target);
+void ban_list_expire(BanList *list, int64_t now);
+
+/* NULL if neither is banned. */
+const Ban *ban_list_find(const BanList *list, const PublicKey *identity, uint32_t ip, int64_t now);
+
+bool ban_is_on_address(const Ban *ban);

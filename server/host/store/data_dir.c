@@ -1,0 +1,132 @@
+#include "server/host/store/data_dir.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "server/host/log.h"
+
+enum { TOKEN_BYTES = 24, NOTE_SIZE = 48 };
+
+static bool path_of(char path[PATH_SIZE], const HostConfig *config, const char *name,
+                    Error *error) {
+    if (config->data_dir[0] == '\0') {
+        return error_set(error, "there is no data directory: set server.data_dir or HOME");
+    }
+    return path_join(path, config->data_dir, name, error);
+}
+
+static bool open_on_disk(DataDir *data, const HostConfig *config, Error *error) {
+    char key_path[PATH_SIZE];
+    char database_path[PATH_SIZE];
+    if (!path_of(key_path, config, "server.key", error) ||
+        !path_of(database_path, config, "ratsnake.db", error) ||
+        !file_make_directories(config->data_dir, error)) {
+        return false;
+    }
+    if (access(config->data_dir, W_OK | X_OK) != 0) {
+        return error_set(error, "cannot write to %.300s: %s", config->data_dir, strerror(errno));
+    }
+    uint8_t secret[KEY_SIZE];
+    if (!file_load_or_create_secret(key_path, secret, sizeof secret, error)) {
+        return false;
+    }
+    data->identity = key_pair_from_secret(secret);
+    data->store = store_open(database_path, error);
+    return data->store != NULL;
+}
+
+bool data_dir_open(DataDir *data, const HostConfig *config, Error *error) {
+    data->usable = open_on_disk(data, config, error);
+    if (data->usable) {
+        return true;
+    }
+    error_prefix(error, "the data directory is not usable by uid %u: ", (unsigned)getuid());
+    if (config->data_dir_chosen) {
+        return false;
+    }
+    LOG(LOG_WARNING, "nothing will be kept, and the key lasts for this run only",
+        {"error", .text = error->text});
+    data->identity = key_pair_generate();
+    data->store = store_open(NULL, error);
+    return data->store != NULL;
+}
+
+bool data_dir_token(const HostConfig *config, bool create, char token[TOKEN_SIZE], Error *error) {
+    if (config->admin_token[0] != '\0') {
+        return text_copy(token, TOKEN_SIZE, config->admin_token);
+    }
+    char path[PATH_SIZE];
+    uint8_t secret[TOKEN_BYTES];
+    if (!path_of(path, config, "admin.token", error) ||
+        (create && !file_exists(path) &&
+         !file_load_or_create_secret(path, secret, sizeof secret, error))) {
+        return false;
+    }
+    return file_read_line(path, token, TOKEN_SIZE, error) &&
+           (token[0] != '\0' || error_set(error, "%.300s is empty", path));
+}
+
+static bool note_path(char path[PATH_SIZE], const HostConfig *config, uint32_t port) {
+    char name[NOTE_SIZE];
+    Error error;
+    snprintf(name, sizeof name, "running-%u.txt", port);
+    return path_of(path, config, name, &error);
+}
+
+/* A server whose port was picked for it is found under that port too. */
+static void write_under(const HostConfig *config, uint32_t port, AdminNote note) {
+    char path[PATH_SIZE];
+    char address[ADDRESS_TEXT_SIZE];
+    char line[NOTE_SIZE];
+    Error error;
+    snprintf(line, sizeof line, "%s %u\n", net_address_format(note.admin, address), note.game_port);
+    if (note_path(path, config, port) &&
+        !file_write(path, line, strlen(line), FILE_MODE_PUBLIC, &error)) {
+        LOG(LOG_WARNING, "ctl may need admin.port to find this server",
+            {"error", .text = error.text});
+    }
+}
+
+void admin_note_write(const HostConfig *config, AdminNote note) {
+    write_under(config, note.game_port, note);
+    if (config->port == 0) {
+        write_under(config, 0, note);
+    }
+}
+
+bool admin_note_read(const HostConfig *config, AdminNote *note) {
+    char path[PATH_SIZE];
+    char line[NOTE_SIZE];
+    Error error;
+    if (!note_path(path, config, config->port) ||
+        !file_read_line(path, line, sizeof line, &error)) {
+        return false;
+    }
+    char *space = strchr(line, ' ');
+    if (space == NULL) {
+        return false;
+    }
+    *space = '\0';
+    Invite admin;
+    if (!invite_parse(line, &admin, &error) || !net_ip_parse(admin.host, &note->admin.ip)) {
+        return false;
+    }
+    note->admin.port = admin.port;
+    note->game_port = (uint16_t)strtoul(space + 1, NULL, 10);
+    return true;
+}
+
+void admin_note_remove(const HostConfig *config, AdminNote note) {
+    char path[PATH_SIZE];
+    AdminNote latest;
+    if (config->port == 0 && admin_note_read(config, &latest) &&
+        latest.game_port == note.game_port && note_path(path, config, 0)) {
+        unlink(path);
+    }
+    if (note_path(path, config, note.game_port)) {
+        unlink(path);
+    }
+}

@@ -1,0 +1,28 @@
+/* What a server keeps in its data directory. Several servers may share one. */
+#pragma once
+
+#include "server/host/settings/config.h"
+#include "server/host/store/store.h"
+
+typedef struct DataDir {
+    bool usable; /* if not, the key is temporary and the store is in memory */
+    KeyPair identity;
+    Store *store;
+} DataDir;
+
+/* False if a directory that the operator chose cannot be used. A default one is done without. */
+bool data_dir_open(DataDir *data, const HostConfig *config, Error *error);
+
+/* The configured admin token, or else the directory's, which only a server may `create`. */
+bool data_dir_token(const HostConfig *config, bool create, char token[TOKEN_SIZE], Error *error);
+
+/* Where a running server's admin routes are, for `ctl` and `--healthcheck`. There is one note for
+   each configured game port, 0 included. */
+typedef struct AdminNote {
+    NetAddress admin;
+    uint16_t game_port;
+} AdminNote;
+
+void admin_note_write(const HostConfig *config, AdminNote note);
+bool admin_note_read(const HostConfig *config, AdminNote *note);
+void admin_note_remove(const HostConfig *config, AdminNote note);

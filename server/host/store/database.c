@@ -1,0 +1,302 @@
+#include "server/host/store/database.h"
+
+#include <sqlite3.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "base/text.h"
+
+enum {
+    APPLICATION_ID = 0x52534E4B, /* "RSNK" */
+    OPEN_WAIT_MS = 5000,
+    WRITE_WAIT_MS = 500, /* short, since a shutdown may be waiting */
+    RETRY_MS = 10,
+};
+
+/* A file's user_version is how many of these it has had. Append, and never edit one. */
+static const char *const MIGRATIONS[] = {
+    "CREATE TABLE rounds ("
+    " id INTEGER PRIMARY KEY AUTOINCREMENT, ended_at INTEGER NOT NULL, room TEXT NOT NULL,"
+    " mode TEXT NOT NULL, difficulty TEXT NOT NULL, ticks INTEGER NOT NULL, wave INTEGER NOT NULL);"
+    "CREATE TABLE results ("
+    " round_id INTEGER NOT NULL REFERENCES rounds ON DELETE CASCADE, identity BLOB,"
+    " name TEXT NOT NULL, rank INTEGER NOT NULL, score INTEGER NOT NULL,"
+    " best_length INTEGER NOT NULL, meals INTEGER NOT NULL, deaths INTEGER NOT NULL);"
+    "CREATE INDEX results_by_round ON results (round_id);"
+    "CREATE TABLE leaderboard ("
+    " mode TEXT NOT NULL, identity BLOB NOT NULL, name TEXT NOT NULL, best_score INTEGER NOT NULL,"
+    " best_wave INTEGER NOT NULL, rounds INTEGER NOT NULL, wins INTEGER NOT NULL,"
+    " PRIMARY KEY (mode, identity));"
+    "CREATE INDEX leaderboard_order ON leaderboard (mode, best_wave DESC, best_score DESC);"
+    "CREATE TABLE bans ("
+    " target TEXT PRIMARY KEY, name TEXT NOT NULL, reason TEXT NOT NULL,"
+    " created_at INTEGER NOT NULL, expires_at INTEGER NOT NULL);",
+};
+
+/* What fills a ? in a statement: text, else a key, else the number, else NULL. */
+typedef struct Value {
+    const char *text;
+    const PublicKey *key;
+    int64_t number;
+    bool is_null;
+} Value;
+
+typedef void (*TakeRow)(sqlite3_stmt *row, void *context);
+
+static bool fail(Database *database, Error *error) {
+    return error_set(error, "%s", sqlite3_errmsg(database));
+}
+
+static bool execute(Database *database, const char *sql, Error *error) {
+    return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK || fail(database, error);
+}
+
+static void bind(sqlite3_stmt *statement, int place, Value value) {
+    if (value.is_null) {
+        sqlite3_bind_null(statement, place);
+    } else if (value.text != NULL) {
+        sqlite3_bind_text(statement, place, value.text, -1, SQLITE_STATIC);
+    } else if (value.key != NULL) {
+        sqlite3_bind_blob(statement, place, value.key->bytes, KEY_SIZE, SQLITE_STATIC);
+    } else {
+        sqlite3_bind_int64(statement, place, value.number);
+    }
+}
+
+/* `values` has one for each ?. `take` may be NULL if the statement gives no rows. */
+static bool run(Database *database, const char *sql, const Value *values, TakeRow take,
+                void *context, Error *error) {
+    sqlite3_stmt *statement;
+    if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) != SQLITE_OK) {
+        return fail(database, error);
+    }
+    for (int i = 0; values != NULL && i < sqlite3_bind_parameter_count(statement); i++) {
+        bind(statement, i + 1, values[i]);
+    }
+    int result = sqlite3_step(statement);
+    for (; result == SQLITE_ROW && take != NULL; result = sqlite3_step(statement)) {
+        take(statement, context);
+    }
+    bool ok = result == SQLITE_DONE || fail(database, error);
+    sqlite3_finalize(statement);
+    return ok;
+}
+
+static bool end_transaction(Database *database, bool ok, Error *error) {
+    if (ok && execute(database, "COMMIT", error)) {
+        return true;
+    }
+    sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
+    return false;
+}
+
+static void take_number(sqlite3_stmt *row, void *number) {
+    *(int64_t *)number = sqlite3_column_int64(row, 0);
+}
+
+static bool migrate(Database *database, Error *error) {
+    int64_t version = 0;
+    if (!run(database, "PRAGMA user_version", NULL, take_number, &version, error)) {
+        return false;
+    }
+    if (version < 0 || version > (int64_t)COUNT_OF(MIGRATIONS)) {
+        return error_set(error, "a newer version of Ratsnake wrote it (schema %lld)",
+                         (long long)version);
+    }
+    for (size_t i = (size_t)version; i < COUNT_OF(MIGRATIONS); i++) {
+        char stamp[80];
+        snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %zu",
+                 APPLICATION_ID, i + 1);
+        if (!execute(database, MIGRATIONS[i], error) || !execute(database, stamp, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* SQLite's own waiting does not cover this switch, which two servers may attempt at once. */
+static bool use_write_ahead_log(Database *database, Error *error) {
+    for (int waited = 0; !execute(database, "PRAGMA journal_mode = WAL", error);
+         waited += RETRY_MS) {
+        if (sqlite3_errcode(database) != SQLITE_BUSY || waited >= OPEN_WAIT_MS) {
+            return false;
+        }
+        sqlite3_sleep(RETRY_MS);
+    }
+    return true;
+}
+
+static bool prepare(Database *database, Error *error) {
+    if (!use_write_ahead_log(database, error)) {
+        return false;
+    }
+    sqlite3_busy_timeout(database, OPEN_WAIT_MS);
+    bool ok = execute(database, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON", error) &&
+              execute(database, "BEGIN IMMEDIATE", error) &&
+              end_transaction(database, migrate(database, error), error);
+    sqlite3_busy_timeout(database, WRITE_WAIT_MS);
+    return ok;
+}
+
+Database *database_open(const char *path, Error *error) {
+    Database *database;
+    bool opened = sqlite3_open(path != NULL ? path : ":memory:", &database) == SQLITE_OK ||
+                  fail(database, error);
+    if (opened && prepare(database, error)) {
+        return database;
+    }
+    sqlite3_close(database);
+    return NULL;
+}
+
+void database_close(Database *database) {
+    sqlite3_close(database);
+}
+
+static bool save_result(Database *database, int64_t id, const PlayerResult *player, Error *error) {
+    const Value values[] = {{.number = id},
+                            {.key = &player->identity, .is_null = player->info.is_bot},
+                            {.text = player->info.name},
+                            {.number = player->rank},
+                            {.number = player->standing.score},
+                            {.number = fixed_round(player->standing.best_length)},
+                            {.number = player->standing.meals},
+                            {.number = player->standing.deaths}};
+    return run(database, "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values, NULL, NULL,
+               error);
+}
+
+static bool is_same_person(const PlayerResult *a, const PlayerResult *b) {
+    return memcmp(&a->identity, &b->identity, sizeof a->identity) == 0;
+}
+
+/* One identity may have held several seats, together or one after another. */
+static bool is_first_of_identity(const RoundRecord *round, const PlayerResult *player) {
+    const PlayerResult *first = round->players;
+    while (!is_same_person(first, player)) {
+        first++;
+    }
+    return first == player;
+}
+
+/* Being first is a win only with somebody else behind. */
+static bool has_won(const RoundRecord *round, const PlayerResult *player) {
+    for (uint32_t i = 0; player->rank == 1 && i < round->player_count; i++) {
+        if (round->players[i].rank != 1 && !is_same_person(&round->players[i], player)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool raise_standing(Database *database, const RoundRecord *round, const PlayerResult *player,
+                           Error *error) {
+    bool counts = is_first_of_identity(round, player);
+    const Value values[] = {{.text = mode_name(round->mode)},
+                            {.key = &player->identity},
+                            {.text = player->info.name},
+                            {.number = player->standing.score},
+                            {.number = player->waves},
+                            {.number = counts},
+                            {.number = counts && has_won(round, player)}};
+    return run(database,
+               "INSERT INTO leaderboard VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (mode, identity)"
+               " DO UPDATE SET name = excluded.name,"
+               " best_score = max(best_score, excluded.best_score),"
+               " best_wave = max(best_wave, excluded.best_wave),"
+               " rounds = rounds + excluded.rounds, wins = wins + excluded.wins",
+               values, NULL, NULL, error);
+}
+
+static bool insert_round(Database *database, const RoundRecord *round, int64_t *id, Error *error) {
+    const Value values[] = {
+        {.number = round->ended_at},      {.text = round->room},
+        {.text = mode_name(round->mode)}, {.text = difficulty_name(round->difficulty)},
+        {.number = round->ticks},         {.number = round->wave}};
+    bool ok = run(database, "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?)", values, NULL,
+                  NULL, error);
+    *id = sqlite3_last_insert_rowid(database);
+    for (uint32_t i = 0; ok && i < round->player_count; i++) {
+        const PlayerResult *player = &round->players[i];
+        ok = save_result(database, *id, player, error) &&
+             (player->info.is_bot || raise_standing(database, round, player, error));
+    }
+    return ok;
+}
+
+/* Only the oldest few rounds are looked at, so that no write takes long. */
+static bool prune(Database *database, const RoundRecord *round, Error *error) {
+    return run(database,
+               "DELETE FROM rounds WHERE id IN (SELECT id FROM rounds ORDER BY id LIMIT 16)"
+               " AND ended_at < ?",
+               &(Value){.number = round->keep_since}, NULL, NULL, error) &&
+           run(database, "DELETE FROM bans WHERE expires_at BETWEEN 1 AND ?",
+               &(Value){.number = round->ended_at}, NULL, NULL, error);
+}
+
+bool database_save_round(Database *database, const RoundRecord *round, int64_t *id, Error *error) {
+    if (!execute(database, "BEGIN IMMEDIATE", error)) {
+        return false;
+    }
+    bool ok = prune(database, round, error) && insert_round(database, round, id, error);
+    return end_transaction(database, ok, error);
+}
+
+bool database_save_ban(Database *database, const Ban *ban, Error *error) {
+    const Value values[] = {{.text = ban->target},
+                            {.text = ban->name},
+                            {.text = ban->reason},
+                            {.number = ban->created_at},
+                            {.number = ban->expires_at}};
+    return run(database, "REPLACE INTO bans VALUES (?, ?, ?, ?, ?)", values, NULL, NULL, error);
+}
+
+bool database_delete_ban(Database *database, const char *target, Error *error) {
+    const Value values[] = {{.text = target}};
+    return run(database, "DELETE FROM bans WHERE target = ?", values, NULL, NULL, error);
+}
+
+static void take_text(sqlite3_stmt *row, int column, char *text, size_t size) {
+    const char *stored = (const char *)sqlite3_column_text(row, column);
+    text_copy(text, size, stored != NULL ? stored : "");
+}
+
+static void take_ban(sqlite3_stmt *row, void *bans) {
+    Ban ban = {.created_at = sqlite3_column_int64(row, 3),
+               .expires_at = sqlite3_column_int64(row, 4)};
+    take_text(row, 0, ban.target, sizeof ban.target);
+    take_text(row, 1, ban.name, sizeof ban.name);
+    take_text(row, 2, ban.reason, sizeof ban.reason);
+    ban_list_put(bans, &ban);
+}
+
+bool database_load_bans(Database *database, int64_t now, BanList *bans, Error *error) {
+    const Value values[] = {{.number = now}};
+    return run(database,
+               "SELECT target, name, reason, created_at, expires_at FROM bans"
+               " WHERE expires_at = 0 OR expires_at > ? ORDER BY target",
+               values, take_ban, bans, error);
+}
+
+static void take_leader(sqlite3_stmt *row, void *context) {
+    Leaderboard *board = context;
+    LeaderboardEntry *entry = &board->entries[board->count++];
+    *entry = (LeaderboardEntry){.best_score = (uint32_t)sqlite3_column_int64(row, 2),
+                                .best_wave = (uint32_t)sqlite3_column_int64(row, 3),
+                                .rounds = (uint32_t)sqlite3_column_int64(row, 4),
+                                .wins = (uint32_t)sqlite3_column_int64(row, 5)};
+    if (sqlite3_column_bytes(row, 0) == KEY_SIZE) {
+        memcpy(entry->identity.bytes, sqlite3_column_blob(row, 0), KEY_SIZE);
+    }
+    take_text(row, 1, entry->name, sizeof entry->name);
+}
+
+bool database_load_leaderboard(Database *database, Mode mode, Leaderboard *board, Error *error) {
+    const Value values[] = {{.text = mode_name(mode)}, {.number = LEADERBOARD_MAX}};
+    board->count = 0;
+    return run(database,
+               "SELECT identity, name, best_score, best_wave, rounds, wins FROM leaderboard"
+               " WHERE mode = ? ORDER BY best_wave DESC, best_score DESC, rowid LIMIT ?",
+               values, take_leader, board, error);
+}

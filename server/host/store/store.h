@@ -1,0 +1,30 @@
+/* Results, leaderboards and bans. Reads come from memory, and a thread of its own writes, so no
+   call here waits for the disk. What cannot be written is kept and tried again. */
+#pragma once
+
+#include "server/host/store/database.h"
+
+typedef struct Store Store;
+
+typedef struct StoreCounters {
+    uint64_t writes, failures, dropped;
+    uint32_t waiting;
+} StoreCounters;
+
+/* This does wait. With a NULL path nothing outlasts the program, and nothing is logged as saved. */
+Store *store_open(const char *path, Error *error);
+
+/* Makes a last attempt at whatever is waiting. */
+void store_close(Store *store);
+
+/* Also deletes some of the rounds that ended before `keep_since`. Both times are Unix seconds. */
+void store_save_round(Store *store, const RoundResult *result, int64_t now, int64_t keep_since);
+Leaderboard store_leaderboard(Store *store, Mode mode);
+
+/* False if there are too many bans, or none on that target. */
+bool store_ban(Store *store, const Ban *ban);
+bool store_unban(Store *store, const char *target);
+const BanList *store_bans(const Store *store);
+void store_expire_bans(Store *store, int64_t now);
+
+StoreCounters store_counters(Store *store);

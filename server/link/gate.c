@@ -1,0 +1,47 @@
+#include "server/link/gate.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#include "base/check.h"
+
+#define COOKIE_PERIOD SECONDS(10)
+
+_Static_assert(GATE_KEY_SIZE == crypto_shorthash_KEYBYTES, "the key is SipHash's");
+
+void gate_init(Gate *gate) {
+    CHECK(sodium_init() >= 0);
+    *gate = (Gate){0};
+    crypto_shorthash_keygen(gate->key);
+}
+
+static uint32_t keyed_hash(const Gate *gate, NetAddress address, uint64_t period) {
+    const uint64_t words[] = {(uint64_t)address.ip << 16 | address.port, period};
+    uint64_t hash;
+    crypto_shorthash((uint8_t *)&hash, (const uint8_t *)words, sizeof words, gate->key);
+    return (uint32_t)hash;
+}
+
+uint32_t gate_cookie(const Gate *gate, NetAddress address, Microseconds now) {
+    return keyed_hash(gate, address, now / COOKIE_PERIOD);
+}
+
+bool gate_accepts(const Gate *gate, NetAddress address, uint32_t cookie, Microseconds now) {
+    return cookie == gate_cookie(gate, address, now) ||
+           cookie == gate_cookie(gate, address, now - COOKIE_PERIOD);
+}
+
+bool gate_allows(Gate *gate, GateRate rate, uint32_t ip, uint32_t limit, Microseconds now) {
+    if (gate->second != now / SECONDS(1)) {
+        gate->second = now / SECONDS(1);
+        memset(gate->counts, 0, sizeof gate->counts);
+    }
+    /* Addresses that share a bucket in one second are apart in the next. */
+    uint32_t bucket = keyed_hash(gate, (NetAddress){.ip = ip}, gate->second) % GATE_BUCKETS;
+    uint16_t *count = &gate->counts[rate][bucket];
+    if (*count >= limit || *count == UINT16_MAX) {
+        return false;
+    }
+    (*count)++;
+    return true;
+}

@@ -1,0 +1,188 @@
+#include "os/file.h"
+
+#include <errno.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { READ_STEP = 65536, SECRET_MAX = 64, LINE_FILE_MAX = 65536 };
+
+static bool fail(Error *error, const char *verb, const char *path) {
+    return error_set(error, "cannot %s %.300s: %s", verb, path, strerror(errno));
+}
+
+bool path_join(char path[PATH_SIZE], const char *directory, const char *name, Error *error) {
+    int length = snprintf(path, PATH_SIZE, "%s/%s", directory, name);
+    return length < PATH_SIZE || error_set(error, "the path %.100s... is too long", directory);
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+static bool is_known_to_exceed(FILE *file, size_t limit) {
+    struct stat status;
+    return fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) &&
+           (uint64_t)status.st_size > limit;
+}
+
+/* Reads in steps, since a pipe does not know its size. Stops once past the limit. */
+static char *read_past(FILE *file, size_t limit, size_t *size) {
+    char *bytes = NULL;
+    uint32_t capacity = 0;
+    size_t got;
+    *size = 0;
+    do {
+        bytes = memory_reserve(bytes, &capacity, (uint32_t)(*size + READ_STEP + 1), 1);
+        got = fread(bytes + *size, 1, READ_STEP, file);
+        *size += got;
+    } while (got == READ_STEP && *size <= limit);
+    bytes[*size] = '\0';
+    return bytes;
+}
+
+void *file_read(const char *path, size_t limit, size_t *size, Error *error) {
+    CHECK(limit <= INT32_MAX);
+    FILE *file = fopen(path, "rb");
+    if (file == NULL) {
+        fail(error, "read", path);
+        return NULL;
+    }
+    char *bytes = is_known_to_exceed(file, limit) ? NULL : read_past(file, limit, size);
+    bool ok = !ferror(file) || fail(error, "read", path);
+    if (ok && (bytes == NULL || *size > limit)) {
+        ok = error_set(error, "%.300s is larger than %zu bytes", path, limit);
+    }
+    fclose(file);
+    if (!ok) {
+        free(bytes);
+        return NULL;
+    }
+    return bytes;
+}
+
+static bool write_all(int descriptor, const uint8_t *bytes, size_t size) {
+    while (size > 0) {
+        ssize_t written = write(descriptor, bytes, size);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        if (written > 0) {
+            bytes += written;
+            size -= (size_t)written;
+        }
+    }
+    return true;
+}
+
+/* Writes a temporary file beside `path`, and has `publish` give it that name. */
+static bool write_then(int (*publish)(const char *from, const char *to), const char *path,
+                       const void *bytes, size_t size, unsigned mode, Error *error) {
+    char temporary[PATH_SIZE + 8];
+    snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
+    int descriptor = mkstemp(temporary);
+    if (descriptor < 0) {
+        return fail(error, "write", path);
+    }
+    bool ok = write_all(descriptor, bytes, size) && fchmod(descriptor, (mode_t)mode) == 0 &&
+              fsync(descriptor) == 0 && publish(temporary, path) == 0;
+    if (!ok) {
+        fail(error, "write", path);
+    }
+    close(descriptor);
+    unlink(temporary);
+    return ok;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, unsigned mode, Error *error) {
+    return write_then(rename, path, bytes, size, mode, error);
+}
+
+static bool make_directory(const char *path) {
+    struct stat status;
+    if (mkdir(path, 0755) == 0) {
+        return true;
+    }
+    int reason = errno == EEXIST ? ENOTDIR : errno;
+    bool there = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    errno = reason;
+    return there;
+}
+
+bool file_make_directories(const char *path, Error *error) {
+    char partial[PATH_SIZE];
+    if (!text_copy(partial, sizeof partial, path)) {
+        return error_set(error, "the path %.100s... is too long", path);
+    }
+    for (char *at = partial; *at != '\0'; at++) {
+        if (*at == '/' && at != partial) {
+            *at = '\0';
+            if (!make_directory(partial)) {
+                return fail(error, "create", path);
+            }
+            *at = '/';
+        }
+    }
+    return make_directory(partial) || fail(error, "create", path);
+}
+
+bool file_read_line(const char *path, char *line, size_t size, Error *error) {
+    static const char blanks[] = " \t\r\n";
+    size_t length;
+    char *text = file_read(path, LINE_FILE_MAX, &length, error);
+    if (text == NULL) {
+        return false;
+    }
+    while (length > 0 && text[length - 1] != '\0' && strchr(blanks, text[length - 1]) != NULL) {
+        text[--length] = '\0';
+    }
+    const char *start = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+    start += strspn(start, blanks);
+    bool ok =
+        strlen(text) == length && strpbrk(start, "\r\n") == NULL && text_copy(line, size, start);
+    free(text);
+    return ok || error_set(error, "%.300s must hold one line of UTF-8 text, of at most %zu bytes",
+                           path, size - 1);
+}
+
+/* Of two programs that start at once, the first keeps its secret and the second reads it. */
+static int publish_unless_there(const char *from, const char *to) {
+    if (link(from, to) == 0 || errno == EEXIST) {
+        return 0;
+    }
+    return rename(from, to); /* some file systems have no hard links */
+}
+
+static bool create_secret(const char *path, size_t size, Error *error) {
+    uint8_t secret[SECRET_MAX];
+    char line[2 * SECRET_MAX + 1];
+    CHECK(sodium_init() >= 0);
+    randombytes_buf(secret, size);
+    sodium_bin2hex(line, sizeof line, secret, size);
+    line[2 * size] = '\n';
+    return write_then(publish_unless_there, path, line, 2 * size + 1, FILE_MODE_PRIVATE, error);
+}
+
+bool file_load_or_create_secret(const char *path, uint8_t *secret, size_t size, Error *error) {
+    CHECK(size <= SECRET_MAX);
+    if (!file_exists(path) && !create_secret(path, size, error)) {
+        return false;
+    }
+    char line[4 * SECRET_MAX];
+    if (!file_read_line(path, line, sizeof line, error)) {
+        return false;
+    }
+    size_t found = 0;
+    if (sodium_hex2bin(secret, size, line, strlen(line), NULL, &found, NULL) != 0 ||
+        found != size) {
+        return error_set(error, "%.300s is damaged: it should hold %zu hex digits", path, 2 * size);
+    }
+    return true;
+}
