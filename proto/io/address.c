@@ -128,6 +128,16 @@ static bool is_usable(const struct ifaddrs *interface) {
            (interface->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING;
 }
 
+const char *peer_address_format(PeerAddress address, char text[ADDRESS_TEXT_SIZE]) {
+    text[0] = '\0';
+    if (peer_address_is_ipv4(address)) {
+        inet_ntop(AF_INET, address.bytes + PEER_IPV4_OFFSET, text, ADDRESS_TEXT_SIZE);
+    } else if (!peer_address_equal(address, (PeerAddress){0})) {
+        inet_ntop(AF_INET6, address.bytes, text, ADDRESS_TEXT_SIZE);
+    }
+    return text;
+}
+
 uint32_t net_local_networks(LocalNetwork *networks, uint32_t capacity) {
     struct ifaddrs *interfaces;
     if (getifaddrs(&interfaces) != 0) {

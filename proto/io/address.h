@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/error.h"
+#include "proto/link/peer.h"
 #include "proto/secure.h"
 
-enum { HOST_NAME_SIZE = 256, ADDRESS_TEXT_SIZE = 22, INVITE_TEXT_SIZE = 320 };
+enum { HOST_NAME_SIZE = 256, ADDRESS_TEXT_SIZE = 46, INVITE_TEXT_SIZE = 320 };
 
 typedef struct NetAddress {
     uint32_t ip; /* IPv4, in network byte order */
@@ -31,6 +32,9 @@ const char *net_address_format(NetAddress address, char text[ADDRESS_TEXT_SIZE])
 /* Dotted decimal only: nothing is looked up. */
 bool net_ip_parse(const char *text, uint32_t *ip);
 const char *net_ip_format(uint32_t ip, char text[ADDRESS_TEXT_SIZE]);
+
+/* Dotted decimal for IPv4, the shortest form for IPv6, and empty for no address. */
+const char *peer_address_format(PeerAddress address, char text[ADDRESS_TEXT_SIZE]);
 
 static inline bool net_address_equal(NetAddress a, NetAddress b) {
     return a.ip == b.ip && a.port == b.port;

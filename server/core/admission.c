@@ -32,7 +32,8 @@ bool admission_address_is_crowded(const Server *server, PeerAddress address) {
     uint32_t limit = server->settings.max_per_address;
     uint32_t count = 0;
     for (uint32_t i = 0; limit > 0 && i < server->session_count; i++) {
-        count += server->sessions[i]->address == address;
+        count +=
+            peer_address_limit_key(server->sessions[i]->address) == peer_address_limit_key(address);
     }
     return limit > 0 && count >= 2 * limit + SPARE_CONNECTIONS;
 }
@@ -61,7 +62,7 @@ const char *admission_password(const Server *server, const char *room_name) {
 }
 
 static uint32_t bucket_of(const Session *session) {
-    return (uint32_t)(random_mix(session->address) % ADDRESS_BUCKETS);
+    return (uint32_t)(random_mix(peer_address_limit_key(session->address)) % ADDRESS_BUCKETS);
 }
 
 static Refusal check_password(const Session *session, const Rs__Join *join) {
@@ -112,7 +113,9 @@ static uint32_t players_at(const Server *server, PeerAddress address) {
     for (uint32_t r = 0; r < server->room_count; r++) {
         const Room *room = server->rooms[r];
         for (uint32_t i = 0; i < room->member_count; i++) {
-            count += !room->members[i]->info.is_bot && room->members[i]->address == address;
+            count += !room->members[i]->info.is_bot &&
+                     peer_address_limit_key(room->members[i]->address) ==
+                         peer_address_limit_key(address);
         }
     }
     return count;

@@ -18,5 +18,6 @@ void notice_refusal(const Session *session, const char *reason) {
 
 void notice_round_started(const Room *room) {
     post(room->server,
-         (Notice){NOTICE_ROUND_STARTED, room->name, "", mode_name((Mode)room->rules.mode), 0, 0});
+         (Notice){
+             NOTICE_ROUND_STARTED, room->name, "", mode_name((Mode)room->rules.mode), 0, {{0}}});
 }

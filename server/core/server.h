@@ -1,6 +1,7 @@
 /* The server without I/O: it takes packets and the time, and gives packets back through hooks. */
 #pragma once
 
+#include "proto/link/peer.h"
 #include "proto/replay/replay.h"
 #include "proto/secure.h"
 #include "proto/snapshot/snapshot.h"
@@ -8,13 +9,6 @@
 #include "sim/world.h"
 
 typedef struct Server Server;
-
-/* The host's number for a connection, below PEERS_MAX. It may be reused once that has ended. */
-typedef uint32_t PeerId;
-enum { PEERS_MAX = 4096 };
-
-/* Whatever per-address limits and bans go by: for ENet, the IPv4 address in network byte order. */
-typedef uint32_t PeerAddress;
 
 typedef struct PlayerStatus {
     PlayerInfo info; /* ids are unique across the server's rooms */

@@ -53,7 +53,7 @@ static void log_notice(void *context, const Notice *notice) {
         {"room", .text = notice->room},
         {"name", .text = notice->name},
         {"player", .number = notice->player},
-        {"address", .text = notice->address != 0 ? net_ip_format(notice->address, address) : ""},
+        {"address", .text = peer_address_format(notice->address, address)},
         {notice_text_key(notice->type), .text = notice->text},
     };
     LogField known[COUNT_OF(all)];
@@ -110,7 +110,7 @@ ServerHooks host_server_hooks(Host *host) {
 
 static void peer_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
     Host *host = context;
-    server_peer_connected(host->server, peer, address.ip, now);
+    server_peer_connected(host->server, peer, peer_address_from_ipv4(address.ip), now);
 }
 
 static void peer_received(void *context, uint32_t peer, Channel channel, const uint8_t *packet,

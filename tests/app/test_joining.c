@@ -43,7 +43,7 @@ void __wrap_query_search_lan(Query *query, uint16_t port) {
 
 static void on_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
     (void)context, (void)now;
-    server_peer_connected(server, peer, address.ip, rig_now);
+    server_peer_connected(server, peer, peer_address_from_ipv4(address.ip), rig_now);
 }
 
 static void on_received(void *context, uint32_t peer, Channel channel, const uint8_t *packet,

@@ -41,7 +41,7 @@ static Server *waiting_server(ServerHooks hooks) {
     server_settings_default(&settings);
     Server *server = server_create(
         &(ServerDef){.settings = &settings, .hooks = hooks, .identity = key_pair_generate()});
-    server_peer_connected(server, 0, 1, 0);
+    server_peer_connected(server, 0, peer_address_from_ipv4(1), 0);
     return server;
 }
 

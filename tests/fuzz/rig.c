@@ -93,7 +93,8 @@ static void deliver(Rig *rig, RigMail mail) {
     Client *client = rig->peers[mail.peer].client;
     switch (mail.kind) {
     case OPENING:
-        server_peer_connected(rig->server, mail.peer, 1 + mail.peer / 2, rig->now);
+        server_peer_connected(rig->server, mail.peer, peer_address_from_ipv4(1 + mail.peer / 2),
+                              rig->now);
         client_link_opened(client, rig->now);
         break;
     case TO_SERVER:

@@ -82,13 +82,15 @@ static void a_ban_lasts_until_it_expires_or_is_lifted(void **state) {
     assert_true(store_ban(store, &(Ban){.target = "192.0.2.1"}));
     store = reopen(store, state);
 
-    assert_string_equal(ban_list_find(store_bans(store), &banned, 0, 5)->reason, "rude");
-    assert_null(ban_list_find(store_bans(store), &banned, 0, INT64_MAX));
-    assert_non_null(ban_list_find(store_bans(store), &other, ip, INT64_MAX));
+    assert_string_equal(ban_list_find(store_bans(store), &banned, (PeerAddress){0}, 5)->reason,
+                        "rude");
+    assert_null(ban_list_find(store_bans(store), &banned, (PeerAddress){0}, INT64_MAX));
+    assert_non_null(
+        ban_list_find(store_bans(store), &other, peer_address_from_ipv4(ip), INT64_MAX));
     assert_true(store_unban(store, "192.0.2.1"));
     assert_false(store_unban(store, "192.0.2.1"));
     store = reopen(store, state);
-    assert_null(ban_list_find(store_bans(store), &other, ip, 5));
+    assert_null(ban_list_find(store_bans(store), &other, peer_address_from_ipv4(ip), 5));
     store_close(store);
 }
 

@@ -1,14 +1,14 @@
 #include "tests/server/venue.h"
 #include "tests/unit.h"
 
-Guest *guest_connect(Venue *venue, PeerAddress address) {
+Guest *guest_connect(Venue *venue, uint32_t address) {
     assert_true(venue->guest_count < GUESTS_MAX);
     Guest *guest = &venue->guests[venue->guest_count];
     *guest = (Guest){.venue = venue, .peer = venue->guest_count++, .address = address};
     guest->identity = key_pair_generate();
     guest->session_key = key_pair_generate();
     guest->decoder = snapshot_decoder_create();
-    server_peer_connected(venue->server, guest->peer, address, venue->now);
+    server_peer_connected(venue->server, guest->peer, peer_address_from_ipv4(address), venue->now);
     return guest;
 }
 

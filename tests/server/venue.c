@@ -74,7 +74,10 @@ static void on_round_ended(void *context, const RoundResult *result) {
 
 static const char *find_ban(void *context, const PublicKey *identity, PeerAddress address) {
     (void)identity;
-    return address != 0 && address == ((Venue *)context)->banned_address ? "rude\nwords" : NULL;
+    uint32_t banned = ((Venue *)context)->banned_address;
+    return banned != 0 && peer_address_equal(address, peer_address_from_ipv4(banned))
+               ? "rude\nwords"
+               : NULL;
 }
 
 static uint32_t leaderboard(void *context, Mode mode, LeaderboardEntry *entries) {

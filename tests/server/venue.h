@@ -12,7 +12,7 @@ typedef struct Venue Venue;
 typedef struct Guest {
     Venue *venue;
     PeerId peer;
-    PeerAddress address;
+    uint32_t address;
     KeyPair identity, session_key;
     uint8_t hello[128];
     size_t hello_size;
@@ -41,7 +41,7 @@ struct Venue {
     uint32_t guest_count;
 
     World *world; /* the last one stepped */
-    PeerAddress banned_address;
+    uint32_t banned_address;
     uint32_t rounds_ended;
     PlayerResult winner, last_placed, leaver; /* of the last round; zero if there was none */
     uint32_t leaver_count;
@@ -62,7 +62,7 @@ void venue_run(Venue *venue, uint32_t ticks);
 
 typedef struct Knock {
     const char *name, *room, *password;
-    PeerAddress address;
+    uint32_t address;
     uint32_t skin;
     bool spectate;
     const Guest *resumes;
@@ -70,7 +70,7 @@ typedef struct Knock {
     bool with_own_key;  /* when resuming: with the token, but not the identity */
 } Knock;
 
-Guest *guest_connect(Venue *venue, PeerAddress address);
+Guest *guest_connect(Venue *venue, uint32_t address);
 void guest_greet(Guest *guest, uint32_t version_min, uint32_t version_max);
 Guest *guest_join(Venue *venue, Knock knock);
 void guest_drop(Guest *guest);

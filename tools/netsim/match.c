@@ -193,7 +193,7 @@ static void serve_peer(Match *match, PeerId id) {
     PipeEvent event;
     while (pipe_poll(match->peers[id].pipe, SIDE_SERVER, match->now, &event)) {
         if (event.type == PIPE_OPENED) {
-            server_peer_connected(match->server, id, (PeerAddress)id + 1, now);
+            server_peer_connected(match->server, id, peer_address_from_ipv4(id + 1), now);
         } else if (event.type == PIPE_RECEIVED) {
             server_peer_received(match->server, id, event.channel, event.packet, event.size, now);
         } else {

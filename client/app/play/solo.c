@@ -105,7 +105,7 @@ static void hand_over_target(Solo *solo) {
 
 static void hand_to_server(Solo *solo, const Mail *mail) {
     if (mail->kind == MAIL_OPENED) {
-        server_peer_connected(solo->server, THE_PEER, 0, solo->now);
+        server_peer_connected(solo->server, THE_PEER, (PeerAddress){0}, solo->now);
     } else if (mail->kind == MAIL_PACKET) {
         server_peer_received(solo->server, THE_PEER, mail->channel, mail->packet, mail->size,
                              solo->now);

@@ -13,8 +13,8 @@
 typedef struct Selector {
     PlayerId id;
     const char *name;
-    char target[FINGERPRINT_TEXT_SIZE]; /* an identity or an address, as a Ban has it */
-    const char *room;                   /* may be NULL */
+    char target[ADDRESS_TEXT_SIZE]; /* an identity or an address, as a Ban has it */
+    const char *room;               /* may be NULL */
 } Selector;
 
 typedef struct Person {
@@ -72,7 +72,7 @@ static void match_player(void *context, const PlayerStatus *player) {
     Person person = {.id = player->info.id};
     text_copy(person.name, sizeof person.name, player->info.name);
     key_fingerprint(&player->identity, person.identity);
-    net_ip_format(player->address, person.address);
+    peer_address_format(player->address, person.address);
     if (person.id == selector->id || strcmp(person.identity, selector->target) == 0 ||
         strcmp(person.address, selector->target) == 0 ||
         (selector->name != NULL && text_equal_folded(person.name, selector->name))) {

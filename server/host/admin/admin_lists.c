@@ -77,7 +77,7 @@ static void add_player(void *context, const PlayerStatus *player) {
     if (is_bot && !list->with_bots) {
         return;
     }
-    char text[FINGERPRINT_TEXT_SIZE];
+    char text[ADDRESS_TEXT_SIZE];
     cJSON *json = json_append_object(list->json);
     json_add_number(json, "id", player->info.id);
     json_add_text(json, "name", player->info.name);
@@ -85,7 +85,7 @@ static void add_player(void *context, const PlayerStatus *player) {
     json_add_bool(json, "bot", is_bot);
     json_add_bool(json, "connected", player->connected);
     json_add_bool(json, "spectating", player->spectating);
-    json_add_text(json, "address", is_bot ? "" : net_ip_format(player->address, text));
+    json_add_text(json, "address", peer_address_format(player->address, text));
     json_add_text(json, "identity", is_bot ? "" : key_fingerprint(&player->identity, text));
     json_add_number(json, "ping_ms",
                     player->connected ? listener_ping_ms(list->host->listener, player->peer) : 0);

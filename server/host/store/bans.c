@@ -70,10 +70,11 @@ static const Ban *find_target(const BanList *list, const char *target, int64_t n
     return found ? &list->bans[index] : NULL;
 }
 
-const Ban *ban_list_find(const BanList *list, const PublicKey *identity, uint32_t ip, int64_t now) {
-    char text[FINGERPRINT_TEXT_SIZE];
+const Ban *ban_list_find(const BanList *list, const PublicKey *identity, PeerAddress address,
+                         int64_t now) {
+    char text[ADDRESS_TEXT_SIZE];
     const Ban *ban = find_target(list, key_fingerprint(identity, text), now);
-    return ban != NULL ? ban : find_target(list, net_ip_format(ip, text), now);
+    return ban != NULL ? ban : find_target(list, peer_address_format(address, text), now);
 }
 
 bool ban_is_on_address(const Ban *ban) {

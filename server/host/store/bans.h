@@ -7,7 +7,7 @@ enum { BANS_MAX = 10000, BAN_REASON_SIZE = 200 };
 
 typedef struct Ban {
     /* A key's fingerprint or an IPv4 address, as text. Only the address has dots. */
-    char target[FINGERPRINT_TEXT_SIZE];
+    char target[ADDRESS_TEXT_SIZE];
     char name[NAME_SIZE]; /* of the player who was banned, if one was */
     char reason[BAN_REASON_SIZE];
     int64_t created_at, expires_at; /* Unix time; 0 for never */
@@ -26,6 +26,7 @@ bool ban_list_remove(BanList *list, const char *target);
 void ban_list_expire(BanList *list, int64_t now);
 
 /* NULL if neither is banned. */
-const Ban *ban_list_find(const BanList *list, const PublicKey *identity, uint32_t ip, int64_t now);
+const Ban *ban_list_find(const BanList *list, const PublicKey *identity, PeerAddress address,
+                         int64_t now);
 
 bool ban_is_on_address(const Ban *ban);
