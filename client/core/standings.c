@@ -4,27 +4,7 @@
 
 #include "base/memory.h"
 #include "client/core/point.h"
-
-typedef struct Entry {
-    uint64_t merit;
-    uint32_t seat;
-    const Standing *standing;
-} Entry;
-
-/* As the server ranks: survival's results put the living first, then those who lasted longest. */
-static uint64_t merit_of(const Standing *standing, bool by_survival) {
-    uint64_t lasted = (uint64_t)standing->alive << 31 | min_u32(standing->alive_ticks, INT32_MAX);
-    return (by_survival ? lasted << 32 : 0) | standing->score;
-}
-
-static int by_merit(const void *first, const void *second) {
-    const Entry *a = first;
-    const Entry *b = second;
-    if (a->merit != b->merit) {
-        return a->merit > b->merit ? -1 : 1;
-    }
-    return (a->seat > b->seat) - (a->seat < b->seat);
-}
+#include "sim/rank.h"
 
 static void add_dot(Ranking *ranking, const Arena *arena, const View *view, PlayerId player) {
     for (uint32_t i = 0; i < view->snake_count && ranking->dot_count < OVERVIEW_DOTS_MAX; i++) {
@@ -59,22 +39,21 @@ static void add_to_top(News *news, const Standing *standing, uint32_t rank, bool
 void standings_publish(News *news, const ReplayInfo *info, const ReplayFrame *frame,
                        const View *view, PlayerId followed) {
     bool round_over = view->round.phase == ROUND_OVER;
-    bool by_survival = round_over && info->rules.mode == MODE_SURVIVAL;
-    Entry *entries = memory_new(frame->seat_count, sizeof(Entry));
+    RankBy by = round_over ? rules_mode(&info->rules)->ranks_by : RANK_BY_SCORE;
+    RankedSeat *entries = memory_new(frame->seat_count, sizeof *entries);
     uint32_t count = 0;
     for (uint32_t seat = 0; seat < frame->seat_count; seat++) {
         const Standing *standing = &frame->standings[seat];
         if (standing->player != 0) {
-            entries[count++] = (Entry){merit_of(standing, by_survival), seat, standing};
+            entries[count++] = (RankedSeat){.seat = (Seat)seat, .standing = *standing};
         }
     }
-    qsort(entries, count, sizeof(Entry), by_merit);
+    rank_sort(entries, count, by);
     news->ranking = (Ranking){.seated = count};
     news->results = (SceneResults){.wave = view->round.wave};
-    uint32_t rank = 1;
     for (uint32_t i = 0; i < count; i++) {
-        const Standing *standing = entries[i].standing;
-        rank = i > 0 && entries[i].merit != entries[i - 1].merit ? i + 1 : rank;
+        const Standing *standing = &entries[i].standing;
+        uint32_t rank = entries[i].rank;
         news->ranking.rank = standing->player == followed ? rank : news->ranking.rank;
         add_dot(&news->ranking, &info->arena, view, standing->player);
         if (i < TOP_PLAYERS_MAX) {

@@ -4,8 +4,9 @@
 #include "sim/command.h"
 
 #define NAME_IN(names, value) name_in(names, COUNT_OF(names), (size_t)(value))
+#define NAME_OF(id, name) name,
 
-const char *const MODE_NAMES[MODE_COUNT + 1] = {"hunt", "survival", "waves"};
+const char *const MODE_NAMES[MODE_COUNT + 1] = {EACH_MODE(NAME_OF)};
 const char *const DIFFICULTY_NAMES[DIFFICULTY_COUNT + 1] = {"easy", "normal", "hard", "frenzy"};
 const char *const RIVALS_NAMES[RIVALS_COUNT + 1] = {"deadly", "ghost"};
 

@@ -14,7 +14,15 @@ typedef uint16_t Seat;
 
 enum { SEATS_MAX = 4096, SEAT_NONE = UINT16_MAX };
 
-typedef enum Mode { MODE_HUNT, MODE_SURVIVAL, MODE_WAVES, MODE_COUNT } Mode;
+/* Each mode's constant and name. MODE_HUNT needs a MODE_HUNT_ROW in mode_table.c and a
+   MODE_HUNT_MODULE in a file of its own, and so on: the build fails without them. */
+#define EACH_MODE(X)                                                                               \
+    X(MODE_HUNT, "hunt")                                                                           \
+    X(MODE_SURVIVAL, "survival")                                                                   \
+    X(MODE_WAVES, "waves")
+
+#define MODE_CONSTANT(id, name) id,
+typedef enum Mode { EACH_MODE(MODE_CONSTANT) MODE_COUNT } Mode;
 
 typedef enum Difficulty {
     DIFFICULTY_EASY,

@@ -1,4 +1,4 @@
-/* What makes one mode differ from another. A function that a mode has no use for is NULL. */
+/* A mode's module: how it plays in a world. A function that it has no use for is NULL. */
 #pragma once
 
 #include "sim/fields.h"
@@ -13,7 +13,6 @@ typedef struct Prey {
 struct ModeModule {
     size_t state_size; /* of world->mode_state, which starts zeroed */
     uint32_t extra_creatures, extra_props;
-    bool timed; /* it lasts round_seconds */
 
     void (*begin)(World *world);
     void (*skip_to_wave)(World *world, uint32_t wave);
@@ -40,7 +39,8 @@ struct ModeModule {
     void (*code)(Codec *codec, World *world);
 };
 
-extern const ModeModule HUNT_MODE, SURVIVAL_MODE, WAVES_MODE;
+#define DECLARE_MODULE(id, name) extern const ModeModule id##_MODULE;
+EACH_MODE(DECLARE_MODULE)
 
 /* Finds the one highest score among the seats that it is shown. */
 typedef struct Podium {

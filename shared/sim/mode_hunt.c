@@ -19,4 +19,4 @@ static bool is_over(const World *world, Seat *winner) {
     return true;
 }
 
-const ModeModule HUNT_MODE = {.timed = true, .advance = revive_the_dead, .is_over = is_over};
+const ModeModule MODE_HUNT_MODULE = {.advance = revive_the_dead, .is_over = is_over};

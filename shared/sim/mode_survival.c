@@ -64,8 +64,8 @@ static void code(Codec *codec, World *world) {
     code_count(codec, "open_ticks", &survival->open_ticks, UINT32_MAX);
 }
 
-const ModeModule SURVIVAL_MODE = {.state_size = sizeof(Survival),
-                                  .admits = admits,
-                                  .advance = advance,
-                                  .is_over = is_over,
-                                  .code = code};
+const ModeModule MODE_SURVIVAL_MODULE = {.state_size = sizeof(Survival),
+                                         .admits = admits,
+                                         .advance = advance,
+                                         .is_over = is_over,
+                                         .code = code};

@@ -252,7 +252,7 @@ static void code(Codec *codec, World *world) {
     weasels_code(codec, world, &waves->weasels);
 }
 
-const ModeModule WAVES_MODE = {
+const ModeModule MODE_WAVES_MODULE = {
     .state_size = sizeof(Waves),
     .extra_creatures = WEASELS_MAX,
     .extra_props = PATCHES_MAX + MUSHROOMS_MAX,

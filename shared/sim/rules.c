@@ -16,14 +16,6 @@ enum {
     WORLD_TRAIL_POINTS_MAX = 4000000
 };
 
-/* What a client too must know of a mode. The rest is in its module. */
-static const struct {
-    bool wraps;
-    uint32_t seats_max;
-} MODE_SHAPES[MODE_COUNT] = {[MODE_HUNT] = {false, SEATS_MAX},
-                             [MODE_SURVIVAL] = {false, SEATS_MAX},
-                             [MODE_WAVES] = {true, WAVES_SEATS_MAX}};
-
 const RuleInfo *rule_find(const char *name) {
     for (size_t i = 0; i < rule_count(); i++) {
         if (text_equal_folded(name, rule_at(i)->name)) {
@@ -181,7 +173,7 @@ static bool check_order(const Rules *rules, Error *error) {
 }
 
 static bool check_side(const Rules *rules, const char *name, Fixed side, Error *error) {
-    int least = MODE_SHAPES[rules->mode].wraps ? WRAPPING_SIZE_MIN : ARENA_SIZE_MIN;
+    int least = rules_mode(rules)->wraps ? WRAPPING_SIZE_MIN : ARENA_SIZE_MIN;
     if (side != 0 && side < FIXED(least)) {
         return error_set(error, "%s must be at least %d in %s, or 0 to size it by the seats", name,
                          least, mode_name((Mode)rules->mode));
@@ -212,7 +204,7 @@ static Fixed side_of_area(uint64_t area, int32_t along, int32_t across, int32_t 
 }
 
 Arena rules_arena(const Rules *rules) {
-    bool wraps = MODE_SHAPES[rules->mode].wraps;
+    bool wraps = rules_mode(rules)->wraps;
     int32_t percent = wraps ? WRAPPING_MARGIN_PERCENT : 100;
     uint64_t area = (uint64_t)rules_seats(rules) * (uint64_t)rules->area_per_seat;
     Fixed width = side_of_area(area, VIEW_WIDTH, VIEW_HEIGHT, VIEW_WIDTH * percent / 100);
@@ -223,7 +215,7 @@ Arena rules_arena(const Rules *rules) {
 }
 
 uint32_t rules_seats(const Rules *rules) {
-    return min_u32((uint32_t)rules->seats, MODE_SHAPES[rules->mode].seats_max);
+    return min_u32((uint32_t)rules->seats, rules_mode(rules)->seats_max);
 }
 
 Fixed rules_pace(const Rules *rules) {

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "sim/arena.h"
-#include "sim/kinds.h"
+#include "sim/mode_table.h"
 
 /* Rises whenever the same seed, rules and commands would give another match. */
 enum { RULES_REVISION = 1 };
@@ -149,6 +149,10 @@ bool rules_parse(Rules *rules, const char *name, const char *value, Error *error
 
 /* Checks every range, and the limits that rules put on each other. */
 bool rules_check(const Rules *rules, Error *error);
+
+static inline const ModeInfo *rules_mode(const Rules *rules) {
+    return mode_info((uint32_t)rules->mode);
+}
 
 Arena rules_arena(const Rules *rules);
 

@@ -18,7 +18,8 @@ enum {
     WIDE_CELL = FIXED(256)
 };
 
-static const ModeModule *const MODES[MODE_COUNT] = {&HUNT_MODE, &SURVIVAL_MODE, &WAVES_MODE};
+#define MODULE_OF(id, name) &id##_MODULE,
+static const ModeModule *const MODES[MODE_COUNT] = {EACH_MODE(MODULE_OF)};
 
 /* The oldest and the newest run, each perhaps barely begun, must not share a place in the ring. */
 static uint32_t ring_size(const World *world) {
@@ -124,8 +125,8 @@ World *world_allocate(const WorldDef *def) {
     world->seat_count = (Seat)rules_seats(&def->rules);
     world->mode = MODES[def->rules.mode];
     world->capacity = capacity_of(world);
-    world->round.limit_ticks =
-        world->mode->timed ? (uint32_t)def->rules.round_seconds * TICKS_PER_SECOND : 0;
+    bool timed = rules_mode(&def->rules)->timed;
+    world->round.limit_ticks = timed ? (uint32_t)def->rules.round_seconds * TICKS_PER_SECOND : 0;
     if (!allocate_arrays(world) || !allocate_grids(world)) {
         world_destroy(world);
         return NULL;

@@ -10,7 +10,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["TEST_BUILD_DIR"])
 
 SIM_VALUES = {f"sim/{name}.h" for name in
-              ("arena", "command", "geometry", "kinds", "motion", "rules", "view", "species")}
+              ("arena", "command", "geometry", "kinds", "motion", "rules", "view", "species",
+               "mode_table", "rank")}
 
 # A part's own headers, and those of the parts or the single files that it may use.
 MAY_INCLUDE = {

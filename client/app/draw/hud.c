@@ -59,7 +59,7 @@ static float draw_link_sign(const HudFrame *frame, float top) {
 }
 
 static const char *reason_for_watching(const Scene *scene) {
-    if (scene->spectating || scene->rules->mode == MODE_HUNT) {
+    if (scene->spectating || rules_mode(scene->rules)->respawns) {
         return scene->idled_out ? "You were idle. " : "";
     }
     return scene->round.wave > 0 ? "You play again in the next wave. "
@@ -131,7 +131,7 @@ static void draw_round_over(const HudFrame *frame) {
     Point center = rect_center(frame->bounds);
     draw_rect(frame->canvas, frame->bounds, color_fade(COLOR_NIGHT, 0.4F));
     draw_link_sign(frame, HUD_MARGIN);
-    if (scene->death.cause != DEATH_NONE && scene->rules->mode != MODE_HUNT) {
+    if (scene->death.cause != DEATH_NONE && !rules_mode(scene->rules)->respawns) {
         death_card_draw(frame, (Point){center.x - (RESULTS_WIDTH + gap) / 2, center.y});
         center.x += (DEATH_CARD_WIDTH + gap) / 2;
     }

@@ -26,7 +26,7 @@ static void draw_row(Canvas *canvas, Rect row, uint32_t rank, const SceneRank *e
 /* The ranks come once a second, but the player's own score at once, so it may have climbed.
    Returns whether the player is among them. */
 static bool current_ranks(const Scene *scene, SceneRank ranks[TOP_PLAYERS_MAX]) {
-    bool goes_by_score = scene->rules->mode != MODE_SURVIVAL;
+    bool goes_by_score = rules_mode(scene->rules)->ranks_by == RANK_BY_SCORE;
     bool lists_own = false;
     for (uint32_t i = 0; i < scene->top_count; i++) {
         SceneRank entry = scene->top[i];
