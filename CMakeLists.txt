@@ -42,6 +42,7 @@ if(RATSNAKE_CLIENT)
   add_subdirectory(client/app/draw)
   add_subdirectory(client/app/audio)
   add_subdirectory(client/app)
+  add_subdirectory(client/platform/desktop)
 endif()
 
 if(RATSNAKE_TESTS)

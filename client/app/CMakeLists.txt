@@ -3,5 +3,3 @@ ratsnake_part(app USES rs_audio rs_draw rs_client_core rs_server_core rs_client_
 file(GLOB sources CONFIGURE_DEPENDS input/*.c play/*.c screens/*.c store/*.c ui/*.c)
 target_sources(rs_app PRIVATE ${sources})
 target_compile_definitions(rs_app PRIVATE _GNU_SOURCE)
-
-ratsnake_program(ratsnake rs_app)

@@ -91,7 +91,7 @@ void app_save_settings(App *app) {
 }
 
 void app_apply_settings(App *app) {
-    const Settings *settings = &app->settings;
+    const PlayerSettings *settings = &app->settings;
     audio_set_volumes(app->audio, (float)settings->effects_volume / 100,
                       (float)settings->music_volume / 100);
     window_set_full_screen(&app->window, settings->full_screen);
@@ -127,7 +127,7 @@ void app_frame(App *app, Microseconds now) {
     if (!app->stack.fresh || app->minimised) {
         app_read_events(app);
     }
-    Intent intent = input_take(&app->input, now);
+    MenuIntent intent = input_take(&app->input, now);
     app_advance(app, elapsed);
     settle_screens(app);
     if (!app->quitting && (!app->minimised || app->launch.screenshot)) {

@@ -22,19 +22,19 @@ struct App {
 
     Notices notices;
     Store store;
-    Settings settings, settings_on_disk;
+    PlayerSettings settings, settings_on_disk;
     KeyPair identity;
     ReplayFolder *replays; /* NULL until something is recorded */
 
     Window window;
     bool minimised;
-    Input input;
+    InputState input;
     Ui ui;
     Audio *audio;
     Field *field;
     Hud *hud;
     HudOptions hud_options;
-    Stack stack;
+    ScreenStack stack;
 
     Microseconds started, now;
     float frame_seconds;
@@ -73,4 +73,4 @@ double app_animation_seconds(const App *app);
 /* The steps of a frame, for app.c. */
 void app_read_events(App *app);
 void app_advance(App *app, Microseconds elapsed);
-void app_draw(App *app, const Intent *intent);
+void app_draw(App *app, const MenuIntent *intent);

@@ -84,7 +84,7 @@ void app_read_events(App *app) {
     app->input.was_steering = target.steering != NULL;
 
     /* What follows a press or a change of screen stays queued, for the screen that results. */
-    const Layer *top = app->stack.top;
+    const StackEntry *top = app->stack.top;
     SDL_Event event;
     while (app->stack.top == top && !input_has_press(&app->input) && SDL_PollEvent(&event)) {
         input_handle(&app->input, &event, &target);

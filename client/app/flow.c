@@ -49,7 +49,7 @@ static void enter(App *app, Match *match) {
     stack_push(&app->stack, &MATCH_SCREEN);
 }
 
-static SoloDef define_solo(App *app, const Run *run, char name[NAME_SIZE]) {
+static SoloDef define_solo(App *app, const RunSummary *run, char name[NAME_SIZE]) {
     SoloDef def = {
         .rules = solo_rules(run->mode, run->difficulty, min_u32(run->bots, SOLO_BOTS_MAX)),
         .client = flow_player(app, name),
@@ -61,7 +61,7 @@ static SoloDef define_solo(App *app, const Run *run, char name[NAME_SIZE]) {
 
 void flow_play_solo(App *app, const SoloPlan *plan) {
     char name[NAME_SIZE];
-    Run run = {.mode = plan->mode, .difficulty = plan->difficulty, .bots = plan->bots};
+    RunSummary run = {.mode = plan->mode, .difficulty = plan->difficulty, .bots = plan->bots};
     SoloDef def = define_solo(app, &run, name);
     def.seed = plan->seeded ? plan->seed : def.seed;
     Match *match = match_create_solo(&def, run, &(Error){0});
@@ -99,7 +99,7 @@ void flow_join(App *app, const JoinPlan *plan) {
 }
 
 /* Returns its rank. */
-static uint32_t list_run(App *app, const Run *run) {
+static uint32_t list_run(App *app, const RunSummary *run) {
     Runs runs;
     runs_add(&app->store, &runs, run);
     return runs_rank(&runs, &runs.items[runs.count - 1]);

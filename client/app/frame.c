@@ -134,7 +134,7 @@ static void draw_notice(App *app) {
     draw_paragraph(canvas, (Point){card.x + 20, card.y + 12}, style, text);
 }
 
-static void show_top_screen(App *app, const Intent *intent) {
+static void show_top_screen(App *app, const MenuIntent *intent) {
     Ui *ui = &app->ui;
     WidgetId focus = ui->focus;
     ui_begin(ui, intent, (double)(app->now - app->started) / (double)SECONDS(1));
@@ -160,7 +160,7 @@ static void take_screenshot_when_due(App *app) {
     app->quitting = true;
 }
 
-void app_draw(App *app, const Intent *intent) {
+void app_draw(App *app, const MenuIntent *intent) {
     Canvas *canvas = app->window.canvas;
     Microseconds began = clock_now();
     bool in_menus = !app->match && !app->viewer;

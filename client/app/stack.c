@@ -4,22 +4,22 @@
 
 #include "base/memory.h"
 
-void *stack_push(Stack *stack, const Screen *screen) {
-    Layer *layer = memory_new(1, sizeof *layer);
-    *layer = (Layer){stack->top, screen, memory_new(1, screen->state_size + 1), 0};
+void *stack_push(ScreenStack *stack, const Screen *screen) {
+    StackEntry *layer = memory_new(1, sizeof *layer);
+    *layer = (StackEntry){stack->top, screen, memory_new(1, screen->state_size + 1), 0};
     stack->top = layer;
     return layer->state;
 }
 
-void stack_pop(Stack *stack) {
-    Layer *layer = stack->top;
+void stack_pop(ScreenStack *stack) {
+    StackEntry *layer = stack->top;
     stack->top = layer->below;
     layer->below = stack->popped;
     stack->popped = layer;
 }
 
-void stack_pop_through(Stack *stack, const Screen *screen) {
-    const Layer *found = stack->top;
+void stack_pop_through(ScreenStack *stack, const Screen *screen) {
+    const StackEntry *found = stack->top;
     while (found && found->screen != screen) {
         found = found->below;
     }
@@ -28,13 +28,13 @@ void stack_pop_through(Stack *stack, const Screen *screen) {
     }
 }
 
-bool stack_top_is(const Stack *stack, const Screen *screen) {
+bool stack_top_is(const ScreenStack *stack, const Screen *screen) {
     return stack->top->screen == screen;
 }
 
-static void close_popped(Stack *stack, App *app) {
+static void close_popped(ScreenStack *stack, App *app) {
     while (stack->popped) {
-        Layer *layer = stack->popped;
+        StackEntry *layer = stack->popped;
         stack->popped = layer->below;
         if (layer->screen->close) {
             layer->screen->close(app, layer->state);
@@ -44,7 +44,7 @@ static void close_popped(Stack *stack, App *app) {
     }
 }
 
-bool stack_settle(Stack *stack, App *app, Ui *ui) {
+bool stack_settle(ScreenStack *stack, App *app, Ui *ui) {
     bool changed = stack->top != stack->shown;
     if (stack->shown) {
         stack->shown->focus = ui->focus;

@@ -19,28 +19,29 @@ typedef struct Screen {
     void (*close)(App *app, void *state);
 } Screen;
 
-typedef struct Layer {
-    struct Layer *below;
+typedef struct StackEntry {
+    struct StackEntry *below;
     const Screen *screen;
     void *state;
     WidgetId focus;
-} Layer;
+} StackEntry;
 
-typedef struct Stack {
-    Layer *top;
-    Layer *shown;
-    Layer *popped; /* they live until the frame ends, so a screen may pop itself and carry on */
-    bool fresh;    /* the top screen has not been drawn with its focus, so input has to wait */
-} Stack;
+typedef struct ScreenStack {
+    StackEntry *top;
+    StackEntry *shown;
+    StackEntry
+        *popped; /* they live until the frame ends, so a screen may pop itself and carry on */
+    bool fresh;  /* the top screen has not been drawn with its focus, so input has to wait */
+} ScreenStack;
 
 /* Returns the new screen's state. */
-void *stack_push(Stack *stack, const Screen *screen);
-void stack_pop(Stack *stack);
+void *stack_push(ScreenStack *stack, const Screen *screen);
+void stack_pop(ScreenStack *stack);
 
 /* Pops that screen and all above it, if it is there. */
-void stack_pop_through(Stack *stack, const Screen *screen);
+void stack_pop_through(ScreenStack *stack, const Screen *screen);
 
-bool stack_top_is(const Stack *stack, const Screen *screen);
+bool stack_top_is(const ScreenStack *stack, const Screen *screen);
 
 /* Closes what was popped and enters what is now on top. True if that is another screen. */
-bool stack_settle(Stack *stack, App *app, Ui *ui);
+bool stack_settle(ScreenStack *stack, App *app, Ui *ui);

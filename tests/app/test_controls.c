@@ -12,7 +12,7 @@ static void enter_open_field(void) {
     def.rules.arena_width = def.rules.arena_height = FIXED(20000);
     def.rules.obstacle_cover_percent = 0;
     def.rules.snake_speed = FIXED(40);
-    app->match = match_create_solo(&def, (Run){0}, &(Error){0});
+    app->match = match_create_solo(&def, (RunSummary){0}, &(Error){0});
     assert_non_null(app->match);
     stack_push(&app->stack, &MATCH_SCREEN);
     rig_until(app->scene && app->scene->own);

@@ -41,7 +41,7 @@ static void expect_file(const char *name, const void *bytes, size_t size) {
 TEST(any_name_and_any_key_survive_saving) {
     const char *const names[] = {" spaced ",     "a ; b # c", "\"quoted\"",
                                  "it's \"x\" ;", "[蛇]=",     ""};
-    Settings settings = settings_default();
+    PlayerSettings settings = settings_default();
     for (size_t i = 0; i < 6; i++) {
         strcpy(settings.name, names[i]);
         settings_save(&store, &settings);
@@ -51,7 +51,7 @@ TEST(any_name_and_any_key_survive_saving) {
         if (key_can_be_bound(key)) {
             bindings_assign(&settings.bindings, key % ACTION_COUNT, key % 3 % 2, key);
             settings_save(&store, &settings);
-            Settings loaded = settings_load(&store);
+            PlayerSettings loaded = settings_load(&store);
             assert_true(settings_equal(&loaded, &settings));
         }
     }
@@ -68,7 +68,7 @@ TEST(a_key_that_is_taken_swaps_with_the_old_one) {
 TEST(settings_read_the_same_however_an_editor_saved_them) {
     home_write_text(SETTINGS, "\xEF\xBB\xBF[Player]\r\n  NAME = \"Ada\"\r\n[display]\r\n"
                               "\tfull_screen=Yes ; big\r\n[KEYS]\r\nUp = i");
-    Settings settings = settings_load(&store);
+    PlayerSettings settings = settings_load(&store);
     assert_string_equal(settings.name, "Ada");
     assert_true(settings.full_screen);
     assert_int_equal(settings.bindings.keys[ACTION_UP][0], SDL_SCANCODE_I);
@@ -78,7 +78,7 @@ TEST(settings_read_the_same_however_an_editor_saved_them) {
 TEST(damaged_settings_are_set_aside_and_reported_and_their_good_lines_kept) {
     const char *text = "[sound]\neffects = loud\nmusic = 15\n";
     home_write_text(SETTINGS, text);
-    Settings settings = settings_load(&store);
+    PlayerSettings settings = settings_load(&store);
     assert_int_equal(settings.music_volume, 15);
     assert_int_equal(settings.effects_volume, settings_default().effects_volume);
     expect_notice("settings.ini:2: sound.effects");
@@ -102,7 +102,7 @@ TEST(a_folder_that_cannot_be_made_is_a_notice) {
     home_write_text("file", "");
     setenv("XDG_CONFIG_HOME", home_path("file"), 1);
     store = store_open(&notices);
-    Settings settings = settings_load(&store);
+    PlayerSettings settings = settings_load(&store);
     settings_save(&store, &settings);
     expect_notice("Could not save");
 }
@@ -141,7 +141,7 @@ TEST(a_full_list_of_runs_drops_its_oldest_that_is_no_high_score) {
     }
     home_write_text("data/ratsnake/runs.ini", text);
     Runs runs;
-    runs_add(&store, &runs, &(Run){.score = 5});
+    runs_add(&store, &runs, &(RunSummary){.score = 5});
     runs_load(&store, &runs);
     assert_int_equal(runs.count, RUNS_MAX);
     assert_int_equal(runs_ranked(&runs, 0, 0, 10)->score, 991);
@@ -191,7 +191,7 @@ TEST(a_save_that_is_cut_or_altered_anywhere_is_set_aside) {
 
 TEST(the_stored_settings_of_format_1_still_read) {
     home_copy_sample("settings-v1.ini", SETTINGS);
-    Settings settings = settings_load(&store);
+    PlayerSettings settings = settings_load(&store);
     assert_int_equal(notices.count, 0);
     assert_string_equal(settings.name, "Zoë ; 蛇");
     assert_int_equal(settings.skin, 12);
@@ -220,7 +220,7 @@ TEST(the_stored_lists_of_format_1_still_read) {
     servers_load(&store, &known);
     assert_int_equal(notices.count, 0);
     assert_int_equal(runs.count, 2);
-    const Run *run = &runs.items[0];
+    const RunSummary *run = &runs.items[0];
     assert_true(run->mode == MODE_WAVES && run->difficulty == DIFFICULTY_HARD && run->wave == 6);
     assert_true(run->score == 1840 && run->length == 1260 && run->cause == DEATH_MUSHROOM);
     assert_true(runs.items[1].given_up);
@@ -232,7 +232,7 @@ TEST(the_stored_save_of_format_1_still_resumes) {
     home_copy_sample("solo-v1.save", SAVE);
     Save save = save_read(&store, MODE_WAVES);
     assert_non_null(save.bytes);
-    const Run *run = &save.summary;
+    const RunSummary *run = &save.summary;
     assert_true(run->difficulty == DIFFICULTY_NORMAL && run->bots == 2 && run->wave == 3);
     assert_true(run->score == 2601 && run->length == 1290 && run->seconds == 75);
 

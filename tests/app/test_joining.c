@@ -156,7 +156,7 @@ static void await_match(void) {
 
 static void expect_message(const char *words, const char *screen_after) {
     rig_until(rig_is_on("Message"));
-    const char *text = ((const Message *)app->stack.top->state)->text;
+    const char *text = ((const MessageScreen *)app->stack.top->state)->text;
     if (!strstr(text, words)) {
         fail_msg("\"%s\" does not say \"%s\"", text, words);
     }

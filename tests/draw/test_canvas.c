@@ -1,10 +1,10 @@
 #include <string.h>
 
-#include "client/app/draw/fonts.h"
 #include "client/app/draw/mesh.h"
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/sprites.h"
 #include "client/app/draw/text.h"
+#include "client/platform/fonts.h"
 #include "tests/draw/easel.h"
 #include "tests/unit.h"
 
@@ -177,7 +177,7 @@ TEST(words_that_read_from_the_right_are_shaped_together) {
     Error error;
     Fonts *fonts = fonts_create(&error);
     const char *text = "שלום לך wins";
-    Run run;
+    TextRun run;
     assert_int_equal(fonts_next_run(fonts, text, strlen(text), false, &run), strlen("שלום לך"));
     assert_string_equal(run.text, "שלום לך");
     fonts_destroy(fonts);

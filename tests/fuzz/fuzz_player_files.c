@@ -57,14 +57,14 @@ static void load(Kind kind) {
     static KnownServers servers;
     static Runs runs;
     if (kind == SETTINGS) {
-        Settings settings = settings_load(&store);
+        PlayerSettings settings = settings_load(&store);
         settings_save(&store, &settings);
     } else if (kind == SERVERS) {
         servers_load(&store, &servers);
         servers_remember(&store, &(Invite){"localhost", DEFAULT_PORT, ""}, "The den");
     } else if (kind == RUNS) {
         runs_load(&store, &runs);
-        runs_add(&store, &runs, &(Run){.score = 120, .length = 300, .seconds = 41});
+        runs_add(&store, &runs, &(RunSummary){.score = 120, .length = 300, .seconds = 41});
     } else {
         free(save_read(&store, MODE_HUNT).bytes);
     }

@@ -5,8 +5,8 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "client/app/draw/fonts.h"
 #include "client/app/draw/mesh.h"
+#include "client/platform/fonts.h"
 
 enum {
     QUADS_MAX = 4096,

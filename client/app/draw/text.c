@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/app/draw/fonts.h"
 #include "client/app/draw/mesh.h"
+#include "client/platform/fonts.h"
 
 enum { FORMATTED_SIZE = 1024, FONT_PIXELS_MAX = 400 };
 
@@ -16,13 +16,13 @@ static const float OUTLINE_WIDTH = 0.055F;
 
 static const char ELLIPSIS[] = "\xE2\x80\xA6";
 
-typedef struct Span {
+typedef struct TextSpan {
     const char *text;
     size_t length;
-} Span;
+} TextSpan;
 
 typedef struct RunRecipe {
-    Run run;
+    TextRun run;
     Fonts *fonts;
 } RunRecipe;
 
@@ -32,8 +32,8 @@ static SDL_Surface *paint_run(const void *recipe) {
 }
 
 /* Moves the span past its first run. */
-static Run take_run(Canvas *canvas, const TextStyle *style, Span *span) {
-    Run run;
+static TextRun take_run(Canvas *canvas, const TextStyle *style, TextSpan *span) {
+    TextRun run;
     size_t taken =
         fonts_next_run(canvas_fonts(canvas), span->text, span->length, style->bold, &run);
     int pixels = (int)lroundf(style->size * canvas_pixels_per_unit(canvas));
@@ -43,23 +43,24 @@ static Run take_run(Canvas *canvas, const TextStyle *style, Span *span) {
     return run;
 }
 
-static float span_width(Canvas *canvas, const TextStyle *style, Span span) {
+static float span_width(Canvas *canvas, const TextStyle *style, TextSpan span) {
     int pixels = 0;
     while (span.length > 0) {
-        Run run = take_run(canvas, style, &span);
+        TextRun run = take_run(canvas, style, &span);
         pixels += fonts_measure(canvas_fonts(canvas), &run).width;
     }
     return (float)pixels / canvas_pixels_per_unit(canvas);
 }
 
 /* Returns where the pen ends. With `outline` above 0 it draws the edge in place of the letters. */
-static Point draw_span(Canvas *canvas, Point pen, const TextStyle *style, Span span, int outline) {
+static Point draw_span(Canvas *canvas, Point pen, const TextStyle *style, TextSpan span,
+                       int outline) {
     float pixel = 1 / canvas_pixels_per_unit(canvas);
     float opacity = (float)style->color.a / 255;
     Color color = outline > 0 ? color_fade(COLOR_PANEL, opacity * opacity * opacity) : style->color;
     while (span.length > 0) {
         RunRecipe recipe = {take_run(canvas, style, &span), canvas_fonts(canvas)};
-        RunSize size = fonts_measure(recipe.fonts, &recipe.run);
+        TextRunSize size = fonts_measure(recipe.fonts, &recipe.run);
         recipe.run.outline = outline;
         if (recipe.run.text[0] != ' ' && size.width > 0) {
             Region region = canvas_picture(canvas, paint_run, &recipe, sizeof recipe.run);
@@ -78,7 +79,7 @@ static bool is_continuation_byte(char byte) {
 }
 
 /* The most whole characters that fit. */
-static size_t fitting_length(Canvas *canvas, const TextStyle *style, Span span, float width) {
+static size_t fitting_length(Canvas *canvas, const TextStyle *style, TextSpan span, float width) {
     size_t fits = 0;
     size_t too_long = span.length + 1;
     while (fits + 1 < too_long) {
@@ -87,7 +88,7 @@ static size_t fitting_length(Canvas *canvas, const TextStyle *style, Span span, 
         while (whole < span.length && is_continuation_byte(span.text[whole])) {
             whole++;
         }
-        if (span_width(canvas, style, (Span){span.text, whole}) <= width) {
+        if (span_width(canvas, style, (TextSpan){span.text, whole}) <= width) {
             fits = whole;
         } else {
             too_long = middle;
@@ -97,8 +98,8 @@ static size_t fitting_length(Canvas *canvas, const TextStyle *style, Span span, 
 }
 
 /* Shortens a span that is too wide and sets `ending` to follow it. Returns the width of both. */
-static float shorten(Canvas *canvas, const TextStyle *style, Span *span, Span *ending) {
-    *ending = (Span){ELLIPSIS, 0};
+static float shorten(Canvas *canvas, const TextStyle *style, TextSpan *span, TextSpan *ending) {
+    *ending = (TextSpan){ELLIPSIS, 0};
     float width = span_width(canvas, style, *span);
     if (style->max_width <= 0 || width <= style->max_width + 0.01F) {
         return width;
@@ -109,10 +110,10 @@ static float shorten(Canvas *canvas, const TextStyle *style, Span *span, Span *e
     return span_width(canvas, style, *span) + dots;
 }
 
-static float draw_line_of_text(Canvas *canvas, Point at, const TextStyle *style, Span span) {
+static float draw_line_of_text(Canvas *canvas, Point at, const TextStyle *style, TextSpan span) {
     static const float SHARE_BEFORE[] = {
         [ALIGN_LEFT] = 0, [ALIGN_CENTER] = 0.5F, [ALIGN_RIGHT] = 1};
-    Span ending;
+    TextSpan ending;
     float width = shorten(canvas, style, &span, &ending);
     Point pen = {canvas_snap(canvas, at.x - width * SHARE_BEFORE[style->align]),
                  canvas_snap(canvas, at.y + style->size * BASELINE_BELOW_MIDDLE)};
@@ -127,7 +128,7 @@ static float draw_line_of_text(Canvas *canvas, Point at, const TextStyle *style,
 }
 
 float draw_text(Canvas *canvas, Point at, TextStyle style, const char *text) {
-    return draw_line_of_text(canvas, at, &style, (Span){text, strlen(text)});
+    return draw_line_of_text(canvas, at, &style, (TextSpan){text, strlen(text)});
 }
 
 float draw_textf(Canvas *canvas, Point at, TextStyle style, const char *format, ...) {
@@ -140,8 +141,8 @@ float draw_textf(Canvas *canvas, Point at, TextStyle style, const char *format, 
 }
 
 float text_width(Canvas *canvas, TextStyle style, const char *text) {
-    Span span = {text, strlen(text)};
-    Span ending;
+    TextSpan span = {text, strlen(text)};
+    TextSpan ending;
     return shorten(canvas, &style, &span, &ending);
 }
 
@@ -150,11 +151,11 @@ float text_line_height(TextStyle style) {
 }
 
 /* Breaks after the last word that fits, or inside a word that is longer than a line. */
-static size_t wrapped_length(Canvas *canvas, const TextStyle *style, Span line) {
+static size_t wrapped_length(Canvas *canvas, const TextStyle *style, TextSpan line) {
     size_t length = 0;
     float width = 0;
     while (length < line.length) {
-        Span word = {line.text + length, 1 + strcspn(line.text + length + 1, " \n")};
+        TextSpan word = {line.text + length, 1 + strcspn(line.text + length + 1, " \n")};
         width += span_width(canvas, style, word);
         if (width > style->max_width) {
             break;
@@ -172,8 +173,8 @@ static size_t wrapped_length(Canvas *canvas, const TextStyle *style, Span line) 
 }
 
 /* Moves `text` past the line that it returns. */
-static Span take_line(Canvas *canvas, const TextStyle *style, const char **text) {
-    Span line = {*text, strcspn(*text, "\n")};
+static TextSpan take_line(Canvas *canvas, const TextStyle *style, const char **text) {
+    TextSpan line = {*text, strcspn(*text, "\n")};
     if (style->max_width > 0) {
         line.length = wrapped_length(canvas, style, line);
     }

@@ -28,14 +28,14 @@ static const Button BUTTONS[] = {
     {SDL_CONTROLLER_BUTTON_BACK, MENU_COMMAND_NONE, ACTION_STATS},
 };
 
-static void start_command(Input *input, MenuCommand command) {
+static void start_command(InputState *input, MenuCommand command) {
     bool is_direction = command >= MENU_COMMAND_UP && command <= MENU_COMMAND_RIGHT;
     input->intent.command = command;
     input->repeating = is_direction ? command : MENU_COMMAND_NONE;
     input->repeat_at = 0;
 }
 
-void gamepad_repeat(Input *input, Microseconds now) {
+void gamepad_repeat(InputState *input, Microseconds now) {
     if (input->repeating == MENU_COMMAND_NONE) {
         return;
     }
@@ -47,7 +47,8 @@ void gamepad_repeat(Input *input, Microseconds now) {
     }
 }
 
-static void use_button(Input *input, const Button *button, bool down, const InputTarget *target) {
+static void use_button(InputState *input, const Button *button, bool down,
+                       const InputTarget *target) {
     input->intent.device = DEVICE_GAMEPAD;
     if (target->steering && button->action < ACTION_MENU) {
         steering_key(target->steering, (SteerKey)button->action, down, target->steering_time);
@@ -69,7 +70,7 @@ static MenuCommand stick_direction(Point stick) {
 }
 
 /* The stick must come back before it gives another command, also if it was pushed in play. */
-static void navigate(Input *input, Point stick, bool in_menu) {
+static void navigate(InputState *input, Point stick, bool in_menu) {
     float push = point_norm(stick);
     if (push < STICK_RETURNED && input->stick_direction != MENU_COMMAND_NONE) {
         input->stick_direction = MENU_COMMAND_NONE;
@@ -83,7 +84,7 @@ static void navigate(Input *input, Point stick, bool in_menu) {
     }
 }
 
-static void move_stick(Input *input, const SDL_ControllerAxisEvent *moved,
+static void move_stick(InputState *input, const SDL_ControllerAxisEvent *moved,
                        const InputTarget *target) {
     SDL_GameController *pad = SDL_GameControllerFromInstanceID(moved->which);
     if (!pad) {
@@ -105,7 +106,7 @@ static void move_stick(Input *input, const SDL_ControllerAxisEvent *moved,
     }
 }
 
-static void pull_trigger(Input *input, const SDL_ControllerAxisEvent *moved) {
+static void pull_trigger(InputState *input, const SDL_ControllerAxisEvent *moved) {
     bool left = moved->axis == SDL_CONTROLLER_AXIS_TRIGGERLEFT;
     bool *pulled = &input->triggers_pulled[left];
     float pull = (float)moved->value / SDL_JOYSTICK_AXIS_MAX;
@@ -115,7 +116,7 @@ static void pull_trigger(Input *input, const SDL_ControllerAxisEvent *moved) {
     *pulled = pull > (*pulled ? STICK_RETURNED : STICK_PUSHED);
 }
 
-void gamepad_handle(Input *input, const SDL_Event *event, const InputTarget *target) {
+void gamepad_handle(InputState *input, const SDL_Event *event, const InputTarget *target) {
     switch (event->type) {
     case SDL_CONTROLLERDEVICEADDED:
         /* SDL keeps the handle, and closes what is still open when it quits. */

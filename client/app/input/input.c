@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void input_handle(Input *input, const SDL_Event *event, const InputTarget *target) {
+void input_handle(InputState *input, const SDL_Event *event, const InputTarget *target) {
     if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
         input_release(input, target->steering);
     }
@@ -11,25 +11,25 @@ void input_handle(Input *input, const SDL_Event *event, const InputTarget *targe
     gamepad_handle(input, event, target);
 }
 
-bool input_has_press(const Input *input) {
-    const Intent *intent = &input->intent;
+bool input_has_press(const InputState *input) {
+    const MenuIntent *intent = &input->intent;
     return intent->command != MENU_COMMAND_NONE || intent->action != ACTION_NONE ||
            intent->key != SDL_SCANCODE_UNKNOWN || intent->pointer == POINTER_DOWN ||
            intent->pointer == POINTER_UP ||
            strlen(intent->typed) + SDL_TEXTINPUTEVENT_TEXT_SIZE > TYPED_SIZE;
 }
 
-Intent input_take(Input *input, Microseconds now) {
+MenuIntent input_take(InputState *input, Microseconds now) {
     gamepad_repeat(input, now);
-    Intent intent = input->intent;
-    input->intent = (Intent){.device = intent.device,
-                             .at = intent.at,
-                             .pointer_held = intent.pointer_held,
-                             .action = ACTION_NONE};
+    MenuIntent intent = input->intent;
+    input->intent = (MenuIntent){.device = intent.device,
+                                 .at = intent.at,
+                                 .pointer_held = intent.pointer_held,
+                                 .action = ACTION_NONE};
     return intent;
 }
 
-void input_release(Input *input, Steering *steering) {
+void input_release(InputState *input, Steering *steering) {
     if (steering) {
         steering_release_all(steering);
     }

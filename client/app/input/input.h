@@ -1,4 +1,4 @@
-/* Turns SDL's events into steering while the player steers, and into an Intent for the screen. */
+/* Turns SDL's events into steering while the player steers, and into an intent for the screen. */
 #pragma once
 
 #include "client/app/input/intent.h"
@@ -14,8 +14,8 @@ typedef struct InputTarget {
     Microseconds steering_time;
 } InputTarget;
 
-typedef struct Input {
-    Intent intent;
+typedef struct InputState {
+    MenuIntent intent;
     uint32_t steers; /* counts presses and pushes that went to the snake */
 
     bool was_steering;
@@ -27,21 +27,21 @@ typedef struct Input {
     MenuCommand stick_direction, repeating;
     Microseconds repeat_at;
     bool triggers_pulled[2];
-} Input;
+} InputState;
 
-void input_handle(Input *input, const SDL_Event *event, const InputTarget *target);
+void input_handle(InputState *input, const SDL_Event *event, const InputTarget *target);
 
 /* True if there is a press for the screen, which has to see it before any later event is read. */
-bool input_has_press(const Input *input);
+bool input_has_press(const InputState *input);
 
 /* The intent for this frame. The next one starts empty. */
-Intent input_take(Input *input, Microseconds now);
+MenuIntent input_take(InputState *input, Microseconds now);
 
 /* Lets go of every key and drag. `steering` may be NULL. */
-void input_release(Input *input, Steering *steering);
+void input_release(InputState *input, Steering *steering);
 
 /* The devices, for input.c. */
-void keyboard_handle(Input *input, const SDL_Event *event, const InputTarget *target);
-void pointer_handle(Input *input, const SDL_Event *event, const InputTarget *target);
-void gamepad_handle(Input *input, const SDL_Event *event, const InputTarget *target);
-void gamepad_repeat(Input *input, Microseconds now);
+void keyboard_handle(InputState *input, const SDL_Event *event, const InputTarget *target);
+void pointer_handle(InputState *input, const SDL_Event *event, const InputTarget *target);
+void gamepad_handle(InputState *input, const SDL_Event *event, const InputTarget *target);
+void gamepad_repeat(InputState *input, Microseconds now);

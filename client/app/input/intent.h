@@ -39,7 +39,7 @@ typedef enum PointerChange { POINTER_STILL, POINTER_MOVED, POINTER_DOWN, POINTER
 
 enum { TYPED_SIZE = 256 };
 
-typedef struct Intent {
+typedef struct MenuIntent {
     /* These last from frame to frame. */
     Device device; /* the one used last */
     Point at;      /* the pointer, on the canvas */
@@ -52,4 +52,4 @@ typedef struct Intent {
     SDL_Scancode key;
     PointerChange pointer;
     float wheel; /* in rows, upward */
-} Intent;
+} MenuIntent;

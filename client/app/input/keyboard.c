@@ -47,7 +47,7 @@ static MenuCommand menu_command(const SDL_KeyboardEvent *key, bool typing) {
 }
 
 /* A direction with two keys is held for as long as either is. */
-static void steer(Input *input, Action action, const SDL_KeyboardEvent *key,
+static void steer(InputState *input, Action action, const SDL_KeyboardEvent *key,
                   const InputTarget *target) {
     bool *held = input->keys_held[action];
     bool down = key->state == SDL_PRESSED;
@@ -62,7 +62,7 @@ static void steer(Input *input, Action action, const SDL_KeyboardEvent *key,
     }
 }
 
-static void press(Intent *intent, Action action, const SDL_KeyboardEvent *key,
+static void press(MenuIntent *intent, Action action, const SDL_KeyboardEvent *key,
                   const InputTarget *target) {
     bool typing = target->ui->wants_text;
     MenuCommand command = menu_command(key, typing);
@@ -75,7 +75,7 @@ static void press(Intent *intent, Action action, const SDL_KeyboardEvent *key,
     }
 }
 
-void keyboard_handle(Input *input, const SDL_Event *event, const InputTarget *target) {
+void keyboard_handle(InputState *input, const SDL_Event *event, const InputTarget *target) {
     if (event->type == SDL_TEXTINPUT) {
         SDL_strlcat(input->intent.typed, event->text.text, sizeof input->intent.typed);
     }

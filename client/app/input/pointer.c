@@ -25,7 +25,8 @@ static PointerEvent read_mouse(const SDL_Event *event) {
 }
 
 /* The finger that came down last is the pointer. */
-static PointerEvent read_finger(Input *input, const SDL_TouchFingerEvent *finger, Point window) {
+static PointerEvent read_finger(InputState *input, const SDL_TouchFingerEvent *finger,
+                                Point window) {
     PointerEvent read = {POINTER_STILL, DEVICE_TOUCH, {finger->x * window.x, finger->y * window.y}};
     bool is_trackpad = SDL_GetTouchDeviceType(finger->touchId) > SDL_TOUCH_DEVICE_DIRECT;
     if (finger->touchId == SDL_MOUSE_TOUCHID || is_trackpad) {
@@ -40,7 +41,7 @@ static PointerEvent read_finger(Input *input, const SDL_TouchFingerEvent *finger
     return read;
 }
 
-static void lead(Input *input, PointerChange change, Point offset, Steering *steering) {
+static void lead(InputState *input, PointerChange change, Point offset, Steering *steering) {
     if (change == POINTER_DOWN) {
         steering_pointer_down(steering, offset);
         input->steers++;
@@ -53,14 +54,14 @@ static void lead(Input *input, PointerChange change, Point offset, Steering *ste
     }
 }
 
-static void point_at_screen(Intent *intent, PointerChange change) {
+static void point_at_screen(MenuIntent *intent, PointerChange change) {
     intent->pointer = change;
     if (change != POINTER_MOVED) {
         intent->pointer_held = change == POINTER_DOWN;
     }
 }
 
-void pointer_handle(Input *input, const SDL_Event *event, const InputTarget *target) {
+void pointer_handle(InputState *input, const SDL_Event *event, const InputTarget *target) {
     if (event->type == SDL_MOUSEWHEEL) {
         input->intent.wheel += event->wheel.preciseY;
         return;

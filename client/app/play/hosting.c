@@ -35,7 +35,7 @@ __attribute__((format(printf, 2, 3))) static void add(Words *words, const char *
 }
 
 static void add_arguments(Words *words, const HostingDef *def) {
-    const Settings *settings = def->settings;
+    const PlayerSettings *settings = def->settings;
     char *folder = SDL_GetBasePath();
     add(words, "%sratsnake-server", folder ? folder : "");
     SDL_free(folder);

@@ -6,7 +6,7 @@
 typedef struct Hosting Hosting;
 
 typedef struct HostingDef {
-    const Settings *settings;
+    const PlayerSettings *settings;
     const char *name, *password;
     const char *data_folder;
 } HostingDef;

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "proto/control/words.h"
 
-Match *match_create_solo(const SoloDef *def, Run run, Error *error) {
+Match *match_create_solo(const SoloDef *def, RunSummary run, Error *error) {
     Solo *solo = solo_create(def, error);
     if (!solo) {
         return NULL;
@@ -36,7 +36,7 @@ void match_destroy(Match *match) {
     free(match);
 }
 
-static void follow_run(Run *run, const Scene *scene) {
+static void follow_run(RunSummary *run, const Scene *scene) {
     const SceneResult *result = &scene->results.own;
     run->score = max_u32(run->score, result->rank > 0 ? result->score : scene->score);
     run->length = max_u32(run->length, result->best_length);

@@ -21,13 +21,13 @@ typedef struct Match {
     PlayerInfo muted[MUTED_MAX]; /* when it is full, the oldest makes room */
     uint32_t muted_count;
 
-    Run run; /* a solo run, as it stands */
+    RunSummary run; /* a solo run, as it stands */
     bool resumed, finished;
     uint32_t high_score_rank; /* once it is finished and listed */
     float ready_seconds;      /* a solo run holds still this long, or until the player steers */
 } Match;
 
-Match *match_create_solo(const SoloDef *def, Run run, Error *error);
+Match *match_create_solo(const SoloDef *def, RunSummary run, Error *error);
 Match *match_create_online(const JoinPlan *plan, ClientDef player);
 void match_destroy(Match *match);
 

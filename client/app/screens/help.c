@@ -7,7 +7,7 @@
 #define PICTURE 64.0F
 #define TOPIC_HEIGHT 136.0F
 
-typedef enum Tab { TAB_HUNTING, TAB_CONTROLS, TAB_WAVES, TAB_CREDITS, TAB_COUNT } Tab;
+typedef enum HelpTab { TAB_HUNTING, TAB_CONTROLS, TAB_WAVES, TAB_CREDITS, TAB_COUNT } HelpTab;
 
 typedef struct Topic {
     Sprite picture;

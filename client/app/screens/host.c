@@ -115,7 +115,7 @@ static void start_hosting(App *app, const HostChoices *choices) {
 }
 
 static void show_bots(App *app, Rect row) {
-    Settings *settings = &app->settings;
+    PlayerSettings *settings = &app->settings;
     bool is_team = settings->host_mode == MODE_WAVES;
     uint32_t seats = is_team ? WAVES_SEATS_MAX : HOST_SEATS;
     uint32_t others = min_u32(settings->host_snakes, seats) - 1;

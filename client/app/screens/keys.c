@@ -11,7 +11,7 @@ typedef struct Keys {
 
 /* Any press that is no usable key cancels, so that no device is ever stuck here. */
 static void await_key(App *app, Keys *keys) {
-    Intent *intent = &app->ui.intent;
+    MenuIntent *intent = &app->ui.intent;
     SDL_Scancode key = intent->key;
     if (key == SDL_SCANCODE_BACKSPACE || key == SDL_SCANCODE_DELETE) {
         bindings_assign(&app->settings.bindings, keys->action, keys->slot, SDL_SCANCODE_UNKNOWN);

@@ -33,7 +33,7 @@ static void show_get_ready(App *app, const MatchScreen *screen) {
 
 static void show_end_of_run(App *app) {
     Ui *ui = &app->ui;
-    const Run run = app->match->run;
+    const RunSummary run = app->match->run;
     Rect bar = overlay_bar(app, 2 * PAGE_BUTTON_WIDTH + UI_GAP);
     uint32_t rank = app->match->high_score_rank;
     if (run.score > 0 && rank >= 1 && rank <= HIGH_SCORES_MAX) {

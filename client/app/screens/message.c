@@ -6,7 +6,7 @@
 #define WIDTH 600.0F
 
 static void show(App *app, void *state) {
-    const Message *message = state;
+    const MessageScreen *message = state;
     TextStyle style = style_body(WIDTH - 64);
     float height = text_paragraph_height(app->ui.canvas, style, message->text);
     Page page = page_begin(app, message->heading, WIDTH, page_height_for(height));
@@ -23,10 +23,10 @@ static void enter(App *app, void *state) {
 }
 
 static const Screen MESSAGE_SCREEN = {
-    .title = "Message", .state_size = sizeof(Message), .show = show, .enter = enter};
+    .title = "Message", .state_size = sizeof(MessageScreen), .show = show, .enter = enter};
 
 void message_show(App *app, const char *heading, const char *text) {
-    Message *message = stack_push(&app->stack, &MESSAGE_SCREEN);
+    MessageScreen *message = stack_push(&app->stack, &MESSAGE_SCREEN);
     message->heading = heading;
     text_copy(message->text, sizeof message->text, text);
     message->text[0] = (char)toupper((unsigned char)message->text[0]);

@@ -7,7 +7,7 @@
 
 enum { LINES_A_PRESS = 8 };
 
-bool overlay_corner_button(App *app, Corner corner, const char *name, Sprite sprite) {
+bool overlay_corner_button(App *app, CornerButton corner, const char *name, Sprite sprite) {
     Rect place = {EDGE + (float)corner * (BUTTON + UI_GAP), EDGE, BUTTON, BUTTON};
     bool lit = corner == CORNER_LOG && app->hud_options.show_log;
     return ui_icon_button(&app->ui, place, (Icon){name, sprite, 0, lit, WIDGET_POINTER_ONLY});

@@ -5,9 +5,9 @@
 #include "client/app/draw/sprites.h"
 
 /* The buttons in the top left corner. */
-typedef enum Corner { CORNER_MENU, CORNER_LOG, CORNER_CHAT } Corner;
+typedef enum CornerButton { CORNER_MENU, CORNER_LOG, CORNER_CHAT } CornerButton;
 
-bool overlay_corner_button(App *app, Corner corner, const char *name, Sprite sprite);
+bool overlay_corner_button(App *app, CornerButton corner, const char *name, Sprite sprite);
 
 /* A row in the middle of the bottom. */
 Rect overlay_bar(const App *app, float width);

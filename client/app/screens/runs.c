@@ -3,11 +3,11 @@
 #include "client/app/screens/page.h"
 #include "client/app/ui/table.h"
 
-typedef enum Tab { TAB_BEST, TAB_PAST, TAB_COUNT } Tab;
+typedef enum RunsTab { TAB_BEST, TAB_PAST, TAB_COUNT } RunsTab;
 
 typedef struct RunsScreen {
     Runs runs;
-    const Run *best[HIGH_SCORES_MAX];
+    const RunSummary *best[HIGH_SCORES_MAX];
     uint32_t best_count;
     uint32_t tab;
     List list;
@@ -24,7 +24,7 @@ static void enter(App *app, void *state) {
     }
 }
 
-static const char *ending(const Run *run) {
+static const char *ending(const RunSummary *run) {
     if (run->given_up) {
         return "Gave up";
     }
@@ -34,7 +34,7 @@ static const char *ending(const Run *run) {
     return run->mode == MODE_HUNT ? "Time was up" : "Survived";
 }
 
-static void show_run(App *app, Table table, uint32_t index, const Run *run, bool is_latest) {
+static void show_run(App *app, Table table, uint32_t index, const RunSummary *run, bool is_latest) {
     Phrase game = run->mode == MODE_WAVES ? phrase("Wave %u", run->wave)
                                           : phrase("%s", mode_label(run->mode));
     const Phrase cells[] = {
@@ -68,10 +68,10 @@ static void show(App *app, void *state) {
         ui_placeholder(ui, page.body, "Finish a solo run, and it will be listed here.");
     } else {
         Table table = {COLUMNS, COUNT_OF(COLUMNS), &screen->list};
-        const Run *latest = &runs->items[runs->count - 1];
+        const RunSummary *latest = &runs->items[runs->count - 1];
         ui_table_begin(ui, table, page.body, count);
         for (uint32_t i = 0; i < count; i++) {
-            const Run *run = screen->tab == TAB_BEST ? screen->best[i] : latest - i;
+            const RunSummary *run = screen->tab == TAB_BEST ? screen->best[i] : latest - i;
             show_run(app, table, i, run, run == latest);
         }
         ui_list_end(ui, &screen->list);

@@ -12,9 +12,9 @@ extern const Screen CONNECTING_SCREEN, MATCH_SCREEN, PAUSE_SCREEN, CHAT_SCREEN, 
 void lobby_show(App *app, const Invite *invite, const char *name);
 
 /* A dialog that only has to be acknowledged. */
-typedef struct Message {
+typedef struct MessageScreen {
     const char *heading; /* a constant */
     char text[ERROR_TEXT_MAX];
-} Message;
+} MessageScreen;
 
 void message_show(App *app, const char *heading, const char *text);

@@ -27,7 +27,7 @@ static void show_skin(App *app, Rect row) {
 /* Returns true if something changed that has to be applied. */
 static bool show_machine(App *app, Rect *body) {
     Ui *ui = &app->ui;
-    Settings *settings = &app->settings;
+    PlayerSettings *settings = &app->settings;
     bool effects =
         ui_slider(ui, cut_top(body, UI_ROW), "Effects", &settings->effects_volume, 0, 100);
     bool music = ui_slider(ui, cut_top(body, UI_ROW), "Music", &settings->music_volume, 0, 100);
@@ -38,7 +38,7 @@ static bool show_machine(App *app, Rect *body) {
 static void show(App *app, void *state) {
     (void)state;
     Ui *ui = &app->ui;
-    Settings *settings = &app->settings;
+    PlayerSettings *settings = &app->settings;
     Page page =
         page_begin(app, "Settings", PAGE_WIDTH, page_height_for(7 * (UI_ROW + UI_GAP) - UI_GAP));
     if (app->match) {

@@ -19,8 +19,8 @@ static void enter(App *app, void *state) {
 }
 
 static void show_best(App *app, const Runs *runs, Rect row) {
-    const Settings *settings = &app->settings;
-    const Run *best = runs_ranked(runs, settings->solo_mode, settings->solo_difficulty, 1);
+    const PlayerSettings *settings = &app->settings;
+    const RunSummary *best = runs_ranked(runs, settings->solo_mode, settings->solo_difficulty, 1);
     Rect button = cut_right(&row, 250);
     Phrase words = best ? phrase("Your best: %u", best->score) : phrase("No high score yet");
     draw_sprite(app->ui.canvas, SPRITE_CROWN, left_of(row, UI_PADDING + 14), 28, 0,
@@ -35,7 +35,7 @@ static void show_best(App *app, const Runs *runs, Rect row) {
 static void show(App *app, void *state) {
     const SoloScreen *screen = state;
     Ui *ui = &app->ui;
-    Settings *settings = &app->settings;
+    PlayerSettings *settings = &app->settings;
     Page page = page_begin(app, "Solo", PAGE_WIDTH, page_height_for(275));
     page_mode_rows(app, &page.body, &settings->solo_mode, &settings->solo_difficulty);
     Mode mode = settings->solo_mode;

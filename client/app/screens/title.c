@@ -10,7 +10,7 @@
 
 typedef struct Title {
     bool has_save;
-    Run saved; /* the latest */
+    RunSummary saved; /* the latest */
 } Title;
 
 static void enter(App *app, void *state) {
@@ -26,7 +26,7 @@ static void enter(App *app, void *state) {
 }
 
 static void show_play(App *app, const Title *title, Rect *column) {
-    const Settings *settings = &app->settings;
+    const PlayerSettings *settings = &app->settings;
     SoloPlan plan = {.mode = settings->solo_mode,
                      .difficulty = settings->solo_difficulty,
                      .bots = settings->solo_bots[settings->solo_mode]};

@@ -4,7 +4,7 @@
 
 #include "base/check.h"
 
-#define FIELD(field) OPTION_FIELD(Run, field)
+#define FIELD(field) OPTION_FIELD(RunSummary, field)
 
 static const char *const CAUSES[DEATH_CAUSE_COUNT + 1] = {"none",  "wall",   "rock",    "bush",
                                                           "rival", "hunger", "mushroom"};
@@ -23,7 +23,7 @@ static const Option OPTIONS[] = {
 };
 
 static const RecordFile FILE_OF_RUNS = {
-    {FOLDER_DATA, "runs.ini"}, {OPTIONS, COUNT_OF(OPTIONS)}, sizeof(Run), RUNS_MAX};
+    {FOLDER_DATA, "runs.ini"}, {OPTIONS, COUNT_OF(OPTIONS)}, sizeof(RunSummary), RUNS_MAX};
 
 _Static_assert(RUNS_MAX > HIGH_SCORES_MAX * MODE_COUNT * DIFFICULTY_COUNT,
                "a full list has a run that is no high score");
@@ -32,9 +32,9 @@ void runs_load(const Store *store, Runs *runs) {
     runs->count = store_read_records(store, &FILE_OF_RUNS, runs->items);
 }
 
-uint32_t runs_rank(const Runs *runs, const Run *listed) {
+uint32_t runs_rank(const Runs *runs, const RunSummary *listed) {
     uint32_t rank = 1;
-    for (const Run *other = runs->items; other < runs->items + runs->count; other++) {
+    for (const RunSummary *other = runs->items; other < runs->items + runs->count; other++) {
         bool comparable = other->mode == listed->mode && other->difficulty == listed->difficulty;
         rank += comparable &&
                 (other->score > listed->score || (other->score == listed->score && other < listed));
@@ -42,8 +42,8 @@ uint32_t runs_rank(const Runs *runs, const Run *listed) {
     return rank;
 }
 
-const Run *runs_ranked(const Runs *runs, uint32_t mode, uint32_t difficulty, uint32_t rank) {
-    for (const Run *run = runs->items; run < runs->items + runs->count; run++) {
+const RunSummary *runs_ranked(const Runs *runs, uint32_t mode, uint32_t difficulty, uint32_t rank) {
+    for (const RunSummary *run = runs->items; run < runs->items + runs->count; run++) {
         if (run->mode == mode && run->difficulty == difficulty && runs_rank(runs, run) == rank) {
             return run;
         }
@@ -57,10 +57,11 @@ static void drop_oldest_ordinary_run(Runs *runs) {
         index++;
     }
     runs->count--;
-    memmove(&runs->items[index], &runs->items[index + 1], (runs->count - index) * sizeof(Run));
+    memmove(&runs->items[index], &runs->items[index + 1],
+            (runs->count - index) * sizeof(RunSummary));
 }
 
-void runs_add(const Store *store, Runs *runs, const Run *run) {
+void runs_add(const Store *store, Runs *runs, const RunSummary *run) {
     runs_load(store, runs);
     if (runs->count == RUNS_MAX) {
         drop_oldest_ordinary_run(runs);

@@ -6,16 +6,16 @@
 
 enum { RUNS_MAX = 300, HIGH_SCORES_MAX = 10 };
 
-typedef struct Run {
+typedef struct RunSummary {
     uint32_t mode, difficulty, bots;
     uint32_t score, length, wave, seconds;
     uint32_t cause; /* the DeathCause that ended it, or DEATH_NONE */
     bool given_up;
     uint32_t time; /* when it ended or was saved, in seconds since 1970 */
-} Run;
+} RunSummary;
 
 typedef struct Runs {
-    Run items[RUNS_MAX]; /* oldest first */
+    RunSummary items[RUNS_MAX]; /* oldest first */
     uint32_t count;
 } Runs;
 
@@ -23,10 +23,10 @@ void runs_load(const Store *store, Runs *runs);
 
 /* Adds to the file as it is now, since another window may have added too. A full list loses its
    oldest run that is no high score. */
-void runs_add(const Store *store, Runs *runs, const Run *run);
+void runs_add(const Store *store, Runs *runs, const RunSummary *run);
 
 /* From 1, among the listed runs of its mode and difficulty. The earlier of two equals is ahead. */
-uint32_t runs_rank(const Runs *runs, const Run *listed);
+uint32_t runs_rank(const Runs *runs, const RunSummary *listed);
 
 /* NULL if no run has that rank. */
-const Run *runs_ranked(const Runs *runs, uint32_t mode, uint32_t difficulty, uint32_t rank);
+const RunSummary *runs_ranked(const Runs *runs, uint32_t mode, uint32_t difficulty, uint32_t rank);

@@ -11,8 +11,9 @@
 static const char SIGNATURE[8] = {'R', 'S', 'N', 'K', 'S', 'A', 'V', 'E'};
 
 static const size_t SUMMARY_FIELDS[] = {
-    offsetof(Run, mode),   offsetof(Run, difficulty), offsetof(Run, bots),    offsetof(Run, score),
-    offsetof(Run, length), offsetof(Run, wave),       offsetof(Run, seconds), offsetof(Run, time),
+    offsetof(RunSummary, mode),    offsetof(RunSummary, difficulty), offsetof(RunSummary, bots),
+    offsetof(RunSummary, score),   offsetof(RunSummary, length),     offsetof(RunSummary, wave),
+    offsetof(RunSummary, seconds), offsetof(RunSummary, time),
 };
 
 enum {

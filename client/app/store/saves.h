@@ -8,7 +8,7 @@
 #include "client/app/store/runs.h"
 
 typedef struct Save {
-    Run summary;
+    RunSummary summary;
     uint8_t *bytes; /* for server_restore_run; NULL if there is no save */
     size_t size;
 } Save;

@@ -7,7 +7,7 @@
 #include "config/value.h"
 #include "sim/rules.h"
 
-#define FIELD(field) OPTION_FIELD(Settings, field)
+#define FIELD(field) OPTION_FIELD(PlayerSettings, field)
 
 static const Option OPTIONS[] = {
     {"player", "name", OPTION_TEXT, FIELD(name), .initial = ""},
@@ -52,8 +52,8 @@ static const StoredFile FILE_OF_SETTINGS = {FOLDER_CONFIG, "settings.ini"};
 /* Each has a key for every action. */
 static const char *const KEY_SECTIONS[KEYS_PER_ACTION] = {"keys", "second_keys"};
 
-Settings settings_default(void) {
-    Settings settings = {.bindings = bindings_default()};
+PlayerSettings settings_default(void) {
+    PlayerSettings settings = {.bindings = bindings_default()};
     options_set_defaults(TABLE, &settings);
     return settings;
 }
@@ -75,7 +75,7 @@ static bool read_key(Bindings *bindings, uint32_t slot, const IniEntry *entry, E
 }
 
 static bool read_setting(void *context, const IniEntry *entry, Error *error) {
-    Settings *settings = context;
+    PlayerSettings *settings = context;
     if (!entry->key) {
         return true;
     }
@@ -87,8 +87,8 @@ static bool read_setting(void *context, const IniEntry *entry, Error *error) {
     return options_set(TABLE, settings, entry->section, entry->key, entry->value, error);
 }
 
-Settings settings_load(const Store *store) {
-    Settings settings = settings_default();
+PlayerSettings settings_load(const Store *store) {
+    PlayerSettings settings = settings_default();
     if (!store_read_ini(store, FILE_OF_SETTINGS, read_setting, &settings)) {
         settings_save(store, &settings);
     }
@@ -96,7 +96,7 @@ Settings settings_load(const Store *store) {
 }
 
 static void write_settings(const void *context, FILE *text) {
-    const Settings *settings = context;
+    const PlayerSettings *settings = context;
     options_write(TABLE, settings, false, text);
     for (uint32_t slot = 0; slot < KEYS_PER_ACTION; slot++) {
         fprintf(text, "\n[%s]\n", KEY_SECTIONS[slot]);
@@ -107,11 +107,11 @@ static void write_settings(const void *context, FILE *text) {
     }
 }
 
-void settings_save(const Store *store, const Settings *settings) {
+void settings_save(const Store *store, const PlayerSettings *settings) {
     store_write_ini(store, FILE_OF_SETTINGS, write_settings, settings);
 }
 
-bool settings_equal(const Settings *a, const Settings *b) {
+bool settings_equal(const PlayerSettings *a, const PlayerSettings *b) {
     for (size_t i = 0; i < TABLE.count; i++) {
         char text_a[OPTION_TEXT_SIZE], text_b[OPTION_TEXT_SIZE];
         const Option *option = &OPTIONS[i];

@@ -18,7 +18,7 @@ typedef enum Lesson {
     LESSON_COUNT
 } Lesson;
 
-typedef struct Settings {
+typedef struct PlayerSettings {
     char name[NAME_SIZE]; /* empty until the player picks one */
     uint32_t skin;        /* plus one; 0 for any */
 
@@ -36,9 +36,9 @@ typedef struct Settings {
     bool host_this_computer_only;
 
     bool learned[LESSON_COUNT];
-} Settings;
+} PlayerSettings;
 
-Settings settings_default(void);
-Settings settings_load(const Store *store);
-void settings_save(const Store *store, const Settings *settings);
-bool settings_equal(const Settings *a, const Settings *b);
+PlayerSettings settings_default(void);
+PlayerSettings settings_load(const Store *store);
+void settings_save(const Store *store, const PlayerSettings *settings);
+bool settings_equal(const PlayerSettings *a, const PlayerSettings *b);

@@ -72,13 +72,13 @@ void store_set_aside(const Store *store, const char *path, const Error *why) {
     notices_add(store->notices, &notice);
 }
 
-typedef struct Reading {
+typedef struct IniReading {
     const char *path;
     IniVisit visit;
     void *context;
     bool damaged;
     Error first_fault;
-} Reading;
+} IniReading;
 
 static bool check_format(const IniEntry *entry, Error *error) {
     uint64_t format = INI_FORMAT;
@@ -90,7 +90,7 @@ static bool check_format(const IniEntry *entry, Error *error) {
 }
 
 static bool read_entry(void *context, const IniEntry *entry, Error *error) {
-    Reading *reading = context;
+    IniReading *reading = context;
     bool good = strcmp(entry->section, "file") == 0
                     ? check_format(entry, error)
                     : reading->visit(reading->context, entry, error);
@@ -107,7 +107,7 @@ bool store_read_ini(const Store *store, StoredFile file, IniVisit visit, void *c
     if (!store_find(store, file, path)) {
         return true;
     }
-    Reading reading = {.path = path, .visit = visit, .context = context};
+    IniReading reading = {.path = path, .visit = visit, .context = context};
     Error error;
     if (ini_read_file(path, read_entry, &reading, &error) && !reading.damaged) {
         return true;

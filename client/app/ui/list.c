@@ -7,7 +7,7 @@
 #define DRAG_THRESHOLD 12.0F
 
 static void follow_pointer(Ui *ui, List *list) {
-    const Intent *intent = &ui->intent;
+    const MenuIntent *intent = &ui->intent;
     if (intent->pointer == POINTER_DOWN) {
         list->scroll_when_pressed = list->scroll;
     }

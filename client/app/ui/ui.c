@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-void ui_begin(Ui *ui, const Intent *intent, double seconds) {
+void ui_begin(Ui *ui, const MenuIntent *intent, double seconds) {
     ui->intent = *intent;
     ui->seconds = seconds;
     ui->widget_count = 0;
@@ -57,7 +57,7 @@ static WidgetId declare(Ui *ui, const char *name, Rect rect, unsigned flags) {
 }
 
 WidgetState ui_widget(Ui *ui, const char *name, Rect rect, unsigned flags) {
-    const Intent *intent = &ui->intent;
+    const MenuIntent *intent = &ui->intent;
     WidgetState state = {.id = declare(ui, name, rect, flags)};
     bool under_pointer = rect_contains(rect, intent->at) &&
                          (!ui->in_list || rect_contains(ui->list_frame, intent->at));
@@ -78,12 +78,12 @@ WidgetState ui_widget(Ui *ui, const char *name, Rect rect, unsigned flags) {
 }
 
 /* The widgets that can have the focus, in order. */
-typedef struct Ring {
+typedef struct FocusRing {
     const Widget *items[UI_WIDGETS_MAX];
     int32_t count;
-} Ring;
+} FocusRing;
 
-static int32_t ring_step(const Ring *ring, int32_t index, int32_t step) {
+static int32_t ring_step(const FocusRing *ring, int32_t index, int32_t step) {
     return (index + step + ring->count) % ring->count;
 }
 
@@ -91,7 +91,7 @@ static bool share_row(const Widget *a, const Widget *b) {
     return fabsf(rect_center(a->rect).y - rect_center(b->rect).y) < 1;
 }
 
-static int32_t along_row(const Ring *ring, int32_t from, int32_t step) {
+static int32_t along_row(const FocusRing *ring, int32_t from, int32_t step) {
     int32_t to = from + step;
     bool exists = to >= 0 && to < ring->count;
     return exists && share_row(ring->items[from], ring->items[to]) ? to : from;
@@ -104,7 +104,7 @@ static float sideways_cost(const Widget *from, const Widget *to) {
     return fabsf(rect_center(from->rect).x - rect_center(to->rect).x);
 }
 
-static int32_t across_rows(const Ring *ring, int32_t from, int32_t step) {
+static int32_t across_rows(const FocusRing *ring, int32_t from, int32_t step) {
     int32_t edge = from;
     while (along_row(ring, edge, step) != edge) {
         edge += step;
@@ -119,7 +119,7 @@ static int32_t across_rows(const Ring *ring, int32_t from, int32_t step) {
     return best;
 }
 
-static int32_t follow_command(const Ring *ring, int32_t from, MenuCommand command) {
+static int32_t follow_command(const FocusRing *ring, int32_t from, MenuCommand command) {
     switch (command) {
     case MENU_COMMAND_UP:
         return across_rows(ring, from, -1);
@@ -138,7 +138,7 @@ static int32_t follow_command(const Ring *ring, int32_t from, MenuCommand comman
     }
 }
 
-static int32_t find_focus(const Ring *ring, WidgetId focus) {
+static int32_t find_focus(const FocusRing *ring, WidgetId focus) {
     int32_t preferred = -1;
     for (int32_t i = 0; i < ring->count; i++) {
         if (ring->items[i]->id == focus) {
@@ -152,7 +152,7 @@ static int32_t find_focus(const Ring *ring, WidgetId focus) {
 }
 
 static void move_focus(Ui *ui) {
-    Ring ring = {.count = 0};
+    FocusRing ring = {.count = 0};
     for (uint32_t i = 0; i < ui->widget_count; i++) {
         if (!(ui->widgets[i].flags & WIDGET_POINTER_ONLY)) {
             ring.items[ring.count++] = &ui->widgets[i];

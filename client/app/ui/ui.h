@@ -47,7 +47,7 @@ typedef struct TextCursor {
 typedef struct Ui {
     Canvas *canvas;
     Audio *audio;
-    Intent intent; /* a widget clears what it has used */
+    MenuIntent intent; /* a widget clears what it has used */
     double seconds;
 
     Widget widgets[UI_WIDGETS_MAX];
@@ -66,7 +66,7 @@ typedef struct Ui {
     Rect text_area;
 } Ui;
 
-void ui_begin(Ui *ui, const Intent *intent, double seconds);
+void ui_begin(Ui *ui, const MenuIntent *intent, double seconds);
 void ui_end(Ui *ui);
 
 /* Declares something that can be focused and pressed. Its name is unique on its screen or row. */

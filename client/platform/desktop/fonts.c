@@ -1,4 +1,4 @@
-#include "client/app/draw/fonts.h"
+#include "client/platform/fonts.h"
 
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
@@ -45,7 +45,7 @@ struct Fonts {
     uint32_t face_count, face_capacity;
     struct {
         uint64_t key;
-        RunSize size;
+        TextRunSize size;
     } sizes[SIZES_REMEMBERED];
 };
 
@@ -162,7 +162,7 @@ static bool stands_alone(int32_t character) {
     return character == ' ' || (character >= '0' && character <= '9');
 }
 
-static bool continues_run(const Fonts *fonts, const Run *run, int32_t character, bool bold) {
+static bool continues_run(const Fonts *fonts, const TextRun *run, int32_t character, bool bold) {
     if (character == ' ') {
         /* Words that read from the right only come out in order if they are shaped together. */
         return SCRIPTS[run->script].right_to_left;
@@ -171,10 +171,10 @@ static bool continues_run(const Fonts *fonts, const Run *run, int32_t character,
            face_for(fonts, character, bold) == run->face;
 }
 
-size_t fonts_next_run(Fonts *fonts, const char *text, size_t length, bool bold, Run *run) {
+size_t fonts_next_run(Fonts *fonts, const char *text, size_t length, bool bold, TextRun *run) {
     int32_t first = 0;
     size_t taken = decode(text, length, &first);
-    *run = (Run){.face = face_for(fonts, first, bold), .script = script_of(first)};
+    *run = (TextRun){.face = face_for(fonts, first, bold), .script = script_of(first)};
     uint8_t *bytes = (uint8_t *)run->text;
     size_t used = (size_t)utf8proc_encode_char(first, bytes);
     while (!stands_alone(first) && taken < length && used + 4 < RUN_SIZE) {
@@ -192,7 +192,7 @@ size_t fonts_next_run(Fonts *fonts, const char *text, size_t length, bool bold, 
     return taken;
 }
 
-static TTF_Font *font_set_up_for(Fonts *fonts, const Run *run) {
+static TTF_Font *font_set_up_for(Fonts *fonts, const TextRun *run) {
     TTF_Font *font = face_font(&fonts->faces[run->face]);
     if (font) {
         const struct Script *script = &SCRIPTS[run->script];
@@ -205,7 +205,7 @@ static TTF_Font *font_set_up_for(Fonts *fonts, const Run *run) {
 }
 
 /* SDL_ttf measures ink, which may overhang the pen. Between two bars only the pen counts. */
-static int advance_of(TTF_Font *font, const Run *run) {
+static int advance_of(TTF_Font *font, const TextRun *run) {
     char fenced[RUN_SIZE + 2];
     SDL_snprintf(fenced, sizeof fenced, "|%s|", run->text);
     int whole = 0;
@@ -217,11 +217,11 @@ static int advance_of(TTF_Font *font, const Run *run) {
     return SDL_max(whole - fence, run->text[0] == ' ' ? (run->pixels + 1) / 3 : 0);
 }
 
-RunSize fonts_measure(Fonts *fonts, const Run *run) {
+TextRunSize fonts_measure(Fonts *fonts, const TextRun *run) {
     uint64_t key = XXH3_64bits(run, sizeof *run);
     size_t slot = key % SIZES_REMEMBERED;
     if (fonts->sizes[slot].key != key) {
-        RunSize size = {0};
+        TextRunSize size = {0};
         TTF_Font *font = font_set_up_for(fonts, run);
         if (font) {
             size.width = advance_of(font, run);
@@ -233,7 +233,7 @@ RunSize fonts_measure(Fonts *fonts, const Run *run) {
     return fonts->sizes[slot].size;
 }
 
-SDL_Surface *fonts_render(Fonts *fonts, const Run *run) {
+SDL_Surface *fonts_render(Fonts *fonts, const TextRun *run) {
     TTF_Font *font = font_set_up_for(fonts, run);
     SDL_Color white = {255, 255, 255, 255};
     SDL_Surface *drawn = font ? TTF_RenderUTF8_Blended(font, run->text, white) : NULL;
