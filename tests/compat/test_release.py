@@ -62,6 +62,12 @@ def settings(text):
             for line in body.splitlines() if line}
 
 
+def reversals(degrees):
+    """How often a left turn gave way to a right one, or the other way round."""
+    lefts = [(b - a) % 360 < 180 for a, b in zip(degrees, degrees[1:]) if a != b]
+    return sum(a != b for a, b in zip(lefts, lefts[1:]))
+
+
 class Case(harness.TestCase):
     def assert_kept(self, old, new):
         self.assertTrue(old)
@@ -84,17 +90,17 @@ class Play(Case):
         server = self.server_of(server_build, settings={
             "rules.mode": mode, "rules.bots": 0, "rules.seats": 4, "server.password": "cheese"})
         swarm = self.swarm_of(swarm_build, server.invite, "--password", "cheese", clients=4)
-        angles = collections.defaultdict(set)
+        angles = collections.defaultdict(list)
 
-        # A snake that nobody steers keeps one angle for all of its life.
+        # A snake that nobody steers may turn toward one angle, but never back and forth.
         def somebody_has_steered_and_scored():
             self.assertIsNone(swarm.process.poll(), "the swarm gave up")
             players = server.get("/v1/players")
             for player in players:
                 seen = angles[player["id"]]
-                seen.add(player["angle"]) if player["alive"] else seen.clear()
+                seen.append(player["angle"]) if player["alive"] else seen.clear()
             return len(players) == 4 and any(
-                len(angles[player["id"]]) >= 8 and player["score"] > 0 for player in players)
+                reversals(angles[player["id"]]) >= 3 and player["score"] > 0 for player in players)
 
         wait_for(somebody_has_steered_and_scored, "a player to steer and score")
         server.wait_for_ticks(30)
