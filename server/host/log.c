@@ -10,31 +10,26 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "base/check.h"
+#include "os/writer.h"
 #include "server/host/http/json.h"
 
-enum { BUFFER_SIZE = 256 * 1024, TIME_SIZE = 40, STOP_WAIT_NS = 250 * 1000 * 1000 };
+enum { WAITING_BYTES_MAX = 512 * 1024, TIME_SIZE = 40 };
 
 const char *const LOG_FORMAT_NAMES[] = {"text", "json", NULL};
 const char *const LOG_LEVEL_NAMES[] = {"info", "warning", "error", NULL};
 
-/* Lines gather in one buffer while the thread writes the other. */
 static struct {
-    uv_thread_t thread;
-    uv_mutex_t mutex;
-    uv_cond_t changed;
-    char buffers[2][BUFFER_SIZE];
-    size_t gathering, size;
-    bool started, stopping, stopped;
+    Writer *writer;
     _Atomic LogFormat format;
     _Atomic LogLevel level;
-    _Atomic uint64_t dropped;
 } output;
 
-static void write_out(const char *bytes, size_t size) {
-    while (size > 0) {
+/* A line that standard output refuses is not tried again. */
+static bool write_line(void *unused, const void *line, size_t size) {
+    (void)unused;
+    for (const char *bytes = line; size > 0;) {
         ssize_t written = write(STDOUT_FILENO, bytes, size);
         if (written > 0) {
             bytes += written;
@@ -42,36 +37,14 @@ static void write_out(const char *bytes, size_t size) {
         } else if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
         } else if (errno != EINTR) {
-            return;
+            break;
         }
     }
-}
-
-static void keep_writing(void *unused) {
-    (void)unused;
-    uv_mutex_lock(&output.mutex);
-    while (output.size > 0 || !output.stopping) {
-        if (output.size == 0) {
-            uv_cond_wait(&output.changed, &output.mutex);
-            continue;
-        }
-        const char *bytes = output.buffers[output.gathering];
-        size_t size = output.size;
-        output.gathering ^= 1;
-        output.size = 0;
-        uv_mutex_unlock(&output.mutex);
-        write_out(bytes, size);
-        uv_mutex_lock(&output.mutex);
-    }
-    output.stopped = true;
-    uv_cond_broadcast(&output.changed);
-    uv_mutex_unlock(&output.mutex);
+    return true;
 }
 
 void log_start(void) {
-    CHECK(uv_mutex_init(&output.mutex) == 0 && uv_cond_init(&output.changed) == 0);
-    CHECK(uv_thread_create(&output.thread, keep_writing, NULL) == 0);
-    output.started = true;
+    output.writer = writer_create(&(WriterDef){write_line, .waiting_bytes_max = WAITING_BYTES_MAX});
 }
 
 void log_configure(LogFormat format, LogLevel level) {
@@ -79,30 +52,12 @@ void log_configure(LogFormat format, LogLevel level) {
     output.level = level;
 }
 
+/* A thread that is stuck on a full pipe cannot be joined, so it ends with the process. */
 void log_stop(void) {
-    uv_mutex_lock(&output.mutex);
-    output.stopping = true;
-    uv_cond_broadcast(&output.changed);
-    while (!output.stopped &&
-           uv_cond_timedwait(&output.changed, &output.mutex, STOP_WAIT_NS) == 0) {
+    if (writer_flush(output.writer, MILLISECONDS(250))) {
+        writer_destroy(output.writer);
+        output.writer = NULL;
     }
-    bool stopped = output.stopped;
-    uv_mutex_unlock(&output.mutex);
-    if (stopped) {
-        uv_thread_join(&output.thread);
-    }
-}
-
-static void enqueue(const char *line, size_t size) {
-    uv_mutex_lock(&output.mutex);
-    if (output.size + size <= BUFFER_SIZE) {
-        memcpy(output.buffers[output.gathering] + output.size, line, size);
-        output.size += size;
-    } else {
-        output.dropped++;
-    }
-    uv_cond_broadcast(&output.changed);
-    uv_mutex_unlock(&output.mutex);
 }
 
 static const char *format_time(char text[TIME_SIZE]) {
@@ -136,7 +91,7 @@ static void print_start(FILE *line, bool json, LogLevel level, const char *messa
 }
 
 void log_write(LogLevel level, const char *message, const LogField *fields, size_t count) {
-    if (!output.started || level < output.level) {
+    if (output.writer == NULL || level < output.level) {
         return;
     }
     char *text;
@@ -155,10 +110,10 @@ void log_write(LogLevel level, const char *message, const LogField *fields, size
     }
     fputs(json ? "}\n" : "\n", line);
     fclose(line);
-    enqueue(text, size);
+    writer_submit(output.writer, text, size);
     free(text);
 }
 
 uint64_t log_lines_dropped(void) {
-    return output.dropped;
+    return writer_counters(output.writer).dropped;
 }

@@ -10,37 +10,27 @@
 #include "base/text.h"
 #include "server/host/log.h"
 
-enum { WAITING_BYTES_MAX = 16 << 20, RETRY_NS = 1000 * 1000 * 1000 };
+enum { WAITING_BYTES_MAX = 16 << 20 };
 
-typedef enum JobKind { JOB_ROUND, JOB_BAN, JOB_UNBAN } JobKind;
+typedef enum StoreChangeKind { CHANGE_ROUND, CHANGE_BAN, CHANGE_UNBAN } StoreChangeKind;
 
-typedef struct Job {
-    struct Job *next;
-    JobKind kind;
-    size_t bytes;
-    RoundRecord *round;
+typedef struct StoreChange {
+    StoreChangeKind kind;
     Ban ban;
-} Job;
+    max_align_t round[]; /* a RoundRecord */
+} StoreChange;
 
 struct Store {
-    Database *database; /* the thread's, once that runs */
-    bool on_disk;
+    Writer *writer;
     BanList bans; /* the caller's */
-    uv_thread_t thread;
 
-    uv_mutex_t mutex; /* for the rest; never held across a statement */
-    uv_cond_t changed;
-    Job *first, *last;
-    size_t waiting_bytes;
-    bool closing;
-    StoreCounters counters;
+    /* The writer's, once that runs. */
+    Database *database;
+    bool on_disk, failing;
+
+    uv_mutex_t mutex; /* for the leaderboards; never held across a statement */
     Leaderboard leaderboards[MODE_COUNT];
 };
-
-static void free_job(Job *job) {
-    free(job->round);
-    free(job);
-}
 
 static bool refresh_leaderboard(Store *store, Mode mode, Error *error) {
     Leaderboard board;
@@ -66,75 +56,38 @@ static bool write_round(Store *store, const RoundRecord *round, Error *error) {
     return true;
 }
 
-static bool write_job(Store *store, const Job *job, Error *error) {
-    if (job->kind == JOB_ROUND) {
-        return write_round(store, job->round, error);
+static bool apply_change(Store *store, const StoreChange *change, Error *error) {
+    if (change->kind == CHANGE_ROUND) {
+        return write_round(store, (const RoundRecord *)change->round, error);
     }
-    return job->kind == JOB_BAN ? database_save_ban(store->database, &job->ban, error)
-                                : database_delete_ban(store->database, job->ban.target, error);
+    return change->kind == CHANGE_BAN
+               ? database_save_ban(store->database, &change->ban, error)
+               : database_delete_ban(store->database, change->ban.target, error);
 }
 
-static void remove_first(Store *store) {
-    Job *job = store->first;
-    store->first = job->next;
-    store->waiting_bytes -= job->bytes;
-    store->counters.waiting--;
-    free_job(job);
-}
-
-/* Called with the mutex held, which it lets go of meanwhile. */
-static bool write_first(Store *store, bool was_failing) {
-    const Job *job = store->first;
-    uv_mutex_unlock(&store->mutex);
+static bool write_change(void *context, const void *change, size_t size) {
+    (void)size;
+    Store *store = context;
     Error error;
-    bool written = write_job(store, job, &error);
-    if (!written && !was_failing) {
+    bool written = apply_change(store, change, &error);
+    if (!written && !store->failing) {
         LOG(LOG_ERROR, "cannot write to the database; play goes on, and it will be tried again",
             {"error", .text = error.text});
     }
-    uv_mutex_lock(&store->mutex);
-    store->counters.writes += written;
-    store->counters.failures += !written;
-    if (written) {
-        remove_first(store);
-    }
+    store->failing = !written;
     return written;
 }
 
-static void keep_writing(void *context) {
-    Store *store = context;
-    bool failing = false;
-    uv_mutex_lock(&store->mutex);
-    while (store->first != NULL || !store->closing) {
-        if (store->first == NULL) {
-            uv_cond_wait(&store->changed, &store->mutex);
-            continue;
-        }
-        failing = !write_first(store, failing);
-        if (failing && store->closing) {
-            break;
-        }
-        if (failing) {
-            uv_cond_timedwait(&store->changed, &store->mutex, RETRY_NS);
-        }
-    }
-    uv_mutex_unlock(&store->mutex);
-}
-
 static void release(Store *store) {
-    while (store->first != NULL) {
-        remove_first(store);
-    }
     database_close(store->database);
     ban_list_free(&store->bans);
-    uv_cond_destroy(&store->changed);
     uv_mutex_destroy(&store->mutex);
     free(store);
 }
 
 Store *store_open(const char *path, Error *error) {
     Store *store = memory_new(1, sizeof *store);
-    CHECK(uv_mutex_init(&store->mutex) == 0 && uv_cond_init(&store->changed) == 0);
+    CHECK(uv_mutex_init(&store->mutex) == 0);
     store->on_disk = path != NULL;
     store->database = database_open(path, error);
     bool ok = store->database != NULL &&
@@ -147,7 +100,7 @@ Store *store_open(const char *path, Error *error) {
         release(store);
         return NULL;
     }
-    CHECK(uv_thread_create(&store->thread, keep_writing, store) == 0);
+    store->writer = writer_create(&(WriterDef){write_change, store, WAITING_BYTES_MAX, SECONDS(1)});
     return store;
 }
 
@@ -155,43 +108,26 @@ void store_close(Store *store) {
     if (store == NULL) {
         return;
     }
-    uv_mutex_lock(&store->mutex);
-    store->closing = true;
-    uv_cond_signal(&store->changed);
-    uv_mutex_unlock(&store->mutex);
-    uv_thread_join(&store->thread);
-    if (store->counters.waiting > 0) {
+    uint32_t undone = writer_destroy(store->writer);
+    if (undone > 0) {
         LOG(LOG_ERROR, "stopping with changes that could not be written to the database",
-            {"changes", .number = store->counters.waiting});
+            {"changes", .number = undone});
     }
     release(store);
 }
 
-static void submit(Store *store, Job contents) {
-    Job *job = memory_new(1, sizeof *job);
-    *job = contents;
-    job->bytes += sizeof *job;
-    uv_mutex_lock(&store->mutex);
-    bool fits = store->waiting_bytes + job->bytes <= WAITING_BYTES_MAX;
-    if (fits) {
-        *(store->first == NULL ? &store->first : &store->last->next) = job;
-        store->last = job;
-        store->waiting_bytes += job->bytes;
-        store->counters.waiting++;
-        uv_cond_signal(&store->changed);
-    }
-    store->counters.dropped += !fits;
-    uv_mutex_unlock(&store->mutex);
-    if (!fits) {
+static void submit(Store *store, const StoreChange *change, size_t size) {
+    if (!writer_submit(store->writer, change, size)) {
         log_write(LOG_ERROR, "too much is waiting for the database, so a change is lost", NULL, 0);
-        free_job(job);
     }
 }
 
 void store_save_round(Store *store, const RoundResult *result, int64_t now, int64_t keep_since) {
-    size_t bytes =
-        sizeof(RoundRecord) + (result->player_count + result->leaver_count) * sizeof(PlayerResult);
-    RoundRecord *round = memory_new(1, bytes);
+    size_t bytes = sizeof(StoreChange) + sizeof(RoundRecord) +
+                   (result->player_count + result->leaver_count) * sizeof(PlayerResult);
+    StoreChange *change = memory_new(1, bytes);
+    change->kind = CHANGE_ROUND;
+    RoundRecord *round = (RoundRecord *)change->round;
     text_copy(round->room, sizeof round->room, result->room);
     round->mode = (Mode)result->rules->mode;
     round->difficulty = (Difficulty)result->rules->difficulty;
@@ -205,7 +141,8 @@ void store_save_round(Store *store, const RoundResult *result, int64_t now, int6
     for (uint32_t i = 0; i < result->leaver_count; i++) {
         round->players[round->player_count++] = result->leavers[i];
     }
-    submit(store, (Job){.kind = JOB_ROUND, .bytes = bytes, .round = round});
+    submit(store, change, bytes);
+    free(change);
 }
 
 Leaderboard store_leaderboard(Store *store, Mode mode) {
@@ -220,17 +157,17 @@ bool store_ban(Store *store, const Ban *ban) {
     if (!ban_list_put(&store->bans, ban)) {
         return false;
     }
-    submit(store, (Job){.kind = JOB_BAN, .ban = *ban});
+    submit(store, &(StoreChange){.kind = CHANGE_BAN, .ban = *ban}, sizeof(StoreChange));
     return true;
 }
 
 bool store_unban(Store *store, const char *target) {
-    Job job = {.kind = JOB_UNBAN};
-    text_copy(job.ban.target, sizeof job.ban.target, target);
-    if (!ban_list_remove(&store->bans, job.ban.target)) {
+    StoreChange change = {.kind = CHANGE_UNBAN};
+    text_copy(change.ban.target, sizeof change.ban.target, target);
+    if (!ban_list_remove(&store->bans, change.ban.target)) {
         return false;
     }
-    submit(store, job);
+    submit(store, &change, sizeof change);
     return true;
 }
 
@@ -243,8 +180,5 @@ void store_expire_bans(Store *store, int64_t now) {
 }
 
 StoreCounters store_counters(Store *store) {
-    uv_mutex_lock(&store->mutex);
-    StoreCounters counters = store->counters;
-    uv_mutex_unlock(&store->mutex);
-    return counters;
+    return writer_counters(store->writer);
 }

@@ -2,14 +2,12 @@
    call here waits for the disk. What cannot be written is kept and tried again. */
 #pragma once
 
+#include "os/writer.h"
 #include "server/host/store/database.h"
 
 typedef struct Store Store;
 
-typedef struct StoreCounters {
-    uint64_t writes, failures, dropped;
-    uint32_t waiting;
-} StoreCounters;
+typedef WriterCounters StoreCounters;
 
 /* This does wait. With a NULL path nothing outlasts the program, and nothing is logged as saved. */
 Store *store_open(const char *path, Error *error);
