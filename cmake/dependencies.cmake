@@ -9,7 +9,6 @@ function(ratsnake_require name module)
 endfunction()
 
 ratsnake_require(ENET libenet)
-ratsnake_require(INIH inih)
 ratsnake_require(PROTOBUF_C libprotobuf-c)
 ratsnake_require(SODIUM libsodium)
 ratsnake_require(UTF8PROC libutf8proc)

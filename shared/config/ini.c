@@ -1,29 +1,25 @@
-/* inih tells headings from keys. It is fed one trimmed line at a time, and a value is taken from
-   the whole line, because inih cuts lines at 200 bytes and knows nothing of quotes. */
 #include "config/ini.h"
 
-#include <ini.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "os/file.h"
 
-typedef struct Reader {
+enum { KEY_MAX = 198 }; /* with the blanks that follow it */
+
+typedef struct IniReader {
     const char *next, *end;
     char *line; /* the current one, trimmed */
-    uint32_t line_number;
-    bool heading_due;   /* inih reports no headings, so an empty key is fed after each */
-    bool awaiting_call; /* if inih asks for another line first, it could not read this one */
-    bool failed;
     bool takes_statements;
-    IniVisit visit;
-    void *context;
+    char heading[INI_SECTION_MAX + 1]; /* the entry's section and label point into this */
+    bool has_heading;
+    IniEntry entry;
     Error *error;
-} Reader;
+} IniReader;
 
+static const char NOT_UTF8[] = "this is not UTF-8 text; save the file as UTF-8";
 static const char BLANKS[] = " \t\f\v";
 
 static bool is_blank(char letter) {
@@ -68,11 +64,6 @@ static size_t length_before_comment(const char *text) {
     return length;
 }
 
-static bool is_statement(const Reader *reader) {
-    return reader->takes_statements && reader->line[0] != '[' &&
-           strcspn(reader->line, "=:") >= length_before_comment(reader->line);
-}
-
 static char *without_comment(char *text) {
     text[length_before_comment(text)] = '\0';
     return trim(text);
@@ -112,18 +103,18 @@ static void use_plain_spaces(char *line) {
     memmove(to, from, strlen(from) + 1);
 }
 
-static bool take_line(Reader *reader) {
+static bool take_line(IniReader *reader) {
     const char *stop = reader->next;
     while (stop < reader->end && *stop != '\n' && *stop != '\r') {
         stop++;
     }
     size_t length = (size_t)(stop - reader->next);
-    reader->line_number++;
+    reader->entry.line++;
     if (length > INI_LINE_MAX) {
         return error_set(reader->error, "the line is longer than %d bytes", INI_LINE_MAX);
     }
     if (memchr(reader->next, '\0', length) != NULL) {
-        return error_set(reader->error, "this is not UTF-8 text; save the file as UTF-8");
+        return error_set(reader->error, "%s", NOT_UTF8);
     }
     memcpy(reader->line, reader->next, length);
     reader->line[length] = '\0';
@@ -136,119 +127,99 @@ static bool take_line(Reader *reader) {
     return true;
 }
 
-static bool check_heading(const char *line, Error *error) {
+static bool parse_heading(IniReader *reader) {
+    const char *line = reader->line;
     size_t length = strcspn(line + 1, "];");
     if (line[1 + length] != ']' || !is_only_comment(line + length + 2)) {
-        return error_set(error, "expected a heading such as [name], not \"%.60s\"", line);
+        return error_set(reader->error, "expected a heading such as [name], not \"%.60s\"", line);
     }
     if (length > INI_SECTION_MAX) {
-        return error_set(error, "the heading is longer than %d bytes", INI_SECTION_MAX);
+        return error_set(reader->error, "the heading is longer than %d bytes", INI_SECTION_MAX);
     }
-    return true;
-}
-
-/* False at the end of the text and, with `failed` set, on an error. */
-static bool advance(Reader *reader) {
-    if (reader->awaiting_call) {
-        reader->failed = true;
-
-        /* What follows the first word may be a secret. */
-        int length = (int)strcspn(reader->line, " \t");
-        return error_set(reader->error, "expected `key = value`, not \"%.*s%s\"",
-                         length < 60 ? length : 60, reader->line,
-                         reader->line[length] != '\0' ? " ..." : "");
-    }
-    while (!reader->failed && reader->next < reader->end) {
-        reader->failed = !take_line(reader);
-        if (!reader->failed && !is_only_comment(reader->line)) {
-            reader->heading_due = reader->line[0] == '[';
-            reader->failed = reader->heading_due && !check_heading(reader->line, reader->error);
-            return !reader->failed;
-        }
-    }
-    return false;
-}
-
-static char *feed_line(char *buffer, int size, void *stream) {
-    Reader *reader = stream;
-    if (reader->heading_due) {
-        reader->heading_due = false;
-        text_copy(buffer, (size_t)size, "=");
-        return buffer;
-    }
-    if (!advance(reader)) {
-        return NULL;
-    }
-    reader->awaiting_call = true;
-    text_copy(buffer, (size_t)size, is_statement(reader) ? "statement =" : reader->line);
-    return buffer;
-}
-
-static void split_heading(char *heading, IniEntry *entry) {
+    char *heading = memcpy(reader->heading, line + 1, length);
+    heading[length] = '\0';
+    reader->has_heading = length > 0;
     char *dot = strchr(heading, '.');
-    entry->label = "";
+    reader->entry.label = "";
     if (dot != NULL) {
         *dot = '\0';
-        entry->label = trim(dot + 1);
+        reader->entry.label = trim(dot + 1);
     }
     for (char *at = heading; *at != '\0'; at++) {
         *at = *at >= 'A' && *at <= 'Z' ? (char)(*at - 'A' + 'a') : *at;
     }
-    entry->section = trim(heading);
+    reader->entry.section = trim(heading);
+    return true;
 }
 
-static bool deliver(Reader *reader, const char *section, const char *key) {
-    if (!is_utf8(reader->line)) {
-        return error_set(reader->error, "this is not UTF-8 text; save the file as UTF-8");
+static bool parse_key(IniReader *reader) {
+    char *line = reader->line;
+    size_t length = strcspn(line, "=:");
+    if (reader->takes_statements && length >= length_before_comment(line)) {
+        reader->entry.key = without_comment(line);
+        return true;
     }
-    char heading[INI_SECTION_MAX + 1];
-    text_copy(heading, sizeof heading, section);
-    IniEntry entry = {.line = reader->line_number};
-    split_heading(heading, &entry);
-    if (is_statement(reader)) {
-        entry.key = without_comment(reader->line);
-    } else if (reader->line[0] != '[') {
-        if (key[0] == '\0') {
-            return error_set(reader->error, "a key is missing before the value");
-        }
-        entry.key = key;
-        entry.value = bare_value(reader->line + strcspn(reader->line, "=:") + 1);
+    bool is_key = line[length] != '\0' && length <= KEY_MAX;
+    for (size_t i = 1; is_key && i < length; i++) {
+        is_key = line[i] != ';' || !is_blank(line[i - 1]);
     }
-    if (entry.key != NULL && section[0] == '\0') {
-        return error_set(reader->error, "%.60s needs a [section] heading above it", entry.key);
+    if (!is_key) {
+        /* What follows the first word may be a secret. */
+        int word = (int)strcspn(line, " \t");
+        return error_set(reader->error, "expected `key = value`, not \"%.*s%s\"",
+                         word < 60 ? word : 60, line, line[word] != '\0' ? " ..." : "");
     }
-    return reader->visit(reader->context, &entry, reader->error);
+    line[length] = '\0';
+    reader->entry.key = trim(line);
+    reader->entry.value = bare_value(line + length + 1);
+    return true;
 }
 
-static int handle_key(void *user, const char *section, const char *key, const char *cut_value) {
-    (void)cut_value;
-    Reader *reader = user;
-    reader->awaiting_call = false;
-    reader->failed = !deliver(reader, section, key);
-    return !reader->failed;
+static bool parse_entry(IniReader *reader) {
+    IniEntry *entry = &reader->entry;
+    entry->key = entry->value = NULL;
+    bool is_text = is_utf8(reader->line); /* parsing cuts the line up */
+    if (!(reader->line[0] == '[' ? parse_heading(reader) : parse_key(reader))) {
+        return false;
+    }
+    if (!is_text) {
+        return error_set(reader->error, "%s", NOT_UTF8);
+    }
+    if (entry->key != NULL && entry->key[0] == '\0') {
+        return error_set(reader->error, "a key is missing before the value");
+    }
+    return entry->key == NULL || reader->has_heading ||
+           error_set(reader->error, "%.60s needs a [section] heading above it", entry->key);
 }
 
-static bool read_all(Reader reader, const char *name, const char *text, size_t size) {
+static bool read_all(IniReader *reader, const char *name, const char *text, size_t size,
+                     IniVisit visit, void *context) {
     if (size > INI_FILE_MAX) {
-        return error_set(reader.error, "%s is larger than %d bytes", name, INI_FILE_MAX);
+        return error_set(reader->error, "%s is larger than %d bytes", name, INI_FILE_MAX);
     }
-    reader.next = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
-    reader.end = text + size;
-    reader.line = memory_new(INI_LINE_MAX + 1, 1);
-    ini_parse_stream(feed_line, &reader, handle_key, &reader);
-    free(reader.line);
-    return !reader.failed || error_prefix(reader.error, "%s:%u: ", name, reader.line_number);
+    reader->next = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+    reader->end = text + size;
+    reader->line = memory_new(INI_LINE_MAX + 1, 1);
+    bool ok = true;
+    while (ok && reader->next < reader->end) {
+        ok = take_line(reader);
+        if (ok && !is_only_comment(reader->line)) {
+            ok = parse_entry(reader) && visit(context, &reader->entry, reader->error);
+        }
+    }
+    free(reader->line);
+    return ok || error_prefix(reader->error, "%s:%u: ", name, reader->entry.line);
 }
 
 bool ini_read_text(const char *name, const char *text, size_t size, IniVisit visit, void *context,
                    Error *error) {
-    return read_all((Reader){.visit = visit, .context = context, .error = error}, name, text, size);
+    return read_all(&(IniReader){.error = error}, name, text, size, visit, context);
 }
 
 bool ini_read_statements(const char *name, const char *text, size_t size, IniVisit visit,
                          void *context, Error *error) {
-    Reader reader = {.takes_statements = true, .visit = visit, .context = context, .error = error};
-    return read_all(reader, name, text, size);
+    IniReader reader = {.takes_statements = true, .error = error};
+    return read_all(&reader, name, text, size, visit, context);
 }
 
 bool ini_read_file(const char *path, IniVisit visit, void *context, Error *error) {
