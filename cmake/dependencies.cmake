@@ -17,6 +17,7 @@ ratsnake_require(ZSTD libzstd)
 
 if(RATSNAKE_SERVER)
   ratsnake_require(CJSON libcjson)
+  ratsnake_require(CURL libcurl>=7.87)
   ratsnake_require(MICROHTTPD libmicrohttpd)
   ratsnake_require(SQLITE sqlite3)
   ratsnake_require(UV libuv)

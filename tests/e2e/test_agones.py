@@ -89,6 +89,18 @@ class AgonesTest(harness.TestCase):
         wait_for(lambda: self.sidecar.count("/gameserver") >= 2, "the server to see it twice")
         self.assertEqual(self.sidecar.count("/ready"), 1)
 
+    def test_calls_to_this_machine_go_through_no_proxy(self):
+        sidecar, proxy = Sidecar(), Sidecar()
+        for stand_in in sidecar, proxy:
+            self.addCleanup(stand_in.stop)
+            stand_in.start()
+        url = f"http://127.0.0.1:{proxy.server_port}"
+        server = self.server(env={**sidecar.env, "http_proxy": url, "all_proxy": url,
+                                  "no_proxy": "", "NO_PROXY": ""})
+        wait_for(lambda: "Ready" in sidecar.states or proxy.calls, "a call")
+        self.assertEqual(server.command("ctl", "status").returncode, 0)
+        self.assertEqual(proxy.calls, [])
+
     def test_a_bad_sidecar_port_stops_start_up_and_is_named(self):
         result = harness.run("ratsnake-server", "--bind", "127.0.0.1", "--port", 0, "--data-dir",
                              self.folder(), "--set", "admin.enabled=off",

@@ -88,6 +88,15 @@ class FilesTest(harness.TestCase):
         self.assertIn(f"server:{self.admin_port}",
                       (DEPLOY / "prometheus/prometheus.yml").read_text())
 
+    def test_the_images_build_context_is_enough_to_configure_the_server(self):
+        context = self.folder()
+        for name in re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.M):
+            (context / name).parent.mkdir(parents=True, exist_ok=True)
+            (context / name).symlink_to(ROOT / name)
+        result = subprocess.run(["cmake", "--preset", "server"], cwd=context, text=True,
+                                capture_output=True)
+        self.assertEqual(result.returncode, 0, result.stderr)
+
     def test_the_server_accepts_every_setting_that_is_shipped(self):
         setting = r"(RATSNAKE_[A-Z_]+)(?:=|: |\n +value: )\"?([^\s\"]+)"
         config = {"RATSNAKE_CONFIG": str(DEPLOY / "config/server.ini")}

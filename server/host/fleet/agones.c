@@ -1,5 +1,5 @@
 /* A timer on the host's loop decides what to say, so a stuck loop stops the health pings. The calls
-   themselves go one at a time through libuv's worker threads, so a slow sidecar delays no tick. */
+   themselves go one at a time and never block, so a slow sidecar delays no tick. */
 #include "server/host/fleet/agones.h"
 
 #include <arpa/inet.h>
@@ -20,7 +20,7 @@
 /* Agones wants a ping every 5 s. A refused call is repeated at the same pace. */
 #define REPEAT_INTERVAL SECONDS(2)
 
-/* A stop waits for the call in flight and then makes one more, all within two seconds. */
+/* A stop drops the call in flight and waits for one more. */
 enum { TIMER_MS = 250, CALL_TIMEOUT_MS = 500, BODY_SIZE = 96, STATUS_OK = 200 };
 
 /* In the order in which they are made, so that a server is described before it is offered. */
@@ -58,23 +58,17 @@ typedef struct Headcount {
     uint32_t people, capacity;
 } Headcount;
 
-/* While it is in flight, only the worker touches it. */
-typedef struct Call {
-    NetAddress sidecar;
-    Errand errand;
-    Headcount headcount;
-    char body[BODY_SIZE];
-    char *reply; /* NULL if there was no answer */
-    unsigned status;
-    Error error;
-} Call;
-
 struct Agones {
     Host *host;
     uv_timer_t timer;
-    uv_work_t work;
-    Call call;
+    HttpClient *http;
+    NetAddress sidecar;
     bool in_flight, silent;
+
+    /* The latest call. */
+    Errand errand;
+    Headcount headcount;
+    char body[BODY_SIZE];
 
     FleetState state;
     Microseconds claimed_at;
@@ -119,26 +113,22 @@ static bool is_needed(const Agones *agones, Errand errand, Headcount now) {
     }
 }
 
-static void prepare(Agones *agones, Errand errand, Headcount headcount) {
-    Call *call = &agones->call;
-    *call = (Call){call->sidecar, errand, headcount, .body = "{}"};
+static HttpCall prepare(Agones *agones, Errand errand, Headcount headcount) {
+    agones->errand = errand;
+    agones->headcount = headcount;
+    const char *json = agones->body;
     if (errand == COUNTER) {
-        snprintf(call->body, BODY_SIZE, "{\"count\":\"%u\",\"capacity\":\"%u\"}", headcount.people,
-                 headcount.capacity);
+        snprintf(agones->body, BODY_SIZE, "{\"count\":\"%u\",\"capacity\":\"%u\"}",
+                 headcount.people, headcount.capacity);
     } else if (errand == FINGERPRINT) {
         char text[FINGERPRINT_TEXT_SIZE];
-        snprintf(call->body, BODY_SIZE, "{\"key\":\"fingerprint\",\"value\":\"%s\"}",
+        snprintf(agones->body, BODY_SIZE, "{\"key\":\"fingerprint\",\"value\":\"%s\"}",
                  key_fingerprint(&agones->host->data.identity.public_key, text));
+    } else {
+        json = errand == ASK_STATE ? NULL : "{}";
     }
-}
-
-static void perform(Call *call) {
-    HttpCall request = {.server = call->sidecar,
-                        .method = ROUTES[call->errand].method,
-                        .path = ROUTES[call->errand].path,
-                        .json = call->errand == ASK_STATE ? NULL : call->body,
-                        .timeout_ms = CALL_TIMEOUT_MS};
-    call->reply = http_call(&request, &call->status, &call->error);
+    return (HttpCall){agones->sidecar, ROUTES[errand].method, ROUTES[errand].path, .json = json,
+                      .timeout_ms = CALL_TIMEOUT_MS};
 }
 
 /* Allocators change the state too, and a change of theirs may have overtaken one of ours. */
@@ -154,55 +144,48 @@ static void take_state(Agones *agones, const char *reply) {
     cJSON_Delete(json);
 }
 
-static void take_success(Agones *agones, const Call *call) {
-    if (call->errand == FINGERPRINT) {
+static void take_success(Agones *agones, const char *reply) {
+    Errand errand = agones->errand;
+    if (errand == FINGERPRINT) {
         agones->told_fingerprint = true;
-    } else if (call->errand == COUNTER) {
-        agones->told = call->headcount;
-    } else if (call->errand == ASK_STATE) {
-        take_state(agones, call->reply);
-    } else if (call->errand == READY || call->errand == ALLOCATE) {
-        agones->state = call->errand == READY ? OFFERED : IN_USE;
+    } else if (errand == COUNTER) {
+        agones->told = agones->headcount;
+    } else if (errand == ASK_STATE) {
+        take_state(agones, reply);
+    } else if (errand == READY || errand == ALLOCATE) {
+        agones->state = errand == READY ? OFFERED : IN_USE;
         agones->not_before[ASK_STATE] = clock_now() + REPEAT_INTERVAL;
-        LOG(LOG_INFO, "told Agones",
-            {"state", .text = call->errand == READY ? "Ready" : "Allocated"});
+        LOG(LOG_INFO, "told Agones", {"state", .text = errand == READY ? "Ready" : "Allocated"});
     }
 }
 
-static void take_answer(Agones *agones, const Call *call) {
-    Errand errand = call->errand;
-    bool refused = call->status != STATUS_OK;
+static void take_answer(Agones *agones, const HttpAnswer *answer) {
+    Errand errand = agones->errand;
+    bool refused = answer->status != STATUS_OK;
     if (refused && !agones->refused[errand]) {
         LOG(LOG_WARNING, "the Agones sidecar refused a call", {"path", .text = ROUTES[errand].path},
-            {"status", .number = call->status}, {"reply", .text = call->reply});
+            {"status", .number = answer->status}, {"reply", .text = answer->body});
     }
     agones->refused[errand] = refused;
     if (refused || errand == HEALTH || errand == ASK_STATE) {
         agones->not_before[errand] = clock_now() + REPEAT_INTERVAL;
     }
     if (!refused) {
-        take_success(agones, call);
+        take_success(agones, answer->body);
     }
-}
-
-static void on_worker(uv_work_t *work) {
-    perform(&((Agones *)work->data)->call);
 }
 
 static void start_next_call(uv_timer_t *timer);
 
-static void on_call_done(uv_work_t *work, int status) {
-    (void)status;
-    Agones *agones = work->data;
-    Call *call = &agones->call;
-    if (call->reply == NULL && !agones->silent) {
-        LOG(LOG_WARNING, "waiting for the Agones sidecar", {"error", .text = call->error.text});
+static void on_call_done(void *context, const HttpAnswer *answer) {
+    Agones *agones = context;
+    if (answer->body == NULL && !agones->silent) {
+        LOG(LOG_WARNING, "waiting for the Agones sidecar", {"error", .text = answer->error.text});
     }
     agones->in_flight = false;
-    agones->silent = call->reply == NULL;
+    agones->silent = answer->body == NULL;
     if (!agones->silent) {
-        take_answer(agones, call);
-        free(call->reply);
+        take_answer(agones, answer);
         start_next_call(&agones->timer);
     }
 }
@@ -216,9 +199,9 @@ static void start_next_call(uv_timer_t *timer) {
     Headcount headcount = count_heads(host);
     for (Errand errand = 0; errand < ERRAND_COUNT && !agones->in_flight; errand++) {
         if (clock_now() >= agones->not_before[errand] && is_needed(agones, errand, headcount)) {
-            prepare(agones, errand, headcount);
+            HttpCall call = prepare(agones, errand, headcount);
             agones->in_flight = true;
-            CHECK(uv_queue_work(&host->loop, &agones->work, on_worker, on_call_done) == 0);
+            http_client_send(agones->http, &call, on_call_done, agones);
         }
     }
 }
@@ -234,8 +217,9 @@ bool agones_start(Host *host, Agones **started, Error *error) {
     }
     Agones *agones = *started = memory_new(1, sizeof *agones);
     agones->host = host;
-    agones->call.sidecar = (NetAddress){htonl(INADDR_LOOPBACK), (uint16_t)port};
-    agones->timer.data = agones->work.data = agones;
+    agones->sidecar = (NetAddress){htonl(INADDR_LOOPBACK), (uint16_t)port};
+    agones->http = http_client_create(&host->loop);
+    agones->timer.data = agones;
     CHECK(uv_timer_init(&host->loop, &agones->timer) == 0);
     CHECK(uv_timer_start(&agones->timer, start_next_call, 0, TIMER_MS) == 0);
     return true;
@@ -245,13 +229,15 @@ void agones_finish(Agones *agones) {
     if (agones == NULL) {
         return;
     }
-    prepare(agones, SHUTDOWN, (Headcount){0});
-    perform(&agones->call);
-    if (agones->call.reply != NULL && agones->call.status == STATUS_OK) {
+    http_client_destroy(agones->http);
+    HttpCall call = prepare(agones, SHUTDOWN, (Headcount){0});
+    unsigned status;
+    Error ignored;
+    free(http_call(&call, &status, &ignored));
+    if (status == STATUS_OK) {
         LOG(LOG_INFO, "told Agones", {"state", .text = "Shutdown"});
     } else {
         log_write(LOG_WARNING, "the Agones sidecar did not confirm the shutdown", NULL, 0);
     }
-    free(agones->call.reply);
     free(agones);
 }

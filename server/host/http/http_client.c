@@ -1,96 +1,226 @@
 #include "server/host/http/http_client.h"
 
+#include <curl/curl.h>
 #include <errno.h>
-#include <netinet/in.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
+#include <uv.h>
 
 #include "base/check.h"
 #include "base/memory.h"
 
-enum { REPLY_MAX = 16 << 20, READ_STEP = 16384 };
+enum { REPLY_MAX = 16 << 20 };
 
-static bool connect_to(int connection, const HttpCall *call) {
-    struct timeval limit = {call->timeout_ms / 1000, call->timeout_ms % 1000 * 1000};
-    struct sockaddr_in remote = {
-        .sin_family = AF_INET, .sin_port = htons(call->server.port), .sin_addr = {call->server.ip}};
-    return setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit) == 0 &&
-           setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit) == 0 &&
-           connect(connection, (struct sockaddr *)&remote, sizeof remote) == 0;
+typedef struct HttpTransfer {
+    struct HttpTransfer *next;
+    CURL *easy;
+    struct curl_slist *headers;
+    char *origin;
+    char *body;
+    uint32_t size, capacity;
+    HttpDone done;
+    void *context;
+} HttpTransfer;
+
+struct HttpClient {
+    CURLM *multi;
+    uv_timer_t timer;
+    HttpTransfer *in_flight;
+};
+
+static size_t take_bytes(const char *bytes, size_t one, size_t size, void *context) {
+    (void)one;
+    HttpTransfer *transfer = context;
+    if (size > REPLY_MAX - transfer->size) {
+        return CURL_WRITEFUNC_ERROR;
+    }
+    uint32_t total = transfer->size + (uint32_t)size;
+    transfer->body = memory_reserve(transfer->body, &transfer->capacity, total + 1, 1);
+    memcpy(transfer->body + transfer->size, bytes, size);
+    transfer->body[total] = '\0';
+    transfer->size = total;
+    return size;
 }
 
-static bool send_request(int connection, const HttpCall *call) {
+static void set_destination(HttpTransfer *transfer, const HttpCall *call) {
     char address[ADDRESS_TEXT_SIZE];
-    char *text;
-    size_t size;
-    FILE *request = open_memstream(&text, &size);
-    CHECK(request != NULL);
-    fprintf(request, "%s %s HTTP/1.0\r\nHost: %s\r\n", call->method, call->path,
-            net_address_format(call->server, address));
+    if (call->url != NULL) {
+        CHECK(asprintf(&transfer->origin, "%s", call->url) >= 0);
+    } else {
+        net_address_format(call->server, address);
+        CHECK(asprintf(&transfer->origin, "http://%s", address) >= 0);
+        curl_easy_setopt(transfer->easy, CURLOPT_PROXY, "");
+    }
+    char *url;
+    CHECK(asprintf(&url, "%s%s", transfer->origin, call->path) >= 0);
+    curl_easy_setopt(transfer->easy, CURLOPT_URL, url);
+    curl_easy_setopt(transfer->easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    free(url);
+}
+
+static HttpTransfer *transfer_create(const HttpCall *call) {
+    HttpTransfer *transfer = memory_new(1, sizeof *transfer);
+    CURL *easy = transfer->easy = curl_easy_init();
+    CHECK(easy != NULL);
+    take_bytes("", 1, 0, transfer); /* an empty reply is still a reply */
+    set_destination(transfer, call);
+    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, call->method);
+    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)call->timeout_ms);
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* or a timeout waits for a stuck DNS lookup */
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_bytes);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
     if (call->token != NULL) {
-        fprintf(request, "Authorization: Bearer %s\r\n", call->token);
+        curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, call->token);
     }
     if (call->json != NULL) {
-        fprintf(request, "Content-Type: application/json\r\nContent-Length: %zu\r\n",
-                strlen(call->json));
+        transfer->headers = curl_slist_append(NULL, "Content-Type: application/json");
+        curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);
+        curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, call->json);
     }
-    fprintf(request, "\r\n%s", call->json != NULL ? call->json : "");
-    fclose(request);
-    bool sent = send(connection, text, size, MSG_NOSIGNAL) == (ssize_t)size;
-    free(text);
-    return sent;
+    return transfer;
 }
 
-/* In HTTP/1.0 a reply ends when the server closes the connection. */
-static char *receive_reply(int connection) {
-    char *text = NULL;
-    uint32_t capacity = 0;
-    for (uint32_t size = 0; size < REPLY_MAX;) {
-        text = memory_reserve(text, &capacity, size + READ_STEP + 1, 1);
-        ssize_t got = recv(connection, text + size, READ_STEP, 0);
-        if (got == 0) {
-            text[size] = '\0';
-            return text;
-        }
-        if (got < 0 && errno != EINTR) {
-            break;
-        }
-        size += got > 0 ? (uint32_t)got : 0;
-        errno = EMSGSIZE;
-    }
-    free(text);
-    return NULL;
+static void transfer_destroy(HttpTransfer *transfer) {
+    curl_easy_cleanup(transfer->easy);
+    curl_slist_free_all(transfer->headers);
+    free(transfer->origin);
+    free(transfer->body);
+    free(transfer);
 }
 
-static bool strip_headers(char *reply, unsigned *status) {
-    const char *end = strstr(reply, "\r\n\r\n");
-    const char *space = strchr(reply, ' ');
-    if (strncmp(reply, "HTTP/", strlen("HTTP/")) != 0 || end == NULL || space == NULL) {
-        errno = EPROTO;
-        return false;
+/* The system's reason, such as "Connection refused", says more than libcurl's. */
+static const char *describe_failure(CURL *easy, CURLcode result) {
+    long reason = 0;
+    if (result == CURLE_OPERATION_TIMEDOUT || result == CURLE_WRITE_ERROR) {
+        reason = result == CURLE_WRITE_ERROR ? EMSGSIZE : ETIMEDOUT;
+    } else if (result == CURLE_COULDNT_CONNECT || result == CURLE_RECV_ERROR) {
+        curl_easy_getinfo(easy, CURLINFO_OS_ERRNO, &reason);
     }
-    *status = (unsigned)strtoul(space, NULL, 10);
-    memmove(reply, end + 4, strlen(end + 4) + 1);
-    return true;
+    return reason != 0 ? strerror((int)reason) : curl_easy_strerror(result);
+}
+
+static HttpAnswer answer_of(const HttpTransfer *transfer, CURLcode result) {
+    HttpAnswer answer = {0};
+    if (result != CURLE_OK) {
+        error_set(&answer.error, "no answer from %.200s: %s", transfer->origin,
+                  describe_failure(transfer->easy, result));
+        return answer;
+    }
+    long status = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
+    return (HttpAnswer){transfer->body, .status = (unsigned)status};
 }
 
 char *http_call(const HttpCall *call, unsigned *status, Error *error) {
-    int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    bool sent = connection >= 0 && connect_to(connection, call) && send_request(connection, call);
-    char *reply = sent ? receive_reply(connection) : NULL;
-    if (reply == NULL || !strip_headers(reply, status)) {
-        int reason = errno == EAGAIN || errno == EINPROGRESS ? ETIMEDOUT : errno;
-        char address[ADDRESS_TEXT_SIZE];
-        error_set(error, "no answer from http://%s: %s", net_address_format(call->server, address),
-                  strerror(reason));
-        free(reply);
-        reply = NULL;
+    HttpTransfer *transfer = transfer_create(call);
+    HttpAnswer answer = answer_of(transfer, curl_easy_perform(transfer->easy));
+    char *body = answer.body != NULL ? strdup(answer.body) : NULL;
+    *status = answer.status;
+    *error = answer.error;
+    transfer_destroy(transfer);
+    return body;
+}
+
+static HttpTransfer *withdraw(HttpClient *client, CURL *easy) {
+    HttpTransfer **link = &client->in_flight;
+    while ((*link)->easy != easy) {
+        link = &(*link)->next;
     }
-    if (connection >= 0) {
-        close(connection);
+    HttpTransfer *transfer = *link;
+    *link = transfer->next;
+    curl_multi_remove_handle(client->multi, easy);
+    return transfer;
+}
+
+static void advance(HttpClient *client, curl_socket_t socket, int events) {
+    int count;
+    curl_multi_socket_action(client->multi, socket, events, &count);
+    for (const CURLMsg *ended; (ended = curl_multi_info_read(client->multi, &count)) != NULL;) {
+        CURLcode result = ended->data.result;
+        HttpTransfer *transfer = withdraw(client, ended->easy_handle);
+        HttpAnswer answer = answer_of(transfer, result);
+        transfer->done(transfer->context, &answer);
+        transfer_destroy(transfer);
     }
-    return reply;
+}
+
+static void on_timeout(uv_timer_t *timer) {
+    advance(timer->data, CURL_SOCKET_TIMEOUT, 0);
+}
+
+static void on_socket(uv_poll_t *poll, int status, int events) {
+    uv_os_fd_t socket;
+    CHECK(uv_fileno((uv_handle_t *)poll, &socket) == 0);
+    int ready = (events & UV_READABLE ? CURL_CSELECT_IN : 0) |
+                (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0);
+    advance(poll->data, socket, status < 0 ? CURL_CSELECT_ERR : ready);
+}
+
+static int set_timer(CURLM *multi, long timeout_ms, void *context) {
+    (void)multi;
+    HttpClient *client = context;
+    if (timeout_ms < 0) {
+        uv_timer_stop(&client->timer);
+    } else {
+        uv_timer_start(&client->timer, on_timeout, (uint64_t)timeout_ms, 0);
+    }
+    return 0;
+}
+
+static void free_handle(uv_handle_t *handle) {
+    free(handle);
+}
+
+static int watch_socket(CURL *easy, curl_socket_t socket, int what, void *context, void *poll) {
+    (void)easy;
+    HttpClient *client = context;
+    if (uv_is_closing((uv_handle_t *)&client->timer)) {
+        /* The loop has closed every handle, and the client is being destroyed. */
+        free(what == CURL_POLL_REMOVE ? poll : NULL);
+    } else if (what != CURL_POLL_REMOVE) {
+        if (poll == NULL) {
+            poll = memory_new(1, sizeof(uv_poll_t));
+            CHECK(uv_poll_init_socket(client->timer.loop, poll, socket) == 0);
+            uv_handle_set_data(poll, client);
+            curl_multi_assign(client->multi, socket, poll);
+        }
+        int events =
+            (what & CURL_POLL_IN ? UV_READABLE : 0) | (what & CURL_POLL_OUT ? UV_WRITABLE : 0);
+        uv_poll_start(poll, events, on_socket);
+    } else if (poll != NULL) {
+        uv_close(poll, free_handle);
+    }
+    return 0;
+}
+
+HttpClient *http_client_create(uv_loop_t *loop) {
+    HttpClient *client = memory_new(1, sizeof *client);
+    CHECK(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
+    client->multi = curl_multi_init();
+    CHECK(client->multi != NULL && uv_timer_init(loop, &client->timer) == 0);
+    client->timer.data = client;
+    curl_multi_setopt(client->multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
+    curl_multi_setopt(client->multi, CURLMOPT_SOCKETDATA, client);
+    curl_multi_setopt(client->multi, CURLMOPT_TIMERFUNCTION, set_timer);
+    curl_multi_setopt(client->multi, CURLMOPT_TIMERDATA, client);
+    return client;
+}
+
+void http_client_destroy(HttpClient *client) {
+    while (client->in_flight != NULL) {
+        transfer_destroy(withdraw(client, client->in_flight->easy));
+    }
+    curl_multi_cleanup(client->multi);
+    free(client);
+}
+
+void http_client_send(HttpClient *client, const HttpCall *call, HttpDone done, void *context) {
+    HttpTransfer *transfer = transfer_create(call);
+    transfer->done = done;
+    transfer->context = context;
+    transfer->next = client->in_flight;
+    client->in_flight = transfer;
+    CHECK(curl_multi_add_handle(client->multi, transfer->easy) == CURLM_OK);
 }
