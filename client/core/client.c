@@ -54,7 +54,7 @@ static void count_meals(Client *client, const View *view) {
     client->meals = own->meals;
 }
 
-static bool read_snapshot(Client *client, const Message *message, double arrived) {
+static bool read_snapshot(Client *client, const OpenedMessage *message, double arrived) {
     if (!client->has_round) {
         return true;
     }
@@ -77,7 +77,7 @@ static bool read_snapshot(Client *client, const Message *message, double arrived
 void client_link_received(Client *client, Channel channel, const uint8_t *packet, size_t size,
                           Microseconds now) {
     double arrived = seconds_at(client, now);
-    Message message;
+    OpenedMessage message;
     Arrival arrival =
         connection_receive(&client->connection, channel, packet, size, arrived, &message);
     bool sound = arrival != ARRIVAL_MALFORMED;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bot/bot.h"
-#include "client/core/scene.h"
+#include "client/core/death_replay.h"
 #include "client/core/steering.h"
 #include "proto/control/control.h"
 #include "proto/secure.h"
@@ -71,8 +71,6 @@ void client_update(Client *client, Microseconds now);
 
 /* The frame at the last update's time, or NULL while there is nothing to show yet. */
 const Scene *client_scene(Client *client);
-
-enum { DEATH_REPLAY_SECONDS = 3 };
 
 /* The field as it was drawn shortly before the player's last death, or NULL. It has no cues, and
    its `death` is that death. It lasts until the next call of this or of client_scene. */

@@ -72,7 +72,7 @@ static void keep(Rs__ServerMessage **kept, Rs__ServerMessage **message) {
     *message = old;
 }
 
-bool client_read_message(Client *client, const Message *packed) {
+bool client_read_message(Client *client, const OpenedMessage *packed) {
     Rs__ServerMessage *message = rs__server_message__unpack(NULL, packed->size, packed->bytes);
     if (message == NULL) {
         return false;

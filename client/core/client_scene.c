@@ -15,8 +15,8 @@
 
 static Display *display_create(void) {
     Display *display = memory_new(1, sizeof(Display));
-    display->life = reel_create();
-    display->last_life = reel_create();
+    display->life = death_replay_create();
+    display->last_life = death_replay_create();
     return display;
 }
 
@@ -26,8 +26,8 @@ void display_destroy(Display *display) {
     }
     stage_destroy(display->stage);
     scene_view_free(&display->autopilot_view);
-    reel_destroy(display->life);
-    reel_destroy(display->last_life);
+    death_replay_destroy(display->life);
+    death_replay_destroy(display->last_life);
     free(display);
 }
 
@@ -112,12 +112,12 @@ static void record_life(Display *display) {
     const Scene *scene = &display->scene;
     if (scene->own != NULL) {
         if (scene->own->id != display->life_snake) {
-            reel_clear(display->life);
+            death_replay_clear(display->life);
         }
         display->life_snake = scene->own->id;
-        reel_record(display->life, scene);
+        death_replay_record(display->life, scene);
     } else if (display->life_snake != 0 && scene->death.cause != DEATH_NONE) {
-        Reel *ended = display->life;
+        DeathReplay *ended = display->life;
         display->life = display->last_life;
         display->last_life = ended;
         display->life_snake = 0;
@@ -152,7 +152,7 @@ const Scene *client_scene(Client *client) {
         client->display = display_create();
     }
     Display *display = client->display;
-    const Snapshot *newest = client_newest_snapshot(client);
+    const Snapshot *newest = snapshot_decoder_at(client->decoder, 0);
     display->scene.link = describe_link(client);
     if (newest == NULL || !client->clock.running) {
         return hold_frame(client);
@@ -169,7 +169,7 @@ const Scene *client_death_scene(Client *client, float seconds_before) {
     if (client->display == NULL) {
         return NULL;
     }
-    Scene *scene = reel_play(client->display->last_life, seconds_before);
+    Scene *scene = death_replay_play(client->display->last_life, seconds_before);
     if (scene != NULL) {
         scene->death = client->display->last_death;
     }

@@ -1,10 +1,10 @@
-/* What the client's files share. */
+/* What the client's files share. client.c calls the others, and none calls it back. */
 #pragma once
 
 #include "client/core/clock.h"
 #include "client/core/connection.h"
+#include "client/core/death_replay.h"
 #include "client/core/prediction.h"
-#include "client/core/reel.h"
 #include "client/core/scene_view.h"
 #include "client/core/stage.h"
 
@@ -16,7 +16,7 @@ typedef struct Display {
     Scene scene;
     bool has_scene;
     SceneView autopilot_view;
-    Reel *life, *last_life;
+    DeathReplay *life, *last_life;
     EntityId life_snake;
     SceneDeath last_death;
 
@@ -59,7 +59,7 @@ struct Client {
 };
 
 /* client_messages.c. False if it cannot be read. */
-bool client_read_message(Client *client, const Message *message);
+bool client_read_message(Client *client, const OpenedMessage *message);
 
 /* client_autopilot.c */
 void client_run_autopilot(Client *client, const Snapshot *newest);

@@ -296,7 +296,7 @@ static void receive_hello(Connection *connection, const uint8_t *packet, size_t 
 }
 
 Arrival connection_receive(Connection *connection, Channel channel, const uint8_t *packet,
-                           size_t size, double now, Message *message) {
+                           size_t size, double now, OpenedMessage *message) {
     connection->bytes_down += size + HEADER_BYTES;
     if (channel >= CHANNEL_COUNT || size > sizeof message->bytes) {
         return ARRIVAL_MALFORMED;

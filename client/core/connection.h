@@ -49,10 +49,10 @@ typedef struct Connection {
 
 typedef enum Arrival { ARRIVAL_MESSAGE, ARRIVAL_NOTHING, ARRIVAL_MALFORMED } Arrival;
 
-typedef struct Message {
+typedef struct OpenedMessage {
     size_t size;
     uint8_t bytes[SERVER_CONTROL_MAX + SEAL_RESERVE];
-} Message;
+} OpenedMessage;
 
 void connection_init(Connection *connection, const ClientDef *def);
 void connection_wipe(Connection *connection);
@@ -63,7 +63,7 @@ void connection_lost(Connection *connection, const char *why, double now);
 
 /* Deals with the handshake itself, and unseals anything else into `message`. */
 Arrival connection_receive(Connection *connection, Channel channel, const uint8_t *packet,
-                           size_t size, double now, Message *message);
+                           size_t size, double now, OpenedMessage *message);
 
 void connection_welcomed(Connection *connection, const Rs__Welcome *welcome);
 void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, double now);

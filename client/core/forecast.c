@@ -1,6 +1,8 @@
 /* Guessing what has happened since the newest snapshot, with the simulation's own functions. */
 #include "client/core/stage_state.h"
 
+#include "sim/species.h"
+
 enum { HEADS_MAX = 8 };
 
 /* A creature's forecast is made for this much longer than it must be, to last until the next
@@ -194,8 +196,9 @@ static Fixed likely_awareness(const Stage *stage, const Heads *heads, const View
     return most > least ? least + (most - least) / 2 : 0;
 }
 
-static Heads heads_feared(const Stage *stage, const ViewCreature *seen, const Run *run) {
-    if (seen->kind == CREATURE_WEASEL) {
+static Heads heads_feared(const Stage *stage, const ViewCreature *seen,
+                          const CreatureForecast *run) {
+    if (!species_of(seen->kind)->is_prey) {
         return (Heads){0};
     }
     const Rules *rules = &stage->rules;
@@ -219,7 +222,7 @@ static void gather_blockers(const Stage *stage, Solids *solids) {
 /* Returns the heads that it may meet. */
 static Heads begin_run(const Stage *stage, CreatureTrack *creature, int32_t ticks) {
     const ViewCreature *seen = &creature->seen;
-    Run *run = &creature->run;
+    CreatureForecast *run = &creature->run;
     run->made_at = stage->newest_tick;
     run->ticks = min_i32(ticks + SPARE_TICKS, COURSE_TICKS_MAX);
     run->step = min_i32(motion_step_of(&stage->motion, seen->run_speed), STRIDE_MAX);
@@ -241,7 +244,7 @@ static Heads begin_run(const Stage *stage, CreatureTrack *creature, int32_t tick
     return heads;
 }
 
-static Vec next_move(const Stage *stage, Run *run, const Heads *heads) {
+static Vec next_move(const Stage *stage, CreatureForecast *run, const Heads *heads) {
     const Course *course = &run->course;
     Vec place = course_last(course).position;
     Vec head;
@@ -253,7 +256,7 @@ static Vec next_move(const Stage *stage, Run *run, const Heads *heads) {
     return flees ? motion_flee(&stage->motion, place, head, run->step) : run->velocity;
 }
 
-static void extend_run(const Stage *stage, Run *run, const Heads *heads, Tick until) {
+static void extend_run(const Stage *stage, CreatureForecast *run, const Heads *heads, Tick until) {
     Course *course = &run->course;
     while (course_falls_short(course, until)) {
         Pose pose = course_last(course);
@@ -270,7 +273,7 @@ static void extend_run(const Stage *stage, Run *run, const Heads *heads, Tick un
 }
 
 CreatureState forecast_creature(const Stage *stage, CreatureTrack *creature, Tick until) {
-    Run *run = &creature->run;
+    CreatureForecast *run = &creature->run;
     int32_t ticks = clamp_i32(tick_since(until, creature->seen.tick), 1, COURSE_TICKS_MAX);
     bool holds = run->made_at == stage->newest_tick && ticks <= run->ticks;
     /* The last pose answered the own head's undecided tick, so it is worked out again. */

@@ -23,21 +23,21 @@ bool mover_add_sighting(Mover *mover, Sighting sighting) {
     return true;
 }
 
-Span mover_span(const Mover *mover, Instant time) {
+SightingSpan mover_span(const Mover *mover, Instant time) {
     const Sighting *after = mover_sighting(mover, 0);
     if (tick_since(time.tick, after->tick) >= 0) {
-        return (Span){after, after, 0};
+        return (SightingSpan){after, after, 0};
     }
     for (uint32_t back = 1; back < min_u32(mover->sighting_count, SIGHTINGS_MAX); back++) {
         const Sighting *before = mover_sighting(mover, back);
         if (tick_since(time.tick, before->tick) >= 0) {
             float gap = (float)tick_since(after->tick, before->tick);
             float share = instant_since_tick(time, before->tick) / gap;
-            return (Span){before, after, clamp_float(share, 0, 1)};
+            return (SightingSpan){before, after, clamp_float(share, 0, 1)};
         }
         after = before;
     }
-    return (Span){after, after, 0};
+    return (SightingSpan){after, after, 0};
 }
 
 static Pose pose_between(const Arena *arena, Pose from, Pose to, float share) {
@@ -52,7 +52,7 @@ static Pose pose_at(const Mover *mover, const Arena *arena, const Course *course
         return pose_between(arena, course_at_tick(course, time.tick),
                             course_at_tick(course, time.tick + 1), time.fraction);
     }
-    Span span = mover_span(mover, time);
+    SightingSpan span = mover_span(mover, time);
     return pose_between(arena, span.before->pose, span.after->pose, span.share);
 }
 

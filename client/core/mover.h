@@ -30,10 +30,10 @@ typedef struct Mover {
 } Mover;
 
 /* The two sightings around a time. They are the same one before the first and after the last. */
-typedef struct Span {
+typedef struct SightingSpan {
     const Sighting *before, *after;
     float share;
-} Span;
+} SightingSpan;
 
 /* False, keeping nothing, unless it is newer than the last. */
 bool mover_add_sighting(Mover *mover, Sighting sighting);
@@ -41,7 +41,7 @@ bool mover_add_sighting(Mover *mover, Sighting sighting);
 /* 0 is the newest, and there must be one. Past the oldest, it gives the oldest. */
 const Sighting *mover_sighting(const Mover *mover, uint32_t back);
 
-Span mover_span(const Mover *mover, Instant time);
+SightingSpan mover_span(const Mover *mover, Instant time);
 
 /* Moves it on to `time`, `elapsed` ticks after the last frame. The course says what follows the
    newest sighting, and may be NULL. News that changes a guess makes no jump. */

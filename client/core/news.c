@@ -39,7 +39,7 @@ void news_clear_feed(News *news) {
 }
 
 void news_begin_round(News *news) {
-    news->ranking = (Ranking){0};
+    news->ranking = (NewsRanking){0};
     news->results = (SceneResults){0};
     news->own_death = (DeathReport){0};
     news->has_view = false;
@@ -92,8 +92,8 @@ static void note_players(News *news, const Rs__Players *players) {
     }
 }
 
-static void note_overview(Ranking *ranking, const Rs__Overview *overview) {
-    *ranking = (Ranking){.rank = overview->rank, .seated = overview->seated};
+static void note_overview(NewsRanking *ranking, const Rs__Overview *overview) {
+    *ranking = (NewsRanking){.rank = overview->rank, .seated = overview->seated};
     for (uint32_t i = 0;
          i < TOP_PLAYERS_MAX && i < overview->n_top_players && i < overview->n_top_scores; i++) {
         ranking->players[i] = overview->top_players[i];
@@ -177,7 +177,7 @@ void news_note_message(News *news, const Rs__ServerMessage *message) {
 }
 
 static void fill_ranking(const News *news, Scene *scene) {
-    const Ranking *ranking = &news->ranking;
+    const NewsRanking *ranking = &news->ranking;
     for (uint32_t i = 0; i < ranking->top_count; i++) {
         PlayerId id = ranking->players[i];
         scene->top[i] =

@@ -13,13 +13,13 @@ typedef struct DeathReport {
     uint32_t length, score;
 } DeathReport;
 
-typedef struct Ranking {
+typedef struct NewsRanking {
     PlayerId players[TOP_PLAYERS_MAX];
     uint32_t scores[TOP_PLAYERS_MAX];
     uint32_t top_count, rank, seated;
     Point dots[OVERVIEW_DOTS_MAX];
     uint32_t dot_count;
-} Ranking;
+} NewsRanking;
 
 /* All zero is a valid start. */
 typedef struct News {
@@ -33,7 +33,7 @@ typedef struct News {
     uint32_t feed_count, feed_capacity, feed_times_capacity;
     Cues cues;
 
-    Ranking ranking;
+    NewsRanking ranking;
     SceneResults results;
     double results_time;
     DeathReport own_death; /* its cause is DEATH_NONE while alive */

@@ -6,11 +6,11 @@
 #include "client/core/point.h"
 
 /* Scene positions are taken from the camera, since they may be many arenas from the origin. */
-typedef struct Frame {
+typedef struct ViewSource {
     const Scene *scene;
     const Arena *arena;
     Vec camera;
-} Frame;
+} ViewSource;
 
 void scene_view_free(SceneView *storage) {
     free(storage->snakes);
@@ -19,7 +19,7 @@ void scene_view_free(SceneView *storage) {
     free(storage->points);
 }
 
-static Vec place_of(const Frame *frame, Point point) {
+static Vec place_of(const ViewSource *frame, Point point) {
     return vec_moved(frame->arena, frame->camera, point_minus(point, frame->scene->camera));
 }
 
@@ -31,7 +31,7 @@ static uint32_t ring_size(const SceneSnake *snake) {
     return size;
 }
 
-static ViewSnake view_snake(const Frame *frame, const SceneSnake *snake, Vec *ring) {
+static ViewSnake view_snake(const ViewSource *frame, const SceneSnake *snake, Vec *ring) {
     /* A trail leaves out the head, unless it would then have fewer than two points. */
     uint32_t count = max_u32(snake->point_count - 1, 2);
     for (uint32_t i = 0; i < count; i++) {
@@ -50,7 +50,7 @@ static ViewSnake view_snake(const Frame *frame, const SceneSnake *snake, Vec *ri
     };
 }
 
-static void add_snakes(SceneView *storage, const Frame *frame) {
+static void add_snakes(SceneView *storage, const ViewSource *frame) {
     const Scene *scene = frame->scene;
     uint32_t points = 0;
     for (uint32_t i = 0; i < scene->snake_count; i++) {
@@ -69,7 +69,7 @@ static void add_snakes(SceneView *storage, const Frame *frame) {
     storage->view.snake_count = scene->snake_count;
 }
 
-static ViewCreature view_creature(const Frame *frame, const SceneCreature *creature) {
+static ViewCreature view_creature(const ViewSource *frame, const SceneCreature *creature) {
     float snake_speed = fixed_to_float(frame->scene->rules->snake_speed);
     return (ViewCreature){
         .id = creature->id,
@@ -84,7 +84,7 @@ static ViewCreature view_creature(const Frame *frame, const SceneCreature *creat
     };
 }
 
-static void add_creatures(SceneView *storage, const Frame *frame) {
+static void add_creatures(SceneView *storage, const ViewSource *frame) {
     const Scene *scene = frame->scene;
     storage->creatures = memory_reserve(storage->creatures, &storage->creature_capacity,
                                         scene->creature_count, sizeof(ViewCreature));
@@ -97,7 +97,7 @@ static void add_creatures(SceneView *storage, const Frame *frame) {
     storage->view.creatures = storage->creatures;
 }
 
-static void add_props(SceneView *storage, const Frame *frame) {
+static void add_props(SceneView *storage, const ViewSource *frame) {
     const Scene *scene = frame->scene;
     storage->props = memory_reserve(storage->props, &storage->prop_capacity, scene->prop_count,
                                     sizeof(ViewProp));
@@ -125,7 +125,7 @@ static Vec camera_place(const Scene *scene) {
 }
 
 const View *scene_view_make(SceneView *storage, const Scene *scene, const Motion *motion) {
-    Frame frame = {scene, &motion->arena, camera_place(scene)};
+    ViewSource frame = {scene, &motion->arena, camera_place(scene)};
     storage->view = (View){.tick = scene->time.tick, .round = scene->round};
     add_snakes(storage, &frame);
     add_creatures(storage, &frame);

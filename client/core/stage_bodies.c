@@ -1,51 +1,13 @@
 /* Laying out snakes' bodies behind their heads. */
 #include "client/core/stage_state.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
-
-/* Room for what the tail has passed since the time at which a far snake is drawn. */
-enum { SPARE_POINTS = 32 };
 
 /* A head's error is spread over at least this much of its body. */
 #define ERROR_SPREAD 60.0F
 
 /* A shorter piece would give no direction. */
 #define PIECE_MIN 0.75F
-
-static bool continues(const KeptTrail *kept, const Trail *trail) {
-    uint32_t added = trail->newest - kept->newest;
-    return kept->count > 0 && added < trail->count &&
-           vec_equal(trail_point(trail, added), kept->ring[kept->newest & kept->mask]);
-}
-
-static void make_room(KeptTrail *kept, uint32_t count) {
-    if (kept->ring != NULL && count <= kept->mask) {
-        return;
-    }
-    KeptTrail old = *kept;
-    for (kept->mask = 63; kept->mask < count;) {
-        kept->mask = kept->mask * 2 + 1;
-    }
-    kept->ring = memory_new(kept->mask + 1, sizeof(Vec));
-    for (uint32_t back = 0; old.ring != NULL && back < old.count; back++) {
-        kept->ring[(old.newest - back) & kept->mask] = old.ring[(old.newest - back) & old.mask];
-    }
-    free(old.ring);
-}
-
-void kept_trail_update(KeptTrail *kept, const Trail *trail) {
-    make_room(kept, trail->count + SPARE_POINTS);
-    uint32_t added = trail->newest - kept->newest;
-    uint32_t known = continues(kept, trail) ? min_u32(kept->count + added, kept->mask + 1) : 0;
-    uint32_t copied = known >= trail->count ? added : trail->count;
-    for (uint32_t back = 0; back < copied; back++) {
-        kept->ring[(trail->newest - back) & kept->mask] = trail_point(trail, back);
-    }
-    kept->newest = trail->newest;
-    kept->count = max_u32(known, trail->count);
-}
 
 /* Walks from the head to the tail. */
 typedef struct Pen {
@@ -101,7 +63,7 @@ static void draw_expected_points(const Stage *stage, const SnakeTrack *snake, Pe
 }
 
 /* Skips the points that the head had yet to lay at its time. */
-static uint32_t first_point_behind(const SnakeTrack *snake, const Arena *arena, Span span) {
+static uint32_t first_point_behind(const SnakeTrack *snake, const Arena *arena, SightingSpan span) {
     const Trail *trail = &snake->seen.trail;
     uint32_t back = trail->newest - span.after->trail_newest;
     uint32_t surely_laid = min_u32(trail->newest - span.before->trail_newest, trail->count);
@@ -114,7 +76,7 @@ static uint32_t first_point_behind(const SnakeTrack *snake, const Arena *arena, 
     return back;
 }
 
-static float body_length(const Stage *stage, const SnakeTrack *snake, Span span) {
+static float body_length(const Stage *stage, const SnakeTrack *snake, SightingSpan span) {
     float seen = mix_float(fixed_to_float(span.before->body_length),
                            fixed_to_float(span.after->body_length), span.share);
     float ahead = instant_since_tick(snake->mover.time, snake->seen.tick);
@@ -123,8 +85,8 @@ static float body_length(const Stage *stage, const SnakeTrack *snake, Span span)
     return clamp_float(seen + grown, 2 * PIECE_MIN, fixed_to_float(stage->rules.max_length));
 }
 
-static uint32_t draw_points(const Stage *stage, const SnakeTrack *snake, Span span, float length,
-                            Point *points) {
+static uint32_t draw_points(const Stage *stage, const SnakeTrack *snake, SightingSpan span,
+                            float length, Point *points) {
     const Mover *mover = &snake->mover;
     Pen pen = {
         .arena = &stage->motion.arena,
@@ -165,7 +127,7 @@ static uint32_t draw_bulges(const Stage *stage, const SnakeTrack *snake, float l
 }
 
 static SceneSnake draw_body(Stage *stage, const SnakeTrack *snake) {
-    Span span = mover_span(&snake->mover, snake->mover.time);
+    SightingSpan span = mover_span(&snake->mover, snake->mover.time);
     float heading = angle_to_radians(snake->mover.shown.angle);
     Point *points = stage->points.items + stage->points.count;
     float *bulges = stage->bulges.items + stage->bulges.count;

@@ -1,14 +1,52 @@
-/* Following snakes' heads. */
+/* Following snakes' heads, and keeping their trails. */
 #include "client/core/stage_state.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/memory.h"
 
 /* The eyes and the measured turn settle in about this many ticks. */
 #define GAZE_TICKS 4.0F
 
 /* A rival's target is not known, so its eyes look as far round as it will turn in this time. */
 #define GAZE_LEAD_SECONDS 0.2F
+
+/* Room for what the tail has passed since the time at which a far snake is drawn. */
+enum { SPARE_POINTS = 32 };
+
+static bool continues(const KeptTrail *kept, const Trail *trail) {
+    uint32_t added = trail->newest - kept->newest;
+    return kept->count > 0 && added < trail->count &&
+           vec_equal(trail_point(trail, added), kept->ring[kept->newest & kept->mask]);
+}
+
+static void make_room(KeptTrail *kept, uint32_t count) {
+    if (kept->ring != NULL && count <= kept->mask) {
+        return;
+    }
+    KeptTrail old = *kept;
+    for (kept->mask = 63; kept->mask < count;) {
+        kept->mask = kept->mask * 2 + 1;
+    }
+    kept->ring = memory_new(kept->mask + 1, sizeof(Vec));
+    for (uint32_t back = 0; old.ring != NULL && back < old.count; back++) {
+        kept->ring[(old.newest - back) & kept->mask] = old.ring[(old.newest - back) & old.mask];
+    }
+    free(old.ring);
+}
+
+static void kept_trail_update(KeptTrail *kept, const Trail *trail) {
+    make_room(kept, trail->count + SPARE_POINTS);
+    uint32_t added = trail->newest - kept->newest;
+    uint32_t known = continues(kept, trail) ? min_u32(kept->count + added, kept->mask + 1) : 0;
+    uint32_t copied = known >= trail->count ? added : trail->count;
+    for (uint32_t back = 0; back < copied; back++) {
+        kept->ring[(trail->newest - back) & kept->mask] = trail_point(trail, back);
+    }
+    kept->newest = trail->newest;
+    kept->count = max_u32(known, trail->count);
+}
 
 static void see_first(Stage *stage, SnakeTrack *snake, const ViewSnake *seen, bool is_own) {
     snake->seen = *seen;

@@ -1,4 +1,5 @@
-/* What the stage's files share. */
+/* What the stage's files share. stage.c runs them, and each calls only those that are listed before
+   it at the end of this header. */
 #pragma once
 
 #include "client/core/mover.h"
@@ -50,7 +51,7 @@ typedef struct Solids {
 } Solids;
 
 /* A creature's forecast, which is kept and extended until the next snapshot. */
-typedef struct Run {
+typedef struct CreatureForecast {
     Tick made_at;  /* the newest snapshot's */
     int32_t ticks; /* how far it may be extended */
     Vec velocity;
@@ -59,7 +60,7 @@ typedef struct Run {
     uint32_t flees_from; /* an index into the course */
     Course course;
     Solids solids;
-} Run;
+} CreatureForecast;
 
 typedef struct CreatureTrack {
     Tracked tracked;
@@ -71,7 +72,7 @@ typedef struct CreatureTrack {
     Instant bitten;
     float seconds_since_bite;
     SceneCreature look;
-    Run run;
+    CreatureForecast run;
 } CreatureTrack;
 
 typedef struct PropTrack {
@@ -88,7 +89,7 @@ typedef struct PendingDeath {
 
 enum { PENDING_DEATHS_MAX = 16 };
 
-typedef struct Camera {
+typedef struct StageCamera {
     bool placed;
     EntityId subject; /* the snake that it follows, or 0 */
     Vec aim;
@@ -96,7 +97,7 @@ typedef struct Camera {
     Vec position;
     int32_t laps_x, laps_y; /* seams crossed */
     Point point;
-} Camera;
+} StageCamera;
 
 /* A growing array of what one frame's Scene points to. */
 #define FRAME_ARRAY(type)                                                                          \
@@ -120,7 +121,7 @@ struct Stage {
     TrackList snakes, creatures, props;
     PendingDeath deaths[PENDING_DEATHS_MAX];
     uint32_t death_count;
-    Camera camera;
+    StageCamera camera;
 
     bool has_drawn;
     Shot shot;
@@ -134,7 +135,7 @@ struct Stage {
     FRAME_ARRAY(float) bulges;
 };
 
-/* stage.c */
+/* stage_state.c */
 void stage_cue(Stage *stage, Cue cue, Vec place);
 
 /* Whether something that has just turned up there is new, and did not merely come into view. */
@@ -146,6 +147,15 @@ bool stage_is_past_wall(const Stage *stage, Vec place, Fixed radius);
 /* Moves its nearness on by one frame, and gives the time at which to draw it. */
 Instant stage_time_for(const Stage *stage, Mover *mover);
 
+/* forecast.c */
+void forecast_snake(const Stage *stage, SnakeTrack *snake, Tick until);
+
+/* Extends the course of its run, and returns the state that it is expected to be in by then. */
+CreatureState forecast_creature(const Stage *stage, CreatureTrack *creature, Tick until);
+
+/* Ends the course where it surely crashes. */
+void forecast_crash(const Stage *stage, SnakeTrack *snake);
+
 /* stage_snakes.c */
 void stage_observe_snakes(Stage *stage, const View *view);
 void stage_move_snakes(Stage *stage);
@@ -155,7 +165,6 @@ void snake_track_swallow(SnakeTrack *snake, EntityId prey);
 void snake_track_unswallow(SnakeTrack *snake, EntityId prey);
 
 /* stage_bodies.c */
-void kept_trail_update(KeptTrail *kept, const Trail *trail);
 void stage_draw_bodies(Stage *stage, Scene *scene);
 
 /* stage_creatures.c */
@@ -165,12 +174,3 @@ void stage_draw_creatures(Stage *stage, Scene *scene);
 /* stage_props.c */
 void stage_observe_props(Stage *stage, const View *view);
 void stage_draw_props(Stage *stage, Scene *scene);
-
-/* forecast.c */
-void forecast_snake(const Stage *stage, SnakeTrack *snake, Tick until);
-
-/* Extends the course of its run, and returns the state that it is expected to be in by then. */
-CreatureState forecast_creature(const Stage *stage, CreatureTrack *creature, Tick until);
-
-/* Ends the course where it surely crashes. */
-void forecast_crash(const Stage *stage, SnakeTrack *snake);

@@ -6,7 +6,7 @@
 #include "client/core/point.h"
 #include "sim/rank.h"
 
-static void add_dot(Ranking *ranking, const Arena *arena, const View *view, PlayerId player) {
+static void add_dot(NewsRanking *ranking, const Arena *arena, const View *view, PlayerId player) {
     for (uint32_t i = 0; i < view->snake_count && ranking->dot_count < OVERVIEW_DOTS_MAX; i++) {
         if (view->snakes[i].player == player) {
             ranking->dots[ranking->dot_count++] = arena_dot(arena, view->snakes[i].head.position);
@@ -28,7 +28,7 @@ static SceneResult result_of(const News *news, const Standing *standing, uint32_
 }
 
 static void add_to_top(News *news, const Standing *standing, uint32_t rank, bool round_over) {
-    Ranking *ranking = &news->ranking;
+    NewsRanking *ranking = &news->ranking;
     ranking->players[ranking->top_count] = standing->player;
     ranking->scores[ranking->top_count++] = standing->score;
     if (round_over) {
@@ -49,7 +49,7 @@ void standings_publish(News *news, const ReplayInfo *info, const ReplayFrame *fr
         }
     }
     rank_sort(entries, count, by);
-    news->ranking = (Ranking){.seated = count};
+    news->ranking = (NewsRanking){.seated = count};
     news->results = (SceneResults){.wave = view->round.wave};
     for (uint32_t i = 0; i < count; i++) {
         const Standing *standing = &entries[i].standing;

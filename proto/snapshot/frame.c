@@ -2,15 +2,15 @@
 
 #include <stdlib.h>
 
-const Frame EMPTY_FRAME;
+const SnapshotFrame EMPTY_FRAME;
 
-void frame_free(Frame *frame) {
+void frame_free(SnapshotFrame *frame) {
     for (ListId list = 0; list < LIST_COUNT; list++) {
         free(frame->lists[list].items);
     }
 }
 
-void frame_publish(Frame *frame) {
+void frame_publish(SnapshotFrame *frame) {
     View *view = &frame->snapshot.view;
     view->snakes = frame->lists[LIST_SNAKES].items;
     view->snake_count = frame->lists[LIST_SNAKES].count;

@@ -15,18 +15,18 @@ typedef struct EntityList {
     uint32_t newcomers; /* at the end; only the encoder counts them */
 } EntityList;
 
-typedef struct Frame {
+typedef struct SnapshotFrame {
     Snapshot snapshot;
     EntityList lists[LIST_COUNT];
-} Frame;
+} SnapshotFrame;
 
 /* A key frame is a delta from this. */
-extern const Frame EMPTY_FRAME;
+extern const SnapshotFrame EMPTY_FRAME;
 
-void frame_free(Frame *frame);
+void frame_free(SnapshotFrame *frame);
 
 /* Points the snapshot's view at the lists. */
-void frame_publish(Frame *frame);
+void frame_publish(SnapshotFrame *frame);
 
 /* What became of an entity of the baseline. */
 typedef enum Fate { FATE_SAME, FATE_UPDATED, FATE_GONE, FATE_WAITING } Fate;

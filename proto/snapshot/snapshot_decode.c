@@ -9,7 +9,7 @@
 enum { FRAME_SLOTS = SNAPSHOT_HISTORY + 1 };
 
 struct SnapshotDecoder {
-    Frame frames[FRAME_SLOTS];
+    SnapshotFrame frames[FRAME_SLOTS];
     uint32_t newest;
     uint32_t count;
     uint8_t round;
@@ -20,7 +20,7 @@ SnapshotDecoder *snapshot_decoder_create(void) {
     return memory_new(1, sizeof(SnapshotDecoder));
 }
 
-static const Frame *frame_at(const SnapshotDecoder *decoder, uint32_t back) {
+static const SnapshotFrame *frame_at(const SnapshotDecoder *decoder, uint32_t back) {
     return &decoder->frames[(decoder->newest + FRAME_SLOTS - back) % FRAME_SLOTS];
 }
 
@@ -54,12 +54,13 @@ const Snapshot *snapshot_decoder_at(const SnapshotDecoder *decoder, uint32_t bac
     return back < decoder->count ? &frame_at(decoder, back)->snapshot : NULL;
 }
 
-static const Frame *find_baseline(const SnapshotDecoder *decoder, const Preamble *preamble) {
+static const SnapshotFrame *find_baseline(const SnapshotDecoder *decoder,
+                                          const Preamble *preamble) {
     if (preamble->key_frame) {
         return preamble->round == decoder->round ? &EMPTY_FRAME : NULL;
     }
     for (uint32_t back = 0; back < decoder->count; back++) {
-        const Frame *frame = frame_at(decoder, back);
+        const SnapshotFrame *frame = frame_at(decoder, back);
         if ((uint8_t)frame->snapshot.view.tick == preamble->baseline_low) {
             return frame;
         }
@@ -109,7 +110,7 @@ static void read_newcomers(Coding *coding, const EntityCodec *codec, EntityList 
     }
 }
 
-static bool read_frame(Coding *coding, Frame *frame, const Frame *baseline) {
+static bool read_frame(Coding *coding, SnapshotFrame *frame, const SnapshotFrame *baseline) {
     frame->snapshot = baseline->snapshot;
     frame->snapshot.view.tick = coding->tick;
     coding->staged->count = 0;
@@ -123,7 +124,7 @@ static bool read_frame(Coding *coding, Frame *frame, const Frame *baseline) {
     return stream_ok(&coding->stream);
 }
 
-static void commit(SnapshotDecoder *decoder, Frame *frame) {
+static void commit(SnapshotDecoder *decoder, SnapshotFrame *frame) {
     ViewSnake *snakes = frame->lists[LIST_SNAKES].items;
     for (uint32_t i = 0; i < frame->lists[LIST_SNAKES].count; i++) {
         trail_store_hold(&snakes[i].trail);
@@ -147,7 +148,7 @@ SnapshotResult snapshot_decode(SnapshotDecoder *decoder, const uint8_t *bytes, s
     if (!stream_ok(&coding.stream)) {
         return SNAPSHOT_MALFORMED;
     }
-    const Frame *baseline = find_baseline(decoder, &preamble);
+    const SnapshotFrame *baseline = find_baseline(decoder, &preamble);
     if (baseline == NULL) {
         return SNAPSHOT_UNUSABLE;
     }
@@ -157,7 +158,7 @@ SnapshotResult snapshot_decode(SnapshotDecoder *decoder, const uint8_t *bytes, s
     if (newest != NULL && tick_since(coding.tick, newest->view.tick) <= 0) {
         return SNAPSHOT_UNUSABLE;
     }
-    Frame *frame = &decoder->frames[(decoder->newest + 1) % FRAME_SLOTS];
+    SnapshotFrame *frame = &decoder->frames[(decoder->newest + 1) % FRAME_SLOTS];
     if (!read_frame(&coding, frame, baseline)) {
         return SNAPSHOT_MALFORMED;
     }

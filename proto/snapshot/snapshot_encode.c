@@ -11,14 +11,14 @@ struct SnapshotEncoder {
 
     /* Those sent and still of use, oldest first, then spares. On a good link only a few ever hold
        memory, because an acknowledgement frees all before it. */
-    Frame frames[SNAPSHOT_HISTORY];
+    SnapshotFrame frames[SNAPSHOT_HISTORY];
 };
 
 /* One attempt at writing a snapshot. */
 typedef struct Draft {
     const SnapshotOffer *offer;
-    const Frame *baseline;
-    Frame *frame;
+    const SnapshotFrame *baseline;
+    SnapshotFrame *frame;
 } Draft;
 
 SnapshotEncoder *snapshot_encoder_create(void) {
@@ -41,9 +41,9 @@ void snapshot_encoder_forget(SnapshotEncoder *encoder) {
 }
 
 static void retire_oldest(SnapshotEncoder *encoder) {
-    Frame oldest = encoder->frames[0];
+    SnapshotFrame oldest = encoder->frames[0];
     encoder->sent--;
-    memmove(&encoder->frames[0], &encoder->frames[1], encoder->sent * sizeof(Frame));
+    memmove(&encoder->frames[0], &encoder->frames[1], encoder->sent * sizeof(SnapshotFrame));
     encoder->frames[encoder->sent] = oldest;
     encoder->acknowledged = false;
 }
@@ -61,8 +61,8 @@ void snapshot_encoder_acknowledge(SnapshotEncoder *encoder, Tick tick) {
 }
 
 void snapshot_encoder_prefetch(const SnapshotEncoder *encoder) {
-    const Frame *baseline = &encoder->frames[0];
-    const Frame *next = &encoder->frames[encoder->sent % SNAPSHOT_HISTORY];
+    const SnapshotFrame *baseline = &encoder->frames[0];
+    const SnapshotFrame *next = &encoder->frames[encoder->sent % SNAPSHOT_HISTORY];
     for (ListId id = 0; id < LIST_COUNT; id++) {
         size_t size = entity_codec(id)->size;
         memory_prefetch(baseline->lists[id].items, baseline->lists[id].count * size);
@@ -75,7 +75,7 @@ const Snapshot *snapshot_encoder_last(const SnapshotEncoder *encoder) {
 }
 
 View snapshot_encoder_newcomers(const SnapshotEncoder *encoder) {
-    const Frame *frame = &encoder->frames[encoder->sent - 1];
+    const SnapshotFrame *frame = &encoder->frames[encoder->sent - 1];
     View view = frame->snapshot.view;
     view.snakes += view.snake_count - frame->lists[LIST_SNAKES].newcomers;
     view.snake_count = frame->lists[LIST_SNAKES].newcomers;
@@ -124,7 +124,7 @@ static void write_newcomers(Coding *coding, const EntityCodec *codec, PlanList *
 
 /* Writes the plan, and leaves in the draft's frame what the receiver will make of it. */
 static BitStream write_draft(const Draft *draft, Plan *plan, uint8_t *bytes, size_t capacity) {
-    Frame *frame = draft->frame;
+    SnapshotFrame *frame = draft->frame;
     frame->snapshot = draft->offer->snapshot;
     Tick tick = frame->snapshot.view.tick;
     Tick baseline_tick = draft->baseline->snapshot.view.tick;
@@ -166,8 +166,8 @@ static size_t encode_draft(Draft *draft, uint8_t *bytes, size_t capacity) {
     return stream_finish(&stream);
 }
 
-static const Frame *choose_baseline(const SnapshotEncoder *encoder, const Snapshot *next) {
-    const Frame *oldest = &encoder->frames[0];
+static const SnapshotFrame *choose_baseline(const SnapshotEncoder *encoder, const Snapshot *next) {
+    const SnapshotFrame *oldest = &encoder->frames[0];
     uint32_t age = next->view.tick - oldest->snapshot.view.tick;
     bool usable = encoder->acknowledged && age >= 1 && age <= BASELINE_AGE_MAX &&
                   oldest->snapshot.round == next->round;

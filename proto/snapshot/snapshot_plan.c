@@ -68,7 +68,8 @@ static void trim_trail(PlanEntry *entry, uint32_t needed) {
     trail->count = min_u32(trail->count, max_u32(plan_points_known(entry), needed));
 }
 
-static void plan_list(Plan *plan, ListId id, Offered offered, const Frame *baseline, Tick tick) {
+static void plan_list(Plan *plan, ListId id, Offered offered, const SnapshotFrame *baseline,
+                      Tick tick) {
     const EntityCodec *codec = entity_codec(id);
     PlanList *list = &plan->lists[id];
     uint32_t count = min_u32(offered.count, LIST_LENGTH_MAX);
@@ -94,7 +95,7 @@ static void plan_list(Plan *plan, ListId id, Offered offered, const Frame *basel
     }
 }
 
-void plan_make(Plan *plan, const SnapshotOffer *offer, const Frame *baseline) {
+void plan_make(Plan *plan, const SnapshotOffer *offer, const SnapshotFrame *baseline) {
     const View *view = &offer->snapshot.view;
     Offered lists[LIST_COUNT] = {
         {view->snakes, view->snake_count, offer->fringe_snakes, offer->points_needed},

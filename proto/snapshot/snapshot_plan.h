@@ -29,7 +29,7 @@ typedef struct Plan {
 } Plan;
 
 /* Plans to say everything. The plan need not be initialised, and must be given to plan_free. */
-void plan_make(Plan *plan, const SnapshotOffer *offer, const Frame *baseline);
+void plan_make(Plan *plan, const SnapshotOffer *offer, const SnapshotFrame *baseline);
 void plan_free(Plan *plan);
 
 /* In a crowd, lets far snakes and creatures miss a turn or two. */

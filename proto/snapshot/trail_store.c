@@ -8,14 +8,14 @@
 enum { ROOM_AHEAD = 64, ROOM_BEHIND = 16 };
 
 /* It holds the points numbered from `first` on, once each, so no snapshot's are overwritten. */
-typedef struct Ring {
+typedef struct TrailRing {
     uint32_t holders;
     uint32_t first;
     Vec points[];
-} Ring;
+} TrailRing;
 
-static Ring *ring_of(const Trail *trail) {
-    return (Ring *)((const char *)trail->ring - offsetof(Ring, points));
+static TrailRing *ring_of(const Trail *trail) {
+    return (TrailRing *)((const char *)trail->ring - offsetof(TrailRing, points));
 }
 
 static bool ring_covers(const Trail *trail, uint32_t number) {
@@ -27,7 +27,7 @@ static void move_to_new_ring(Trail *trail, uint32_t oldest) {
     while (size < ROOM_BEHIND + trail->count + ROOM_AHEAD) {
         size *= 2;
     }
-    Ring *ring = memory_new(1, sizeof(Ring) + size * sizeof(Vec));
+    TrailRing *ring = memory_new(1, sizeof(TrailRing) + size * sizeof(Vec));
     ring->first = oldest - ROOM_BEHIND;
     for (uint32_t back = 0; back < trail->count; back++) {
         uint32_t number = trail->newest - back;
@@ -52,7 +52,7 @@ void trail_store_put(const Trail *trail, uint32_t number, Vec point) {
 }
 
 void trail_store_release(const Trail *trail) {
-    Ring *ring = ring_of(trail);
+    TrailRing *ring = ring_of(trail);
     if (--ring->holders == 0) {
         free(ring);
     }

@@ -153,7 +153,7 @@ static int64_t risk_of(const Outlook *outlook, Angle heading) {
     return in_the_open ? 0 : path_cost(outlook, heading, INT64_MAX);
 }
 
-Angle avoid_hazards(const Sight *sight, Wish wish) {
+Angle avoid_hazards(const Sight *sight, SteeringWish wish) {
     Outlook outlook;
     look_out(&outlook, sight, wish.distance);
     int64_t risk = risk_of(&outlook, wish.heading);
@@ -172,5 +172,5 @@ Angle bot_avoid_hazards(const Rules *rules, const View *view, Angle wanted) {
         return wanted;
     }
     Sight sight = sight_make(rules, view);
-    return avoid_hazards(&sight, (Wish){wanted, WISH_ONWARD});
+    return avoid_hazards(&sight, (SteeringWish){wanted, WISH_ONWARD});
 }

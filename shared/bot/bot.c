@@ -18,7 +18,7 @@ enum {
 
 static const struct {
     const char *name;
-    Wish (*plan)(Bot *bot, const Sight *sight);
+    SteeringWish (*plan)(Bot *bot, const Sight *sight);
 } KINDS[BOT_KIND_COUNT] = {
     [BOT_CHASER] = {"chaser", plan_chaser},
     [BOT_TRAPPER] = {"trapper", plan_trapper},
@@ -98,7 +98,7 @@ Angle bot_steer(Bot *bot, const Rules *rules, const View *view) {
     }
     drift_aim(bot);
     Sight sight = sight_make(rules, view);
-    Wish wish = KINDS[bot->kind].plan(bot, &sight);
+    SteeringWish wish = KINDS[bot->kind].plan(bot, &sight);
     wish.heading = angle_add(wish.heading, bot->aim_error);
     /* It cannot change its mind before its next thought. */
     wish.distance = max_i32(wish.distance, 2 * reaction_ticks(bot) * sight.motion.step);

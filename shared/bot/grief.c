@@ -54,7 +54,7 @@ static bool find_cut(const Sight *sight, const ViewSnake *victim, Vec *cut) {
     return true;
 }
 
-Wish plan_griefer(Bot *bot, const Sight *sight) {
+SteeringWish plan_griefer(Bot *bot, const Sight *sight) {
     const ViewSnake *victim = choose_victim(sight);
     if (!victim || sight->view->self.hunger < HUNGRY) {
         return plan_trapper(bot, sight);
@@ -63,12 +63,12 @@ Wish plan_griefer(Bot *bot, const Sight *sight) {
     if (find_cut(sight, victim, &cut)) {
         /* Once it is there, it carries on across. */
         bool crossing = rough_length(cut) < sight->turn_radius;
-        return (Wish){crossing ? sight->head.angle : vec_angle(cut), 0};
+        return (SteeringWish){crossing ? sight->head.angle : vec_angle(cut), 0};
     }
     const ViewCreature *meal = nearest_food(sight, victim->head.position);
     if (meal) {
         return prey_pursue(sight, meal);
     }
     Vec ahead = vec_add(victim->head.position, vec_from_angle(victim->head.angle, CUT_RANGE));
-    return (Wish){vec_angle(sight_offset(sight, ahead)), WISH_ONWARD};
+    return (SteeringWish){vec_angle(sight_offset(sight, ahead)), WISH_ONWARD};
 }

@@ -93,7 +93,7 @@ static const ViewCreature *choose_prey(Bot *bot, const Sight *sight, PreyCost co
     return prey;
 }
 
-Wish plan_chaser(Bot *bot, const Sight *sight) {
+SteeringWish plan_chaser(Bot *bot, const Sight *sight) {
     const ViewCreature *prey = choose_prey(bot, sight, nearness_cost);
     return prey ? prey_pursue(sight, prey) : plan_roam(bot, sight);
 }
@@ -121,14 +121,14 @@ static const ViewProp *find_treat(const Sight *sight) {
     return NULL;
 }
 
-static Wish fetch_treat(Bot *bot, const Sight *sight, const ViewProp *treat) {
+static SteeringWish fetch_treat(Bot *bot, const Sight *sight, const ViewProp *treat) {
     Vec offset = sight_offset(sight, treat->position);
     bot->prey = 0;
-    return (Wish){aim_to_reach(&sight->motion, sight->head.angle, offset, treat->radius),
-                  rough_length(offset)};
+    return (SteeringWish){aim_to_reach(&sight->motion, sight->head.angle, offset, treat->radius),
+                          rough_length(offset)};
 }
 
-Wish plan_trapper(Bot *bot, const Sight *sight) {
+SteeringWish plan_trapper(Bot *bot, const Sight *sight) {
     const ViewProp *treat = bot->plan == BOT_STRIKE ? NULL : find_treat(sight);
     if (treat) {
         return fetch_treat(bot, sight, treat);
@@ -146,5 +146,6 @@ Wish plan_trapper(Bot *bot, const Sight *sight) {
     if (plan != BOT_COIL) {
         return prey_pursue(sight, prey);
     }
-    return (Wish){aim_to_orbit(offset, coil_radius(sight), bot->clockwise), sight->turn_radius};
+    return (SteeringWish){aim_to_orbit(offset, coil_radius(sight), bot->clockwise),
+                          sight->turn_radius};
 }

@@ -8,18 +8,18 @@
 enum { BOT_TIMER_MAX = 3600 * TICKS_PER_SECOND };
 
 /* Strolls about the field until there is something to do. */
-Wish plan_roam(Bot *bot, const Sight *sight);
+SteeringWish plan_roam(Bot *bot, const Sight *sight);
 
 /* Runs straight at the nearest mouse. */
-Wish plan_chaser(Bot *bot, const Sight *sight);
+SteeringWish plan_chaser(Bot *bot, const Sight *sight);
 
 /* Runs down what it can outrun, and coils around the rest. */
-Wish plan_trapper(Bot *bot, const Sight *sight);
+SteeringWish plan_trapper(Bot *bot, const Sight *sight);
 
-Wish plan_circler(Bot *bot, const Sight *sight);
+SteeringWish plan_circler(Bot *bot, const Sight *sight);
 
 /* Scares away the mice of the nearest rival and cuts across its path. Hunts only to stay alive. */
-Wish plan_griefer(Bot *bot, const Sight *sight);
+SteeringWish plan_griefer(Bot *bot, const Sight *sight);
 
 static inline void plan_begin(Bot *bot, BotPlan plan) {
     if (bot->plan != plan) {

@@ -64,8 +64,8 @@ Fixed prey_worth(const Sight *sight, const ViewCreature *prey) {
         return POISON_WORTH;
     }
     Fixed tier = fixed_div(prey->speed, fixed_mul(rules->tier_speed, species->speed));
-    Fixed fit =
-        worth_fit(rules, tier, worth_snake_tier(rules, sight->body ? sight->body->length : 0));
+    Fixed fit = species_meal_fit(rules, tier,
+                                 species_snake_tier(rules, sight->body ? sight->body->length : 0));
     return min_i32(fixed_mul(fit, species->hunger), FIXED_ONE);
 }
 
@@ -75,15 +75,16 @@ Fixed prey_unnoticed_distance(const Sight *sight) {
     return fixed_mul(rules->mouse_awareness_max, keenness) + NOTICE_MARGIN;
 }
 
-Wish prey_pursue(const Sight *sight, const ViewCreature *prey) {
+SteeringWish prey_pursue(const Sight *sight, const ViewCreature *prey) {
     Vec offset = sight_offset(sight, prey->position);
     Fixed distance = rough_length(offset);
     if (sight->body && sight->body->shielded) {
         bool clockwise = aim_passes_clockwise(sight->head.angle, offset);
-        return (Wish){aim_to_orbit(offset, prey_unnoticed_distance(sight), clockwise), distance};
+        return (SteeringWish){aim_to_orbit(offset, prey_unnoticed_distance(sight), clockwise),
+                              distance};
     }
     int32_t lead_ticks = min_i32(distance / max_i32(sight->motion.step, 1), LEAD_TICKS_MAX);
     Vec ahead = vec_add(offset, vec_scale(prey->velocity, lead_ticks, 1));
     Fixed reach = sight->rules->eat_distance * 3 / 4;
-    return (Wish){aim_to_reach(&sight->motion, sight->head.angle, ahead, reach), distance};
+    return (SteeringWish){aim_to_reach(&sight->motion, sight->head.angle, ahead, reach), distance};
 }

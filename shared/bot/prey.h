@@ -19,4 +19,4 @@ Fixed prey_worth(const Sight *sight, const ViewCreature *prey);
 Fixed prey_unnoticed_distance(const Sight *sight);
 
 /* Heads for where the prey will be. A shielded snake cannot eat, so it waits outside its notice. */
-Wish prey_pursue(const Sight *sight, const ViewCreature *prey);
+SteeringWish prey_pursue(const Sight *sight, const ViewCreature *prey);

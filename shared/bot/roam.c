@@ -10,7 +10,7 @@ static Vec random_waypoint(Bot *bot, const Arena *arena) {
     return (Vec){x, y};
 }
 
-Wish plan_roam(Bot *bot, const Sight *sight) {
+SteeringWish plan_roam(Bot *bot, const Sight *sight) {
     if (bot->plan != BOT_ROAM || bot->plan_ticks == 0 ||
         plan_travelled(sight, bot->plan_ticks) > STROLL_LENGTH_MAX ||
         rough_length(sight_offset(sight, bot->waypoint)) < WAYPOINT_REACH) {
@@ -20,11 +20,11 @@ Wish plan_roam(Bot *bot, const Sight *sight) {
     }
     /* With nowhere to be, it takes wide and easy curves. */
     Angle bearing = vec_angle(sight_offset(sight, bot->waypoint));
-    return (Wish){angle_turn_toward(sight->head.angle, bearing, 3 * sight->motion.max_turn),
-                  WISH_ONWARD};
+    return (SteeringWish){angle_turn_toward(sight->head.angle, bearing, 3 * sight->motion.max_turn),
+                          WISH_ONWARD};
 }
 
-Wish plan_circler(Bot *bot, const Sight *sight) {
+SteeringWish plan_circler(Bot *bot, const Sight *sight) {
     int32_t turn = bot->clockwise ? -ANGLE_QUARTER : ANGLE_QUARTER;
-    return (Wish){angle_add(sight->head.angle, turn), 0};
+    return (SteeringWish){angle_add(sight->head.angle, turn), 0};
 }

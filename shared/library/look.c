@@ -8,10 +8,12 @@
 #define SAME_END(last, count)                                                                      \
     _Static_assert((int)(last) + 1 == (int)(count), "add it to ratsnake.h")
 SAME_END(RATSNAKE_CAUSE_MUSHROOM, DEATH_CAUSE_COUNT);
-SAME_END(RATSNAKE_WEASEL, CREATURE_KIND_COUNT);
 SAME_END(RATSNAKE_RUSH, CREATURE_STATE_COUNT);
 SAME_END(RATSNAKE_JELLY, PROP_KIND_COUNT);
 SAME_END(RATSNAKE_EVENT_SIGNAL, EVENT_TYPE_COUNT);
+#define SAME_KIND(kind, ...)                                                                       \
+    _Static_assert((int)RATSNAKE_##kind == (int)CREATURE_##kind, "add it to ratsnake.h");
+EACH_SPECIES(SAME_KIND)
 
 /* The caller's struct may be an older, shorter one, or a newer one whose extra fields read 0. */
 static bool hand_over(void *theirs, size_t their_size, const void *ours, size_t our_size) {

@@ -1,7 +1,7 @@
 /* Green jelly and the team's score multiplier, `world->round.combo`. */
 #pragma once
 
-#include "sim/fields.h"
+#include "sim/codec.h"
 
 typedef struct Combo {
     uint32_t run;   /* quick catches since the last jelly appeared */

@@ -2,7 +2,8 @@
 
 #include "sim/body.h"
 #include "sim/creatures.h"
-#include "sim/quiet.h"
+#include "sim/culling.h"
+#include "sim/lifecycle.h"
 #include "sim/snakes.h"
 
 /* One head's move, relative to where it ends, and the first thing that it has been seen to hit. */
@@ -119,7 +120,7 @@ static void find_crash(World *world, Seat seat) {
     sweep_walls(world, &sweep, head);
     sweep_solids(world, &sweep, head);
     if (world->rules.rivals == RIVALS_DEADLY && snake->shield_ticks == 0 &&
-        quiet_rival_may_be_near(world, seat)) {
+        culling_rival_may_be_near(world, seat)) {
         sweep_rivals(world, &sweep, head);
     }
     snake->crashing = sweep.crash.cause != DEATH_NONE;
@@ -161,7 +162,7 @@ static void find_bite(World *world, InReach listed) {
         contacts_nearest_mouth(world, creature->id, position, velocity, world->rules.eat_distance);
     if (seat != SEAT_NONE) {
         Meal meal =
-            worth_meal(&world->rules, creature->kind, creature->tier, world->snakes[seat].length);
+            species_meal(&world->rules, creature->kind, creature->tier, world->snakes[seat].length);
         world->bites[world->bite_count++] = (Bite){listed.creature, seat, meal};
     }
 }
@@ -197,6 +198,6 @@ void contacts_resolve(World *world) {
         resolve_bite(world, &world->bites[i]);
     }
     for (uint32_t i = 0; i < world->crash_count; i++) {
-        snake_kill(world, &world->crashes[i]);
+        lifecycle_kill(world, &world->crashes[i]);
     }
 }

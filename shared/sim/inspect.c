@@ -17,7 +17,7 @@ SnakeInfo world_inspect_snake(const World *world, Seat seat) {
                        .target = snake->target,
                        .length = snake->length,
                        .hunger = snake_hunger(snake),
-                       .tier = worth_snake_tier(&world->rules, snake->length),
+                       .tier = species_snake_tier(&world->rules, snake->length),
                        .score = snake->score};
 }
 

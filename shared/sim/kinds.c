@@ -4,9 +4,10 @@
 #include "sim/command.h"
 
 #define NAME_IN(names, value) name_in(names, COUNT_OF(names), (size_t)(value))
-#define NAME_OF(id, name) name,
+#define MODE_NAME(id, name) name,
+#define SPECIES_NAME(id, name, ...) name,
 
-const char *const MODE_NAMES[MODE_COUNT + 1] = {EACH_MODE(NAME_OF)};
+const char *const MODE_NAMES[MODE_COUNT + 1] = {EACH_MODE(MODE_NAME)};
 const char *const DIFFICULTY_NAMES[DIFFICULTY_COUNT + 1] = {"easy", "normal", "hard", "frenzy"};
 const char *const RIVALS_NAMES[RIVALS_COUNT + 1] = {"deadly", "ghost"};
 
@@ -29,7 +30,7 @@ const char *difficulty_name(Difficulty difficulty) {
 }
 
 const char *creature_kind_name(CreatureKind kind) {
-    static const char *const names[CREATURE_KIND_COUNT] = {"mouse", "vole", "toad", "weasel"};
+    static const char *const names[CREATURE_KIND_COUNT] = {EACH_SPECIES(SPECIES_NAME)};
     return NAME_IN(names, kind);
 }
 

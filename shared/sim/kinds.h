@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "sim/species_table.h"
+
 /* Never 0, and not reused within a world. A snake gets a new one for each life. */
 typedef uint32_t EntityId;
 
@@ -37,13 +39,8 @@ typedef enum Rivals { RIVALS_DEADLY, RIVALS_GHOST, RIVALS_COUNT } Rivals;
 typedef enum RoundPhase { ROUND_PLAYING, ROUND_OVER } RoundPhase;
 
 /* Creatures move by themselves. */
-typedef enum CreatureKind {
-    CREATURE_MOUSE,
-    CREATURE_VOLE,
-    CREATURE_TOAD,
-    CREATURE_WEASEL,
-    CREATURE_KIND_COUNT
-} CreatureKind;
+#define CREATURE_CONSTANT(kind, ...) CREATURE_##kind,
+typedef enum CreatureKind { EACH_SPECIES(CREATURE_CONSTANT) CREATURE_KIND_COUNT } CreatureKind;
 
 typedef enum CreatureState {
     CREATURE_PAUSE,

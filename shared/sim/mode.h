@@ -1,7 +1,7 @@
 /* A mode's module: how it plays in a world. A function that it has no use for is NULL. */
 #pragma once
 
-#include "sim/fields.h"
+#include "sim/codec.h"
 
 enum { WAVE_MAX = 10000 };
 

@@ -1,12 +1,12 @@
 /* Hunt: the dead come back, and the highest score wins when the clock runs out. */
 #include "sim/mode.h"
 
-#include "sim/snakes.h"
+#include "sim/lifecycle.h"
 
 static void revive_the_dead(World *world) {
     for (uint32_t i = 0; i < world->event_count; i++) {
         if (world->events[i].type == EVENT_DEATH) {
-            snake_await_respawn(world, world->events[i].seat);
+            lifecycle_await_respawn(world, world->events[i].seat);
         }
     }
 }

@@ -6,13 +6,13 @@ typedef struct Survival {
     uint32_t open_ticks; /* for how much longer newcomers may take part */
 } Survival;
 
-typedef struct Field {
+typedef struct Contenders {
     uint32_t entrants, remaining;
     Seat last_seen;
-} Field;
+} Contenders;
 
-static Field count_field(const World *world) {
-    Field field = {0};
+static Contenders count_contenders(const World *world) {
+    Contenders field = {0};
     for (Seat seat = 0; seat < world->seat_count; seat++) {
         const Snake *snake = &world->snakes[seat];
         bool remains = snake->alive || snake->respawn_ticks > 0;
@@ -31,7 +31,7 @@ static bool admits(const World *world) {
 static void advance(World *world) {
     Survival *survival = world->mode_state;
     count_down(&survival->open_ticks);
-    if (!survival->begun && count_field(world).entrants > 0) {
+    if (!survival->begun && count_contenders(world).entrants > 0) {
         *survival = (Survival){true, unpaced_ticks(world->rules.join_seconds)};
     }
 }
@@ -49,7 +49,7 @@ static Seat best_of_the_last_to_die(const World *world) {
 
 static bool is_over(const World *world, Seat *winner) {
     const Survival *survival = world->mode_state;
-    Field field = count_field(world);
+    Contenders field = count_contenders(world);
     bool decided = field.remaining == 0 || (field.remaining == 1 && field.entrants > 1);
     if (world->spawns_off || !survival->begun || !decided) {
         return false;

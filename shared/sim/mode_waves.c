@@ -2,6 +2,7 @@
 #include "sim/mode.h"
 
 #include "sim/combo.h"
+#include "sim/lifecycle.h"
 #include "sim/props.h"
 #include "sim/snakes.h"
 #include "sim/weasels.h"
@@ -105,7 +106,7 @@ static void spend_lives(World *world) {
     for (uint32_t i = 0; i < world->event_count && to_spare; i++) {
         if (world->events[i].type == EVENT_DEATH) {
             count_down(&world->round.lives);
-            snake_await_respawn(world, world->events[i].seat);
+            lifecycle_await_respawn(world, world->events[i].seat);
         }
     }
 }
@@ -133,7 +134,7 @@ static void clear_wave(World *world) {
         }
         snake_add_score(snake, bonus);
         if (!snake->alive && snake->respawn_ticks == 0) {
-            snake_await_respawn(world, seat);
+            lifecycle_await_respawn(world, seat);
         }
     }
     begin_wave(world, min_u32(world->round.wave + 1, WAVE_MAX));

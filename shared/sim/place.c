@@ -1,11 +1,11 @@
 #include "sim/place.h"
 
 #include "sim/creatures.h"
+#include "sim/culling.h"
+#include "sim/lifecycle.h"
 #include "sim/mode.h"
 #include "sim/population.h"
 #include "sim/props.h"
-#include "sim/quiet.h"
-#include "sim/snakes.h"
 
 enum { SPAWN_ROUNDS = 16 };
 
@@ -61,7 +61,7 @@ bool world_place_snake(World *world, Seat seat, PlayerId player, const SnakeDef 
     Snake *snake = &world->snakes[seat];
     snake->player = player;
     snake->reserved = false;
-    snake_begin_life(world, seat, &snake->reservation);
+    lifecycle_begin(world, seat, &snake->reservation);
     world_forget_views(world);
     return true;
 }
@@ -182,7 +182,7 @@ EntityId world_place_prop(World *world, const PropDef *def, Error *error) {
         error_set(error, "this world holds at most %u props", (unsigned)world->prop_count);
         return 0;
     }
-    quiet_disturb(world, prop->position, radius);
+    culling_disturb(world, prop->position, radius);
     world_forget_views(world);
     return prop->id;
 }

@@ -12,7 +12,7 @@
 enum { SPAWN_TRIES = 16, STRAY_CHECK_TICKS = 15 };
 
 void population_welcome(World *world, Seat seat) {
-    uint32_t wanted = worth_mouse_quota(&world->rules, world->snakes[seat].length);
+    uint32_t wanted = species_mouse_quota(&world->rules, world->snakes[seat].length);
     world->quotas[seat] = (Quota){.due_count = wanted};
 }
 
@@ -41,7 +41,7 @@ void population_free_meals(World *world, Seat seat) {
     uint64_t share = (uint64_t)snake->meals * (uint64_t)world->rules.freed_share / FIXED_ONE;
     int32_t count =
         world->spawns_off ? 0 : (int32_t)min_u32((uint32_t)share, (uint32_t)world->rules.freed_max);
-    Fixed tier = worth_snake_tier(&world->rules, snake->length);
+    Fixed tier = species_snake_tier(&world->rules, snake->length);
     for (int32_t i = 1; i <= count; i++) {
         Vec place = body_point_at(world, seat, body_length(snake) / (count + 1) * i);
         if (!is_free_ground(world, place, 0)) {
@@ -79,7 +79,7 @@ static Vec draw_point_near(World *world, Vec head) {
 
 Creature *population_spawn_near(World *world, Seat seat) {
     const Snake *snake = &world->snakes[seat];
-    Prey prey = {CREATURE_MOUSE, worth_snake_tier(&world->rules, snake->length)};
+    Prey prey = {CREATURE_MOUSE, species_snake_tier(&world->rules, snake->length)};
     if (world->mode->vary_prey != NULL) {
         prey = world->mode->vary_prey(world, prey);
     }
@@ -95,7 +95,7 @@ Creature *population_spawn_near(World *world, Seat seat) {
 
 static void count_missing(World *world, Seat seat) {
     Quota *quota = &world->quotas[seat];
-    uint32_t wanted = worth_mouse_quota(&world->rules, world->snakes[seat].length);
+    uint32_t wanted = species_mouse_quota(&world->rules, world->snakes[seat].length);
     uint32_t missing = wanted - min_u32(wanted, quota->present);
     for (uint32_t i = 0; i < missing; i++) {
         if (i < quota->due_count) {

@@ -1,7 +1,7 @@
 #include "sim/prey.h"
 
 #include "sim/creatures.h"
-#include "sim/quiet.h"
+#include "sim/culling.h"
 #include "sim/snakes.h"
 
 Fixed prey_notice(const World *world, const Traits *traits) {
@@ -81,18 +81,19 @@ static Vec choose_move(World *world, Creature *creature, const NearHead *head, F
 static void move_watchfully(World *world, Creature *creature) {
     Fixed run_step = motion_step_of(&world->motion, creature_run_speed(creature));
     Fixed bite_reach = world->rules.eat_distance + world->motion.step + run_step;
-    Fixed close = max_i32(bite_reach, quiet_laying_reach(world));
+    Fixed close = max_i32(bite_reach, culling_laying_reach(world));
     NearHead head = snakes_nearest_head(world, creature->position,
                                         max_i32(fear_distance(world, creature), close));
     Vec wanted = choose_move(world, creature, &head, run_step);
 
     if (head.distance_squared <= fixed_squared(close)) {
-        make_move(world, creature, quiet_try_move_near_head(world, creature, wanted, head.offset));
+        make_move(world, creature,
+                  culling_try_move_near_head(world, creature, wanted, head.offset));
     } else {
-        make_move(world, creature, quiet_try_move(world, creature, wanted));
+        make_move(world, creature, culling_try_move(world, creature, wanted));
     }
     if (head.seat == SEAT_NONE) {
-        quiet_foresee_heads(world, creature, close);
+        culling_foresee_heads(world, creature, close);
     } else if (head.distance_squared <= fixed_squared(bite_reach) && !creature->gone) {
         creature_list_in_reach(world, creature, wanted);
     }
@@ -101,9 +102,10 @@ static void move_watchfully(World *world, Creature *creature) {
 void prey_move(World *world) {
     for (uint32_t i = 0; i < world->creature_count; i++) {
         Creature *creature = &world->creatures[i];
-        if (creature->quiet_ticks > 0) {
-            creature->quiet_ticks--;
-            make_move(world, creature, quiet_try_move(world, creature, keep_calm(world, creature)));
+        if (creature->safe_ticks > 0) {
+            creature->safe_ticks--;
+            make_move(world, creature,
+                      culling_try_move(world, creature, keep_calm(world, creature)));
         } else if (species_of(creature->kind)->is_prey) {
             move_watchfully(world, creature);
         }

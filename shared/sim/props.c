@@ -4,7 +4,7 @@
 
 #include "sim/body.h"
 #include "sim/creatures.h"
-#include "sim/quiet.h"
+#include "sim/culling.h"
 #include "sim/snakes.h"
 
 enum {
@@ -138,7 +138,7 @@ static void harden(World *world, uint32_t index) {
     if (!is_in_a_heads_way(world, prop->position, touching, HARDEN_LANE_TICKS)) {
         prop->announced = false;
         world->prop_ticks[index] = 0;
-        quiet_disturb(world, prop->position, prop->radius);
+        culling_disturb(world, prop->position, prop->radius);
         creatures_evict(world, prop->position, prop->radius);
     }
 }

@@ -6,57 +6,8 @@
 enum {
     SAVE_MARK = 'R' | 'S' << 8 | 'W' << 16 | 'D' << 24,
     SAVE_VERSION = 1,
-    FIELD_SIZE = 4,
-    HEADER_SIZE = 2 * FIELD_SIZE
+    HEADER_SIZE = 2 * SAVED_FIELD_SIZE
 };
-
-static void write_field(uint8_t *bytes, uint32_t bits) {
-    for (int i = 0; i < FIELD_SIZE; i++) {
-        bytes[i] = (uint8_t)(bits >> (8 * i));
-    }
-}
-
-static uint32_t read_field(const uint8_t *bytes) {
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
-void code_refuse(Codec *codec, const char *name) {
-    if (!codec->failed) {
-        codec->failed = true;
-        error_set(codec->error, "the saved world is damaged: impossible %s %s near byte %zu",
-                  codec->field.entity, name, codec->field.offset);
-    }
-}
-
-static int64_t load_field(Codec *codec, const char *name, int64_t low, int64_t high) {
-    if (!codec->failed && codec->size - codec->field.offset < FIELD_SIZE) {
-        codec->failed = true;
-        error_set(codec->error, "the saved world is cut short after %zu bytes", codec->size);
-    }
-    if (codec->failed) {
-        return low;
-    }
-    uint32_t bits = read_field(codec->input + codec->field.offset);
-    int64_t value = low < 0 ? (int64_t)(int32_t)bits : (int64_t)bits;
-    code_require(codec, value >= low && value <= high, name);
-    return codec->failed ? low : value;
-}
-
-int64_t code_transfer(Codec *codec, const char *name, FieldType type, int64_t value, int64_t low,
-                      int64_t high) {
-    if (codec->job == CODEC_LOAD) {
-        value = load_field(codec, name, low, high);
-    } else if (codec->job == CODEC_VISIT) {
-        codec->field.name = name;
-        codec->field.type = type;
-        codec->field.value = value;
-        codec->visit(&codec->field, codec->context);
-    } else if (codec->output != NULL) {
-        write_field(codec->output + codec->field.offset, (uint32_t)value);
-    }
-    codec->field.offset += FIELD_SIZE;
-    return value;
-}
 
 /* The description takes a world that it may change, but only a load does. */
 static void code_unchanged(Codec *codec, const World *unchanged) {
@@ -83,18 +34,18 @@ size_t world_save(const World *world, uint8_t *bytes, size_t capacity) {
     Codec measure = {.job = CODEC_SAVE};
     code_unchanged(&measure, world);
     if (measure.field.offset <= capacity) {
-        write_field(bytes, SAVE_MARK);
-        write_field(bytes + FIELD_SIZE, SAVE_VERSION);
+        code_write_field(bytes, SAVE_MARK);
+        code_write_field(bytes + SAVED_FIELD_SIZE, SAVE_VERSION);
         code_unchanged(&(Codec){.job = CODEC_SAVE, .output = bytes}, world);
     }
     return measure.field.offset;
 }
 
 static bool check_header(const uint8_t *bytes, size_t size, Error *error) {
-    if (size < HEADER_SIZE || read_field(bytes) != SAVE_MARK) {
+    if (size < HEADER_SIZE || code_read_field(bytes) != SAVE_MARK) {
         return error_set(error, "this is not a saved world");
     }
-    uint32_t version = read_field(bytes + FIELD_SIZE);
+    uint32_t version = code_read_field(bytes + SAVED_FIELD_SIZE);
     if (version != SAVE_VERSION) {
         return error_set(error, "the saved world has format %u, and this release reads format %d",
                          (unsigned)version, SAVE_VERSION);

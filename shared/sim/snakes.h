@@ -1,7 +1,9 @@
-/* A snake's life, from its first move to its death. */
+/* A living snake: how it moves, feeds and is found. lifecycle.h begins and ends its life. */
 #pragma once
 
 #include "sim/state.h"
+
+enum { HUNGER_PER_FIXED = HUNGER_FULL / FIXED_ONE };
 
 /* The nearest living head to a point. */
 typedef struct NearHead {
@@ -18,28 +20,18 @@ static inline void near_head_consider(NearHead *nearest, Seat seat, Vec offset) 
     }
 }
 
-void snake_begin_life(World *world, Seat seat, const SnakeDef *def);
 void snake_feed(World *world, Seat seat, const Meal *meal);
 
 /* Returns how much of the tail went: a snake is never bitten shorter than it started. */
 Fixed snake_lose_tail(World *world, Seat seat, Fixed length);
 
 void snake_add_score(Snake *snake, uint64_t points);
-void snake_kill(World *world, const Crash *crash);
-
-/* The snake comes back after the respawn delay, unless spawns are off. */
-void snake_await_respawn(World *world, Seat seat);
-
-/* Empties the seat, and leaves nothing behind. */
-void snake_leave(World *world, Seat seat);
-
 Fixed snake_hunger(const Snake *snake);
 
 /* The stretch straight ahead of a head, as seen from `origin`. */
 Capsule snake_lane(const World *world, Seat seat, Vec origin, Fixed length, Fixed radius);
 
 void snakes_move(World *world);
-void snakes_age(World *world);
 
 NearHead snakes_nearest_head(const World *world, Vec point, Fixed reach);
 

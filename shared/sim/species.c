@@ -3,14 +3,10 @@
 #include "base/check.h"
 
 #define TIMES FIXED_MILLI
+#define ROW(id, name, prey, share, speed, awareness, length, hunger, points)                       \
+    {prey, share, TIMES(speed), TIMES(awareness), TIMES(length), TIMES(hunger), TIMES(points)},
 
-static const Species SPECIES[CREATURE_KIND_COUNT] = {
-    /* is_prey, share, speed, awareness, length, hunger, points */
-    [CREATURE_MOUSE] = {true, 7, TIMES(1000), TIMES(1000), TIMES(1000), TIMES(1000), TIMES(1000)},
-    [CREATURE_VOLE] = {true, 2, TIMES(600), TIMES(1000), TIMES(1500), TIMES(2000), TIMES(600)},
-    [CREATURE_TOAD] = {true, 1, TIMES(400), TIMES(500), TIMES(500), TIMES(-500), TIMES(1000)},
-    [CREATURE_WEASEL] = {false, 0, TIMES(1000), TIMES(1000), TIMES(1000), TIMES(1000), TIMES(3000)},
-};
+static const Species SPECIES[CREATURE_KIND_COUNT] = {EACH_SPECIES(ROW)};
 
 const Species *species_of(CreatureKind kind) {
     CHECK((size_t)kind < COUNT_OF(SPECIES));
@@ -21,12 +17,12 @@ static Fixed grown(const Rules *rules, Fixed length) {
     return max_i32(0, length - rules->base_length);
 }
 
-Fixed worth_snake_tier(const Rules *rules, Fixed length) {
+Fixed species_snake_tier(const Rules *rules, Fixed length) {
     return min_i32(FIXED_ONE + fixed_div(grown(rules, length), rules->tier_growth),
                    rules->tier_max);
 }
 
-Fixed worth_fit(const Rules *rules, Fixed creature_tier, Fixed eater_tier) {
+Fixed species_meal_fit(const Rules *rules, Fixed creature_tier, Fixed eater_tier) {
     Fixed fitting_tier = fixed_mul(rules->meal_fit, eater_tier);
     if (creature_tier >= fitting_tier) {
         return FIXED_ONE;
@@ -45,20 +41,20 @@ static uint32_t points_for(const Rules *rules, const Species *species, Fixed tie
     return max_u32((uint32_t)divide_rounded(points, FIXED_ONE), rules->meal_points > 0);
 }
 
-Meal worth_meal(const Rules *rules, CreatureKind kind, Fixed creature_tier, Fixed eater_length) {
+Meal species_meal(const Rules *rules, CreatureKind kind, Fixed creature_tier, Fixed eater_length) {
     const Species *species = species_of(kind);
-    Fixed fit = worth_fit(rules, creature_tier, worth_snake_tier(rules, eater_length));
+    Fixed fit = species_meal_fit(rules, creature_tier, species_snake_tier(rules, eater_length));
     Fixed hunger = fixed_mul(rules->meal_hunger, species->hunger);
     return (Meal){.length = fixed_mul(rules->meal_length, species->length),
                   .hunger = hunger < 0 ? hunger : fixed_mul(hunger, fit),
                   .points = points_for(rules, species, creature_tier, fit)};
 }
 
-Fixed worth_appetite(const Rules *rules, Fixed length) {
+Fixed species_snake_appetite(const Rules *rules, Fixed length) {
     return FIXED_ONE + fixed_div(grown(rules, length), rules->hunger_growth);
 }
 
-uint32_t worth_mouse_quota(const Rules *rules, Fixed length) {
+uint32_t species_mouse_quota(const Rules *rules, Fixed length) {
     int32_t quota = rules->mouse_quota + grown(rules, length) / rules->mouse_quota_growth;
     /* mouse_quota_max limits growth alone, so that raising mouse_quota is enough by itself. */
     return (uint32_t)min_i32(quota, max_i32(rules->mouse_quota, rules->mouse_quota_max));

@@ -1,4 +1,4 @@
-/* What a snake's length means, and what a meal is worth to it. Bots use these too. */
+/* The kinds of creature, and what each is worth to a snake of some length. Bots use these too. */
 #pragma once
 
 #include "sim/rules.h"
@@ -22,14 +22,18 @@ typedef struct Meal {
 
 const Species *species_of(CreatureKind kind);
 
-Fixed worth_snake_tier(const Rules *rules, Fixed length);
+static inline bool species_is_toxic(CreatureKind kind) {
+    return species_of(kind)->hunger < 0;
+}
+
+Fixed species_snake_tier(const Rules *rules, Fixed length);
 
 /* From 0 to 1: how much of its worth a creature has for this eater. */
-Fixed worth_fit(const Rules *rules, Fixed creature_tier, Fixed eater_tier);
+Fixed species_meal_fit(const Rules *rules, Fixed creature_tier, Fixed eater_tier);
 
-Meal worth_meal(const Rules *rules, CreatureKind kind, Fixed creature_tier, Fixed eater_length);
+Meal species_meal(const Rules *rules, CreatureKind kind, Fixed creature_tier, Fixed eater_length);
 
 /* How many times as fast as a new snake's this one's bar drains. */
-Fixed worth_appetite(const Rules *rules, Fixed length);
+Fixed species_snake_appetite(const Rules *rules, Fixed length);
 
-uint32_t worth_mouse_quota(const Rules *rules, Fixed length);
+uint32_t species_mouse_quota(const Rules *rules, Fixed length);

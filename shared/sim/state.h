@@ -29,7 +29,7 @@ typedef struct Snake {
     Pose head;
     Vec move;                            /* in this step */
     bool crashing;                       /* in this step */
-    uint8_t lonely_ticks, crowded_ticks; /* described in quiet.h */
+    uint8_t lonely_ticks, crowded_ticks; /* described in culling.h */
     Angle target;
     int32_t turn;
     Fixed length, growth;
@@ -59,8 +59,8 @@ typedef struct Quota {
 
 typedef struct Creature {
     /* What an undisturbed tick touches comes first, to share a cache line. */
-    Fixed room; /* this and the next two are described in quiet.h */
-    uint8_t quiet_ticks, cramped_ticks;
+    Fixed room; /* this and the next two are described in culling.h */
+    uint8_t safe_ticks, cramped_ticks;
     uint8_t state; /* a CreatureState */
     bool gone;     /* eaten or escaped in this step, and removed before it ends */
     uint32_t state_ticks;

@@ -3,6 +3,7 @@
 
 #include "base/check.h"
 #include "sim/body.h"
+#include "sim/fields.h"
 #include "sim/mode.h"
 #include "sim/obstacles.h"
 
@@ -41,7 +42,7 @@ static uint32_t strays_allowed(const World *world) {
 static Capacity capacity_of(const World *world) {
     uint32_t seats = world->seat_count;
     uint32_t placed = world->spawns_off ? PLACED_MAX_SPAWNS_OFF : PLACED_MAX;
-    uint32_t quotas = seats * worth_mouse_quota(&world->rules, world->rules.max_length);
+    uint32_t quotas = seats * species_mouse_quota(&world->rules, world->rules.max_length);
     Capacity capacity = {.ring = ring_size(world),
                          .strays = strays_allowed(world),
                          .headstones = seats * HEADSTONES_PER_SEAT + SPARE};

@@ -16,18 +16,10 @@ enum {
     WARY_FIFTHS = 6
 };
 
-typedef struct Intent {
+typedef struct WeaselIntent {
     CreatureState state;
     Vec goal; /* relative to the weasel */
-} Intent;
-
-static Fixed weasel_speed(const World *world) {
-    return fixed_mul(world->rules.snake_speed, world->rules.weasel_speed);
-}
-
-Fixed weasel_step(const World *world) {
-    return motion_step_of(&world->motion, weasel_speed(world));
-}
+} WeaselIntent;
 
 EntityId weasels_add(World *world, Weasels *weasels, Vec position) {
     Traits traits = {.speed = weasel_speed(world) / RUN_MULTIPLIER,
@@ -73,18 +65,6 @@ static void line_up_by_place(World *world, Weasels *weasels) {
     }
 }
 
-bool weasel_can_see(const World *world, Seat seat) {
-    const Snake *snake = &world->snakes[seat];
-    for (GridWalk walk = grid_walk(&world->scenery, snake->head.position, 0); grid_next(&walk);) {
-        const ViewProp *prop = &world->props[walk.item];
-        if (prop->kind == PROP_GRASS &&
-            vec_length_squared(walk.offset) < fixed_squared(prop->radius)) {
-            return false;
-        }
-    }
-    return snake->alive;
-}
-
 static NearHead nearest_seen_head(const World *world, Vec from) {
     NearHead nearest = {.seat = SEAT_NONE, .distance_squared = INT64_MAX};
     for (Seat seat = 0; seat < world->seat_count; seat++) {
@@ -101,43 +81,43 @@ static Vec way_between(const World *world, const Weasel *from, const Weasel *to)
 }
 
 /* All make for one point ahead of their middle, which keeps them together. */
-static Intent roaming(const World *world, const Pack *pack, const Members *members,
-                      const Weasel *weasel) {
+static WeaselIntent roaming(const World *world, const Pack *pack, const Members *members,
+                            const Weasel *weasel) {
     Vec goal = vec_from_angle(pack->heading, HORIZON);
     for (uint32_t i = 0; i < members->count; i++) {
         goal = vec_add(goal, vec_scale(way_between(world, weasel, members->of[i]), 1,
                                        (int32_t)members->count));
     }
-    return (Intent){CREATURE_WALK, goal};
+    return (WeaselIntent){CREATURE_WALK, goal};
 }
 
-static Intent intent_in_pack(const World *world, Weasels *weasels, const Weasel *weasel) {
+static WeaselIntent intent_in_pack(const World *world, Weasels *weasels, const Weasel *weasel) {
     const Pack *pack = &weasels->packs[weasel->pack];
     Members members = pack_members(weasels, weasel->pack);
     const Weasel *host = members.count == 1 ? pack_nearest_host(world, weasels, weasel) : NULL;
     if (host != NULL) {
-        return (Intent){CREATURE_FLEE, way_between(world, weasel, host)};
+        return (WeaselIntent){CREATURE_FLEE, way_between(world, weasel, host)};
     }
     if (pack->quarry == SEAT_NONE || weasel->spot == SPOT_NONE) {
         return roaming(world, pack, &members, weasel);
     }
     if (pack->phase == PACK_SIGNAL) {
-        return (Intent){CREATURE_SIGNAL, {0}};
+        return (WeaselIntent){CREATURE_SIGNAL, {0}};
     }
     Meeting meeting = pack_meeting(world, pack, weasel);
     if (pack->phase == PACK_RUSH) {
-        return (Intent){CREATURE_RUSH, meeting.offset};
+        return (WeaselIntent){CREATURE_RUSH, meeting.offset};
     }
     /* It waits for the others well inside its range, and not on the body. */
     bool close = vec_length_squared(meeting.offset) < fixed_squared(HORIZON / 2);
-    return (Intent){CREATURE_STALK, meeting.in_range && close ? (Vec){0} : meeting.offset};
+    return (WeaselIntent){CREATURE_STALK, meeting.in_range && close ? (Vec){0} : meeting.offset};
 }
 
 static bool is_committed(CreatureState state) {
     return state == CREATURE_SIGNAL || state == CREATURE_RUSH;
 }
 
-static Vec way_to_goal(World *world, Weasel *weasel, Intent intent) {
+static Vec way_to_goal(World *world, Weasel *weasel, WeaselIntent intent) {
     const Arena *arena = &world->motion.arena;
     Vec position = weasel->creature->position;
     bool arrived = weasel->detours && arena_distance_squared(arena, position, weasel->waypoint) <=
@@ -176,13 +156,13 @@ static Vec skirting(Vec move, Vec head) {
 }
 
 static Vec choose_move(World *world, Weasels *weasels, Weasel *weasel) {
-    Intent intent = intent_in_pack(world, weasels, weasel);
+    WeaselIntent intent = intent_in_pack(world, weasels, weasel);
     NearHead head = nearest_seen_head(world, weasel->creature->position);
     Fixed wary = world->rules.weasel_distance / 5 * WARY_FIFTHS;
     bool is_wary = !is_committed(intent.state) && head.distance_squared < fixed_squared(wary);
     if (is_wary && head.distance_squared < fixed_squared(world->rules.weasel_distance)) {
-        intent = (Intent){intent.state == CREATURE_STALK ? CREATURE_STALK : CREATURE_FLEE,
-                          vec_with_length(head.offset, -HORIZON)};
+        intent = (WeaselIntent){intent.state == CREATURE_STALK ? CREATURE_STALK : CREATURE_FLEE,
+                                vec_with_length(head.offset, -HORIZON)};
         is_wary = false;
     }
     Fixed step = weasel_step(world) / (intent.state == CREATURE_WALK ? RUN_MULTIPLIER : 1);

@@ -3,7 +3,7 @@
  * once. So the order in which they came into the world changes nothing. */
 #pragma once
 
-#include "sim/fields.h"
+#include "sim/codec.h"
 
 enum { WEASELS_MAX = 32, SPOT_NONE = WEASELS_MAX };
 
@@ -63,6 +63,8 @@ void weasels_bite(World *world, Weasels *weasels);
 void weasels_inspect(const World *world, const Weasels *weasels, CreatureInfo *info);
 void weasels_code(Codec *codec, World *world, Weasels *weasels);
 
+/* The rest is in packs.c, which calls nothing in weasels.c. */
+Fixed weasel_speed(const World *world);
 Fixed weasel_step(const World *world);
 
 /* Weasels neither hunt nor fear a snake whose head is in tall grass. */

@@ -1,9 +1,9 @@
 #include "sim/world.h"
 
 #include "base/check.h"
-#include "sim/arrivals.h"
 #include "sim/contacts.h"
 #include "sim/creatures.h"
+#include "sim/lifecycle.h"
 #include "sim/mode.h"
 #include "sim/obstacles.h"
 #include "sim/population.h"
@@ -33,7 +33,7 @@ static void join(World *world, Seat seat, PlayerId player) {
     snake->player = player;
     if (snake->reserved) {
         snake->reserved = false;
-        snake_begin_life(world, seat, &snake->reservation);
+        lifecycle_begin(world, seat, &snake->reservation);
         world_emit(world, EVENT_SPAWN, snake->id, snake->head.position)->seat = seat;
     } else if (world->mode->admits == NULL || world->mode->admits(world)) {
         snake->respawn_ticks = 1;
@@ -50,7 +50,7 @@ static void apply_command(World *world, const Command *command) {
     } else if (command->type == COMMAND_JOIN && snake->player == 0 && command->player != 0) {
         join(world, command->seat, command->player);
     } else if (command->type == COMMAND_LEAVE && snake->player != 0) {
-        snake_leave(world, command->seat);
+        lifecycle_leave(world, command->seat);
     }
 }
 
@@ -88,14 +88,14 @@ static void play_tick(World *world, const Command *commands, uint32_t command_co
     for (uint32_t i = 0; i < command_count; i++) {
         apply_command(world, &commands[i]);
     }
-    arrivals_spawn_due(world);
+    lifecycle_spawn_due(world);
     move_everything(world);
 
     /* Find first, resolve after: the order of seats must not decide who dies or who eats. */
     contacts_find(world);
     contacts_resolve(world);
 
-    snakes_age(world);
+    lifecycle_age(world);
     props_age(world);
     world->mode->advance(world);
     restock(world);

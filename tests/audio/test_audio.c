@@ -14,7 +14,7 @@ typedef struct Levels {
     float peak, rms, mean;
 } Levels;
 
-static Levels levels_of(const Frame *frames, size_t count) {
+static Levels levels_of(const StereoSample *frames, size_t count) {
     float peak = 0;
     double sum = 0;
     double squares = 0;
@@ -28,7 +28,7 @@ static Levels levels_of(const Frame *frames, size_t count) {
 
 /* How far a sample is from where the two before it were heading. A click is a large one. */
 static float jolt_at(const Tape *tape, size_t index) {
-    const Frame *frames = tape->frames;
+    const StereoSample *frames = tape->frames;
     size_t length = tape->length;
     return fabsf(frames[index % length].left - 2 * frames[(index + length - 1) % length].left +
                  frames[(index + length - 2) % length].left);
@@ -74,7 +74,7 @@ TEST(each_track_is_long_even_and_loops_without_a_click) {
 
 TEST(tracks_fade_into_each_other) {
     static Jukebox jukebox;
-    Frame level = {0.4F, 0.4F};
+    StereoSample level = {0.4F, 0.4F};
     jukebox_load(&jukebox, TRACK_TITLE, &(Tape){&level, 1});
     level.left = -0.4F;
     jukebox_load(&jukebox, TRACK_MATCH, &(Tape){&level, 1});
@@ -154,7 +154,7 @@ TEST(without_a_device_it_stays_silent_and_holds_nothing_open) {
 
 static Levels levels_of_file(const char *path) {
     size_t size = 0;
-    Frame *frames = SDL_LoadFile(path, &size);
+    StereoSample *frames = SDL_LoadFile(path, &size);
     Levels levels = size >= sizeof *frames ? levels_of(frames, size / sizeof *frames) : (Levels){0};
     SDL_free(frames);
     return levels;

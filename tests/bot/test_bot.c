@@ -129,9 +129,9 @@ TEST(a_bot_hunts_though_its_own_body_is_missing_from_the_view) {
     assert_int_equal(first_thought(&scene), ANGLE_QUARTER);
 }
 
-static Match open_mixed_match(Rules rules, uint64_t seed) {
+static BotMatch open_mixed_match(Rules rules, uint64_t seed) {
     rules.seats = MIXED_SEATS;
-    Match match = match_open(&(WorldDef){.rules = rules, .seed = seed});
+    BotMatch match = match_open(&(WorldDef){.rules = rules, .seed = seed});
     for (Seat seat = 0; seat < (Seat)MIXED_SEATS; seat++) {
         BotKind kind = seat < BOT_KIND_COUNT ? (BotKind)seat : BOT_TRAPPER;
         match_join(&match, seat, kind, match_draw_skill(&match));
@@ -143,8 +143,8 @@ TEST(a_saved_bot_plays_on_as_it_would_have) {
     for (int32_t mode = 0; mode < MODE_COUNT; mode++) {
         Rules rules = rules_default();
         rules.mode = mode;
-        Match kept = open_mixed_match(rules, 5);
-        Match reloaded = open_mixed_match(rules, 5);
+        BotMatch kept = open_mixed_match(rules, 5);
+        BotMatch reloaded = open_mixed_match(rules, 5);
         for (int tick = 0; tick < 90 * TICKS_PER_SECOND; tick++) {
             uint8_t bytes[BOT_SAVE_SIZE];
             Bot *bot = &reloaded.bots[tick % MIXED_SEATS];
@@ -210,7 +210,7 @@ TEST(bots_stay_sane_with_rules_at_the_ends_of_their_ranges) {
             changed.seats = MIXED_SEATS;
             rules = rules_check(&changed, &error) ? changed : rules;
         }
-        Match match = open_mixed_match(rules, seed);
+        BotMatch match = open_mixed_match(rules, seed);
         for (int tick = 0; tick < 200; tick++) {
             match_step(&match);
         }

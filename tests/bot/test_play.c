@@ -20,7 +20,7 @@ static Rules quiet_rules(Mode mode) {
     return rules;
 }
 
-static Match open_scene(Rules rules, uint64_t seed) {
+static BotMatch open_scene(Rules rules, uint64_t seed) {
     return match_open(&(WorldDef){.rules = rules, .seed = seed, .spawns_off = true});
 }
 
@@ -28,36 +28,36 @@ static Vec at(int x, int y) {
     return (Vec){FIXED(x), FIXED(y)};
 }
 
-static void put_snake(Match *match, Seat seat, Vec position, int degrees, int length) {
+static void put_snake(BotMatch *match, Seat seat, Vec position, int degrees, int length) {
     Error error;
     SnakeDef def = {{position, angle_from_degrees(FIXED(degrees))}, .length = FIXED(length)};
     assert_true(world_place_snake(match->world, seat, seat + 1U, &def, &error));
 }
 
 /* A lone trapper in Waves, left of the middle and facing it. */
-static Match open_waves(uint64_t seed, Fixed hunger) {
+static BotMatch open_waves(uint64_t seed, Fixed hunger) {
     Error error;
-    Match match = open_scene(quiet_rules(MODE_WAVES), seed);
+    BotMatch match = open_scene(quiet_rules(MODE_WAVES), seed);
     SnakeDef def = {.head.position = at(-250, 0), .length = FIXED(600), .hunger = hunger};
     assert_true(world_place_snake(match.world, 0, 1, &def, &error));
     match_take_over(&match, 0, BOT_TRAPPER, BOT_SKILL_MAX);
     return match;
 }
 
-static void put_creature(Match *match, CreatureKind kind, Vec position, int speed) {
+static void put_creature(BotMatch *match, CreatureKind kind, Vec position, int speed) {
     Error error;
     CreatureDef def = creature_def(kind, position);
     def.traits.speed = FIXED(speed);
     assert_int_not_equal(world_place_creature(match->world, &def, &error), 0);
 }
 
-static void put_prop(Match *match, PropKind kind, Vec position, int radius) {
+static void put_prop(BotMatch *match, PropKind kind, Vec position, int radius) {
     Error error;
     PropDef def = {kind, position, FIXED(radius)};
     assert_int_not_equal(world_place_prop(match->world, &def, &error), 0);
 }
 
-static Outcome play(Match *match, int seconds) {
+static Outcome play(BotMatch *match, int seconds) {
     Outcome outcome = {0};
     for (int tick = 0; tick < seconds * TICKS_PER_SECOND; tick++) {
         Events events = match_step(match);
@@ -73,7 +73,7 @@ static Outcome play(Match *match, int seconds) {
     return outcome;
 }
 
-static Outcome play_out(Match *match, int seconds) {
+static Outcome play_out(BotMatch *match, int seconds) {
     Outcome outcome = play(match, seconds);
     match_close(match);
     return outcome;
@@ -82,7 +82,7 @@ static Outcome play_out(Match *match, int seconds) {
 static uint32_t catches(BotKind kind, int length, int mouse_speed) {
     uint32_t caught = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Match match = open_scene(quiet_rules(MODE_HUNT), seed);
+        BotMatch match = open_scene(quiet_rules(MODE_HUNT), seed);
         put_snake(&match, 0, at(-300, 0), 15 * (int)seed, length);
         put_creature(&match, CREATURE_MOUSE, at(0, 0), mouse_speed);
         match_take_over(&match, 0, kind, BOT_SKILL_MAX);
@@ -106,7 +106,7 @@ TEST(every_bot_turns_away_from_a_corner_at_every_pace) {
         for (int kind = 0; kind < BOT_KIND_COUNT; kind++) {
             Rules rules = quiet_rules(MODE_HUNT);
             rules.difficulty = (int32_t)(seed % DIFFICULTY_COUNT);
-            Match match = open_scene(rules, seed);
+            BotMatch match = open_scene(rules, seed);
             put_snake(&match, 0, at(1080, 680), 6 * (int)seed, 300);
             put_creature(&match, CREATURE_MOUSE, at(1180, 780), 0);
             match_take_over(&match, 0, (BotKind)kind, seed < 8 ? 0 : BOT_SKILL_MAX);
@@ -118,7 +118,7 @@ TEST(every_bot_turns_away_from_a_corner_at_every_pace) {
 TEST(a_bot_goes_round_a_solid_prop_to_its_prey) {
     static const PropKind solids[] = {PROP_ROCK, PROP_BUSH, PROP_MUSHROOM};
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Match match = open_scene(quiet_rules(MODE_HUNT), seed);
+        BotMatch match = open_scene(quiet_rules(MODE_HUNT), seed);
         put_snake(&match, 0, at(-250, 0), 0, 120);
         put_prop(&match, solids[seed % 3], at(0, (int)seed - SEEDS / 2), 70);
         put_creature(&match, CREATURE_MOUSE, at(200, 0), 0);
@@ -131,7 +131,7 @@ TEST(a_bot_goes_round_a_solid_prop_to_its_prey) {
 
 TEST(a_bot_does_not_cross_a_rival_to_reach_its_prey) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Match match = open_scene(quiet_rules(MODE_HUNT), seed);
+        BotMatch match = open_scene(quiet_rules(MODE_HUNT), seed);
         put_snake(&match, 0, at(-150, -400), 5 * (int)seed - 60, 120);
         put_snake(&match, 1, at(0, -200), 90, 590);
         put_creature(&match, CREATURE_MOUSE, at(150, -400), 0);
@@ -142,7 +142,7 @@ TEST(a_bot_does_not_cross_a_rival_to_reach_its_prey) {
 
 TEST(two_bots_after_one_mouse_do_not_meet_head_on) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Match match = open_scene(quiet_rules(MODE_HUNT), seed);
+        BotMatch match = open_scene(quiet_rules(MODE_HUNT), seed);
         put_snake(&match, 0, at(-300, 0), 0, 300);
         put_snake(&match, 1, at(300, 2 * (int)seed), 180, 300);
         put_creature(&match, CREATURE_MOUSE, at(0, 0), 0);
@@ -154,7 +154,7 @@ TEST(two_bots_after_one_mouse_do_not_meet_head_on) {
 
 TEST(a_shielded_bot_waits_outside_the_notice_of_its_prey_and_then_strikes) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Match match = open_scene(quiet_rules(MODE_HUNT), seed);
+        BotMatch match = open_scene(quiet_rules(MODE_HUNT), seed);
         match_join(&match, 0, seed % 2 ? BOT_TRAPPER : BOT_CHASER, BOT_SKILL_MAX);
         match_step(&match);
         Pose head = world_self(match.world, 0).head;
@@ -166,7 +166,7 @@ TEST(a_shielded_bot_waits_outside_the_notice_of_its_prey_and_then_strikes) {
 }
 
 TEST(a_circler_stays_where_it_is_and_starves) {
-    Match match = open_scene(quiet_rules(MODE_HUNT), 1);
+    BotMatch match = open_scene(quiet_rules(MODE_HUNT), 1);
     put_snake(&match, 0, at(0, 0), 0, 120);
     put_creature(&match, CREATURE_MOUSE, at(300, 0), 0);
     match_take_over(&match, 0, BOT_CIRCLER, 50);
@@ -180,7 +180,7 @@ TEST(a_circler_stays_where_it_is_and_starves) {
 TEST(a_griefer_cuts_up_a_rival_that_does_not_look_out) {
     uint32_t kills = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Match match = open_scene(quiet_rules(MODE_HUNT), seed);
+        BotMatch match = open_scene(quiet_rules(MODE_HUNT), seed);
         put_snake(&match, 0, at(-200 + 10 * (int)seed, 300), -90, 400);
         put_snake(&match, 1, at(-600, 0), 0, 120);
         match_take_over(&match, 0, BOT_GRIEFER, BOT_SKILL_MAX);
@@ -193,7 +193,7 @@ TEST(a_griefer_cuts_up_a_rival_that_does_not_look_out) {
 
 TEST(a_bot_hunts_and_dodges_across_a_seam) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        Match match = open_scene(quiet_rules(MODE_WAVES), seed);
+        BotMatch match = open_scene(quiet_rules(MODE_WAVES), seed);
         put_snake(&match, 0, at(1050, 0), 0, 120);
         put_prop(&match, PROP_ROCK, at(-1190, (int)seed - SEEDS / 2), 50);
         put_creature(&match, CREATURE_VOLE, at(-950, 0), 0);
@@ -207,7 +207,7 @@ TEST(a_bot_hunts_and_dodges_across_a_seam) {
 TEST(a_toad_is_eaten_only_on_a_full_stomach) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         bool full = seed % 2;
-        Match match = open_waves(seed, full ? FIXED_ONE : FIXED_ONE / 2);
+        BotMatch match = open_waves(seed, full ? FIXED_ONE : FIXED_ONE / 2);
         put_creature(&match, CREATURE_TOAD, at(0, 0), 0);
         put_creature(&match, CREATURE_MOUSE, at(530, 0), 0);
         assert_int_equal(play_out(&match, 3).events[EVENT_EAT], full);
@@ -217,7 +217,7 @@ TEST(a_toad_is_eaten_only_on_a_full_stomach) {
 TEST(jelly_is_fetched_unless_hunger_presses) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         bool full = seed % 2;
-        Match match = open_waves(seed, full ? FIXED_ONE : FIXED_ONE / 4);
+        BotMatch match = open_waves(seed, full ? FIXED_ONE : FIXED_ONE / 4);
         put_prop(&match, PROP_JELLY, at(-200, 250), 0);
         put_creature(&match, CREATURE_MOUSE, at(0, -400), 0);
         assert_int_equal(play_out(&match, 3).events[EVENT_JELLY], full);
@@ -228,7 +228,7 @@ TEST(a_bot_turns_on_weasels_that_go_for_its_tail) {
     uint32_t eaten = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         Error error;
-        Match match = open_waves(seed, FIXED_ONE);
+        BotMatch match = open_waves(seed, FIXED_ONE);
         for (int i = 0; i < 3; i++) {
             CreatureDef weasel = creature_def(CREATURE_WEASEL, at(-500 + 50 * i, 300));
             assert_int_not_equal(world_place_creature(match.world, &weasel, &error), 0);
@@ -239,7 +239,7 @@ TEST(a_bot_turns_on_weasels_that_go_for_its_tail) {
 }
 
 TEST(a_team_mate_leaves_prey_to_whoever_is_nearer) {
-    Match match = open_waves(1, FIXED_ONE);
+    BotMatch match = open_waves(1, FIXED_ONE);
     put_snake(&match, 1, at(0, 180), -90, 120);
     put_creature(&match, CREATURE_MOUSE, at(0, 0), 0);
     put_creature(&match, CREATURE_MOUSE, at(-850, -450), 0);

@@ -89,6 +89,32 @@ TEST(weasels_are_heard_to_signal_and_to_bite_the_tail) {
     puppet_destroy(puppet);
 }
 
+static void add_kinds_of_a_newer_server(Snapshot *snapshot) {
+    static const ViewCreature creatures[] = {
+        {.id = 900, .position = {FIXED(400), FIXED(200)}, .kind = CREATURE_KIND_COUNT},
+        {.id = 901, .position = {FIXED(400), FIXED(250)}, .state = CREATURE_STATE_COUNT}};
+    static const ViewProp props[] = {
+        {.id = 902, .position = {FIXED(400), FIXED(300)}, .kind = PROP_KIND_COUNT},
+        {.id = 903, .position = {FIXED(400), FIXED(350)}, .kind = PROP_BUSH}};
+    View *view = &snapshot->view;
+    view->creatures = creatures;
+    view->props = props;
+    view->creature_count = view->prop_count = 2;
+}
+
+TEST(a_kind_from_a_newer_server_is_left_out_and_the_rest_is_shown) {
+    Puppet *puppet = puppet_playing(WAVES, 100);
+    puppet->tamper = add_kinds_of_a_newer_server;
+    const Scene *scene = puppet_run(puppet, 1);
+    const View *view = &client_newest_snapshot(puppet->client)->view;
+    assert_true(view->creature_count == 2 && view->prop_count == 2);
+    assert_true(scene->creature_count == 1 && scene->creatures[0].id == 901);
+    assert_int_equal(scene->creatures[0].state, CREATURE_WALK);
+    assert_true(scene->prop_count == 1 && scene->props[0].id == 903);
+    assert_int_equal(client_counters(puppet->client).decode_errors, 0);
+    puppet_destroy(puppet);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_camera_and_the_body_run_on_across_seams),
@@ -96,6 +122,7 @@ int main(void) {
         cmocka_unit_test(jelly_is_cued_when_it_is_eaten_and_not_when_it_melts),
         cmocka_unit_test(a_new_wave_is_cued_and_goes_into_the_feed),
         cmocka_unit_test(weasels_are_heard_to_signal_and_to_bite_the_tail),
+        cmocka_unit_test(a_kind_from_a_newer_server_is_left_out_and_the_rest_is_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

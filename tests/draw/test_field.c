@@ -190,16 +190,16 @@ TEST(under_reduced_motion_only_the_game_itself_moves) {
     assert_int_equal(pixels_moved_by_time(CALM), 0);
 }
 
-TEST(every_kind_shows_and_so_does_one_from_a_newer_server) {
+TEST(every_kind_of_creature_and_prop_shows) {
     Easel easel = easel_create(WIDTH, HEIGHT);
     Crowd *crowd = empty_meadow();
     Scene *scene = &crowd->scene;
-    for (CreatureKind kind = 0; kind <= CREATURE_KIND_COUNT; kind++) {
+    for (CreatureKind kind = 0; kind < CREATURE_KIND_COUNT; kind++) {
         crowd->creatures[0].kind = kind;
-        crowd->creatures[0].state = (CreatureState)(CREATURE_STATE_COUNT - kind);
+        crowd->creatures[0].state = (CreatureState)(CREATURE_RUSH - kind % CREATURE_STATE_COUNT);
         assert_true(change_from_adding(&easel, scene, &scene->creature_count).count > 40);
     }
-    for (PropKind kind = 0; kind <= PROP_KIND_COUNT; kind++) {
+    for (PropKind kind = 0; kind < PROP_KIND_COUNT; kind++) {
         crowd->props[0].kind = kind;
         crowd->props[0].announced = false;
         assert_true(change_from_adding(&easel, scene, &scene->prop_count).count > 40);
@@ -219,7 +219,7 @@ int main(void) {
         cmocka_unit_test(an_arena_smaller_than_the_view_repeats),
         cmocka_unit_test(night_is_dim_but_for_the_surroundings_of_the_head),
         cmocka_unit_test(under_reduced_motion_only_the_game_itself_moves),
-        cmocka_unit_test(every_kind_shows_and_so_does_one_from_a_newer_server),
+        cmocka_unit_test(every_kind_of_creature_and_prop_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

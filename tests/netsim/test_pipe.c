@@ -82,7 +82,7 @@ TEST(a_state_packet_that_is_overtaken_is_dropped) {
 
 TEST(a_stall_delays_and_loses_nothing) {
     Conditions conditions = {.rtt_ms = 100, .stall_ms = 300};
-    Route route = route_make(1, 0);
+    NetRoute route = route_make(1, 0);
     Microseconds longest = 0;
     for (Microseconds now = 0; now < SECONDS(20); now += MILLISECONDS(1)) {
         Microseconds arrival;

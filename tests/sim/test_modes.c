@@ -1,8 +1,11 @@
+#include <glob.h>
+#include <stdio.h>
+#include <string.h>
+
 #include "sim/rank.h"
 #include "tests/sim/scene.h"
 
-static void every_mode_has_a_whole_row_with_a_label_of_its_own(void **state) {
-    (void)state;
+TEST(every_mode_has_a_whole_row_with_a_label_of_its_own) {
     for (uint32_t mode = 0; mode < MODE_COUNT; mode++) {
         const ModeInfo *info = mode_info(mode);
         assert_true(info->label != NULL && info->label[0] != '\0');
@@ -14,10 +17,38 @@ static void every_mode_has_a_whole_row_with_a_label_of_its_own(void **state) {
     }
 }
 
-static void a_mode_of_a_newer_server_is_called_other(void **state) {
-    (void)state;
+TEST(a_mode_of_a_newer_server_is_called_other) {
     assert_string_equal(mode_info(MODE_COUNT)->label, "Other");
     assert_string_equal(mode_info(UINT32_MAX)->label, "Other");
+}
+
+static void expect_scenario_with(const char *before, const char *name) {
+    char start[64];
+    snprintf(start, sizeof start, "%s%s", before, name);
+    glob_t found;
+    assert_int_equal(glob(TESTS_DIR "/scenarios/*/*.ini", 0, NULL, &found), 0);
+    bool seen = false;
+    for (size_t i = 0; i < found.gl_pathc && !seen; i++) {
+        FILE *file = fopen(found.gl_pathv[i], "r");
+        assert_non_null(file);
+        for (char line[256]; !seen && fgets(line, sizeof line, file) != NULL;) {
+            seen = strncmp(line, start, strlen(start)) == 0;
+        }
+        fclose(file);
+    }
+    globfree(&found);
+    if (!seen) {
+        fail_msg("no scenario has a line that starts with \"%s\"", start);
+    }
+}
+
+TEST(every_mode_and_every_kind_of_creature_has_a_scenario) {
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        expect_scenario_with("mode = ", mode_name(mode));
+    }
+    for (CreatureKind kind = 0; kind < CREATURE_KIND_COUNT; kind++) {
+        expect_scenario_with("[", creature_kind_name(kind));
+    }
 }
 
 static void expect_order(RankBy by, const Seat seats[5], const uint32_t ranks[5]) {
@@ -33,13 +64,11 @@ static void expect_order(RankBy by, const Seat seats[5], const uint32_t ranks[5]
     }
 }
 
-static void equal_scores_share_a_rank_in_the_order_of_their_seats(void **state) {
-    (void)state;
+TEST(equal_scores_share_a_rank_in_the_order_of_their_seats) {
     expect_order(RANK_BY_SCORE, (Seat[]){4, 1, 3, 0, 2}, (uint32_t[]){1, 2, 2, 4, 5});
 }
 
-static void survival_ranks_the_living_then_the_longest_lived_then_the_score(void **state) {
-    (void)state;
+TEST(survival_ranks_the_living_then_the_longest_lived_then_the_score) {
     expect_order(RANK_BY_SURVIVAL, (Seat[]){2, 1, 3, 0, 4}, (uint32_t[]){1, 2, 2, 4, 5});
 }
 
@@ -47,6 +76,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_mode_has_a_whole_row_with_a_label_of_its_own),
         cmocka_unit_test(a_mode_of_a_newer_server_is_called_other),
+        cmocka_unit_test(every_mode_and_every_kind_of_creature_has_a_scenario),
         cmocka_unit_test(equal_scores_share_a_rank_in_the_order_of_their_seats),
         cmocka_unit_test(survival_ranks_the_living_then_the_longest_lived_then_the_score),
     };

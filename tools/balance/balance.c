@@ -24,18 +24,18 @@ static const struct {
 
 _Static_assert(COUNT_OF(STUDY_NAMES) == COUNT_OF(STUDIES) + 1, "every study has a name");
 
-typedef struct Request {
+typedef struct BalanceRequest {
     Study study;
     uint32_t only;
     bool has_only, json, check;
-} Request;
+} BalanceRequest;
 
-typedef struct Progress {
+typedef struct StudyProgress {
     const char *study;
     uint32_t percent;
-} Progress;
+} StudyProgress;
 
-static bool is_chosen(const Request *request, size_t study) {
+static bool is_chosen(const BalanceRequest *request, size_t study) {
     return !request->has_only || request->only == study;
 }
 
@@ -45,7 +45,7 @@ static bool set_rule(void *context, const char *setting, Error *error) {
            rules_parse(context, rule.key, rule.value, error);
 }
 
-static bool check_rules(const Request *request, Error *error) {
+static bool check_rules(const BalanceRequest *request, Error *error) {
     const Rules *rules = &request->study.rules;
     Rules usual = rules_default();
     if (rules->mode != usual.mode || rules->seats != usual.seats || rules->bots != usual.bots) {
@@ -61,7 +61,7 @@ static bool check_rules(const Request *request, Error *error) {
 }
 
 static void show_progress(void *context, uint32_t done, uint32_t total) {
-    Progress *progress = context;
+    StudyProgress *progress = context;
     uint32_t percent = done * 100 / total;
     if (done == 0 || percent != progress->percent) {
         fprintf(stderr, "\r%s: %u%%\033[K", progress->study, percent);
@@ -69,8 +69,8 @@ static void show_progress(void *context, uint32_t done, uint32_t total) {
     }
 }
 
-static void run_studies(const Request *request, Report *report) {
-    Progress progress = {0};
+static void run_studies(const BalanceRequest *request, Report *report) {
+    StudyProgress progress = {0};
     Study study = request->study;
     study.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     study.context = &progress;
@@ -85,7 +85,7 @@ static void run_studies(const Request *request, Report *report) {
     }
 }
 
-static bool parse_request(Request *request, int argc, char **argv, int *status) {
+static bool parse_request(BalanceRequest *request, int argc, char **argv, int *status) {
     Study *study = &request->study;
     const Flag flags[] = {
         {"seed", "N", "Decides every match. The default is 1.", .whole64 = &study->seed},
@@ -109,7 +109,7 @@ static bool parse_request(Request *request, int argc, char **argv, int *status) 
 }
 
 int balance_command(int argc, char **argv) {
-    Request request = {.study = {.rules = rules_default(), .seed = 1, .effort = 100}};
+    BalanceRequest request = {.study = {.rules = rules_default(), .seed = 1, .effort = 100}};
     int status;
     if (!parse_request(&request, argc, argv, &status)) {
         return status;

@@ -32,7 +32,7 @@ static const struct {
 };
 
 /* False if the rules allow no such scene, as when the length is above max_length. */
-static bool set_scene(Match *match, Fixed length) {
+static bool set_scene(BotMatch *match, Fixed length) {
     Angle facing = (Angle)random_below(&match->random, ANGLE_FULL);
     SnakeDef snake = {.head.angle = facing, .length = length};
     Error error;
@@ -40,7 +40,7 @@ static bool set_scene(Match *match, Fixed length) {
            world_place_mouse_for(match->world, 0, &error) != 0;
 }
 
-static bool catches_in_time(Match *match) {
+static bool catches_in_time(BotMatch *match) {
     for (uint32_t tick = 0; tick < CHANCE_TICKS; tick++) {
         Events events = match_step(match);
         for (uint32_t i = 0; i < events.count; i++) {
@@ -54,7 +54,7 @@ static bool catches_in_time(Match *match) {
 }
 
 static void play_trial(const WorldDef *def, BotKind kind, int32_t length, Share *caught) {
-    Match match = match_open(def);
+    BotMatch match = match_open(def);
     if (set_scene(&match, FIXED(length))) {
         match_take_over(&match, 0, kind, BOT_SKILL_MAX);
         share_count(caught, catches_in_time(&match));

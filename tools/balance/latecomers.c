@@ -11,13 +11,13 @@ enum {
     CHANCE_TICKS = 15 * TICKS_PER_SECOND,
 };
 
-static void play_for(Match *match, uint32_t ticks) {
+static void play_for(BotMatch *match, uint32_t ticks) {
     for (uint32_t i = 0; i < ticks; i++) {
         match_step(match);
     }
 }
 
-static void give_newcomers_a_chance(Match *match, Share *fed) {
+static void give_newcomers_a_chance(BotMatch *match, Share *fed) {
     for (Seat seat = FIRST_LATE_SEAT; seat < (Seat)MATCH_SEATS; seat++) {
         match_join(match, seat, BOT_TRAPPER, match_draw_skill(match));
     }
@@ -28,7 +28,7 @@ static void give_newcomers_a_chance(Match *match, Share *fed) {
 }
 
 static void play_round(const WorldDef *def, Seat griefers, Share *fed) {
-    Match match = match_open(def);
+    BotMatch match = match_open(def);
     for (Seat seat = 0; seat < (Seat)FIRST_LATE_SEAT; seat++) {
         BotKind kind = seat < griefers ? BOT_GRIEFER : BOT_TRAPPER;
         match_join(&match, seat, kind,

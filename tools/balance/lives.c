@@ -6,7 +6,7 @@
 
 enum { SHORT_LIFE_TICKS = 4 * TICKS_PER_SECOND };
 
-void lives_note(Lives *lives, const Match *match, const Event *event) {
+void lives_note(Lives *lives, const BotMatch *match, const Event *event) {
     Tick now = world_tick(match->world);
     if (event->type == EVENT_SPAWN) {
         lives->born[event->seat] = now;

@@ -11,7 +11,7 @@ typedef struct Lives {
     uint32_t causes[DEATH_CAUSE_COUNT];
 } Lives;
 
-void lives_note(Lives *lives, const Match *match, const Event *event);
+void lives_note(Lives *lives, const BotMatch *match, const Event *event);
 void lives_free(Lives *lives);
 
 /* The deaths that came within 4 s of spawning, out of all deaths. */

@@ -4,23 +4,23 @@
 
 enum { STUDY_STREAM = 0xBA1 };
 
-Match match_open(const WorldDef *def) {
+BotMatch match_open(const WorldDef *def) {
     CHECK(rules_seats(&def->rules) <= MATCH_SEATS);
-    Match match = {.world = world_create(def), .random = random_seeded(def->seed, STUDY_STREAM)};
+    BotMatch match = {.world = world_create(def), .random = random_seeded(def->seed, STUDY_STREAM)};
     CHECK(match.world != NULL);
     return match;
 }
 
-void match_close(Match *match) {
+void match_close(BotMatch *match) {
     world_destroy(match->world);
 }
 
-static void give(Match *match, Command command) {
+static void give(BotMatch *match, Command command) {
     CHECK(match->command_count < COUNT_OF(match->commands));
     match->commands[match->command_count++] = command;
 }
 
-void match_join(Match *match, Seat seat, BotKind kind, int32_t skill) {
+void match_join(BotMatch *match, Seat seat, BotKind kind, int32_t skill) {
     if (match->taken[seat]) {
         give(match, (Command){.type = COMMAND_LEAVE, .seat = seat});
     }
@@ -28,16 +28,16 @@ void match_join(Match *match, Seat seat, BotKind kind, int32_t skill) {
     match_take_over(match, seat, kind, skill);
 }
 
-void match_take_over(Match *match, Seat seat, BotKind kind, int32_t skill) {
+void match_take_over(BotMatch *match, Seat seat, BotKind kind, int32_t skill) {
     match->bots[seat] = bot_make(kind, skill, random_u64(&match->random));
     match->taken[seat] = true;
 }
 
-int32_t match_draw_skill(Match *match) {
+int32_t match_draw_skill(BotMatch *match) {
     return bot_make_filler(random_u64(&match->random)).skill;
 }
 
-static void think(Match *match, Seat seat) {
+static void think(BotMatch *match, Seat seat) {
     const View *view = world_view_from(match->world, seat);
     Angle target = bot_steer(&match->bots[seat], world_rules(match->world), view);
     if (view->self.snake != 0) {
@@ -45,7 +45,7 @@ static void think(Match *match, Seat seat) {
     }
 }
 
-Events match_step(Match *match) {
+Events match_step(BotMatch *match) {
     Tick tick = world_tick(match->world);
     /* A bot that is about to join has no snake yet: the one in its seat is another's. */
     bool seats_change = match->command_count > 0;
@@ -59,6 +59,6 @@ Events match_step(Match *match) {
     return events;
 }
 
-bool match_is_over(const Match *match) {
+bool match_is_over(const BotMatch *match) {
     return world_round(match->world).phase == ROUND_OVER;
 }

@@ -6,7 +6,7 @@
 
 enum { MATCH_SEATS = 16 };
 
-typedef struct Match {
+typedef struct BotMatch {
     World *world;
     Random random; /* for whatever the study draws, apart from the world's own draws */
     Bot bots[MATCH_SEATS];
@@ -15,21 +15,21 @@ typedef struct Match {
     /* A step's worth: a seat may be left, taken and steered. */
     Command commands[3 * MATCH_SEATS];
     uint32_t command_count;
-} Match;
+} BotMatch;
 
 /* The rules must pass rules_check and have at most MATCH_SEATS seats. */
-Match match_open(const WorldDef *def);
-void match_close(Match *match);
+BotMatch match_open(const WorldDef *def);
+void match_close(BotMatch *match);
 
 /* A bot joins with the next step, in place of whoever sat there. */
-void match_join(Match *match, Seat seat, BotKind kind, int32_t skill);
+void match_join(BotMatch *match, Seat seat, BotKind kind, int32_t skill);
 
 /* Gives a bot a snake that is in the world already. */
-void match_take_over(Match *match, Seat seat, BotKind kind, int32_t skill);
+void match_take_over(BotMatch *match, Seat seat, BotKind kind, int32_t skill);
 
 /* A skill such as the bots in a server's empty seats have. */
-int32_t match_draw_skill(Match *match);
+int32_t match_draw_skill(BotMatch *match);
 
-Events match_step(Match *match);
+Events match_step(BotMatch *match);
 
-bool match_is_over(const Match *match);
+bool match_is_over(const BotMatch *match);

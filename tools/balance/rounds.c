@@ -6,13 +6,13 @@ enum { ROUNDS = 16, TRAPPERS = 8, CHASERS = 7 };
 
 #define GROWN_LENGTH FIXED(1400)
 
-typedef struct Tally {
+typedef struct RoundTally {
     Lives lives[BOT_KIND_COUNT];
     Lives all_lives;
     double points[BOT_KIND_COUNT];
     uint32_t players[BOT_KIND_COUNT];
     Share grown_trappers;
-} Tally;
+} RoundTally;
 
 static BotKind kind_in_seat(Seat seat) {
     if (seat < TRAPPERS) {
@@ -21,7 +21,7 @@ static BotKind kind_in_seat(Seat seat) {
     return seat < TRAPPERS + CHASERS ? BOT_CHASER : BOT_CIRCLER;
 }
 
-static void note_events(Tally *tally, const Match *match, Events events) {
+static void note_events(RoundTally *tally, const BotMatch *match, Events events) {
     for (uint32_t i = 0; i < events.count; i++) {
         const Event *event = &events.items[i];
         lives_note(&tally->all_lives, match, event);
@@ -29,7 +29,7 @@ static void note_events(Tally *tally, const Match *match, Events events) {
     }
 }
 
-static void note_standings(Tally *tally, const Match *match) {
+static void note_standings(RoundTally *tally, const BotMatch *match) {
     for (Seat seat = 0; seat < (Seat)MATCH_SEATS; seat++) {
         Standing standing = world_standing(match->world, seat);
         BotKind kind = kind_in_seat(seat);
@@ -41,8 +41,8 @@ static void note_standings(Tally *tally, const Match *match) {
     }
 }
 
-static void play_round(Tally *tally, const WorldDef *def) {
-    Match match = match_open(def);
+static void play_round(RoundTally *tally, const WorldDef *def) {
+    BotMatch match = match_open(def);
     for (Seat seat = 0; seat < (Seat)MATCH_SEATS; seat++) {
         match_join(&match, seat, kind_in_seat(seat), match_draw_skill(&match));
     }
@@ -53,7 +53,7 @@ static void play_round(Tally *tally, const WorldDef *def) {
     match_close(&match);
 }
 
-static void report_scores(const Tally *tally, Report *report) {
+static void report_scores(const RoundTally *tally, Report *report) {
     uint32_t trappers = tally->players[BOT_TRAPPER];
     uint32_t chasers = tally->players[BOT_CHASER];
     double trapper_score = tally->points[BOT_TRAPPER] / trappers;
@@ -70,7 +70,7 @@ static void report_scores(const Tally *tally, Report *report) {
                      tally->grown_trappers, goal_at_least(0.4));
 }
 
-static void report_lives(Tally *tally, Report *report) {
+static void report_lives(RoundTally *tally, Report *report) {
     Lives *trappers = &tally->lives[BOT_TRAPPER];
     report_add_share(report, "circler_starved", "A circler's lives that end in starving",
                      lives_ended_by(&tally->lives[BOT_CIRCLER], DEATH_HUNGER), goal_at_least(0.9));
@@ -85,7 +85,7 @@ static void report_lives(Tally *tally, Report *report) {
 }
 
 void study_rounds(const Study *study, Report *report) {
-    Tally tally = {0};
+    RoundTally tally = {0};
     WorldDef def = {.rules = study_rules(study, MODE_HUNT, MATCH_SEATS)};
     uint32_t rounds = study_matches(study, ROUNDS);
     for (uint32_t i = 0; i < rounds; i++) {

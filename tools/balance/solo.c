@@ -21,7 +21,7 @@ static const struct {
 };
 
 static ViewRound play_alone(const WorldDef *def) {
-    Match match = match_open(def);
+    BotMatch match = match_open(def);
     match_join(&match, 0, BOT_TRAPPER, BOT_SKILL_MAX);
     for (uint32_t i = 0; i < RUN_TICKS_MAX && !match_is_over(&match); i++) {
         match_step(&match);

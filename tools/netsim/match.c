@@ -14,7 +14,7 @@ enum { READS_PER_TICK = 4 };
 enum { SECONDS_BEFORE_WRAP = 3, HEALING_SECONDS_MAX = 40, AGREEING_SECONDS = 2 };
 
 typedef struct Player {
-    Match *match;
+    NetMatch *match;
     Client *client;
     Witness *witness;
     Pipe *pipe;
@@ -32,8 +32,8 @@ typedef struct Peer {
     Player *player;
 } Peer;
 
-struct Match {
-    MatchDef def;
+struct NetMatch {
+    NetMatchDef def;
     Random random;
     Server *server;
     Microseconds now; /* from 0, unlike the clocks that the cores are told */
@@ -48,7 +48,7 @@ struct Match {
     uint32_t peer_limit;
 };
 
-static KeyPair draw_identity(Match *match) {
+static KeyPair draw_identity(NetMatch *match) {
     uint8_t secret[KEY_SIZE];
     for (uint32_t i = 0; i < KEY_SIZE; i++) {
         secret[i] = (uint8_t)random_u64(&match->random);
@@ -56,12 +56,12 @@ static KeyPair draw_identity(Match *match) {
     return key_pair_from_secret(secret);
 }
 
-static double draw_share(Match *match) {
+static double draw_share(NetMatch *match) {
     return random_below(&match->random, 1000000) / 1e6;
 }
 
 /* Microseconds in 64 bits never wrap. What wraps is a count of milliseconds in 32. */
-static Microseconds draw_clock_origin(Match *match) {
+static Microseconds draw_clock_origin(NetMatch *match) {
     Microseconds anywhere = random_below(&match->random, UINT32_MAX);
     Microseconds before_wrap = MILLISECONDS(UINT32_MAX) - SECONDS(SECONDS_BEFORE_WRAP);
     return match->def.near_wrap ? before_wrap - anywhere % SECONDS(1) : anywhere;
@@ -71,16 +71,16 @@ static Microseconds draw_clock_origin(Match *match) {
 
 static void server_send(void *context, PeerId peer, Channel channel, const uint8_t *packet,
                         size_t size) {
-    pipe_send(((Match *)context)->peers[peer].pipe, SIDE_SERVER, channel, packet, size);
+    pipe_send(((NetMatch *)context)->peers[peer].pipe, SIDE_SERVER, channel, packet, size);
 }
 
 static void server_close(void *context, PeerId peer) {
-    Match *match = context;
+    NetMatch *match = context;
     pipe_close(match->peers[peer].pipe, SIDE_SERVER, match->now);
 }
 
 static void server_stepped(void *context, Tick tick, World *world, Events events) {
-    Match *match = context;
+    NetMatch *match = context;
     match->tick = tick;
     uint32_t seats = rules_seats(world_rules(world));
     for (uint32_t seat = 0; seat < seats; seat++) {
@@ -94,7 +94,7 @@ static void server_stepped(void *context, Tick tick, World *world, Events events
 }
 
 static void server_encoded(void *context, PeerId peer, const Snapshot *snapshot) {
-    Player *player = ((Match *)context)->peers[peer].player;
+    Player *player = ((NetMatch *)context)->peers[peer].player;
     player->id = snapshot->view.self.player;
     witness_encoded(player->witness, snapshot);
 }
@@ -103,7 +103,7 @@ static void server_encoded(void *context, PeerId peer, const Snapshot *snapshot)
 
 static void client_open(void *context) {
     Player *player = context;
-    Match *match = player->match;
+    NetMatch *match = player->match;
     uint32_t peer = 0;
     while (peer < PEERS_MAX - 1 && match->peers[peer].pipe != NULL) {
         peer++;
@@ -127,8 +127,8 @@ static void client_close(void *context) {
     player->pipe = NULL;
 }
 
-Match *match_create(const MatchDef *def) {
-    Match *match = memory_new(1, sizeof(Match));
+NetMatch *net_match_create(const NetMatchDef *def) {
+    NetMatch *match = memory_new(1, sizeof(NetMatch));
     match->def = *def;
     match->random = random_seeded(def->seed, 1);
     match->counting = true;
@@ -148,7 +148,7 @@ Match *match_create(const MatchDef *def) {
     return match;
 }
 
-void match_destroy(Match *match) {
+void net_match_destroy(NetMatch *match) {
     server_destroy(match->server);
     for (uint32_t i = 0; i < match->player_count; i++) {
         Player *player = match->players[i];
@@ -169,7 +169,7 @@ void match_destroy(Match *match) {
     free(match);
 }
 
-Client *match_add_client(Match *match, ClientDef def) {
+Client *net_match_add_client(NetMatch *match, ClientDef def) {
     Player *player = memory_new(1, sizeof(Player));
     player->match = match;
     player->witness = witness_create(match->def.tally);
@@ -188,7 +188,7 @@ Client *match_add_client(Match *match, ClientDef def) {
 
 /* The server's turn. */
 
-static void serve_peer(Match *match, PeerId id) {
+static void serve_peer(NetMatch *match, PeerId id) {
     Microseconds now = match->clock_origin + match->now;
     PipeEvent event;
     while (pipe_poll(match->peers[id].pipe, SIDE_SERVER, match->now, &event)) {
@@ -202,7 +202,7 @@ static void serve_peer(Match *match, PeerId id) {
     }
 }
 
-static void flush_peer(Match *match, Peer *peer) {
+static void flush_peer(NetMatch *match, Peer *peer) {
     pipe_flush(peer->pipe, SIDE_SERVER, match->now);
     if (peer->pipe != peer->player->pipe) {
         /* The client has left this one, which sends its last words and is then forgotten. */
@@ -218,7 +218,7 @@ static void flush_peer(Match *match, Peer *peer) {
     }
 }
 
-static void run_server(Match *match) {
+static void run_server(NetMatch *match) {
     for (PeerId id = 0; id < match->peer_limit; id++) {
         if (match->peers[id].pipe != NULL) {
             serve_peer(match, id);
@@ -264,7 +264,7 @@ static void deliver(Player *player, const PipeEvent *event) {
 
 /* As the window does, it reads its socket once a frame. */
 static void run_frame(Player *player) {
-    Match *match = player->match;
+    NetMatch *match = player->match;
     PipeEvent event;
     while (player->pipe != NULL && pipe_poll(player->pipe, SIDE_CLIENT, match->now, &event)) {
         if (event.type == PIPE_OPENED) {
@@ -291,7 +291,7 @@ static void run_frame(Player *player) {
     player->next_frame += player->frame_interval;
 }
 
-static void run_next_turn(Match *match) {
+static void run_next_turn(NetMatch *match) {
     double due = (double)match->reads * 1e6 / (TICKS_PER_SECOND * READS_PER_TICK);
     Player *next = NULL;
     for (uint32_t i = 0; i < match->player_count; i++) {
@@ -308,14 +308,14 @@ static void run_next_turn(Match *match) {
     }
 }
 
-void match_run(Match *match, double seconds) {
+void net_match_run(NetMatch *match, double seconds) {
     Microseconds end = match->now + (Microseconds)(seconds * 1e6);
     while (match->now < end) {
         run_next_turn(match);
     }
 }
 
-const Scene *match_next_frame(Match *match, uint32_t client) {
+const Scene *net_match_next_frame(NetMatch *match, uint32_t client) {
     const Player *player = match->players[client];
     for (uint64_t frames = player->frames; player->frames == frames;) {
         run_next_turn(match);
@@ -323,15 +323,15 @@ const Scene *match_next_frame(Match *match, uint32_t client) {
     return player->scene;
 }
 
-Server *match_server(Match *match) {
+Server *net_match_server(NetMatch *match) {
     return match->server;
 }
 
-Conditions *match_conditions(Match *match) {
+Conditions *net_match_conditions(NetMatch *match) {
     return &match->def.conditions;
 }
 
-void match_change_ports(Match *match) {
+void net_match_change_ports(NetMatch *match) {
     for (uint32_t i = 0; i < match->player_count; i++) {
         if (match->players[i]->pipe != NULL) {
             pipe_sever(match->players[i]->pipe);
@@ -341,7 +341,7 @@ void match_change_ports(Match *match) {
 
 /* Healing. */
 
-static const char *disagreement(const Match *match, const Player *player) {
+static const char *disagreement(const NetMatch *match, const Player *player) {
     const Snapshot *newest = client_newest_snapshot(player->client);
     if (client_state(player->client) == CLIENT_ENDED) {
         return client_end(player->client).text;
@@ -367,7 +367,7 @@ static const char *disagreement(const Match *match, const Player *player) {
 
 /* In a large match somebody is always between two lives, so each need only be seen to agree once.
  */
-static bool all_agree(Match *match, Error *error) {
+static bool all_agree(NetMatch *match, Error *error) {
     bool all = true;
     for (uint32_t i = match->player_count; i-- > 0;) {
         Player *player = match->players[i];
@@ -381,7 +381,7 @@ static bool all_agree(Match *match, Error *error) {
     return all;
 }
 
-bool match_heal(Match *match, Error *error) {
+bool net_match_heal(NetMatch *match, Error *error) {
     match->counting = false;
     match->def.conditions = (Conditions){.rtt_ms = match->def.conditions.rtt_ms};
     for (uint32_t i = 0; i < match->player_count; i++) {
@@ -390,7 +390,7 @@ bool match_heal(Match *match, Error *error) {
         match->players[i]->converged = false;
     }
     for (uint32_t second = 0; second < HEALING_SECONDS_MAX; second++) {
-        match_run(match, 1);
+        net_match_run(match, 1);
         if (all_agree(match, error)) {
             return true;
         }

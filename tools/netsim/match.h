@@ -6,9 +6,9 @@
 #include "tools/netsim/route.h"
 #include "tools/netsim/tally.h"
 
-typedef struct Match Match;
+typedef struct NetMatch NetMatch;
 
-typedef struct MatchDef {
+typedef struct NetMatchDef {
     uint64_t seed;
     const ServerSettings *settings;
     Conditions conditions;
@@ -16,27 +16,27 @@ typedef struct MatchDef {
     double frames_per_second;
     bool near_wrap; /* start the ticks and the clocks a few seconds before they wrap */
     Tally *tally;
-} MatchDef;
+} NetMatchDef;
 
-Match *match_create(const MatchDef *def);
+NetMatch *net_match_create(const NetMatchDef *def);
 
 /* Completes the tally. */
-void match_destroy(Match *match);
+void net_match_destroy(NetMatch *match);
 
 /* The link and the identity are filled in. The client belongs to the match. */
-Client *match_add_client(Match *match, ClientDef def);
+Client *net_match_add_client(NetMatch *match, ClientDef def);
 
-void match_run(Match *match, double seconds);
+void net_match_run(NetMatch *match, double seconds);
 
 /* Runs until that client has made one more frame. NULL if it has nothing to show. */
-const Scene *match_next_frame(Match *match, uint32_t client);
+const Scene *net_match_next_frame(NetMatch *match, uint32_t client);
 
-Server *match_server(Match *match);
-Conditions *match_conditions(Match *match);
+Server *net_match_server(NetMatch *match);
+Conditions *net_match_conditions(NetMatch *match);
 
 /* Every client's address changes, so its connection falls silent for good. */
-void match_change_ports(Match *match);
+void net_match_change_ports(NetMatch *match);
 
 /* Stops counting and mends the network. False if some client does not then agree with the server.
  */
-bool match_heal(Match *match, Error *error);
+bool net_match_heal(NetMatch *match, Error *error);

@@ -17,18 +17,18 @@
 
 enum { CLIENTS_MAX = 1000 };
 
-typedef struct Job {
+typedef struct NetsimJob {
     uint64_t seed;
     uint32_t seeds, clients;
     double seconds, loss_percent, outage_seconds;
     bool change_ports, plain, json;
-    MatchDef match;
+    NetMatchDef match;
     Rules rules;
     bool seats_given;
-} Job;
+} NetsimJob;
 
 static bool set_rule(void *context, const char *setting, Error *error) {
-    Job *job = context;
+    NetsimJob *job = context;
     Assignment rule;
     if (!value_parse_assignment(setting, "rules", &rule, error)) {
         return false;
@@ -37,7 +37,7 @@ static bool set_rule(void *context, const char *setting, Error *error) {
     return rules_parse(&job->rules, rule.key, rule.value, error);
 }
 
-static bool parse(Job *job, int argc, char **argv, int *status) {
+static bool parse(NetsimJob *job, int argc, char **argv, int *status) {
     Conditions *link = &job->match.conditions;
     const Flag flags[] = {
         {"seed", "N", "The seed of the match and of the network (1).", .whole64 = &job->seed},
@@ -85,39 +85,39 @@ static bool parse(Job *job, int argc, char **argv, int *status) {
     return flags_parse(&usage, argc, argv, &arguments, status);
 }
 
-static void add_clients(const Job *job, Match *match, uint64_t seed) {
+static void add_clients(const NetsimJob *job, NetMatch *match, uint64_t seed) {
     for (uint32_t i = 0; i < job->clients; i++) {
         char name[NAME_SIZE];
         snprintf(name, sizeof name, "Player %u", i + 1);
-        Client *client =
-            match_add_client(match, (ClientDef){.name = name, .plain_interpolation = job->plain});
+        Client *client = net_match_add_client(
+            match, (ClientDef){.name = name, .plain_interpolation = job->plain});
         Bot bot = bot_make_filler(random_mix(seed) + i);
         client_set_autopilot(client, &bot);
     }
 }
 
-static void play(const Job *job, Match *match) {
+static void play(const NetsimJob *job, NetMatch *match) {
     double outage = job->outage_seconds < job->seconds ? job->outage_seconds : job->seconds;
-    match_run(match, (job->seconds - outage) / 2);
+    net_match_run(match, (job->seconds - outage) / 2);
     if (job->change_ports) {
-        match_change_ports(match);
+        net_match_change_ports(match);
     }
-    match_conditions(match)->cut = true;
-    match_run(match, outage);
-    match_conditions(match)->cut = false;
-    match_run(match, (job->seconds - outage) / 2);
+    net_match_conditions(match)->cut = true;
+    net_match_run(match, outage);
+    net_match_conditions(match)->cut = false;
+    net_match_run(match, (job->seconds - outage) / 2);
 }
 
-static bool run_match(const Job *job, uint64_t seed, Error *error) {
-    MatchDef def = job->match;
+static bool run_match(const NetsimJob *job, uint64_t seed, Error *error) {
+    NetMatchDef def = job->match;
     def.seed = seed;
     uint64_t mismatched = def.tally->views_mismatched;
     uint64_t undecoded = def.tally->decode_errors;
-    Match *match = match_create(&def);
+    NetMatch *match = net_match_create(&def);
     add_clients(job, match, seed);
     play(job, match);
-    bool converged = match_heal(match, error);
-    match_destroy(match);
+    bool converged = net_match_heal(match, error);
+    net_match_destroy(match);
     if (def.tally->views_mismatched > mismatched) {
         return error_set(error, "a decoded view differs from what the server encoded");
     }
@@ -136,7 +136,7 @@ static void print_repeat(int argc, char **argv, uint64_t seed) {
     fprintf(stderr, " --seed %" PRIu64 " --seeds 1\n", seed);
 }
 
-static int run(Job *job, int argc, char **argv) {
+static int run(NetsimJob *job, int argc, char **argv) {
     ServerSettings *settings = memory_new(1, sizeof(ServerSettings));
     server_settings_default(settings);
     settings->rules = job->rules;
@@ -160,7 +160,7 @@ static int run(Job *job, int argc, char **argv) {
 }
 
 static int parse_and_run(int argc, char **argv, char **rearranged) {
-    Job job = {
+    NetsimJob job = {
         .seed = 1,
         .seeds = 1,
         .clients = 16,

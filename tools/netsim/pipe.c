@@ -37,8 +37,8 @@ static const size_t COMMAND_HEADERS[] = {
     [KIND_RELIABLE] = 6,
 };
 
-typedef struct Command {
-    struct Command *next;
+typedef struct PipeCommand {
+    struct PipeCommand *next;
     Kind kind;
     uint32_t number;      /* an acknowledgement's is that of what it answers */
     Microseconds sent_at; /* likewise */
@@ -46,20 +46,20 @@ typedef struct Command {
     Microseconds timeout;
     size_t wire_size, size;
     uint8_t packet[];
-} Command;
+} PipeCommand;
 
 typedef struct End {
-    Route route;
+    NetRoute route;
     bool open, closed;
     Microseconds closed_at, heard_at, acknowledged_at;
     double round_trip, round_trip_variance;
     uint64_t bytes_sent;
 
     uint32_t reliable_sent, unreliable_sent, reliable_taken, unreliable_taken;
-    Command *outgoing; /* reliable ones stay until they are acknowledged */
-    Command *incoming; /* on their way, by arrival */
-    Command *waiting;  /* reliable ones that have arrived, perhaps out of turn */
-    Command *taken;
+    PipeCommand *outgoing; /* reliable ones stay until they are acknowledged */
+    PipeCommand *incoming; /* on their way, by arrival */
+    PipeCommand *waiting;  /* reliable ones that have arrived, perhaps out of turn */
+    PipeCommand *taken;
 } End;
 
 struct Pipe {
@@ -68,27 +68,27 @@ struct Pipe {
     End ends[2];
 };
 
-static bool is_reliable(const Command *command) {
+static bool is_reliable(const PipeCommand *command) {
     return command->kind >= KIND_CONNECT;
 }
 
-static void free_list(Command *command) {
+static void free_list(PipeCommand *command) {
     while (command != NULL) {
-        Command *next = command->next;
+        PipeCommand *next = command->next;
         free(command);
         command = next;
     }
 }
 
-static Command *unlink_command(Command **link) {
-    Command *command = *link;
+static PipeCommand *unlink_command(PipeCommand **link) {
+    PipeCommand *command = *link;
     *link = command->next;
     command->next = NULL;
     return command;
 }
 
-static Command *queue(End *end, Kind kind, const uint8_t *packet, size_t size) {
-    Command *command = memory_new(1, sizeof(Command) + size);
+static PipeCommand *queue(End *end, Kind kind, const uint8_t *packet, size_t size) {
+    PipeCommand *command = memory_new(1, sizeof(PipeCommand) + size);
     command->kind = kind;
     command->size = size;
     command->wire_size = COMMAND_HEADERS[kind] + size;
@@ -100,7 +100,7 @@ static Command *queue(End *end, Kind kind, const uint8_t *packet, size_t size) {
     } else if (kind != KIND_ACKNOWLEDGE && kind != KIND_PING) {
         command->number = ++end->reliable_sent;
     }
-    Command **link = &end->outgoing;
+    PipeCommand **link = &end->outgoing;
     while (*link != NULL) {
         link = &(*link)->next;
     }
@@ -143,7 +143,7 @@ void pipe_send(Pipe *pipe, Side from, Channel channel, const uint8_t *packet, si
     for (; left > FRAGMENT_MAX; left -= FRAGMENT_MAX) {
         queue(end, KIND_FRAGMENT, NULL, 0)->wire_size += FRAGMENT_MAX;
     }
-    Command *last = queue(end, KIND_RELIABLE, packet, size);
+    PipeCommand *last = queue(end, KIND_RELIABLE, packet, size);
     last->wire_size = left < size ? FRAGMENT_HEADER + left : last->wire_size;
 }
 
@@ -180,18 +180,18 @@ uint64_t pipe_take_bytes_sent(Pipe *pipe, Side side) {
 
 /* Sending. */
 
-typedef struct Datagram {
+typedef struct PipeDatagram {
     size_t size; /* 0 until it has a command */
     bool has_time;
     bool arrives;
     Microseconds arrival;
-} Datagram;
+} PipeDatagram;
 
-static void post(End *receiver, const Command *command, Microseconds arrival) {
-    Command *copy = memory_new(1, sizeof(Command) + command->size);
-    memcpy(copy, command, sizeof(Command) + command->size);
+static void post(End *receiver, const PipeCommand *command, Microseconds arrival) {
+    PipeCommand *copy = memory_new(1, sizeof(PipeCommand) + command->size);
+    memcpy(copy, command, sizeof(PipeCommand) + command->size);
     copy->due = arrival;
-    Command **link = &receiver->incoming;
+    PipeCommand **link = &receiver->incoming;
     while (*link != NULL && (*link)->due <= arrival) {
         link = &(*link)->next;
     }
@@ -199,11 +199,11 @@ static void post(End *receiver, const Command *command, Microseconds arrival) {
     *link = copy;
 }
 
-static void transmit(Pipe *pipe, Side side, Datagram *datagram, const Command *command,
+static void transmit(Pipe *pipe, Side side, PipeDatagram *datagram, const PipeCommand *command,
                      Microseconds now) {
     End *end = &pipe->ends[side];
     if (datagram->size == 0 || datagram->size + command->wire_size > MTU) {
-        *datagram = (Datagram){.size = DATAGRAM_HEADER + SENT_TIME};
+        *datagram = (PipeDatagram){.size = DATAGRAM_HEADER + SENT_TIME};
         datagram->arrives =
             route_carry(&end->route, pipe->conditions, now, &datagram->arrival) && !pipe->severed;
         end->bytes_sent += IP_AND_UDP + DATAGRAM_HEADER;
@@ -220,7 +220,7 @@ static void transmit(Pipe *pipe, Side side, Datagram *datagram, const Command *c
 }
 
 static void ping_if_quiet(End *end, Microseconds now) {
-    for (const Command *command = end->outgoing; command != NULL; command = command->next) {
+    for (const PipeCommand *command = end->outgoing; command != NULL; command = command->next) {
         if (is_reliable(command)) {
             return;
         }
@@ -230,7 +230,7 @@ static void ping_if_quiet(End *end, Microseconds now) {
     }
 }
 
-static void schedule_resend(const End *end, Command *command, Microseconds now) {
+static void schedule_resend(const End *end, PipeCommand *command, Microseconds now) {
     Microseconds first = (Microseconds)(end->round_trip + 4 * end->round_trip_variance) + 1;
     command->timeout = command->timeout == 0 ? first : 2 * command->timeout;
     command->sent_at = now;
@@ -243,9 +243,9 @@ void pipe_flush(Pipe *pipe, Side side, Microseconds now) {
         return;
     }
     ping_if_quiet(end, now);
-    Datagram datagram = {0};
-    for (Command **link = &end->outgoing; *link != NULL;) {
-        Command *command = *link;
+    PipeDatagram datagram = {0};
+    for (PipeCommand **link = &end->outgoing; *link != NULL;) {
+        PipeCommand *command = *link;
         if (!is_reliable(command)) {
             transmit(pipe, side, &datagram, command, now);
             free(unlink_command(link));
@@ -261,7 +261,7 @@ void pipe_flush(Pipe *pipe, Side side, Microseconds now) {
 
 /* Receiving. */
 
-static void measure_round_trip(End *end, const Command *acknowledgement) {
+static void measure_round_trip(End *end, const PipeCommand *acknowledgement) {
     double sample = (double)(acknowledgement->due - acknowledgement->sent_at);
     if (end->acknowledged_at == 0) {
         end->round_trip = sample;
@@ -272,26 +272,26 @@ static void measure_round_trip(End *end, const Command *acknowledgement) {
     end->acknowledged_at = acknowledgement->due;
 }
 
-static Command **find_reliable(Command **link, uint32_t number) {
+static PipeCommand **find_reliable(PipeCommand **link, uint32_t number) {
     while (*link != NULL && !(is_reliable(*link) && (*link)->number == number)) {
         link = &(*link)->next;
     }
     return link;
 }
 
-static void take_acknowledgement(End *end, const Command *acknowledgement) {
+static void take_acknowledgement(End *end, const PipeCommand *acknowledgement) {
     measure_round_trip(end, acknowledgement);
-    Command **link = find_reliable(&end->outgoing, acknowledgement->number);
+    PipeCommand **link = find_reliable(&end->outgoing, acknowledgement->number);
     if (*link != NULL) {
         free(unlink_command(link));
     }
 }
 
-static void take_reliable(End *end, Command *command) {
-    Command *acknowledgement = queue(end, KIND_ACKNOWLEDGE, NULL, 0);
+static void take_reliable(End *end, PipeCommand *command) {
+    PipeCommand *acknowledgement = queue(end, KIND_ACKNOWLEDGE, NULL, 0);
     acknowledgement->number = command->number;
     acknowledgement->sent_at = command->sent_at;
-    Command **link = find_reliable(&end->waiting, command->number);
+    PipeCommand **link = find_reliable(&end->waiting, command->number);
     if (command->number > end->reliable_taken && *link == NULL) {
         *link = command;
     } else {
@@ -300,9 +300,9 @@ static void take_reliable(End *end, Command *command) {
 }
 
 /* The next command that the channels hand over, for the caller to free. */
-static Command *next_in_turn(End *end, Microseconds now) {
+static PipeCommand *next_in_turn(End *end, Microseconds now) {
     for (;;) {
-        Command **link = find_reliable(&end->waiting, end->reliable_taken + 1);
+        PipeCommand **link = find_reliable(&end->waiting, end->reliable_taken + 1);
         if (*link != NULL) {
             end->reliable_taken++;
             return unlink_command(link);
@@ -310,7 +310,7 @@ static Command *next_in_turn(End *end, Microseconds now) {
         if (end->incoming == NULL || end->incoming->due > now) {
             return NULL;
         }
-        Command *command = unlink_command(&end->incoming);
+        PipeCommand *command = unlink_command(&end->incoming);
         end->heard_at = command->due;
         if (is_reliable(command)) {
             take_reliable(end, command);
@@ -326,7 +326,7 @@ static Command *next_in_turn(End *end, Microseconds now) {
     }
 }
 
-static bool describe(End *end, Side side, const Command *command, PipeEvent *event) {
+static bool describe(End *end, Side side, const PipeCommand *command, PipeEvent *event) {
     *event =
         (PipeEvent){PIPE_RECEIVED, end->heard_at, CHANNEL_CONTROL, command->packet, command->size};
     if (command->kind == KIND_CONNECT) {

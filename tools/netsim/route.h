@@ -15,14 +15,14 @@ typedef struct Conditions {
     bool cut;         /* nothing gets through */
 } Conditions;
 
-typedef struct Route {
+typedef struct NetRoute {
     Random random;
     bool losing;
     Microseconds stall_begins;
-} Route;
+} NetRoute;
 
-Route route_make(uint64_t seed, Microseconds now);
+NetRoute route_make(uint64_t seed, Microseconds now);
 
 /* False if a datagram that is sent now is lost. */
-bool route_carry(Route *route, const Conditions *conditions, Microseconds now,
+bool route_carry(NetRoute *route, const Conditions *conditions, Microseconds now,
                  Microseconds *arrival);

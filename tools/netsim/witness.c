@@ -20,23 +20,23 @@ enum {
 /* A chase that ends this near to a seam was drawn, or forecast, across it. */
 #define SEAM_DISTANCE 60.0F
 
-typedef struct Bite {
+typedef struct WitnessedBite {
     EntityId prey;
     Instant time;
     double seconds;
     bool at_seam;
-} Bite;
+} WitnessedBite;
 
 typedef struct Bites {
-    Bite *items;
+    WitnessedBite *items;
     uint32_t count, capacity;
 } Bites;
 
-typedef struct Crash {
+typedef struct WitnessedCrash {
     bool pending;
     Tick tick;
     EntityId own, killer;
-} Crash;
+} WitnessedCrash;
 
 /* The truth behind one snapshot. */
 typedef struct Sent {
@@ -60,7 +60,7 @@ struct Witness {
     Bites shown, given;
     Touches frames[FRAMES_KEPT];
     uint32_t frame_count;
-    Crash crash;
+    WitnessedCrash crash;
 };
 
 Witness *witness_create(Tally *tally) {
@@ -90,7 +90,7 @@ static bool counts(const Witness *witness, Tick tick) {
 
 /* Crashes. */
 
-static bool was_seen(const Witness *witness, const Crash *crash) {
+static bool was_seen(const Witness *witness, const WitnessedCrash *crash) {
     const Touches *nearest = NULL;
     float gap = 1;
     for (uint32_t i = 0; i < min_u32(witness->frame_count, FRAMES_KEPT); i++) {
@@ -136,7 +136,7 @@ static EntityId prop_at(World *world, Vec contact) {
 
 static void note_crash(Witness *witness, Tick tick, World *world, const Event *death) {
     settle_crash(witness);
-    witness->crash = (Crash){true, tick, world_inspect_snake(world, death->seat).id, 0};
+    witness->crash = (WitnessedCrash){true, tick, world_inspect_snake(world, death->seat).id, 0};
     if (death->cause == DEATH_RIVAL) {
         witness->crash.killer = world_inspect_snake(world, death->other_seat).id;
     } else if (death->cause != DEATH_WALL) {
@@ -146,8 +146,9 @@ static void note_crash(Witness *witness, Tick tick, World *world, const Event *d
 
 /* Bites. */
 
-static void add_bite(Bites *bites, Bite bite) {
-    bites->items = memory_reserve(bites->items, &bites->capacity, bites->count + 1, sizeof(Bite));
+static void add_bite(Bites *bites, WitnessedBite bite) {
+    bites->items =
+        memory_reserve(bites->items, &bites->capacity, bites->count + 1, sizeof(WitnessedBite));
     bites->items[bites->count++] = bite;
 }
 
@@ -174,13 +175,13 @@ static void look_for_bites(Witness *witness, const Scene *scene) {
         const SceneCreature *prey = &scene->creatures[i];
         if (point_norm(scene_offset(scene, head, prey->position)) <= reach &&
             !was_just_shown(&witness->shown, prey->id, scene->seconds)) {
-            add_bite(&witness->shown,
-                     (Bite){prey->id, scene->time, scene->seconds, is_at_seam(scene, head)});
+            add_bite(&witness->shown, (WitnessedBite){prey->id, scene->time, scene->seconds,
+                                                      is_at_seam(scene, head)});
         }
     }
 }
 
-static bool was_given(const Bites *given, const Bite *shown) {
+static bool was_given(const Bites *given, const WitnessedBite *shown) {
     for (uint32_t i = 0; i < given->count; i++) {
         if (given->items[i].prey == shown->prey &&
             fabsf(instant_since(given->items[i].time, shown->time)) <= CONFIRM_TICKS) {
@@ -194,7 +195,7 @@ void witness_finish(Witness *witness) {
     settle_crash(witness);
     Tally *tally = witness->tally;
     for (uint32_t i = 0; i < witness->shown.count; i++) {
-        const Bite *bite = &witness->shown.items[i];
+        const WitnessedBite *bite = &witness->shown.items[i];
         if (counts(witness, bite->time.tick)) {
             bool confirmed = was_given(&witness->given, bite);
             tally->bites_shown++;
@@ -226,7 +227,8 @@ void witness_step(Witness *witness, Tick tick, World *world, Seat seat, Events e
     for (uint32_t i = 0; i < events.count; i++) {
         const Event *event = &events.items[i];
         if (event->seat == seat && event->type == EVENT_EAT) {
-            add_bite(&witness->given, (Bite){.prey = event->entity, .time = instant_at(tick)});
+            add_bite(&witness->given,
+                     (WitnessedBite){.prey = event->entity, .time = instant_at(tick)});
             witness->tally->bites_total += witness->counting;
         } else if (event->seat == seat && event->type == EVENT_DEATH &&
                    event->cause != DEATH_HUNGER && witness->counting) {

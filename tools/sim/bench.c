@@ -22,11 +22,11 @@ enum {
     ROUNDS = 5,
 };
 
-typedef struct Settings {
+typedef struct BenchSettings {
     uint64_t seed;
     uint32_t ticks, length;
     bool json;
-} Settings;
+} BenchSettings;
 
 typedef struct Sample {
     uint32_t snakes;
@@ -79,7 +79,7 @@ static void play(Sample *sample, Bout *bout, uint32_t ticks) {
     sample->mice /= ticks;
 }
 
-static Sample prepare(const Settings *settings, uint32_t snakes) {
+static Sample prepare(const BenchSettings *settings, uint32_t snakes) {
     BoutDef def = {.world = {.rules = rules_default(), .seed = settings->seed}};
     def.world.rules.seats = (int32_t)snakes;
     def.world.rules.bots = (int32_t)snakes;
@@ -172,7 +172,7 @@ static void print_json(const Sample samples[2], uint32_t ticks) {
 }
 
 int bench_command(int argc, char **argv) {
-    Settings settings = {.seed = 1, .ticks = 10 * TICKS_PER_SECOND, .length = 1000};
+    BenchSettings settings = {.seed = 1, .ticks = 10 * TICKS_PER_SECOND, .length = 1000};
     const Rules usual = rules_default();
     const Flag flags[] = {
         {"seed", "N", "The matches' seed (1).", .whole64 = &settings.seed},

@@ -11,7 +11,7 @@
 
 static const char NAME[] = "ratsnake-sim diff";
 
-typedef struct Input {
+typedef struct DiffInput {
     const char *path;
     char label[ERROR_TEXT_MAX];
     ReplayFile file;
@@ -20,9 +20,9 @@ typedef struct Input {
     const ReplayFrame *frame;
     ReplayStatus status;
     Error error;
-} Input;
+} DiffInput;
 
-static bool open_input(Input *input, const char *path) {
+static bool open_input(DiffInput *input, const char *path) {
     input->path = path;
     snprintf(input->label, sizeof input->label, "in %s", path);
     input->status = replay_file_open(&input->file, path, &input->reader, &input->error);
@@ -33,38 +33,38 @@ static bool open_input(Input *input, const char *path) {
     return true;
 }
 
-static void close_input(Input *input) {
+static void close_input(DiffInput *input) {
     if (input->reader != NULL) {
         replay_close(input->reader);
         replay_file_close(&input->file);
     }
 }
 
-static bool advance(Input inputs[2]) {
-    for (Input *input = inputs; input < inputs + 2; input++) {
+static bool advance(DiffInput inputs[2]) {
+    for (DiffInput *input = inputs; input < inputs + 2; input++) {
         input->status = replay_next(input->reader, &input->frame, &input->error);
     }
     return inputs[0].status == REPLAY_OK && inputs[1].status == REPLAY_OK;
 }
 
-static Step step_of(const Input *input) {
+static Step step_of(const DiffInput *input) {
     return (Step){input->frame->commands, input->frame->command_count, input->frame->events};
 }
 
-static bool frames_agree(const Input inputs[2]) {
+static bool frames_agree(const DiffInput inputs[2]) {
     return inputs[0].frame->hash == inputs[1].frame->hash &&
            commands_differ_at(step_of(&inputs[0]), step_of(&inputs[1])) < 0 &&
            events_differ_at(inputs[0].frame->events, inputs[1].frame->events) < 0;
 }
 
-static void explain_command(const Input *input, uint32_t index, const Side *side) {
+static void explain_command(const DiffInput *input, uint32_t index, const DiffSide *side) {
     const ReplayFrame *frame = input->frame;
     Seat seat = index < frame->command_count ? frame->commands[index].seat : SEAT_NONE;
     PlayerId seated = seat < frame->seat_count ? frame->standings[seat].player : 0;
     print_command(step_of(input), index, seated, side);
 }
 
-static World *load_saved(Input *input) {
+static World *load_saved(DiffInput *input) {
     const ReplayFrame *frame = input->frame;
     World *world = world_load(frame->world.bytes, frame->world.size, &input->error);
     if (world == NULL) {
@@ -74,7 +74,7 @@ static World *load_saved(Input *input) {
     return world;
 }
 
-static void explain_by_next_saves(Input inputs[2], const Side sides[2]) {
+static void explain_by_next_saves(DiffInput inputs[2], const DiffSide sides[2]) {
     while (inputs[0].frame->world.size == 0 || inputs[1].frame->world.size == 0) {
         if (!advance(inputs)) {
             printf("they save no later world on the same tick, so the field cannot be named; "
@@ -91,8 +91,9 @@ static void explain_by_next_saves(Input inputs[2], const Side sides[2]) {
     world_destroy(b);
 }
 
-static void explain(Input inputs[2]) {
-    const Side sides[] = {{inputs[0].label, &inputs[0].names}, {inputs[1].label, &inputs[1].names}};
+static void explain(DiffInput inputs[2]) {
+    const DiffSide sides[] = {{inputs[0].label, &inputs[0].names},
+                              {inputs[1].label, &inputs[1].names}};
     const ReplayFrame *a = inputs[0].frame;
     const ReplayFrame *b = inputs[1].frame;
     int64_t command = commands_differ_at(step_of(&inputs[0]), step_of(&inputs[1]));
@@ -113,13 +114,13 @@ static void explain(Input inputs[2]) {
     }
 }
 
-static int report_ends(const Input inputs[2], uint32_t frames) {
+static int report_ends(const DiffInput inputs[2], uint32_t frames) {
     if (inputs[0].status == REPLAY_END && inputs[1].status == REPLAY_END) {
         printf("the replays agree on all %u ticks\n", frames - 1);
         return EXIT_OK;
     }
     Tick tick = replay_info(inputs[0].reader)->first_tick + frames;
-    for (const Input *input = inputs; input < inputs + 2; input++) {
+    for (const DiffInput *input = inputs; input < inputs + 2; input++) {
         if (input->status == REPLAY_END) {
             printf("first difference at tick %u: %s ends at tick %u\n", tick, input->path,
                    tick - 1);
@@ -131,7 +132,7 @@ static int report_ends(const Input inputs[2], uint32_t frames) {
     return EXIT_FAILED;
 }
 
-static void mention_revisions(const Input inputs[2]) {
+static void mention_revisions(const DiffInput inputs[2]) {
     uint32_t a = replay_info(inputs[0].reader)->rules_revision;
     uint32_t b = replay_info(inputs[1].reader)->rules_revision;
     if (a != b) {
@@ -139,7 +140,7 @@ static void mention_revisions(const Input inputs[2]) {
     }
 }
 
-static int compare(Input inputs[2]) {
+static int compare(DiffInput inputs[2]) {
     mention_revisions(inputs);
     Progress progress = progress_begin("comparing", replay_info(inputs[0].reader)->frame_count);
     uint32_t frames = 0;
@@ -164,7 +165,7 @@ int diff_command(int argc, char **argv) {
     if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
         return status;
     }
-    Input inputs[2] = {0};
+    DiffInput inputs[2] = {0};
     status = EXIT_OK;
     for (int i = 0; i < 2; i++) {
         if (!open_input(&inputs[i], arguments.values[i])) {

@@ -66,7 +66,7 @@ static void print_value(const WorldField *field) {
     }
 }
 
-static void print_values(const WorldField *a, const WorldField *b, const Side sides[2]) {
+static void print_values(const WorldField *a, const WorldField *b, const DiffSide sides[2]) {
     printf(": %s", a->name);
     if (a->index >= 0) {
         printf("[%" PRId32 "]", a->index);
@@ -123,7 +123,7 @@ static Mismatch *find_mismatches(const World *a, const World *b, uint32_t *count
     return mismatches;
 }
 
-bool print_world_difference(const World *a, const World *b, const Side sides[2]) {
+bool print_world_difference(const World *a, const World *b, const DiffSide sides[2]) {
     uint32_t count;
     Mismatch *mismatches = find_mismatches(a, b, &count);
     uint32_t shown = 0;
@@ -144,7 +144,7 @@ bool print_world_difference(const World *a, const World *b, const Side sides[2])
     return count > 0;
 }
 
-void print_saved_difference(const World *a, const World *b, const Side sides[2]) {
+void print_saved_difference(const World *a, const World *b, const DiffSide sides[2]) {
     printf("in the worlds saved at tick %" PRIu32 ":\n", world_tick(a));
     if (!print_world_difference(a, b, sides)) {
         printf("  every field agrees again; a replay made with --record-full would name it\n");
@@ -181,7 +181,7 @@ int64_t events_differ_at(Events a, Events b) {
     return i == shared && a.count == b.count ? -1 : (int64_t)i;
 }
 
-void print_command(Step step, uint32_t index, PlayerId seated, const Side *side) {
+void print_command(Step step, uint32_t index, PlayerId seated, const DiffSide *side) {
     if (index >= step.command_count) {
         printf("  no such command %s\n", side->label);
         return;
@@ -201,7 +201,7 @@ void print_command(Step step, uint32_t index, PlayerId seated, const Side *side)
     printf(" %s\n", side->label);
 }
 
-void print_event(Events events, uint32_t index, const Side *side) {
+void print_event(Events events, uint32_t index, const DiffSide *side) {
     if (index >= events.count) {
         printf("  no such event %s\n", side->label);
         return;

@@ -29,7 +29,7 @@ static bool agrees(Lockstep *lockstep, Events led, const World *world, Events ev
     if (world_hash(leader) == world_hash(world) && event < 0) {
         return true;
     }
-    const Side sides[] = {{"in the first world", &lockstep->names}, {label, &lockstep->names}};
+    const DiffSide sides[] = {{"in the first world", &lockstep->names}, {label, &lockstep->names}};
     progress_end(&lockstep->progress);
     printf("%s: FAILED at tick %u: the hash is %016" PRIx64 " %s and %016" PRIx64 " %s\n",
            lockstep->path, world_tick(leader), world_hash(leader), sides[0].label,

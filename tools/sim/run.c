@@ -18,7 +18,7 @@
 
 static const char NAME[] = "ratsnake-sim run";
 
-typedef struct Run {
+typedef struct ScenarioRun {
     const char *path;
     ScenarioFlags flags;
     const char *record_path;
@@ -31,10 +31,10 @@ typedef struct Run {
     Recorder *recorder;
     ReplayFile replay;
     int record_errno; /* of the first write that failed */
-} Run;
+} ScenarioRun;
 
 static void write_chunk(void *context, const ReplayChunk *chunk) {
-    Run *run = context;
+    ScenarioRun *run = context;
     size_t size;
     uint8_t *bytes = replay_chunk_pack(chunk, &size);
     if (run->record_errno == 0 && !replay_file_append(&run->replay, bytes, size)) {
@@ -44,7 +44,7 @@ static void write_chunk(void *context, const ReplayChunk *chunk) {
 }
 
 static void close_replay(void *context) {
-    replay_file_close(&((Run *)context)->replay);
+    replay_file_close(&((ScenarioRun *)context)->replay);
 }
 
 static bool is_same_file(const char *path, const char *other_path) {
@@ -54,7 +54,7 @@ static bool is_same_file(const char *path, const char *other_path) {
            file.st_ino == other.st_ino;
 }
 
-static bool start_recording(Run *run, Error *error) {
+static bool start_recording(ScenarioRun *run, Error *error) {
     if (run->record_path == NULL) {
         return !run->record_full || error_set(error, "--record-full needs --record FILE");
     }
@@ -78,7 +78,7 @@ static bool start_recording(Run *run, Error *error) {
     return true;
 }
 
-static int observe(Run *run, Events events, Error *error) {
+static int observe(ScenarioRun *run, Events events, Error *error) {
     World *world = bout_world(run->bout);
     checker_see(run->checker, world, events, &run->names);
     if (run->trace && !trace_print(trace_world(world, events, &run->names), error)) {
@@ -87,7 +87,7 @@ static int observe(Run *run, Events events, Error *error) {
     return run->record_errno == 0 ? EXIT_OK : EXIT_FAILED;
 }
 
-static int step(Run *run, Error *error) {
+static int step(ScenarioRun *run, Error *error) {
     Step step = bout_step(run->bout);
     World *replaced = NULL; /* it holds the events */
     int status = EXIT_OK;
@@ -105,7 +105,7 @@ static int step(Run *run, Error *error) {
     return status;
 }
 
-static int play(Run *run, Error *error) {
+static int play(ScenarioRun *run, Error *error) {
     Progress progress = progress_begin(name_of_file(run->path), run->scenario.ticks);
     progress.enabled &= !(run->trace && isatty(STDOUT_FILENO));
     int status = observe(run, (Events){0}, error);
@@ -124,7 +124,7 @@ static int play(Run *run, Error *error) {
     return status == EXIT_OK && !trace_flush(error) ? EXIT_FAILED : status;
 }
 
-static int report(const Run *run) {
+static int report(const ScenarioRun *run) {
     uint32_t count = run->scenario.expectation_count;
     uint32_t failed = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -146,7 +146,7 @@ static int report(const Run *run) {
     return failed > 0 ? EXIT_FAILED : EXIT_OK;
 }
 
-static int run_scenario(Run *run) {
+static int run_scenario(ScenarioRun *run) {
     Error error;
     if (!scenario_read_with_flags(run->path, &run->flags, &run->scenario, &error)) {
         return flags_report(NAME, &error, EXIT_BAD_INPUT);
@@ -163,7 +163,7 @@ static int run_scenario(Run *run) {
 }
 
 int run_command(int argc, char **argv) {
-    Run run = {0};
+    ScenarioRun run = {0};
     const Flag flags[] = {
         seed_flag(&run.flags),
         ticks_flag(&run.flags),

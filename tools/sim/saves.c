@@ -49,16 +49,16 @@ bool flip_parse(void *context, const char *text, Error *error) {
     return parsed;
 }
 
-typedef struct Search {
+typedef struct SaveSearch {
     const Flip *flip;
     const World *world;
     const Names *names;
     Nearest nearest;
     size_t offset;
-} Search;
+} SaveSearch;
 
 static void consider_field(const WorldField *field, void *context) {
-    Search *search = context;
+    SaveSearch *search = context;
     const char *name = name_of_field_owner(field, search->world, search->names);
     bool found = search->nearest.best != NULL && search->nearest.distance == 0;
     if (!found && text_equal_folded(name != NULL ? name : field->entity, search->flip->entity)) {
@@ -68,7 +68,7 @@ static void consider_field(const WorldField *field, void *context) {
 }
 
 World *flip_apply(const Flip *flip, const World *world, const Names *names, Error *error) {
-    Search search = {flip, world, names, .nearest.typed = flip->field};
+    SaveSearch search = {flip, world, names, .nearest.typed = flip->field};
     world_visit_fields(world, consider_field, &search);
     World *copy = NULL;
     if (search.nearest.best == NULL) {

@@ -26,7 +26,7 @@ typedef struct Lines {
     uint32_t keys[SCENARIO_KEY_COUNT];
 } Lines;
 
-typedef struct Reader {
+typedef struct ScenarioReader {
     Scenario *scenario;
     SectionType section;
     void *target; /* what the section's keys go into */
@@ -37,7 +37,7 @@ typedef struct Reader {
     uint32_t snake_capacity, snake_line_capacity, thing_capacity, thing_line_capacity;
     uint32_t expectation_capacity;
     uint32_t fault_line;
-} Reader;
+} ScenarioReader;
 
 /* Reading, line by line. */
 
@@ -75,13 +75,13 @@ static bool check_name(const BoutDef *def, const IniEntry *entry, uint32_t chara
     return !taken || error_set(error, "something is already called %s", entry->label);
 }
 
-static void enter(Reader *reader, SectionType section, void *target, Lines *lines) {
+static void enter(ScenarioReader *reader, SectionType section, void *target, Lines *lines) {
     reader->section = section;
     reader->target = target;
     reader->lines = lines;
 }
 
-static bool begin_snake(Reader *reader, const IniEntry *entry, Error *error) {
+static bool begin_snake(ScenarioReader *reader, const IniEntry *entry, Error *error) {
     BoutDef *def = &reader->scenario->match;
     if (def->snake_count == SEATS_MAX) {
         return error_set(error, "a scenario holds at most %d snakes", SEATS_MAX);
@@ -101,7 +101,8 @@ static bool begin_snake(Reader *reader, const IniEntry *entry, Error *error) {
     return true;
 }
 
-static bool begin_thing(Reader *reader, const IniEntry *entry, BoutThing thing, Error *error) {
+static bool begin_thing(ScenarioReader *reader, const IniEntry *entry, BoutThing thing,
+                        Error *error) {
     BoutDef *def = &reader->scenario->match;
     if (def->thing_count == THINGS_MAX) {
         return error_set(error, "a scenario places at most %d things", THINGS_MAX);
@@ -126,7 +127,7 @@ static bool is_section(Nearest *nearest, const char *name) {
     return strcmp(nearest->typed, name) == 0;
 }
 
-static bool begin_section(Reader *reader, const IniEntry *entry, Error *error) {
+static bool begin_section(ScenarioReader *reader, const IniEntry *entry, Error *error) {
     Nearest nearest = {.typed = entry->section};
     if (is_section(&nearest, "snake")) {
         return begin_snake(reader, entry, error);
@@ -166,16 +167,16 @@ static bool note_line(uint32_t *line, const IniEntry *entry, Error *error) {
     return true;
 }
 
-static uint32_t *rule_line(Reader *reader, const RuleInfo *rule) {
+static uint32_t *rule_line(ScenarioReader *reader, const RuleInfo *rule) {
     return &reader->rule_lines[rule->offset / sizeof(int32_t)];
 }
 
-static bool read_rule(Reader *reader, const IniEntry *entry, Error *error) {
+static bool read_rule(ScenarioReader *reader, const IniEntry *entry, Error *error) {
     return rules_parse(&reader->scenario->match.world.rules, entry->key, entry->value, error) &&
            note_line(rule_line(reader, rule_find(entry->key)), entry, error);
 }
 
-static bool read_key(Reader *reader, const IniEntry *entry, Error *error) {
+static bool read_key(ScenarioReader *reader, const IniEntry *entry, Error *error) {
     int index = scenario_key_find(reader->section, entry->key, error);
     if (index < 0 || !note_line(&reader->lines->keys[index], entry, error)) {
         return false;
@@ -186,7 +187,7 @@ static bool read_key(Reader *reader, const IniEntry *entry, Error *error) {
 }
 
 /* The line is put together again, since its = may have been part of a >= or an ==. */
-static bool read_expectation(Reader *reader, const IniEntry *entry, Error *error) {
+static bool read_expectation(ScenarioReader *reader, const IniEntry *entry, Error *error) {
     Scenario *scenario = reader->scenario;
     if (scenario->expectation_count == EXPECTATIONS_MAX) {
         return error_set(error, "a scenario holds at most %d expectations", EXPECTATIONS_MAX);
@@ -205,7 +206,7 @@ static bool read_expectation(Reader *reader, const IniEntry *entry, Error *error
 }
 
 static bool read_entry(void *context, const IniEntry *entry, Error *error) {
-    Reader *reader = context;
+    ScenarioReader *reader = context;
     if (entry->key == NULL) {
         return begin_section(reader, entry, error);
     }
@@ -242,7 +243,7 @@ static void consider_key(Blame *blame, const char *key, uint32_t line) {
     }
 }
 
-static bool blame_key(Reader *reader, const Lines *lines, const Error *error) {
+static bool blame_key(ScenarioReader *reader, const Lines *lines, const Error *error) {
     Blame blame = {.text = error->text, .line = lines->heading};
     for (int i = 0; i < SCENARIO_KEY_COUNT; i++) {
         consider_key(&blame, SCENARIO_KEYS[i].name, lines->keys[i]);
@@ -252,7 +253,7 @@ static bool blame_key(Reader *reader, const Lines *lines, const Error *error) {
 }
 
 /* A limit that the file leaves out makes room for what the file places. */
-static void raise_to_fit(Reader *reader, const char *name, int32_t needed) {
+static void raise_to_fit(ScenarioReader *reader, const char *name, int32_t needed) {
     Rules *rules = &reader->scenario->match.world.rules;
     const RuleInfo *rule = rule_find(name);
     if (*rule_line(reader, rule) == 0) {
@@ -260,7 +261,7 @@ static void raise_to_fit(Reader *reader, const char *name, int32_t needed) {
     }
 }
 
-static bool complete_rules(Reader *reader, Error *error) {
+static bool complete_rules(ScenarioReader *reader, Error *error) {
     BoutDef *def = &reader->scenario->match;
     Rules *rules = &def->world.rules;
     raise_to_fit(reader, "seats", max_i32(rules->bots, (int32_t)def->snake_count));
@@ -308,7 +309,7 @@ static bool check_snake(const BoutDef *def, const BoutSnake *snake, const Lines 
     return true;
 }
 
-static bool complete_snakes(Reader *reader, Error *error) {
+static bool complete_snakes(ScenarioReader *reader, Error *error) {
     const BoutDef *def = &reader->scenario->match;
     for (uint32_t i = 0; i < def->snake_count; i++) {
         decide_placing(def, i, &reader->snake_lines[i]);
@@ -319,7 +320,7 @@ static bool complete_snakes(Reader *reader, Error *error) {
     return true;
 }
 
-static bool try_bout(Reader *reader, Error *error) {
+static bool try_bout(ScenarioReader *reader, Error *error) {
     const BoutDef *def = &reader->scenario->match;
     Refusal refusal;
     Bout *bout = bout_create(def, &refusal);
@@ -337,7 +338,7 @@ static bool try_bout(Reader *reader, Error *error) {
     return blame_key(reader, &reader->match_lines, error);
 }
 
-static bool complete_expectations(Reader *reader, Error *error) {
+static bool complete_expectations(ScenarioReader *reader, Error *error) {
     Scenario *scenario = reader->scenario;
     for (uint32_t i = 0; i < scenario->expectation_count; i++) {
         Expectation *expectation = &scenario->expectations[i];
@@ -349,7 +350,7 @@ static bool complete_expectations(Reader *reader, Error *error) {
     return true;
 }
 
-static bool complete(Reader *reader, const char *name, Error *error) {
+static bool complete(ScenarioReader *reader, const char *name, Error *error) {
     if (reader->target == NULL && reader->section == SECTION_MATCH) {
         return error_set(error, "%s: this is no scenario: it has no [section] at all", name);
     }
@@ -363,7 +364,7 @@ bool scenario_read_text(const char *name, const char *text, size_t size, Scenari
     *scenario = (Scenario){.match.world = {.rules = rules_default(), .seed = DEFAULT_SEED},
                            .ticks = DEFAULT_TICKS};
     scenario->match.world.rules.bots = 0;
-    Reader reader = {.scenario = scenario};
+    ScenarioReader reader = {.scenario = scenario};
     bool read = ini_read_statements(name, text, size, read_entry, &reader, error) &&
                 complete(&reader, name, error);
     free(reader.snake_lines);

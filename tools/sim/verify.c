@@ -39,7 +39,7 @@ static bool agrees(const Rerun *rerun) {
            events_differ_at(rerun->frame->events, rerun->events) < 0 && matches_save(rerun);
 }
 
-static void explain_by_next_save(Rerun *rerun, const Side sides[2]) {
+static void explain_by_next_save(Rerun *rerun, const DiffSide sides[2]) {
     Error error;
     while (rerun->frame->world.size == 0) {
         if (rerun_next(rerun, &error) != REPLAY_OK) {
@@ -57,7 +57,7 @@ static void explain_by_next_save(Rerun *rerun, const Side sides[2]) {
 }
 
 static void explain(const char *path, Rerun *rerun) {
-    const Side sides[] = {{"in the replay", &rerun->names}, {"when run again", &rerun->names}};
+    const DiffSide sides[] = {{"in the replay", &rerun->names}, {"when run again", &rerun->names}};
     printf("%s: FAILED at tick %u: the hash is %016" PRIx64 " %s and %016" PRIx64 " %s\n", path,
            rerun->frame->tick, rerun->frame->hash, sides[0].label, world_hash(rerun->world),
            sides[1].label);

@@ -45,7 +45,7 @@ static int synthesise(void *context) {
         Tape tape = sound_render(sound);
         audio->tapes[sound] = tape;
         audio->chunks[sound] = (Mix_Chunk){.abuf = (Uint8 *)tape.frames,
-                                           .alen = (Uint32)(tape.length * sizeof(Frame)),
+                                           .alen = (Uint32)(tape.length * sizeof(StereoSample)),
                                            .volume = MIX_MAX_VOLUME};
     }
     audio->sounds_ready = true;
@@ -57,9 +57,9 @@ static int synthesise(void *context) {
 /* The mixer adds floats without clipping them, so one limiter at the end is enough. */
 static void finish_mix(void *context, Uint8 *stream, int size) {
     Audio *audio = context;
-    size_t count = (size_t)size / sizeof(Frame);
-    jukebox_play(&audio->jukebox, (Frame *)stream, count);
-    frames_limit((Frame *)stream, count);
+    size_t count = (size_t)size / sizeof(StereoSample);
+    jukebox_play(&audio->jukebox, (StereoSample *)stream, count);
+    frames_limit((StereoSample *)stream, count);
 }
 
 static bool open_device(void) {

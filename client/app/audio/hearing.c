@@ -33,7 +33,7 @@ static Sound personal_sound(const Cue *cue) {
     case CUE_CHAT:
         return SOUND_CHAT;
     case CUE_BITE:
-        own = cue->kind == CREATURE_TOAD ? SOUND_EAT_TOAD : SOUND_EAT;
+        own = species_is_toxic(cue->kind) ? SOUND_EAT_TOXIC : SOUND_EAT;
         break;
     case CUE_DEATH:
         own = cue->kind == DEATH_HUNGER ? SOUND_STARVE : SOUND_CRASH;

@@ -25,7 +25,7 @@ void jukebox_release(Jukebox *jukebox) {
     }
 }
 
-static void play_record(Record *record, float wanted_gain, Frame *frames, size_t count) {
+static void play_record(Record *record, float wanted_gain, StereoSample *frames, size_t count) {
     size_t length = record->length;
     if (length == 0 || (record->gain == 0 && wanted_gain == 0)) {
         record->position = 0;
@@ -42,7 +42,7 @@ static void play_record(Record *record, float wanted_gain, Frame *frames, size_t
     }
 }
 
-void jukebox_play(Jukebox *jukebox, Frame *frames, size_t count) {
+void jukebox_play(Jukebox *jukebox, StereoSample *frames, size_t count) {
     for (Track track = TRACK_TITLE; track <= TRACK_MATCH; track++) {
         float gain = track == jukebox->wanted ? jukebox->volume : 0;
         play_record(&jukebox->records[track], gain, frames, count);
@@ -55,8 +55,8 @@ static float limited(float sample) {
     return excess > 0 ? copysignf(LIMIT_FROM + room * tanhf(excess / room), sample) : sample;
 }
 
-void frames_limit(Frame *frames, size_t count) {
+void frames_limit(StereoSample *frames, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        frames[i] = (Frame){limited(frames[i].left), limited(frames[i].right)};
+        frames[i] = (StereoSample){limited(frames[i].left), limited(frames[i].right)};
     }
 }

@@ -27,7 +27,7 @@ void jukebox_load(Jukebox *jukebox, Track track, const Tape *tape);
 void jukebox_release(Jukebox *jukebox);
 
 /* Adds the music to what the frames hold. */
-void jukebox_play(Jukebox *jukebox, Frame *frames, size_t count);
+void jukebox_play(Jukebox *jukebox, StereoSample *frames, size_t count);
 
 /* Rounds off what is too loud, and leaves the rest as it is. */
-void frames_limit(Frame *frames, size_t count);
+void frames_limit(StereoSample *frames, size_t count);

@@ -59,7 +59,7 @@ typedef struct Voice {
 
 Tape tape_create(float seconds) {
     size_t length = (size_t)(seconds * SAMPLE_RATE);
-    return (Tape){memory_new(length, sizeof(Frame)), length};
+    return (Tape){memory_new(length, sizeof(StereoSample)), length};
 }
 
 static float radians_per_sample(const Voice *voice, float seconds) {
@@ -120,7 +120,8 @@ void tape_add_tone(Tape *tape, const Tone *tone) {
     for (int p = 0; p < PARTIALS_MAX; p++) {
         voice.phasors[p].x = timbre->partials[p].level;
     }
-    Frame gain = {tone->gain * sqrtf((1 - tone->pan) / 2), tone->gain * sqrtf((1 + tone->pan) / 2)};
+    StereoSample gain = {tone->gain * sqrtf((1 - tone->pan) / 2),
+                         tone->gain * sqrtf((1 + tone->pan) / 2)};
     float attack_step = 1 / (timbre->attack * SAMPLE_RATE);
     float release_step = 1 / (timbre->release * SAMPLE_RATE);
     for (size_t done = 0; done < length; done += BLOCK) {
@@ -144,7 +145,7 @@ void tape_add_reverb(Tape *tape, float amount) {
     float(*lines)[LINE_SIZE] = memory_new(LINES, sizeof *lines);
     float echoes[LINES] = {0};
     for (size_t i = 0; i < tape->length; i++) {
-        Frame *frame = &tape->frames[i];
+        StereoSample *frame = &tape->frames[i];
         float sum = 0;
         for (int line = 0; line < LINES; line++) {
             echoes[line] += 0.45F * (lines[line][(i - DELAYS[line]) % LINE_SIZE] - echoes[line]);
@@ -164,12 +165,12 @@ void tape_add_reverb(Tape *tape, float amount) {
 
 void tape_set_peak(Tape *tape, float peak) {
     float loudest = INAUDIBLE;
-    for (const Frame *frame = tape->frames; frame < tape->frames + tape->length; frame++) {
+    for (const StereoSample *frame = tape->frames; frame < tape->frames + tape->length; frame++) {
         loudest = fabsf(frame->left) > loudest ? fabsf(frame->left) : loudest;
         loudest = fabsf(frame->right) > loudest ? fabsf(frame->right) : loudest;
     }
     float gain = peak / loudest;
-    for (Frame *frame = tape->frames; frame < tape->frames + tape->length; frame++) {
-        *frame = (Frame){frame->left * gain, frame->right * gain};
+    for (StereoSample *frame = tape->frames; frame < tape->frames + tape->length; frame++) {
+        *frame = (StereoSample){frame->left * gain, frame->right * gain};
     }
 }

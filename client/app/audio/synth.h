@@ -6,13 +6,13 @@
 
 enum { SAMPLE_RATE = 44100 };
 
-typedef struct Frame {
+typedef struct StereoSample {
     float left, right;
-} Frame;
+} StereoSample;
 
 /* Stereo samples from -1 to 1. The owner frees `frames`. */
 typedef struct Tape {
-    Frame *frames;
+    StereoSample *frames;
     size_t length;
 } Tape;
 

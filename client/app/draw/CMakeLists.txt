@@ -11,3 +11,11 @@ add_custom_command(
   COMMENT "Embedding the sprites"
   VERBATIM)
 target_sources(rs_draw PRIVATE assets.c)
+
+# The Sprite enum follows the files, so that a new sprite is only its file.
+list(TRANSFORM assets REPLACE "^.*/(.*)\\.svg$" "    SPRITE_\\1,\n" OUTPUT_VARIABLE names)
+string(JOIN "" names ${names})
+string(TOUPPER "${names}" names)
+file(CONFIGURE OUTPUT generated/client/app/draw/sprite_names.h
+     CONTENT "#pragma once\n\ntypedef enum Sprite {\n${names}    SPRITE_COUNT\n} Sprite;\n")
+target_include_directories(rs_draw PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -2,10 +2,9 @@
 #pragma once
 
 typedef struct Asset {
-    const char *name; /* without the extension */
     const unsigned char *bytes;
     int size;
 } Asset;
 
-/* Ends with a row whose name is NULL. */
+/* One for each Sprite, in their order. */
 extern const Asset ASSETS[];

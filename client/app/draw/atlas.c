@@ -7,22 +7,22 @@
 
 enum { SLOTS = 8192, PICTURES_MAX = SLOTS / 2, SHELVES_MAX = 256, SHELF_STEP = 8, BORDER = 1 };
 
-typedef struct Slot {
+typedef struct AtlasSlot {
     uint64_t key;
     Region region;
     bool used;
-} Slot;
+} AtlasSlot;
 
 /* A row of pictures of about the same height. */
-typedef struct Shelf {
+typedef struct AtlasShelf {
     int top, height, filled;
-} Shelf;
+} AtlasShelf;
 
 struct Atlas {
     SDL_Texture *texture;
     int size;
-    Slot slots[SLOTS];
-    Shelf shelves[SHELVES_MAX];
+    AtlasSlot slots[SLOTS];
+    AtlasShelf shelves[SHELVES_MAX];
     int picture_count, shelf_count, shelves_bottom;
 };
 
@@ -72,14 +72,14 @@ static size_t slot_index(const Atlas *atlas, uint64_t key) {
 }
 
 bool atlas_find(const Atlas *atlas, uint64_t key, Region *region) {
-    const Slot *slot = &atlas->slots[slot_index(atlas, key)];
+    const AtlasSlot *slot = &atlas->slots[slot_index(atlas, key)];
     *region = slot->region;
     return slot->used;
 }
 
-static Shelf *shelf_for(Atlas *atlas, int width, int height) {
+static AtlasShelf *shelf_for(Atlas *atlas, int width, int height) {
     for (int i = 0; i < atlas->shelf_count; i++) {
-        Shelf *shelf = &atlas->shelves[i];
+        AtlasShelf *shelf = &atlas->shelves[i];
         bool snug = shelf->height >= height && shelf->height <= height + height / 3 + SHELF_STEP;
         if (snug && shelf->filled + width <= atlas->size) {
             return shelf;
@@ -90,8 +90,8 @@ static Shelf *shelf_for(Atlas *atlas, int width, int height) {
         atlas->shelves_bottom + rounded > atlas->size) {
         return NULL;
     }
-    Shelf *shelf = &atlas->shelves[atlas->shelf_count++];
-    *shelf = (Shelf){.top = atlas->shelves_bottom, .height = rounded};
+    AtlasShelf *shelf = &atlas->shelves[atlas->shelf_count++];
+    *shelf = (AtlasShelf){.top = atlas->shelves_bottom, .height = rounded};
     atlas->shelves_bottom += rounded;
     return shelf;
 }
@@ -113,7 +113,8 @@ static void upload_with_border(Atlas *atlas, SDL_Rect place, const SDL_Surface *
 
 bool atlas_add(Atlas *atlas, uint64_t key, const SDL_Surface *picture, Region *region) {
     SDL_Rect place = {.w = picture->w + 2 * BORDER, .h = picture->h + 2 * BORDER};
-    Shelf *shelf = atlas->picture_count < PICTURES_MAX ? shelf_for(atlas, place.w, place.h) : NULL;
+    AtlasShelf *shelf =
+        atlas->picture_count < PICTURES_MAX ? shelf_for(atlas, place.w, place.h) : NULL;
     if (!shelf) {
         return false;
     }
@@ -129,7 +130,7 @@ bool atlas_add(Atlas *atlas, uint64_t key, const SDL_Surface *picture, Region *r
                        .bottom = (float)(place.y + place.h - BORDER) * texel,
                        .width = picture->w,
                        .height = picture->h};
-    atlas->slots[slot_index(atlas, key)] = (Slot){key, *region, true};
+    atlas->slots[slot_index(atlas, key)] = (AtlasSlot){key, *region, true};
     atlas->picture_count++;
     return true;
 }

@@ -234,7 +234,7 @@ static float to_subpixels(const Canvas *canvas, float units) {
     return rintf(units * canvas->scale * SUBPIXELS) / SUBPIXELS;
 }
 
-void canvas_quad(Canvas *canvas, Region region, const Corner corners[4]) {
+void canvas_quad(Canvas *canvas, Region region, const MeshCorner corners[4]) {
     if (region.width == 0) {
         return;
     }
@@ -254,10 +254,10 @@ void canvas_quad(Canvas *canvas, Region region, const Corner corners[4]) {
 }
 
 void canvas_blit(Canvas *canvas, Region region, Rect rect, Color color) {
-    const Corner corners[4] = {{{rect.x, rect.y}, color},
-                               {{rect.x + rect.w, rect.y}, color},
-                               {{rect.x + rect.w, rect.y + rect.h}, color},
-                               {{rect.x, rect.y + rect.h}, color}};
+    const MeshCorner corners[4] = {{{rect.x, rect.y}, color},
+                                   {{rect.x + rect.w, rect.y}, color},
+                                   {{rect.x + rect.w, rect.y + rect.h}, color},
+                                   {{rect.x, rect.y + rect.h}, color}};
     canvas_quad(canvas, region, corners);
 }
 
@@ -265,9 +265,9 @@ void canvas_blit_turned(Canvas *canvas, Region region, Point center, Point along
                         Color color) {
     Point top = point_minus(center, across);
     Point bottom = point_plus(center, across);
-    const Corner corners[4] = {{point_minus(top, along), color},
-                               {point_plus(top, along), color},
-                               {point_plus(bottom, along), color},
-                               {point_minus(bottom, along), color}};
+    const MeshCorner corners[4] = {{point_minus(top, along), color},
+                                   {point_plus(top, along), color},
+                                   {point_plus(bottom, along), color},
+                                   {point_minus(bottom, along), color}};
     canvas_quad(canvas, region, corners);
 }

@@ -18,7 +18,7 @@ typedef struct Look {
     float tail_root; /* behind the middle, as a share of the size */
 } Look;
 
-static const Look LOOKS[CREATURE_KIND_COUNT] = {
+static const Look LOOKS[] = {
     [CREATURE_MOUSE] = {SPRITE_MOUSE_COAT, NO_SPRITE, SPRITE_MOUSE_FACE, SPRITE_PAWS,
                         SPRITE_MOUSE_TAIL, 38, 0.62F, 22, 0.33F},
     [CREATURE_VOLE] = {SPRITE_VOLE, NO_SPRITE, NO_SPRITE, SPRITE_PAWS, NO_SPRITE, 42, 0.75F, 16, 0},
@@ -27,13 +27,14 @@ static const Look LOOKS[CREATURE_KIND_COUNT] = {
     [CREATURE_WEASEL] = {SPRITE_WEASEL, NO_SPRITE, NO_SPRITE, NO_SPRITE, SPRITE_WEASEL_TAIL, 70,
                          0.36F, 46, 0.38F},
 };
+_Static_assert(COUNT_OF(LOOKS) == CREATURE_KIND_COUNT, "each kind of creature needs a look");
 
 static const float STARTLE_SECONDS = 0.6F;
 static const float JUMP_SECONDS = 0.22F;
 
-/* A kind that a newer server has added passes for a mouse. */
 static const Look *look_of(CreatureKind kind) {
-    return &LOOKS[kind < CREATURE_KIND_COUNT ? kind : CREATURE_MOUSE];
+    CHECK(kind < CREATURE_KIND_COUNT);
+    return &LOOKS[kind];
 }
 
 float creature_size(CreatureKind kind) {
@@ -96,7 +97,7 @@ static Stance stance_of(const Lens *lens, const SceneCreature *creature, const L
     stance.step = sinf(creature->travelled / stride * FULL_TURN) * effort;
     float reach = 0.08F * stance.step + (is_running(creature) ? 0.08F : 0);
     float swell = creature->swallowed ? mix_float(0.4F, 1, creature->presence) : 1;
-    if (creature->state == CREATURE_FLEE && !lens->calm) {
+    if (creature->state == CREATURE_FLEE && !lens->reduced_motion) {
         swell += 0.4F * sinf(unit_clamp(creature->seconds_in_state / JUMP_SECONDS) * HALF_TURN);
     } else if (creature->state == CREATURE_PAUSE) {
         stance.angle += 0.16F * lens_sway(lens, 0.6F, creature->id);
@@ -142,7 +143,7 @@ void creature_draw(const Lens *lens, const SceneCreature *creature, Point at, bo
     canvas_set_opacity(lens->canvas, opacity * creature->presence);
     if (in_detail) {
         lens_draw_shadow(lens, at, look->size * (0.12F + 0.3F * look->slimness), 4);
-        if (is_running(creature) && !lens->calm) {
+        if (is_running(creature) && !lens->reduced_motion) {
             draw_dust(lens, creature, at);
         }
     }
@@ -151,14 +152,14 @@ void creature_draw(const Lens *lens, const SceneCreature *creature, Point at, bo
 }
 
 static void draw_alert(const Lens *lens, Point at, float seconds, float size, Color color) {
-    float grown = lens->calm ? 1 : ease_out(seconds / 0.12F);
+    float grown = lens->reduced_motion ? 1 : ease_out(seconds / 0.12F);
     Point above = {at.x, at.y - (size * 1.1F + 2) * lens->scale};
     draw_sprite_stretched(lens->canvas, SPRITE_ALERT, above, size * lens->scale,
                           (Point){grown, grown}, 0.15F, color);
 }
 
 static void draw_daze(const Lens *lens, const SceneCreature *creature, Point at) {
-    float turn = lens->calm ? 0 : creature->seconds_in_state * 6;
+    float turn = lens->reduced_motion ? 0 : creature->seconds_in_state * 6;
     for (int i = 0; i < 3; i++) {
         Point orbit = point_polar(turn + (float)i * FULL_TURN / 3, 12 * lens->scale);
         Point place = {at.x + orbit.x, at.y - 14 * lens->scale + orbit.y * 0.4F};
@@ -190,7 +191,7 @@ static void draw_rush(const Lens *lens, const SceneCreature *creature, Point at)
 }
 
 static void draw_signal(const Lens *lens, const SceneCreature *creature, Point at) {
-    float spread = lens->calm ? 0.4F : fmodf(creature->seconds_in_state * 2.5F, 1);
+    float spread = lens->reduced_motion ? 0.4F : fmodf(creature->seconds_in_state * 2.5F, 1);
     draw_arc(lens->canvas, at, (26 + 26 * spread) * lens->scale, 3.5F * lens->scale, 0, FULL_TURN,
              color_fade(COLOR_DANGER, 1 - spread));
     draw_alert(lens, at, creature->seconds_in_state, 34, COLOR_DANGER);

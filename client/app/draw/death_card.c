@@ -1,36 +1,12 @@
 #include "base/check.h"
 #include "client/app/draw/field.h"
 #include "client/app/draw/hud_parts.h"
-#include "client/core/client.h"
+#include "client/core/death_replay.h"
 
 static const float HEIGHT = 372;
 static const float REPLAY_HEIGHT = 220;
 static const float HOLD_SECONDS = 1.2F;
 static const float HOLD_SECONDS_MIN = 0.5F;
-
-static const struct {
-    const char *phrase, *title, *advice;
-} CAUSES[DEATH_CAUSE_COUNT] = {
-    [DEATH_NONE] = {"Died", "You died", ""},
-    [DEATH_WALL] = {"Hit the wall", "You hit the wall",
-                    "Let a mouse go before it leads you there."},
-    [DEATH_ROCK] = {"Hit a rock", "You hit a rock", "A dashed ring shows where one will land."},
-    [DEATH_BUSH] = {"Hit a bush", "You hit a bush", "Bushes stop mice too. Pin them there."},
-    [DEATH_RIVAL] = {"Ran into a rival", "You ran into a rival",
-                     "Only your own body is safe to cross."},
-    [DEATH_HUNGER] = {"Starved", "You starved", "Too fast to catch? Loop around it first."},
-    [DEATH_MUSHROOM] = {"Hit a mushroom", "You hit a mushroom",
-                        "Each one left standing pays a bonus."},
-};
-
-/* A newer server may know more causes. */
-static DeathCause known_cause(DeathCause cause) {
-    return cause < DEATH_CAUSE_COUNT ? cause : DEATH_NONE;
-}
-
-const char *death_cause_phrase(DeathCause cause) {
-    return CAUSES[known_cause(cause)].phrase;
-}
 
 /* Before a quick respawn the replay hurries through its start and slows for the end. */
 float hud_replay_seconds(const Scene *scene) {
@@ -89,10 +65,10 @@ static void draw_heading(Canvas *canvas, const SceneDeath *death, Rect card) {
     if (death->cause == DEATH_RIVAL && death->rival.name[0]) {
         draw_textf(canvas, at, style, "You ran into %s", death->rival.name);
     } else {
-        draw_text(canvas, at, style, CAUSES[known_cause(death->cause)].title);
+        draw_text(canvas, at, style, death_words(death->cause)->title);
     }
     draw_text(canvas, (Point){at.x, at.y + 30}, hud_text(TEXT_SMALL, COLOR_MUTED, ALIGN_CENTER),
-              CAUSES[known_cause(death->cause)].advice);
+              death_words(death->cause)->advice);
 }
 
 static void draw_footer(Canvas *canvas, const SceneDeath *death, Rect card) {

@@ -6,6 +6,7 @@
 #include "client/app/draw/skins.h"
 #include "client/app/draw/sprites.h"
 #include "client/app/draw/text.h"
+#include "sim/species.h"
 
 struct BurstStyle {
     Sprite sprite;
@@ -64,7 +65,7 @@ static void add_landing(Effects *effects, const Scene *scene, const Cue *cue) {
 }
 
 static void add_bite(Effects *effects, const Scene *scene, const Cue *cue) {
-    bool toxic = cue->kind == CREATURE_TOAD;
+    bool toxic = species_is_toxic(cue->kind);
     add_burst(effects, scene, &SPARKS, cue->position, 6, toxic ? RGB(0xC58BF0) : RGB(0xFFF6C8));
     if (toxic && cue->is_own) {
         add_caption(effects, scene, cue, "Yuck!", RGB(0xDDB0FF));
@@ -129,7 +130,7 @@ void effects_take_cues(Effects *effects, const Scene *scene) {
 
 static void draw_burst(const Lens *lens, const Burst *burst, Point at, float progress) {
     const BurstStyle *style = burst->style;
-    float flown = lens->calm ? 0.4F : ease_out(progress);
+    float flown = lens->reduced_motion ? 0.4F : ease_out(progress);
     float left = 1 - progress * progress;
     if (style->has_ring) {
         draw_arc(lens->canvas, at, (burst->radius + style->reach * flown) * lens->scale,
@@ -153,7 +154,7 @@ static void draw_caption(const Lens *lens, const Caption *caption, Point at, flo
                        .align = ALIGN_CENTER,
                        .bold = true,
                        .outlined = true};
-    float risen = lens->calm ? 0.5F : ease_out(progress);
+    float risen = lens->reduced_motion ? 0.5F : ease_out(progress);
     draw_text(lens->canvas, (Point){at.x, at.y - 24 - 34 * risen}, style, caption->text);
 }
 

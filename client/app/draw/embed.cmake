@@ -7,8 +7,8 @@ foreach(file ${FILES})
   file(READ ${file} hex HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
   string(APPEND arrays "static const unsigned char file_${name}[] = {${bytes}};\n")
-  string(APPEND rows "    {\"${name}\", file_${name}, sizeof file_${name}},\n")
+  string(APPEND rows "    {file_${name}, sizeof file_${name}},\n")
 endforeach()
 
 file(WRITE ${OUTPUT} "#include \"client/app/draw/assets.h\"\n\n${arrays}\n"
-                     "const Asset ASSETS[] = {\n${rows}    {0},\n};\n")
+                     "const Asset ASSETS[] = {\n${rows}};\n")

@@ -92,7 +92,7 @@ static void draw_animals(const Lens *lens, const Scene *scene) {
 
 static void draw_destination(const Lens *lens, Point destination) {
     float radius = (15 + 2 * lens_sway(lens, 1.4F, 0)) * lens->scale;
-    float turn = lens->calm ? 0 : (float)fmod(lens->seconds * 1.5, FULL_TURN);
+    float turn = lens->reduced_motion ? 0 : (float)fmod(lens->seconds * 1.5, FULL_TURN);
     Images images = lens_images(lens, destination, 20);
     for (int i = 0; i < images.count; i++) {
         draw_glow(lens->canvas, images.at[i], (Point){2 * radius, 2 * radius},

@@ -43,14 +43,15 @@ static float rolling_noise(Lattice lattice, Point world, uint32_t purpose) {
 
 /* Patches, cloud shadows and the vignette are tints of the ground's corners, which costs no second
  * layer. */
-static Corner ground_corner(const Lens *lens, Lattice lattice, Point world) {
+static MeshCorner ground_corner(const Lens *lens, Lattice lattice, Point world) {
     Color tint = color_mix(RGB(0xFFFCF0), RGB(0xBCDED8), rolling_noise(lattice, world, LUSHNESS));
-    Point wind = point_times((Point){-22, 9}, lens->calm ? 0 : (float)fmod(lens->seconds, 36000));
+    Point wind =
+        point_times((Point){-22, 9}, lens->reduced_motion ? 0 : (float)fmod(lens->seconds, 36000));
     float cloud = rolling_noise(lattice, point_plus(world, wind), CLOUDS);
     tint = color_mix(tint, RGB(0x9CB8C8), 0.9F * (cloud - 0.55F));
     Point from_camera = point_minus(world, lens->camera);
     float out = point_norm((Point){from_camera.x / VIEW_WIDTH, from_camera.y / VIEW_HEIGHT});
-    return (Corner){lens_point(lens, world), color_mix(tint, RGB(0x8CA5A5), 1.2F * out * out)};
+    return (MeshCorner){lens_point(lens, world), color_mix(tint, RGB(0x8CA5A5), 1.2F * out * out)};
 }
 
 /* Cuts an area into cells by one coordinate: the start and end of a cell, and where in the tile
@@ -77,10 +78,10 @@ static void fill_with_tile(const Lens *lens, Tile tile, Rect area) {
         Slice y = slice_at(row, area.y, area.h);
         for (int column = cells.first_column; column <= cells.last_column; column++) {
             Slice x = slice_at(column, area.x, area.w);
-            const Corner corners[4] = {ground_corner(lens, patches, (Point){x.start, y.end}),
-                                       ground_corner(lens, patches, (Point){x.end, y.end}),
-                                       ground_corner(lens, patches, (Point){x.end, y.start}),
-                                       ground_corner(lens, patches, (Point){x.start, y.start})};
+            const MeshCorner corners[4] = {ground_corner(lens, patches, (Point){x.start, y.end}),
+                                           ground_corner(lens, patches, (Point){x.end, y.end}),
+                                           ground_corner(lens, patches, (Point){x.end, y.start}),
+                                           ground_corner(lens, patches, (Point){x.start, y.start})};
             Region part =
                 region_part(picture, x.tile_start, 1 - y.tile_end, x.tile_end, 1 - y.tile_start);
             canvas_quad(lens->canvas, part, corners);

@@ -33,10 +33,11 @@ static void draw_starvation(const HudFrame *frame) {
     for (int i = 0; i < 4; i++) {
         Point from = corners[i];
         Point to = corners[(i + 1) % 4];
-        const Corner side[4] = {{from, edge},
-                                {to, edge},
-                                {point_mix(to, rect_center(outer), 0.25F), color_fade(edge, 0)},
-                                {point_mix(from, rect_center(outer), 0.25F), color_fade(edge, 0)}};
+        const MeshCorner side[4] = {
+            {from, edge},
+            {to, edge},
+            {point_mix(to, rect_center(outer), 0.25F), color_fade(edge, 0)},
+            {point_mix(from, rect_center(outer), 0.25F), color_fade(edge, 0)}};
         canvas_quad(frame->canvas, canvas_white(frame->canvas), side);
     }
 }
@@ -68,21 +69,15 @@ static const char *reason_for_watching(const Scene *scene) {
 
 static void draw_spectator_banner(const HudFrame *frame, float top) {
     const Scene *scene = frame->scene;
-    const char *hint = frame->options->spectator_hint;
     const char *why = reason_for_watching(scene);
     char title[NAME_SIZE + 64];
     snprintf(title, sizeof title, "%sWatching %s", why,
              scene->watched && scene->watched->name[0] ? scene->watched->name : "the meadow");
-    TextStyle large = hud_text(TEXT_BODY, COLOR_TEXT, ALIGN_CENTER);
-    TextStyle small = hud_text(14, COLOR_MUTED, ALIGN_CENTER);
-    float width = fmaxf(text_width(frame->canvas, large, title),
-                        hint ? text_width(frame->canvas, small, hint) : 0);
+    TextStyle style = hud_text(TEXT_BODY, COLOR_TEXT, ALIGN_CENTER);
+    float width = text_width(frame->canvas, style, title);
     float middle = frame->bounds.w / 2;
-    hud_draw_plate(frame->canvas, (Rect){middle - width / 2 - 18, top, width + 36, hint ? 58 : 38});
-    draw_text(frame->canvas, (Point){middle, top + 19}, large, title);
-    if (hint) {
-        draw_text(frame->canvas, (Point){middle, top + 41}, small, hint);
-    }
+    hud_draw_plate(frame->canvas, (Rect){middle - width / 2 - 18, top, width + 36, 38});
+    draw_text(frame->canvas, (Point){middle, top + 19}, style, title);
 }
 
 /* It goes by the feed, so that it follows a pause and a replay's seeking. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/app/draw/canvas.h"
+#include "client/app/draw/death_words.h"
 
 /* The HUD keeps this height free in the top left corner, for three buttons, and along the bottom.
  */
@@ -24,9 +25,6 @@ typedef struct HudOptions {
     bool (*is_muted)(void *context, const PlayerInfo *player);
     void *context;
 
-    /* The second line of the spectator's banner, such as the keys to use. May be NULL. */
-    const char *spectator_hint;
-
     /* While the player is dead: client_death_scene(client, hud_replay_seconds(scene)), or NULL. */
     const Scene *death_scene;
 } HudOptions;
@@ -39,6 +37,3 @@ void hud_draw(Hud *hud, Canvas *canvas, const Scene *scene, const HudOptions *op
 
 /* How long before the death the card's replay now stands. */
 float hud_replay_seconds(const Scene *scene);
-
-/* A few words such as "Hit a rock", for lists of past runs. */
-const char *death_cause_phrase(DeathCause cause);

@@ -15,7 +15,8 @@ static inline float hunger_reserve(const Scene *scene) {
         return INFINITY;
     }
     const Rules *rules = scene->rules;
-    float appetite = fixed_to_float(worth_appetite(rules, fixed_from_float(scene->own->length)));
+    float appetite =
+        fixed_to_float(species_snake_appetite(rules, fixed_from_float(scene->own->length)));
     float drain =
         appetite * fixed_to_float(rules_pace(rules)) / fixed_to_float(rules->hunger_seconds);
     return scene->hunger / clamp_float(5 * drain, 0.3F, 0.6F);

@@ -3,14 +3,15 @@
 #include "base/random.h"
 #include "client/app/draw/shapes.h"
 
-Lens lens_for_scene(Canvas *canvas, const Scene *scene, Rect frame, float scale, bool calm) {
+Lens lens_for_scene(Canvas *canvas, const Scene *scene, Rect frame, float scale,
+                    bool reduced_motion) {
     return (Lens){.canvas = canvas,
                   .frame = frame,
                   .camera = scene->camera,
                   .scale = scale,
                   .period = scene->wraps ? scene->arena_size : (Point){0, 0},
                   .seconds = scene->seconds,
-                  .calm = calm};
+                  .reduced_motion = reduced_motion};
 }
 
 /* The whole periods by which an offset from the camera can move and still be within `limit`. */
@@ -61,7 +62,8 @@ void lens_draw_shadow(const Lens *lens, Point at, float radius, float height) {
 }
 
 float lens_sway(const Lens *lens, float per_second, uint32_t seed) {
-    return lens->calm ? 0 : 2 * pulse(lens->seconds + 100 * chance(seed, 0), per_second) - 1;
+    return lens->reduced_motion ? 0
+                                : 2 * pulse(lens->seconds + 100 * chance(seed, 0), per_second) - 1;
 }
 
 float chance(uint32_t seed, uint32_t purpose) {

@@ -10,7 +10,7 @@ typedef struct Lens {
     float scale;  /* canvas units to a world unit */
     Point period; /* the size of a wrapping arena; 0 in a walled one */
     double seconds;
-    bool calm; /* reduced motion */
+    bool reduced_motion;
 } Lens;
 
 typedef struct CellRange {
@@ -25,7 +25,8 @@ typedef struct Images {
     int count;
 } Images;
 
-Lens lens_for_scene(Canvas *canvas, const Scene *scene, Rect frame, float scale, bool calm);
+Lens lens_for_scene(Canvas *canvas, const Scene *scene, Rect frame, float scale,
+                    bool reduced_motion);
 
 /* The laps of a wrapping arena on which a box in the world shows. A walled one has only lap 0. */
 CellRange lens_laps(const Lens *lens, Rect box);

@@ -19,13 +19,13 @@ Region canvas_white(Canvas *canvas);
 
 Fonts *canvas_fonts(Canvas *canvas);
 
-typedef struct Corner {
+typedef struct MeshCorner {
     Point at;
     Color color;
-} Corner;
+} MeshCorner;
 
 /* The corners take the region's top left, top right, bottom right and bottom left. */
-void canvas_quad(Canvas *canvas, Region region, const Corner corners[4]);
+void canvas_quad(Canvas *canvas, Region region, const MeshCorner corners[4]);
 void canvas_blit(Canvas *canvas, Region region, Rect rect, Color color);
 
 /* `along` and `across` lead from the centre to the picture's right and bottom edges. */

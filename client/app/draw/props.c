@@ -1,6 +1,6 @@
 #include "client/app/draw/props.h"
 
-#include "client/app/draw/hud.h"
+#include "client/app/draw/death_words.h"
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/sprites.h"
 #include "client/app/draw/text.h"
@@ -38,7 +38,7 @@ static void draw_announcement(const Lens *lens, const SceneProp *prop, Point at)
     draw_circle(lens->canvas, at, radius, color_fade(RGB(0x5A2A10), 0.3F * shown));
     draw_fitted(lens, prop, obstacle_sprite(prop), at,
                 0.45F + 0.4F * ease_out(prop->seconds_in_state / 2.5F), 0.45F * shown);
-    float turn = lens->calm ? 0 : (float)fmod(lens->seconds * 0.7, FULL_TURN);
+    float turn = lens->reduced_motion ? 0 : (float)fmod(lens->seconds * 0.7, FULL_TURN);
     for (int i = 0; i < DASHES; i++) {
         draw_arc(lens->canvas, at, radius - 2 * lens->scale, 4 * lens->scale,
                  turn + (float)i * FULL_TURN / DASHES, 0.6F * FULL_TURN / DASHES,
@@ -50,12 +50,12 @@ static void draw_announcement(const Lens *lens, const SceneProp *prop, Point at)
 
 /* It is solid from its first moment, so it lands from larger, and is never shown too small. */
 static void draw_obstacle(const Lens *lens, const SceneProp *prop, Point at) {
-    float landed = lens->calm ? 1 : ease_out(prop->seconds_in_state / LANDING_SECONDS);
+    float landed = lens->reduced_motion ? 1 : ease_out(prop->seconds_in_state / LANDING_SECONDS);
     draw_fitted(lens, prop, obstacle_sprite(prop), at, mix_float(1.18F, 1, landed), 1);
 }
 
 static void draw_headstone(const Lens *lens, const SceneProp *prop, Point at) {
-    float risen = lens->calm ? 1 : ease_out(prop->seconds_in_state / 0.5F);
+    float risen = lens->reduced_motion ? 1 : ease_out(prop->seconds_in_state / 0.5F);
     float size = HEADSTONE_SIZE * lens->scale;
     Point middle = {at.x, at.y + (1 - risen) * size * 0.35F};
     draw_sprite_stretched(lens->canvas, SPRITE_HEADSTONE, middle, size, (Point){1, risen},
@@ -64,7 +64,7 @@ static void draw_headstone(const Lens *lens, const SceneProp *prop, Point at) {
 
 static void draw_jelly(const Lens *lens, const SceneProp *prop, Point at) {
     float size = fmaxf(2.6F * prop->radius, 34) * lens->scale;
-    float grown = lens->calm ? 1 : ease_out(prop->seconds_in_state / LANDING_SECONDS);
+    float grown = lens->reduced_motion ? 1 : ease_out(prop->seconds_in_state / LANDING_SECONDS);
     float wobble = 0.09F * lens_sway(lens, 1.8F, prop->id);
     draw_glow(lens->canvas, at, (Point){1.2F * size, 1.2F * size},
               color_fade(RGB(0xD6FFB0), 0.55F + 2 * wobble));

@@ -95,10 +95,10 @@ void draw_rect(Canvas *canvas, Rect rect, Color color) {
 }
 
 void draw_gradient(Canvas *canvas, Rect rect, Color top, Color bottom) {
-    const Corner corners[4] = {{{rect.x, rect.y}, top},
-                               {{rect.x + rect.w, rect.y}, top},
-                               {{rect.x + rect.w, rect.y + rect.h}, bottom},
-                               {{rect.x, rect.y + rect.h}, bottom}};
+    const MeshCorner corners[4] = {{{rect.x, rect.y}, top},
+                                   {{rect.x + rect.w, rect.y}, top},
+                                   {{rect.x + rect.w, rect.y + rect.h}, bottom},
+                                   {{rect.x, rect.y + rect.h}, bottom}};
     canvas_quad(canvas, canvas_white(canvas), corners);
 }
 
@@ -166,10 +166,11 @@ void draw_arc(Canvas *canvas, Point center, float radius, float width, float sta
     for (int i = 0; i < steps; i++) {
         Point from = point_polar(start + sweep * (float)i / (float)steps, 1);
         Point to = point_polar(start + sweep * (float)(i + 1) / (float)steps, 1);
-        const Corner corners[4] = {{point_plus(center, point_times(from, radius + reach)), color},
-                                   {point_plus(center, point_times(to, radius + reach)), color},
-                                   {point_plus(center, point_times(to, radius - reach)), color},
-                                   {point_plus(center, point_times(from, radius - reach)), color}};
+        const MeshCorner corners[4] = {
+            {point_plus(center, point_times(from, radius + reach)), color},
+            {point_plus(center, point_times(to, radius + reach)), color},
+            {point_plus(center, point_times(to, radius - reach)), color},
+            {point_plus(center, point_times(from, radius - reach)), color}};
         canvas_quad(canvas, section, corners);
     }
 }

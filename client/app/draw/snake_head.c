@@ -22,7 +22,7 @@ static Point head_point(const Head *head, float forward, float right) {
 
 static void draw_tongue(const Lens *lens, const Head *head, EntityId id) {
     double since = fmod(lens->seconds + FLICK_EVERY_SECONDS * chance(id, 1), FLICK_EVERY_SECONDS);
-    if (since >= FLICK_SECONDS || lens->calm) {
+    if (since >= FLICK_SECONDS || lens->reduced_motion) {
         return;
     }
     float out = sinf((float)since / FLICK_SECONDS * HALF_TURN);
@@ -55,7 +55,7 @@ static void draw_head(const Lens *lens, const SceneSnake *snake, Point at, float
     Head head = {lens->canvas, at, -snake->heading, lens->scale * girth};
     float size = HEAD_SPRITE_SIZE * head.scale;
     float gulp = sinf(unit_clamp(snake->seconds_since_meal / GULP_SECONDS) * HALF_TURN);
-    Point stretch = {1, lens->calm ? 1 : 1 + 0.2F * gulp};
+    Point stretch = {1, lens->reduced_motion ? 1 : 1 + 0.2F * gulp};
     float glare = snake_glare(lens, snake, 0);
     Color ground = color_mix(skin_ground_color(snake->player->skin), COLOR_WHITE, glare);
     Color mark = color_mix(skin_mark_color(snake->player->skin), COLOR_WHITE, glare);

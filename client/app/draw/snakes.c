@@ -16,11 +16,11 @@ static const float FLASH_SECONDS = 0.45F;
 static const float FLASH_LENGTH = 260;
 static const float BODY_HEIGHT = 6;
 
-typedef enum Layer { LAYER_SHADOW, LAYER_SKIN, LAYER_GLARE } Layer;
+typedef enum BodyLayer { LAYER_SHADOW, LAYER_SKIN, LAYER_GLARE } BodyLayer;
 
 /* A cut across the body. */
 typedef struct Rib {
-    Corner left, right;
+    MeshCorner left, right;
     float distance, width;
     int thinning;
 } Rib;
@@ -30,7 +30,7 @@ typedef struct Ribbon {
     Lens lens;
     Spine spine;
     SnakeDetail detail;
-    Layer layer;
+    BodyLayer layer;
 } Ribbon;
 
 static CellRange body_laps(const Lens *lens, const SceneSnake *snake) {
@@ -98,7 +98,7 @@ float snake_glare(const Lens *lens, const SceneSnake *snake, float distance_from
         return near * (0.3F + 0.15F * lens_sway(lens, 2.5F, snake->id));
     }
     float fresh = unit_clamp(1 - snake->seconds_since_meal / FLASH_SECONDS);
-    return near * fresh * (lens->calm ? 0.2F : 0.8F);
+    return near * fresh * (lens->reduced_motion ? 0.2F : 0.8F);
 }
 
 /* The body's width over its usual one. */
@@ -171,9 +171,9 @@ static Region ribbon_picture(const Ribbon *ribbon, int thinning) {
     return canvas_picture(lens->canvas, paint_soft_band, &height, sizeof height);
 }
 
-static Corner rib_middle(const Rib *rib) {
-    return (Corner){point_mix(rib->left.at, rib->right.at, 0.5F),
-                    color_mix(rib->left.color, rib->right.color, 0.5F)};
+static MeshCorner rib_middle(const Rib *rib) {
+    return (MeshCorner){point_mix(rib->left.at, rib->right.at, 0.5F),
+                        color_mix(rib->left.color, rib->right.color, 0.5F)};
 }
 
 static void draw_piece(const Ribbon *ribbon, Region picture, const Rib *front, const Rib *back) {
@@ -182,12 +182,12 @@ static void draw_piece(const Ribbon *ribbon, Region picture, const Rib *front, c
     float end = fminf(start + (back->distance - front->distance) / SKIN_PERIOD, 1);
     bool flares = fabsf(front->width - back->width) > 0.08F && ribbon->detail.step <= 12;
     if (ribbon->layer == LAYER_SKIN && (ribbon->detail.halved || flares)) {
-        const Corner left[4] = {front->left, back->left, rib_middle(back), rib_middle(front)};
-        const Corner right[4] = {left[3], left[2], back->right, front->right};
+        const MeshCorner left[4] = {front->left, back->left, rib_middle(back), rib_middle(front)};
+        const MeshCorner right[4] = {left[3], left[2], back->right, front->right};
         canvas_quad(canvas, region_part(picture, start, 0, end, 0.5F), left);
         canvas_quad(canvas, region_part(picture, start, 0.5F, end, 1), right);
     } else {
-        const Corner whole[4] = {front->left, back->left, back->right, front->right};
+        const MeshCorner whole[4] = {front->left, back->left, back->right, front->right};
         canvas_quad(canvas, region_part(picture, start, 0, end, 1), whole);
     }
 }
@@ -219,7 +219,8 @@ static void draw_ribbon(Ribbon ribbon, float length) {
     }
 }
 
-static void draw_layer(const Lens *lens, const SceneSnake *snake, SnakeDetail detail, Layer layer) {
+static void draw_layer(const Lens *lens, const SceneSnake *snake, SnakeDetail detail,
+                       BodyLayer layer) {
     CellRange laps = body_laps(lens, snake);
     Spine spine = spine_start(snake);
     float length = layer == LAYER_GLARE ? fminf(spine.length, FLASH_LENGTH) : spine.length;

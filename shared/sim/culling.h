@@ -1,36 +1,36 @@
-/* Most prey is far from every head and body, and most heads from every rival, so they need not
- * look round on every tick.
+/* Skips collision checks that cannot find anything. Most prey is far from every head and body, and
+ * most heads from every rival, so they need not look round on every tick.
  * This only saves work: it is not saved, and a world that forgets it plays exactly the same. */
 #pragma once
 
 #include "sim/state.h"
 
 /* A head within this distance may lay its body where a creature believes that it has room. */
-Fixed quiet_laying_reach(const World *world);
+Fixed culling_laying_reach(const World *world);
 
 /* Works out for how many ticks no head can startle a calm creature, or come within `reach`. */
-void quiet_foresee_heads(World *world, Creature *creature, Fixed reach);
+void culling_foresee_heads(World *world, Creature *creature, Fixed reach);
 
 /* creature_try_move for a creature that has no head within laying reach. */
-Vec quiet_look_and_move(World *world, Creature *creature, Vec move);
+Vec culling_look_and_move(World *world, Creature *creature, Vec move);
 
 /* Takes the move out of the room that the creature knows it has. False if that is too little. */
-static inline bool quiet_spend_room(Creature *creature, Vec move) {
+static inline bool culling_spend_room(Creature *creature, Vec move) {
     Fixed length = vec_taxicab_length(move);
     bool fits = length < creature->room;
     creature->room = fits ? creature->room - length : 0;
     return fits;
 }
 
-static inline Vec quiet_try_move(World *world, Creature *creature, Vec move) {
-    return quiet_spend_room(creature, move) ? move : quiet_look_and_move(world, creature, move);
+static inline Vec culling_try_move(World *world, Creature *creature, Vec move) {
+    return culling_spend_room(creature, move) ? move : culling_look_and_move(world, creature, move);
 }
 
 /* The same with the nearest head, which is this far off, within laying reach. */
-Vec quiet_try_move_near_head(World *world, Creature *creature, Vec move, Vec head);
+Vec culling_try_move_near_head(World *world, Creature *creature, Vec move, Vec head);
 
 /* False if no rival's body can be touching this head. Ask once on each tick. */
-bool quiet_rival_may_be_near(World *world, Seat seat);
+bool culling_rival_may_be_near(World *world, Seat seat);
 
 /* Something has appeared within `radius` of the centre that nobody could foresee. */
-void quiet_disturb(World *world, Vec centre, Fixed radius);
+void culling_disturb(World *world, Vec centre, Fixed radius);

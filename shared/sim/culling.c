@@ -1,11 +1,11 @@
-#include "sim/quiet.h"
+#include "sim/culling.h"
 
 #include "sim/body.h"
 #include "sim/creatures.h"
 #include "sim/snakes.h"
 
 enum {
-    QUIET_TICKS_MAX = 60,
+    SKIPPED_TICKS_MAX = 60,
     /* No creature relies on what lies further off than this, which bounds a disturbance. */
     FORESIGHT = FIXED(400),
     ROOM_MAX = FIXED(28),
@@ -22,29 +22,29 @@ static Fixed neck_reach(const World *world) {
     return touching + world->motion.spacing + FIXED(2) + touching * 3 / 2;
 }
 
-Fixed quiet_laying_reach(const World *world) {
+Fixed culling_laying_reach(const World *world) {
     return neck_reach(world) + ROOM_MAX * 3 / 2;
 }
 
-Vec quiet_try_move_near_head(World *world, Creature *creature, Vec move, Vec head) {
+Vec culling_try_move_near_head(World *world, Creature *creature, Vec move, Vec head) {
     Fixed room = (vec_length(head) - neck_reach(world)) * 2 / 3;
     if (room <= 2 * vec_taxicab_length(move)) {
         creature->room = 0;
         return creature_try_move(world, creature->position, move);
     }
     creature->room = min_i32(creature->room, room);
-    return quiet_try_move(world, creature, move);
+    return culling_try_move(world, creature, move);
 }
 
-void quiet_foresee_heads(World *world, Creature *creature, Fixed reach) {
+void culling_foresee_heads(World *world, Creature *creature, Fixed reach) {
     Fixed stride = max_i32(motion_step_of(&world->motion, creature->traits.speed),
                            vec_length(creature->stride));
     Fixed closing = world->motion.step + stride + ROUNDING;
     reach = max_i32(reach, creature->traits.awareness) + ROUNDING;
-    Fixed distance = min_i32(reach + QUIET_TICKS_MAX * closing, FORESIGHT);
+    Fixed distance = min_i32(reach + SKIPPED_TICKS_MAX * closing, FORESIGHT);
     NearHead head = snakes_nearest_head(world, creature->position, distance);
     distance = head.seat == SEAT_NONE ? distance : vec_length(head.offset);
-    creature->quiet_ticks = (uint8_t)max_i32(0, (distance - reach) / closing);
+    creature->safe_ticks = (uint8_t)max_i32(0, (distance - reach) / closing);
 }
 
 /* How far it can go in any direction. Not above 0 if it overlaps something. */
@@ -62,12 +62,12 @@ static Fixed measure_room(World *world, Vec position) {
     return room;
 }
 
-Vec quiet_look_and_move(World *world, Creature *creature, Vec move) {
+Vec culling_look_and_move(World *world, Creature *creature, Vec move) {
     if (creature->cramped_ticks > 0) {
         creature->cramped_ticks--;
     } else {
         creature->room = measure_room(world, creature->position);
-        if (quiet_spend_room(creature, move)) {
+        if (culling_spend_room(creature, move)) {
             return move;
         }
         creature->cramped_ticks = RETRY_TICKS;
@@ -75,13 +75,13 @@ Vec quiet_look_and_move(World *world, Creature *creature, Vec move) {
     Vec made = creature_try_move(world, creature->position, move);
     if (vec_length_squared(made) > vec_length_squared(move)) {
         /* A nudge may have brought it nearer to a head than any walk could. */
-        creature->quiet_ticks = 0;
+        creature->safe_ticks = 0;
     }
     return made;
 }
 
 /* A body grows only at its head, so a gap closes by at most two steps a tick. */
-bool quiet_rival_may_be_near(World *world, Seat seat) {
+bool culling_rival_may_be_near(World *world, Seat seat) {
     Snake *snake = &world->snakes[seat];
     if (snake->lonely_ticks > 0) {
         snake->lonely_ticks--;
@@ -93,7 +93,7 @@ bool quiet_rival_may_be_near(World *world, Seat seat) {
     }
     Fixed step = world->motion.step + ROUNDING;
     Fixed spare = body_rival_gap(world, seat, RIVAL_FORESIGHT) - world->rules.snout_radius - step;
-    snake->lonely_ticks = (uint8_t)clamp_i32(spare / (2 * step), 0, QUIET_TICKS_MAX);
+    snake->lonely_ticks = (uint8_t)clamp_i32(spare / (2 * step), 0, SKIPPED_TICKS_MAX);
     snake->crowded_ticks = snake->lonely_ticks == 0 ? RETRY_TICKS / 2 : 0;
     return spare <= 0;
 }
@@ -103,11 +103,11 @@ static bool is_disturbed(const World *world, Vec position, Vec centre, Fixed rad
     return max_i32(abs_i32(offset.x), abs_i32(offset.y)) <= radius + FORESIGHT;
 }
 
-void quiet_disturb(World *world, Vec centre, Fixed radius) {
+void culling_disturb(World *world, Vec centre, Fixed radius) {
     for (uint32_t i = 0; i < world->creature_count; i++) {
         Creature *creature = &world->creatures[i];
         if (is_disturbed(world, creature->position, centre, radius)) {
-            creature->quiet_ticks = 0;
+            creature->safe_ticks = 0;
             creature->room = 0;
         }
     }

@@ -1,6 +1,8 @@
-#include "sim/arrivals.h"
+#include "sim/lifecycle.h"
 
 #include "sim/body.h"
+#include "sim/culling.h"
+#include "sim/population.h"
 #include "sim/props.h"
 #include "sim/snakes.h"
 
@@ -10,6 +12,24 @@ enum {
     LANE_RADII = 3,
     WALL_RADII = 10
 };
+
+void lifecycle_begin(World *world, Seat seat, const SnakeDef *def) {
+    Snake *snake = &world->snakes[seat];
+    snake->alive = true;
+    snake->id = world_new_id(world);
+    snake->head = def->head;
+    snake->target = def->head.angle;
+    snake->length = def->length != 0 ? def->length : world->rules.start_length;
+    snake->best_length = max_i32(snake->best_length, snake->length);
+    snake->hunger = def->hunger != 0 ? def->hunger * HUNGER_PER_FIXED : HUNGER_FULL;
+    snake->growth = 0;
+    snake->meals = 0;
+    snake->respawn_ticks = 0;
+    grid_add(&world->heads, seat, snake->head.position, (Vec){0});
+    body_lay_straight(world, seat);
+    culling_disturb(world, snake->head.position, snake->length);
+    population_welcome(world, seat);
+}
 
 /* A possible start. Its capsules are relative to the head. */
 typedef struct Start {
@@ -86,19 +106,82 @@ static void spawn(World *world, Seat seat) {
     Snake *snake = &world->snakes[seat];
     SnakeDef def = {.hunger = snake->deaths > 0 ? world->rules.respawn_hunger : FIXED_ONE};
     if (find_start(world, &def.head)) {
-        snake_begin_life(world, seat, &def);
+        lifecycle_begin(world, seat, &def);
         snake->shield_ticks = unpaced_ticks(world->rules.shield_seconds);
         world_emit(world, EVENT_SPAWN, snake->id, def.head.position)->seat = seat;
     }
 }
 
-void arrivals_spawn_due(World *world) {
+void lifecycle_spawn_due(World *world) {
     for (Seat seat = 0; seat < world->seat_count; seat++) {
         Snake *snake = &world->snakes[seat];
         if (snake->respawn_ticks == 1) {
             spawn(world, seat);
         } else {
             count_down(&snake->respawn_ticks);
+        }
+    }
+}
+
+static void end_life(World *world, Seat seat) {
+    Snake *snake = &world->snakes[seat];
+    snake->alive = false;
+    snake->shield_ticks = 0;
+    snake->turn = 0;
+    grid_remove(&world->heads, seat);
+    body_remove(world, seat);
+    population_disown(world, seat);
+}
+
+void lifecycle_kill(World *world, const Crash *crash) {
+    Snake *snake = &world->snakes[crash->seat];
+    snake->deaths++;
+    snake->last_cause = (uint8_t)crash->cause;
+    Event *event = world_emit(world, EVENT_DEATH, snake->id, crash->point);
+    event->seat = crash->seat;
+    event->other_seat = crash->rival;
+    event->cause = crash->cause;
+
+    /* The head may have ended its move inside what it hit, but it began it in the open. */
+    Vec grave = arena_wrap(&world->motion.arena, vec_sub(snake->head.position, snake->move));
+    props_add_headstone(world, grave, snake->player, crash->cause);
+    population_free_meals(world, crash->seat);
+    end_life(world, crash->seat);
+}
+
+void lifecycle_await_respawn(World *world, Seat seat) {
+    if (!world->spawns_off) {
+        world->snakes[seat].respawn_ticks = max_u32(1, unpaced_ticks(world->rules.respawn_seconds));
+    }
+}
+
+void lifecycle_leave(World *world, Seat seat) {
+    Snake *snake = &world->snakes[seat];
+    if (snake->alive) {
+        end_life(world, seat);
+    }
+    *snake = (Snake){.body.ring = snake->body.ring};
+}
+
+/* Rounded up, so that a bar never outlasts its time. */
+static int32_t hunger_per_tick(const World *world, Fixed length) {
+    int64_t rate = (int64_t)species_snake_appetite(&world->rules, length) * world->motion.pace;
+    int64_t bar_ticks = (int64_t)world->rules.hunger_seconds * TICKS_PER_SECOND;
+    int64_t drain = (rate * HUNGER_PER_FIXED + bar_ticks - 1) / bar_ticks;
+    return drain < HUNGER_FULL ? (int32_t)drain : HUNGER_FULL;
+}
+
+void lifecycle_age(World *world) {
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        Snake *snake = &world->snakes[seat];
+        if (!snake->alive) {
+            continue;
+        }
+        snake->alive_ticks++;
+        count_down(&snake->shield_ticks);
+        snake->hunger = max_i32(0, snake->hunger - hunger_per_tick(world, snake->length));
+        if (snake->hunger == 0) {
+            lifecycle_kill(world, &(Crash){seat, SEAT_NONE, DEATH_HUNGER, snake->head.position});
         }
     }
 }

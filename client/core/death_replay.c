@@ -1,15 +1,14 @@
-#include "client/core/reel.h"
+#include "client/core/death_replay.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "client/core/client.h"
 
 /* A faster display has only some of its frames kept. */
 enum { FRAMES_PER_SECOND_MAX = 80, FRAMES_MAX = DEATH_REPLAY_SECONDS * FRAMES_PER_SECOND_MAX + 2 };
 
-typedef struct Frame {
+typedef struct KeptFrame {
     double seconds;
     Point camera;
     float hunger;
@@ -22,32 +21,32 @@ typedef struct Frame {
 
     uint8_t *bytes; /* all of those arrays */
     uint32_t used, capacity;
-} Frame;
+} KeptFrame;
 
-struct Reel {
-    Frame frames[FRAMES_MAX];
+struct DeathReplay {
+    KeptFrame frames[FRAMES_MAX];
     uint32_t next, count;
     Rules rules;
     Scene scene;
 };
 
-Reel *reel_create(void) {
-    return memory_new(1, sizeof(Reel));
+DeathReplay *death_replay_create(void) {
+    return memory_new(1, sizeof(DeathReplay));
 }
 
-void reel_destroy(Reel *reel) {
-    for (uint32_t i = 0; reel != NULL && i < FRAMES_MAX; i++) {
-        free(reel->frames[i].bytes);
+void death_replay_destroy(DeathReplay *replay) {
+    for (uint32_t i = 0; replay != NULL && i < FRAMES_MAX; i++) {
+        free(replay->frames[i].bytes);
     }
-    free(reel);
+    free(replay);
 }
 
-void reel_clear(Reel *reel) {
-    reel->count = 0;
+void death_replay_clear(DeathReplay *replay) {
+    replay->count = 0;
 }
 
-static const Frame *frame_back(const Reel *reel, uint32_t back) {
-    return &reel->frames[(reel->next + FRAMES_MAX - 1 - back) % FRAMES_MAX];
+static const KeptFrame *frame_back(const DeathReplay *replay, uint32_t back) {
+    return &replay->frames[(replay->next + FRAMES_MAX - 1 - back) % FRAMES_MAX];
 }
 
 static uint32_t field_size(const Scene *scene) {
@@ -60,7 +59,7 @@ static uint32_t field_size(const Scene *scene) {
     return (uint32_t)size;
 }
 
-static void *keep(Frame *frame, const void *items, uint32_t count, size_t size) {
+static void *keep(KeptFrame *frame, const void *items, uint32_t count, size_t size) {
     void *copy = frame->bytes + frame->used;
     if (count > 0) {
         memcpy(copy, items, count * size);
@@ -70,7 +69,7 @@ static void *keep(Frame *frame, const void *items, uint32_t count, size_t size) 
 }
 
 /* The arrays that hold pointers come first, which keeps them aligned. */
-static void keep_field(Frame *frame, const Scene *scene) {
+static void keep_field(KeptFrame *frame, const Scene *scene) {
     frame->bytes = memory_reserve(frame->bytes, &frame->capacity, field_size(scene), 1);
     frame->used = 0;
     SceneSnake *snakes = keep(frame, scene->snakes, scene->snake_count, sizeof(SceneSnake));
@@ -86,17 +85,17 @@ static void keep_field(Frame *frame, const Scene *scene) {
     frame->prop_count = scene->prop_count;
 }
 
-void reel_record(Reel *reel, const Scene *scene) {
-    if (reel->count == 0) {
-        reel->rules = *scene->rules;
-        reel->scene =
-            (Scene){.rules = &reel->rules, .arena_size = scene->arena_size, .wraps = scene->wraps};
-    } else if (scene->seconds - frame_back(reel, 0)->seconds < 1.0 / FRAMES_PER_SECOND_MAX) {
+void death_replay_record(DeathReplay *replay, const Scene *scene) {
+    if (replay->count == 0) {
+        replay->rules = *scene->rules;
+        replay->scene = (Scene){
+            .rules = &replay->rules, .arena_size = scene->arena_size, .wraps = scene->wraps};
+    } else if (scene->seconds - frame_back(replay, 0)->seconds < 1.0 / FRAMES_PER_SECOND_MAX) {
         return;
     }
-    Frame *frame = &reel->frames[reel->next];
-    reel->next = (reel->next + 1) % FRAMES_MAX;
-    reel->count = min_u32(reel->count + 1, FRAMES_MAX);
+    KeptFrame *frame = &replay->frames[replay->next];
+    replay->next = (replay->next + 1) % FRAMES_MAX;
+    replay->count = min_u32(replay->count + 1, FRAMES_MAX);
     frame->seconds = scene->seconds;
     frame->camera = scene->camera;
     frame->hunger = scene->hunger;
@@ -105,21 +104,23 @@ void reel_record(Reel *reel, const Scene *scene) {
     keep_field(frame, scene);
 }
 
-static const Frame *nearest_frame(const Reel *reel, double seconds) {
+static const KeptFrame *nearest_frame(const DeathReplay *replay, double seconds) {
     uint32_t back = 0;
-    while (back + 1 < reel->count &&
-           frame_back(reel, back)->seconds + frame_back(reel, back + 1)->seconds > 2 * seconds) {
+    while (back + 1 < replay->count &&
+           frame_back(replay, back)->seconds + frame_back(replay, back + 1)->seconds >
+               2 * seconds) {
         back++;
     }
-    return frame_back(reel, back);
+    return frame_back(replay, back);
 }
 
-Scene *reel_play(Reel *reel, float seconds_before_end) {
-    if (reel->count == 0) {
+Scene *death_replay_play(DeathReplay *replay, float seconds_before_end) {
+    if (replay->count == 0) {
         return NULL;
     }
-    const Frame *frame = nearest_frame(reel, frame_back(reel, 0)->seconds - seconds_before_end);
-    Scene *scene = &reel->scene;
+    const KeptFrame *frame =
+        nearest_frame(replay, frame_back(replay, 0)->seconds - seconds_before_end);
+    Scene *scene = &replay->scene;
     scene->seconds = frame->seconds;
     scene->camera = frame->camera;
     scene->hunger = frame->hunger;
