@@ -12,5 +12,5 @@ add_library(rs_messages STATIC ${messages})
 target_include_directories(rs_messages PRIVATE ${generated})
 target_link_libraries(rs_messages PUBLIC PkgConfig::PROTOBUF_C)
 
-ratsnake_part(proto FOLDERS control replay snapshot USES
+ratsnake_part(proto FOLDERS control link replay snapshot USES
   rs_messages rs_sim rs_base PkgConfig::SODIUM PkgConfig::UTF8PROC PkgConfig::XXHASH PkgConfig::ZSTD)

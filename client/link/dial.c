@@ -18,14 +18,14 @@
 
 enum { SERVICE_PASSES_MAX = 8 };
 
-typedef enum Stage { STAGE_CLOSED, STAGE_KNOCKING, STAGE_CONNECTING, STAGE_OPEN } Stage;
+typedef enum DialStage { STAGE_CLOSED, STAGE_KNOCKING, STAGE_CONNECTING, STAGE_OPEN } DialStage;
 
 struct Dial {
     NetAddress server;
     DialHooks hooks;
     DialTraffic traffic;
 
-    Stage stage;
+    DialStage stage;
     ENetHost *host; /* with one peer */
     Microseconds opened_at, knocked_at, heard_at, serviced_at;
     uint32_t echo; /* what a knock from the server must repeat */
@@ -67,7 +67,7 @@ void dial_destroy(Dial *dial) {
 }
 
 static void connect_with(Dial *dial, uint32_t cookie) {
-    const ENetAddress address = link_address(dial->server);
+    const ENetAddress address = net_enet_address(dial->server);
     dial->host->peers->mtu = LINK_MTU; /* the host's own MTU has no effect */
     enet_host_connect(dial->host, &address, CHANNEL_COUNT, cookie);
     dial->stage = STAGE_CONNECTING;
@@ -91,8 +91,8 @@ static void take_knock(Dial *dial, Knock knock) {
 
 static int intercept(ENetHost *host, ENetEvent *event) {
     (void)event;
-    Dial *dial = link_owner(host);
-    if (!net_address_equal(link_sender(host), dial->server)) {
+    Dial *dial = net_host_owner(host);
+    if (!net_address_equal(net_host_sender(host), dial->server)) {
         return 1;
     }
     Knock knock;
@@ -100,13 +100,13 @@ static int intercept(ENetHost *host, ENetEvent *event) {
         knock.echo == dial->echo) {
         take_knock(dial, knock);
     }
-    Datagram datagram = datagram_from_server(host->receivedData, host->receivedDataLength);
-    return datagram.kind == DATAGRAM_BAD || link_is_clogged(host->peers);
+    DatagramSummary datagram = datagram_from_server(host->receivedData, host->receivedDataLength);
+    return datagram.kind == DATAGRAM_BAD || net_peer_is_clogged(host->peers);
 }
 
 static void knock(Dial *dial, Microseconds now) {
-    link_send_knock(dial->host->socket, dial->server,
-                    (Knock){.kind = KNOCK_ASK, .echo = dial->echo});
+    net_send_knock(dial->host->socket, dial->server,
+                   (Knock){.kind = KNOCK_ASK, .echo = dial->echo});
     dial->traffic.bytes_up += KNOCK_SIZE + DATAGRAM_HEADERS;
     dial->knocked_at = now;
 }
@@ -114,11 +114,12 @@ static void knock(Dial *dial, Microseconds now) {
 static void begin_attempt(Dial *dial, Microseconds now) {
     dial_close(dial);
     dial->stage = STAGE_KNOCKING;
-    dial->host = link_host_create(NULL, 1, intercept, dial);
+    dial->host = net_host_create(NULL, 1, intercept, dial);
     if (dial->host == NULL) {
         error_set(&dial->failure, "Cannot open a socket: %s.", strerror(errno));
         return;
     }
+    net_filter_datagrams(dial->host->socket);
     dial->echo = randombytes_random();
     knock(dial, now);
 }
@@ -130,7 +131,7 @@ void dial_open(Dial *dial) {
 
 void dial_send(Dial *dial, Channel channel, const uint8_t *packet, size_t size) {
     if (dial->stage == STAGE_OPEN) {
-        link_send(dial->host->peers, channel, packet, size);
+        net_peer_send(dial->host->peers, channel, packet, size);
     }
 }
 
@@ -145,7 +146,7 @@ static void disconnect_once_delivered(ENetPeer *peer) {
 void dial_close(Dial *dial) {
     if (dial->stage == STAGE_OPEN) {
         discard(dial, &dial->closing);
-        enet_host_flush(dial->host);
+        dial_flush(dial);
         disconnect_once_delivered(dial->host->peers);
         dial->closing = dial->host;
         dial->closed_at = clock_now();
@@ -171,7 +172,7 @@ static void finish_closing(Dial *dial, Microseconds now) {
 static void take_event(Dial *dial, const ENetEvent *event, Microseconds now) {
     dial->heard_at = now;
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
-        link_tune(event->peer);
+        net_peer_tune(event->peer);
         dial->stage = STAGE_OPEN;
         dial->hooks.opened(dial->hooks.context);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
@@ -201,7 +202,7 @@ static void take_events(Dial *dial, Microseconds now) {
 
 static void watch_the_time(Dial *dial, Microseconds now) {
     if (dial->stage == STAGE_OPEN) {
-        if (link_is_silent(dial->host->peers, dial->heard_at, now)) {
+        if (net_peer_is_silent(dial->host->peers, dial->heard_at, now)) {
             error_set(&dial->failure, "The server has stopped answering.");
         }
     } else if (now > dial->opened_at + OPENING_MAX) {
@@ -214,7 +215,7 @@ static void watch_the_time(Dial *dial, Microseconds now) {
 }
 
 static void excuse_stall(Dial *dial, Microseconds now) {
-    Microseconds stall = link_stall(dial->serviced_at, now);
+    Microseconds stall = net_stall(dial->serviced_at, now);
     dial->serviced_at = now;
     dial->opened_at += stall;
     dial->heard_at += stall;
@@ -226,6 +227,7 @@ static void excuse_stall(Dial *dial, Microseconds now) {
 
 void dial_service(Dial *dial) {
     Microseconds now = clock_now();
+    net_set_enet_clock();
     excuse_stall(dial, now);
     if (dial->closing != NULL) {
         finish_closing(dial, now);
@@ -245,6 +247,7 @@ void dial_service(Dial *dial) {
 
 void dial_flush(Dial *dial) {
     if (dial->host != NULL) {
+        net_set_enet_clock();
         enet_host_flush(dial->host);
     }
 }

@@ -42,10 +42,11 @@ static void send_question(Query *query, NetAddress to, uint32_t challenge) {
         query->socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
         enet_socket_set_option(query->socket, ENET_SOCKOPT_NONBLOCK, 1);
         enet_socket_set_option(query->socket, ENET_SOCKOPT_BROADCAST, 1);
+        net_filter_datagrams(query->socket);
     }
     A2sPacket packet;
     a2s_write_request(&packet, (A2sRequest){A2S_ASK_INFO, challenge});
-    link_send_datagram(query->socket, to, packet.bytes, packet.size);
+    net_send_datagram(query->socket, to, packet.bytes, packet.size);
 }
 
 static Pending *find_pending(Query *query, NetAddress address) {

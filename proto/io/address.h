@@ -1,28 +1,15 @@
-/* Where a server is: HOST, HOST:PORT, or an invite, HOST:PORT/FINGERPRINT, which adds its key. */
+/* Addresses as the system knows them: looking one up, writing it, and this machine's own. */
 #pragma once
 
-#include "base/error.h"
+#include "proto/link/invite.h"
 #include "proto/link/peer.h"
-#include "proto/secure.h"
 
-enum { HOST_NAME_SIZE = 256, ADDRESS_TEXT_SIZE = 46, INVITE_TEXT_SIZE = 320 };
+enum { ADDRESS_TEXT_SIZE = 46 };
 
 typedef struct NetAddress {
     uint32_t ip; /* IPv4, in network byte order */
     uint16_t port;
 } NetAddress;
-
-typedef struct Invite {
-    char host[HOST_NAME_SIZE];
-    uint16_t port;
-    char fingerprint[FINGERPRINT_TEXT_SIZE]; /* empty for a plain address */
-} Invite;
-
-bool invite_parse(const char *text, Invite *invite, Error *error);
-const char *invite_format(const Invite *invite, char text[INVITE_TEXT_SIZE]);
-
-/* Takes either letter case, and gives lower case. */
-bool fingerprint_parse(const char *text, char fingerprint[FINGERPRINT_TEXT_SIZE]);
 
 /* May block on DNS. Safe to call from any thread. */
 bool invite_resolve(const Invite *invite, NetAddress *address, Error *error);
@@ -32,6 +19,9 @@ const char *net_address_format(NetAddress address, char text[ADDRESS_TEXT_SIZE])
 /* Dotted decimal only: nothing is looked up. */
 bool net_ip_parse(const char *text, uint32_t *ip);
 const char *net_ip_format(uint32_t ip, char text[ADDRESS_TEXT_SIZE]);
+
+/* IPv4 or IPv6. False for "::", which is no address. */
+bool peer_address_parse(const char *text, PeerAddress *address);
 
 /* Dotted decimal for IPv4, the shortest form for IPv6, and empty for no address. */
 const char *peer_address_format(PeerAddress address, char text[ADDRESS_TEXT_SIZE]);

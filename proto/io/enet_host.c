@@ -1,5 +1,8 @@
 #include "proto/io/enet_host.h"
 
+#include <asm/socket.h>
+#include <enet/time.h>
+#include <linux/filter.h>
 #include <sodium.h>
 
 #include "base/check.h"
@@ -14,13 +17,15 @@ enum {
     THROTTLE_ACCELERATION = 2,
     WAITING_BYTES_MAX = 256 * 1024,
     WAITING_COMMANDS_MAX = 512,
+    CLOCK_SLACK_MS = 2,
+    UDP_HEADER_SIZE = 8,
 };
 
-ENetHost *link_host_create(const NetAddress *bind, size_t slots, ENetInterceptCallback intercept,
-                           void *owner) {
+ENetHost *net_host_create(const NetAddress *bind, size_t slots, ENetInterceptCallback intercept,
+                          void *owner) {
     const ENetCallbacks memory = {.malloc = pool_take, .free = pool_give};
     CHECK(sodium_init() >= 0 && enet_initialize_with_callbacks(ENET_VERSION, &memory) == 0);
-    ENetAddress address = link_address(bind != NULL ? *bind : (NetAddress){0});
+    ENetAddress address = net_enet_address(bind != NULL ? *bind : (NetAddress){0});
     ENetHost *host = enet_host_create(bind != NULL ? &address : NULL, slots, CHANNEL_COUNT, 0, 0);
     if (host == NULL) {
         return NULL;
@@ -36,7 +41,7 @@ ENetHost *link_host_create(const NetAddress *bind, size_t slots, ENetInterceptCa
     return host;
 }
 
-void link_tune(ENetPeer *peer) {
+void net_peer_tune(ENetPeer *peer) {
     peer->mtu = LINK_MTU;
     enet_peer_ping_interval(peer, PING_INTERVAL_MS);
     enet_peer_timeout(peer, 0, TIMEOUT_MIN_MS, TIMEOUT_MAX_MS);
@@ -45,7 +50,7 @@ void link_tune(ENetPeer *peer) {
     enet_peer_throttle_configure(peer, THROTTLE_INTERVAL_MS, THROTTLE_ACCELERATION, 0);
 }
 
-ENetPacket *link_send(ENetPeer *peer, Channel channel, const uint8_t *bytes, size_t size) {
+ENetPacket *net_peer_send(ENetPeer *peer, Channel channel, const uint8_t *bytes, size_t size) {
     /* A larger one would silently become reliable fragments. */
     CHECK(channel == CHANNEL_CONTROL || size <= PACKET_MAX);
     enet_uint32 flags = channel == CHANNEL_CONTROL ? ENET_PACKET_FLAG_RELIABLE : 0;
@@ -57,24 +62,24 @@ ENetPacket *link_send(ENetPeer *peer, Channel channel, const uint8_t *bytes, siz
     return packet;
 }
 
-void link_send_datagram(ENetSocket socket, NetAddress to, const uint8_t *bytes, size_t size) {
-    const ENetAddress address = link_address(to);
+void net_send_datagram(ENetSocket socket, NetAddress to, const uint8_t *bytes, size_t size) {
+    const ENetAddress address = net_enet_address(to);
     const ENetBuffer buffer = {.data = (void *)bytes, .dataLength = size};
     enet_socket_send(socket, &address, &buffer, 1);
 }
 
-void link_send_knock(ENetSocket socket, NetAddress to, Knock knock) {
+void net_send_knock(ENetSocket socket, NetAddress to, Knock knock) {
     uint8_t bytes[KNOCK_SIZE];
     knock.version = LINK_VERSION;
     knock_write(knock, bytes);
-    link_send_datagram(socket, to, bytes, sizeof bytes);
+    net_send_datagram(socket, to, bytes, sizeof bytes);
 }
 
 static size_t list_size(ENetList *list) {
     return enet_list_empty(list) ? 0 : enet_list_size(list);
 }
 
-bool link_is_clogged(ENetPeer *peer) {
+bool net_peer_is_clogged(ENetPeer *peer) {
     if (peer->totalWaitingData <= WAITING_COMMANDS_MAX) {
         return false; /* each holds at least a byte */
     }
@@ -86,12 +91,34 @@ bool link_is_clogged(ENetPeer *peer) {
     return waiting > WAITING_COMMANDS_MAX;
 }
 
-bool link_is_silent(const ENetPeer *peer, Microseconds heard, Microseconds now) {
-    enet_uint32 since_acknowledged_ms = enet_time_get() - peer->lastReceiveTime;
-    return now > heard + LINK_SILENCE_MAX && MILLISECONDS(since_acknowledged_ms) > LINK_SILENCE_MAX;
+bool net_peer_is_silent(const ENetPeer *peer, Microseconds heard, Microseconds now) {
+    enet_uint32 unanswered_ms =
+        ENET_TIME_DIFFERENCE(peer->host->serviceTime, peer->lastReceiveTime);
+    return now > heard + LINK_SILENCE_MAX && MILLISECONDS(unanswered_ms) > LINK_SILENCE_MAX;
 }
 
-/* Takes the place of ENet's own, which reads the wall clock and drops peers when that jumps. */
-enet_uint32 enet_time_get(void) {
+static enet_uint32 monotonic_ms(void) {
     return (enet_uint32)(clock_now() / 1000);
+}
+
+/* The two clocks turn to their next millisecond at different moments. Setting ENet's every time
+   would often step it back by one, and it ignores an acknowledgement from its own future. */
+void net_set_enet_clock(void) {
+    enet_uint32 ahead_ms = enet_time_get() - monotonic_ms();
+    if (ahead_ms + CLOCK_SLACK_MS > 2 * CLOCK_SLACK_MS) {
+        enet_time_set(monotonic_ms());
+    }
+}
+
+/* The length that a filter sees includes the UDP header. */
+void net_filter_datagrams(ENetSocket socket) {
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_LEN, 0),
+        BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, UDP_HEADER_SIZE, 0, 2),
+        BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, UDP_HEADER_SIZE + DATAGRAM_MAX, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, UINT32_MAX),
+        BPF_STMT(BPF_RET | BPF_K, 0),
+    };
+    const struct sock_fprog program = {COUNT_OF(steps), steps};
+    setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof program);
 }

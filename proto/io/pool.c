@@ -13,12 +13,12 @@ typedef struct Block {
     size_t shelf; /* SHELVES if it is too large to keep */
 } Block;
 
-typedef struct Shelf {
+typedef struct PoolShelf {
     Block *first;
     size_t bytes;
-} Shelf;
+} PoolShelf;
 
-static _Thread_local Shelf shelves[SHELVES];
+static _Thread_local PoolShelf shelves[SHELVES];
 static _Thread_local uint64_t misses;
 
 void *pool_take(size_t size) {
@@ -49,7 +49,7 @@ void pool_give(void *memory) {
         free(block);
         return;
     }
-    Shelf *shelf = &shelves[block->shelf];
+    PoolShelf *shelf = &shelves[block->shelf];
     block->next = shelf->first;
     shelf->first = block;
     shelf->bytes += BLOCK_SIZES[block->shelf];

@@ -6,7 +6,7 @@
 
 #include "base/check.h"
 #include "base/text.h"
-#include "proto/io/datagram.h"
+#include "proto/link/datagram.h"
 
 enum {
     HEADER_SIZE = DATAGRAM_MARK_SIZE + 1,

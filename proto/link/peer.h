@@ -23,6 +23,12 @@ static inline PeerAddress peer_address_from_ipv4(uint32_t ip) {
     return address;
 }
 
+static inline uint32_t peer_address_to_ipv4(PeerAddress address) {
+    uint32_t ip;
+    memcpy(&ip, address.bytes + PEER_IPV4_OFFSET, sizeof ip);
+    return ip;
+}
+
 static inline bool peer_address_is_ipv4(PeerAddress address) {
     return memcmp(address.bytes, peer_address_from_ipv4(0).bytes, PEER_IPV4_OFFSET) == 0;
 }

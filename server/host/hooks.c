@@ -1,22 +1,22 @@
+#include "server/host/hooks.h"
+
 #include <string.h>
 #include <time.h>
 
 #include "base/check.h"
-#include "server/host/host.h"
 #include "server/host/log.h"
+#include "server/host/loop.h"
 #include "server/host/status_query.h"
-
-_Static_assert((int)LISTENER_SLOTS_MAX <= (int)PEERS_MAX, "a slot's number is its peer's id");
 
 static void send_packet(void *context, PeerId peer, Channel channel, const uint8_t *packet,
                         size_t size) {
     Host *host = context;
-    listener_send(host->listener, peer, channel, packet, size);
+    peer_table_send(host->peers, peer, channel, packet, size);
 }
 
 static void close_peer(void *context, PeerId peer) {
     Host *host = context;
-    listener_close(host->listener, peer);
+    peer_table_close(host->peers, peer);
 }
 
 static const char *notice_message(NoticeType type) {
@@ -108,18 +108,19 @@ ServerHooks host_server_hooks(Host *host) {
                          .open_replay = open_replay};
 }
 
-static void peer_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
+static void peer_connected(void *context, PeerId peer, PeerAddress address, Microseconds now) {
     Host *host = context;
-    server_peer_connected(host->server, peer, peer_address_from_ipv4(address.ip), now);
+    server_peer_connected(host->server, peer, address, now);
+    host_wake(host);
 }
 
-static void peer_received(void *context, uint32_t peer, Channel channel, const uint8_t *packet,
+static void peer_received(void *context, PeerId peer, Channel channel, const uint8_t *packet,
                           size_t size, Microseconds now) {
     Host *host = context;
     server_peer_received(host->server, peer, channel, packet, size, now);
 }
 
-static void peer_lost(void *context, uint32_t peer, Microseconds now) {
+static void peer_lost(void *context, PeerId peer, Microseconds now) {
     Host *host = context;
     server_peer_lost(host->server, peer, now);
 }
@@ -129,6 +130,10 @@ static void answer_query(void *context, A2sKind question, A2sPacket *answer) {
     status_query_answer(host->server, &host->config->game, question, answer);
 }
 
-ListenerHooks host_listener_hooks(Host *host) {
-    return (ListenerHooks){host, peer_connected, peer_received, peer_lost, answer_query};
+PeerHooks host_peer_hooks(Host *host) {
+    return (PeerHooks){host, peer_connected, peer_received, peer_lost};
+}
+
+QueryHook host_query_hook(Host *host) {
+    return (QueryHook){host, answer_query};
 }

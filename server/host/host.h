@@ -4,11 +4,11 @@
 #include <uv.h>
 
 #include "proto/io/replay_folder.h"
-#include "server/host/fleet/agones.h"
 #include "server/host/http/http_server.h"
 #include "server/host/pace.h"
 #include "server/host/store/data_dir.h"
-#include "server/link/listener.h"
+#include "server/link/peer_table.h"
+#include "server/link/udp_port.h"
 
 enum { HOST_SIGNAL_COUNT = 3 };
 
@@ -17,10 +17,11 @@ typedef struct Host {
     HostConfig *config;
     DataDir data;
     Server *server;
-    Listener *listener;
+    PeerTable *peers;
+    UdpPort *port;
     ReplayFolder *replays;  /* NULL until recording is first switched on */
     HttpServer *admin;      /* NULL if it is switched off */
-    Agones *agones;         /* NULL outside a fleet */
+    struct Agones *agones;  /* NULL outside a fleet */
     char token[TOKEN_SIZE]; /* if empty, no token is accepted */
     char invite[INVITE_TEXT_SIZE];
     Microseconds started_at;
@@ -34,21 +35,10 @@ typedef struct Host {
     Microseconds stop_at; /* 0 until it is told to stop */
 } Host;
 
-/* Takes over `config`, serves until it is stopped or drained, and returns the exit status. */
-int host_run(HostConfig *config, const ConfigSources *sources);
-
 /* Reads the sources again. On an error the old settings stay in force. */
 bool host_reload(Host *host, Error *error);
 
-void host_drain(Host *host);
-
-/* Tells the players, and ends the loop once they have heard or have had a moment to. */
-void host_stop(Host *host, const char *cause);
-
-/* In loop.c: sleeps until a datagram comes, and ticks for as long as the server has work. */
-void host_start_loop(Host *host);
-void host_wake(Host *host);
-
-/* In hooks.c: what the core and the listener call. */
-ServerHooks host_server_hooks(Host *host);
-ListenerHooks host_listener_hooks(Host *host);
+/* These follow the settings, at the start and at each reload. */
+LinkLimits host_link_limits(const HostConfig *config);
+void host_open_replays(Host *host);
+void host_load_token(Host *host);

@@ -1,9 +1,12 @@
 /* The socket is read just before each tick, which is when inputs are used, so a busy server wakes
    60 times a second. It wakes between ticks only if the socket's buffer would fill. */
+#include "server/host/loop.h"
+
 #include "base/check.h"
 #include "os/clock.h"
-#include "server/host/host.h"
 #include "server/host/log.h"
+
+#define FAREWELL_WAIT MILLISECONDS(600)
 
 enum { TICKS_PER_WAKE_MAX = 4 };
 
@@ -13,8 +16,8 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
     (void)status;
     (void)events;
     Host *host = poll->data;
-    listener_service(host->listener);
-    if (!listener_is_idle(host->listener)) {
+    peer_table_service(host->peers);
+    if (!peer_table_is_idle(host->peers)) {
         host_wake(host);
     }
 }
@@ -40,7 +43,7 @@ static void run_due_ticks(Host *host, Microseconds began) {
     Microseconds due;
     for (int i = 0; i < TICKS_PER_WAKE_MAX && pace_begin_tick(&host->pace, began, &due); i++) {
         server_tick(host->server, due);
-        listener_flush(host->listener);
+        peer_table_flush(host->peers);
         Microseconds ended = clock_now();
         pace_end_tick(&host->pace, ended - began);
         began = ended;
@@ -58,7 +61,7 @@ static void report(Host *host) {
 static void on_timer(uv_timer_t *timer) {
     Host *host = timer->data;
     Microseconds began = clock_now();
-    Microseconds service_by = listener_service(host->listener);
+    Microseconds service_by = peer_table_service(host->peers);
     run_due_ticks(host, began);
     if (pace_add_work(&host->pace, began, clock_now())) {
         report(host);
@@ -66,7 +69,7 @@ static void on_timer(uv_timer_t *timer) {
     if (server_is_draining(host->server) && server_is_idle(host->server)) {
         host_stop(host, "drained");
     }
-    bool quiet = listener_is_idle(host->listener);
+    bool quiet = peer_table_is_idle(host->peers);
     if (host->stop_at != 0 && (quiet || began >= host->stop_at)) {
         uv_stop(&host->loop);
     } else if (quiet && server_is_idle(host->server)) {
@@ -87,9 +90,26 @@ void host_wake(Host *host) {
     }
 }
 
+void host_drain(Host *host) {
+    if (!server_is_draining(host->server)) {
+        LOG(LOG_INFO, "draining", {"seconds_at_most", .number = host->config->game.drain_seconds});
+        server_drain(host->server, clock_now());
+        host_wake(host);
+    }
+}
+
+void host_stop(Host *host, const char *cause) {
+    if (host->stop_at == 0) {
+        LOG(LOG_INFO, "stopping", {"cause", .text = cause});
+        host->stop_at = clock_now() + FAREWELL_WAIT;
+        server_shut_down(host->server, "The server is shutting down.");
+        host_wake(host);
+    }
+}
+
 void host_start_loop(Host *host) {
     CHECK(uv_timer_init(&host->loop, &host->timer) == 0);
-    CHECK(uv_poll_init_socket(&host->loop, &host->poll, listener_socket(host->listener)) == 0);
+    CHECK(uv_poll_init_socket(&host->loop, &host->poll, udp_port_socket(host->port)) == 0);
     host->timer.data = host->poll.data = host;
     fall_asleep(host);
 }

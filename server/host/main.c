@@ -8,34 +8,34 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "server/host/admin/ctl.h"
-#include "server/host/host.h"
+#include "server/host/run.h"
 
 static const char PROGRAM[] = "ratsnake-server";
 
-typedef struct Request {
+typedef struct ServerOptions {
     ConfigSources sources;
     ConfigOverride *overrides; /* with room for one an argument */
     bool check, print, example, healthcheck;
     CtlOptions ctl;
     Arguments words;
-} Request;
+} ServerOptions;
 
 /* A flag that stands for a setting. */
 typedef struct Shorthand {
-    Request *request;
+    ServerOptions *request;
     const char *flag, *key;
 } Shorthand;
 
 static bool add_override(void *context, const char *value, Error *error) {
     (void)error;
     const Shorthand *shorthand = context;
-    Request *request = shorthand->request;
+    ServerOptions *request = shorthand->request;
     request->overrides[request->sources.override_count++] =
         (ConfigOverride){shorthand->flag, shorthand->key, value};
     return true;
 }
 
-static bool parse(Request *request, int argc, char **argv, int *status) {
+static bool parse(ServerOptions *request, int argc, char **argv, int *status) {
     const Flag flags[] = {
         {"config", "FILE", "Read settings from an INI file.", .text = &request->sources.path},
         {"set", "SECTION.KEY=VALUE", "Change one setting. May be repeated.", .each = add_override,
@@ -68,7 +68,7 @@ static bool parse(Request *request, int argc, char **argv, int *status) {
     return flags_parse(&usage, argc, argv, &request->words, status);
 }
 
-static bool check_words(const Request *request, Error *error) {
+static bool check_words(const ServerOptions *request, Error *error) {
     const CtlOptions *ctl = &request->ctl;
     if (request->words.count > 0) {
         return strcmp(request->words.values[0], "ctl") == 0 ||
@@ -81,7 +81,7 @@ static bool check_words(const Request *request, Error *error) {
            error_set(error, "--room, --reason, --seconds, --with-address and --json go with ctl");
 }
 
-static int inspect(const Request *request, const HostConfig *config) {
+static int inspect(const ServerOptions *request, const HostConfig *config) {
     if (request->words.count > 0) {
         Arguments command = {request->words.values + 1, request->words.count - 1};
         return ctl_run(config, command, &request->ctl);
@@ -102,7 +102,7 @@ static int inspect(const Request *request, const HostConfig *config) {
     return EXIT_OK;
 }
 
-static int run(const Request *request) {
+static int run(const ServerOptions *request) {
     Error error;
     HostConfig *config =
         check_words(request, &error) ? config_load(&request->sources, &error) : NULL;
@@ -133,8 +133,8 @@ static void fill_closed_streams(void) {
 int main(int argc, char **argv) {
     fill_closed_streams();
     ConfigOverride *overrides = memory_new((size_t)argc, sizeof *overrides);
-    Request request = {.sources = {.environment = environ, .overrides = overrides},
-                       .overrides = overrides};
+    ServerOptions request = {.sources = {.environment = environ, .overrides = overrides},
+                             .overrides = overrides};
     int status;
     if (parse(&request, argc, argv, &status)) {
         status = run(&request);

@@ -1,65 +1,55 @@
-/* A server's UDP port: ENet behind its guards, and status queries. Nothing here blocks. */
+/* The ENet link by itself, with a port and a table of its own, for a test that needs a server. */
 #pragma once
 
-#include "proto/io/address.h"
-#include "proto/link/a2s.h"
+#include <stdlib.h>
 
-typedef struct Listener Listener;
+#include "base/check.h"
+#include "base/memory.h"
+#include "server/link/enet/enet_link.h"
 
-enum { LISTENER_SLOTS_MAX = 4095 };
+typedef LinkLimits ListenerLimits;
 
-/* Called only from listener_service. `peer` is below LISTENER_SLOTS_MAX. */
 typedef struct ListenerHooks {
     void *context;
-    void (*connected)(void *context, uint32_t peer, NetAddress address, Microseconds now);
-
-    /* The time is when it arrived, not when it was read: clients set their clocks by that. */
-    void (*received)(void *context, uint32_t peer, Channel channel, const uint8_t *packet,
+    void (*connected)(void *context, PeerId peer, NetAddress address, Microseconds now);
+    void (*received)(void *context, PeerId peer, Channel channel, const uint8_t *packet,
                      size_t size, Microseconds arrived_at);
-    void (*lost)(void *context, uint32_t peer, Microseconds now); /* never after listener_close */
-
-    /* Fills in the answer for an address that has met the challenge. */
+    void (*lost)(void *context, PeerId peer, Microseconds now);
     void (*answer)(void *context, A2sKind question, A2sPacket *answer);
 } ListenerHooks;
 
-typedef struct ListenerLimits {
-    uint32_t slots;             /* connections, those still opening or closing too */
-    uint32_t slots_per_address; /* also its connects a second; 0 lifts every limit by address */
-    bool queries;
-} ListenerLimits;
+typedef struct Listener {
+    ListenerHooks hooks;
+    UdpPort *port;
+    PeerTable *table;
+} Listener;
 
-typedef struct ListenerCounters {
-    uint64_t datagrams_in, datagrams_out;
-    uint64_t bytes_in, bytes_out;                /* with IP and UDP headers */
-    uint64_t malformed, bad_cookies, over_limit; /* datagrams dropped by the guards */
-    uint64_t socket_drops, send_failures;        /* and by the system */
-    uint64_t backlog_closes, queries, system_calls;
-    uint32_t connections, receive_buffer_bytes; /* now */
-} ListenerCounters;
+static inline void listener_connected(void *listener, PeerId peer, PeerAddress address,
+                                      Microseconds now) {
+    ListenerHooks hooks = ((Listener *)listener)->hooks;
+    hooks.connected(hooks.context, peer, (NetAddress){.ip = peer_address_to_ipv4(address)}, now);
+}
 
-Listener *listener_create(NetAddress bind, ListenerLimits limits, ListenerHooks hooks,
-                          Error *error);
-void listener_destroy(Listener *listener);
-void listener_set_limits(Listener *listener, ListenerLimits limits);
+/* The hooks take no context. */
+static inline Listener *listener_create(NetAddress bind, ListenerLimits limits, ListenerHooks hooks,
+                                        Error *error) {
+    Listener *listener = memory_new(1, sizeof *listener);
+    PeerHooks passed = {listener, listener_connected, hooks.received, hooks.lost};
+    *listener = (Listener){hooks, udp_port_create(bind, error), peer_table_create(limits, passed)};
+    CHECK(hooks.context == NULL && listener->port != NULL &&
+          enet_link_create(listener->table, listener->port, (QueryHook){NULL, hooks.answer},
+                           error) != NULL);
+    return listener;
+}
 
-/* With the real port, if port 0 was asked for. */
-NetAddress listener_address(const Listener *listener);
-int listener_socket(const Listener *listener);
+static inline void listener_destroy(Listener *listener) {
+    peer_table_destroy(listener->table);
+    udp_port_destroy(listener->port);
+    free(listener);
+}
 
-/* These two may be called from inside a hook. A peer that lets too much pile up is lost. */
-void listener_send(Listener *listener, uint32_t peer, Channel channel, const uint8_t *packet,
-                   size_t size);
-void listener_close(Listener *listener, uint32_t peer);
-
-/* Reads what has arrived, up to a bound, resends what is due, and sends what is queued. Returns
-   the time by which it must be called again for the socket's buffer not to fill. */
-Microseconds listener_service(Listener *listener);
-
-/* Only sends what is queued: it never resends. */
-void listener_flush(Listener *listener);
-
-/* With nothing connected or unread, it need only be serviced when the socket is readable. */
-bool listener_is_idle(const Listener *listener);
-
-uint32_t listener_ping_ms(const Listener *listener, uint32_t peer);
-ListenerCounters listener_counters(const Listener *listener);
+#define listener_address(listener) udp_port_address((listener)->port)
+#define listener_send(listener, ...) peer_table_send(((Listener *)(listener))->table, __VA_ARGS__)
+#define listener_close(listener, peer) peer_table_close(((Listener *)(listener))->table, peer)
+#define listener_service(listener) peer_table_service((listener)->table)
+#define listener_flush(listener) peer_table_flush((listener)->table)

@@ -16,17 +16,19 @@ void fuzz_one(Bytes input) {
         CHECK(strcmp(first.host, second.host) == 0 && first.port == second.port &&
               strcmp(first.fingerprint, second.fingerprint) == 0);
     }
-    uint32_t ip;
-    if (net_ip_parse(text, &ip)) {
+    PeerAddress ip;
+    if (peer_address_parse(text, &ip)) {
         char written[ADDRESS_TEXT_SIZE];
-        uint32_t again;
-        CHECK(net_ip_parse(net_ip_format(ip, written), &again) && again == ip);
+        PeerAddress again;
+        CHECK(peer_address_parse(peer_address_format(ip, written), &again) &&
+              peer_address_equal(again, ip));
     }
     free(text);
 }
 
 void fuzz_write_seeds(void) {
     seed_write(bytes_of_text("127.0.0.1"));
+    seed_write(bytes_of_text("2001:db8::1"));
     seed_write(bytes_of_text(" localhost:7287/00112233445566778899AABBCCDDEEFF\n"));
     Invite longest = {.port = UINT16_MAX, .fingerprint = "00112233445566778899aabbccddeeff"};
     memset(longest.host, 'a', 250);

@@ -1,32 +1,34 @@
-/* A real listener on a loopback port of its own, with ENet behind the guards. Datagrams come from
+/* A real link on a loopback port of its own, with ENet behind the guards. Datagrams come from
    a stranger, or from a connected peer, whose checksum and cookie are filled in here. */
 #include <string.h>
 
-#include "os/clock.h"
-#include "server/link/listener_state.h"
+#include "proto/io/enet_host.h"
+#include "server/link/enet/enet_link.h"
 #include "tests/fuzz/fuzz.h"
 
 typedef enum Step { STRAY, WITH_COOKIE, IN_SESSION, STEP_COUNT } Step;
 
-enum { HEADER_SIZE = sizeof(ENetProtocolHeader), CHECKSUM_SIZE = 4, COOKIE_SIZE = 4 };
+enum { HEADER_SIZE = sizeof(ENetProtocolHeader), CHECKSUM_SIZE = 4, COOKIE_SIZE = 4, SLOTS = 2 };
 
-typedef struct Link {
-    Listener *listener;
+typedef struct Harness {
+    UdpPort *port;
+    PeerTable *table;
+    uint32_t peer_cookie, stranger_cookie;
     ENetHost *peer_host, *stranger;
     ENetPeer *peer;
     bool connected;
-} Link;
+} Harness;
 
-static void on_connected(void *link, uint32_t peer, NetAddress address, Microseconds now) {
+static void on_connected(void *link, uint32_t peer, PeerAddress address, Microseconds now) {
     (void)peer, (void)address, (void)now;
-    ((Link *)link)->connected = true;
+    ((Harness *)link)->connected = true;
 }
 
 static void on_received(void *link, uint32_t peer, Channel channel, const uint8_t *packet,
                         size_t size, Microseconds now) {
     (void)now;
     CHECK(channel < CHANNEL_COUNT && size > 0 && size <= CLIENT_PACKET_MAX);
-    listener_send(((Link *)link)->listener, peer, channel, packet, size);
+    peer_table_send(((Harness *)link)->table, peer, channel, packet, size);
 }
 
 static void on_lost(void *link, uint32_t peer, Microseconds now) {
@@ -38,46 +40,53 @@ static void on_question(void *link, A2sKind question, A2sPacket *answer) {
     a2s_write_info(answer, &(ServerInfo){.name = "A name that makes the answer the longer one"});
 }
 
-static NetAddress address_of(const ENetHost *host) {
-    return (NetAddress){host->address.host, host->address.port};
+static uint32_t knock_for_cookie(const Harness *link, const ENetHost *host) {
+    net_send_knock(host->socket, udp_port_address(link->port), (Knock){.kind = KNOCK_ASK});
+    uint8_t bytes[KNOCK_SIZE];
+    Knock knock;
+    while (recv(host->socket, bytes, sizeof bytes, 0) != KNOCK_SIZE) {
+        peer_table_service(link->table);
+    }
+    CHECK(knock_read(bytes, sizeof bytes, &knock));
+    return knock.value;
 }
 
-static uint32_t cookie_for(const Link *link, const ENetHost *host) {
-    return gate_cookie(&link->listener->gate, address_of(host), clock_now());
-}
-
-static void link_open(Link *link) {
+static void harness_open(Harness *link) {
     const NetAddress loopback = {htonl(INADDR_LOOPBACK), 0};
-    ListenerHooks hooks = {link, on_connected, on_received, on_lost, on_question};
     Error error;
-    link->listener = listener_create(loopback, (ListenerLimits){2, 2, true}, hooks, &error);
-    link->peer_host = link_host_create(&loopback, 1, NULL, NULL);
-    link->stranger = link_host_create(&loopback, 1, NULL, NULL);
-    CHECK(link->listener != NULL && link->peer_host != NULL && link->stranger != NULL);
-    ENetAddress server = link_address(listener_address(link->listener));
-    link->peer = enet_host_connect(link->peer_host, &server, CHANNEL_COUNT,
-                                   cookie_for(link, link->peer_host));
+    link->port = udp_port_create(loopback, &error);
+    link->table = peer_table_create((LinkLimits){SLOTS, SLOTS, true},
+                                    (PeerHooks){link, on_connected, on_received, on_lost});
+    link->peer_host = net_host_create(&loopback, 1, NULL, NULL);
+    link->stranger = net_host_create(&loopback, 1, NULL, NULL);
+    CHECK(link->port != NULL && link->peer_host != NULL && link->stranger != NULL);
+    CHECK(enet_link_create(link->table, link->port, (QueryHook){link, on_question}, &error) !=
+          NULL);
+    link->peer_cookie = knock_for_cookie(link, link->peer_host);
+    link->stranger_cookie = knock_for_cookie(link, link->stranger);
+    ENetAddress server = net_enet_address(udp_port_address(link->port));
+    link->peer = enet_host_connect(link->peer_host, &server, CHANNEL_COUNT, link->peer_cookie);
     while (!link->connected) {
         ENetEvent event;
         enet_host_service(link->peer_host, &event, 0);
-        listener_service(link->listener);
+        peer_table_service(link->table);
     }
 }
 
-static void link_close(Link *link) {
+static void harness_close(Harness *link) {
     enet_host_destroy(link->stranger);
     enet_host_destroy(link->peer_host);
-    listener_destroy(link->listener);
+    peer_table_destroy(link->table);
+    udp_port_destroy(link->port);
 }
 
-static void send_from(const Link *link, const ENetHost *host, Bytes datagram) {
-    link_send_datagram(host->socket, listener_address(link->listener), datagram.data,
-                       datagram.size);
-    listener_service(link->listener);
+static void send_from(const Harness *link, const ENetHost *host, Bytes datagram) {
+    net_send_datagram(host->socket, udp_port_address(link->port), datagram.data, datagram.size);
+    peer_table_service(link->table);
 }
 
 /* The commands go behind a header and a checksum that ENet accepts. */
-static void send_commands(const Link *link, const ENetHost *host, uint16_t slot, uint32_t id,
+static void send_commands(const Harness *link, const ENetHost *host, uint16_t slot, uint32_t id,
                           Bytes commands) {
     uint8_t bytes[HEADER_SIZE + CHECKSUM_SIZE + DATAGRAM_MAX];
     ENetProtocolHeader header = {.peerID = htons(slot | ENET_PROTOCOL_HEADER_FLAG_SENT_TIME)};
@@ -92,11 +101,10 @@ static void send_commands(const Link *link, const ENetHost *host, uint16_t slot,
 }
 
 /* A query and a connect both end with the cookie, in opposite byte orders. */
-static void send_with_cookie(const Link *link, Bytes body) {
+static void send_with_cookie(const Harness *link, Bytes body) {
     uint8_t bytes[DATAGRAM_MAX];
     bool is_query = datagram_is_marked(body.data, body.size);
-    uint32_t cookie = cookie_for(link, link->peer_host);
-    cookie = is_query ? htole32(cookie) : htonl(cookie_for(link, link->stranger));
+    uint32_t cookie = is_query ? htole32(link->peer_cookie) : htonl(link->stranger_cookie);
     memcpy(bytes, body.data, body.size);
     memcpy(bytes + body.size - COOKIE_SIZE, &cookie, COOKIE_SIZE);
     if (is_query) {
@@ -107,15 +115,15 @@ static void send_with_cookie(const Link *link, Bytes body) {
     }
 }
 
-static void send_stray(const Link *link, Bytes datagram) {
+static void send_stray(const Harness *link, Bytes datagram) {
     datagram_from_client(datagram.data, datagram.size);
     datagram_from_server(datagram.data, datagram.size);
     send_from(link, link->stranger, datagram);
 }
 
 void fuzz_one(Bytes input) {
-    Link link = {0};
-    link_open(&link);
+    Harness link = {0};
+    harness_open(&link);
     uint16_t slot = (uint16_t)(link.peer->outgoingPeerID |
                                link.peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
     for (Pieces pieces = {.rest = input}; pieces_next(&pieces);) {
@@ -128,8 +136,8 @@ void fuzz_one(Bytes input) {
             send_commands(&link, link.peer_host, slot, link.peer->connectID, pieces.body);
         }
     }
-    CHECK(listener_counters(link.listener).connections <= link.listener->limits.slots);
-    link_close(&link);
+    CHECK(peer_table_counters(link.table, NULL).connections <= SLOTS);
+    harness_close(&link);
 }
 
 static void seed_commands(void) {

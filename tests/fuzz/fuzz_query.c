@@ -1,8 +1,8 @@
 /* Datagrams outside any connection: status queries, their answers, and knocks. */
 #include <string.h>
 
-#include "proto/io/datagram.h"
 #include "proto/link/a2s.h"
+#include "proto/link/datagram.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_request(Bytes input) {

@@ -24,20 +24,20 @@ static const Load LOADS[] = {
     {1000, {"rules.seats=16"}},
 };
 
-typedef struct Reading {
+typedef struct LoadReading {
     Microseconds time, cpu;
     double ticks, late;
-} Reading;
+} LoadReading;
 
 typedef struct Figures {
     double floor, cost, late_percent, megabytes;
     cJSON *swarm;
 } Figures;
 
-static Reading take_reading(const Rig *rig) {
+static LoadReading take_reading(const Rig *rig) {
     double ticks = rig_metric(rig, "ratsnake_ticks_total");
     double late = rig_metric(rig, "ratsnake_ticks_late_total");
-    return (Reading){clock_now(), child_cpu_time(rig->server), ticks, late};
+    return (LoadReading){clock_now(), program_cpu_time(rig->server), ticks, late};
 }
 
 static void wait_for_players(const Rig *rig, uint32_t count) {
@@ -52,13 +52,13 @@ static void play(const Rig *rig, uint32_t clients, uint32_t seconds, Figures *fi
     RigSwarm swarm = rig_start_swarm(rig, clients, SETTLE_SECONDS + seconds + 1, 1);
     wait_for_players(rig, clients);
     sleep_for(SECONDS(SETTLE_SECONDS));
-    Reading first = take_reading(rig);
+    LoadReading first = take_reading(rig);
     sleep_for(SECONDS(seconds));
-    Reading last = take_reading(rig);
+    LoadReading last = take_reading(rig);
     double player_seconds = clients * (double)(last.time - first.time) / 1e6;
     figures->cost = (double)(last.cpu - first.cpu) / player_seconds;
     figures->late_percent = 100 * (last.late - first.late) / (last.ticks - first.ticks);
-    figures->megabytes = child_megabytes(rig->server, "VmHWM:");
+    figures->megabytes = program_megabytes(rig->server, "VmHWM:");
     figures->swarm = rig_finish_swarm(&swarm);
 }
 

@@ -19,13 +19,13 @@ static pid_t start_program(const char *programs, const char **arguments, const c
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/%s", programs, arguments[0]);
     arguments[0] = path;
-    pid_t child = child_start(arguments, output_path);
+    pid_t child = program_start(arguments, output_path);
     arguments[0] = NULL;
     return child;
 }
 
 int rig_run(const char *programs, const char **arguments, const char *output_path) {
-    return child_wait(start_program(programs, arguments, output_path));
+    return program_wait(start_program(programs, arguments, output_path));
 }
 
 static NetAddress free_address(int type) {
@@ -79,7 +79,7 @@ bool rig_start(Rig *rig, const char *programs, const char *const *settings, Erro
 
 int rig_stop(Rig *rig) {
     kill(rig->server, SIGTERM);
-    return child_wait(rig->server);
+    return program_wait(rig->server);
 }
 
 static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk) {
@@ -127,7 +127,7 @@ RigSwarm rig_start_swarm(const Rig *rig, uint32_t clients, uint32_t seconds, uin
 }
 
 cJSON *rig_finish_swarm(const RigSwarm *swarm) {
-    child_wait(swarm->process);
+    program_wait(swarm->process);
     size_t size = 0;
     Error ignored;
     char *text = file_read(swarm->report_path, REPORT_MAX, &size, &ignored);

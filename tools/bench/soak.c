@@ -59,7 +59,7 @@ static void replace_due_swarms(Soak *soak, uint32_t seconds_left) {
 static void print_progress(const Rig *rig, uint32_t second) {
     printf("%7u %7.0f %6.0f %6.0f %6.1f\n", second, rig_metric(rig, "ratsnake_players"),
            rig_metric(rig, "ratsnake_joins_total"), rig_metric(rig, "ratsnake_rounds_total"),
-           child_megabytes(rig->server, "VmRSS:"));
+           program_megabytes(rig->server, "VmRSS:"));
     fflush(stdout);
 }
 

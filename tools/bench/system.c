@@ -40,7 +40,7 @@ int open_loopback_socket(int type, struct sockaddr_in *address) {
     return handle;
 }
 
-pid_t child_start(const char *const *arguments, const char *output_path) {
+pid_t program_start(const char *const *arguments, const char *output_path) {
     pid_t child = fork();
     CHECK(child >= 0);
     if (child == 0) {
@@ -55,18 +55,18 @@ pid_t child_start(const char *const *arguments, const char *output_path) {
     return child;
 }
 
-int child_wait(pid_t child) {
+int program_wait(pid_t child) {
     int status = 0;
     CHECK(waitpid(child, &status, 0) == child);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-Microseconds child_cpu_time(pid_t child) {
+Microseconds program_cpu_time(pid_t child) {
     clockid_t clock;
     return clock_getcpuclockid(child, &clock) == 0 ? cpu_time(clock) : 0;
 }
 
-double child_megabytes(pid_t child, const char *key) {
+double program_megabytes(pid_t child, const char *key) {
     char line[256];
     snprintf(line, sizeof line, "/proc/%d/status", (int)child);
     FILE *status = fopen(line, "r");

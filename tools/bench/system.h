@@ -19,13 +19,13 @@ int open_loopback_socket(int type, struct sockaddr_in *address);
 
 /* `arguments` ends with NULL. Standard output goes to the file, if one is given. The child dies
  * with this program. */
-pid_t child_start(const char *const *arguments, const char *output_path);
+pid_t program_start(const char *const *arguments, const char *output_path);
 
 /* Returns the exit status, or -1 if a signal ended it. */
-int child_wait(pid_t child);
+int program_wait(pid_t child);
 
 /* Of all its threads. */
-Microseconds child_cpu_time(pid_t child);
+Microseconds program_cpu_time(pid_t child);
 
 /* A line of /proc/PID/status, such as "VmHWM:", in millions of bytes. */
-double child_megabytes(pid_t child, const char *key);
+double program_megabytes(pid_t child, const char *key);

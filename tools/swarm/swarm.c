@@ -15,55 +15,55 @@ enum { GROUPS = 4, TURNS_PER_SECOND = GROUPS * TICKS_PER_SECOND, JOINING_MAX = 6
 
 #define LEAVING_MAX MILLISECONDS(1500)
 
-typedef struct Member {
+typedef struct SwarmClient {
     Client *client;
     Dial *dial;
     Microseconds now;
     Microseconds joined_at; /* 0 until it has */
     bool ended, sent;
-} Member;
+} SwarmClient;
 
 typedef struct Swarm {
     const SwarmDef *def;
     SwarmReport *report;
-    Member *members;
+    SwarmClient *members;
     uint32_t started, joining, ended;
     Microseconds began_at, last_join_at, next_turn_at;
     uint64_t turn;
 } Swarm;
 
 static void open_link(void *member) {
-    dial_open(((Member *)member)->dial);
+    dial_open(((SwarmClient *)member)->dial);
 }
 
 static void send_packet(void *context, Channel channel, const uint8_t *packet, size_t size) {
-    Member *member = context;
+    SwarmClient *member = context;
     dial_send(member->dial, channel, packet, size);
     member->sent = true;
 }
 
 static void close_link(void *member) {
-    dial_close(((Member *)member)->dial);
+    dial_close(((SwarmClient *)member)->dial);
 }
 
 static void link_opened(void *context) {
-    Member *member = context;
+    SwarmClient *member = context;
     client_link_opened(member->client, member->now);
 }
 
 static void link_received(void *context, Channel channel, const uint8_t *packet, size_t size) {
-    Member *member = context;
+    SwarmClient *member = context;
     client_link_received(member->client, channel, packet, size, member->now);
 }
 
 static void link_lost(void *context, const char *why) {
-    Member *member = context;
+    SwarmClient *member = context;
     client_link_lost(member->client, why, member->now);
 }
 
 static void start_member(Swarm *swarm) {
     const SwarmDef *def = swarm->def;
-    Member *member = &swarm->members[swarm->started++];
+    SwarmClient *member = &swarm->members[swarm->started++];
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "Swarm %u", swarm->started);
     member->dial =
@@ -95,7 +95,7 @@ static void note_cause(SwarmReport *report, const char *text, bool had_joined, u
     }
 }
 
-static void tally(Swarm *swarm, Member *member, Microseconds now) {
+static void tally(Swarm *swarm, SwarmClient *member, Microseconds now) {
     member->ended = true;
     swarm->ended++;
     if (member->joined_at == 0) {
@@ -114,7 +114,7 @@ static void tally(Swarm *swarm, Member *member, Microseconds now) {
     report->client_seconds += (double)(now - member->joined_at) / 1e6;
 }
 
-static void follow_state(Swarm *swarm, Member *member) {
+static void follow_state(Swarm *swarm, SwarmClient *member) {
     ClientState state = client_state(member->client);
     if (state == CLIENT_PLAYING && member->joined_at == 0) {
         member->joined_at = swarm->last_join_at = member->now;
@@ -128,7 +128,7 @@ static void follow_state(Swarm *swarm, Member *member) {
     }
 }
 
-static void run_member(Swarm *swarm, Member *member) {
+static void run_member(Swarm *swarm, SwarmClient *member) {
     member->now = clock_now();
     dial_service(member->dial);
     if (member->ended) {
@@ -189,7 +189,7 @@ static bool have_all_left(const Swarm *swarm) {
 
 static void leave(Swarm *swarm) {
     for (uint32_t i = 0; i < swarm->started; i++) {
-        Member *member = &swarm->members[i];
+        SwarmClient *member = &swarm->members[i];
         if (!member->ended) {
             tally(swarm, member, member->now);
             client_leave(member->client);
@@ -205,7 +205,7 @@ void swarm_run(const SwarmDef *def, SwarmReport *report) {
     *report = (SwarmReport){.clients = def->clients};
     Swarm swarm = {.def = def,
                    .report = report,
-                   .members = memory_new(def->clients, sizeof(Member)),
+                   .members = memory_new(def->clients, sizeof(SwarmClient)),
                    .began_at = clock_now()};
     while (!is_over(&swarm)) {
         start_due_members(&swarm);

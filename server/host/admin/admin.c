@@ -6,17 +6,18 @@
 #include <strings.h>
 
 #include "base/check.h"
+#include "server/host/admin/routes.h"
 
 enum { KEYS_MAX = 8, KEYS_TEXT_SIZE = 128 };
 
-typedef struct Route {
+typedef struct AdminRoute {
     const char *method, *path;
     HttpReply (*handle)(const AdminCall *call);
     bool open;                      /* needs no token */
     const char *keys[KEYS_MAX + 1]; /* that its body may have */
-} Route;
+} AdminRoute;
 
-static const Route ROUTES[] = {
+static const AdminRoute ROUTES[] = {
     {"GET", "/healthz", admin_health, .open = true},
     {"GET", "/metrics", admin_metrics, .open = true},
     {"GET", "/v1/status", .handle = admin_status},
@@ -34,22 +35,7 @@ static const Route ROUTES[] = {
     {"POST", "/v1/drain", .handle = admin_drain},
 };
 
-HttpReply admin_reply(cJSON *json) {
-    HttpReply reply = {HTTP_OK, "application/json", cJSON_PrintUnformatted(json)};
-    CHECK(reply.body != NULL);
-    cJSON_Delete(json);
-    return reply;
-}
-
-HttpReply admin_refuse(unsigned status, const char *text) {
-    cJSON *json = cJSON_CreateObject();
-    json_add_text(json, "error", text);
-    HttpReply reply = admin_reply(json);
-    reply.status = status;
-    return reply;
-}
-
-static const Route *find_route(const char *path) {
+static const AdminRoute *find_route(const char *path) {
     for (size_t i = 0; i < COUNT_OF(ROUTES); i++) {
         if (strcmp(ROUTES[i].path, path) == 0) {
             return &ROUTES[i];
@@ -75,7 +61,7 @@ static bool is_count(const cJSON *item) {
 }
 
 /* The wrong word is seldom a misspelling, so all of the right ones are given. */
-static bool check_known(const Route *route, const char *key, Error *error) {
+static bool check_known(const AdminRoute *route, const char *key, Error *error) {
     char known[KEYS_TEXT_SIZE] = "none";
     int length = 0;
     for (size_t i = 0; route->keys[i] != NULL; i++) {
@@ -102,7 +88,7 @@ static bool check_value(const cJSON *item, Error *error) {
     return cJSON_IsString(item) || error_set(error, "%s must be a string", key);
 }
 
-static bool check_body(const Route *route, const cJSON *body, Error *error) {
+static bool check_body(const AdminRoute *route, const cJSON *body, Error *error) {
     if (!cJSON_IsObject(body)) {
         return error_set(error, "the body must be a JSON object");
     }
@@ -114,7 +100,7 @@ static bool check_body(const Route *route, const cJSON *body, Error *error) {
     return true;
 }
 
-static HttpReply follow(const Route *route, Host *host, const HttpRequest *request) {
+static HttpReply follow(const AdminRoute *route, Host *host, const HttpRequest *request) {
     cJSON *body = cJSON_ParseWithOpts(request->body[0] != '\0' ? request->body : "{}", NULL, true);
     Error error;
     HttpReply reply = check_body(route, body, &error)
@@ -125,7 +111,7 @@ static HttpReply follow(const Route *route, Host *host, const HttpRequest *reque
 }
 
 HttpReply admin_handle(void *host, const HttpRequest *request) {
-    const Route *route = find_route(request->path);
+    const AdminRoute *route = find_route(request->path);
     if (route == NULL) {
         return admin_refuse(HTTP_NOT_FOUND, "there is no such route");
     }

@@ -6,8 +6,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "proto/control/words.h"
-#include "server/host/admin/admin.h"
+#include "server/host/admin/routes.h"
 #include "server/host/log.h"
+#include "server/host/loop.h"
 
 /* Whom a request is about: it gives exactly one of an id, a name and a target. */
 typedef struct Selector {
@@ -46,7 +47,7 @@ static bool read_selector(const cJSON *body, Selector *selector, Error *error) {
                            .room = json_get_text(body, "room")};
     const char *identity = json_get_text(body, "identity");
     const char *address = json_get_text(body, "address");
-    uint32_t ip;
+    PeerAddress parsed;
     if ((selector->id != 0) + (selector->name != NULL) + (identity != NULL) + (address != NULL) !=
         1) {
         return error_set(error, "say who is meant with exactly one of id, name, identity, address");
@@ -56,8 +57,9 @@ static bool read_selector(const cJSON *body, Selector *selector, Error *error) {
                error_set(error, "an identity is %d hex digits", FINGERPRINT_TEXT_SIZE - 1);
     }
     if (address != NULL) {
-        return (net_ip_parse(address, &ip) && net_ip_format(ip, selector->target) != NULL) ||
-               error_set(error, "\"%.60s\" is not an IPv4 address", address);
+        return (peer_address_parse(address, &parsed) &&
+                peer_address_format(parsed, selector->target) != NULL) ||
+               error_set(error, "\"%.60s\" is not an IPv4 or IPv6 address", address);
     }
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include "config/value.h"
 #include "os/clock.h"
-#include "server/host/admin/admin.h"
+#include "server/host/admin/routes.h"
 
 /* This runs on the loop that ticks, so an answer shows that the server is not stuck. */
 HttpReply admin_health(const AdminCall *call) {
@@ -13,7 +13,7 @@ HttpReply admin_health(const AdminCall *call) {
     }
     cJSON *json = cJSON_CreateObject();
     json_add_text(json, "status", server_is_draining(host->server) ? "draining" : "ok");
-    json_add_number(json, "port", listener_address(host->listener).port);
+    json_add_number(json, "port", udp_port_address(host->port).port);
     return admin_reply(json);
 }
 
@@ -88,7 +88,9 @@ static void add_player(void *context, const PlayerStatus *player) {
     json_add_text(json, "address", peer_address_format(player->address, text));
     json_add_text(json, "identity", is_bot ? "" : key_fingerprint(&player->identity, text));
     json_add_number(json, "ping_ms",
-                    player->connected ? listener_ping_ms(list->host->listener, player->peer) : 0);
+                    player->connected ? peer_table_ping_ms(list->host->peers, player->peer) : 0);
+    json_add_text(json, "link",
+                  player->connected ? peer_table_link_name(list->host->peers, player->peer) : "");
     json_add_number(json, "seconds_here", player->seconds_here);
     json_add_number(json, "score", player->score);
     json_add_number(json, "length", player->length);

@@ -6,9 +6,10 @@
 
 #include "base/check.h"
 #include "config/value.h"
-#include "server/host/admin/admin.h"
 #include "server/host/admin/ctl_print.h"
+#include "server/host/admin/reply.h"
 #include "server/host/http/http_client.h"
+#include "server/host/store/data_dir.h"
 
 enum { TIMEOUT_MS = 2500, COLUMNS_MAX = 9, ROUTE_SIZE = 32 };
 
@@ -22,7 +23,7 @@ const char CTL_HELP[] =
     "  ctl unban WHO\n"
     "  ctl say TEXT [--room ROOM]\n"
     "  ctl reload | drain\n"
-    "WHO is a player's id, name, identity or IPv4 address.\n"
+    "WHO is a player's id, name, identity or IP address.\n"
     "\n"
     "Flags beat the environment (RATSNAKE_SECTION_KEY), which beats the file.";
 
@@ -84,7 +85,7 @@ static bool join_words(const CtlCommand *command, Arguments words, char text[HTT
 
 static void add_who(cJSON *body, const CtlCommand *command, const char *who) {
     uint64_t id;
-    uint32_t ip;
+    PeerAddress address;
     char identity[FINGERPRINT_TEXT_SIZE];
     Error error;
     if (fingerprint_parse(who, identity)) {
@@ -93,7 +94,7 @@ static void add_who(cJSON *body, const CtlCommand *command, const char *who) {
                value_parse_whole(who, 1, UINT32_MAX, &id, &error)) {
         json_add_number(body, "id", (double)id);
     } else {
-        json_add_text(body, net_ip_parse(who, &ip) ? "address" : "name", who);
+        json_add_text(body, peer_address_parse(who, &address) ? "address" : "name", who);
     }
 }
 

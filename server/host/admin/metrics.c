@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/check.h"
-#include "server/host/admin/admin.h"
+#include "server/host/admin/routes.h"
 #include "server/host/log.h"
 
 static void describe(FILE *out, const char *name, const char *type, const char *help) {
@@ -62,7 +62,7 @@ static void write_ticks(FILE *out, const Pace *pace) {
 }
 
 static void write_network(FILE *out, const Host *host) {
-    ListenerCounters net = listener_counters(host->listener);
+    LinkCounters net = peer_table_counters(host->peers, NULL);
     ServerCounters game = server_counters(host->server);
     gauge(out, "ratsnake_connections", net.connections, "Connections, opening and closing too.");
     counter(out, "ratsnake_received_datagrams_total", net.datagrams_in, "Datagrams received.");

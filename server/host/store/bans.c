@@ -78,5 +78,5 @@ const Ban *ban_list_find(const BanList *list, const PublicKey *identity, PeerAdd
 }
 
 bool ban_is_on_address(const Ban *ban) {
-    return strchr(ban->target, '.') != NULL;
+    return strpbrk(ban->target, ".:") != NULL;
 }

@@ -6,7 +6,7 @@
 enum { BANS_MAX = 10000, BAN_REASON_SIZE = 200 };
 
 typedef struct Ban {
-    /* A key's fingerprint or an IPv4 address, as text. Only the address has dots. */
+    /* A key's fingerprint or an address as peer_address_format writes it, with dots or colons. */
     char target[ADDRESS_TEXT_SIZE];
     char name[NAME_SIZE]; /* of the player who was banned, if one was */
     char reason[BAN_REASON_SIZE];

@@ -38,13 +38,13 @@ bool knock_read(const uint8_t *bytes, size_t size, Knock *knock);
 
 typedef enum DatagramKind { DATAGRAM_BAD, DATAGRAM_CONNECT, DATAGRAM_SESSION } DatagramKind;
 
-typedef struct Datagram {
+typedef struct DatagramSummary {
     DatagramKind kind;
     uint32_t cookie; /* of a connect */
     uint16_t peer;   /* the receiver's slot that a session's datagram is for */
-} Datagram;
+} DatagramSummary;
 
 /* ENet trusts a fragment's claimed count and queues empty packets without limit, so a datagram
    is bad unless each of its commands is one that the other side has a reason to send. */
-Datagram datagram_from_client(const uint8_t *bytes, size_t size);
-Datagram datagram_from_server(const uint8_t *bytes, size_t size);
+DatagramSummary datagram_from_client(const uint8_t *bytes, size_t size);
+DatagramSummary datagram_from_server(const uint8_t *bytes, size_t size);

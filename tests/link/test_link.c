@@ -1,14 +1,14 @@
 /* A well-behaved client, and the habits of ENet that the link has to work around. */
 #include "client/link/query.h"
 #include "proto/io/pool.h"
-#include "tests/net/rig.h"
+#include "tests/link/rig.h"
 
 static const uint8_t PAYLOAD[SERVER_CONTROL_MAX];
 
 static void the_largest_packets_cross_both_ways(void **state) {
     Rig *rig = *state;
     Caller *caller = rig_call(rig);
-    listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, SERVER_CONTROL_MAX);
+    peer_table_send(rig->table, 0, CHANNEL_CONTROL, PAYLOAD, SERVER_CONTROL_MAX);
     dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, CLIENT_PACKET_MAX);
     RIG_UNTIL(rig, caller->received.last_size == SERVER_CONTROL_MAX &&
                        rig->received.last_size == CLIENT_PACKET_MAX);
@@ -20,10 +20,10 @@ static void a_full_snapshot_is_one_datagram_with_42_bytes_of_headers(void **stat
     Caller *caller = rig_call(rig);
     dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, 1);
     RIG_UNTIL(rig, rig->received.last_size == 1);
-    listener_flush(rig->listener);
-    ListenerCounters before = rig_counters(rig);
-    listener_send(rig->listener, 0, CHANNEL_STATE, PAYLOAD, PACKET_MAX);
-    listener_flush(rig->listener);
+    peer_table_flush(rig->table);
+    LinkCounters before = rig_counters(rig);
+    peer_table_send(rig->table, 0, CHANNEL_STATE, PAYLOAD, PACKET_MAX);
+    peer_table_flush(rig->table);
     assert_int_equal(rig_counters(rig).datagrams_out - before.datagrams_out, 1);
 
     /* A ping that falls due just then rides along, for 6 bytes more. */
@@ -36,9 +36,9 @@ static void no_snapshot_is_throttled_when_the_round_trip_grows(void **state) {
     Rig *rig = *state;
     Caller *caller = rig_call(rig);
     for (uint32_t i = 0; i < 300; i++) {
-        listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, 1);
-        listener_send(rig->listener, 0, CHANNEL_STATE, PAYLOAD, 100);
-        listener_service(rig->listener);
+        peer_table_send(rig->table, 0, CHANNEL_CONTROL, PAYLOAD, 1);
+        peer_table_send(rig->table, 0, CHANNEL_STATE, PAYLOAD, 100);
+        peer_table_service(rig->table);
         clock_skip(MILLISECONDS(i < 250 ? 40 : 140));
         RIG_UNTIL(rig, caller->received.packets[CHANNEL_STATE] == i + 1);
     }
@@ -48,11 +48,11 @@ static void a_lost_control_message_does_not_hold_up_snapshots(void **state) {
     Rig *rig = *state;
     rig_open_bare(rig);
     uint8_t lost[ENET_PROTOCOL_MAXIMUM_MTU];
-    listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, 500);
+    peer_table_send(rig->table, 0, CHANNEL_CONTROL, PAYLOAD, 500);
     while (rig_receive_bare(rig, lost) < 500) {
     }
-    listener_send(rig->listener, 0, CHANNEL_STATE, PAYLOAD, 100);
-    listener_flush(rig->listener);
+    peer_table_send(rig->table, 0, CHANNEL_STATE, PAYLOAD, 100);
+    peer_table_flush(rig->table);
     ENetEvent event;
     assert_int_equal(enet_host_service(rig->bare, &event, 20000), 1);
     assert_int_equal(event.channelID, CHANNEL_STATE);
@@ -67,11 +67,11 @@ static void what_was_sent_before_a_close_arrives(void **state) {
     Rig *rig = *state;
     Caller *dismissed = rig_call(rig);
     Caller *leaving = rig_call(rig);
-    listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, 5);
-    listener_close(rig->listener, 0);
+    peer_table_send(rig->table, 0, CHANNEL_CONTROL, PAYLOAD, 5);
+    peer_table_close(rig->table, 0);
     dial_send(leaving->dial, CHANNEL_CONTROL, PAYLOAD, 6);
     dial_close(leaving->dial);
-    RIG_UNTIL(rig, listener_is_idle(rig->listener) && dial_is_closed(leaving->dial) &&
+    RIG_UNTIL(rig, peer_table_is_idle(rig->table) && dial_is_closed(leaving->dial) &&
                        dismissed->lost.text[0] != '\0');
     assert_int_equal(dismissed->received.last_size, 5);
     assert_int_equal(rig->received.last_size, 6);
@@ -88,14 +88,14 @@ static void a_slot_is_free_at_once_when_both_ends_close(void **state) {
     dial_close(caller->dial);
     caller->frozen = true;
     RIG_UNTIL(rig, rig->received.last_size == 2);
-    listener_close(rig->listener, 0);
-    listener_flush(rig->listener);
+    peer_table_close(rig->table, 0);
+    peer_table_flush(rig->table);
     caller->frozen = false;
     RIG_UNTIL(rig, dial_is_closed(caller->dial));
     for (int i = 0; i < 100; i++) {
         rig_step(rig);
     }
-    assert_true(listener_is_idle(rig->listener));
+    assert_true(peer_table_is_idle(rig->table));
 }
 
 static void only_a_silent_peer_is_lost(void **state) {
@@ -129,18 +129,42 @@ static void a_packet_has_the_time_of_its_arrival_and_not_of_its_reading(void **s
     assert_true(stamped);
 }
 
+static void assert_enet_follows_a_skip(Rig *rig, void (*act)(Rig *rig)) {
+    clock_skip(SECONDS(1000));
+    enet_uint32 before = (enet_uint32)(clock_now() / 1000);
+    act(rig);
+    enet_uint32 counted = enet_time_get();
+    assert_in_range(counted - before + 3, 0, 100000);
+}
+
+static void service_server(Rig *rig) {
+    peer_table_service(rig->table);
+}
+
+static void flush_server(Rig *rig) {
+    peer_table_flush(rig->table);
+}
+
+static void service_caller(Rig *rig) {
+    dial_service(rig->callers[0].dial);
+}
+
+static void flush_caller(Rig *rig) {
+    dial_flush(rig->callers[0].dial);
+}
+
 static void enet_keeps_time_by_the_monotonic_clock(void **state) {
     Rig *rig = *state;
-    enet_host_flush(rig->bare);
-    enet_uint32 before = rig->bare->serviceTime;
-    clock_skip(SECONDS(1000));
-    enet_host_flush(rig->bare);
-    assert_true(rig->bare->serviceTime - before >= 1000000);
+    rig_call(rig);
+    assert_enet_follows_a_skip(rig, flush_server);
+    assert_enet_follows_a_skip(rig, flush_caller);
+    assert_enet_follows_a_skip(rig, service_server);
+    assert_enet_follows_a_skip(rig, service_caller);
 }
 
 static void a_connection_survives_the_wrap_of_the_millisecond_counter(void **state) {
     Rig *rig = *state;
-    clock_skip(MILLISECONDS((enet_uint32)(0U - enet_time_get() - 2000U)));
+    clock_skip(MILLISECONDS((enet_uint32)(0U - clock_now() / 1000 - 2000U)));
     Caller *caller = rig_call(rig);
     for (uint32_t i = 1; i <= 100; i++) {
         clock_skip(MILLISECONDS(100));
@@ -154,7 +178,7 @@ static void a_connection_survives_the_wrap_of_the_millisecond_counter(void **sta
 static void exchange_a_tick(Rig *rig) {
     uint32_t inputs = rig->received.packets[CHANNEL_STATE] + rig->caller_count;
     for (uint32_t i = 0; i < rig->caller_count; i++) {
-        listener_send(rig->listener, i, CHANNEL_STATE, PAYLOAD, 100);
+        peer_table_send(rig->table, i, CHANNEL_STATE, PAYLOAD, 100);
         dial_send(rig->callers[i].dial, CHANNEL_STATE, PAYLOAD, 30);
     }
     RIG_UNTIL(rig, rig->received.packets[CHANNEL_STATE] == inputs);
@@ -182,11 +206,11 @@ static void a_query_gets_the_name_and_the_players(void **state) {
     Query *query = query_create();
     QueryAnswer answer;
     assert_false(query_next(query, &answer));
-    query_ask(query, listener_address(rig->listener));
+    query_ask(query, udp_port_address(rig->port));
     RIG_UNTIL(rig, query_next(query, &answer));
     assert_string_equal(answer.info.name, "Den");
     assert_int_equal(answer.info.players, 1);
-    assert_true(net_address_equal(answer.address, listener_address(rig->listener)));
+    assert_true(net_address_equal(answer.address, udp_port_address(rig->port)));
     query_destroy(query);
 }
 
@@ -197,7 +221,7 @@ static void a_caller_that_stalls_at_any_point_of_opening_still_connects(void **s
         for (uint32_t i = 0; i < steps_before; i++) {
             rig_step(rig);
         }
-        listener_service(rig->listener);
+        peer_table_service(rig->table);
         if (caller->open) {
             break;
         }

@@ -1,5 +1,8 @@
-#include "proto/io/datagram.h"
+#include <enet/enet.h>
+#include <string.h>
+
 #include "proto/link/a2s.h"
+#include "proto/link/datagram.h"
 #include "tests/unit.h"
 
 #define BYTES(text) (const uint8_t *)(text), sizeof(text) - 1
@@ -23,7 +26,7 @@ TEST(a_knock_has_these_bytes) {
 
 TEST(a_datagram_cut_inside_a_command_is_bad) {
     static const char whole[] = HEADER INPUT;
-    Datagram datagram = datagram_from_client(BYTES(whole));
+    DatagramSummary datagram = datagram_from_client(BYTES(whole));
     assert_int_equal(datagram.kind, DATAGRAM_SESSION);
     assert_int_equal(datagram.peer, 5);
     for (size_t size = 0; size < sizeof whole - 1; size++) {
@@ -39,6 +42,35 @@ TEST(only_a_server_may_send_fragments_and_only_a_few_reliable_ones) {
                      DATAGRAM_BAD);
     assert_int_equal(datagram_from_server(BYTES(HEADER FRAGMENT("\x0C", "\0\0\0\x04"))).kind,
                      DATAGRAM_BAD);
+}
+
+static DatagramKind kind_from_server(const ENetProtocol *command, size_t payload) {
+    uint8_t bytes[sizeof HEADER + sizeof *command + 1] = HEADER;
+    memcpy(bytes + sizeof HEADER - 1, command, sizeof *command);
+    size_t size = sizeof HEADER - 1 + enet_protocol_command_size(command->header.command) + payload;
+    return datagram_from_server(bytes, size).kind;
+}
+
+TEST(commands_are_read_as_enets_header_lays_them_out) {
+    static const enet_uint8 bare[] = {
+        ENET_PROTOCOL_COMMAND_ACKNOWLEDGE,     ENET_PROTOCOL_COMMAND_VERIFY_CONNECT,
+        ENET_PROTOCOL_COMMAND_DISCONNECT,      ENET_PROTOCOL_COMMAND_PING,
+        ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT, ENET_PROTOCOL_COMMAND_THROTTLE_CONFIGURE};
+    for (size_t i = 0; i < sizeof bare; i++) {
+        assert_int_equal(kind_from_server(&(ENetProtocol){.header = {.command = bare[i]}}, 0),
+                         DATAGRAM_SESSION);
+    }
+    const ENetProtocol loaded[] = {
+        {.sendReliable = {{.command = ENET_PROTOCOL_COMMAND_SEND_RELIABLE},
+                          .dataLength = htons(1)}},
+        {.sendUnreliable = {{ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE, CHANNEL_STATE, 0},
+                            .dataLength = htons(1)}},
+        {.sendFragment = {{.command = ENET_PROTOCOL_COMMAND_SEND_FRAGMENT},
+                          .dataLength = htons(1)}}};
+    for (size_t i = 0; i < 3; i++) {
+        assert_int_equal(kind_from_server(&loaded[i], 1), DATAGRAM_SESSION);
+        assert_int_equal(kind_from_server(&loaded[i], 0), DATAGRAM_BAD);
+    }
 }
 
 TEST(an_empty_packet_is_bad) {
@@ -82,6 +114,7 @@ int main(void) {
         cmocka_unit_test(a_knock_has_these_bytes),
         cmocka_unit_test(a_datagram_cut_inside_a_command_is_bad),
         cmocka_unit_test(only_a_server_may_send_fragments_and_only_a_few_reliable_ones),
+        cmocka_unit_test(commands_are_read_as_enets_header_lays_them_out),
         cmocka_unit_test(an_empty_packet_is_bad),
         cmocka_unit_test(server_info_has_these_bytes_and_keeps_counts_past_255),
         cmocka_unit_test(a_long_list_of_players_fills_one_datagram),

@@ -1,4 +1,4 @@
-#include "tests/net/rig.h"
+#include "tests/link/rig.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@ static void note_packet(Received *received, Channel channel, size_t size) {
     received->last_size = size;
 }
 
-static void peer_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
+static void peer_connected(void *context, uint32_t peer, PeerAddress address, Microseconds now) {
     (void)address;
     (void)now;
     Rig *rig = context;
@@ -39,11 +39,13 @@ static void answer_query(void *rig, A2sKind question, A2sPacket *answer) {
 int rig_create(void **state) {
     Rig *rig = *state = memory_new(1, sizeof *rig);
     NetAddress loopback = {htonl(INADDR_LOOPBACK), 0};
-    ListenerHooks hooks = {rig, peer_connected, peer_received, peer_lost, answer_query};
     Error error;
-    rig->listener = listener_create(loopback, (ListenerLimits){100, 0, true}, hooks, &error);
-    rig->bare = link_host_create(&loopback, 1, NULL, NULL);
-    return rig->listener == NULL || rig->bare == NULL;
+    rig->port = udp_port_create(loopback, &error);
+    rig->table = peer_table_create((LinkLimits){100, 0, true},
+                                   (PeerHooks){rig, peer_connected, peer_received, peer_lost});
+    rig->link = enet_link_create(rig->table, rig->port, (QueryHook){rig, answer_query}, &error);
+    rig->bare = net_host_create(&loopback, 1, NULL, NULL);
+    return rig->port == NULL || rig->link == NULL || rig->bare == NULL;
 }
 
 int rig_destroy(void **state) {
@@ -52,13 +54,14 @@ int rig_destroy(void **state) {
         dial_destroy(rig->callers[i].dial);
     }
     enet_host_destroy(rig->bare);
-    listener_destroy(rig->listener);
+    peer_table_destroy(rig->table);
+    udp_port_destroy(rig->port);
     free(rig);
     return 0;
 }
 
 void rig_step(Rig *rig) {
-    listener_service(rig->listener);
+    peer_table_service(rig->table);
     for (uint32_t i = 0; i < rig->caller_count; i++) {
         if (!rig->callers[i].frozen) {
             dial_service(rig->callers[i].dial);
@@ -82,7 +85,7 @@ static void caller_lost(void *caller, const char *why) {
 
 Caller *rig_begin_call(Rig *rig) {
     Caller *caller = &rig->callers[rig->caller_count++];
-    caller->dial = dial_create(listener_address(rig->listener),
+    caller->dial = dial_create(udp_port_address(rig->port),
                                (DialHooks){caller, caller_opened, caller_received, caller_lost});
     dial_open(caller->dial);
     return caller;
@@ -96,7 +99,7 @@ Caller *rig_call(Rig *rig) {
 }
 
 void rig_send_bare(Rig *rig, const void *bytes, size_t size) {
-    NetAddress server = listener_address(rig->listener);
+    NetAddress server = udp_port_address(rig->port);
     struct sockaddr_in to = {
         .sin_family = AF_INET, .sin_port = htons(server.port), .sin_addr = {server.ip}};
     assert_int_equal(sendto(rig->bare->socket, bytes, size, 0, (struct sockaddr *)&to, sizeof to),
@@ -112,9 +115,9 @@ size_t rig_receive_bare(Rig *rig, uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU]) {
 ENetPeer *rig_connect_bare(Rig *rig, uint32_t cookie_error) {
     uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
     Knock knock;
-    link_send_knock(rig->bare->socket, listener_address(rig->listener), (Knock){.kind = KNOCK_ASK});
+    net_send_knock(rig->bare->socket, udp_port_address(rig->port), (Knock){.kind = KNOCK_ASK});
     assert_true(knock_read(bytes, rig_receive_bare(rig, bytes), &knock));
-    ENetAddress server = link_address(listener_address(rig->listener));
+    ENetAddress server = net_enet_address(udp_port_address(rig->port));
     rig->bare->peers->mtu = ENET_PROTOCOL_MAXIMUM_MTU;
     ENetPeer *peer =
         enet_host_connect(rig->bare, &server, CHANNEL_COUNT, knock.value + cookie_error);
@@ -130,6 +133,6 @@ ENetPeer *rig_open_bare(Rig *rig) {
     return peer;
 }
 
-ListenerCounters rig_counters(const Rig *rig) {
-    return listener_counters(rig->listener);
+LinkCounters rig_counters(const Rig *rig) {
+    return peer_table_counters(rig->table, NULL);
 }

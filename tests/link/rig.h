@@ -1,10 +1,10 @@
-/* A fixture: a listener on loopback and clients of it, all on the test's one thread. */
+/* A fixture: an ENet link on loopback and clients of it, all on the test's one thread. */
 #pragma once
 
 #include "client/link/dial.h"
 #include "os/clock.h"
 #include "proto/io/enet_host.h"
-#include "server/link/listener.h"
+#include "server/link/enet/enet_link.h"
 #include "tests/unit.h"
 
 enum { RIG_CALLERS = 40 };
@@ -22,7 +22,9 @@ typedef struct Caller {
 } Caller;
 
 typedef struct Rig {
-    Listener *listener;
+    UdpPort *port;
+    PeerTable *table;
+    EnetLink *link;
     uint32_t connected, lost, last_peer;
     Received received;
     Microseconds arrived_at;
@@ -35,7 +37,7 @@ int rig_create(void **state);
 int rig_destroy(void **state);
 #define FIXTURE_TEST(name) cmocka_unit_test_setup_teardown(name, rig_create, rig_destroy)
 
-/* Services the listener and the callers. */
+/* Services the link and the callers. */
 void rig_step(Rig *rig);
 
 #define RIG_UNTIL(rig, condition)                                                                  \
@@ -58,4 +60,4 @@ void rig_send_bare(Rig *rig, const void *bytes, size_t size);
 /* The size of the next datagram that reaches the bare client. */
 size_t rig_receive_bare(Rig *rig, uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU]);
 
-ListenerCounters rig_counters(const Rig *rig);
+LinkCounters rig_counters(const Rig *rig);

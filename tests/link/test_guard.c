@@ -1,6 +1,5 @@
-/* What the listener does with clients that break the rules. */
-#include "server/link/listener_state.h"
-#include "tests/net/rig.h"
+/* What the ENet link does with clients that break the rules. */
+#include "tests/link/rig.h"
 
 static const uint8_t PAYLOAD[SERVER_CONTROL_MAX];
 
@@ -9,7 +8,7 @@ static void a_connect_without_its_cookie_takes_no_slot(void **state) {
     rig_connect_bare(rig, 1);
     RIG_UNTIL(rig, rig_counters(rig).bad_cookies == 1);
     assert_int_equal(rig_counters(rig).connections, 0);
-    assert_true(listener_is_idle(rig->listener));
+    assert_true(peer_table_is_idle(rig->table));
 }
 
 static void a_half_open_connection_loses_its_slot_in_seconds(void **state) {
@@ -55,10 +54,10 @@ static void a_reply_is_never_answered(void **state) {
 
 static void a_caller_is_told_when_there_is_no_slot(void **state) {
     Rig *rig = *state;
-    listener_set_limits(rig->listener, (ListenerLimits){.slots = 1});
+    peer_table_set_limits(rig->table, (LinkLimits){.slots = 1});
     assert_true(rig_call(rig)->open);
     assert_string_equal(rig_call(rig)->lost.text, "The server is full.");
-    listener_set_limits(rig->listener, (ListenerLimits){.slots = 9, .slots_per_address = 1});
+    peer_table_set_limits(rig->table, (LinkLimits){.slots = 9, .slots_per_address = 1});
     assert_string_equal(rig_call(rig)->lost.text,
                         "The server has too many connections from your address.");
 }
@@ -78,8 +77,8 @@ static void one_service_reads_past_enets_256_datagrams(void **state) {
     }
     /* A pass that runs out of time says so, by not being idle. */
     do {
-        listener_service(rig->listener);
-    } while (!listener_is_idle(rig->listener));
+        peer_table_service(rig->table);
+    } while (!peer_table_is_idle(rig->table));
     assert_int_equal(rig_counters(rig).malformed, 300);
 }
 
@@ -102,7 +101,7 @@ static void a_claimed_mtu_is_not_used(void **state) {
     Rig *rig = *state;
     rig_open_bare(rig);
     uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
-    listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, 4000);
+    peer_table_send(rig->table, 0, CHANNEL_CONTROL, PAYLOAD, 4000);
     for (size_t total = 0; total < 4000;) {
         size_t size = rig_receive_bare(rig, bytes);
         assert_true(size <= DATAGRAM_MAX);
@@ -125,7 +124,7 @@ static void messages_behind_a_gap_cannot_pile_up(void **state) {
     ENetPeer *peer = rig_open_bare(rig);
     peer->channels[CHANNEL_CONTROL].outgoingReliableSequenceNumber++;
     for (int i = 0; i < 1000; i++) {
-        link_send(peer, CHANNEL_CONTROL, PAYLOAD, 1);
+        net_peer_send(peer, CHANNEL_CONTROL, PAYLOAD, 1);
     }
     enet_host_flush(rig->bare);
     RIG_UNTIL(rig, rig_counters(rig).over_limit > 0);
@@ -137,8 +136,8 @@ static void a_peer_that_takes_nothing_is_dropped_at_its_backlog_cap(void **state
     rig_call(rig)->frozen = true;
     Caller *reader = rig_call(rig);
     for (uint32_t i = 1; i <= 40; i++) {
-        listener_send(rig->listener, 0, CHANNEL_CONTROL, PAYLOAD, sizeof PAYLOAD);
-        listener_send(rig->listener, 1, CHANNEL_CONTROL, PAYLOAD, sizeof PAYLOAD);
+        peer_table_send(rig->table, 0, CHANNEL_CONTROL, PAYLOAD, sizeof PAYLOAD);
+        peer_table_send(rig->table, 1, CHANNEL_CONTROL, PAYLOAD, sizeof PAYLOAD);
         RIG_UNTIL(rig, reader->received.packets[CHANNEL_CONTROL] == i);
     }
     clock_skip(MILLISECONDS(300));
@@ -152,14 +151,25 @@ static void a_datagram_from_port_0_is_dropped_unanswered(void **state) {
     uint8_t knock[KNOCK_SIZE];
     knock_write((Knock){.kind = KNOCK_ASK}, knock);
 
-    /* No ordinary socket sends from there, so the guard is called as ENet would call it. */
-    ENetHost *host = rig->listener->host;
-    host->receivedAddress = (ENetAddress){listener_address(rig->listener).ip, 0};
-    host->receivedData = knock;
-    host->receivedDataLength = sizeof knock;
-    assert_int_equal(guard_intercept(host, NULL), 1);
-    assert_int_equal(rig_counters(rig).malformed, 1);
+    /* No ordinary socket sends from there, so a guard is called as the link would call it. */
+    Guard guard = {.port = rig->port};
+    UdpDatagram datagram = {.bytes = knock, .size = sizeof knock};
+    assert_int_equal(guard_inspect(&guard, &datagram).kind, DATAGRAM_BAD);
+    assert_int_equal(guard.malformed, 1);
     assert_int_equal(rig_counters(rig).datagrams_out, 0);
+}
+
+static enet_uint32 wrong_checksum(const ENetBuffer *buffers, size_t count) {
+    return enet_crc32(buffers, count) + 1;
+}
+
+static void a_connect_that_enet_rejects_keeps_no_place(void **state) {
+    Rig *rig = *state;
+    peer_table_set_limits(rig->table, (LinkLimits){.slots = 1});
+    rig->bare->checksum = wrong_checksum;
+    rig_connect_bare(rig, 0);
+    RIG_UNTIL(rig, rig_counters(rig).datagrams_in == 2);
+    assert_true(rig_call(rig)->open);
 }
 
 int main(void) {
@@ -176,6 +186,7 @@ int main(void) {
         FIXTURE_TEST(a_disconnect_with_the_wrong_connection_id_is_ignored),
         FIXTURE_TEST(messages_behind_a_gap_cannot_pile_up),
         FIXTURE_TEST(a_peer_that_takes_nothing_is_dropped_at_its_backlog_cap),
+        FIXTURE_TEST(a_connect_that_enet_rejects_keeps_no_place),
         FIXTURE_TEST(a_datagram_from_port_0_is_dropped_unanswered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,167 @@
+#include "server/host/run.h"
+
+#include <arpa/inet.h>
+#include <signal.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "config/flags.h"
+#include "os/clock.h"
+#include "server/host/admin/admin.h"
+#include "server/host/fleet/agones.h"
+#include "server/host/hooks.h"
+#include "server/host/log.h"
+#include "server/host/loop.h"
+#include "server/link/enet/enet_link.h"
+
+static void on_signal(uv_signal_t *handle, int number) {
+    Error error;
+    if (number == SIGHUP) {
+        host_reload(handle->data, &error);
+    } else {
+        host_stop(handle->data, number == SIGINT ? "SIGINT" : "SIGTERM");
+    }
+}
+
+/* Done first, since PID 1 loses any signal that it does not yet handle. */
+static void watch_signals(Host *host) {
+    static const int numbers[HOST_SIGNAL_COUNT] = {SIGTERM, SIGINT, SIGHUP};
+    for (size_t i = 0; i < HOST_SIGNAL_COUNT; i++) {
+        CHECK(uv_signal_init(&host->loop, &host->signals[i]) == 0);
+        host->signals[i].data = host;
+        CHECK(uv_signal_start(&host->signals[i], on_signal, numbers[i]) == 0);
+    }
+}
+
+static AdminNote admin_note(const Host *host) {
+    return (AdminNote){http_server_address(host->admin), udp_port_address(host->port).port};
+}
+
+/* A second server on a machine finds the default port taken, which must not keep it from play. */
+static bool open_admin(Host *host, Error *error) {
+    NetAddress address = config_admin_address(host->config);
+    host->admin = http_server_create(&host->loop, address, admin_handle, host, error);
+    if (host->admin == NULL && !host->config->admin_port_chosen) {
+        LOG(LOG_WARNING, "taking a free admin port instead", {"error", .text = error->text});
+        address.port = 0;
+        host->admin = http_server_create(&host->loop, address, admin_handle, host, error);
+    }
+    if (host->admin == NULL) {
+        return false;
+    }
+    host_load_token(host);
+    if (host->data.usable) {
+        admin_note_write(host->config, admin_note(host));
+    }
+    return true;
+}
+
+static void make_invite(Host *host) {
+    const char *public_address = host->config->public_address;
+    NetAddress bound = udp_port_address(host->port);
+    Invite invite;
+    Error error;
+    if (!invite_parse(public_address, &invite, &error)) {
+        net_ip_format(bound.ip == htonl(INADDR_ANY) ? net_local_address() : bound.ip, invite.host);
+    }
+    if (strchr(public_address, ':') == NULL) {
+        invite.port = bound.port;
+    }
+    key_fingerprint(&host->data.identity.public_key, invite.fingerprint);
+    invite_format(&invite, host->invite);
+}
+
+static void announce(const char *words, const char *value) {
+    char line[2 * INVITE_TEXT_SIZE];
+    snprintf(line, sizeof line, "%s%s", words, value);
+    log_write(LOG_ALWAYS, line, NULL, 0);
+}
+
+static void announce_ready(const Host *host) {
+    char address[ADDRESS_TEXT_SIZE];
+    announce("listening on ", net_address_format(udp_port_address(host->port), address));
+    announce("invite ", host->invite);
+    if (host->admin != NULL) {
+        announce("admin at http://", net_address_format(http_server_address(host->admin), address));
+    }
+    LOG(LOG_INFO, "ready", {"version", .text = RATSNAKE_VERSION},
+        {"name", .text = host->config->game.name},
+        {"data_dir", .text = host->data.usable ? host->config->data_dir : ""});
+}
+
+static bool open_everything(Host *host, Error *error) {
+    const HostConfig *config = host->config;
+    host->peers = peer_table_create(host_link_limits(config), host_peer_hooks(host));
+    host->port = udp_port_create(config_game_address(config), error);
+    if (host->port == NULL ||
+        enet_link_create(host->peers, host->port, host_query_hook(host), error) == NULL ||
+        !data_dir_open(&host->data, config, error) ||
+        (config->admin_enabled && !open_admin(host, error))) {
+        return false;
+    }
+    host_open_replays(host);
+    ServerDef def = {.settings = &config->game,
+                     .hooks = host_server_hooks(host),
+                     .identity = host->data.identity};
+    randombytes_buf(&def.seed, sizeof def.seed);
+    host->server = server_create(&def);
+    host->started_at = clock_now();
+    make_invite(host);
+    host_start_loop(host);
+    return agones_start(host, &host->agones, error);
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) {
+    (void)unused;
+    uv_close(handle, NULL);
+}
+
+/* Files are finished while signals are still caught, so that a second one cannot cut them short. */
+static void close_everything(Host *host) {
+    if (host->admin != NULL) {
+        admin_note_remove(host->config, admin_note(host));
+    }
+    if (host->server != NULL) {
+        server_destroy(host->server);
+    }
+    if (host->replays != NULL) {
+        replay_folder_destroy(host->replays);
+    }
+    store_close(host->data.store);
+
+    uv_walk(&host->loop, close_handle, NULL);
+    uv_run(&host->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&host->loop);
+    agones_finish(host->agones);
+    http_server_destroy(host->admin);
+    peer_table_destroy(host->peers);
+    udp_port_destroy(host->port);
+    free(host->config);
+}
+
+int host_run(HostConfig *config, const ConfigSources *sources) {
+    Host *host = memory_new(1, sizeof *host);
+    host->config = config;
+    host->sources = sources;
+    CHECK(uv_loop_init(&host->loop) == 0);
+    watch_signals(host);
+    log_start();
+    log_configure(config->log_format, config->log_level);
+    if (config->stray_variables[0] != '\0') {
+        LOG(LOG_WARNING, STRAY_VARIABLES_TEXT, {"names", .text = config->stray_variables});
+    }
+
+    Error error;
+    bool opened = open_everything(host, &error);
+    if (opened) {
+        announce_ready(host);
+        uv_run(&host->loop, UV_RUN_DEFAULT);
+    }
+    close_everything(host);
+    free(host);
+    log_stop();
+    return opened ? EXIT_OK : flags_report("ratsnake-server", &error, EXIT_FAILED);
+}
