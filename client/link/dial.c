@@ -68,7 +68,7 @@ void dial_destroy(Dial *dial) {
 
 static void connect_with(Dial *dial, uint32_t cookie) {
     const ENetAddress address = net_enet_address(dial->server);
-    dial->host->peers->mtu = LINK_MTU; /* the host's own MTU has no effect */
+    dial->host->mtu = dial->host->peers->mtu = LINK_MTU; /* ENet's versions read one or the other */
     enet_host_connect(dial->host, &address, CHANNEL_COUNT, cookie);
     dial->stage = STAGE_CONNECTING;
     dial->echo = cookie;

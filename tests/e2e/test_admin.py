@@ -101,6 +101,16 @@ class Ctl(harness.TestCase):
         server.wait_for_log(f"kicked name=.{{{len(json.dumps(ODD_NAME))}}} player=")
         self.assertIn('text="mind your manners"', server.log)
 
+    def test_a_ban_on_an_ipv6_address_is_listed_kept_and_lifted(self):
+        server = self.server()
+        self.ctl(server, "ban", "2001:DB8:0:0::1")
+        server.stop()
+        server = self.server(data_dir=server.data_dir)
+        self.assertEqual([(ban["address"], ban["identity"]) for ban in server.get("/v1/bans")],
+                         [("2001:db8::1", "")])
+        self.ctl(server, "unban", "2001:db8::0:1")
+        self.assertEqual(server.get("/v1/bans"), [])
+
     def test_a_name_in_two_rooms_is_not_guessed_at(self):
         server = self.server(settings={"room.a.seats": 2, "room.b.seats": 2})
         for room in "ab":

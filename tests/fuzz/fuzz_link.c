@@ -145,7 +145,7 @@ static void seed_commands(void) {
         uint8_t bytes[sizeof(ENetProtocol) + 1] = {0};
         ENetProtocol command = {
             .header = {kind | ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE, CHANNEL_CONTROL, htons(1)}};
-        size_t payload = 0;
+        uint16_t payload = 0;
         if (kind == ENET_PROTOCOL_COMMAND_SEND_RELIABLE) {
             command.sendReliable.dataLength = htons(++payload);
         } else if (kind == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE) {
