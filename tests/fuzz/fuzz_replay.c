@@ -106,8 +106,8 @@ static void finish(void *context) {
 
 static void seed_match(Mode mode, uint32_t ticks, ReplaySink sink) {
     Sample *sample = sample_create(mode);
-    World *world = bout_world(sample->bout);
-    Cast cast = bout_cast(sample->bout);
+    World *world = scripted_match_world(sample->match);
+    Cast cast = scripted_match_cast(sample->match);
     RecorderDef def = {sink,
                        "sample",
                        .players = cast.players,
@@ -116,7 +116,7 @@ static void seed_match(Mode mode, uint32_t ticks, ReplaySink sink) {
                        .label_count = cast.label_count};
     Recorder *recorder = recorder_create(&def, world);
     for (uint32_t tick = 0; tick < ticks; tick++) {
-        Step step = bout_step(sample->bout);
+        Step step = scripted_match_step(sample->match);
         recorder_add_tick(recorder, world, step.commands, step.command_count, step.events);
     }
     recorder_finish(recorder, world);

@@ -5,21 +5,21 @@
 enum { TICKS_PLAYED = 4 };
 
 static void play(const Scenario *scenario) {
-    Refusal refusal;
-    Bout *bout = bout_create(&scenario->match, &refusal);
-    CHECK(bout != NULL);
-    Names names = names_of_bout(bout);
+    ScriptRefusal refusal;
+    ScriptedMatch *match = scripted_match_create(&scenario->match, &refusal);
+    CHECK(match != NULL);
+    Names names = names_of_match(match);
     Checker *checker = checker_create(scenario);
-    checker_see(checker, bout_world(bout), (Events){0}, &names);
+    checker_see(checker, scripted_match_world(match), (Events){0}, &names);
     for (uint32_t tick = 0; tick < scenario->ticks; tick++) {
-        Events events = bout_step(bout).events;
-        checker_see(checker, bout_world(bout), events, &names);
+        Events events = scripted_match_step(match).events;
+        checker_see(checker, scripted_match_world(match), events, &names);
     }
     for (uint32_t i = 0; i < scenario->expectation_count; i++) {
         checker_failure(checker, i);
     }
     checker_destroy(checker);
-    bout_destroy(bout);
+    scripted_match_destroy(match);
 }
 
 void fuzz_one(Bytes input) {

@@ -25,7 +25,7 @@ void fuzz_one(Bytes input) {
 }
 
 static void seed_run(Sample *sample, uint32_t snapshots, uint32_t ticks_apart) {
-    World *world = bout_world(sample->bout);
+    World *world = scripted_match_world(sample->match);
     SnapshotEncoder *encoder = snapshot_encoder_create();
     for (uint32_t i = 0; i < snapshots; i++) {
         SnapshotOffer offer = {.snapshot.view = *world_view_from(world, 0),

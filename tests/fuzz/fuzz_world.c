@@ -50,7 +50,7 @@ void fuzz_write_seeds(void) {
     for (Mode mode = 0; mode < MODE_COUNT; mode++) {
         Sample *sample = sample_create(mode);
         for (uint32_t ticks = 1; ticks < 2000; ticks *= 3) {
-            Bytes bytes = save(bout_world(sample->bout));
+            Bytes bytes = save(scripted_match_world(sample->match));
             seed_write(bytes);
             free((void *)bytes.data);
             sample_run(sample, ticks);

@@ -21,20 +21,20 @@ Sample *sample_create(Mode mode) {
     char text[sizeof SCENARIO + NAME_SIZE];
     snprintf(text, sizeof text, SCENARIO, MODE_NAMES[mode]);
     Sample *sample = memory_new(1, sizeof *sample);
-    Refusal refusal;
+    ScriptRefusal refusal;
     CHECK(scenario_read_text("sample", text, strlen(text), &sample->scenario, &refusal.error));
-    sample->bout = bout_create(&sample->scenario.match, &refusal);
+    sample->match = scripted_match_create(&sample->scenario.match, &refusal);
     return sample;
 }
 
 void sample_run(Sample *sample, uint32_t ticks) {
     for (uint32_t tick = 0; tick < ticks; tick++) {
-        bout_step(sample->bout);
+        scripted_match_step(sample->match);
     }
 }
 
 void sample_destroy(Sample *sample) {
-    bout_destroy(sample->bout);
+    scripted_match_destroy(sample->match);
     scenario_free(&sample->scenario);
     free(sample);
 }

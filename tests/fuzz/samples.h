@@ -5,7 +5,7 @@
 
 typedef struct Sample {
     Scenario scenario;
-    Bout *bout;
+    ScriptedMatch *match;
 } Sample;
 
 Sample *sample_create(Mode mode);

@@ -8,7 +8,7 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "tools/sim/bout.h"
+#include "tools/sim/scripted_match.h"
 
 enum { SNAKES_MAX = 16, TICKS_PER_RELOAD = 500 };
 
@@ -60,31 +60,32 @@ static void fold_step(Tally *tally, Step step) {
     }
 }
 
-static void fold_save_and_reload(Tally *tally, Bout *bout) {
-    size_t size = world_save(bout_world(bout), NULL, 0);
+static void fold_save_and_reload(Tally *tally, ScriptedMatch *match) {
+    size_t size = world_save(scripted_match_world(match), NULL, 0);
     uint8_t *bytes = memory_new(size, 1);
-    world_save(bout_world(bout), bytes, size);
+    world_save(scripted_match_world(match), bytes, size);
     for (size_t i = 0; i < size; i++) {
         fold(tally, bytes[i]);
     }
     Error error;
     World *loaded = world_load(bytes, size, &error);
     CHECK(loaded != NULL);
-    world_destroy(bout_swap_world(bout, loaded));
+    world_destroy(scripted_match_swap_world(match, loaded));
     free(bytes);
 }
 
 /* One bot of each kind, of which one comes late and one goes early, and trappers for the rest. */
-static BoutDef define(const Trial *trial, BoutSnake snakes[BOT_KIND_COUNT]) {
+static MatchScript define(const Trial *trial, ScriptedSnake snakes[BOT_KIND_COUNT]) {
     for (int kind = 0; kind < BOT_KIND_COUNT; kind++) {
-        snakes[kind] = (BoutSnake){.is_bot = true, .bot = (BotKind)kind, .skill = 100 - 20 * kind};
+        snakes[kind] =
+            (ScriptedSnake){.is_bot = true, .bot = (BotKind)kind, .skill = 100 - 20 * kind};
     }
     snakes[BOT_CHASER].join = 100;
     snakes[BOT_CIRCLER].leave = 2500;
-    BoutDef def = {.world = {rules_default(), .seed = 2026, .first_tick = trial->first_tick},
-                   .wave = trial->wave,
-                   .snakes = snakes,
-                   .snake_count = BOT_KIND_COUNT};
+    MatchScript def = {.world = {rules_default(), .seed = 2026, .first_tick = trial->first_tick},
+                       .wave = trial->wave,
+                       .snakes = snakes,
+                       .snake_count = BOT_KIND_COUNT};
     def.world.rules.mode = (int32_t)trial->mode;
     def.world.rules.difficulty = (int32_t)trial->difficulty;
     def.world.rules.seats = (int32_t)trial->snakes;
@@ -105,23 +106,23 @@ static bool is_eventful(const Trial *trial, const Tally *tally) {
 }
 
 static bool play(const Trial *trial, bool quiet) {
-    BoutSnake snakes[BOT_KIND_COUNT];
-    BoutDef def = define(trial, snakes);
-    Refusal refusal;
-    Bout *bout = bout_create(&def, &refusal);
-    CHECK(bout != NULL);
+    ScriptedSnake snakes[BOT_KIND_COUNT];
+    MatchScript def = define(trial, snakes);
+    ScriptRefusal refusal;
+    ScriptedMatch *match = scripted_match_create(&def, &refusal);
+    CHECK(match != NULL);
     Tally tally = {0};
     for (uint32_t tick = 1; tick <= trial->seconds * TICKS_PER_SECOND; tick++) {
-        fold_step(&tally, bout_step(bout));
+        fold_step(&tally, scripted_match_step(match));
         if (tick % TICKS_PER_RELOAD == 0) {
-            fold_save_and_reload(&tally, bout);
+            fold_save_and_reload(&tally, match);
         }
         if (!quiet) {
             printf("%s %" PRIu32 " %016" PRIx64 " %016" PRIx64 "\n", trial->name, tick,
-                   world_hash(bout_world(bout)), tally.digest);
+                   world_hash(scripted_match_world(match)), tally.digest);
         }
     }
-    bout_destroy(bout);
+    scripted_match_destroy(match);
     return is_eventful(trial, &tally);
 }
 

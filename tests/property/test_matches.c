@@ -11,16 +11,16 @@ enum { SEEDS = 36, TICKS = 20 * TICKS_PER_SECOND, TICKS_PER_RELOAD = 37 };
 /* Positions are rounded to 1/4096, and a blocked creature may rest 1/64 deep. */
 static const double ROUNDING = 0.05;
 
-static BoutDef any_bout(uint64_t seed) {
+static MatchScript any_match(uint64_t seed) {
     Random random = random_seeded(seed, 0);
-    return (BoutDef){.world = {.rules = any_rules(&random), .seed = seed}};
+    return (MatchScript){.world = {.rules = any_rules(&random), .seed = seed}};
 }
 
-static Bout *start(const BoutDef *def) {
-    Refusal refusal;
-    Bout *bout = bout_create(def, &refusal);
-    assert_non_null(bout);
-    return bout;
+static ScriptedMatch *start(const MatchScript *def) {
+    ScriptRefusal refusal;
+    ScriptedMatch *match = scripted_match_create(def, &refusal);
+    assert_non_null(match);
+    return match;
 }
 
 static bool is_solid(const ViewProp *prop) {
@@ -81,17 +81,18 @@ static void check_walls(const Arena *arena, const Rules *rules, const View *view
 TEST(no_head_or_creature_is_inside_a_solid) {
     uint32_t near_misses = 0;
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        BoutDef def = any_bout(seed);
-        Bout *bout = start(&def);
+        MatchScript def = any_match(seed);
+        ScriptedMatch *match = start(&def);
         Watch watch = {.seed = seed, .arena = rules_arena(&def.world.rules)};
-        for (int tick = 0; tick < TICKS && world_round(bout_world(bout)).phase != ROUND_OVER;
-             tick++) {
-            bout_step(bout);
-            check_solids(&watch, &def.world.rules, world_view_all(bout_world(bout)));
-            check_walls(&watch.arena, &def.world.rules, world_view_all(bout_world(bout)));
+        for (int tick = 0;
+             tick < TICKS && world_round(scripted_match_world(match)).phase != ROUND_OVER; tick++) {
+            scripted_match_step(match);
+            check_solids(&watch, &def.world.rules, world_view_all(scripted_match_world(match)));
+            check_walls(&watch.arena, &def.world.rules,
+                        world_view_all(scripted_match_world(match)));
         }
         near_misses += watch.near_misses;
-        bout_destroy(bout);
+        scripted_match_destroy(match);
     }
     assert_true(near_misses > 1000);
 }
@@ -105,34 +106,35 @@ static void assert_same_saves(const World *a, const World *b) {
     free(bytes[1]);
 }
 
-static void reload(Bout *bout) {
+static void reload(ScriptedMatch *match) {
     Error error;
-    World *copy = reload_world(bout_world(bout), &error);
+    World *copy = reload_world(scripted_match_world(match), &error);
     if (copy == NULL) {
-        fail_msg("tick %u: %s", world_tick(bout_world(bout)), error.text);
+        fail_msg("tick %u: %s", world_tick(scripted_match_world(match)), error.text);
     }
-    world_destroy(bout_swap_world(bout, copy));
+    world_destroy(scripted_match_swap_world(match, copy));
 }
 
 /* The second match has bots of its own, so a loaded world must also look the same to them. */
 TEST(save_then_load_changes_nothing) {
     for (uint64_t seed = 1; seed <= SEEDS / 2; seed++) {
-        BoutDef def = any_bout(seed);
-        Bout *steady = start(&def);
-        Bout *reloaded = start(&def);
+        MatchScript def = any_match(seed);
+        ScriptedMatch *steady = start(&def);
+        ScriptedMatch *reloaded = start(&def);
         for (int tick = 0; tick < TICKS; tick++) {
             if (tick % TICKS_PER_RELOAD == 0) {
                 reload(reloaded);
-                assert_same_saves(bout_world(steady), bout_world(reloaded));
+                assert_same_saves(scripted_match_world(steady), scripted_match_world(reloaded));
             }
-            bout_step(steady);
-            bout_step(reloaded);
-            if (world_hash(bout_world(steady)) != world_hash(bout_world(reloaded))) {
+            scripted_match_step(steady);
+            scripted_match_step(reloaded);
+            if (world_hash(scripted_match_world(steady)) !=
+                world_hash(scripted_match_world(reloaded))) {
                 fail_msg("seed %u differs at tick %d", (unsigned)seed, tick + 1);
             }
         }
-        bout_destroy(steady);
-        bout_destroy(reloaded);
+        scripted_match_destroy(steady);
+        scripted_match_destroy(reloaded);
     }
 }
 

@@ -37,30 +37,30 @@ Scenario scenario_of(const char *text) {
     return scenario;
 }
 
-Bout *bout_of(const Scenario *scenario) {
-    Refusal refusal;
-    Bout *bout = bout_create(&scenario->match, &refusal);
-    assert_non_null(bout);
-    return bout;
+ScriptedMatch *match_of(const Scenario *scenario) {
+    ScriptRefusal refusal;
+    ScriptedMatch *match = scripted_match_create(&scenario->match, &refusal);
+    assert_non_null(match);
+    return match;
 }
 
 void record_scenario(const char *text, ReplaySink sink) {
     Scenario scenario = scenario_of(text);
-    Bout *bout = bout_of(&scenario);
-    Cast cast = bout_cast(bout);
+    ScriptedMatch *match = match_of(&scenario);
+    Cast cast = scripted_match_cast(match);
     RecorderDef def = {.sink = sink,
                        .title = "test",
                        .seed = scenario.match.world.seed,
                        .players = cast.players,
                        .player_count = cast.player_count};
-    Recorder *recorder = recorder_create(&def, bout_world(bout));
+    Recorder *recorder = recorder_create(&def, scripted_match_world(match));
     for (uint32_t tick = 0; tick < scenario.ticks; tick++) {
-        Step step = bout_step(bout);
-        recorder_add_tick(recorder, bout_world(bout), step.commands, step.command_count,
+        Step step = scripted_match_step(match);
+        recorder_add_tick(recorder, scripted_match_world(match), step.commands, step.command_count,
                           step.events);
     }
-    recorder_finish(recorder, bout_world(bout));
-    bout_destroy(bout);
+    recorder_finish(recorder, scripted_match_world(match));
+    scripted_match_destroy(match);
     scenario_free(&scenario);
 }
 

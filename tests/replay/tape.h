@@ -15,7 +15,7 @@ typedef struct Tape {
 ReplaySink tape_sink(Tape *tape);
 
 Scenario scenario_of(const char *text);
-Bout *bout_of(const Scenario *scenario);
+ScriptedMatch *match_of(const Scenario *scenario);
 
 /* Plays the whole scenario into the sink, and closes that. */
 void record_scenario(const char *text, ReplaySink sink);

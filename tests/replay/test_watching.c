@@ -91,18 +91,18 @@ static void compare_with_the_match(const char *text) {
     Scenario scenario = scenario_of(text);
     assert_memory_equal(&info->rules, &scenario.match.world.rules, sizeof(Rules));
     assert_true(info->finished && info->seed == 5 && info->frame_count == TICKS + 1);
-    Bout *bout = bout_of(&scenario);
+    ScriptedMatch *match = match_of(&scenario);
     for (uint32_t tick = 0; tick <= TICKS; tick++) {
-        Step step = tick > 0 ? bout_step(bout) : (Step){0};
+        Step step = tick > 0 ? scripted_match_step(match) : (Step){0};
         const ReplayFrame *frame = watch(&watcher);
-        assert_tells(frame, bout_world(bout), step);
+        assert_tells(frame, scripted_match_world(match), step);
         assert_int_equal(frame->world.size > 0, tick % 600 == 0 || tick == TICKS);
         if (tick % 2 == 0 || tick == TICKS) {
             assert_shows(&snapshot_decoder_at(watcher.decoder, 0)->view,
-                         world_view_all(bout_world(bout)), &info->arena);
+                         world_view_all(scripted_match_world(match)), &info->arena);
         }
     }
-    bout_destroy(bout);
+    scripted_match_destroy(match);
     scenario_free(&scenario);
     close_watcher(&watcher);
 }

@@ -58,39 +58,39 @@ static void note_population(Sample *sample, const World *world) {
     sample->mice += world_creature_count(world);
 }
 
-static void play(Sample *sample, Bout *bout, uint32_t ticks) {
+static void play(Sample *sample, ScriptedMatch *match, uint32_t ticks) {
     Error error;
     Progress progress = progress_begin("bots are playing", WARM_UP_TICKS + ticks);
     for (uint32_t tick = 0; tick < WARM_UP_TICKS; tick++) {
-        bout_step(bout);
+        scripted_match_step(match);
         progress_update(&progress, tick);
     }
-    sample->start = reload_world(bout_world(bout), &error);
+    sample->start = reload_world(scripted_match_world(match), &error);
     sample->counts = memory_new(ticks, sizeof *sample->counts);
     for (uint32_t tick = 0; tick < ticks; tick++) {
-        note_step(sample, bout_step(bout), tick);
-        note_population(sample, bout_world(bout));
+        note_step(sample, scripted_match_step(match), tick);
+        note_population(sample, scripted_match_world(match));
         progress_update(&progress, WARM_UP_TICKS + tick);
     }
     progress_end(&progress);
-    sample->last_hash = world_hash(bout_world(bout));
+    sample->last_hash = world_hash(scripted_match_world(match));
     sample->length /= fmax(sample->alive, 1);
     sample->alive /= ticks;
     sample->mice /= ticks;
 }
 
 static Sample prepare(const BenchSettings *settings, uint32_t snakes) {
-    BoutDef def = {.world = {.rules = rules_default(), .seed = settings->seed}};
+    MatchScript def = {.world = {.rules = rules_default(), .seed = settings->seed}};
     def.world.rules.seats = (int32_t)snakes;
     def.world.rules.bots = (int32_t)snakes;
     def.world.rules.start_length = FIXED((int32_t)settings->length);
     def.world.rules.round_seconds = rule_find("round_seconds")->max;
-    Refusal refusal;
-    Bout *bout = bout_create(&def, &refusal);
-    CHECK(bout != NULL);
+    ScriptRefusal refusal;
+    ScriptedMatch *match = scripted_match_create(&def, &refusal);
+    CHECK(match != NULL);
     Sample sample = {.snakes = snakes};
-    play(&sample, bout, settings->ticks);
-    bout_destroy(bout);
+    play(&sample, match, settings->ticks);
+    scripted_match_destroy(match);
     CHECK(sample.start != NULL);
     return sample;
 }

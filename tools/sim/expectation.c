@@ -17,7 +17,7 @@ typedef struct Path {
 
 typedef struct Parse {
     Expectation *expectation;
-    const BoutDef *def;
+    const MatchScript *def;
     const cJSON *sample; /* the trace itself says which fields there are, and of what type */
     Error *error;
 } Parse;
@@ -76,13 +76,13 @@ static const char **words_of_field(const char *field, const char *words[WORDS_MA
     return is(field, "kind") ? kind_words(words) : words;
 }
 
-static bool find_subject(const BoutDef *def, const char *name, Subject *subject) {
-    subject->list = bout_has_filler(def, name) ? "snakes" : NULL;
+static bool find_subject(const MatchScript *def, const char *name, Subject *subject) {
+    subject->list = scripted_match_has_filler(def, name) ? "snakes" : NULL;
     for (uint32_t i = 0; i < def->snake_count; i++) {
         subject->list = is(name, def->snakes[i].name) ? "snakes" : subject->list;
     }
     for (uint32_t i = 0; i < def->thing_count; i++) {
-        const BoutThing *thing = &def->things[i];
+        const ScriptedThing *thing = &def->things[i];
         if (is(name, thing->name)) {
             subject->list = thing->is_prop ? trace_list_of_prop(thing->prop.kind)
                                            : trace_list_of_creature(thing->creature.kind);
@@ -314,7 +314,7 @@ static bool parse_value(Expectation *expectation, char *text, Error *error) {
     return parsed || error_set(error, "expected true or false, not \"%.60s\"", text);
 }
 
-bool expectation_parse(Expectation *expectation, const BoutDef *def, Error *error) {
+bool expectation_parse(Expectation *expectation, const MatchScript *def, Error *error) {
     char text[EXPECTATION_TEXT_SIZE];
     text_copy(text, sizeof text, expectation->text);
     char *value = cut_comparison(text, &expectation->comparison);

@@ -15,8 +15,8 @@ typedef struct Lockstep {
     const char *path;
     ScenarioFlags flags;
     Scenario scenario;
-    Bout *leader;
-    Bout *twin; /* only its world is stepped */
+    ScriptedMatch *leader;
+    ScriptedMatch *twin; /* only its world is stepped */
     World *reloaded;
     Names names;
     Progress progress;
@@ -24,7 +24,7 @@ typedef struct Lockstep {
 
 static bool agrees(Lockstep *lockstep, Events led, const World *world, Events events,
                    const char *label) {
-    const World *leader = bout_world(lockstep->leader);
+    const World *leader = scripted_match_world(lockstep->leader);
     int64_t event = events_differ_at(led, events);
     if (world_hash(leader) == world_hash(world) && event < 0) {
         return true;
@@ -69,8 +69,8 @@ static bool follows(Lockstep *lockstep, Step step, World *world, const char *lab
 }
 
 static int step_all(Lockstep *lockstep) {
-    Step step = bout_step(lockstep->leader);
-    if (!follows(lockstep, step, bout_world(lockstep->twin), "in the second") ||
+    Step step = scripted_match_step(lockstep->leader);
+    if (!follows(lockstep, step, scripted_match_world(lockstep->twin), "in the second") ||
         !follows(lockstep, step, lockstep->reloaded, "in the reloaded one")) {
         return EXIT_FAILED;
     }
@@ -80,7 +80,7 @@ static int step_all(Lockstep *lockstep) {
 static int play(Lockstep *lockstep) {
     uint32_t ticks = lockstep->scenario.ticks;
     lockstep->progress = progress_begin(name_of_file(lockstep->path), ticks);
-    int status = reload(lockstep, bout_world(lockstep->twin));
+    int status = reload(lockstep, scripted_match_world(lockstep->twin));
     for (uint32_t tick = 0; tick < ticks && status == EXIT_OK; tick++) {
         progress_update(&lockstep->progress, tick);
         status = step_all(lockstep);
@@ -117,11 +117,11 @@ int lockstep_command(int argc, char **argv) {
     }
     lockstep.leader = scenario_start(&lockstep.scenario);
     lockstep.twin = scenario_start(&lockstep.scenario);
-    lockstep.names = names_of_bout(lockstep.leader);
+    lockstep.names = names_of_match(lockstep.leader);
     status = play(&lockstep);
     world_destroy(lockstep.reloaded);
-    bout_destroy(lockstep.twin);
-    bout_destroy(lockstep.leader);
+    scripted_match_destroy(lockstep.twin);
+    scripted_match_destroy(lockstep.leader);
     scenario_free(&lockstep.scenario);
     return status;
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-Names names_of_bout(const Bout *bout) {
-    return (Names){.cast = bout_cast(bout)};
+Names names_of_match(const ScriptedMatch *match) {
+    return (Names){.cast = scripted_match_cast(match)};
 }
 
 Names names_of_replay(const ReplayReader *reader) {

@@ -1,14 +1,14 @@
 /* What to call snakes and placed things, whether they come from a scenario or from a replay. */
 #pragma once
 
-#include "tools/sim/bout.h"
+#include "tools/sim/scripted_match.h"
 
 typedef struct Names {
     Cast cast;
     const ReplayReader *reader; /* if set, it knows the players instead */
 } Names;
 
-Names names_of_bout(const Bout *bout);
+Names names_of_match(const ScriptedMatch *match);
 Names names_of_replay(const ReplayReader *reader);
 
 /* Both give NULL if there is no name. */

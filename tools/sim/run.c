@@ -25,7 +25,7 @@ typedef struct ScenarioRun {
     bool record_full, trace;
 
     Scenario scenario;
-    Bout *bout;
+    ScriptedMatch *match;
     Names names;
     Checker *checker;
     Recorder *recorder;
@@ -65,7 +65,7 @@ static bool start_recording(ScenarioRun *run, Error *error) {
     if (run->replay.descriptor < 0) {
         return error_set(error, "cannot write %s: %s", run->record_path, strerror(errno));
     }
-    Cast cast = bout_cast(run->bout);
+    Cast cast = scripted_match_cast(run->match);
     RecorderDef def = {.sink = {run, write_chunk, close_replay},
                        .title = name_of_file(run->path),
                        .seed = run->scenario.match.world.seed,
@@ -74,12 +74,12 @@ static bool start_recording(ScenarioRun *run, Error *error) {
                        .player_count = cast.player_count,
                        .labels = cast.labels,
                        .label_count = cast.label_count};
-    run->recorder = recorder_create(&def, bout_world(run->bout));
+    run->recorder = recorder_create(&def, scripted_match_world(run->match));
     return true;
 }
 
 static int observe(ScenarioRun *run, Events events, Error *error) {
-    World *world = bout_world(run->bout);
+    World *world = scripted_match_world(run->match);
     checker_see(run->checker, world, events, &run->names);
     if (run->trace && !trace_print(trace_world(world, events, &run->names), error)) {
         return EXIT_FAILED;
@@ -88,17 +88,18 @@ static int observe(ScenarioRun *run, Events events, Error *error) {
 }
 
 static int step(ScenarioRun *run, Error *error) {
-    Step step = bout_step(run->bout);
+    Step step = scripted_match_step(run->match);
     World *replaced = NULL; /* it holds the events */
     int status = EXIT_OK;
-    if (run->flags.flip.tick == world_tick(bout_world(run->bout))) {
-        World *flipped = flip_apply(&run->flags.flip, bout_world(run->bout), &run->names, error);
-        replaced = flipped != NULL ? bout_swap_world(run->bout, flipped) : NULL;
+    if (run->flags.flip.tick == world_tick(scripted_match_world(run->match))) {
+        World *flipped =
+            flip_apply(&run->flags.flip, scripted_match_world(run->match), &run->names, error);
+        replaced = flipped != NULL ? scripted_match_swap_world(run->match, flipped) : NULL;
         status = flipped != NULL ? EXIT_OK : EXIT_BAD_INPUT;
     }
     if (run->recorder != NULL) {
-        recorder_add_tick(run->recorder, bout_world(run->bout), step.commands, step.command_count,
-                          step.events);
+        recorder_add_tick(run->recorder, scripted_match_world(run->match), step.commands,
+                          step.command_count, step.events);
     }
     status = status == EXIT_OK ? observe(run, step.events, error) : status;
     world_destroy(replaced);
@@ -115,7 +116,7 @@ static int play(ScenarioRun *run, Error *error) {
     }
     progress_end(&progress);
     if (run->recorder != NULL) {
-        recorder_finish(run->recorder, bout_world(run->bout));
+        recorder_finish(run->recorder, scripted_match_world(run->match));
     }
     if (run->record_errno != 0) {
         error_set(error, "cannot write %s: %s", run->record_path, strerror(run->record_errno));
@@ -141,7 +142,7 @@ static int report(const ScenarioRun *run) {
     } else if (!run->trace) {
         printf("%s: ok: %u ticks, %u %s, last hash %016" PRIx64 "\n", run->path,
                run->scenario.ticks, count, count == 1 ? "expectation" : "expectations",
-               world_hash(bout_world(run->bout)));
+               world_hash(scripted_match_world(run->match)));
     }
     return failed > 0 ? EXIT_FAILED : EXIT_OK;
 }
@@ -151,13 +152,13 @@ static int run_scenario(ScenarioRun *run) {
     if (!scenario_read_with_flags(run->path, &run->flags, &run->scenario, &error)) {
         return flags_report(NAME, &error, EXIT_BAD_INPUT);
     }
-    run->bout = scenario_start(&run->scenario);
-    run->names = names_of_bout(run->bout);
+    run->match = scenario_start(&run->scenario);
+    run->names = names_of_match(run->match);
     run->checker = checker_create(&run->scenario);
     int status = start_recording(run, &error) ? play(run, &error) : EXIT_BAD_INPUT;
     status = status == EXIT_OK ? report(run) : flags_report(NAME, &error, status);
     checker_destroy(run->checker);
-    bout_destroy(run->bout);
+    scripted_match_destroy(run->match);
     scenario_free(&run->scenario);
     return status;
 }

@@ -59,7 +59,7 @@ static bool is_plain_name(const char *name, uint32_t characters_max) {
     return count > 0 && count <= characters_max;
 }
 
-static bool check_name(const BoutDef *def, const IniEntry *entry, uint32_t characters_max,
+static bool check_name(const MatchScript *def, const IniEntry *entry, uint32_t characters_max,
                        Error *error) {
     if (!is_plain_name(entry->label, characters_max)) {
         return error_set(error, "expected [%s.NAME], with up to %u letters, digits, _ or -",
@@ -82,7 +82,7 @@ static void enter(ScenarioReader *reader, SectionType section, void *target, Lin
 }
 
 static bool begin_snake(ScenarioReader *reader, const IniEntry *entry, Error *error) {
-    BoutDef *def = &reader->scenario->match;
+    MatchScript *def = &reader->scenario->match;
     if (def->snake_count == SEATS_MAX) {
         return error_set(error, "a scenario holds at most %d snakes", SEATS_MAX);
     }
@@ -91,19 +91,19 @@ static bool begin_snake(ScenarioReader *reader, const IniEntry *entry, Error *er
     }
     uint32_t index = def->snake_count++;
     def->snakes =
-        memory_reserve(def->snakes, &reader->snake_capacity, index + 1, sizeof(BoutSnake));
+        memory_reserve(def->snakes, &reader->snake_capacity, index + 1, sizeof(ScriptedSnake));
     reader->snake_lines =
         memory_reserve(reader->snake_lines, &reader->snake_line_capacity, index + 1, sizeof(Lines));
-    def->snakes[index] = (BoutSnake){.skill = BOT_SKILL_MAX};
+    def->snakes[index] = (ScriptedSnake){.skill = BOT_SKILL_MAX};
     text_copy(def->snakes[index].name, NAME_SIZE, entry->label);
     reader->snake_lines[index] = (Lines){.heading = entry->line};
     enter(reader, SECTION_SNAKE, &def->snakes[index], &reader->snake_lines[index]);
     return true;
 }
 
-static bool begin_thing(ScenarioReader *reader, const IniEntry *entry, BoutThing thing,
+static bool begin_thing(ScenarioReader *reader, const IniEntry *entry, ScriptedThing thing,
                         Error *error) {
-    BoutDef *def = &reader->scenario->match;
+    MatchScript *def = &reader->scenario->match;
     if (def->thing_count == THINGS_MAX) {
         return error_set(error, "a scenario places at most %d things", THINGS_MAX);
     }
@@ -134,13 +134,13 @@ static bool begin_section(ScenarioReader *reader, const IniEntry *entry, Error *
     }
     for (CreatureKind kind = 0; kind < CREATURE_KIND_COUNT; kind++) {
         if (is_section(&nearest, creature_kind_name(kind))) {
-            BoutThing creature = {.creature = creature_def(kind, (Vec){0})};
+            ScriptedThing creature = {.creature = creature_def(kind, (Vec){0})};
             return begin_thing(reader, entry, creature, error);
         }
     }
     for (PropKind kind = 0; kind < PROP_KIND_COUNT; kind++) {
         if (kind != PROP_HEADSTONE && is_section(&nearest, prop_kind_name(kind))) {
-            return begin_thing(reader, entry, (BoutThing){.is_prop = true, .prop.kind = kind},
+            return begin_thing(reader, entry, (ScriptedThing){.is_prop = true, .prop.kind = kind},
                                error);
         }
     }
@@ -262,7 +262,7 @@ static void raise_to_fit(ScenarioReader *reader, const char *name, int32_t neede
 }
 
 static bool complete_rules(ScenarioReader *reader, Error *error) {
-    BoutDef *def = &reader->scenario->match;
+    MatchScript *def = &reader->scenario->match;
     Rules *rules = &def->world.rules;
     raise_to_fit(reader, "seats", max_i32(rules->bots, (int32_t)def->snake_count));
     for (uint32_t i = 0; i < def->snake_count; i++) {
@@ -280,8 +280,8 @@ static bool complete_rules(ScenarioReader *reader, Error *error) {
 }
 
 /* A snake that is shaped but has no position gets a lane of its own, across the middle. */
-static void decide_placing(const BoutDef *def, uint32_t index, const Lines *lines) {
-    BoutSnake *snake = &def->snakes[index];
+static void decide_placing(const MatchScript *def, uint32_t index, const Lines *lines) {
+    ScriptedSnake *snake = &def->snakes[index];
     bool has_position = line_of(lines, SECTION_SNAKE, "position") != 0;
     snake->placed = has_position || line_of(lines, SECTION_SNAKE, "angle") != 0 ||
                     snake->def.length != 0 || snake->def.hunger != 0;
@@ -292,9 +292,9 @@ static void decide_placing(const BoutDef *def, uint32_t index, const Lines *line
     }
 }
 
-static bool check_snake(const BoutDef *def, const BoutSnake *snake, const Lines *lines,
+static bool check_snake(const MatchScript *def, const ScriptedSnake *snake, const Lines *lines,
                         Error *error) {
-    if (bout_has_filler(def, snake->name)) {
+    if (scripted_match_has_filler(def, snake->name)) {
         return error_set(error, "one of the bots is already called %s", snake->name);
     }
     if (snake->is_bot && snake->turn_count > 0) {
@@ -310,7 +310,7 @@ static bool check_snake(const BoutDef *def, const BoutSnake *snake, const Lines 
 }
 
 static bool complete_snakes(ScenarioReader *reader, Error *error) {
-    const BoutDef *def = &reader->scenario->match;
+    const MatchScript *def = &reader->scenario->match;
     for (uint32_t i = 0; i < def->snake_count; i++) {
         decide_placing(def, i, &reader->snake_lines[i]);
         if (!check_snake(def, &def->snakes[i], &reader->snake_lines[i], error)) {
@@ -320,12 +320,12 @@ static bool complete_snakes(ScenarioReader *reader, Error *error) {
     return true;
 }
 
-static bool try_bout(ScenarioReader *reader, Error *error) {
-    const BoutDef *def = &reader->scenario->match;
-    Refusal refusal;
-    Bout *bout = bout_create(def, &refusal);
-    if (bout != NULL) {
-        bout_destroy(bout);
+static bool try_match(ScenarioReader *reader, Error *error) {
+    const MatchScript *def = &reader->scenario->match;
+    ScriptRefusal refusal;
+    ScriptedMatch *match = scripted_match_create(def, &refusal);
+    if (match != NULL) {
+        scripted_match_destroy(match);
         return true;
     }
     *error = refusal.error;
@@ -355,7 +355,7 @@ static bool complete(ScenarioReader *reader, const char *name, Error *error) {
         return error_set(error, "%s: this is no scenario: it has no [section] at all", name);
     }
     return (complete_rules(reader, error) && complete_snakes(reader, error) &&
-            try_bout(reader, error) && complete_expectations(reader, error)) ||
+            try_match(reader, error) && complete_expectations(reader, error)) ||
            error_prefix(error, "%s:%u: ", name, max_u32(reader->fault_line, 1));
 }
 

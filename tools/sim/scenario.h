@@ -4,7 +4,7 @@
 #include "tools/sim/expectation.h"
 
 typedef struct Scenario {
-    BoutDef match; /* bout_create accepts it */
+    MatchScript match; /* scripted_match_create accepts it */
     uint32_t ticks;
     Expectation *expectations;
     uint32_t expectation_count;

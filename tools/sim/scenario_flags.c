@@ -50,9 +50,9 @@ bool scenario_read_with_flags(const char *path, const ScenarioFlags *flags, Scen
     return true;
 }
 
-Bout *scenario_start(const Scenario *scenario) {
-    Refusal refusal;
-    Bout *bout = bout_create(&scenario->match, &refusal);
-    CHECK(bout != NULL);
-    return bout;
+ScriptedMatch *scenario_start(const Scenario *scenario) {
+    ScriptRefusal refusal;
+    ScriptedMatch *match = scripted_match_create(&scenario->match, &refusal);
+    CHECK(match != NULL);
+    return match;
 }

@@ -21,4 +21,4 @@ bool scenario_read_with_flags(const char *path, const ScenarioFlags *flags, Scen
                               Error *error);
 
 /* The match of a scenario that has been read. */
-Bout *scenario_start(const Scenario *scenario);
+ScriptedMatch *scenario_start(const Scenario *scenario);

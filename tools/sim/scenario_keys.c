@@ -117,7 +117,7 @@ static bool parse_turn(char *word, Turn *turn, Error *error) {
 }
 
 static bool parse_steer(const char *text, void *whole_snake, Error *error) {
-    BoutSnake *snake = whole_snake;
+    ScriptedSnake *snake = whole_snake;
     uint32_t capacity = 0;
     for (char word[WORD_SIZE]; take_word(&text, word); snake->turn_count++) {
         snake->turns = memory_reserve(snake->turns, &capacity, snake->turn_count + 1, sizeof(Turn));
@@ -138,7 +138,7 @@ static bool parse_bot(const char *text, void *whole_snake, Error *error) {
     for (int kind = 0; kind < BOT_KIND_COUNT; kind++) {
         names[kind] = bot_kind_name((BotKind)kind);
     }
-    BoutSnake *snake = whole_snake;
+    ScriptedSnake *snake = whole_snake;
     uint32_t kind = 0;
     snake->is_bot = value_parse_choice(text, names, &kind, error);
     snake->bot = (BotKind)kind;
@@ -146,7 +146,7 @@ static bool parse_bot(const char *text, void *whole_snake, Error *error) {
 }
 
 #define TRAIT(name, parse)                                                                         \
-    { SECTION_CREATURE, #name, parse, offsetof(BoutThing, creature.traits.name) }
+    { SECTION_CREATURE, #name, parse, offsetof(ScriptedThing, creature.traits.name) }
 
 const ScenarioKey SCENARIO_KEYS[] = {
     {SECTION_MATCH, "seed", parse_seed, offsetof(Scenario, match.world.seed)},
@@ -154,17 +154,17 @@ const ScenarioKey SCENARIO_KEYS[] = {
     {SECTION_MATCH, "spawns", parse_spawns, offsetof(Scenario, match.world.spawns_off)},
     {SECTION_MATCH, "wave", parse_wave, offsetof(Scenario, match.wave)},
 
-    {SECTION_SNAKE, "position", parse_position, offsetof(BoutSnake, def.head.position)},
-    {SECTION_SNAKE, "angle", parse_angle, offsetof(BoutSnake, def.head.angle)},
-    {SECTION_SNAKE, "length", parse_positive, offsetof(BoutSnake, def.length)},
-    {SECTION_SNAKE, "hunger", parse_positive, offsetof(BoutSnake, def.hunger)},
+    {SECTION_SNAKE, "position", parse_position, offsetof(ScriptedSnake, def.head.position)},
+    {SECTION_SNAKE, "angle", parse_angle, offsetof(ScriptedSnake, def.head.angle)},
+    {SECTION_SNAKE, "length", parse_positive, offsetof(ScriptedSnake, def.length)},
+    {SECTION_SNAKE, "hunger", parse_positive, offsetof(ScriptedSnake, def.hunger)},
     {SECTION_SNAKE, "steer", parse_steer, 0},
     {SECTION_SNAKE, "bot", parse_bot, 0},
-    {SECTION_SNAKE, "skill", parse_skill, offsetof(BoutSnake, skill)},
-    {SECTION_SNAKE, "join", parse_tick, offsetof(BoutSnake, join)},
-    {SECTION_SNAKE, "leave", parse_leave, offsetof(BoutSnake, leave)},
+    {SECTION_SNAKE, "skill", parse_skill, offsetof(ScriptedSnake, skill)},
+    {SECTION_SNAKE, "join", parse_tick, offsetof(ScriptedSnake, join)},
+    {SECTION_SNAKE, "leave", parse_leave, offsetof(ScriptedSnake, leave)},
 
-    {SECTION_CREATURE, "position", parse_position, offsetof(BoutThing, creature.position)},
+    {SECTION_CREATURE, "position", parse_position, offsetof(ScriptedThing, creature.position)},
     TRAIT(speed, parse_decimal),
     TRAIT(run_multiplier, parse_decimal),
     TRAIT(awareness, parse_awareness),
@@ -172,8 +172,8 @@ const ScenarioKey SCENARIO_KEYS[] = {
     TRAIT(walk_time, parse_endless),
     TRAIT(pause_time, parse_endless),
 
-    {SECTION_PROP, "position", parse_position, offsetof(BoutThing, prop.position)},
-    {SECTION_PROP, "radius", parse_positive, offsetof(BoutThing, prop.radius)},
+    {SECTION_PROP, "position", parse_position, offsetof(ScriptedThing, prop.position)},
+    {SECTION_PROP, "radius", parse_positive, offsetof(ScriptedThing, prop.radius)},
 };
 
 int scenario_key_find(SectionType section, const char *name, Error *error) {

@@ -16,7 +16,7 @@ typedef struct ScenarioKey {
     SectionType section;
     const char *name;
     bool (*parse)(const char *text, void *field, Error *error);
-    size_t offset; /* in a Scenario, a BoutSnake or a BoutThing, as the section has it */
+    size_t offset; /* in a Scenario, a ScriptedSnake or a ScriptedThing, by the section */
 } ScenarioKey;
 
 enum { SCENARIO_KEY_COUNT = 22 };

@@ -1,5 +1,5 @@
-/* A bout is a match that plays itself: a world, and a script or a bot for each snake. It needs only
-   the simulation and the bots, so the same code is built for other processors to compare hashes. */
+/* A match that plays itself: a world, and a script or a bot for each snake. It needs only the
+   simulation and the bots, so the same code is built for other processors to compare hashes. */
 #pragma once
 
 #include "bot/bot.h"
@@ -11,7 +11,7 @@ typedef struct Turn {
     Angle target;
 } Turn;
 
-typedef struct BoutSnake {
+typedef struct ScriptedSnake {
     char name[NAME_SIZE];
     bool placed; /* as `def` says; otherwise the game spawns it */
     SnakeDef def;
@@ -21,22 +21,22 @@ typedef struct BoutSnake {
     int32_t skill;
     Turn *turns; /* by rising tick */
     uint32_t turn_count;
-} BoutSnake;
+} ScriptedSnake;
 
-typedef struct BoutThing {
+typedef struct ScriptedThing {
     char name[NAME_SIZE];
     bool is_prop;
     CreatureDef creature;
     PropDef prop;
-} BoutThing;
+} ScriptedThing;
 
-typedef struct BoutDef {
+typedef struct MatchScript {
     WorldDef world; /* bots fill up to its `bots` rule, counting every snake below */
     uint32_t wave;  /* 0 for the usual start */
-    BoutSnake *snakes;
-    BoutThing *things;
+    ScriptedSnake *snakes;
+    ScriptedThing *things;
     uint32_t snake_count, thing_count;
-} BoutDef;
+} MatchScript;
 
 /* Who is in a match, by seat, and what was placed. */
 typedef struct Cast {
@@ -46,20 +46,20 @@ typedef struct Cast {
 } Cast;
 
 /* Why a match could not be set up, and the part of its def at fault, if it is one of these. */
-typedef struct Refusal {
+typedef struct ScriptRefusal {
     Error error;
-    const BoutSnake *snake;
-    const BoutThing *thing;
-} Refusal;
+    const ScriptedSnake *snake;
+    const ScriptedThing *thing;
+} ScriptRefusal;
 
 /* Whether one of the bots that fill the seats has this name. */
-bool bout_has_filler(const BoutDef *def, const char *name);
+bool scripted_match_has_filler(const MatchScript *def, const char *name);
 
-typedef struct Bout Bout;
+typedef struct ScriptedMatch ScriptedMatch;
 
 /* `def` must outlast the match. NULL if the world refuses it. */
-Bout *bout_create(const BoutDef *def, Refusal *refusal);
-void bout_destroy(Bout *bout);
+ScriptedMatch *scripted_match_create(const MatchScript *def, ScriptRefusal *refusal);
+void scripted_match_destroy(ScriptedMatch *match);
 
 typedef struct Step {
     const Command *commands;
@@ -68,10 +68,10 @@ typedef struct Step {
 } Step;
 
 /* The result lasts until the next step. */
-Step bout_step(Bout *bout);
+Step scripted_match_step(ScriptedMatch *match);
 
-World *bout_world(const Bout *bout);
-Cast bout_cast(const Bout *bout);
+World *scripted_match_world(const ScriptedMatch *match);
+Cast scripted_match_cast(const ScriptedMatch *match);
 
 /* Goes on with another world of the same seats. The old one is then the caller's to destroy. */
-World *bout_swap_world(Bout *bout, World *world);
+World *scripted_match_swap_world(ScriptedMatch *match, World *world);
