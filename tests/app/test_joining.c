@@ -6,8 +6,8 @@
 #include "client/app/play/survey.h"
 #include "client/link/query.h"
 #include "server/core/server.h"
-#include "server/link/listener.h"
 #include "tests/app/hands.h"
+#include "tests/link/listener.h"
 
 static Server *server;
 static Listener *listener;
