@@ -19,26 +19,6 @@ enum {
     HOLD_TIME = FIXED_MILLI(750) /* from the first bite until the tail comes off, at most */
 };
 
-Fixed weasel_speed(const World *world) {
-    return fixed_mul(world->rules.snake_speed, world->rules.weasel_speed);
-}
-
-Fixed weasel_step(const World *world) {
-    return motion_step_of(&world->motion, weasel_speed(world));
-}
-
-bool weasel_can_see(const World *world, Seat seat) {
-    const Snake *snake = &world->snakes[seat];
-    for (GridWalk walk = grid_walk(&world->scenery, snake->head.position, 0); grid_next(&walk);) {
-        const ViewProp *prop = &world->props[walk.item];
-        if (prop->kind == PROP_GRASS &&
-            vec_length_squared(walk.offset) < fixed_squared(prop->radius)) {
-            return false;
-        }
-    }
-    return snake->alive;
-}
-
 Members pack_members(Weasels *weasels, uint8_t pack) {
     Members members = {0};
     for (uint32_t i = 0; i < weasels->count; i++) {

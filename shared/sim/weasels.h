@@ -63,13 +63,28 @@ void weasels_bite(World *world, Weasels *weasels);
 void weasels_inspect(const World *world, const Weasels *weasels, CreatureInfo *info);
 void weasels_code(Codec *codec, World *world, Weasels *weasels);
 
-/* The rest is in packs.c, which calls nothing in weasels.c. */
-Fixed weasel_speed(const World *world);
-Fixed weasel_step(const World *world);
+static inline Fixed weasel_speed(const World *world) {
+    return fixed_mul(world->rules.snake_speed, world->rules.weasel_speed);
+}
+
+static inline Fixed weasel_step(const World *world) {
+    return motion_step_of(&world->motion, weasel_speed(world));
+}
 
 /* Weasels neither hunt nor fear a snake whose head is in tall grass. */
-bool weasel_can_see(const World *world, Seat seat);
+static inline bool weasel_can_see(const World *world, Seat seat) {
+    const Snake *snake = &world->snakes[seat];
+    for (GridWalk walk = grid_walk(&world->scenery, snake->head.position, 0); grid_next(&walk);) {
+        const ViewProp *prop = &world->props[walk.item];
+        if (prop->kind == PROP_GRASS &&
+            vec_length_squared(walk.offset) < fixed_squared(prop->radius)) {
+            return false;
+        }
+    }
+    return snake->alive;
+}
 
+/* The rest is in packs.c, which calls nothing in weasels.c. */
 void packs_decide(World *world, Weasels *weasels);
 void packs_bite(World *world, Weasels *weasels);
 Members pack_members(Weasels *weasels, uint8_t pack);
