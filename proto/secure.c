@@ -11,6 +11,9 @@ _Static_assert(SEAL_OVERHEAD == COUNTER_SIZE + TAG_SIZE, "a packet is its counte
 _Static_assert((int)SEAL_OVERHEAD <= (int)SEAL_RESERVE, "a sealed snapshot fits one packet");
 _Static_assert(KEY_SIZE == crypto_kx_PUBLICKEYBYTES, "a key is one of the key exchange");
 
+/* A packet that is further behind than this cannot be told from a replayed one. */
+enum { LATE_WINDOW = 64 };
+
 typedef struct Nonce {
     uint8_t bytes[crypto_aead_chacha20poly1305_ietf_NPUBBYTES];
 } Nonce;
@@ -117,10 +120,25 @@ size_t secure_seal(Secure *secure, Channel channel, const uint8_t *message, size
     return size + SEAL_OVERHEAD;
 }
 
-bool secure_open(Secure *secure, Channel channel, const uint8_t *packet, size_t size,
-                 uint8_t *message, size_t *message_size) {
+static bool decrypt(const Secure *secure, Nonce nonce, const uint8_t *packet, size_t size,
+                    uint8_t *message) {
+    return crypto_aead_chacha20poly1305_ietf_decrypt(message, NULL, NULL, packet + COUNTER_SIZE,
+                                                     size - COUNTER_SIZE, NULL, 0, nonce.bytes,
+                                                     secure->receive_key) == 0;
+}
+
+/* Moves the window on to a new newest packet, which has left `skipped` others behind. */
+static uint64_t overtake(uint64_t overtaken, uint32_t skipped) {
+    if (skipped >= LATE_WINDOW - 1) {
+        return ~(uint64_t)1;
+    }
+    return (overtaken << skipped | (((uint64_t)1 << skipped) - 1)) << 1;
+}
+
+Opening secure_open(Secure *secure, Channel channel, const uint8_t *packet, size_t size,
+                    uint8_t *message, size_t *message_size) {
     if (size < SEAL_OVERHEAD) {
-        return false;
+        return OPENING_FORGED;
     }
 
     /* The counter is taken to lie ahead, so an old packet gets the wrong nonce and fails. Control
@@ -128,17 +146,25 @@ bool secure_open(Secure *secure, Channel channel, const uint8_t *packet, size_t 
     uint64_t expected = secure->next_expected[channel];
     uint16_t skipped = (uint16_t)((packet[0] | (uint32_t)packet[1] << 8) - expected);
     if (channel == CHANNEL_CONTROL && skipped != 0) {
-        return false;
+        return OPENING_FORGED;
     }
-    Nonce nonce = nonce_for(channel, expected + skipped);
-    if (crypto_aead_chacha20poly1305_ietf_decrypt(message, NULL, NULL, packet + COUNTER_SIZE,
-                                                  size - COUNTER_SIZE, NULL, 0, nonce.bytes,
-                                                  secure->receive_key) != 0) {
-        return false;
+    if (decrypt(secure, nonce_for(channel, expected + skipped), packet, size, message)) {
+        secure->next_expected[channel] = expected + skipped + 1;
+        if (channel == CHANNEL_STATE) {
+            secure->overtaken = overtake(secure->overtaken, skipped);
+        }
+        *message_size = size - SEAL_OVERHEAD;
+        return OPENING_OK;
     }
-    secure->next_expected[channel] = expected + skipped + 1;
-    *message_size = size - SEAL_OVERHEAD;
-    return true;
+
+    uint32_t behind = UINT16_MAX - skipped;
+    uint64_t missing = behind < LATE_WINDOW ? secure->overtaken & (uint64_t)1 << behind : 0;
+    if (missing != 0 &&
+        decrypt(secure, nonce_for(channel, expected - 1 - behind), packet, size, message)) {
+        secure->overtaken &= ~missing;
+        return OPENING_LATE;
+    }
+    return OPENING_FORGED;
 }
 
 void secure_prove_password(const Secure *secure, const char *password, uint8_t proof[PROOF_SIZE]) {

@@ -6,16 +6,14 @@
 #include "proto/wire.h"
 
 enum {
-    KEY_SIZE = 32,
+    KEY_SIZE = sizeof(Identity),
     PROOF_SIZE = 32,
     RESUME_TOKEN_SIZE = 16,
     SEAL_OVERHEAD = 18,
     FINGERPRINT_TEXT_SIZE = 33, /* 32 lower-case hex digits */
 };
 
-typedef struct PublicKey {
-    uint8_t bytes[KEY_SIZE];
-} PublicKey;
+typedef Identity PublicKey;
 
 typedef struct KeyPair {
     PublicKey public_key;
@@ -51,6 +49,7 @@ typedef struct Secure {
     uint8_t binding[KEY_SIZE];
     uint64_t next_to_send[CHANNEL_COUNT];
     uint64_t next_expected[CHANNEL_COUNT];
+    uint64_t overtaken; /* bit i: the state packet i before the newest has not come yet */
 } Secure;
 
 /* False if one of the peer's keys is unusable. */
@@ -60,9 +59,15 @@ bool secure_start(Secure *secure, const Handshake *handshake);
 size_t secure_seal(Secure *secure, Channel channel, const uint8_t *message, size_t size,
                    uint8_t *packet);
 
-/* `message` needs room for the packet's size. False if it is forged, damaged, late or replayed. */
-bool secure_open(Secure *secure, Channel channel, const uint8_t *packet, size_t size,
-                 uint8_t *message, size_t *message_size);
+typedef enum Opening {
+    OPENING_OK,
+    OPENING_LATE,   /* genuine, but overtaken: not every link drops those, as ENet does */
+    OPENING_FORGED, /* or damaged, or replayed */
+} Opening;
+
+/* `message` needs room for the packet's size, and holds something only after OPENING_OK. */
+Opening secure_open(Secure *secure, Channel channel, const uint8_t *packet, size_t size,
+                    uint8_t *message, size_t *message_size);
 
 /* Shows that a password is known, in a way that is worthless in any other session. */
 void secure_prove_password(const Secure *secure, const char *password, uint8_t proof[PROOF_SIZE]);

@@ -41,6 +41,11 @@ typedef enum Channel {
     CHANNEL_COUNT
 } Channel;
 
+/* Who somebody is from one visit to the next: the public half of their key. */
+typedef struct Identity {
+    uint8_t bytes[32];
+} Identity;
+
 typedef struct PlayerInfo {
     PlayerId id;
     uint8_t skin;

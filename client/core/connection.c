@@ -308,8 +308,10 @@ Arrival connection_receive(Connection *connection, Channel channel, const uint8_
     if (!is_sealed(connection)) {
         return ARRIVAL_NOTHING;
     }
-    if (!secure_open(&connection->secure, channel, packet, size, message->bytes, &message->size)) {
-        return ARRIVAL_MALFORMED;
+    Opening opening =
+        secure_open(&connection->secure, channel, packet, size, message->bytes, &message->size);
+    if (opening != OPENING_OK) {
+        return opening == OPENING_LATE ? ARRIVAL_NOTHING : ARRIVAL_MALFORMED;
     }
     connection->last_heard = now;
     return ARRIVAL_MESSAGE;

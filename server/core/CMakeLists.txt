@@ -1,1 +1,1 @@
-ratsnake_part(server_core USES rs_proto rs_bot rs_sim rs_base)
+ratsnake_part(server_core USES rs_server_room rs_server_session)

@@ -4,11 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "proto/control/words.h"
-#include "server/core/announce.h"
-#include "server/core/member.h"
-#include "server/core/room.h"
-#include "server/core/session.h"
+#include "server/core/people.h"
+#include "server/core/rooms.h"
+
+#define CROWDED_ADDRESS_TEXT "Too many players are already connected from your address."
 
 /* Beyond its players, an address may hold a few connections that browse or are about to resume. */
 enum { SPARE_CONNECTIONS = 4 };
@@ -21,21 +22,28 @@ static const Rate GUESSES_PER_ADDRESS = {SECONDS(10), 5};
 /* Where addresses say nothing, as behind some gateways, the whole server shares one allowance. */
 static const Rate GUESSES_IN_ALL = {SECONDS(1) / 2, 30};
 
-typedef struct Refusal {
+typedef struct Objection {
     Rs__Farewell__Reason reason;
     const char *text; /* NULL if there is no objection */
-} Refusal;
+} Objection;
 
-static const Refusal NO_OBJECTION = {0};
+static const Objection NO_OBJECTION = {0};
 
-bool admission_address_is_crowded(const Server *server, PeerAddress address) {
+static bool share_limits(PeerAddress a, PeerAddress b) {
+    return peer_address_limit_key(a) == peer_address_limit_key(b);
+}
+
+void admission_connect(Server *server, PeerId peer, PeerAddress address) {
     uint32_t limit = server->settings.max_per_address;
     uint32_t count = 0;
-    for (uint32_t i = 0; limit > 0 && i < server->session_count; i++) {
-        count +=
-            peer_address_limit_key(server->sessions[i]->address) == peer_address_limit_key(address);
+    for (uint32_t i = 0; limit > 0 && i < server->caller_count; i++) {
+        count += share_limits(server->callers[i]->address, address);
     }
-    return limit > 0 && count >= 2 * limit + SPARE_CONNECTIONS;
+    Caller *caller = caller_open(server, peer, address);
+    if (limit > 0 && count >= 2 * limit + SPARE_CONNECTIONS) {
+        caller_refuse(server, caller, RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
+                      CROWDED_ADDRESS_TEXT);
+    }
 }
 
 void admission_explain(char sentence[SENTENCE_SIZE], const char *what, const char *reason) {
@@ -55,210 +63,191 @@ bool admission_is_banned(const Server *server, const PublicKey *identity, PeerAd
     return reason != NULL;
 }
 
-const char *admission_password(const Server *server, const char *room_name) {
-    const RoomSettings *named = room_settings(server, room_name);
-    return named != NULL && named->password[0] != '\0' ? named->password
-                                                       : server->settings.password;
+static uint32_t bucket_of(const Caller *caller) {
+    return (uint32_t)(random_mix(peer_address_limit_key(caller->address)) % ADDRESS_BUCKETS);
 }
 
-static uint32_t bucket_of(const Session *session) {
-    return (uint32_t)(random_mix(peer_address_limit_key(session->address)) % ADDRESS_BUCKETS);
-}
-
-static Refusal check_password(const Session *session, const Rs__Join *join) {
-    Server *server = session->server;
-    const char *password = admission_password(server, join->room);
+static Objection check_password(Server *server, const Caller *caller, const Rs__Join *join) {
+    const char *password = rooms_password(server, join->room);
     if (password[0] == '\0') {
         return NO_OBJECTION;
     }
     bool by_address = server->settings.max_per_address > 0;
     Rate rate = by_address ? GUESSES_PER_ADDRESS : GUESSES_IN_ALL;
-    Limiter *guesses = &server->guesses[by_address ? bucket_of(session) : 0];
+    Limiter *guesses = &server->guesses[by_address ? bucket_of(caller) : 0];
     if (!limiter_has_room(guesses, rate, server->now)) {
-        return (Refusal){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
-                         "Too many wrong passwords. Wait a little, then try again."};
+        return (Objection){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
+                           "Too many wrong passwords. Wait a little, then try again."};
     }
+    const Secure *secure = &caller->session.secure;
     const ProtobufCBinaryData *proof = &join->password_proof;
-    if (secure_check_password(&session->secure, password, proof->data, proof->len)) {
+    if (secure_check_password(secure, password, proof->data, proof->len)) {
         return NO_OBJECTION;
     }
-    if (proof->len == 0 || secure_check_password(&session->secure, "", proof->data, proof->len)) {
-        return (Refusal){RS__FAREWELL__REASON__WRONG_PASSWORD, "This game needs a password."};
+    if (proof->len == 0 || secure_check_password(secure, "", proof->data, proof->len)) {
+        return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "This game needs a password."};
     }
     limiter_take(guesses, rate, server->now);
-    return (Refusal){RS__FAREWELL__REASON__WRONG_PASSWORD, "The password is wrong."};
+    return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "The password is wrong."};
 }
 
 static bool has_free_seat(const Room *room) {
-    return room->people_wanting_seats < room->seat_count;
+    RoomSummary summary = room_summary(room);
+    return summary.people_wanting_seats < summary.seats;
 }
 
-static Refusal check_room(const Server *server, const Rs__Join *join) {
+static Objection check_room(const Server *server, const Rs__Join *join) {
     if (join->room[0] == '\0') {
         return NO_OBJECTION;
     }
-    const Room *room = room_find(server, join->room);
-    if (room_settings(server, join->room) == NULL && (room == NULL || !room->quick_play)) {
-        return (Refusal){RS__FAREWELL__REASON__NO_SUCH_ROOM,
-                         "The server has no room of that name."};
+    const OpenRoom *open = rooms_find(server, join->room);
+    if (rooms_settings(server, join->room) == NULL && (open == NULL || !open->quick_play)) {
+        return (Objection){RS__FAREWELL__REASON__NO_SUCH_ROOM,
+                           "The server has no room of that name."};
     }
-    if (room != NULL && !join->spectate && !has_free_seat(room)) {
-        return (Refusal){RS__FAREWELL__REASON__ROOM_FULL, "That room is full."};
+    if (open != NULL && !join->spectate && !has_free_seat(open->room)) {
+        return (Objection){RS__FAREWELL__REASON__ROOM_FULL, "That room is full."};
     }
     return NO_OBJECTION;
 }
 
 static uint32_t players_at(const Server *server, PeerAddress address) {
     uint32_t count = 0;
-    for (uint32_t r = 0; r < server->room_count; r++) {
-        const Room *room = server->rooms[r];
-        for (uint32_t i = 0; i < room->member_count; i++) {
-            count += !room->members[i]->info.is_bot &&
-                     peer_address_limit_key(room->members[i]->address) ==
-                         peer_address_limit_key(address);
-        }
+    for (uint32_t i = 0; i < server->person_count; i++) {
+        count += share_limits(server->people[i]->address, address);
     }
     return count;
 }
 
-static bool has_idled_out(const Member *member, const void *context) {
-    (void)context;
-    return member->idled_out;
+static void dismiss_an_idler(Server *server) {
+    for (uint32_t i = 0; i < server->person_count; i++) {
+        if (room_member_status(server->people[i]->member).idled_out) {
+            person_dismiss(server, server->people[i], RS__FAREWELL__REASON__IDLE,
+                           "You were idle, and somebody else needed your place.");
+            return;
+        }
+    }
 }
 
 /* Comes last, since it may send an idle player away to make room. */
-static Refusal check_capacity(const Session *session) {
-    Server *server = session->server;
+static Objection check_capacity(Server *server, const Caller *caller) {
     uint32_t per_address = server->settings.max_per_address;
     if (server->draining) {
-        return (Refusal){RS__FAREWELL__REASON__SHUTTING_DOWN,
-                         "The server is closing and takes no new players."};
+        return (Objection){RS__FAREWELL__REASON__SHUTTING_DOWN,
+                           "The server is closing and takes no new players."};
     }
-    if (server->overload > 0) {
-        return (Refusal){RS__FAREWELL__REASON__OVERLOADED,
-                         "The server is too busy to take more players. Try again soon."};
+    if (server->policy.overload > 0) {
+        return (Objection){RS__FAREWELL__REASON__OVERLOADED,
+                           "The server is too busy to take more players. Try again soon."};
     }
-    if (per_address > 0 && players_at(server, session->address) >= per_address) {
-        return (Refusal){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS, CROWDED_ADDRESS_TEXT};
+    if (per_address > 0 && players_at(server, caller->address) >= per_address) {
+        return (Objection){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS, CROWDED_ADDRESS_TEXT};
     }
     Rate join_rate = {SECONDS(1) / JOINS_PER_SECOND, 2 * per_address + SPARE_JOINS};
     if (per_address > 0 &&
-        !limiter_take(&server->joins[bucket_of(session)], join_rate, server->now)) {
-        return (Refusal){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
-                         "Your address has joined too often. Wait a little, then try again."};
+        !limiter_take(&server->joins[bucket_of(caller)], join_rate, server->now)) {
+        return (Objection){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
+                           "Your address has joined too often. Wait a little, then try again."};
     }
-    Member *idler = server->people == server->settings.max_players
-                        ? member_find(server, has_idled_out, NULL)
-                        : NULL;
-    if (idler != NULL) {
-        member_dismiss(idler, RS__FAREWELL__REASON__IDLE,
-                       "You were idle, and somebody else needed your place.");
+    if (server->person_count == server->settings.max_players) {
+        dismiss_an_idler(server);
     }
-    if (server->people >= server->settings.max_players) {
-        return (Refusal){RS__FAREWELL__REASON__SERVER_FULL, "The server is full."};
+    if (server->person_count >= server->settings.max_players) {
+        return (Objection){RS__FAREWELL__REASON__SERVER_FULL, "The server is full."};
     }
     return NO_OBJECTION;
 }
 
 /* The fullest that has space, so that people meet and the emptier rooms can close. */
-static Room *best_quick_room(const Server *server, bool needs_seat) {
-    Room *best = NULL;
+static const OpenRoom *best_quick_room(const Server *server, bool needs_seat) {
+    const OpenRoom *best = NULL;
+    uint32_t best_players = 0;
     for (uint32_t i = 0; i < server->room_count; i++) {
-        Room *room = server->rooms[i];
-        if (room->quick_play && (!needs_seat || has_free_seat(room)) &&
-            (best == NULL || room->people_wanting_seats > best->people_wanting_seats)) {
-            best = room;
+        const OpenRoom *open = &server->rooms[i];
+        uint32_t players = room_summary(open->room).people_wanting_seats;
+        if (open->quick_play && (!needs_seat || has_free_seat(open->room)) &&
+            (best == NULL || players > best_players)) {
+            best = open;
+            best_players = players;
         }
     }
     return best;
 }
 
-static void admit(Session *session, const Rs__Join *join) {
-    Server *server = session->server;
-    room_close_empty(server);
-    Room *room = join->room[0] != '\0' ? room_find(server, join->room)
-                                       : best_quick_room(server, !join->spectate);
-    if (room == NULL) {
-        room = room_open(server, room_settings(server, join->room), NULL);
-    }
-    PlayerInfo wish = {.skin = join->skin <= SKIN_COUNT ? (uint8_t)join->skin : 0};
-    words_clean_name(wish.name, join->name);
-    Member *member = member_add(room, wish);
-    member_want_seat(member, !join->spectate);
-    member_attach(member, session, false);
-    announce_presence(member, true);
+static void admit(Server *server, Caller *caller, const Rs__Join *join) {
+    rooms_close_empty(server);
+    const OpenRoom *open = join->room[0] != '\0' ? rooms_find(server, join->room)
+                                                 : best_quick_room(server, !join->spectate);
+    Person *person = memory_new(1, sizeof(Person));
+    person->room =
+        open != NULL ? open->room : rooms_open(server, rooms_settings(server, join->room));
+    MemberDef def = {people_new_id(server), join->name, join->skin, join->spectate != 0, person};
+    person->member = room_join(person->room, &def, server->now);
+    person_add(server, person);
+    person_attach(server, person, caller, false);
     server->counters.joins++;
 }
 
-typedef struct Claim {
-    const PublicKey *identity;
-    const uint8_t *token;
-} Claim;
-
-static bool is_claimed(const Member *member, const void *context) {
-    const Claim *claim = context;
-    return memcmp(&member->identity, claim->identity, sizeof(PublicKey)) == 0 &&
-           sodium_memcmp(member->resume_token, claim->token, RESUME_TOKEN_SIZE) == 0;
+static bool has_identity(const Person *person, const Caller *caller) {
+    return memcmp(&person->identity, &caller->session.identity, sizeof(Identity)) == 0;
 }
 
-static bool resume(Session *session, const Rs__Join *join) {
-    Claim claim = {&session->identity, join->resume_token.data};
-    Member *member = join->resume_token.len == RESUME_TOKEN_SIZE
-                         ? member_find(session->server, is_claimed, &claim)
-                         : NULL;
-    if (member == NULL) {
-        return false;
+static bool resume(Server *server, Caller *caller, ProtobufCBinaryData token) {
+    for (uint32_t i = 0; token.len == RESUME_TOKEN_SIZE && i < server->person_count; i++) {
+        Person *person = server->people[i];
+        if (has_identity(person, caller) &&
+            sodium_memcmp(person->resume_token, token.data, RESUME_TOKEN_SIZE) == 0) {
+            if (person->caller != NULL) {
+                caller_dismiss(server, person->caller, RS__FAREWELL__REASON__REPLACED,
+                               "You have connected again from somewhere else.");
+            }
+            person_attach(server, person, caller, true);
+            server->counters.resumes++;
+            return true;
+        }
     }
-    if (member->session != NULL) {
-        session_dismiss(member->session, RS__FAREWELL__REASON__REPLACED,
-                        "You have connected again from somewhere else.");
-    }
-    member_attach(member, session, true);
-    session->server->counters.resumes++;
-    return true;
-}
-
-static bool is_held_for(const Member *member, const void *identity) {
-    return member->session == NULL && memcmp(&member->identity, identity, sizeof(PublicKey)) == 0;
+    return false;
 }
 
 /* A game that crashed has lost its token. Its old self must not keep the place and the name. */
-static void release_held_seat(const Session *session) {
-    Member *held = member_find(session->server, is_held_for, &session->identity);
-    if (held != NULL) {
-        member_remove(held, "joined anew");
+static void release_held_seat(Server *server, const Caller *caller) {
+    for (uint32_t i = 0; i < server->person_count; i++) {
+        if (server->people[i]->caller == NULL && has_identity(server->people[i], caller)) {
+            person_remove(server, server->people[i], "joined anew");
+            return;
+        }
     }
 }
 
-static bool claim_restored_run(Session *session) {
-    Member *member = session->server->unclaimed;
-    if (member != NULL) {
-        session->server->unclaimed = NULL;
-        member_attach(member, session, false);
+static bool claim_restored_run(Server *server, Caller *caller) {
+    Person *person = server->unclaimed;
+    if (person != NULL) {
+        server->unclaimed = NULL;
+        person_attach(server, person, caller, false);
     }
-    return member != NULL;
+    return person != NULL;
 }
 
-void admission_join(Session *session, const Rs__Join *join) {
+void admission_join(Server *server, Caller *caller, const Rs__Join *join) {
     char sentence[SENTENCE_SIZE];
-    if (admission_is_banned(session->server, &session->identity, session->address, sentence)) {
-        session_refuse(session, RS__FAREWELL__REASON__BANNED, sentence);
+    if (admission_is_banned(server, &caller->session.identity, caller->address, sentence)) {
+        caller_refuse(server, caller, RS__FAREWELL__REASON__BANNED, sentence);
         return;
     }
-    if (claim_restored_run(session) || resume(session, join)) {
+    if (claim_restored_run(server, caller) || resume(server, caller, join->resume_token)) {
         return;
     }
-    release_held_seat(session);
-    Refusal refusal = check_room(session->server, join);
-    if (refusal.text == NULL) {
-        refusal = check_password(session, join);
+    release_held_seat(server, caller);
+    Objection objection = check_room(server, join);
+    if (objection.text == NULL) {
+        objection = check_password(server, caller, join);
     }
-    if (refusal.text == NULL) {
-        refusal = check_capacity(session);
+    if (objection.text == NULL) {
+        objection = check_capacity(server, caller);
     }
-    if (refusal.text != NULL) {
-        session_refuse(session, refusal.reason, refusal.text);
+    if (objection.text != NULL) {
+        caller_refuse(server, caller, objection.reason, objection.text);
     } else {
-        admit(session, join);
+        admit(server, caller, join);
     }
 }

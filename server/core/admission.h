@@ -3,13 +3,11 @@
 
 #include "server/core/state.h"
 
-/* Either the session gets a member, or it is refused and freed. */
-void admission_join(Session *session, const Rs__Join *join);
+/* Either the caller gets a person, or it is refused and freed. */
+void admission_join(Server *server, Caller *caller, const Rs__Join *join);
 
-/* Whether the address already has as many connections as it may. */
-bool admission_address_is_crowded(const Server *server, PeerAddress address);
-
-enum { SENTENCE_SIZE = CHAT_SIZE + 64 };
+/* Takes a new connection, unless its address already has as many as it may. */
+void admission_connect(Server *server, PeerId peer, PeerAddress address);
 
 /* Whether either is banned, and if so the sentence that tells them. */
 bool admission_is_banned(const Server *server, const PublicKey *identity, PeerAddress address,
@@ -17,8 +15,3 @@ bool admission_is_banned(const Server *server, const PublicKey *identity, PeerAd
 
 /* "What happened: the operator's reason", or just "What happened." */
 void admission_explain(char sentence[SENTENCE_SIZE], const char *what, const char *reason);
-
-/* Empty if the room is open to all. */
-const char *admission_password(const Server *server, const char *room_name);
-
-#define CROWDED_ADDRESS_TEXT "Too many players are already connected from your address."

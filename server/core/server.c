@@ -1,13 +1,13 @@
-/* The server's life and its tick. */
+/* The server's life, its tick, and the routing of what arrives. */
 #include <sodium.h>
 #include <stdlib.h>
 
 #include "base/check.h"
 #include "base/memory.h"
 #include "server/core/admission.h"
-#include "server/core/notice.h"
-#include "server/core/room.h"
-#include "server/core/session.h"
+#include "server/core/lists.h"
+#include "server/core/people.h"
+#include "server/core/rooms.h"
 
 enum {
     /* Shedding halves the snapshots, so it ends only once there is room for them again. */
@@ -21,11 +21,13 @@ Server *server_create(const ServerDef *def) {
     Server *server = memory_new(1, sizeof(Server));
     server->settings = *def->settings;
     server->hooks = def->hooks;
-    server->identity = def->identity;
-    server->random = random_seeded(def->seed, 0);
+    server->sessions = (SessionHome){
+        .identity = def->identity, .context = def->hooks.context, .send = def->hooks.send};
+    server->next_room_seed = def->seed;
     server->single_round = def->single_round;
     server->tick = def->first_tick;
     server->overload_changed_at = def->first_tick - OVERLOAD_STEADY_TICKS;
+    rooms_update_policy(server);
     return server;
 }
 
@@ -37,16 +39,17 @@ void server_destroy(Server *server) {
     /* The host may be half gone already, so nothing is sent or logged from here. */
     server->hooks.notice = NULL;
     server->hooks.round_ended = NULL;
-    while (server->session_count > 0) {
-        session_forget(server->sessions[0]);
+    while (server->caller_count > 0) {
+        caller_forget(server, server->callers[0]);
     }
     server_shut_down(server, NULL);
     free(server->rooms);
-    sodium_memzero(&server->identity, sizeof server->identity);
+    free(server->people);
+    sodium_memzero(&server->sessions, sizeof server->sessions);
     free(server);
 }
 
-static Session *session_of(Server *server, PeerId peer, Microseconds now) {
+static Caller *caller_of(Server *server, PeerId peer, Microseconds now) {
     CHECK(peer < PEERS_MAX);
     server->now = now;
     return server->by_peer[peer];
@@ -54,42 +57,55 @@ static Session *session_of(Server *server, PeerId peer, Microseconds now) {
 
 void server_peer_connected(Server *server, PeerId peer, PeerAddress address, Microseconds now) {
     server_peer_lost(server, peer, now);
-    bool crowded = admission_address_is_crowded(server, address);
-    session_open(server, peer, address);
-    if (crowded) {
-        session_refuse(server->by_peer[peer], RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
-                       CROWDED_ADDRESS_TEXT);
+    admission_connect(server, peer, address);
+}
+
+/* May free the caller. A request that is unknown, or out of place, is ignored. */
+static void route_request(Server *server, Caller *caller, const Rs__ClientMessage *request) {
+    Session *session = &caller->session;
+    Rs__ClientMessage__BodyCase kind = request->body_case;
+    if (kind == RS__CLIENT_MESSAGE__BODY_LIST_ROOMS && session_may_list(session, server->now)) {
+        lists_send_rooms(server, session);
+    } else if (kind == RS__CLIENT_MESSAGE__BODY_ASK_LEADERBOARD &&
+               session_may_list(session, server->now)) {
+        lists_send_leaderboard(server, session, request->ask_leaderboard->mode);
+    } else if (kind == RS__CLIENT_MESSAGE__BODY_LEAVE && caller->person != NULL) {
+        person_remove(server, caller->person, "left");
+    } else if (kind == RS__CLIENT_MESSAGE__BODY_LEAVE) {
+        caller_close(server, caller);
+    } else if (caller->person != NULL) {
+        room_take_request(caller->member, request, server->now);
+    } else if (kind == RS__CLIENT_MESSAGE__BODY_JOIN) {
+        admission_join(server, caller, request->join);
     }
 }
 
 void server_peer_received(Server *server, PeerId peer, Channel channel, const uint8_t *packet,
                           size_t size, Microseconds now) {
-    Session *session = session_of(server, peer, now);
-    if (session != NULL) {
-        session_receive(session, channel, packet, size);
+    Caller *caller = caller_of(server, peer, now);
+    if (caller == NULL) {
+        return;
+    }
+    Receipt receipt = session_receive(&caller->session, channel, packet, size, server->tick, now);
+    if (receipt.kind == RECEIPT_INPUT && caller->member != NULL) {
+        room_take_input(caller->member, &receipt.input, now);
+    } else if (receipt.kind == RECEIPT_REQUEST) {
+        route_request(server, caller, receipt.request);
+        rs__client_message__free_unpacked(receipt.request, NULL);
+    } else if (receipt.kind == RECEIPT_INCOMPATIBLE) {
+        caller_refuse(server, caller, RS__FAREWELL__REASON__INCOMPATIBLE, receipt.why);
     }
 }
 
 void server_peer_lost(Server *server, PeerId peer, Microseconds now) {
-    Session *session = session_of(server, peer, now);
-    if (session == NULL) {
+    Caller *caller = caller_of(server, peer, now);
+    if (caller == NULL) {
         return;
     }
-    if (session->member != NULL) {
-        notice_member(session->member, NOTICE_LOST, "connection lost");
+    if (caller->person != NULL) {
+        person_notify(server, caller->person, NOTICE_LOST, "connection lost");
     }
-    session_forget(session);
-}
-
-/* A drain waits only for rounds that people are playing, and only until its deadline. */
-static void continue_drain(Room *room) {
-    bool overdue = room->server->now >= room->server->drain_deadline;
-    if (overdue && !room->over && room->people_wanting_seats > 0) {
-        room_end_round(room);
-    }
-    if (overdue || room->people_wanting_seats == 0) {
-        room_dismiss_all(room, RS__FAREWELL__REASON__SHUTTING_DOWN, DRAINED_TEXT);
-    }
+    caller_forget(server, caller);
 }
 
 void server_tick(Server *server, Microseconds now) {
@@ -97,37 +113,30 @@ void server_tick(Server *server, Microseconds now) {
     server->tick++;
     server->counters.ticks++;
     if (server->tick % TICKS_PER_SECOND == 0) {
-        for (uint32_t i = server->session_count; i-- > 0;) {
-            session_check_time(server->sessions[i]);
-        }
+        people_check_time(server);
     }
-    for (uint32_t i = 0; i < server->room_count && server->unclaimed == NULL; i++) {
-        if (server->draining) {
-            continue_drain(server->rooms[i]);
-        }
-        room_tick(server->rooms[i]);
-    }
-    room_close_empty(server);
-    if (server->people == 0) {
-        server->overload = 0; /* an idle host reports no load, so nothing else would end it */
+    rooms_tick(server);
+    if (server->person_count == 0) {
+        server->policy.overload =
+            0; /* an idle host reports no load, so nothing else would end it */
     }
 }
 
 bool server_is_idle(const Server *server) {
-    return server->session_count == 0 && server->room_count == 0;
+    return server->caller_count == 0 && server->room_count == 0;
 }
 
 void server_report_load(Server *server, uint32_t percent) {
     if (server->tick - server->overload_changed_at < OVERLOAD_STEADY_TICKS) {
         return;
     }
-    uint32_t before = server->overload;
+    uint32_t before = server->policy.overload;
     if (percent >= OVERLOADED_PERCENT && before < OVERLOAD_MAX) {
-        server->overload++;
+        server->policy.overload++;
     } else if (percent <= RECOVERED_PERCENT && before > 0) {
-        server->overload--;
+        server->policy.overload--;
     }
-    if (server->overload != before) {
+    if (server->policy.overload != before) {
         server->overload_changed_at = server->tick;
     }
 }

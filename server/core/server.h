@@ -6,6 +6,7 @@
 #include "proto/secure.h"
 #include "proto/snapshot/snapshot.h"
 #include "server/core/settings.h"
+#include "server/room/results.h"
 #include "sim/world.h"
 
 typedef struct Server Server;
@@ -55,24 +56,6 @@ typedef struct Notice {
     PeerAddress address;
 } Notice;
 
-typedef struct PlayerResult {
-    PlayerInfo info;
-    PublicKey identity; /* zero for a bot */
-    uint32_t rank;      /* from 1; equal results share one; 0 for somebody who left early */
-    uint32_t waves;     /* those that they took part in */
-    Standing standing;
-} PlayerResult;
-
-typedef struct RoundResult {
-    const char *room;
-    const Rules *rules;
-    ViewRound round;
-    const PlayerResult *players; /* best first; none if everybody left before the end */
-    uint32_t player_count;
-    const PlayerResult *leavers; /* people who scored and then gave up their seat, once each */
-    uint32_t leaver_count;
-} RoundResult;
-
 typedef struct LeaderboardEntry {
     PublicKey identity;
     char name[NAME_SIZE];
@@ -118,6 +101,7 @@ typedef struct ServerCounters {
     uint64_t joins, resumes, refusals;
     uint64_t snapshots, snapshots_shed;
     uint64_t packets_malformed; /* also forged and replayed ones */
+    uint64_t packets_late;      /* overtaken on the way, and so dropped */
     uint64_t packets_over_limit;
     uint64_t inputs_late;
     uint32_t sessions, players, spectators, bots, rooms; /* now; `players` are people with a seat */

@@ -1,85 +1,93 @@
 /* What a server tells its host about itself. */
-#include "server/core/admission.h"
-#include "server/core/member.h"
-#include "server/core/room.h"
+#include "server/core/rooms.h"
 
-static uint32_t players_in(const Room *room) {
-    return min_u32(room->people_wanting_seats, room->seat_count);
+static RoomStatus status_of_open_room(const Server *server, const OpenRoom *open) {
+    RoomSummary summary = room_summary(open->room);
+    uint32_t players = min_u32(summary.people_wanting_seats, summary.seats);
+    return (RoomStatus){
+        .name = summary.name,
+        .rules = summary.rules,
+        .quick_play = open->quick_play,
+        .has_password = rooms_password(server, summary.name)[0] != '\0',
+        .players = players,
+        .spectators = summary.people - players,
+        .bots = summary.bots,
+        .round_number = summary.round_number,
+        .round = summary.round,
+    };
 }
 
 ServerCounters server_counters(const Server *server) {
     ServerCounters counters = server->counters;
-    counters.sessions = server->session_count;
+    const RoomCounters *rooms = &server->room_counters;
+    counters.rounds = rooms->rounds;
+    counters.snapshots = rooms->snapshots;
+    counters.snapshots_shed = rooms->snapshots_shed;
+    counters.inputs_late = rooms->inputs_late;
+    counters.packets_malformed = server->sessions.packets_malformed;
+    counters.packets_late = server->sessions.packets_late;
+    counters.packets_over_limit = server->sessions.packets_over_limit + rooms->requests_over_limit;
+    counters.sessions = server->caller_count;
     counters.rooms = server->room_count;
     for (uint32_t i = 0; i < server->room_count; i++) {
-        const Room *room = server->rooms[i];
-        counters.players += players_in(room);
-        counters.spectators += room->people - players_in(room);
-        counters.bots += room->member_count - room->people;
+        RoomStatus status = status_of_open_room(server, &server->rooms[i]);
+        counters.players += status.players;
+        counters.spectators += status.spectators;
+        counters.bots += status.bots;
     }
     return counters;
-}
-
-static RoomStatus status_of_open_room(const Room *room) {
-    return (RoomStatus){
-        .name = room->name,
-        .rules = &room->rules,
-        .quick_play = room->quick_play,
-        .has_password = admission_password(room->server, room->name)[0] != '\0',
-        .players = players_in(room),
-        .spectators = room->people - players_in(room),
-        .bots = room->member_count - room->people,
-        .round_number = room->round_number,
-        .round = room_round(room),
-    };
 }
 
 void server_each_room(const Server *server, void (*visit)(void *context, const RoomStatus *room),
                       void *context) {
     for (uint32_t i = 0; i < server->settings.room_count; i++) {
         const RoomSettings *named = &server->settings.rooms[i];
-        const Room *open = room_find(server, named->name);
+        const OpenRoom *open = rooms_find(server, named->name);
         RoomStatus status = {.name = named->name,
                              .rules = &named->rules,
-                             .has_password = admission_password(server, named->name)[0] != '\0'};
+                             .has_password = rooms_password(server, named->name)[0] != '\0'};
         if (open != NULL) {
-            status = status_of_open_room(open);
+            status = status_of_open_room(server, open);
         }
         visit(context, &status);
     }
     for (uint32_t i = 0; i < server->room_count; i++) {
-        if (room_settings(server, server->rooms[i]->name) == NULL) {
-            RoomStatus status = status_of_open_room(server->rooms[i]);
+        if (rooms_settings(server, room_name(server->rooms[i].room)) == NULL) {
+            RoomStatus status = status_of_open_room(server, &server->rooms[i]);
             visit(context, &status);
         }
     }
 }
 
-static PlayerStatus status_of_member(const Member *member) {
-    Standing standing = member_standing(member);
-    return (PlayerStatus){
-        .info = member->info,
-        .room = member->room->name,
-        .connected = member->session != NULL,
-        .spectating = !member->info.is_bot && (!member->wants_seat || member->waiting),
-        .peer = member->session != NULL ? member->session->peer : 0,
-        .address = member->address,
-        .identity = member->identity,
-        .score = standing.score,
-        .length = (uint32_t)fixed_round(standing.length),
-        .seconds_here =
-            (uint32_t)(time_since(member->room->server->now, member->joined_at) / SECONDS(1)),
-        .alive = standing.alive,
-        .head = member_self(member).head,
+static PlayerStatus status_of_member(const Server *server, const Room *room, const Member *member) {
+    MemberStatus seen = room_member_status(member);
+    PlayerStatus status = {
+        .info = *seen.info,
+        .room = room_name(room),
+        .spectating = seen.spectating,
+        .score = seen.standing.score,
+        .length = (uint32_t)fixed_round(seen.standing.length),
+        .seconds_here = (uint32_t)(time_since(server->now, seen.joined_at) / SECONDS(1)),
+        .alive = seen.standing.alive,
+        .head = seen.head,
     };
+    const Person *person = seen.owner;
+    if (person != NULL) {
+        status.connected = person->caller != NULL;
+        status.peer = status.connected ? person->caller->session.peer : 0;
+        status.address = person->address;
+        status.identity = person->identity;
+    }
+    return status;
 }
 
 void server_each_player(const Server *server,
                         void (*visit)(void *context, const PlayerStatus *player), void *context) {
     for (uint32_t r = 0; r < server->room_count; r++) {
-        const Room *room = server->rooms[r];
-        for (uint32_t i = 0; i < room->member_count; i++) {
-            PlayerStatus status = status_of_member(room->members[i]);
+        const Room *room = server->rooms[r].room;
+        const Member *member;
+        for (uint32_t i = 0; (member = room_member_at(room, i)) != NULL; i++) {
+            PlayerStatus status = status_of_member(server, room, member);
             visit(context, &status);
         }
     }

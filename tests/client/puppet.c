@@ -168,8 +168,8 @@ static void receive(Puppet *puppet, const Parcel *parcel) {
     }
     uint8_t message[CLIENT_PACKET_MAX];
     size_t size;
-    assert_true(
-        secure_open(&puppet->secure, parcel->channel, parcel->bytes, parcel->size, message, &size));
+    assert_true(secure_open(&puppet->secure, parcel->channel, parcel->bytes, parcel->size, message,
+                            &size) == OPENING_OK);
     InputPacket input;
     Tick next = world_tick(puppet->world) + 1;
     if (parcel->channel == CHANNEL_STATE) {

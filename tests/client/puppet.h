@@ -4,7 +4,7 @@
 
 #include "client/core/client.h"
 #include "client/core/point.h"
-#include "server/core/input_queue.h"
+#include "server/room/input_queue.h"
 #include "sim/inspect.h"
 #include "tests/unit.h"
 

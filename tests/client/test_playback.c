@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "client/core/playback.h"
 #include "client/core/point.h"
-#include "server/core/recorder.h"
+#include "server/room/recorder.h"
 #include "sim/place.h"
 #include "tests/unit.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "client/core/playback.h"
-#include "server/core/recorder.h"
+#include "server/room/recorder.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/samples.h"
 #include "tests/fuzz/scenes.h"

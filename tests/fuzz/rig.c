@@ -84,7 +84,7 @@ static void overhear(const Rig *rig, const RigMail *mail) {
     Secure copy = rig->peers[0].client->connection.secure;
     uint8_t message[SERVER_CONTROL_MAX];
     size_t size;
-    if (secure_open(&copy, mail->channel, mail->bytes, mail->size, message, &size)) {
+    if (secure_open(&copy, mail->channel, mail->bytes, mail->size, message, &size) == OPENING_OK) {
         rig->overhear(mail->channel, (Bytes){message, size});
     }
 }

@@ -19,7 +19,9 @@ MAY_INCLUDE = {
     "shared/sim": {"base/", "sim/"},
     "shared/bot": {"base/", "bot/", *SIM_VALUES},
     "proto": {"base/", "proto/", *SIM_VALUES},
-    "server/core": {"base/", "sim/", "bot/bot.h", "proto/", "server/core/"},
+    "server/room": {"base/", "sim/", "bot/bot.h", "proto/", "server/room/"},
+    "server/session": {"base/", "proto/", "server/session/"},
+    "server/core": {"base/", "sim/", "proto/", "server/room/", "server/session/", "server/core/"},
     "client/core": {"base/", "bot/bot.h", "proto/", "client/core/", *SIM_VALUES},
 }
 PURE_SYSTEM_HEADERS = {"inttypes.h", "limits.h", "math.h", "stdarg.h", "stdbool.h", "stddef.h",
@@ -28,6 +30,7 @@ CODEC_HEADERS = {"sodium.h", "utf8proc.h", "xxhash.h", "zstd.h"}
 
 # What the edges may know of the simulation and the cores.
 PRIVATE_HEADERS = {"sim/state.h": "shared/sim", "server/core/state.h": "server/core",
+                   "server/room/state.h": "server/room",
                    "client/core/client_state.h": "client/core"}
 
 OUTSIDE_WORLD = re.compile(

@@ -46,7 +46,8 @@ static Packet seal(Secure *from, Channel channel) {
 static bool opens(Secure *to, Channel channel, Packet packet) {
     uint8_t message[sizeof packet.bytes];
     size_t size = 0;
-    return secure_open(to, channel, packet.bytes, sizeof packet.bytes, message, &size) &&
+    return secure_open(to, channel, packet.bytes, sizeof packet.bytes, message, &size) ==
+               OPENING_OK &&
            size == 5 && memcmp(message, "mouse", 5) == 0;
 }
 
@@ -79,6 +80,37 @@ TEST(state_may_be_lost_but_control_may_not) {
     assert_false(opens(&ends.server, CHANNEL_STATE, late));
     seal(&ends.client, CHANNEL_CONTROL);
     assert_false(opens(&ends.server, CHANNEL_CONTROL, seal(&ends.client, CHANNEL_CONTROL)));
+}
+
+static Opening open_state(Secure *to, Packet packet) {
+    uint8_t message[sizeof packet.bytes];
+    size_t size;
+    return secure_open(to, CHANNEL_STATE, packet.bytes, sizeof packet.bytes, message, &size);
+}
+
+TEST(a_late_packet_is_told_from_a_forged_or_replayed_one) {
+    enum { COUNT = 100, WINDOW = 64 };
+    for (uint32_t stride = 2; stride <= COUNT; stride++) {
+        Ends ends = shake_hands(HONEST);
+        Packet packets[COUNT];
+        uint32_t newest = 0;
+        for (uint32_t i = 0; i < COUNT; i++) {
+            packets[i] = seal(&ends.client, CHANNEL_STATE);
+            if ((i + 1) % stride == 0) {
+                assert_int_equal(open_state(&ends.server, packets[i]), OPENING_OK);
+                newest = i;
+            }
+        }
+        for (uint32_t i = 0; i <= newest; i++) {
+            Packet damaged = packets[i];
+            damaged.bytes[5] ^= 1;
+            bool late = (i + 1) % stride != 0 && newest - i < WINDOW;
+            assert_int_equal(open_state(&ends.server, damaged), OPENING_FORGED);
+            assert_int_equal(open_state(&ends.server, packets[i]),
+                             late ? OPENING_LATE : OPENING_FORGED);
+            assert_int_equal(open_state(&ends.server, packets[i]), OPENING_FORGED);
+        }
+    }
 }
 
 TEST(the_short_counter_wraps_without_letting_old_packets_in) {
@@ -131,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_packet_is_unreadable_on_the_way_and_opens_once),
         cmocka_unit_test(any_flipped_bit_is_refused_and_costs_the_real_packet_nothing),
         cmocka_unit_test(state_may_be_lost_but_control_may_not),
+        cmocka_unit_test(a_late_packet_is_told_from_a_forged_or_replayed_one),
         cmocka_unit_test(the_short_counter_wraps_without_letting_old_packets_in),
         cmocka_unit_test(an_impostor_or_an_altered_hello_gives_no_session),
         cmocka_unit_test(a_key_of_zeros_is_refused),

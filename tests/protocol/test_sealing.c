@@ -98,7 +98,7 @@ static void expect_answers(Secure sender, Secure receiver, const Answer *answers
 
         Bytes opened;
         assert_true(secure_open(&receiver, answer->channel, known.data, known.size, opened.data,
-                                &opened.size));
+                                &opened.size) == OPENING_OK);
         assert_int_equal(opened.size, sizeof MESSAGE);
         assert_memory_equal(opened.data, MESSAGE, sizeof MESSAGE);
     }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "server/core/recorder.h"
+#include "server/room/recorder.h"
 #include "tests/unit.h"
 
 static void write_chunk(void *context, const ReplayChunk *chunk) {

@@ -21,6 +21,35 @@ TEST(a_malformed_packet_is_counted_and_harms_nobody) {
     venue_destroy(venue);
 }
 
+TEST(an_overtaken_input_is_counted_as_late_and_not_as_malformed) {
+    Venue *venue = venue_create("");
+    Guest *guest = guest_join(venue, (Knock){0});
+    Secure earlier = guest->secure;
+    guest->secure.next_to_send[CHANNEL_STATE]++;
+    guest_send_input(guest, &(InputPacket){0});
+    guest->secure = earlier;
+    guest_send_input(guest, &(InputPacket){0});
+    assert_int_equal(server_counters(venue->server).packets_late, 1);
+    assert_int_equal(server_counters(venue->server).packets_malformed, 0);
+    venue_destroy(venue);
+}
+
+TEST(limits_by_address_take_a_whole_ipv6_network_for_one) {
+    Venue *venue = venue_create("");
+    venue->settings.max_per_address = 1;
+    venue_reconfigure(venue);
+    enum { CONNECTIONS_ALLOWED = 6 };
+    PeerAddress address = {{0x20, 0x01, 0x0D, 0xB8}};
+    for (PeerId peer = 0; peer <= CONNECTIONS_ALLOWED + 1; peer++) {
+        Guest *guest = guest_connect(venue, peer);
+        address.bytes[8] = (uint8_t)peer;
+        address.bytes[7] = peer > CONNECTIONS_ALLOWED;
+        server_peer_connected(venue->server, peer, address, venue->now);
+        assert_int_equal(guest->closed, peer == CONNECTIONS_ALLOWED);
+    }
+    venue_destroy(venue);
+}
+
 TEST(a_request_of_a_newer_client_is_ignored) {
     Venue *venue = venue_create("");
     Guest *guest = guest_join(venue, (Knock){0});
@@ -185,6 +214,8 @@ TEST(lists_are_rationed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_malformed_packet_is_counted_and_harms_nobody),
+        cmocka_unit_test(an_overtaken_input_is_counted_as_late_and_not_as_malformed),
+        cmocka_unit_test(limits_by_address_take_a_whole_ipv6_network_for_one),
         cmocka_unit_test(a_request_of_a_newer_client_is_ignored),
         cmocka_unit_test(a_flood_of_inputs_is_cut_off),
         cmocka_unit_test(chat_is_cleaned_limited_and_kept_to_its_room),

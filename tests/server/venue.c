@@ -42,7 +42,7 @@ static void on_send(void *context, PeerId peer, Channel channel, const uint8_t *
     }
     assert_true(channel == CHANNEL_CONTROL || size <= PACKET_MAX);
     uint8_t bytes[SERVER_CONTROL_MAX];
-    assert_true(secure_open(&guest->secure, channel, packet, size, bytes, &size));
+    assert_true(secure_open(&guest->secure, channel, packet, size, bytes, &size) == OPENING_OK);
     if (channel == CHANNEL_CONTROL) {
         receive_control(guest, bytes, size);
     } else {

@@ -9,7 +9,7 @@
 
 #include "base/check.h"
 #include "proto/io/replay_file.h"
-#include "server/core/recorder.h"
+#include "server/room/recorder.h"
 #include "tools/sim/checker.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/progress.h"

@@ -57,7 +57,7 @@ static void on_send(void *context, PeerId peer, Channel channel, const uint8_t *
         return;
     }
     uint8_t bytes[SERVER_CONTROL_MAX];
-    CHECK(secure_open(&guest->secure, channel, packet, size, bytes, &size));
+    CHECK(secure_open(&guest->secure, channel, packet, size, bytes, &size) == OPENING_OK);
     if (channel == CHANNEL_CONTROL) {
         receive_control(capture, guest, bytes, size);
     } else if (!is_lost(capture)) {

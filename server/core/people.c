@@ -1,0 +1,152 @@
+#include "server/core/people.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "proto/control/server_message.h"
+#include "sim/motion.h"
+
+/* A client keeps trying for 30 s, and may have noticed the loss later than the server. */
+enum { SEAT_HELD_SECONDS = 35 };
+
+Caller *caller_open(Server *server, PeerId peer, PeerAddress address) {
+    Caller *caller = memory_new(1, sizeof(Caller));
+    caller->session = session_open(&server->sessions, peer, server->now);
+    caller->address = address;
+    caller->index = server->caller_count++;
+    server->callers[caller->index] = server->by_peer[peer] = caller;
+    return caller;
+}
+
+void caller_forget(Server *server, Caller *caller) {
+    if (caller->person != NULL) {
+        room_disconnect(caller->member);
+        caller->person->caller = NULL;
+        caller->person->lost_at = server->now;
+    }
+    Caller *last = server->callers[--server->caller_count];
+    server->callers[caller->index] = last;
+    last->index = caller->index;
+    server->by_peer[caller->session.peer] = NULL;
+    session_end(&caller->session);
+    free(caller);
+}
+
+void caller_close(Server *server, Caller *caller) {
+    PeerId peer = caller->session.peer;
+    caller_forget(server, caller);
+    server->hooks.close(server->hooks.context, peer);
+}
+
+void caller_dismiss(Server *server, Caller *caller, Rs__Farewell__Reason reason, const char *text) {
+    session_send_farewell(&caller->session, reason, text);
+    caller_close(server, caller);
+}
+
+void caller_refuse(Server *server, Caller *caller, Rs__Farewell__Reason reason, const char *text) {
+    server->counters.refusals++;
+    server_notify(server, (Notice){NOTICE_REFUSED, "", "", text, 0, caller->address});
+    caller_dismiss(server, caller, reason, text);
+}
+
+PlayerId people_new_id(Server *server) {
+    server->last_player_id += server->last_player_id == UINT32_MAX ? 2 : 1;
+    return server->last_player_id;
+}
+
+void person_notify(const Server *server, const Person *person, NoticeType type, const char *text) {
+    const PlayerInfo *info = room_member_status(person->member).info;
+    server_notify(server, (Notice){type, room_name(person->room), info->name, text, info->id,
+                                   person->address});
+}
+
+void person_add(Server *server, Person *person) {
+    person->lost_at = server->now;
+    server->people = memory_reserve(server->people, &server->person_capacity,
+                                    server->person_count + 1, sizeof(Person *));
+    server->people[server->person_count++] = person;
+}
+
+/* Evens out the work of the ticks. The higher part staggers who is skipped under overload. */
+static uint32_t quieter_turn(Server *server) {
+    uint32_t counts[TICKS_PER_SNAPSHOT] = {0};
+    for (uint32_t i = 0; i < server->room_count; i++) {
+        room_count_turns(server->rooms[i].room, counts);
+    }
+    return server->next_turn++ * TICKS_PER_SNAPSHOT + (counts[1] < counts[0]);
+}
+
+static void welcome(Server *server, Person *person, bool resumed) {
+    Rs__Player you = control_from_player(room_member_status(person->member).info);
+    Rs__Welcome message = RS__WELCOME__INIT;
+    message.you = &you;
+    message.server_name = server->settings.name;
+    message.room = (char *)room_name(person->room);
+    message.resume_token = (ProtobufCBinaryData){RESUME_TOKEN_SIZE, person->resume_token};
+    message.resumed = resumed;
+    message.motion_revision = MOTION_REVISION;
+    session_send(&person->caller->session, SERVER_MESSAGE(WELCOME, welcome, &message));
+}
+
+void person_attach(Server *server, Person *person, Caller *caller, bool resumed) {
+    person->caller = caller;
+    person->identity = caller->session.identity;
+    person->address = caller->address;
+    if (!resumed) {
+        randombytes_buf(person->resume_token, sizeof person->resume_token);
+    }
+    caller->person = person;
+    caller->member = person->member;
+
+    welcome(server, person, resumed);
+    RecipientDef recipient = {caller, person->identity, quieter_turn(server)};
+    room_connect(person->member, &recipient, server->now);
+    person_notify(server, person, resumed ? NOTICE_RESUMED : NOTICE_JOINED, "");
+}
+
+void person_remove(Server *server, Person *person, const char *why) {
+    if (person->caller != NULL) {
+        caller_close(server, person->caller);
+    }
+    person_notify(server, person, NOTICE_LEFT, why);
+    room_leave(person->member);
+    if (server->unclaimed == person) {
+        server->unclaimed = NULL;
+    }
+    uint32_t index = --server->person_count;
+    while (server->people[index] != person) {
+        index--;
+    }
+    memmove(&server->people[index], &server->people[index + 1],
+            (server->person_count - index) * sizeof(Person *));
+    free(person);
+}
+
+void person_dismiss(Server *server, Person *person, Rs__Farewell__Reason reason, const char *text) {
+    if (person->caller != NULL) {
+        caller_dismiss(server, person->caller, reason, text);
+    }
+    person_remove(server, person, text);
+}
+
+void people_check_time(Server *server) {
+    for (uint32_t i = server->caller_count; i-- > 0;) {
+        Caller *caller = server->callers[i];
+        if (caller->person == NULL && session_has_lingered(&caller->session, server->now)) {
+            caller_dismiss(server, caller, RS__FAREWELL__REASON__IDLE,
+                           "The server closed the connection, since no room was joined.");
+        } else if (caller->person != NULL && session_is_silent(&caller->session, server->now)) {
+            person_notify(server, caller->person, NOTICE_LOST, "silent");
+            caller_close(server, caller);
+        }
+    }
+    for (uint32_t i = server->person_count; i-- > 0;) {
+        Person *person = server->people[i];
+        if (person->caller == NULL && person != server->unclaimed &&
+            time_since(server->now, person->lost_at) > SECONDS(SEAT_HELD_SECONDS)) {
+            person_remove(server, person, "did not come back");
+        }
+    }
+}

@@ -1,0 +1,212 @@
+#include "server/room/interest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "server/room/spot_grid.h"
+
+enum {
+    /* Without a fringe, a circling viewer would be sent the same bodies again on every lap. */
+    FRINGE = FIXED(40),
+
+    /* One point stands for this many of a body. */
+    SAMPLE_STRIDE = 8,
+};
+
+/* A spot's index is into the view's list. Its `extra` is how much of the trail it takes to reach
+   past a spot of a body, or a prop's radius. */
+typedef enum Group { GROUP_BODIES, GROUP_CREATURES, GROUP_PROPS, GROUP_COUNT } Group;
+
+typedef struct Found {
+    const Spot **spots;
+    uint32_t count, capacity;
+} Found;
+
+typedef struct Search {
+    Arena arena;
+    Vec centre, half;
+    uint32_t radius_mask; /* all ones where `extra` is a radius */
+    Found near, fringe;
+} Search;
+
+typedef struct Copies {
+    void *items;
+    uint32_t capacity;
+} Copies;
+
+struct Interest {
+    const View *view;
+    Fixed sample_radius, largest_prop_radius;
+    SpotGrid grids[GROUP_COUNT];
+    Search search;
+    Copies copies[GROUP_COUNT];
+    uint32_t *places; /* by a snake's index in the view: its place in the offer, plus one */
+    uint32_t *points_needed;
+};
+
+Interest *interest_create(const Rules *rules) {
+    Interest *interest = memory_new(1, sizeof(Interest));
+    Motion motion = motion_from_rules(rules);
+    interest->search.arena = motion.arena;
+    interest->sample_radius = motion.spacing * (SAMPLE_STRIDE / 2 + 1) + rules->body_radius;
+    for (Group group = 0; group < GROUP_COUNT; group++) {
+        spot_grid_init(&interest->grids[group], motion.arena);
+    }
+    interest->places = memory_new(rules_seats(rules), sizeof(uint32_t));
+    interest->points_needed = memory_new(rules_seats(rules), sizeof(uint32_t));
+    return interest;
+}
+
+void interest_destroy(Interest *interest) {
+    if (interest == NULL) {
+        return;
+    }
+    for (Group group = 0; group < GROUP_COUNT; group++) {
+        spot_grid_free(&interest->grids[group]);
+        free(interest->copies[group].items);
+    }
+    free(interest->search.near.spots);
+    free(interest->search.fringe.spots);
+    free(interest->places);
+    free(interest->points_needed);
+    free(interest);
+}
+
+static void index_bodies(SpotGrid *grid, const View *view) {
+    uint32_t samples = 0;
+    for (uint32_t i = 0; i < view->snake_count; i++) {
+        samples += view->snakes[i].trail.count / SAMPLE_STRIDE + 1;
+    }
+    spot_grid_begin(grid, samples);
+    for (uint32_t i = 0; i < view->snake_count; i++) {
+        const Trail trail = view->snakes[i].trail;
+        for (uint32_t first = 0; first < trail.count; first += SAMPLE_STRIDE) {
+            Vec middle = trail_point(&trail, min_u32(first + SAMPLE_STRIDE / 2, trail.count - 1));
+            spot_grid_add(grid, (Spot){middle, i, first + SAMPLE_STRIDE + 1});
+        }
+    }
+}
+
+void interest_index(Interest *interest, const View *everything) {
+    SpotGrid *grids = interest->grids;
+    interest->view = everything;
+    index_bodies(&grids[GROUP_BODIES], everything);
+    spot_grid_begin(&grids[GROUP_CREATURES], everything->creature_count);
+    for (uint32_t i = 0; i < everything->creature_count; i++) {
+        spot_grid_add(&grids[GROUP_CREATURES], (Spot){everything->creatures[i].position, i, 0});
+    }
+    spot_grid_begin(&grids[GROUP_PROPS], everything->prop_count);
+    for (uint32_t i = 0; i < everything->prop_count; i++) {
+        const ViewProp *prop = &everything->props[i];
+        interest->largest_prop_radius = max_i32(interest->largest_prop_radius, prop->radius);
+        spot_grid_add(&grids[GROUP_PROPS], (Spot){prop->position, i, (uint32_t)prop->radius});
+    }
+    for (Group group = 0; group < GROUP_COUNT; group++) {
+        spot_grid_sort(&grids[group]);
+    }
+}
+
+/* Which list a spot belongs in cannot be predicted, so it is written to both and counted in one. */
+static void sift(void *context, const Spot *spots, uint32_t count) {
+    Search search = *(Search *)context;
+    for (const Spot *spot = spots; spot < spots + count; spot++) {
+        Vec offset = arena_delta(&search.arena, search.centre, spot->position);
+        Fixed outside =
+            max_i32(abs_i32(offset.x) - search.half.x, abs_i32(offset.y) - search.half.y) -
+            (Fixed)(spot->extra & search.radius_mask);
+        search.near.spots[search.near.count] = search.fringe.spots[search.fringe.count] = spot;
+        search.near.count += outside <= 0;
+        search.fringe.count += (uint32_t)(outside - 1) < FRINGE;
+    }
+    *(Search *)context = search;
+}
+
+static void clear_found(Found *found, uint32_t needed) {
+    found->spots = memory_reserve(found->spots, &found->capacity, needed + 1, sizeof(Spot *));
+    found->count = 0;
+}
+
+/* Finds a group's spots, and returns room for as many copies of `size` bytes. */
+static void *find(Interest *interest, Group group, Vec half, size_t size) {
+    Search *search = &interest->search;
+    const SpotGrid *grid = &interest->grids[group];
+    Fixed beyond = FRINGE + (group == GROUP_PROPS ? interest->largest_prop_radius : 0);
+    search->half = half;
+    search->radius_mask = group == GROUP_PROPS ? UINT32_MAX : 0;
+    clear_found(&search->near, grid->count);
+    clear_found(&search->fringe, grid->count);
+    spot_grid_visit(grid, search->centre, vec_add(half, (Vec){beyond, beyond}), sift, search);
+
+    Copies *copies = &interest->copies[group];
+    uint32_t count = search->near.count + search->fringe.count;
+    copies->items = memory_reserve(copies->items, &copies->capacity, count, size);
+    return copies->items;
+}
+
+static const Spot *found_at(const Search *search, uint32_t i) {
+    uint32_t near = search->near.count;
+    return i < near ? search->near.spots[i] : search->fringe.spots[i - near];
+}
+
+/* The near come first, then the fringe. */
+static inline uint32_t copy_found(const Search *search, void *copies, const void *items,
+                                  size_t size) {
+    uint32_t count = search->near.count + search->fringe.count;
+    for (uint32_t i = 0; i < count; i++) {
+        memcpy((char *)copies + i * size, (const char *)items + found_at(search, i)->index * size,
+               size);
+    }
+    return count;
+}
+
+/* A body is found at many spots, and is offered once, as far as the last near one. */
+static void select_snakes(Interest *interest, Vec half, SnapshotOffer *offer) {
+    const Search *search = &interest->search;
+    Vec wider = vec_add(half, (Vec){interest->sample_radius, interest->sample_radius});
+    ViewSnake *snakes = find(interest, GROUP_BODIES, wider, sizeof(ViewSnake));
+    uint32_t *needed = interest->points_needed;
+    uint32_t spots = search->near.count + search->fringe.count;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < spots; i++) {
+        const Spot *spot = found_at(search, i);
+        bool near = i < search->near.count;
+        uint32_t *place = &interest->places[spot->index];
+        if (*place == 0) {
+            const ViewSnake *snake = &interest->view->snakes[spot->index];
+            memory_prefetch(&snake->trail.ring[(snake->trail.newest - 1) & snake->trail.mask], 1);
+            snakes[count] = *snake;
+            needed[count] = snake->id == offer->snapshot.view.self.snake ? TRAIL_POINTS_MAX : 0;
+            offer->fringe_snakes += !near;
+            *place = ++count;
+        }
+        needed[*place - 1] = max_u32(needed[*place - 1], near ? spot->extra : 0);
+    }
+    for (uint32_t i = 0; i < spots; i++) {
+        interest->places[found_at(search, i)->index] = 0;
+    }
+    offer->snapshot.view.snakes = snakes;
+    offer->snapshot.view.snake_count = count;
+    offer->points_needed = needed;
+}
+
+void interest_select(Interest *interest, Vec centre, Fixed margin, SnapshotOffer *offer) {
+    Search *search = &interest->search;
+    View *view = &offer->snapshot.view;
+    Vec half = {FIXED(VIEW_WIDTH / 2) + margin, FIXED(VIEW_HEIGHT / 2) + margin};
+    search->centre = centre;
+    offer->arena = search->arena;
+    offer->fringe_snakes = 0;
+    select_snakes(interest, half, offer);
+
+    ViewCreature *creatures = find(interest, GROUP_CREATURES, half, sizeof(ViewCreature));
+    view->creature_count =
+        copy_found(search, creatures, interest->view->creatures, sizeof(ViewCreature));
+    view->creatures = creatures;
+    offer->fringe_creatures = search->fringe.count;
+
+    ViewProp *props = find(interest, GROUP_PROPS, half, sizeof(ViewProp));
+    view->prop_count = copy_found(search, props, interest->view->props, sizeof(ViewProp));
+    view->props = props;
+    offer->fringe_props = search->fringe.count;
+}

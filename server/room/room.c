@@ -1,0 +1,170 @@
+#include "server/room/room.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "proto/control/words.h"
+#include "server/room/announce.h"
+#include "server/room/member.h"
+#include "server/room/pilot.h"
+#include "server/room/round.h"
+#include "server/room/saved_run.h"
+#include "server/room/seating.h"
+#include "server/room/snapshots.h"
+
+enum { MEMBERS_FETCHED_AHEAD = 3 };
+
+static Room *new_room(const RoomDef *def) {
+    Room *room = memory_new(1, sizeof(Room));
+    text_copy(room->name, sizeof room->name, def->name);
+    room->hooks = def->hooks;
+    room->policy = def->policy;
+    room->counters = def->counters;
+    room->random = random_seeded(def->seed, 0);
+    room->tick = def->tick;
+    return room;
+}
+
+Room *room_create(const RoomDef *def, const Rules *rules) {
+    Room *room = new_room(def);
+    room_start_round(room, rules);
+    return room;
+}
+
+Room *room_restore_run(const RoomDef *def, void *owner, const uint8_t *bytes, size_t size,
+                       Error *error) {
+    Room *room = new_room(def);
+    if (!saved_run_load(room, owner, bytes, size, error)) {
+        free(room);
+        return NULL;
+    }
+    room->awaits_person = true;
+    return room;
+}
+
+void room_destroy(Room *room) {
+    room_begin_closing(room);
+    while (room->member_count > 0) {
+        room_leave(room->members[room->member_count - 1]);
+    }
+    if (!room->over && room->leaver_count > 0) {
+        round_report(room);
+    }
+    round_clear(room);
+    free(room->leavers);
+    free(room->members);
+    free(room->due);
+    free(room->commands);
+    free(room);
+}
+
+void room_begin_closing(Room *room) {
+    room->closing = true;
+}
+
+void room_tick(Room *room, Tick tick, Microseconds now) {
+    room->tick = tick;
+    room->now = now;
+    if (room->people == 0 || room->awaits_person) {
+        return;
+    }
+    if (room->seating_changed && !room->over) {
+        seating_update(room);
+    }
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        if (i + MEMBERS_FETCHED_AHEAD < room->member_count) {
+            memory_prefetch(room->members[i + MEMBERS_FETCHED_AHEAD], offsetof(Member, bot));
+        }
+        pilot_steer(room->members[i]);
+    }
+    if (!room->over) {
+        round_step(room);
+    }
+    snapshots_send_due(room);
+}
+
+Member *room_join(Room *room, const MemberDef *def, Microseconds now) {
+    PlayerInfo wish = {.id = def->id, .skin = def->skin <= SKIN_COUNT ? (uint8_t)def->skin : 0};
+    words_clean_name(wish.name, def->name);
+    Member *member = member_add(room, wish);
+    member->owner = def->owner;
+    member->joined_at = now;
+    seating_want_seat(member, !def->spectate);
+    announce_presence(member, true);
+    return member;
+}
+
+void room_leave(Member *member) {
+    room_disconnect(member);
+    seating_want_seat(member, false);
+    if (!member->info.is_bot) {
+        announce_presence(member, false);
+    }
+    member_remove(member);
+}
+
+void room_connect(Member *member, const RecipientDef *def, Microseconds now) {
+    Room *room = member->room;
+    room_disconnect(member);
+    member->recipient = (Recipient){
+        .to = def->to,
+        .turn = snapshots_choose_turn(room, def->turn),
+        .encoder = snapshot_encoder_create(),
+        .heard_at = now,
+        .overview_due = room->tick,
+        .names_told = memory_new(NAME_BUCKETS, sizeof(PlayerId[NAMES_PER_BUCKET])),
+    };
+    member->identity = def->identity;
+    member->inputs = (InputQueue){0};
+    room->awaits_person = false;
+
+    announce_role(member);
+    announce_round(member);
+    if (room->over) {
+        announce_results(member);
+    }
+}
+
+void room_disconnect(Member *member) {
+    snapshot_encoder_destroy(member->recipient.encoder);
+    free(member->recipient.names_told);
+    member->recipient = (Recipient){0};
+}
+
+void room_say(Room *room, const char *line) {
+    announce_chat_to_all(room, NULL, line);
+}
+
+const char *room_name(const Room *room) {
+    return room->name;
+}
+
+RoomSummary room_summary(const Room *room) {
+    return (RoomSummary){
+        .name = room->name,
+        .rules = &room->rules,
+        .people = room->people,
+        .people_wanting_seats = room->people_wanting_seats,
+        .seats = room->seat_count,
+        .bots = room->member_count - room->people,
+        .round_number = room->round_number,
+        .round = room_round(room),
+    };
+}
+
+Member *room_member_at(const Room *room, uint32_t index) {
+    return index < room->member_count ? room->members[index] : NULL;
+}
+
+MemberStatus room_member_status(const Member *member) {
+    return (MemberStatus){
+        .info = &member->info,
+        .owner = member->owner,
+        .spectating = !member->info.is_bot && (!member->wants_seat || member->waiting),
+        .idled_out = member->idled_out,
+        .joined_at = member->joined_at,
+        .standing = member_standing(member),
+        .head = member_self(member).head,
+    };
+}

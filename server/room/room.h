@@ -1,0 +1,142 @@
+/* One room: its members, their seats, and round after round. It takes its members' messages and
+   gives back messages for them, and knows nothing of how those travel, or of any other room. */
+#pragma once
+
+#include "proto/control/control.h"
+#include "proto/replay/replay.h"
+#include "proto/snapshot/input.h"
+#include "proto/snapshot/snapshot.h"
+#include "server/room/results.h"
+#include "sim/world.h"
+
+typedef struct Room Room;
+
+/* A person or a bot. The room adds and removes its bots, and its owner the people. */
+typedef struct Member Member;
+
+/* The owner may change these at any time. */
+typedef struct RoomPolicy {
+    uint32_t idle_seconds;    /* a player who does not steer this long spectates; 0 for never */
+    uint32_t results_seconds; /* between rounds */
+    uint32_t overload;        /* how many snapshots are skipped for each one sent */
+    bool chat;
+    bool last_round; /* the results promise no other */
+} RoomPolicy;
+
+typedef struct RoomCounters {
+    uint64_t rounds, snapshots, snapshots_shed, inputs_late, requests_over_limit;
+} RoomCounters;
+
+/* No hook may call back into the room. `to` is what room_connect was given. */
+typedef struct RoomHooks {
+    void *context;
+    PlayerId (*new_bot_id)(void *context);
+    void (*send)(void *context, void *to, const Rs__ServerMessage *message);
+    void (*send_snapshot)(void *context, void *to, const SnapshotEncoder *encoder,
+                          const uint8_t *bytes, size_t size);
+
+    /* These may be NULL. */
+    void (*said)(void *context, void *to, const char *line);
+    void (*round_started)(void *context, const char *room, const Rules *rules);
+    void (*round_ended)(void *context, const RoundResult *result);
+    bool (*open_replay)(void *context, const char *room, ReplaySink *sink);
+    void (*stepped)(void *context, Tick tick, World *world, Events events);
+} RoomHooks;
+
+typedef struct RoomDef {
+    const char *name;
+    uint64_t seed; /* decides every round and every bot */
+    Tick tick;     /* the one before the first room_tick */
+    RoomHooks hooks;
+
+    /* Both outlive the room, and several rooms may share them. */
+    const RoomPolicy *policy;
+    RoomCounters *counters;
+} RoomDef;
+
+/* Starts the first round, with these rules. */
+Room *room_create(const RoomDef *def, const Rules *rules);
+
+/* Reports what people scored in an unfinished round, and finishes its replay. */
+void room_destroy(Room *room);
+
+/* Steps the round and sends what is due. A room with no people in it stands still. */
+void room_tick(Room *room, Tick tick, Microseconds now);
+
+/* True once the results have been up for long enough. */
+bool room_awaits_round(const Room *room, Tick tick);
+void room_start_round(Room *room, const Rules *rules);
+void room_end_round(Room *room);
+
+/* From now on nobody is told who leaves, since everybody is about to. */
+void room_begin_closing(Room *room);
+
+typedef struct MemberDef {
+    PlayerId id;      /* unique among all that the owner hands out, and not 0 */
+    const char *name; /* a wish, like the skin: nobody else in the room gets the same */
+    uint32_t skin;    /* plus one, or 0 for any */
+    bool spectate;
+    void *owner; /* comes back in its MemberStatus */
+} MemberDef;
+
+/* Tells the others. The person hears nothing until room_connect. */
+Member *room_join(Room *room, const MemberDef *def, Microseconds now);
+
+/* Frees the member, and tells the others. */
+void room_leave(Member *member);
+
+typedef struct RecipientDef {
+    void *to;
+    Identity identity; /* for the results */
+
+    /* Spreads snapshots over the ticks. A modest room ignores it, and serves all on one tick. */
+    uint32_t turn;
+} RecipientDef;
+
+/* Tells a person all that they need to play, beginning with their role and the round. */
+void room_connect(Member *member, const RecipientDef *def, Microseconds now);
+
+/* The person keeps their seat, and their snake is steered clear of danger. */
+void room_disconnect(Member *member);
+
+/* These two are for a connected member. A request that is not for a room is ignored. */
+void room_take_input(Member *member, const InputPacket *input, Microseconds now);
+void room_take_request(Member *member, const Rs__ClientMessage *request, Microseconds now);
+
+/* A line from the operator, for everybody. */
+void room_say(Room *room, const char *line);
+
+typedef struct RoomSummary {
+    const char *name;
+    const Rules *rules;
+    uint32_t people, people_wanting_seats, seats, bots;
+    uint32_t round_number;
+    ViewRound round;
+} RoomSummary;
+
+typedef struct MemberStatus {
+    const PlayerInfo *info;
+    void *owner; /* NULL for a bot */
+    bool spectating;
+    bool idled_out;
+    Microseconds joined_at;
+    Standing standing;
+    Pose head; /* while alive */
+} MemberStatus;
+
+const char *room_name(const Room *room);
+RoomSummary room_summary(const Room *room);
+MemberStatus room_member_status(const Member *member);
+
+/* People and bots, the longest here first. NULL past the last. */
+Member *room_member_at(const Room *room, uint32_t index);
+
+/* Adds to each count the people whose snapshots go out on such ticks. */
+void room_count_turns(const Room *room, uint32_t counts[TICKS_PER_SNAPSHOT]);
+
+/* A run of one person among bots, as bytes for the caller to free(). NULL if none is under way. */
+uint8_t *room_save_run(const Room *room, size_t *size);
+
+/* That run's room, which stands still until its person is connected. NULL if it cannot be read. */
+Room *room_restore_run(const RoomDef *def, void *owner, const uint8_t *bytes, size_t size,
+                       Error *error);

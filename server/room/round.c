@@ -1,0 +1,150 @@
+#include "server/room/round.h"
+
+#include <stdlib.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "server/room/announce.h"
+#include "server/room/camera.h"
+#include "server/room/member.h"
+#include "server/room/ranking.h"
+
+/* Long enough for the last person out to see how they died. */
+enum { UNATTENDED_TICKS_MAX = 4 * TICKS_PER_SECOND };
+
+void round_begin_recording(Room *room, uint64_t seed) {
+    const RoomHooks *hooks = &room->hooks;
+    RecorderDef def = {.title = room->name, .seed = seed};
+    if (hooks->open_replay == NULL || !hooks->open_replay(hooks->context, room->name, &def.sink)) {
+        return;
+    }
+    PlayerInfo *players = memory_new(room->seat_count, sizeof(PlayerInfo));
+    for (uint32_t seat = 0; seat < room->seat_count; seat++) {
+        if (room->seats[seat] != NULL) {
+            players[def.player_count++] = room->seats[seat]->info;
+        }
+    }
+    def.players = players;
+    room->recorder = recorder_create(&def, room->world);
+    free(players);
+}
+
+static void finish_recording(Room *room) {
+    if (room->recorder != NULL) {
+        recorder_finish(room->recorder, room->world);
+        room->recorder = NULL;
+    }
+}
+
+void round_clear(Room *room) {
+    finish_recording(room);
+    world_destroy(room->world);
+    interest_destroy(room->interest);
+    free(room->seats);
+    free(room->results);
+    room->results = NULL;
+    room->result_count = room->leaver_count = room->command_count = room->unattended_ticks = 0;
+}
+
+void round_adopt_world(Room *room, World *world) {
+    room->world = world;
+    room->rules = *world_rules(world);
+    room->motion = motion_from_rules(&room->rules);
+    room->interest = interest_create(&room->rules);
+    room->seat_count = rules_seats(&room->rules);
+    room->seats = memory_new(room->seat_count, sizeof(Member *));
+    room->round_number++;
+    room->over = false;
+    room->seating_changed = true;
+    if (room->hooks.round_started != NULL) {
+        room->hooks.round_started(room->hooks.context, room->name, &room->rules);
+    }
+}
+
+void room_start_round(Room *room, const Rules *rules) {
+    WorldDef def = {.rules = *rules, .seed = random_u64(&room->random)};
+    World *world = world_create(&def);
+    CHECK(world != NULL);
+    round_clear(room);
+    round_adopt_world(room, world);
+    round_begin_recording(room, def.seed);
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        Member *member = room->members[i];
+        member->seat = member->camera.watched = SEAT_NONE;
+        if (member_is_connected(member)) {
+            snapshot_encoder_forget(member->recipient.encoder);
+            announce_round(member);
+        }
+    }
+}
+
+bool room_awaits_round(const Room *room, Tick tick) {
+    return room->over && tick_since(tick, room->next_round_at) >= 0;
+}
+
+void round_report(const Room *room) {
+    const RoomHooks *hooks = &room->hooks;
+    RoundResult result = {room->name,         &room->rules,  room_round(room),  room->results,
+                          room->result_count, room->leavers, room->leaver_count};
+    if (hooks->round_ended != NULL) {
+        hooks->round_ended(hooks->context, &result);
+    }
+}
+
+void room_end_round(Room *room) {
+    room->over = true;
+    room->next_round_at = room->tick + room->policy->results_seconds * TICKS_PER_SECOND;
+    room->counters->rounds++;
+    finish_recording(room);
+    ranking_make_results(room);
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        if (member_is_connected(room->members[i])) {
+            announce_results(room->members[i]);
+        }
+    }
+    round_report(room);
+}
+
+static void handle_events(Room *room, Events events) {
+    for (uint32_t i = 0; i < events.count; i++) {
+        const Event *event = &events.items[i];
+        Member *member = event->seat < room->seat_count ? room->seats[event->seat] : NULL;
+        if (member != NULL && event->type == EVENT_SPAWN) {
+            member->has_steered = false;
+        } else if (member != NULL && event->type == EVENT_DEATH) {
+            camera_linger(room, member->seat);
+            announce_death(member, event);
+        }
+    }
+}
+
+/* Nobody should have to watch bots play out a round that no person can rejoin. */
+static bool only_bots_are_left(const Room *room) {
+    if (rules_mode(&room->rules)->respawns || room->people_wanting_seats == 0) {
+        return false;
+    }
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        if (!room->members[i]->info.is_bot && member_is_in_the_running(room->members[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void round_step(Room *room) {
+    const RoomHooks *hooks = &room->hooks;
+    Events events = world_step(room->world, room->commands, room->command_count);
+    if (room->recorder != NULL) {
+        recorder_add_tick(room->recorder, room->world, room->commands, room->command_count, events);
+    }
+    room->command_count = 0;
+    if (hooks->stepped != NULL) {
+        hooks->stepped(hooks->context, room->tick, room->world, events);
+    }
+    handle_events(room, events);
+    room->unattended_ticks = only_bots_are_left(room) ? room->unattended_ticks + 1 : 0;
+    if (world_round(room->world).phase == ROUND_OVER ||
+        room->unattended_ticks > UNATTENDED_TICKS_MAX) {
+        room_end_round(room);
+    }
+}

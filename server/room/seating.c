@@ -1,0 +1,128 @@
+#include "server/room/seating.h"
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "server/room/announce.h"
+#include "server/room/member.h"
+#include "server/room/ranking.h"
+
+static const char *const BOT_NAMES[] = {
+    "Bramble", "Clover",  "Sorrel", "Thistle", "Nettle",  "Yarrow",  "Teasel",  "Burdock",
+    "Campion", "Fescue",  "Vetch",  "Tansy",   "Mallow",  "Comfrey", "Bracken", "Sedge",
+    "Cowslip", "Foxtail", "Poppy",  "Chicory", "Trefoil", "Betony",  "Rattle",  "Harebell",
+};
+
+void seating_command(Room *room, Command command) {
+    room->commands = memory_reserve(room->commands, &room->command_capacity,
+                                    room->command_count + 1, sizeof(Command));
+    room->commands[room->command_count++] = command;
+}
+
+static void vacate(Member *member) {
+    Room *room = member->room;
+    if (member->seat == SEAT_NONE) {
+        return;
+    }
+
+    /* A finished round takes no more steps, and the next one starts with empty seats. */
+    if (!room->over) {
+        ranking_keep_leaver(member);
+        seating_command(room, (Command){.type = COMMAND_LEAVE, .seat = member->seat});
+    }
+    room->seats[member->seat] = NULL;
+    member->seat = SEAT_NONE;
+    member->rank = 0;
+}
+
+void seating_want_seat(Member *member, bool wants) {
+    Room *room = member->room;
+    room->people_wanting_seats += (uint32_t)wants - member->wants_seat;
+    room->seating_changed = true;
+    member->wants_seat = wants;
+    member->waiting = member->idled_out = false;
+    member->idle_ticks = 0;
+    if (!wants) {
+        vacate(member);
+    }
+}
+
+static void take_seat(Member *member, Seat seat) {
+    Room *room = member->room;
+    room->seats[seat] = member;
+    member->seat = seat;
+    member->has_steered = false;
+    member->waves_missed = max_u32(world_round(room->world).wave, 1) - 1;
+    seating_command(room, (Command){.type = COMMAND_JOIN, .seat = seat, .player = member->info.id});
+    if (room->recorder != NULL) {
+        recorder_add_player(room->recorder, &member->info);
+    }
+}
+
+/* The one that will be missed least: dead if possible, and then the lowest score. */
+static Member *least_bot(const Room *room) {
+    Member *least = NULL;
+    uint64_t least_worth = UINT64_MAX;
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        Standing standing = member_standing(room->members[i]);
+        uint64_t worth = (uint64_t)standing.alive << 32 | standing.score;
+        if (room->members[i]->info.is_bot && worth <= least_worth) {
+            least = room->members[i];
+            least_worth = worth;
+        }
+    }
+    return least;
+}
+
+static void add_bot(Room *room) {
+    uint32_t first = random_below(&room->random, COUNT_OF(BOT_NAMES));
+    PlayerInfo wish = {.id = room->hooks.new_bot_id(room->hooks.context), .is_bot = true};
+    for (uint32_t i = 0; i < COUNT_OF(BOT_NAMES); i++) {
+        text_copy(wish.name, sizeof wish.name, BOT_NAMES[(first + i) % COUNT_OF(BOT_NAMES)]);
+        if (!member_name_is_taken(room, wish.name)) {
+            break;
+        }
+    }
+    member_add(room, wish)->bot = bot_make_filler(random_u64(&room->random));
+}
+
+static void match_bot_count(Room *room) {
+    uint32_t snakes = min_u32((uint32_t)room->rules.bots, room->seat_count);
+    uint32_t wanted = snakes - min_u32(snakes, room->people_wanting_seats);
+    while (room->member_count - room->people > wanted) {
+        Member *bot = least_bot(room);
+        vacate(bot);
+        member_remove(bot);
+    }
+    while (room->member_count - room->people < wanted) {
+        add_bot(room);
+    }
+}
+
+static void set_waiting(Member *member, bool waiting) {
+    bool changed = member->waiting != waiting;
+    member->waiting = waiting;
+    if (changed && member_is_connected(member)) {
+        announce_role(member);
+    }
+}
+
+void seating_update(Room *room) {
+    match_bot_count(room);
+    room->seating_changed = false;
+    room->ranking.valid = false;
+    uint32_t seat = 0;
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        Member *member = room->members[i];
+        if (member->seat != SEAT_NONE || !(member->wants_seat || member->info.is_bot)) {
+            continue;
+        }
+        while (seat < room->seat_count && room->seats[seat] != NULL) {
+            seat++;
+        }
+        if (seat < room->seat_count) {
+            take_seat(member, (Seat)seat);
+        }
+        set_waiting(member, member->seat == SEAT_NONE);
+    }
+}

@@ -1,0 +1,128 @@
+/* What a room and its members hold. Nothing outside this folder includes this. */
+#pragma once
+
+#include "base/limiter.h"
+#include "bot/bot.h"
+#include "server/room/input_queue.h"
+#include "server/room/interest.h"
+#include "server/room/recorder.h"
+#include "server/room/room.h"
+
+enum {
+    NAME_BUCKETS = 256,
+    NAMES_PER_BUCKET = 4,
+    DEPARTED_MAX = 256, /* a headstone of somebody who left longer ago shows no name */
+
+    /* Up to this many seats, everybody hears of every death, arrival and departure. */
+    SMALL_ROOM_SEATS = 32,
+};
+
+/* What a connected person has been sent. All zero for a bot, and while a place is held. */
+typedef struct Recipient {
+    void *to;
+    SnapshotEncoder *encoder;
+    Microseconds heard_at;
+    uint32_t turn;
+    bool has_acknowledged;
+    Tick acknowledged;  /* the encoder is told only when it is next used, and so in the cache */
+    uint32_t lag_ticks; /* how old a snapshot is by the time it is acknowledged */
+    Tick overview_due;
+    PlayerId (*names_told)[NAMES_PER_BUCKET]; /* NAME_BUCKETS of them, each newest first */
+} Recipient;
+
+/* Where somebody with no snake is looking. */
+typedef struct MemberCamera {
+    Vec centre;
+    Seat watched;
+    Tick held_until; /* it lingers on a death */
+} MemberCamera;
+
+struct Member {
+    Room *room;
+    Recipient recipient;
+    Seat seat;
+    bool wants_seat;
+    bool waiting; /* wants one, and has been told that none is free */
+    bool idled_out;
+    uint32_t waves_missed; /* those that were over when they took their seat */
+
+    /* What the world was last told during this life. */
+    bool has_steered;
+    Angle target;
+    InputQueue inputs;
+    Bot bot;
+    uint32_t idle_ticks;
+
+    MemberCamera camera;
+    uint32_t rank;
+    PlayerInfo info;
+    uint64_t name_key;
+    Identity identity;
+    void *owner;
+    Microseconds joined_at;
+    Limiter chat_limit, seat_limit;
+};
+
+static inline bool member_is_connected(const Member *member) {
+    return member->recipient.encoder != NULL;
+}
+
+/* What the overview tells everybody alike. */
+typedef struct RoomRanking {
+    bool valid;
+    Tick made_at;
+    uint32_t players[TOP_PLAYERS_MAX], scores[TOP_PLAYERS_MAX];
+    uint8_t dots[OVERVIEW_DOTS_MAX * 2];
+    uint32_t dot_bytes;
+    uint32_t count; /* of all who are seated */
+} RoomRanking;
+
+struct Room {
+    char name[ROOM_NAME_SIZE];
+    RoomHooks hooks;
+    const RoomPolicy *policy;
+    RoomCounters *counters;
+    Random random;
+    Tick tick; /* the last one stepped */
+    Microseconds now;
+    bool closing;
+    bool awaits_person; /* a restored run that nobody has taken up yet */
+
+    Member **members;
+    uint32_t member_count, member_capacity;
+    Member **due; /* those who get a snapshot on this tick */
+    uint32_t due_capacity;
+    uint32_t people, people_wanting_seats;
+    uint16_t skin_uses[SKIN_COUNT];
+    PlayerInfo departed[DEPARTED_MAX];
+    uint32_t departed_count;
+    Limiter chat_limit;
+
+    /* The round. */
+    uint32_t round_number;
+    Rules rules;
+    Motion motion;
+    World *world;
+    Interest *interest;
+    Recorder *recorder;
+    Member **seats;
+    uint32_t seat_count;
+    bool seating_changed;
+    Command *commands; /* for the coming step */
+    uint32_t command_count, command_capacity;
+    RoomRanking ranking;
+    uint32_t unattended_ticks; /* for how long only bots have been left in the running */
+    bool over;
+    Tick next_round_at;
+    PlayerResult *results;
+    uint32_t result_count;
+    PlayerResult *leavers;
+    uint32_t leaver_count, leaver_capacity;
+};
+
+/* The world's, except that a round may have been called off early. */
+static inline ViewRound room_round(const Room *room) {
+    ViewRound round = world_round(room->world);
+    round.phase = room->over ? ROUND_OVER : ROUND_PLAYING;
+    return round;
+}
