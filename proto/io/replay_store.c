@@ -20,29 +20,29 @@ enum { STEM_SIZE = 56, PART_NAME_SIZE = REPLAY_NAME_SIZE + 8, NAME_TRIES_MAX = 1
 #define OWN_NAMES FOUR_DIGITS FOUR_DIGITS "-" FOUR_DIGITS "[0-9][0-9]-*.rsr"
 #define PART ".part"
 
-typedef struct Entry {
+typedef struct ReplayEntry {
     char name[REPLAY_NAME_SIZE];
     uint64_t size;
     bool in_progress;
-} Entry;
+} ReplayEntry;
 
 struct ReplayStore {
     DIR *folder;
-    Entry *entries; /* oldest first */
+    ReplayEntry *entries; /* oldest first */
     uint32_t count, capacity;
     uint64_t bytes, bytes_max, deleted;
 };
 
 static void add_entry(ReplayStore *store, const char *name, uint64_t size, bool in_progress) {
     store->entries =
-        memory_reserve(store->entries, &store->capacity, store->count + 1, sizeof(Entry));
-    Entry *entry = &store->entries[store->count++];
-    *entry = (Entry){.size = size, .in_progress = in_progress};
+        memory_reserve(store->entries, &store->capacity, store->count + 1, sizeof(ReplayEntry));
+    ReplayEntry *entry = &store->entries[store->count++];
+    *entry = (ReplayEntry){.size = size, .in_progress = in_progress};
     text_copy(entry->name, sizeof entry->name, name);
     store->bytes += size;
 }
 
-static void delete_entry(ReplayStore *store, Entry *entry, const char *file_name) {
+static void delete_entry(ReplayStore *store, ReplayEntry *entry, const char *file_name) {
     unlinkat(dirfd(store->folder), file_name, 0);
     store->bytes -= entry->size;
     store->count--;
@@ -50,8 +50,8 @@ static void delete_entry(ReplayStore *store, Entry *entry, const char *file_name
 }
 
 /* The caller knows that it is there, and near the end. */
-static Entry *find_in_progress(ReplayStore *store, const char *name) {
-    Entry *entry = &store->entries[store->count - 1];
+static ReplayEntry *find_in_progress(ReplayStore *store, const char *name) {
+    ReplayEntry *entry = &store->entries[store->count - 1];
     while (!entry->in_progress || strcmp(entry->name, name) != 0) {
         entry--;
     }
@@ -59,7 +59,7 @@ static Entry *find_in_progress(ReplayStore *store, const char *name) {
 }
 
 static int compare_names(const void *a, const void *b) {
-    return strcmp(((const Entry *)a)->name, ((const Entry *)b)->name);
+    return strcmp(((const ReplayEntry *)a)->name, ((const ReplayEntry *)b)->name);
 }
 
 static void list_earlier_replays(ReplayStore *store) {
@@ -75,7 +75,7 @@ static void list_earlier_replays(ReplayStore *store) {
         }
     }
     if (store->count > 0) {
-        qsort(store->entries, store->count, sizeof(Entry), compare_names);
+        qsort(store->entries, store->count, sizeof(ReplayEntry), compare_names);
     }
 }
 
@@ -159,7 +159,7 @@ static bool make_room(ReplayStore *store, size_t size) {
     if (needed > store->bytes_max) {
         return false;
     }
-    for (Entry *entry = store->entries; store->bytes + size > store->bytes_max;) {
+    for (ReplayEntry *entry = store->entries; store->bytes + size > store->bytes_max;) {
         if (entry->in_progress) {
             entry++;
         } else {
@@ -175,7 +175,7 @@ bool replay_store_append(ReplayStore *store, StoredReplay *replay, const uint8_t
     if (!make_room(store, size)) {
         return error_set(error, "the replays in progress fill all the space allowed for replays");
     }
-    Entry *entry = find_in_progress(store, replay->name);
+    ReplayEntry *entry = find_in_progress(store, replay->name);
     bool written = replay_file_append(&replay->file, bytes, size);
     if (!written) {
         error_set(error, "%s", strerror(errno));
@@ -201,7 +201,7 @@ void replay_store_end(ReplayStore *store, StoredReplay *replay) {
         return;
     }
     replay_file_close(&replay->file);
-    Entry *entry = find_in_progress(store, replay->name);
+    ReplayEntry *entry = find_in_progress(store, replay->name);
     entry->in_progress = false;
     if (!replay->published) {
         char part[PART_NAME_SIZE];
