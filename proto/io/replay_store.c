@@ -20,29 +20,29 @@ enum { STEM_SIZE = 56, PART_NAME_SIZE = REPLAY_NAME_SIZE + 8, NAME_TRIES_MAX = 1
 #define OWN_NAMES FOUR_DIGITS FOUR_DIGITS "-" FOUR_DIGITS "[0-9][0-9]-*.rsr"
 #define PART ".part"
 
-typedef struct ReplayEntry {
+typedef struct FolderFile {
     char name[REPLAY_NAME_SIZE];
     uint64_t size;
     bool in_progress;
-} ReplayEntry;
+} FolderFile;
 
 struct ReplayStore {
     DIR *folder;
-    ReplayEntry *entries; /* oldest first */
+    FolderFile *entries; /* oldest first */
     uint32_t count, capacity;
     uint64_t bytes, bytes_max, deleted;
 };
 
 static void add_entry(ReplayStore *store, const char *name, uint64_t size, bool in_progress) {
     store->entries =
-        memory_reserve(store->entries, &store->capacity, store->count + 1, sizeof(ReplayEntry));
-    ReplayEntry *entry = &store->entries[store->count++];
-    *entry = (ReplayEntry){.size = size, .in_progress = in_progress};
+        memory_reserve(store->entries, &store->capacity, store->count + 1, sizeof(FolderFile));
+    FolderFile *entry = &store->entries[store->count++];
+    *entry = (FolderFile){.size = size, .in_progress = in_progress};
     text_copy(entry->name, sizeof entry->name, name);
     store->bytes += size;
 }
 
-static void delete_entry(ReplayStore *store, ReplayEntry *entry, const char *file_name) {
+static void delete_entry(ReplayStore *store, FolderFile *entry, const char *file_name) {
     unlinkat(dirfd(store->folder), file_name, 0);
     store->bytes -= entry->size;
     store->count--;
@@ -50,8 +50,8 @@ static void delete_entry(ReplayStore *store, ReplayEntry *entry, const char *fil
 }
 
 /* The caller knows that it is there, and near the end. */
-static ReplayEntry *find_in_progress(ReplayStore *store, const char *name) {
-    ReplayEntry *entry = &store->entries[store->count - 1];
+static FolderFile *find_in_progress(ReplayStore *store, const char *name) {
+    FolderFile *entry = &store->entries[store->count - 1];
     while (!entry->in_progress || strcmp(entry->name, name) != 0) {
         entry--;
     }
@@ -59,7 +59,7 @@ static ReplayEntry *find_in_progress(ReplayStore *store, const char *name) {
 }
 
 static int compare_names(const void *a, const void *b) {
-    return strcmp(((const ReplayEntry *)a)->name, ((const ReplayEntry *)b)->name);
+    return strcmp(((const FolderFile *)a)->name, ((const FolderFile *)b)->name);
 }
 
 static void list_earlier_replays(ReplayStore *store) {
@@ -75,7 +75,7 @@ static void list_earlier_replays(ReplayStore *store) {
         }
     }
     if (store->count > 0) {
-        qsort(store->entries, store->count, sizeof(ReplayEntry), compare_names);
+        qsort(store->entries, store->count, sizeof(FolderFile), compare_names);
     }
 }
 
@@ -159,7 +159,7 @@ static bool make_room(ReplayStore *store, size_t size) {
     if (needed > store->bytes_max) {
         return false;
     }
-    for (ReplayEntry *entry = store->entries; store->bytes + size > store->bytes_max;) {
+    for (FolderFile *entry = store->entries; store->bytes + size > store->bytes_max;) {
         if (entry->in_progress) {
             entry++;
         } else {
@@ -175,7 +175,7 @@ bool replay_store_append(ReplayStore *store, StoredReplay *replay, const uint8_t
     if (!make_room(store, size)) {
         return error_set(error, "the replays in progress fill all the space allowed for replays");
     }
-    ReplayEntry *entry = find_in_progress(store, replay->name);
+    FolderFile *entry = find_in_progress(store, replay->name);
     bool written = replay_file_append(&replay->file, bytes, size);
     if (!written) {
         error_set(error, "%s", strerror(errno));
@@ -201,7 +201,7 @@ void replay_store_end(ReplayStore *store, StoredReplay *replay) {
         return;
     }
     replay_file_close(&replay->file);
-    ReplayEntry *entry = find_in_progress(store, replay->name);
+    FolderFile *entry = find_in_progress(store, replay->name);
     entry->in_progress = false;
     if (!replay->published) {
         char part[PART_NAME_SIZE];
