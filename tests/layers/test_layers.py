@@ -1,105 +1,194 @@
-"""Holds each part to the table in docs/architecture.md: what it includes, and what it calls."""
+"""Holds each part to the table in docs/architecture.md: what it includes, and what it calls.
 
-import os
+Each test checks the project, and then plants faults in a copy of it, which the check must find.
+"""
+
+import copy
 import re
-import subprocess
 import unittest
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ["TEST_BUILD_DIR"])
+import project as projects
 
 SIM_VALUES = {f"sim/{name}.h" for name in
               ("arena", "command", "geometry", "kinds", "motion", "rules", "view", "species",
                "mode_table", "rank")}
+FORMATS = {"base/", "proto/", *SIM_VALUES}
+EDGE = {*FORMATS, "os/", "config/", "proto/io/"}
+SERVER = {"server/core/server.h", "server/core/settings.h", "server/room/results.h"}
+CLIENT = {"client/core/", "client/link/"}
 
-# A part's own headers, and those of the parts or the single files that it may use.
-MAY_INCLUDE = {
-    "shared/base": {"base/"},
-    "shared/sim": {"base/", "sim/"},
-    "shared/bot": {"base/", "bot/", *SIM_VALUES},
-    "proto": {"base/", "proto/", *SIM_VALUES},
-    "server/room": {"base/", "sim/", "bot/bot.h", "proto/", "server/room/"},
-    "server/session": {"base/", "proto/", "server/session/"},
-    "server/core": {"base/", "sim/", "proto/", "server/room/", "server/session/", "server/core/"},
-    "client/core": {"base/", "bot/bot.h", "proto/", "client/core/", *SIM_VALUES},
+# The headers that a part may use besides its own: those of a whole part, or single files. It may
+# call only what they declare.
+MAY_USE = {
+    "shared/base": set(),
+    "shared/sim": {"base/"},
+    "shared/bot": {"base/", *SIM_VALUES},
+    "shared/library": {"base/", "sim/"},
+    "shared/os": {"base/"},
+    "shared/config": {"base/", "os/"},
+    "proto": FORMATS,
+    "proto/io": EDGE,
+    "server/room": {*FORMATS, "sim/", "bot/bot.h"},
+    "server/session": {"base/", "proto/"},
+    "server/core": {*FORMATS, "sim/", "server/room/", "server/session/"},
+    "server/link": EDGE - SIM_VALUES,
+    "server/host": {*EDGE, *SERVER, "server/link/"},
+    "client/core": {*FORMATS, "bot/bot.h"},
+    "client/link": {*EDGE, *SERVER, "client/core/", "sim/inspect.h"},
+    "client/app": {*EDGE, *SERVER, *CLIENT, "client/platform/", "bot/bot.h", "sim/inspect.h"},
+    "client/platform": {*EDGE, *CLIENT, "client/app/"},
+    "tools": {*EDGE, *CLIENT, "sim/", "bot/", "server/core/", "server/host/", "server/link/",
+              "server/room/"},
 }
+PRIVATE_HEADERS = {"sim/state.h", "server/room/state.h", "server/core/state.h",
+                   "client/core/client_state.h"}
+
+# These have no I/O and no global variables.
+INNER = {"shared/base", "shared/sim", "shared/bot", "proto", "server/room", "server/session",
+         "server/core", "client/core"}
 PURE_SYSTEM_HEADERS = {"inttypes.h", "limits.h", "math.h", "stdarg.h", "stdbool.h", "stddef.h",
                        "stdint.h", "stdio.h", "stdlib.h", "string.h"}
 CODEC_HEADERS = {"sodium.h", "utf8proc.h", "xxhash.h", "zstd.h"}
 
-# What the edges may know of the simulation and the cores.
-PRIVATE_HEADERS = {"sim/state.h": "shared/sim", "server/core/state.h": "server/core",
-                   "server/room/state.h": "server/room",
-                   "client/core/client_state.h": "client/core"}
+SOCKETS = (r"socket|bind|connect|listen|accept4?|send(to|m?msg)?|recv(from|m?msg)?|getaddrinfo"
+           r"|getifaddrs|(enet|uv|curl)_\w+")
+THREADS = r"(pthread|thrd)_\w+|SDL_\w*(Thread|Mutex|Cond|Sem)\w*|v?fork|exec[lv]\w*|posix_spawnp?"
+FILES = (r"f?open(at|dir)?|p?read|p?write|[fl]?stat(at)?|f?access(at)?|(mkdir|rename|unlink)(at)?"
+         r"|remove|(read|scan)dir|SDL_(RWFromFile|LoadFile)")
+WAITS = r"\w*sleep|p?poll|p?select|wait(pid)?|SDL_(Delay|WaitEvent\w*)"
+AMBIENT = r"fread|fwrite|f?puts|f?printf|time|clock(_gettime)?|gettimeofday|getenv|s?rand|random"
 
-OUTSIDE_WORLD = re.compile(
-    r"(__)?(f?open(at)?(64)?|f?read|f?write|f?puts|f?printf|socket|send\w*|recv\w*|time|clock"
-    r"|clock_gettime|gettimeofday|\w*sleep|getenv|s?rand|random|(pthread|uv|enet|SDL)_\w+)(_chk)?")
+# Words that a part has no business with, whichever header may bring them in.
+NEVER_NAMES = {
+    "server/room": r"Session|Server|PublicKey|KeyPair|Secure\w+|(secure|key)_\w+(?=\()",
+    "server/session": r"Room|Server|World",
+    "server/link": r"Room|Session|Server|World",
+    "server/host": r"World",
+    "client/core": r"World|Server",
+}
 
-
-def sources(folder):
-    found = sorted(path for path in (ROOT / folder).rglob("*.[ch]")
-                   if path.parent not in (ROOT / "proto/io", ROOT / "proto/link"))
-    assert found, folder
-    return found
-
-
-def code_of(path):
-    return re.sub(r'/\*.*?\*/|"(\\.|[^"\\\n])*"', "", path.read_text(), flags=re.S)
-
-
-def includes(path, opening):
-    return re.findall(rf'^#include {opening}([^">]+)', path.read_text(), flags=re.M)
+SERVER_LIBRARIES = {"rs_server_host", "rs_server_link", "cjson", "curl", "microhttpd", "sqlite3",
+                    "uv"}
 
 
-def symbols(part):
-    """The (kind, name) pairs of a part's archive, without what sanitizers add."""
-    (archive,) = (BUILD / part).glob("librs_%s.a" % part.replace("shared/", "").replace("/", "_"))
-    listing = subprocess.run(["nm", "--format=sysv", archive], check=True, text=True,
-                             capture_output=True).stdout
-    rows = [[cell.strip() for cell in line.split("|")] for line in listing.splitlines()]
-    return [(row[6], row[0]) for row in rows if len(row) == 7 and "asan" not in row[0]]
+def part_of(path):
+    """Takes a path from the root, or a header as it is included."""
+    path = path if path.startswith(projects.FOLDERS) else f"shared/{path}"
+    return max((part for part in MAY_USE if path.startswith(f"{part}/")), key=len, default=None)
+
+
+def may_use(path, header):
+    header = header.removeprefix("shared/")
+    if part_of(path) == part_of(header):
+        return True
+    whole_part = f"{part_of(header)}/".removeprefix("shared/")
+    return header not in PRIVATE_HEADERS and bool(
+        {header, whole_part} & MAY_USE.get(part_of(path), set()))
+
+
+def forbidden_includes(project):
+    return [f"{path} includes {header}" for path in project.texts
+            for header in project.includes(path)
+            if header != "ratsnake.h" and not (part_of(path) and may_use(path, header))]
+
+
+def system_headers_inside(project):
+    return [f"{path} includes <{header}>" for path in project.texts if part_of(path) in INNER
+            for header in project.includes(path, "<") if header not in PURE_SYSTEM_HEADERS
+            and (path.startswith("shared") or header not in CODEC_HEADERS)]
+
+
+def calls_from(project, parts, *patterns):
+    # The C library has checked and large-file variants of its functions.
+    pattern = re.compile(rf"(__)?({'|'.join(patterns)})(64)?(_chk|_2)?")
+    return [f"{path} calls {name}" for path, symbols in project.symbols.items()
+            if part_of(path) in parts for name in sorted(symbols.used) if pattern.fullmatch(name)]
+
+
+def outside_world_inside(project):
+    return calls_from(project, INNER - {"shared/base"}, SOCKETS, THREADS, FILES, WAITS, AMBIENT,
+                      r"SDL_\w+")
+
+
+def global_variables(project):
+    return [f"{path} has {name}" for path, symbols in project.symbols.items()
+            if part_of(path) in INNER for name in sorted(symbols.writable)]
+
+
+def words_in(project, patterns):
+    return [f"{path} has {word}" for path in project.texts if part_of(path) in patterns
+            for word in sorted({match[0] for match in re.finditer(
+                rf"\b({patterns[part_of(path)]})\b", project.code(path))})]
+
+
+def floating_point(project):
+    return words_in(project, dict.fromkeys(("shared/base", "shared/sim", "shared/bot"),
+                                           r"float|double|\d+\.\d*f?"))
+
+
+def foreign_names(project):
+    return words_in(project, NEVER_NAMES)
+
+
+def foreign_libraries(project):
+    client, server = project.libraries["ratsnake"], project.libraries["ratsnake-server"]
+    assert "SDL2" in client and "uv" in server, project.libraries
+    return sorted(client & SERVER_LIBRARIES) + sorted(
+        name for name in server if name.startswith(("SDL", "rs_client", "rs_app")))
+
+
+def planted(folder, text="", exported=(), used=(), writable=()):
+    """Returns a change that adds a file to the folder."""
+    def plant(project):
+        project.texts[f"{folder}/planted.c"] = text
+        project.symbols[f"{folder}/planted.c"] = projects.Symbols(
+            set(exported), set(used), set(writable))
+    return plant
 
 
 class Layers(unittest.TestCase):
+    def check(self, find_faults, *changes):
+        faults = find_faults(projects.load())
+        for number, change in enumerate(changes):
+            project = projects.Project(*map(copy.copy, vars(projects.load()).values()))
+            change(project)
+            self.assertNotEqual(find_faults(project), faults, f"planted fault {number} was missed")
+        self.assertFalse(faults, "\n" + "\n".join(faults))
+
     def test_each_part_includes_only_what_it_may_use(self):
-        for part, allowed in MAY_INCLUDE.items():
-            for path in sources(part):
-                for header in includes(path, '"'):
-                    self.assertTrue(header.startswith(tuple(allowed)), f"{path}: {header}")
+        self.check(forbidden_includes, *(
+            planted(folder, f'#include "{header}"') for folder, header in [
+                ("shared/os", "proto/wire.h"), ("shared/bot", "sim/world.h"),
+                ("proto/link", "proto/io/address.h"), ("server/room", "server/session/session.h"),
+                ("server/room", "server/core/server.h"), ("server/session", "server/room/room.h"),
+                ("server/link", "server/core/server.h"), ("client/app", "sim/world.h"),
+                ("client/app", "server/host/log.h"), ("tools", "sim/state.h"),
+                ("server/unlisted", "base/error.h")]))
 
     def test_the_inner_parts_include_no_system_or_window_library(self):
-        for part in MAY_INCLUDE:
-            allowed = PURE_SYSTEM_HEADERS | (set() if part.startswith("shared") else CODEC_HEADERS)
-            for path in sources(part):
-                self.assertLessEqual(set(includes(path, "<")), allowed, path)
-
-    def test_internals_stay_in_their_folder(self):
-        for folder in ("shared", "proto", "server", "client", "tools"):
-            for path in sources(folder):
-                for header in set(includes(path, '"')) & set(PRIVATE_HEADERS):
-                    self.assertEqual(path.parent, ROOT / PRIVATE_HEADERS[header], header)
+        self.check(system_headers_inside, planted("proto/link", "#include <sys/socket.h>"),
+                   planted("shared/sim", "#include <sodium.h>"))
 
     def test_the_inner_parts_call_no_socket_clock_or_file(self):
-        for part in set(MAY_INCLUDE) - {"shared/base"}:
-            called = {name for section, name in symbols(part) if section == "*UND*"}
-            self.assertTrue(called, part)
-            self.assertEqual([name for name in called if OUTSIDE_WORLD.fullmatch(name)], [], part)
+        self.check(outside_world_inside, planted("proto/link", used=["sendto"]),
+                   planted("server/room", used=["clock_gettime"]),
+                   planted("server/session", used=["__fprintf_chk"]))
 
     def test_the_inner_parts_have_no_global_variables(self):
-        for part in MAY_INCLUDE:
-            writable = [name for section, name in symbols(part)
-                        if re.match(r"\.t?(bss|data)(?!\.rel\.ro)", section)]
-            self.assertEqual(writable, [], part)
+        self.check(global_variables, planted("server/room", writable=["count"]))
 
     def test_what_decides_a_match_uses_no_floating_point(self):
-        for part in ("shared/base", "shared/sim", "shared/bot"):
-            for path in sources(part):
-                self.assertNotRegex(code_of(path), r"\b(float|double|\d+\.\d*)\b", path)
+        self.check(floating_point, planted("shared/sim", "double x;"),
+                   planted("shared/bot", "x * 0.5f"))
 
-    def test_the_server_links_no_window_library(self):
-        needed = subprocess.run(["readelf", "-d", BUILD / "bin/ratsnake-server"], check=True,
-                                text=True, capture_output=True).stdout
-        self.assertIn("libenet", needed)
-        self.assertNotIn("SDL", needed)
+    def test_the_client_and_the_server_link_none_of_each_others_libraries(self):
+        def linking(program, library):
+            return lambda project: project.libraries.update(
+                {program: project.libraries[program] | {library}})
+        self.check(foreign_libraries, linking("ratsnake", "sqlite3"),
+                   linking("ratsnake-server", "SDL2"))
+
+    def test_no_part_names_what_it_should_know_nothing_of(self):
+        self.check(foreign_names, planted("server/room", "PublicKey key;"),
+                   planted("server/room", "secure_open(a);"), planted("server/session", "Room *a;"),
+                   planted("server/link", "Session *a;"))
