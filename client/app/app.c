@@ -3,28 +3,26 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/text.h"
-#include "client/app/flow.h"
-#include "client/app/pacer.h"
+#include "client/app/events.h"
+#include "client/app/frame.h"
 #include "client/app/screens/screens.h"
-#include "client/app/store/identity.h"
+#include "client/platform/platform.h"
 #include "os/clock.h"
 
-/* Hidden, the game need only keep a connection alive and notice when it is shown again. */
-enum { HIDDEN_ONLINE_REST_MS = 30, HIDDEN_REST_MS = 100 };
+enum { HEARD_CUES_MAX = 256 };
 
 static bool follow_launch(App *app, Error *error) {
     stack_push(&app->stack, &TITLE_SCREEN);
     switch (app->launch.kind) {
     case LAUNCH_JOIN:
-        flow_join(app, &app->launch.join);
-        app->match->from_command_line = true;
+        match_screen_join(&app->screens, &app->launch.join);
+        app->play.online->from_command_line = true;
         return true;
     case LAUNCH_SOLO:
-        flow_play_solo(app, &app->launch.solo);
+        match_screen_start_solo(&app->screens, &app->launch.solo);
         return true;
     case LAUNCH_REPLAY:
-        return flow_watch(app, app->launch.replay, error);
+        return replay_screen_watch(&app->screens, app->launch.replay, error);
     case LAUNCH_MENU:
         break;
     }
@@ -37,12 +35,30 @@ static App *fail_to_start(App *app, const Error *error) {
     return NULL;
 }
 
+static void set_volumes(App *app) {
+    const PlayerSettings *settings = &app->profile.settings;
+    audio_set_volumes(app->audio, (float)settings->effects_volume / 100,
+                      (float)settings->music_volume / 100);
+}
+
 App *app_create(const Launch *launch, int *status) {
     App *app = memory_new(1, sizeof *app);
     app->launch = *launch;
-    app->store = store_open(&app->notices);
-    app->settings = app->settings_on_disk = settings_load(&app->store);
-    app->identity = identity_load(&app->store);
+    app->profile = profile_load(&app->notices, launch->name);
+    app->applied = app->profile.settings;
+    app->play = (Play){.profile = &app->profile,
+                       .notices = &app->notices,
+                       .unattended = launch_is_unattended(launch),
+                       .has_autopilot = launch->autopilot,
+                       .autopilot = bot_make(BOT_TRAPPER, BOT_SKILL_MAX, launch->solo.seed),
+                       .hosting = platform_offers().hosting ? hosting_create() : NULL};
+    app->screens = (ScreenContext){.ui = &app->ui,
+                                   .stack = &app->stack,
+                                   .profile = &app->profile,
+                                   .play = &app->play,
+                                   .notices = &app->notices,
+                                   .hud = &app->hud_options,
+                                   .quitting = &app->quitting};
     app->field = field_create();
     app->hud = hud_create();
     app->input.intent.action = ACTION_NONE;
@@ -53,67 +69,187 @@ App *app_create(const Launch *launch, int *status) {
         return fail_to_start(app, &error);
     }
     *status = EXIT_FAILED;
-    if (!window_open(&app->window, app->settings.full_screen, &error)) {
+    if (!window_open(&app->window, app->applied.full_screen, &error)) {
         return fail_to_start(app, &error);
     }
     app->audio = audio_create();
     app->ui.canvas = app->window.canvas;
     app->ui.audio = app->audio;
-    app_apply_settings(app);
+    set_volumes(app);
     return app;
 }
 
-void app_destroy(App *app) {
-    flow_quit(app);
+void app_leave(App *app) {
+    const SoloRun *run = app->play.solo;
+    /* A run that has hardly begun is not worth the place of an earlier save. */
+    play_leave_match(&app->play, run && (run->resumed || run->summary.score > 0));
+    play_stop_watching(&app->play);
     while (app->stack.top) {
         stack_pop(&app->stack);
     }
-    stack_settle(&app->stack, app, &app->ui);
-    app_save_settings(app);
-    solo_destroy(app->backdrop);
-    if (app->replays) {
-        replay_folder_destroy(app->replays);
-    }
+    stack_settle(&app->screens);
+    profile_save(&app->notices, &app->profile);
+}
+
+void app_destroy(App *app) {
+    app_leave(app);
+    play_release(&app->play);
     if (app->audio) {
         audio_destroy(app->audio);
     }
+    sketch_release(&app->ui.sketch);
     hud_destroy(app->hud);
     field_destroy(app->field);
     window_close(&app->window);
     free(app);
 }
 
-void app_save_settings(App *app) {
-    if (!settings_equal(&app->settings, &app->settings_on_disk)) {
-        settings_save(&app->store, &app->settings);
-        app->settings_on_disk = app->settings;
+static void break_off(App *app, const char *failure) {
+    const OnlineMatch *online = app->play.online;
+    Error why;
+    error_set(&why, "%s", failure);
+    bool had_joined = app->play.scene != NULL;
+    if (online && online->from_command_line) {
+        Error line = why;
+        error_prefix(&line, "%s:%u: ", online->invite.host, online->invite.port);
+        print_problem(line.text);
     }
-}
-
-void app_apply_settings(App *app) {
-    const PlayerSettings *settings = &app->settings;
-    audio_set_volumes(app->audio, (float)settings->effects_volume / 100,
-                      (float)settings->music_volume / 100);
-    window_set_full_screen(&app->window, settings->full_screen);
-}
-
-void app_player_name(const App *app, char name[NAME_SIZE]) {
-    const char *chosen = app->launch.name ? app->launch.name : app->settings.name;
-    text_copy(name, NAME_SIZE, chosen);
-    if (name[0] == '\0') {
-        identity_nickname(&app->identity, name);
+    if (app->play.unattended) {
+        app->exit_status = EXIT_FAILED;
+        app->quitting = true;
     }
+    match_screen_leave(&app->screens, true);
+    message_show(&app->stack, had_joined ? "Disconnected" : "Could not join", why.text);
 }
 
-double app_animation_seconds(const App *app) {
-    return app->settings.reduced_motion ? 0 : app->ui.seconds;
+static bool is_muted_chat(const Play *play, const Cue *cue) {
+    const Scene *scene = play->scene;
+    for (uint32_t i = 0; play->online && cue->type == CUE_CHAT && i < scene->feed_count; i++) {
+        if (scene->feed[i].player.id == cue->amount) {
+            return mutes_has(&play->online->mutes, &scene->feed[i].player);
+        }
+    }
+    return false;
 }
 
-static void settle_screens(App *app) {
-    if (stack_settle(&app->stack, app, &app->ui)) {
+static void hear_scene(App *app) {
+    const Scene *scene = app->play.scene;
+    Cue cues[HEARD_CUES_MAX];
+    Scene heard = *scene;
+    heard.cues = cues;
+    heard.cue_count = 0;
+    for (uint32_t i = 0; i < scene->cue_count && heard.cue_count < HEARD_CUES_MAX; i++) {
+        if (!is_muted_chat(&app->play, &scene->cues[i])) {
+            cues[heard.cue_count++] = scene->cues[i];
+        }
+    }
+    audio_hear_scene(app->audio, &heard);
+}
+
+static void advance_field(App *app, Microseconds elapsed) {
+    Play *play = &app->play;
+    play_advance(play, (PlayStep){.now = app->now,
+                                  .elapsed = elapsed,
+                                  .paused = !stack_top_is(&app->stack, &MATCH_SCREEN),
+                                  .hidden = app->minimised});
+    if (play->link && uplink_failure(play->link)) {
+        break_off(app, uplink_failure(play->link));
+    } else if (play->link && play->scene) {
+        stack_pop_through(&app->stack, &CONNECTING_SCREEN);
+    }
+    if (play->scene && !app->minimised && play_has_audience(play)) {
+        hear_scene(app);
+    }
+    Track track = play_has_audience(play) ? TRACK_MATCH : TRACK_TITLE;
+    audio_play_track(app->audio, app->minimised ? TRACK_NONE : track);
+}
+
+/* True if another screen is now on top. */
+static bool settle_screens(App *app) {
+    app->screens.steers = app->input.steers;
+    bool changed = stack_settle(&app->screens);
+    if (changed) {
         window_set_title(&app->window, app->stack.top->screen->title);
-        app_save_settings(app);
+        profile_save(&app->notices, &app->profile);
     }
+    return changed;
+}
+
+static void update_top_screen(App *app, const MenuIntent *intent, Microseconds elapsed) {
+    Ui *ui = &app->ui;
+    WidgetId focus = ui->focus;
+    ui_begin(ui, intent, window_bounds(&app->window),
+             (double)(app->now - app->started) / (double)SECONDS(1));
+    ScreenContext *context = &app->screens;
+    context->now = app->now;
+    context->elapsed = elapsed;
+    context->seconds = (float)elapsed / (float)SECONDS(1);
+    context->animation_seconds = app->profile.settings.reduced_motion ? 0 : ui->seconds;
+    app->stack.top->screen->update(context, app->stack.top->state);
+    ui_end(ui);
+    app->stack.fresh = app->stack.fresh && ui->focus != focus;
+}
+
+static void update_screens(App *app, const MenuIntent *intent, Microseconds elapsed) {
+    Ui *ui = &app->ui;
+    update_top_screen(app, intent, elapsed);
+    /* What the old screen sketched may be about a match that is gone, so a new one is shown at
+       once, over whatever has the field now. */
+    const MenuIntent idle = {.device = intent->device, .at = intent->at, .action = ACTION_NONE};
+    while (settle_screens(app)) {
+        if (!app->play.scene) {
+            advance_field(app, 0);
+            settle_screens(app);
+        }
+        update_top_screen(app, &idle, 0);
+    }
+    SDL_ShowCursor(intent->device == DEVICE_MOUSE || !app->input.was_steering);
+    window_set_text_input(&app->window, ui->has_text_field, ui->wants_text ? &ui->text_area : NULL);
+}
+
+static void apply_settings(App *app) {
+    const PlayerSettings *settings = &app->profile.settings;
+    if (settings->effects_volume != app->applied.effects_volume ||
+        settings->music_volume != app->applied.music_volume) {
+        set_volumes(app);
+    }
+    if (settings->full_screen != app->applied.full_screen) {
+        window_set_full_screen(&app->window, settings->full_screen);
+    }
+    app->applied = *settings;
+}
+
+static bool is_muted(void *mutes, const PlayerInfo *player) {
+    return mutes_has(mutes, player);
+}
+
+static void update_hud(App *app) {
+    const Play *play = &app->play;
+    HudOptions *options = &app->hud_options;
+    options->reduced_motion = app->profile.settings.reduced_motion;
+    options->in_replay = play->replay != NULL;
+    options->is_muted = play->online ? is_muted : NULL;
+    options->context = play->online ? &play->online->mutes : NULL;
+    options->death_scene = NULL;
+    if (play->link && play->scene && play->scene->death.cause != DEATH_NONE) {
+        options->death_scene =
+            client_death_scene(play->link->client, hud_replay_seconds(play->scene));
+    }
+}
+
+/* It waits for a connection to succeed or fail, since a picture of the attempt proves nothing. */
+static void take_screenshot_when_due(App *app) {
+    const Scene *scene = app->play.scene;
+    bool settled = !app->play.link || (scene && scene->link.quality != LINK_RECONNECTING);
+    if (!app->launch.screenshot || !settled || app->ui.seconds < app->launch.screenshot_after) {
+        return;
+    }
+    Error error;
+    if (!platform_save_screenshot(app->window.renderer, app->launch.screenshot, &error)) {
+        print_problem(error.text);
+        app->exit_status = EXIT_FAILED;
+    }
+    app->quitting = true;
 }
 
 void app_frame(App *app, Microseconds now) {
@@ -121,34 +257,27 @@ void app_frame(App *app, Microseconds now) {
         app->started = app->now = now;
     }
     Microseconds elapsed = now - app->now;
+    float seconds = (float)elapsed / (float)SECONDS(1);
     app->now = now;
-    app->frame_seconds = (float)elapsed / (float)SECONDS(1);
 
     if (!app->stack.fresh || app->minimised) {
-        app_read_events(app);
+        events_read(app);
     }
     MenuIntent intent = input_take(&app->input, now);
-    app_advance(app, elapsed);
+    advance_field(app, elapsed);
     settle_screens(app);
-    if (!app->quitting && (!app->minimised || app->launch.screenshot)) {
-        app_draw(app, &intent);
-        settle_screens(app);
+    if (app->quitting || (app->minimised && !app->launch.screenshot)) {
+        return;
     }
-}
+    Microseconds began = clock_now();
+    update_screens(app, &intent, elapsed);
+    apply_settings(app);
+    update_hud(app);
+    app->notice = notices_advance(&app->notices, fminf(seconds, 0.1F));
 
-static Uint32 rest_ms(const App *app, const Pacer *pacer) {
-    if (app->minimised) {
-        return app->match && app->match->online ? HIDDEN_ONLINE_REST_MS : HIDDEN_REST_MS;
-    }
-    Microseconds rest = pacer_rest(pacer, clock_now(), window_refresh_rate(&app->window));
-    return (Uint32)(rest / MILLISECONDS(1));
-}
-
-int app_run(App *app) {
-    Pacer pacer = {0};
-    while (!app->quitting) {
-        app_frame(app, pacer_frame_time(&pacer, clock_now()));
-        SDL_Delay(rest_ms(app, &pacer));
-    }
-    return app->exit_status;
+    app->hud_options.canvas = frame_draw(app);
+    app->hud_options.build_ms = (float)(clock_now() - began) / (float)MILLISECONDS(1);
+    app->hud_options.frame_ms = seconds * 1000;
+    take_screenshot_when_due(app);
+    SDL_RenderPresent(app->window.renderer);
 }

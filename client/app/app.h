@@ -1,30 +1,24 @@
-/* The whole program: a stack of screens in front of a field, on which there is a match, a replay,
-   or bots playing among themselves. */
+/* The whole game: a stack of screens in front of a field. The platform owns the loop, and calls
+   app_frame. Only the files of a frame's steps, and the platform, see this struct. */
 #pragma once
 
 #include "client/app/draw/field.h"
-#include "client/app/draw/hud.h"
 #include "client/app/input/input.h"
 #include "client/app/launch.h"
-#include "client/app/play/match.h"
-#include "client/app/stack.h"
-#include "client/app/store/servers.h"
-#include "client/app/store/settings.h"
+#include "client/app/screen.h"
 #include "client/app/window.h"
 
-typedef struct Hosting Hosting;
-typedef struct Viewer Viewer;
-
-struct App {
+typedef struct App {
     Launch launch;
     bool quitting;
     int exit_status;
 
     Notices notices;
-    Store store;
-    PlayerSettings settings, settings_on_disk;
-    KeyPair identity;
-    ReplayFolder *replays; /* NULL until something is recorded */
+    const char *notice; /* the one to show in this frame, or NULL */
+    Profile profile;
+    Play play;
+    ScreenStack stack;
+    ScreenContext screens; /* the part of this struct that screens get */
 
     Window window;
     bool minimised;
@@ -34,43 +28,20 @@ struct App {
     Field *field;
     Hud *hud;
     HudOptions hud_options;
-    ScreenStack stack;
+    PlayerSettings applied; /* what the window and the sound were last set to */
 
     Microseconds started, now;
-    float frame_seconds;
-
-    Match *match;
-    Viewer *viewer;
-    Solo *backdrop;
-    Scene backdrop_scene;
-    Hosting *hosting;
-    const Scene *scene; /* of this frame; NULL while there is nothing to show */
-};
+} App;
 
 /* NULL, having said why, if the program should exit with `status`. */
 App *app_create(const Launch *launch, int *status);
 
-/* Saves a solo run that is under way. */
-void app_destroy(App *app);
-
-/* Shows frames until the player quits, and returns the exit status. */
-int app_run(App *app);
-
-/* Reads the input, moves everything on to `now`, and shows the result. */
+/* Reads the input, moves everything on to `now`, and then draws the result. It never waits. */
 void app_frame(App *app, Microseconds now);
 
-/* Writes the settings if they have changed. */
-void app_save_settings(App *app);
+/* Leaves the match and every screen, and saves a solo run that is under way. No frame may follow.
+   Goodbyes to servers are then in `play.closing`, for a platform that can wait for them. */
+void app_leave(App *app);
 
-/* Makes the volumes and the full screen follow the settings. */
-void app_apply_settings(App *app);
-
-void app_player_name(const App *app, char name[NAME_SIZE]);
-
-/* For animation in the menus. It stands still if the player wants reduced motion. */
-double app_animation_seconds(const App *app);
-
-/* The steps of a frame, for app.c. */
-void app_read_events(App *app);
-void app_advance(App *app, Microseconds elapsed);
-void app_draw(App *app, const MenuIntent *intent);
+/* Leaves first, if that has not been done. The platform may wait here for what it has to finish. */
+void app_destroy(App *app);

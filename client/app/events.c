@@ -1,17 +1,23 @@
-/* The first step of a frame: SDL's events. */
-#include "client/app/app.h"
-#include "client/app/flow.h"
+#include "client/app/events.h"
+
 #include "client/app/screens/screens.h"
 
-static Steering *active_steering(const App *app) {
-    bool steers = stack_top_is(&app->stack, &MATCH_SCREEN) && !match_is_watching(app->match);
-    return steers ? client_steering(app->match->client) : NULL;
+static Steering *match_steering(const App *app) {
+    return app->play.link ? client_steering(app->play.link->client) : NULL;
 }
 
 static void pause_when_away(App *app) {
-    if (stack_top_is(&app->stack, &MATCH_SCREEN) && app->match->solo && !app->match->finished &&
-        !launch_is_unattended(&app->launch)) {
+    const Play *play = &app->play;
+    if (stack_top_is(&app->stack, &MATCH_SCREEN) && play->solo && !play->solo->finished &&
+        !play->unattended) {
         stack_push(&app->stack, &PAUSE_SCREEN);
+    }
+}
+
+static void watch_dropped(App *app, const char *path) {
+    Error error = {"Leave the match first to watch a replay."};
+    if (app->play.link || !replay_screen_watch(&app->screens, path, &error)) {
+        notices_add(&app->notices, &error);
     }
 }
 
@@ -52,7 +58,7 @@ static void handle_for_program(App *app, const SDL_Event *event) {
         }
         break;
     case SDL_DROPFILE:
-        flow_watch_dropped(app, event->drop.file);
+        watch_dropped(app, event->drop.file);
         SDL_free(event->drop.file);
         break;
     case SDL_DROPTEXT:
@@ -60,8 +66,7 @@ static void handle_for_program(App *app, const SDL_Event *event) {
         break;
     case SDL_KEYDOWN:
         if (event->key.keysym.scancode == SDL_SCANCODE_F11 && !event->key.repeat) {
-            app->settings.full_screen = !app->settings.full_screen;
-            app_apply_settings(app);
+            app->profile.settings.full_screen = !app->profile.settings.full_screen;
         }
         break;
     default:
@@ -69,17 +74,18 @@ static void handle_for_program(App *app, const SDL_Event *event) {
     }
 }
 
-void app_read_events(App *app) {
+void events_read(App *app) {
+    bool steers = stack_top_is(&app->stack, &MATCH_SCREEN) && !play_is_onlooker(&app->play);
     InputTarget target = {
         .window = app->window.handle,
         .ui = &app->ui,
-        .bindings = &app->settings.bindings,
-        .dead_zone = (float)app->settings.dead_zone / 100,
-        .steering = active_steering(app),
-        .steering_time = app->match ? match_time(app->match) : 0,
+        .bindings = &app->profile.settings.bindings,
+        .dead_zone = (float)app->profile.settings.dead_zone / 100,
+        .steering = steers ? match_steering(app) : NULL,
+        .steering_time = app->play.link ? app->play.link->now : 0,
     };
     if (app->input.was_steering && !target.steering) {
-        input_release(&app->input, app->match ? client_steering(app->match->client) : NULL);
+        input_release(&app->input, match_steering(app));
     }
     app->input.was_steering = target.steering != NULL;
 

@@ -2,7 +2,7 @@
 
 #include "base/check.h"
 #include "base/text.h"
-#include "client/app/store/settings.h"
+#include "client/app/ui/phrase.h"
 #include "config/flags.h"
 
 #define AFTER_SECONDS_MAX 86400.0
@@ -54,7 +54,7 @@ static bool plan_join(JoinPlan *join, const Given *given, Error *error) {
 /* The saved settings play no part, so that a command means the same on every machine. */
 static bool plan_solo(SoloPlan *solo, const Given *given, Error *error) {
     if (!given->has_bots) {
-        solo->bots = settings_default().solo_bots[solo->mode];
+        solo->bots = mode_info(solo->mode)->solo_bots;
     }
     return solo->bots <= solo_bots_max(solo->mode) ||
            error_set(error, "--bots: %s has room for at most %u", mode_name(solo->mode),
@@ -74,23 +74,45 @@ static bool plan(Launch *launch, const Given *given, Error *error) {
     return true;
 }
 
+static Phrase describe_modes(Mode usual) {
+    Phrase words = {""};
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        const char *after = mode + 1 == MODE_COUNT ? "." : mode + 2 == MODE_COUNT ? " or " : ", ";
+        words = phrase("%s%s%s%s", words.text, mode_name(mode),
+                       mode == usual ? " (the default)" : "", after);
+    }
+    return words;
+}
+
+static Phrase describe_bots(void) {
+    Phrase words = {"How many bots play too: by default "};
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        if (mode_info(mode)->solo_bots > 0) {
+            words = phrase("%s%u in %s, ", words.text, mode_info(mode)->solo_bots, mode_name(mode));
+        }
+    }
+    return phrase("%selse none.", words.text);
+}
+
 bool launch_parse(int argc, char **argv, Launch *launch, int *status) {
-    *launch = (Launch){.solo = {.mode = MODE_HUNT, .difficulty = DIFFICULTY_NORMAL},
-                       .screenshot_after = 1};
+    *launch =
+        (Launch){.solo = {.mode = (uint32_t)rules_default().mode, .difficulty = DIFFICULTY_NORMAL},
+                 .screenshot_after = 1};
     Given given = {0};
     SoloPlan *solo = &launch->solo;
+    const Phrase modes = describe_modes(solo->mode), bots = describe_bots();
     const Flag flags[] = {
         {"name", "NAME", "Play under this name, for this run only.", .text = &launch->name},
         {"room", "ROOM", "Join this room instead of quick play.", .text = &given.room},
         {"password", "TEXT", "The server's or the room's password.", .text = &given.password},
         {"spectate", NULL, "Watch without taking a seat.", .on = &launch->join.spectate},
         {"solo", NULL, "Play on this computer, with no network.", .on = &given.solo},
-        {"mode", "MODE", "hunt (the default), survival or waves.", .choice = &solo->mode,
-         .choices = MODE_NAMES, .given = &given.has_mode},
+        {"mode", "MODE", modes.text, .choice = &solo->mode, .choices = MODE_NAMES,
+         .given = &given.has_mode},
         {"difficulty", "LEVEL", "easy, normal (the default), hard or frenzy.",
          .choice = &solo->difficulty, .choices = DIFFICULTY_NAMES, .given = &given.has_difficulty},
-        {"bots", "N", "How many bots play too: by default 7 in hunt, else none.",
-         .whole = &solo->bots, .max = SOLO_BOTS_MAX, .given = &given.has_bots},
+        {"bots", "N", bots.text, .whole = &solo->bots, .max = SOLO_BOTS_MAX,
+         .given = &given.has_bots},
         {"seed", "N", "Start the solo run from this seed.", .whole64 = &solo->seed,
          .given = &solo->seeded},
         {"replay", "FILE", "Watch a replay.", .text = &launch->replay},

@@ -1,6 +1,5 @@
 #include "client/app/window.h"
 
-#include <SDL_image.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -103,25 +102,16 @@ void window_set_text_input(Window *window, bool has_field, const Rect *focused) 
     }
 }
 
+Rect window_bounds(const Window *window) {
+    int width = CANVAS_WIDTH, height = CANVAS_HEIGHT;
+    SDL_GetRendererOutputSize(window->renderer, &width, &height);
+    Point size = canvas_size_for(width, height);
+    return (Rect){0, 0, size.x, size.y};
+}
+
 uint32_t window_refresh_rate(const Window *window) {
     SDL_DisplayMode mode;
     int display = SDL_GetWindowDisplayIndex(window->handle);
     bool known = SDL_GetCurrentDisplayMode(display, &mode) == 0 && mode.refresh_rate > 0;
     return known ? (uint32_t)mode.refresh_rate : USUAL_REFRESH_RATE;
-}
-
-bool window_save_png(Window *window, const char *path, Error *error) {
-    int width = 0, height = 0;
-    SDL_GetRendererOutputSize(window->renderer, &width, &height);
-    SDL_Surface *image =
-        SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
-    bool saved = image &&
-                 SDL_RenderReadPixels(window->renderer, NULL, SDL_PIXELFORMAT_RGB24, image->pixels,
-                                      image->pitch) == 0 &&
-                 IMG_SavePNG(image, path) == 0;
-    if (!saved) {
-        error_set(error, "cannot save the screenshot %s: %s", path, SDL_GetError());
-    }
-    SDL_FreeSurface(image);
-    return saved;
 }

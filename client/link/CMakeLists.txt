@@ -1,2 +1,2 @@
-ratsnake_part(client_link USES rs_proto_io)
+ratsnake_part(client_link USES rs_proto_io rs_client_core rs_server_core Threads::Threads)
 target_compile_definitions(rs_client_link PRIVATE _GNU_SOURCE)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/app/store/store.h"
+#include "os/file.h"
 #include "tests/unit.h"
 
 /* For cmocka. */

@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "base/text.h"
+#include "client/app/frame.h"
 
 enum { WORDS_MAX = 16, SMALL_WIDTH = 320, SMALL_HEIGHT = 200, TRIES_MAX = 20000 };
 
@@ -106,6 +108,41 @@ const Widget *rig_widget(const char *name) {
 }
 
 double rig_server_angle(void) {
-    Angle angle = client_newest_snapshot(app->match->client)->view.self.head.angle;
+    Angle angle = client_newest_snapshot(app->play.link->client)->view.self.head.angle;
     return (double)angle_to_degrees(angle) / FIXED_ONE;
+}
+
+static uint64_t hash_part(uint64_t hash, const void *part, size_t size) {
+    return part ? XXH3_64bits_withSeed(part, size, hash) : hash;
+}
+
+static uint64_t hash_of_state(void) {
+    const Play *play = &app->play;
+    uint64_t hash = hash_part(0, app, sizeof *app);
+    hash = hash_part(hash, app->stack.top->state, app->stack.top->screen->state_size);
+    hash = hash_part(hash, app->ui.sketch.marks, app->ui.sketch.count * sizeof(SketchMark));
+    hash = hash_part(hash, play->link, sizeof *play->link);
+    hash = hash_part(hash, play->solo, sizeof *play->solo);
+    hash = hash_part(hash, play->online, sizeof *play->online);
+    hash = hash_part(hash, play->replay, sizeof *play->replay);
+    return hash_part(hash, play->scene, sizeof *play->scene);
+}
+
+static uint64_t draw_and_hash_picture(void) {
+    static uint32_t pixels[SMALL_HEIGHT][SMALL_WIDTH];
+    assert_true(frame_draw(app).triangles > 0);
+    assert_int_equal(SDL_RenderReadPixels(app->window.renderer,
+                                          &(SDL_Rect){0, 0, SMALL_WIDTH, SMALL_HEIGHT},
+                                          SDL_PIXELFORMAT_ARGB8888, pixels, sizeof pixels[0]),
+                     0);
+    return hash_part(0, pixels, sizeof pixels);
+}
+
+void rig_expect_drawing_to_change_nothing(void) {
+    /* field_draw starts the effects of the cues that it is shown, each time. */
+    rig_until(!app->play.scene || app->play.scene->cue_count == 0);
+    uint64_t state = hash_of_state();
+    uint64_t picture = draw_and_hash_picture();
+    assert_true(draw_and_hash_picture() == picture);
+    assert_true(hash_of_state() == state);
 }

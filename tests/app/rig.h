@@ -1,7 +1,7 @@
 /* The whole game in a window that nobody sees, on a clock that the test winds. */
 #pragma once
 
-#include "client/app/flow.h"
+#include "client/app/app.h"
 #include "client/app/screens/screens.h"
 #include "tests/app/home.h"
 
@@ -47,3 +47,6 @@ const Widget *rig_widget(const char *name);
 
 /* Where the server last said that the player's snake points, in degrees. */
 double rig_server_angle(void);
+
+/* Draws the last frame twice more, and fails if that changes the game or gives another picture. */
+void rig_expect_drawing_to_change_nothing(void);

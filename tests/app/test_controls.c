@@ -8,14 +8,13 @@ static void enter_open_field(void) {
     rig_start("--screenshot never.png --after 86400");
     SoloDef def = {.rules = solo_rules(MODE_HUNT, DIFFICULTY_NORMAL, 0),
                    .seed = 1,
-                   .client = {.identity = app->identity}};
+                   .client = {.identity = app->profile.identity}};
     def.rules.arena_width = def.rules.arena_height = FIXED(20000);
     def.rules.obstacle_cover_percent = 0;
     def.rules.snake_speed = FIXED(40);
-    app->match = match_create_solo(&def, (RunSummary){0}, &(Error){0});
-    assert_non_null(app->match);
+    assert_true(play_start_solo_from(&app->play, &def, (RunSummary){0}, &(Error){0}));
     stack_push(&app->stack, &MATCH_SCREEN);
-    rig_until(app->scene && app->scene->own);
+    rig_until(app->play.scene && app->play.scene->own);
     tap_key(SDL_SCANCODE_RIGHT);
     rig_pass(1);
 }
@@ -29,16 +28,16 @@ static void assert_goes_straight(void) {
 }
 
 static Point destination_from_head(void) {
-    assert_true(app->scene->has_destination);
-    return point_minus(app->scene->destination, app->scene->camera);
+    assert_true(app->play.scene->has_destination);
+    return point_minus(app->play.scene->destination, app->play.scene->camera);
 }
 
 TEST(a_key_changes_the_very_next_frame) {
     enter_open_field();
     send_key(SDL_SCANCODE_W, true);
     rig_frames(1);
-    assert_near(app->scene->own->gaze, HALF_TURN / 2, 0.01);
-    assert_true(app->scene->own->heading > 0.01F);
+    assert_near(app->play.scene->own->gaze, HALF_TURN / 2, 0.01);
+    assert_true(app->play.scene->own->heading > 0.01F);
     assert_heads(90);
 }
 
@@ -186,7 +185,7 @@ TEST(a_stick_wobbling_inside_the_dead_zone_changes_nothing) {
         rig_frames(2);
         assert_near(rig_server_angle(), 45, 0.5);
     }
-    app->settings.dead_zone = 10;
+    app->profile.settings.dead_zone = 10;
     pad_stick(0, -0.22F);
     assert_heads(-90);
 }

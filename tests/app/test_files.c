@@ -3,23 +3,21 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "client/app/play/solo.h"
 #include "client/app/store/identity.h"
 #include "client/app/store/saves.h"
 #include "client/app/store/servers.h"
 #include "client/app/store/settings.h"
+#include "client/link/memory_uplink.h"
 #include "tests/app/home.h"
 
 #define SETTINGS "config/ratsnake/settings.ini"
 #define SAVE "data/ratsnake/waves.save"
 
 static Notices notices;
-static Store store;
 
 static int set_up(void **state) {
     home_set_up(state);
     notices = (Notices){0};
-    store = store_open(&notices);
     return 0;
 }
 
@@ -44,14 +42,14 @@ TEST(any_name_and_any_key_survive_saving) {
     PlayerSettings settings = settings_default();
     for (size_t i = 0; i < 6; i++) {
         strcpy(settings.name, names[i]);
-        settings_save(&store, &settings);
-        assert_string_equal(settings_load(&store).name, names[i]);
+        settings_save(&notices, &settings);
+        assert_string_equal(settings_load(&notices).name, names[i]);
     }
     for (SDL_Scancode key = SDL_SCANCODE_Z; key <= SDL_SCANCODE_KP_PERIOD; key++) {
         if (key_can_be_bound(key)) {
             bindings_assign(&settings.bindings, key % ACTION_COUNT, key % 3 % 2, key);
-            settings_save(&store, &settings);
-            PlayerSettings loaded = settings_load(&store);
+            settings_save(&notices, &settings);
+            PlayerSettings loaded = settings_load(&notices);
             assert_true(settings_equal(&loaded, &settings));
         }
     }
@@ -68,7 +66,7 @@ TEST(a_key_that_is_taken_swaps_with_the_old_one) {
 TEST(settings_read_the_same_however_an_editor_saved_them) {
     home_write_text(SETTINGS, "\xEF\xBB\xBF[Player]\r\n  NAME = \"Ada\"\r\n[display]\r\n"
                               "\tfull_screen=Yes ; big\r\n[KEYS]\r\nUp = i");
-    PlayerSettings settings = settings_load(&store);
+    PlayerSettings settings = settings_load(&notices);
     assert_string_equal(settings.name, "Ada");
     assert_true(settings.full_screen);
     assert_int_equal(settings.bindings.keys[ACTION_UP][0], SDL_SCANCODE_I);
@@ -78,21 +76,21 @@ TEST(settings_read_the_same_however_an_editor_saved_them) {
 TEST(damaged_settings_are_set_aside_and_reported_and_their_good_lines_kept) {
     const char *text = "[sound]\neffects = loud\nmusic = 15\n";
     home_write_text(SETTINGS, text);
-    PlayerSettings settings = settings_load(&store);
+    PlayerSettings settings = settings_load(&notices);
     assert_int_equal(settings.music_volume, 15);
     assert_int_equal(settings.effects_volume, settings_default().effects_volume);
     expect_notice("settings.ini:2: sound.effects");
     expect_file(SETTINGS ".damaged-1", text, strlen(text));
 
-    assert_int_equal(settings_load(&store).music_volume, 15);
+    assert_int_equal(settings_load(&notices).music_volume, 15);
     assert_int_equal(notices.count, 1);
 }
 
 TEST(a_second_damaged_file_does_not_replace_the_first) {
     home_write(SETTINGS, "\0\xFF\1", 3);
-    settings_load(&store);
+    settings_load(&notices);
     home_write_text(SETTINGS, "[file]\nformat = 2\n");
-    settings_load(&store);
+    settings_load(&notices);
     expect_file(SETTINGS ".damaged-1", "\0\xFF\1", 3);
     assert_true(file_exists(home_path(SETTINGS ".damaged-2")));
     assert_non_null(strstr(notices.items[1].text, "newer release"));
@@ -101,9 +99,8 @@ TEST(a_second_damaged_file_does_not_replace_the_first) {
 TEST(a_folder_that_cannot_be_made_is_a_notice) {
     home_write_text("file", "");
     setenv("XDG_CONFIG_HOME", home_path("file"), 1);
-    store = store_open(&notices);
-    PlayerSettings settings = settings_load(&store);
-    settings_save(&store, &settings);
+    PlayerSettings settings = settings_load(&notices);
+    settings_save(&notices, &settings);
     expect_notice("Could not save");
 }
 
@@ -111,14 +108,16 @@ TEST(without_an_absolute_xdg_path_files_go_under_the_home_directory) {
     setenv("HOME", "/home/ada", 1);
     setenv("XDG_CONFIG_HOME", "relative", 1);
     unsetenv("XDG_DATA_HOME");
-    store = store_open(&notices);
-    assert_string_equal(store.folders[FOLDER_CONFIG], "/home/ada/.config/ratsnake");
-    assert_string_equal(store.folders[FOLDER_DATA], "/home/ada/.local/share/ratsnake");
+    char place[PLACE_SIZE];
+    assert_true(storage_place((StoredFile){FOLDER_CONFIG, "a"}, place, &(Error){0}));
+    assert_string_equal(place, "/home/ada/.config/ratsnake/a");
+    assert_true(storage_place((StoredFile){FOLDER_DATA, "b"}, place, &(Error){0}));
+    assert_string_equal(place, "/home/ada/.local/share/ratsnake/b");
 }
 
 TEST(the_identity_is_made_once_and_kept_private) {
-    KeyPair first = identity_load(&store);
-    KeyPair second = identity_load(&store);
+    KeyPair first = identity_load(&notices);
+    KeyPair second = identity_load(&notices);
     assert_memory_equal(first.secret, second.secret, KEY_SIZE);
     struct stat status;
     assert_int_equal(stat(home_path("data/ratsnake/identity.key"), &status), 0);
@@ -127,7 +126,7 @@ TEST(the_identity_is_made_once_and_kept_private) {
 
 TEST(a_damaged_identity_is_set_aside) {
     home_write_text("data/ratsnake/identity.key", "12ab");
-    identity_load(&store);
+    identity_load(&notices);
     expect_notice("identity.key.damaged-1");
     expect_file("data/ratsnake/identity.key.damaged-1", "12ab", 4);
     assert_true(file_exists(home_path("data/ratsnake/identity.key")));
@@ -141,8 +140,8 @@ TEST(a_full_list_of_runs_drops_its_oldest_that_is_no_high_score) {
     }
     home_write_text("data/ratsnake/runs.ini", text);
     Runs runs;
-    runs_add(&store, &runs, &(RunSummary){.score = 5});
-    runs_load(&store, &runs);
+    runs_add(&notices, &runs, &(RunSummary){.score = 5});
+    runs_load(&notices, &runs);
     assert_int_equal(runs.count, RUNS_MAX);
     assert_int_equal(runs_ranked(&runs, 0, 0, 10)->score, 991);
     assert_int_equal(runs_ranked(&runs, 0, 0, 11)->score, 989);
@@ -152,13 +151,13 @@ TEST(a_full_list_of_runs_drops_its_oldest_that_is_no_high_score) {
 
 TEST(recent_servers_make_way_and_favourites_stay_with_their_key) {
     Invite favourite = {"den.example", 1, "0123456789abcdef0123456789abcdef"};
-    servers_set_favourite(&store, &favourite, true);
-    servers_remember(&store, &(Invite){"DEN.example", 1, ""}, "The Den");
+    servers_set_favourite(&notices, &favourite, true);
+    servers_remember(&notices, &(Invite){"DEN.example", 1, ""}, "The Den");
     for (uint16_t port = 2; port < 15; port++) {
-        servers_remember(&store, &(Invite){"other.example", port, ""}, "");
+        servers_remember(&notices, &(Invite){"other.example", port, ""}, "");
     }
     KnownServers known;
-    servers_load(&store, &known);
+    servers_load(&notices, &known);
     assert_int_equal(known.count, RECENT_SERVERS_MAX + 1);
     assert_string_equal(known.items[0].invite, "other.example:14");
     const KnownServer *last = &known.items[RECENT_SERVERS_MAX];
@@ -169,7 +168,7 @@ TEST(recent_servers_make_way_and_favourites_stay_with_their_key) {
 static void expect_save_set_aside(const char *bytes, size_t size) {
     notices = (Notices){0};
     home_write(SAVE, bytes, size);
-    assert_null(save_read(&store, MODE_WAVES).bytes);
+    assert_null(save_read(&notices, MODE_WAVES).bytes);
     expect_notice("waves.save.damaged-1");
     expect_file(SAVE ".damaged-1", bytes, size);
     assert_false(file_exists(home_path(SAVE)));
@@ -177,7 +176,7 @@ static void expect_save_set_aside(const char *bytes, size_t size) {
 }
 
 TEST(a_save_that_is_cut_or_altered_anywhere_is_set_aside) {
-    save_write(&store, &(Save){{.mode = MODE_WAVES}, (uint8_t[]){1, 2, 3}, 3});
+    save_write(&notices, &(Save){{.mode = MODE_WAVES}, (uint8_t[]){1, 2, 3}, 3});
     size_t size;
     char *bytes = home_read(SAVE, &size);
     for (size_t at = 0; at < size; at += 3) {
@@ -191,7 +190,7 @@ TEST(a_save_that_is_cut_or_altered_anywhere_is_set_aside) {
 
 TEST(the_stored_settings_of_format_1_still_read) {
     home_copy_sample("settings-v1.ini", SETTINGS);
-    PlayerSettings settings = settings_load(&store);
+    PlayerSettings settings = settings_load(&notices);
     assert_int_equal(notices.count, 0);
     assert_string_equal(settings.name, "Zoë ; 蛇");
     assert_int_equal(settings.skin, 12);
@@ -205,7 +204,7 @@ TEST(the_stored_settings_of_format_1_still_read) {
 
 TEST(the_stored_identity_of_format_1_still_reads) {
     home_copy_sample("identity-v1.key", "data/ratsnake/identity.key");
-    KeyPair identity = identity_load(&store);
+    KeyPair identity = identity_load(&notices);
     char fingerprint[FINGERPRINT_TEXT_SIZE];
     assert_string_equal(key_fingerprint(&identity.public_key, fingerprint),
                         "21cb386c5715f2357524d0604a2c39b2");
@@ -216,8 +215,8 @@ TEST(the_stored_lists_of_format_1_still_read) {
     home_copy_sample("servers-v1.ini", "config/ratsnake/servers.ini");
     Runs runs;
     KnownServers known;
-    runs_load(&store, &runs);
-    servers_load(&store, &known);
+    runs_load(&notices, &runs);
+    servers_load(&notices, &known);
     assert_int_equal(notices.count, 0);
     assert_int_equal(runs.count, 2);
     const RunSummary *run = &runs.items[0];
@@ -230,7 +229,7 @@ TEST(the_stored_lists_of_format_1_still_read) {
 
 TEST(the_stored_save_of_format_1_still_resumes) {
     home_copy_sample("solo-v1.save", SAVE);
-    Save save = save_read(&store, MODE_WAVES);
+    Save save = save_read(&notices, MODE_WAVES);
     assert_non_null(save.bytes);
     const RunSummary *run = &save.summary;
     assert_true(run->difficulty == DIFFICULTY_NORMAL && run->bots == 2 && run->wave == 3);
@@ -240,14 +239,14 @@ TEST(the_stored_save_of_format_1_still_resumes) {
                    .client = {.identity = key_pair_generate()},
                    .saved = save.bytes,
                    .saved_size = save.size};
-    Solo *solo = solo_create(&def, &(Error){0});
+    Uplink *solo = memory_uplink_create(&def, &(Error){0});
     assert_non_null(solo);
-    const View *view = &client_newest_snapshot(solo_client(solo))->view;
+    const View *view = &client_newest_snapshot(solo->client)->view;
     assert_true(view->round.wave == 3 && view->round.lives == 2 && view->self.score == 2601);
     assert_int_equal(view->round.elapsed_ticks / TICKS_PER_SECOND, 75);
     assert_int_equal(view->snake_count, 3);
     assert_near(fixed_round(view_find_snake(view, view->self.snake)->length), 1290, 1);
-    solo_destroy(solo);
+    uplink_destroy(solo);
     free(save.bytes);
 }
 

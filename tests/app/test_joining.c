@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "client/app/play/survey.h"
+#include "client/app/play/lobby_fetch.h"
+#include "client/app/store/servers.h"
+#include "client/link/enet_uplink.h"
 #include "client/link/query.h"
 #include "server/core/server.h"
 #include "tests/app/hands.h"
@@ -13,7 +15,8 @@ static Server *server;
 static Listener *listener;
 static ServerSettings settings;
 static Invite invite;
-static Online *friend;
+static Uplink *friend;
+static Microseconds friend_ran_at;
 static uint32_t leaderboards_asked, lan_searches;
 static SDL_atomic_t name_server_answers, lookups_running;
 
@@ -84,8 +87,9 @@ static void run_server(void) {
     server_tick(server, rig_now);
     listener_flush(listener);
     if (friend) {
-        online_update(friend, rig_now);
+        uplink_advance(friend, rig_now - friend_ran_at);
     }
+    friend_ran_at = rig_now;
 }
 
 static void start_server(void) {
@@ -119,11 +123,8 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
     SDL_AtomicSet(&name_server_answers, 1);
-    if (friend) {
-        client_leave(online_client(friend));
-        rig_until(online_is_over(friend));
-    }
-    online_destroy(friend);
+
+    uplink_destroy(friend);
     friend = NULL;
     int result = rig_tear_down(state);
     server_destroy(server);
@@ -134,8 +135,8 @@ static int tear_down(void **state) {
 static void bring_friend(const char *room, const char *password) {
     ClientDef def = {
         .identity = key_pair_generate(), .name = "Bo", .room = room, .password = password};
-    friend = online_create(&invite, def);
-    rig_until(client_state(online_client(friend)) == CLIENT_PLAYING);
+    friend = enet_uplink_create(&invite, def);
+    rig_until(client_state(friend->client) == CLIENT_PLAYING);
 }
 
 static const char *address(void) {
@@ -151,7 +152,7 @@ static void connect_to(const char *text) {
 }
 
 static void await_match(void) {
-    rig_until(app->match && app->scene && app->scene->own);
+    rig_until(app->play.link && app->play.scene && app->play.scene->own);
 }
 
 static void expect_message(const char *words, const char *screen_after) {
@@ -162,7 +163,7 @@ static void expect_message(const char *words, const char *screen_after) {
     }
     choose(DEVICE_KEYBOARD, "OK");
     assert_on(screen_after);
-    assert_null(app->match);
+    assert_null(app->play.link);
 }
 
 static const FeedLine *chat_line(const Scene *scene, const char *text) {
@@ -179,11 +180,11 @@ static void chat_and_mute(Device device) {
     choose(device, "Chat");
     type_text("wasd, I say");
     choose(device, "Send");
-    rig_until(chat_line(client_scene(online_client(friend)), "wasd, I say"));
+    rig_until(chat_line(client_scene(friend->client), "wasd, I say"));
 
-    client_say(online_client(friend), "hiss");
-    rig_until(chat_line(app->scene, "hiss"));
-    const PlayerInfo bo = chat_line(app->scene, "hiss")->player;
+    client_say(friend->client, "hiss");
+    rig_until(chat_line(app->play.scene, "hiss"));
+    const PlayerInfo bo = chat_line(app->play.scene, "hiss")->player;
     const HudOptions *hud = &app->hud_options;
     assert_false(hud->is_muted(hud->context, &bo));
     open_match_menu(device);
@@ -192,14 +193,14 @@ static void chat_and_mute(Device device) {
     choose(device, "Back");
     choose(device, "Resume");
     assert_true(hud->is_muted(hud->context, &bo));
-    assert_false(hud->is_muted(hud->context, &chat_line(app->scene, "wasd, I say")->player));
+    assert_false(hud->is_muted(hud->context, &chat_line(app->play.scene, "wasd, I say")->player));
 }
 
 static void spectate_and_return(Device device) {
     open_match_menu(device);
     choose(device, "Spectate");
-    rig_until(app->scene->spectating && app->scene->watched && !app->scene->own);
-    PlayerId first = app->scene->watched->id;
+    rig_until(app->play.scene->spectating && app->play.scene->watched && !app->play.scene->own);
+    PlayerId first = app->play.scene->watched->id;
     if (device_points(device)) {
         choose(device, "Next snake");
     } else {
@@ -207,7 +208,7 @@ static void spectate_and_return(Device device) {
                                  : tap_key(SDL_SCANCODE_RIGHT);
     }
     rig_frames(20);
-    assert_int_not_equal(app->scene->watched->id, first);
+    assert_int_not_equal(app->play.scene->watched->id, first);
     choose(device, "Join in");
     await_match();
 }
@@ -233,7 +234,7 @@ static void the_online_screens_work(void **state) {
     choose(device, "Back");
     choose(device, "Favourite");
     KnownServers known;
-    servers_load(&app->store, &known);
+    servers_load(&app->notices, &known);
     assert_true(known.count == 1 && known.items[0].favourite);
     assert_string_equal(known.items[0].name, "The Den");
     choose(device, "Server");
@@ -242,12 +243,13 @@ static void the_online_screens_work(void **state) {
 
 TEST(the_leaderboard_of_waves_has_the_best_wave) {
     rig_start("");
-    static Survey survey;
-    survey_start(&survey, &invite, (ClientDef){.identity = app->identity});
-    rig_until((survey_update(&survey, rig_now), !survey.online));
-    assert_int_equal(survey.boards[MODE_WAVES].records[0].best_wave, 7);
-    assert_int_equal(survey.boards[MODE_HUNT].records[0].best_wave, 0);
-    assert_true(survey.room_count == 1 && survey.rooms[0].has_password);
+    static LobbyFetch fetch;
+    lobby_fetch_start(&fetch, &invite, (ClientDef){.identity = app->profile.identity},
+                      &app->play.closing);
+    rig_until((lobby_fetch_update(&fetch, RIG_FRAME), !fetch.link));
+    assert_int_equal(fetch.boards[MODE_WAVES].records[0].best_wave, 7);
+    assert_int_equal(fetch.boards[MODE_HUNT].records[0].best_wave, 0);
+    assert_true(fetch.room_count == 1 && fetch.rooms[0].has_password);
 }
 
 TEST(nothing_is_broadcast_before_search_lan_is_pressed) {
@@ -298,7 +300,7 @@ TEST(a_wrong_password_says_so_and_the_right_one_can_be_typed) {
 TEST(a_full_room_says_so_and_leads_back) {
     rig_start("");
     bring_friend("den", "secret");
-    flow_join(app, &(JoinPlan){invite, "den", "secret", false});
+    match_screen_join(&app->screens, &(JoinPlan){invite, "den", "secret", false});
     expect_message("full", "");
 }
 
@@ -307,7 +309,7 @@ TEST(a_kick_says_why_and_leads_back_from_any_screen) {
     await_match();
     open_match_menu(DEVICE_KEYBOARD);
     choose(DEVICE_KEYBOARD, "Settings");
-    assert_true(server_kick(server, app->scene->own->player->id, "Too slithery"));
+    assert_true(server_kick(server, app->play.scene->own->player->id, "Too slithery"));
     expect_message("Too slithery", "");
     assert_false(app->quitting);
 }
@@ -316,6 +318,29 @@ TEST(an_invite_for_another_key_is_refused) {
     memset(invite.fingerprint, 'a', FINGERPRINT_TEXT_SIZE - 1);
     connect_to(address());
     expect_message("invite", "Join");
+}
+
+TEST(leaving_does_not_wait_for_the_server_and_the_goodbye_still_arrives) {
+    rig_start(address());
+    await_match();
+    rig_before_frame = NULL;
+    match_screen_leave(&app->screens, false);
+    rig_frames(1);
+    assert_on("");
+    assert_non_null(app->play.closing.first);
+    assert_int_equal(server_counters(server).players, 1);
+
+    rig_before_frame = run_server;
+    rig_until(!app->play.closing.first);
+    assert_int_equal(server_counters(server).players, 0);
+}
+
+TEST(drawing_a_lobby_twice_changes_nothing) {
+    connect_to(address());
+    for (uint32_t tries = 0; !rig_widget("den"); tries++) {
+        rig_expect_drawing_to_change_nothing();
+        rig_wait_frame(tries, "the rooms");
+    }
 }
 
 #define SERVER_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -332,6 +357,8 @@ int main(void) {
         SERVER_TEST(a_full_room_says_so_and_leads_back),
         SERVER_TEST(a_kick_says_why_and_leads_back_from_any_screen),
         SERVER_TEST(an_invite_for_another_key_is_refused),
+        SERVER_TEST(leaving_does_not_wait_for_the_server_and_the_goodbye_still_arrives),
+        SERVER_TEST(drawing_a_lobby_twice_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

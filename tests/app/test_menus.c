@@ -1,16 +1,25 @@
 /* The screens that need no server. */
 #include <string.h>
 
-#include "client/app/play/viewer.h"
+#include "client/app/play/replay.h"
 #include "client/app/store/replays.h"
+#include "client/platform/platform.h"
 #include "tests/app/hands.h"
 
 static ReplayList list;
+static bool offers_nothing;
+
+PlatformOffers __real_platform_offers(void);
+PlatformOffers __wrap_platform_offers(void);
+
+PlatformOffers __wrap_platform_offers(void) {
+    return offers_nothing ? (PlatformOffers){0} : __real_platform_offers();
+}
 
 static bool has_replay(void) {
-    replays_list(&app->store, &list);
+    replays_list(&list);
     if (list.count > 0) {
-        replays_examine(&app->store, &list.items[0]);
+        replays_examine(&list.items[0]);
     }
     return list.count > 0 && list.items[0].seconds >= 2;
 }
@@ -18,24 +27,24 @@ static bool has_replay(void) {
 static void change_settings(Device device) {
     choose(device, "Settings");
     choose(device, "Skin");
-    assert_int_equal(app->settings.skin, 1);
+    assert_int_equal(app->profile.settings.skin, 1);
     choose(device, "Reduced motion");
-    assert_true(app->settings.reduced_motion);
+    assert_true(app->profile.settings.reduced_motion);
     if (device_points(device)) {
         point_at(device, right_of(rig_widget("Music")->rect, 95));
-        assert_int_equal(app->settings.music_volume, 100);
+        assert_int_equal(app->profile.settings.music_volume, 100);
     } else {
         walk_to(device, "Music");
         device == DEVICE_GAMEPAD ? pad_tap(SDL_CONTROLLER_BUTTON_DPAD_LEFT)
                                  : tap_key(SDL_SCANCODE_LEFT);
-        assert_int_equal(app->settings.music_volume, 45);
+        assert_int_equal(app->profile.settings.music_volume, 45);
     }
     choose(device, "Key bindings");
     assert_on("Key bindings");
     choose(device, "Reset all");
     choose(device, "Back");
     choose(device, "Back");
-    assert_true(settings_load(&app->store).reduced_motion);
+    assert_true(settings_load(&app->notices).reduced_motion);
 }
 
 static void play_and_save(Device device) {
@@ -45,8 +54,8 @@ static void play_and_save(Device device) {
     choose(device, "Team-mates");
     choose(device, "Start");
     rig_pass(2.5F);
-    assert_int_equal(app->scene->rules->mode, MODE_WAVES);
-    assert_int_equal(app->scene->seated, 2);
+    assert_int_equal(app->play.scene->rules->mode, MODE_WAVES);
+    assert_int_equal(app->play.scene->seated, 2);
 
     open_match_menu(device);
     choose(device, "Event log");
@@ -56,7 +65,7 @@ static void play_and_save(Device device) {
     choose(device, "Save and leave");
     assert_on("Solo");
     choose(device, "Continue saved run");
-    rig_until(app->scene && app->match);
+    rig_until(app->play.scene && app->play.link);
     open_match_menu(device);
     choose(device, "Give up");
     assert_null(rig_widget("Continue"));
@@ -70,15 +79,15 @@ static void watch_replay(Device device) {
     choose(device, "Replays");
     choose(device, "Replay");
     assert_on("Replay");
-    Playback *playback = viewer_playback(app->viewer);
+    Playback *playback = app->play.replay->playback;
     choose(device, "Play or pause");
     assert_true(playback_status(playback).paused);
     choose(device, "Faster");
     assert_near(playback_status(playback).speed, 2, 0);
-    PlayerId followed = app->scene->watched->id;
+    PlayerId followed = app->play.scene->watched->id;
     choose(device, "Next snake");
     rig_frames(1);
-    assert_int_not_equal(app->scene->watched->id, followed);
+    assert_int_not_equal(app->play.scene->watched->id, followed);
     if (device_points(device)) {
         choose(device, "Time line");
     } else {
@@ -101,7 +110,7 @@ static void the_offline_screens_work(void **state) {
     choose(device, "Back");
     choose(device, "Host a game");
     choose(device, "Who may join");
-    assert_true(app->settings.host_this_computer_only);
+    assert_true(app->profile.settings.host_this_computer_only);
     choose(device, "Back");
     choose(device, "Quit");
     assert_true(app->quitting);
@@ -124,15 +133,15 @@ static void a_solo_run_can_be_watched_again(void **state) {
 
 TEST(the_title_has_a_live_match_behind_it_and_one_press_starts_play) {
     rig_start("");
-    Point before = app->scene->camera;
+    Point before = app->play.scene->camera;
     rig_pass(0.5F);
-    assert_true(app->scene->snake_count > 0);
-    assert_true(point_norm(point_minus(app->scene->camera, before)) > 10);
+    assert_true(app->play.scene->snake_count > 0);
+    assert_true(point_norm(point_minus(app->play.scene->camera, before)) > 10);
     tap_key(SDL_SCANCODE_RETURN);
     assert_on("Match");
     rig_pass(0.5F);
-    assert_non_null(app->scene->own);
-    assert_int_equal(app->scene->seated, 8);
+    assert_non_null(app->play.scene->own);
+    assert_int_equal(app->play.scene->seated, 8);
 }
 
 TEST(presses_that_come_in_one_frame_each_reach_their_own_screen) {
@@ -153,13 +162,13 @@ TEST(a_held_direction_on_a_gamepad_repeats) {
     choose(DEVICE_GAMEPAD, "Settings");
     walk_to(DEVICE_GAMEPAD, "Music");
     pad_stick(1, 0);
-    assert_int_equal(app->settings.music_volume, 55);
+    assert_int_equal(app->profile.settings.music_volume, 55);
     rig_pass(1);
     pad_stick(0, 0);
-    uint32_t reached = app->settings.music_volume;
+    uint32_t reached = app->profile.settings.music_volume;
     assert_true(reached >= 65);
     rig_pass(1);
-    assert_int_equal(app->settings.music_volume, reached);
+    assert_int_equal(app->profile.settings.music_volume, reached);
 }
 
 TEST(a_text_field_edits_whole_characters) {
@@ -173,12 +182,12 @@ TEST(a_text_field_edits_whole_characters) {
     tap_key(SDL_SCANCODE_HOME);
     tap_key(SDL_SCANCODE_DELETE);
     type_text("É");
-    assert_string_equal(app->settings.name, "Éo 蛇");
+    assert_string_equal(app->profile.settings.name, "Éo 蛇");
 
     SDL_SetClipboardText("  A name that is far too long to fit\r\n");
     tap_key_with(KMOD_LCTRL, SDL_SCANCODE_A);
     tap_key_with(KMOD_LCTRL, SDL_SCANCODE_V);
-    assert_string_equal(app->settings.name, "A name that is far t");
+    assert_string_equal(app->profile.settings.name, "A name that is far t");
 }
 
 TEST(what_is_typed_in_the_frame_of_a_click_on_a_field_is_kept) {
@@ -189,14 +198,14 @@ TEST(what_is_typed_in_the_frame_of_a_click_on_a_field_is_kept) {
     send_mouse(SDL_MOUSEBUTTONDOWN, field);
     send_mouse(SDL_MOUSEBUTTONUP, field);
     type_text("Ada");
-    assert_string_equal(app->settings.name, "Ada");
+    assert_string_equal(app->profile.settings.name, "Ada");
 }
 
 static void open_long_list(void) {
     rig_start("");
     Runs runs;
     for (uint32_t i = 0; i < 30; i++) {
-        runs_add(&app->store, &runs, &(RunSummary){.score = i});
+        runs_add(&app->notices, &runs, &(RunSummary){.score = i});
     }
     choose(DEVICE_MOUSE, "Solo");
     choose(DEVICE_MOUSE, "Scores and past runs");
@@ -241,13 +250,49 @@ TEST(a_dropped_replay_plays_and_any_other_file_says_what_it_is) {
 
     record_a_run(DEVICE_MOUSE);
     char path[PATH_SIZE];
-    assert_true(replays_path(&app->store, &list.items[0], path, &(Error){0}));
+    assert_true(replays_place(&list.items[0], path, &(Error){0}));
     drop_file(path);
     drop_file(path);
     assert_on("Replay");
-    assert_true(app->scene->snake_count > 0);
+    assert_true(app->play.scene->snake_count > 0);
     tap_key(SDL_SCANCODE_ESCAPE);
     assert_on("");
+}
+
+TEST(drawing_twice_changes_no_state_and_gives_the_same_picture) {
+    rig_start("");
+    record_a_run(DEVICE_MOUSE);
+    notices_add(&app->notices, &(Error){"A notice counts its time too."});
+    const char *const way[] = {"Replays",  "Replay",       "Leave", "Back",  "Join a game",
+                               "Back",     "Host a game",  "Back",  "Help",  "Back",
+                               "Solo",     "Scores",       "Back",  "Start", "Menu",
+                               "Settings", "Key bindings", "Back",  "Back",  "Resume"};
+    for (size_t i = 0; i < sizeof way / sizeof way[0]; i++) {
+        choose(DEVICE_MOUSE, way[i]);
+        rig_expect_drawing_to_change_nothing();
+    }
+    assert_true(app->play.solo->ready_seconds > 0);
+}
+
+TEST(the_frame_that_leaves_a_match_shows_the_menu_over_the_bots) {
+    rig_start("--solo --seed 1");
+    open_match_menu(DEVICE_KEYBOARD);
+    walk_to(DEVICE_KEYBOARD, "Give up");
+    send_key(SDL_SCANCODE_RETURN, true);
+    rig_frames(1);
+    assert_non_null(rig_widget("Join a game"));
+    assert_ptr_equal(app->play.scene, &app->play.backdrop_scene);
+}
+
+TEST(the_menus_leave_out_what_the_platform_does_not_offer) {
+    offers_nothing = true;
+    rig_start("");
+    assert_null(rig_widget("Host a game"));
+    assert_null(rig_widget("Quit"));
+    choose(DEVICE_KEYBOARD, "Join a game");
+    assert_non_null(rig_widget("Connect"));
+    assert_null(rig_widget("Search LAN"));
+    offers_nothing = false;
 }
 
 int main(void) {
@@ -261,6 +306,9 @@ int main(void) {
         RIG_TEST(what_is_typed_in_the_frame_of_a_click_on_a_field_is_kept),
         RIG_TEST(a_long_list_scrolls_by_drag_by_wheel_and_after_the_focus),
         RIG_TEST(a_dropped_replay_plays_and_any_other_file_says_what_it_is),
+        RIG_TEST(drawing_twice_changes_no_state_and_gives_the_same_picture),
+        RIG_TEST(the_frame_that_leaves_a_match_shows_the_menu_over_the_bots),
+        RIG_TEST(the_menus_leave_out_what_the_platform_does_not_offer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

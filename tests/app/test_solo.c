@@ -3,35 +3,36 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "client/app/store/saves.h"
 #include "tests/app/hands.h"
 
 static uint32_t round_ticks(void) {
-    return client_newest_snapshot(app->match->client)->view.round.elapsed_ticks;
+    return client_newest_snapshot(app->play.link->client)->view.round.elapsed_ticks;
 }
 
 static void let_a_bot_steer(void) {
     Bot bot = bot_make(BOT_CHASER, BOT_SKILL_MAX, 1);
-    client_set_autopilot(app->match->client, &bot);
+    client_set_autopilot(app->play.link->client, &bot);
 }
 
 static void play_until_scored(void) {
     let_a_bot_steer();
-    for (int i = 0; i < 60 && app->match->run.score == 0; i++) {
+    for (int i = 0; i < 60 && app->play.solo->summary.score == 0; i++) {
         rig_pass(0.5F);
     }
-    assert_true(app->match->run.score > 0);
+    assert_true(app->play.solo->summary.score > 0);
 }
 
 static Runs past_runs(void) {
     Runs runs;
-    runs_load(&app->store, &runs);
+    runs_load(&app->notices, &runs);
     return runs;
 }
 
 TEST(solo_play_opens_no_network_socket) {
     rig_start("--solo");
     rig_pass(1);
-    assert_non_null(app->scene->own);
+    assert_non_null(app->play.scene->own);
     for (int descriptor = 3; descriptor < 256; descriptor++) {
         int family = AF_UNSPEC;
         getsockopt(descriptor, SOL_SOCKET, SO_DOMAIN, &family, &(socklen_t){sizeof family});
@@ -55,11 +56,12 @@ TEST(the_game_keeps_its_pace_at_any_frame_rate) {
 TEST(the_head_moves_the_same_way_in_every_frame_of_a_fast_display) {
     rig_start("--solo --bots 0 --seed 1");
     rig_pass(0.75F);
-    double step = (double)fixed_round(app->scene->rules->snake_speed) / 144;
+    double step = (double)fixed_round(app->play.scene->rules->snake_speed) / 144;
     for (int frame = 0; frame < 72; frame++) {
-        Point before = app->scene->own->points[0];
+        Point before = app->play.scene->own->points[0];
         rig_frame(SECONDS(1) / 144);
-        assert_near(point_norm(point_minus(app->scene->own->points[0], before)), step, step / 10);
+        assert_near(point_norm(point_minus(app->play.scene->own->points[0], before)), step,
+                    step / 10);
     }
 }
 
@@ -83,40 +85,41 @@ TEST(a_minimised_window_draws_and_simulates_nothing) {
     rig_start("");
     send_window_event(SDL_WINDOWEVENT_MINIMIZED);
     rig_settle();
-    Microseconds before = solo_time(app->backdrop);
+    Microseconds before = app->play.backdrop->now;
     app->hud_options.canvas.triangles = 0;
     rig_pass(1);
-    assert_int_equal(solo_time(app->backdrop), before);
+    assert_int_equal(app->play.backdrop->now, before);
     assert_int_equal(app->hud_options.canvas.triangles, 0);
 
     send_window_event(SDL_WINDOWEVENT_RESTORED);
     rig_settle();
-    assert_true(solo_time(app->backdrop) > before && app->hud_options.canvas.triangles > 0);
+    assert_true(app->play.backdrop->now > before && app->hud_options.canvas.triangles > 0);
 }
 
 TEST(hints_stay_until_the_player_steers_and_are_taught_once) {
     rig_start("--solo --mode waves --difficulty easy --seed 1");
     let_a_bot_steer();
     rig_pass(10);
-    assert_false(app->settings.learned[LESSON_STEERING]);
+    assert_false(app->profile.settings.learned[LESSON_STEERING]);
     tap_key(SDL_SCANCODE_UP);
-    for (int i = 0; i < 60 && !app->settings.learned[LESSON_WAVES]; i++) {
+    for (int i = 0; i < 60 && !app->profile.settings.learned[LESSON_WAVES]; i++) {
         rig_pass(1);
     }
     rig_quit();
     rig_start("");
-    assert_true(app->settings.learned[LESSON_STEERING] && app->settings.learned[LESSON_WAVES]);
+    assert_true(app->profile.settings.learned[LESSON_STEERING] &&
+                app->profile.settings.learned[LESSON_WAVES]);
 }
 
 TEST(a_finished_run_is_listed_with_its_score_length_and_cause) {
     rig_start("--solo --mode survival --seed 1");
     play_until_scored();
-    client_set_autopilot(app->match->client, NULL);
+    client_set_autopilot(app->play.link->client, NULL);
     tap_key(SDL_SCANCODE_UP);
-    while (!app->match->finished) {
+    while (!app->play.solo->finished) {
         rig_pass(0.5F);
     }
-    SceneResult result = app->scene->results.own;
+    SceneResult result = app->play.scene->results.own;
     Runs runs = past_runs();
     assert_int_equal(runs.count, 1);
     assert_int_equal(runs.items[0].score, result.score);
@@ -126,22 +129,22 @@ TEST(a_finished_run_is_listed_with_its_score_length_and_cause) {
 
     choose(DEVICE_KEYBOARD, "Play again");
     rig_pass(0.5F);
-    assert_non_null(app->scene->own);
-    assert_int_equal(app->scene->rules->mode, MODE_SURVIVAL);
+    assert_non_null(app->play.scene->own);
+    assert_int_equal(app->play.scene->rules->mode, MODE_SURVIVAL);
 }
 
 TEST(closing_the_window_saves_the_run_and_continue_takes_it_up) {
     rig_start("--solo --mode survival --difficulty hard --seed 1");
     play_until_scored();
-    ViewSelf before = client_newest_snapshot(app->match->client)->view.self;
+    ViewSelf before = client_newest_snapshot(app->play.link->client)->view.self;
     uint32_t ticks = round_ticks();
     rig_quit();
 
     rig_start("");
     choose(DEVICE_MOUSE, "Continue Survival");
     rig_pass(2);
-    assert_int_equal(app->scene->rules->difficulty, DIFFICULTY_HARD);
-    assert_int_equal(app->scene->score, before.score);
+    assert_int_equal(app->play.scene->rules->difficulty, DIFFICULTY_HARD);
+    assert_int_equal(app->play.scene->score, before.score);
     assert_in_range(round_ticks(), ticks, ticks + 20);
     assert_int_equal(past_runs().count, 0);
 }
@@ -149,7 +152,7 @@ TEST(closing_the_window_saves_the_run_and_continue_takes_it_up) {
 TEST(a_save_that_makes_way_for_another_run_leaves_its_score_in_the_list) {
     rig_start("--solo --seed 1");
     play_until_scored();
-    uint32_t score = app->match->run.score;
+    uint32_t score = app->play.solo->summary.score;
     rig_quit();
     rig_start("--solo --seed 2");
     rig_pass(0.25F);
@@ -157,7 +160,7 @@ TEST(a_save_that_makes_way_for_another_run_leaves_its_score_in_the_list) {
     rig_start("--solo --seed 3");
     assert_int_equal(past_runs().count, 0);
     play_until_scored();
-    flow_leave_match(app, true);
+    match_screen_leave(&app->screens, true);
     assert_int_equal(past_runs().count, 1);
     assert_int_equal(past_runs().items[0].score, score);
 }
@@ -174,31 +177,31 @@ TEST(an_autopilots_run_leaves_no_score_save_or_replay) {
 TEST(a_save_that_the_server_refuses_is_set_aside_with_a_message) {
     rig_start("");
     uint8_t junk[64] = {1};
-    save_write(&app->store, &(Save){.bytes = junk, .size = sizeof junk});
-    flow_resume(app, MODE_HUNT);
+    save_write(&app->notices, &(Save){.bytes = junk, .size = sizeof junk});
+    match_screen_resume(&app->screens, MODE_HUNT);
     rig_settle();
     assert_on("Message");
     assert_true(file_exists(home_path("data/ratsnake/hunt.save.damaged-1")));
     assert_non_null(strstr(app->notices.items[0].text, "hunt.save.damaged-1"));
 }
 
-static uint32_t ticks_shown(Solo *solo) {
-    const Snapshot *snapshot = client_newest_snapshot(solo_client(solo));
+static uint32_t ticks_shown(Uplink *solo) {
+    const Snapshot *snapshot = client_newest_snapshot(solo->client);
     return snapshot ? snapshot->view.round.elapsed_ticks : 0;
 }
 
-static void run_ticks(Solo *solo, uint32_t count) {
+static void run_ticks(Uplink *solo, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        solo_advance(solo, SECONDS(1) / TICKS_PER_SECOND + 1);
+        uplink_advance(solo, SECONDS(1) / TICKS_PER_SECOND + 1);
     }
 }
 
 /* Whether, within a few ticks, the run is in exactly the state that those bytes hold. */
-static bool reaches_state(Solo *solo, const uint8_t *wanted, size_t wanted_size) {
+static bool reaches_state(Uplink *solo, const uint8_t *wanted, size_t wanted_size) {
     bool same = false;
     for (int tick = 0; tick < 30 && !same; tick++) {
         size_t size;
-        uint8_t *bytes = solo_save(solo, &size);
+        uint8_t *bytes = memory_uplink_save(solo, &size);
         same = bytes && size == wanted_size && memcmp(bytes, wanted, size) == 0;
         free(bytes);
         run_ticks(solo, 1);
@@ -211,27 +214,27 @@ static void check_exact_resume(Mode mode) {
                    .seed = 5,
                    .client = {.identity = key_pair_generate(), .name = "Ada"}};
     def.rules.arena_width = def.rules.arena_height = FIXED(8000);
-    Solo *original = solo_create(&def, &(Error){0});
+    Uplink *original = memory_uplink_create(&def, &(Error){0});
     run_ticks(original, 200);
     /* It is saved in the middle of a turn. */
-    Angle heading = client_newest_snapshot(solo_client(original))->view.self.head.angle;
-    steering_set_target(client_steering(solo_client(original)), angle_add(heading, ANGLE_QUARTER));
+    Angle heading = client_newest_snapshot(original->client)->view.self.head.angle;
+    steering_set_target(client_steering(original->client), angle_add(heading, ANGLE_QUARTER));
     run_ticks(original, 10);
-    uint8_t *saved = solo_save(original, &def.saved_size);
+    uint8_t *saved = memory_uplink_save(original, &def.saved_size);
     assert_non_null(saved);
     run_ticks(original, 120);
     size_t later_size;
-    uint8_t *later = solo_save(original, &later_size);
+    uint8_t *later = memory_uplink_save(original, &later_size);
     assert_non_null(later);
 
     def.saved = saved;
     def.seed = 6;
-    Solo *resumed = solo_create(&def, &(Error){0});
+    Uplink *resumed = memory_uplink_create(&def, &(Error){0});
     run_ticks(resumed, 100);
     assert_true(ticks_shown(resumed) > 200);
     assert_true(reaches_state(resumed, later, later_size));
-    solo_destroy(original);
-    solo_destroy(resumed);
+    uplink_destroy(original);
+    uplink_destroy(resumed);
     free(saved);
     free(later);
 }

@@ -173,6 +173,20 @@ class Menus(desktop.TestCase):
         last = json.loads(harness.run("ratsnake-sim", "trace", replay).stdout.splitlines()[-1])
         self.assertGreaterEqual(last["round"]["wave"], 1)
 
+    def test_the_menus_go_on_while_a_server_stops_and_the_next_one_waits_for_its_port(self):
+        with harness.udp_socket() as probe:
+            port = probe.getsockname()[1]
+        self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
+        game = self.game()
+        self.follow(game, [("Down Down Left Return", "Host"), ("Return", "Hosting")])
+        harness.wait_for(self.home.joinpath("data/ratsnake/host/server.key").exists, "the server")
+        [stuck] = children_of(game.process)
+        os.kill(int(stuck), signal.SIGSTOP)
+        self.follow(game, [("Left Return", "Host")])
+        self.assertTrue(is_running(stuck))
+        self.follow(game, [("Return", "Hosting"), ("Return", "Match")])
+        self.assertFalse(is_running(stuck))
+
     def test_hosting_on_a_port_in_use_says_so(self):
         with harness.udp_socket() as taken:
             port = taken.getsockname()[1]

@@ -25,5 +25,6 @@ target_link_libraries(fuzz_config PRIVATE rs_server_host)
 pkg_check_modules(SDL2 REQUIRED QUIET IMPORTED_TARGET sdl2)
 set(app ${PROJECT_SOURCE_DIR}/client/app)
 file(GLOB store CONFIGURE_DEPENDS ${app}/store/*.c)
-target_sources(fuzz_player_files PRIVATE ${store} ${app}/notices.c ${app}/input/bindings.c)
+target_sources(fuzz_player_files PRIVATE ${store} ${app}/notices.c ${app}/input/bindings.c
+               ${PROJECT_SOURCE_DIR}/client/platform/desktop/storage.c)
 target_link_libraries(fuzz_player_files PRIVATE PkgConfig::SDL2 PkgConfig::XXHASH)

@@ -8,6 +8,7 @@
 #include "client/app/store/saves.h"
 #include "client/app/store/servers.h"
 #include "client/app/store/settings.h"
+#include "os/file.h"
 #include "tests/fuzz/fuzz.h"
 
 typedef enum Kind { SETTINGS, SERVERS, RUNS, SAVE, KIND_COUNT } Kind;
@@ -20,25 +21,27 @@ static const char *const NAMES[KIND_COUNT] = {"settings.ini", "servers.ini", "ru
 /* In memory, since the store waits for each write to reach the disk. */
 static char folder[] = "/dev/shm/ratsnake-fuzz-XXXXXX";
 static Notices notices;
-static Store store = {.notices = &notices};
+
+static char files[PATH_SIZE];
 
 static void remove_folder(void) {
+    rmdir(files);
     rmdir(folder);
 }
 
 static void open_store(void) {
-    if (store.folders[0][0] == '\0') {
+    if (files[0] == '\0') {
+        Error error;
         CHECK(mkdtemp(folder) != NULL && atexit(remove_folder) == 0);
-        for (Folder each = 0; each < FOLDER_COUNT; each++) {
-            memcpy(store.folders[each], folder, sizeof folder);
-        }
+        CHECK(path_join(files, folder, "ratsnake", &error) && file_make_directories(files, &error));
+        CHECK(setenv("XDG_CONFIG_HOME", folder, 1) == 0 && setenv("XDG_DATA_HOME", folder, 1) == 0);
     }
     notices.count = 0;
 }
 
 static const char *path_of(Kind kind, const char *suffix) {
     static char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/%s%s", folder, NAMES[kind], suffix);
+    snprintf(path, sizeof path, "%s/ratsnake/%s%s", folder, NAMES[kind], suffix);
     return path;
 }
 
@@ -57,16 +60,16 @@ static void load(Kind kind) {
     static KnownServers servers;
     static Runs runs;
     if (kind == SETTINGS) {
-        PlayerSettings settings = settings_load(&store);
-        settings_save(&store, &settings);
+        PlayerSettings settings = settings_load(&notices);
+        settings_save(&notices, &settings);
     } else if (kind == SERVERS) {
-        servers_load(&store, &servers);
-        servers_remember(&store, &(Invite){"localhost", DEFAULT_PORT, ""}, "The den");
+        servers_load(&notices, &servers);
+        servers_remember(&notices, &(Invite){"localhost", DEFAULT_PORT, ""}, "The den");
     } else if (kind == RUNS) {
-        runs_load(&store, &runs);
-        runs_add(&store, &runs, &(RunSummary){.score = 120, .length = 300, .seconds = 41});
+        runs_load(&notices, &runs);
+        runs_add(&notices, &runs, &(RunSummary){.score = 120, .length = 300, .seconds = 41});
     } else {
-        free(save_read(&store, MODE_HUNT).bytes);
+        free(save_read(&notices, MODE_HUNT).bytes);
     }
 }
 
@@ -89,7 +92,7 @@ void fuzz_one(Bytes input) {
 
 void fuzz_write_seeds(void) {
     open_store();
-    save_write(&store, &(Save){{.mode = MODE_HUNT, .score = 120}, (uint8_t[]){1, 2, 3}, 3});
+    save_write(&notices, &(Save){{.mode = MODE_HUNT, .score = 120}, (uint8_t[]){1, 2, 3}, 3});
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         load(kind);
         size_t size;

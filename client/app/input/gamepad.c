@@ -35,13 +35,13 @@ static void start_command(InputState *input, MenuCommand command) {
     input->repeat_at = 0;
 }
 
-void gamepad_repeat(InputState *input, Microseconds now) {
+void gamepad_repeat(InputState *input, Microseconds now, bool may_press) {
     if (input->repeating == MENU_COMMAND_NONE) {
         return;
     }
     if (input->repeat_at == 0) {
         input->repeat_at = now + REPEAT_DELAY;
-    } else if (now >= input->repeat_at && !input_has_press(input)) {
+    } else if (now >= input->repeat_at && may_press) {
         input->intent.command = input->repeating;
         input->repeat_at = now + REPEAT_INTERVAL;
     }
@@ -125,7 +125,6 @@ void gamepad_handle(InputState *input, const SDL_Event *event, const InputTarget
     case SDL_CONTROLLERDEVICEREMOVED:
         SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event->cdevice.which));
         input->stick_direction = MENU_COMMAND_NONE;
-        input_release(input, target->steering);
         break;
     case SDL_CONTROLLERAXISMOTION:
         if (event->caxis.axis >= SDL_CONTROLLER_AXIS_TRIGGERLEFT) {

@@ -3,7 +3,8 @@
 #include <string.h>
 
 void input_handle(InputState *input, const SDL_Event *event, const InputTarget *target) {
-    if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
+    if (event->type == SDL_CONTROLLERDEVICEREMOVED ||
+        (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST)) {
         input_release(input, target->steering);
     }
     keyboard_handle(input, event, target);
@@ -20,7 +21,7 @@ bool input_has_press(const InputState *input) {
 }
 
 MenuIntent input_take(InputState *input, Microseconds now) {
-    gamepad_repeat(input, now);
+    gamepad_repeat(input, now, !input_has_press(input));
     MenuIntent intent = input->intent;
     input->intent = (MenuIntent){.device = intent.device,
                                  .at = intent.at,

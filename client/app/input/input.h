@@ -44,4 +44,4 @@ void input_release(InputState *input, Steering *steering);
 void keyboard_handle(InputState *input, const SDL_Event *event, const InputTarget *target);
 void pointer_handle(InputState *input, const SDL_Event *event, const InputTarget *target);
 void gamepad_handle(InputState *input, const SDL_Event *event, const InputTarget *target);
-void gamepad_repeat(InputState *input, Microseconds now);
+void gamepad_repeat(InputState *input, Microseconds now, bool may_press);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "proto/io/address.h"
+#include "sim/mode_table.h"
 #include "sim/rules.h"
 
 enum { SOLO_BOTS_MAX = 15 };
@@ -20,5 +21,5 @@ typedef struct JoinPlan {
 } JoinPlan;
 
 static inline uint32_t solo_bots_max(Mode mode) {
-    return mode == MODE_WAVES ? WAVES_SEATS_MAX - 1 : SOLO_BOTS_MAX;
+    return min_u32(mode_info(mode)->seats_max - 1, SOLO_BOTS_MAX);
 }

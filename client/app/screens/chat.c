@@ -6,10 +6,10 @@ typedef struct Chat {
     char line[CHAT_SIZE];
 } Chat;
 
-static void show(App *app, void *state) {
+static void update(ScreenContext *context, void *state) {
     Chat *chat = state;
-    Ui *ui = &app->ui;
-    Rect bar = overlay_bar(app, 760);
+    Ui *ui = context->ui;
+    Rect bar = overlay_bar(ui, 760);
     Rect close = cut_right(&bar, bar.h);
     Rect send = cut_right(&bar, 100);
     TextField field = {.name = "Message",
@@ -19,12 +19,12 @@ static void show(App *app, void *state) {
     bool entered = ui_text_field(ui, bar, field);
     entered = ui_button(ui, send, "Send") || entered;
     if (entered && chat->line[0] != '\0') {
-        client_say(app->match->client, chat->line);
+        client_say(context->play->link->client, chat->line);
     }
     if (ui_icon_button(ui, close, (Icon){.name = "Close", .sprite = SPRITE_CROSS}) || entered ||
-        page_wants_back(app)) {
-        stack_pop(&app->stack);
+        page_wants_back(ui)) {
+        stack_pop(context->stack);
     }
 }
 
-const Screen CHAT_SCREEN = {"Chat", BEHIND_HUD, sizeof(Chat), .show = show};
+const Screen CHAT_SCREEN = {"Chat", BEHIND_HUD, sizeof(Chat), .update = update};

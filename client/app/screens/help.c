@@ -45,27 +45,31 @@ static const Topic WAVES[] = {
     {SPRITE_MOON, "Night", "Every other wave is dark. You see less, and so do the mice."},
 };
 
+static void paint_creature(Canvas *canvas, const SketchMark *mark) {
+    draw_creature_portrait(canvas, (CreatureKind)mark->which, mark->at, PICTURE);
+}
+
 /* A mouse and a weasel are made of several sprites. */
-static void draw_picture(Canvas *canvas, Sprite sprite, Point center) {
-    draw_circle(canvas, center, PICTURE * 0.62F, COLOR_HOVER);
+static void sketch_picture(Sketch *sketch, Sprite sprite, Point center) {
+    sketch_circle(sketch, center, PICTURE * 0.62F, COLOR_HOVER);
     if (sprite == SPRITE_MOUSE_COAT || sprite == SPRITE_WEASEL) {
         CreatureKind kind = sprite == SPRITE_WEASEL ? CREATURE_WEASEL : CREATURE_MOUSE;
-        draw_creature_portrait(canvas, kind, center, PICTURE);
+        sketch_add(sketch, (SketchMark){paint_creature, .at = center, .which = kind}, NULL);
     } else {
-        draw_sprite(canvas, sprite, center, PICTURE * 0.85F, 0, COLOR_WHITE);
+        sketch_sprite(sketch, sprite, center, PICTURE * 0.85F, 0, COLOR_WHITE);
     }
 }
 
-static void draw_topics(Canvas *canvas, Rect area, const Topic *topics, size_t count) {
+static void sketch_topics(Sketch *sketch, Rect area, const Topic *topics, size_t count) {
     Rect row = {0};
     for (size_t i = 0; i < count; i++) {
         row = i % 2 == 0 ? cut_top(&area, TOPIC_HEIGHT) : row;
         Rect cell = rect_inset(cut_left(&row, share_of(area, 2)), 8);
-        draw_picture(canvas, topics[i].picture, (Point){cell.x + 40, cell.y + 42});
+        sketch_picture(sketch, topics[i].picture, (Point){cell.x + 40, cell.y + 42});
         cut_left(&cell, 86);
-        draw_text(canvas, (Point){cell.x, cell.y + 12},
-                  style_colored(style_strong(0), COLOR_ACCENT), topics[i].heading);
-        draw_paragraph(canvas, (Point){cell.x, cell.y + 28}, style_body(cell.w), topics[i].text);
+        sketch_text(sketch, (Point){cell.x, cell.y + 12},
+                    style_colored(style_strong(0), COLOR_ACCENT), topics[i].heading);
+        sketch_paragraph(sketch, (Point){cell.x, cell.y + 28}, style_body(cell.w), topics[i].text);
     }
 }
 
@@ -73,7 +77,7 @@ static Phrase key_of(const Bindings *bindings, Action action) {
     return phrase("%s", action_caption(bindings, action));
 }
 
-static void draw_controls(Canvas *canvas, Rect area, const Bindings *bindings) {
+static void sketch_controls(Sketch *sketch, Rect area, const Bindings *bindings) {
     const Phrase steer = phrase_steering_keys(bindings);
     const Phrase turn = phrase("%s or %s", key_of(bindings, ACTION_TURN_LEFT).text,
                                key_of(bindings, ACTION_TURN_RIGHT).text);
@@ -94,54 +98,55 @@ static void draw_controls(Canvas *canvas, Rect area, const Bindings *bindings) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         Rect row = cut_top(&area, 38);
         if (i % 2 == 1) {
-            draw_rounded(canvas, rect_inset(row, -3), UI_RADIUS, color_fade(COLOR_RAISED, 0.5F));
+            sketch_rounded(sketch, rect_inset(row, -3), UI_RADIUS, color_fade(COLOR_RAISED, 0.5F));
         }
         for (size_t column = 0; column < COUNT_OF(rows[i]); column++) {
             Rect cell = cut_left(&row, share_of(area, COUNT_OF(rows[i])));
             TextStyle style = i == 0 || column == 0 ? style_strong(cell.w) : style_body(cell.w);
-            draw_text(canvas, left_of(cell, 14),
-                      style_colored(style, i == 0 ? COLOR_ACCENT : COLOR_TEXT), rows[i][column]);
+            sketch_text(sketch, left_of(cell, 14),
+                        style_colored(style, i == 0 ? COLOR_ACCENT : COLOR_TEXT), rows[i][column]);
         }
     }
 }
 
-static void draw_credits(Canvas *canvas, Rect area) {
-    draw_logo(canvas, rect_center(cut_top(&area, 170)), 420, 0);
-    draw_paragraph(canvas, (Point){rect_center(area).x, area.y + 10},
-                   style_aligned(style_body(680), ALIGN_CENTER),
-                   "Version " RATSNAKE_VERSION ". Free software under the MIT licence.\n"
-                   "Its code, pictures and sounds were made for this game.\n\n"
-                   "It stands on SDL with SDL_image, SDL_mixer and SDL_ttf, on fontconfig and your "
-                   "system's fonts, and on ENet, libsodium, protobuf-c, inih, utf8proc, xxHash and "
-                   "zstd. Its server adds libuv, SQLite, libmicrohttpd and cJSON.\n\n"
-                   "Thanks to all who make them.");
+static void sketch_credits(Sketch *sketch, Rect area) {
+    sketch_logo(sketch, rect_center(cut_top(&area, 170)), 420, 0);
+    sketch_paragraph(
+        sketch, (Point){rect_center(area).x, area.y + 10},
+        style_aligned(style_body(680), ALIGN_CENTER),
+        "Version " RATSNAKE_VERSION ". Free software under the MIT licence.\n"
+        "Its code, pictures and sounds were made for this game.\n\n"
+        "It stands on SDL with SDL_image, SDL_mixer and SDL_ttf, on fontconfig and your "
+        "system's fonts, and on ENet, libsodium, protobuf-c, inih, utf8proc, xxHash and "
+        "zstd. Its server adds libuv, SQLite, libmicrohttpd and cJSON.\n\n"
+        "Thanks to all who make them.");
 }
 
-static void show_hints_button(App *app, Rect place) {
-    bool *learned = app->settings.learned;
-    bool any = memchr(learned, true, sizeof app->settings.learned) != NULL;
-    if (any && ui_button(&app->ui, place, "Show the hints again")) {
-        memset(learned, 0, sizeof app->settings.learned);
+static void show_hints_button(ScreenContext *context, Rect place) {
+    bool *learned = context->profile->settings.learned;
+    bool any = memchr(learned, true, sizeof context->profile->settings.learned) != NULL;
+    if (any && ui_button(context->ui, place, "Show the hints again")) {
+        memset(learned, 0, sizeof context->profile->settings.learned);
     }
 }
 
-static void show(App *app, void *state) {
+static void update(ScreenContext *context, void *state) {
     static const char *const TABS[TAB_COUNT] = {"Hunting", "Controls", "Waves", "Credits"};
     uint32_t *tab = state;
-    Canvas *canvas = app->ui.canvas;
-    Page page = page_begin(app, "Help", 1040, page_height_for(3 * (TOPIC_HEIGHT + UI_GAP)));
-    ui_tabs(&app->ui, cut_right(&page.heading, 620), TABS, TAB_COUNT, tab);
+    Sketch *sketch = &context->ui->sketch;
+    Page page = page_begin(context->ui, "Help", 1040, page_height_for(3 * (TOPIC_HEIGHT + UI_GAP)));
+    ui_tabs(context->ui, cut_right(&page.heading, 620), TABS, TAB_COUNT, tab);
     if (*tab == TAB_HUNTING) {
-        draw_topics(canvas, page.body, HUNTING, COUNT_OF(HUNTING));
+        sketch_topics(sketch, page.body, HUNTING, COUNT_OF(HUNTING));
     } else if (*tab == TAB_CONTROLS) {
-        draw_controls(canvas, page.body, &app->settings.bindings);
+        sketch_controls(sketch, page.body, &context->profile->settings.bindings);
     } else if (*tab == TAB_WAVES) {
-        draw_topics(canvas, page.body, WAVES, COUNT_OF(WAVES));
+        sketch_topics(sketch, page.body, WAVES, COUNT_OF(WAVES));
     } else {
-        draw_credits(canvas, page.body);
+        sketch_credits(sketch, page.body);
     }
-    page_back_button(app, &page);
-    show_hints_button(app, cut_right(&page.footer, 260));
+    page_back_button(context, &page);
+    show_hints_button(context, cut_right(&page.footer, 260));
 }
 
-const Screen HELP_SCREEN = {.title = "Help", .state_size = sizeof(uint32_t), .show = show};
+const Screen HELP_SCREEN = {.title = "Help", .state_size = sizeof(uint32_t), .update = update};

@@ -1,43 +1,65 @@
-#include "client/app/play/browser.h"
 #include "client/app/screens/page.h"
+#include "client/app/store/servers.h"
 #include "client/app/ui/list.h"
 #include "client/app/ui/text_field.h"
+#include "client/platform/platform.h"
+#include "client/platform/server_list.h"
+#include "proto/control/words.h"
 
 #define SERVER_ROW 62.0F
 #define SEARCH_TIME SECONDS(2)
 
 typedef struct Join {
     char address[INVITE_TEXT_SIZE];
-    Browser browser;
+    ServerList *servers;
+    bool has_searched;
+    Microseconds searched_at;
     List list;
 } Join;
 
-static void enter(App *app, void *state) {
-    Join *join = state;
-    KnownServers known;
-    servers_load(&app->store, &known);
-    browser_open(&join->browser, &known);
-}
-
-static void close_screen(App *app, void *state) {
-    (void)app;
-    browser_close(&((Join *)state)->browser);
-}
-
-static void connect_to_address(App *app, const char *address) {
-    Invite invite;
-    Error error;
-    if (address[0] == '\0') {
-        message_show(app, "No address", "Type or paste a server's address or a friend's invite.");
-    } else if (invite_parse(address, &invite, &error)) {
-        lobby_show(app, &invite, "");
-    } else {
-        message_show(app, "Bad address", error.text);
+static void list_known(ServerList *servers, const KnownServers *known, bool favourites) {
+    for (uint32_t i = 0; i < known->count; i++) {
+        const KnownServer *server = &known->items[i];
+        ListedServer listed = {.favourite = server->favourite};
+        if (server->favourite == favourites &&
+            invite_parse(server->invite, &listed.invite, &(Error){0})) {
+            words_clean_line(listed.name, sizeof listed.name, server->name);
+            server_list_add(servers, &listed);
+        }
     }
 }
 
-static void show_address(App *app, Join *join, Rect row) {
-    Ui *ui = &app->ui;
+static void enter(ScreenContext *context, void *state) {
+    Join *join = state;
+    KnownServers known;
+    servers_load(context->notices, &known);
+    server_list_destroy(join->servers);
+    join->servers = server_list_create();
+    join->has_searched = false;
+    list_known(join->servers, &known, true);
+    list_known(join->servers, &known, false);
+}
+
+static void close_screen(ScreenContext *context, void *state) {
+    (void)context;
+    server_list_destroy(((Join *)state)->servers);
+}
+
+static void connect_to_address(ScreenContext *context, const char *address) {
+    Invite invite;
+    Error error;
+    if (address[0] == '\0') {
+        message_show(context->stack, "No address",
+                     "Type or paste a server's address or a friend's invite.");
+    } else if (invite_parse(address, &invite, &error)) {
+        lobby_show(context->stack, &invite, "");
+    } else {
+        message_show(context->stack, "Bad address", error.text);
+    }
+}
+
+static void show_address(ScreenContext *context, Join *join, Rect row) {
+    Ui *ui = context->ui;
     Rect connect = cut_right(&row, 140);
     Rect paste = cut_right(&row, 100);
     TextField field = {.name = "Address",
@@ -50,93 +72,101 @@ static void show_address(App *app, Join *join, Rect row) {
         text_field_paste(field);
     }
     if (ui_main_button(ui, connect, "Connect", NULL) || entered) {
-        connect_to_address(app, join->address);
+        connect_to_address(context, join->address);
     }
 }
 
-static void draw_status(Canvas *canvas, Rect row, const BrowserEntry *entry) {
+static void sketch_status(Sketch *sketch, Rect row, const ListedServer *entry) {
     static const char *const WORDS[] = {[REACH_ASKING] = "Asking…",
                                         [REACH_SILENT] = "No answer",
                                         [REACH_UNKNOWN_HOST] = "Unknown host"};
     TextStyle style = style_aligned(style_body(0), ALIGN_RIGHT);
     if (entry->reach != REACH_ANSWERED) {
-        draw_text(canvas, right_of(row, UI_PADDING), style_colored(style, COLOR_MUTED),
-                  WORDS[entry->reach]);
+        sketch_text(sketch, right_of(row, UI_PADDING), style_colored(style, COLOR_MUTED),
+                    WORDS[entry->reach]);
         return;
     }
-    uint32_t ping = entry->answer.ping_ms;
+    uint32_t ping = entry->ping_ms;
     Color color = ping < 80 ? COLOR_GOOD : ping < 160 ? COLOR_WARNING : COLOR_DANGER;
-    draw_textf(canvas, right_of(row, UI_PADDING), style_colored(style, color), "%u ms", ping);
-    draw_text(canvas, right_of(row, 110), style,
-              phrase_count(entry->answer.info.players, "player").text);
-    if (entry->answer.info.has_password) {
-        draw_sprite(canvas, SPRITE_LOCK, right_of(row, 245), 20, 0, COLOR_MUTED);
+    sketch_textf(sketch, right_of(row, UI_PADDING), style_colored(style, color), "%u ms", ping);
+    sketch_text(sketch, right_of(row, 110), style, phrase_count(entry->players, "player").text);
+    if (entry->has_password) {
+        sketch_sprite(sketch, SPRITE_LOCK, right_of(row, 245), 20, 0, COLOR_MUTED);
     }
 }
 
-static void draw_server(Canvas *canvas, Rect row, const BrowserEntry *entry) {
+static void sketch_server(Sketch *sketch, Rect row, const ListedServer *entry) {
     Phrase address = phrase("%.80s:%u%s", entry->invite.host, entry->invite.port,
                             entry->on_lan ? "  ·  on your network" : "");
     const char *name = entry->name[0] != '\0' ? entry->name : entry->invite.host;
-    page_two_lines(canvas, row, row.w - 290, name, address.text);
-    draw_status(canvas, row, entry);
+    page_two_lines(sketch, row, row.w - 290, name, address.text);
+    sketch_status(sketch, row, entry);
 }
 
-static void show_server(App *app, Join *join, BrowserEntry *entry, Rect row) {
-    Ui *ui = &app->ui;
+static void show_server(ScreenContext *context, Join *join, ListedServer *entry, Rect row) {
+    Ui *ui = context->ui;
     Rect star = cut_right(&row, row.h);
     if (ui_list_item(ui, &join->list, row, "Server")) {
-        lobby_show(app, &entry->invite, entry->name);
+        lobby_show(context->stack, &entry->invite, entry->name);
     }
     if (ui_icon_button(ui, star, (Icon){"Favourite", SPRITE_STAR, .lit = entry->favourite})) {
-        entry->favourite = servers_set_favourite(&app->store, &entry->invite, !entry->favourite);
+        entry->favourite =
+            servers_set_favourite(context->notices, &entry->invite, !entry->favourite);
     }
     if (ui_list_shows(&join->list, row)) {
-        draw_server(ui->canvas, row, entry);
+        sketch_server(&ui->sketch, row, entry);
     }
 }
 
-static void show_search(App *app, Browser *browser, Rect footer) {
-    if (ui_button(&app->ui, cut_right(&footer, PAGE_BUTTON_WIDTH), "Search LAN")) {
-        browser_search_lan(browser, app->now);
+static void show_search(ScreenContext *context, Join *join, Rect footer) {
+    if (ui_button(context->ui, cut_right(&footer, PAGE_BUTTON_WIDTH), "Search LAN")) {
+        server_list_search_lan(join->servers);
+        join->has_searched = true;
+        join->searched_at = context->now;
     }
     uint32_t found = 0;
-    for (uint32_t i = 0; i < browser->count; i++) {
-        found += browser->entries[i].on_lan;
+    for (uint32_t i = 0; i < server_list_count(join->servers); i++) {
+        found += server_list_at(join->servers, i)->on_lan;
     }
-    if (browser->has_searched) {
-        bool searching = app->now - browser->searched_at < SEARCH_TIME;
+    if (join->has_searched) {
+        bool searching = context->now - join->searched_at < SEARCH_TIME;
         Phrase result = phrase("%s found", phrase_count(found, "new game").text);
-        draw_text(app->ui.canvas, right_of(footer, 6), style_aligned(style_note(0), ALIGN_RIGHT),
-                  searching ? "Searching…" : result.text);
+        sketch_text(&context->ui->sketch, right_of(footer, 6),
+                    style_aligned(style_note(0), ALIGN_RIGHT),
+                    searching ? "Searching…" : result.text);
     }
 }
 
-static void show(App *app, void *state) {
+static void update(ScreenContext *context, void *state) {
     Join *join = state;
-    Ui *ui = &app->ui;
-    Browser *browser = &join->browser;
-    browser_update(browser, app->now);
-    Page page = page_begin(app, "Join a game", PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
-    show_address(app, join, cut_top(&page.body, UI_ROW));
-    page_caption(app, cut_top(&page.body, 30),
-                 browser->has_searched ? "Favourite, recent and nearby servers"
-                                       : "Favourite and recent servers");
-    if (browser->count == 0) {
-        ui_placeholder(ui, page.body,
-                       "None yet. Paste a friend's invite above,\nor search your local network.");
+    Ui *ui = context->ui;
+    server_list_update(join->servers, context->now);
+    Page page = page_begin(ui, "Join a game", PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
+    show_address(context, join, cut_top(&page.body, UI_ROW));
+    page_caption(ui, cut_top(&page.body, 30),
+                 join->has_searched ? "Favourite, recent and nearby servers"
+                                    : "Favourite and recent servers");
+    if (server_list_count(join->servers) == 0) {
+        ui_placeholder(
+            ui, page.body,
+            platform_offers().lan_search
+                ? "None yet. Paste a friend's invite above,\nor search your local network."
+                : "None yet. Paste a friend's invite above.");
     }
-    ui_list_begin(ui, &join->list, page.body, browser->count, SERVER_ROW);
-    for (uint32_t i = 0; i < browser->count; i++) {
-        show_server(app, join, &browser->entries[i], ui_list_row(ui, &join->list, i));
+    ui_list_begin(ui, &join->list, page.body, server_list_count(join->servers), SERVER_ROW);
+    for (uint32_t i = 0; i < server_list_count(join->servers); i++) {
+        show_server(context, join, server_list_at(join->servers, i),
+                    ui_list_row(ui, &join->list, i));
     }
     ui_list_end(ui, &join->list);
-    page_back_button(app, &page);
-    show_search(app, browser, page.footer);
+    page_back_button(context, &page);
+    if (platform_offers().lan_search) {
+        show_search(context, join, page.footer);
+    }
 }
 
 const Screen JOIN_SCREEN = {.title = "Join",
                             .state_size = sizeof(Join),
-                            .show = show,
+                            .update = update,
                             .enter = enter,
                             .close = close_screen};

@@ -10,66 +10,67 @@ typedef struct Keys {
 } Keys;
 
 /* Any press that is no usable key cancels, so that no device is ever stuck here. */
-static void await_key(App *app, Keys *keys) {
-    MenuIntent *intent = &app->ui.intent;
+static void await_key(ScreenContext *context, Keys *keys) {
+    MenuIntent *intent = &context->ui->intent;
     SDL_Scancode key = intent->key;
     if (key == SDL_SCANCODE_BACKSPACE || key == SDL_SCANCODE_DELETE) {
-        bindings_assign(&app->settings.bindings, keys->action, keys->slot, SDL_SCANCODE_UNKNOWN);
+        bindings_assign(&context->profile->settings.bindings, keys->action, keys->slot,
+                        SDL_SCANCODE_UNKNOWN);
     } else if (key_can_be_bound(key)) {
-        bindings_assign(&app->settings.bindings, keys->action, keys->slot, key);
+        bindings_assign(&context->profile->settings.bindings, keys->action, keys->slot, key);
     } else if (intent->command == MENU_COMMAND_NONE && intent->pointer != POINTER_DOWN) {
         return;
     }
     keys->waiting = false;
     intent->command = MENU_COMMAND_NONE;
-    ui_sound(&app->ui, MENU_ACCEPT);
+    ui_sound(context->ui, MENU_ACCEPT);
 }
 
-static void show_slot(App *app, Keys *keys, Rect box, Action action, uint32_t slot) {
-    Ui *ui = &app->ui;
-    SDL_Scancode key = app->settings.bindings.keys[action][slot];
+static void show_slot(ScreenContext *context, Keys *keys, Rect box, Action action, uint32_t slot) {
+    Ui *ui = context->ui;
+    SDL_Scancode key = context->profile->settings.bindings.keys[action][slot];
     WidgetState state = ui_widget(ui, phrase("%s %u", action_label(action), slot + 1).text, box, 0);
     if (state.activated) {
         *keys = (Keys){true, action, slot};
     }
     bool waiting = keys->waiting && keys->action == action && keys->slot == slot;
-    ui_draw_plate(ui, box, state, waiting ? COLOR_ACCENT : COLOR_RAISED);
+    ui_sketch_plate(ui, box, state, waiting ? COLOR_ACCENT : COLOR_RAISED);
     TextStyle style = style_aligned(style_strong(box.w - UI_GAP), ALIGN_CENTER);
     if (waiting) {
-        draw_text(ui->canvas, rect_center(box), style_colored(style, COLOR_INK), "Press a key");
+        sketch_text(&ui->sketch, rect_center(box), style_colored(style, COLOR_INK), "Press a key");
     } else if (key == SDL_SCANCODE_UNKNOWN) {
-        draw_text(ui->canvas, rect_center(box),
-                  style_colored(style_aligned(style_note(0), ALIGN_CENTER),
-                                color_fade(COLOR_MUTED, 0.6F)),
-                  "None");
+        sketch_text(&ui->sketch, rect_center(box),
+                    style_colored(style_aligned(style_note(0), ALIGN_CENTER),
+                                  color_fade(COLOR_MUTED, 0.6F)),
+                    "None");
     } else {
-        draw_text(ui->canvas, rect_center(box), style, key_caption(key));
+        sketch_text(&ui->sketch, rect_center(box), style, key_caption(key));
     }
 }
 
-static void show(App *app, void *state) {
+static void update(ScreenContext *context, void *state) {
     Keys *keys = state;
-    Ui *ui = &app->ui;
+    Ui *ui = context->ui;
     if (keys->waiting) {
-        await_key(app, keys);
+        await_key(context, keys);
     }
-    Page page = page_begin(app, "Key bindings", PAGE_WIDTH,
+    Page page = page_begin(ui, "Key bindings", PAGE_WIDTH,
                            page_height_for(ACTION_COUNT * (KEY_ROW + UI_GAP) - UI_GAP));
-    draw_text(ui->canvas, right_of(page.heading, 0), style_aligned(style_note(0), ALIGN_RIGHT),
-              keys->waiting ? "Backspace clears it, and Escape cancels"
-                            : "Keys go by their place, in any layout");
+    sketch_text(&ui->sketch, right_of(page.heading, 0), style_aligned(style_note(0), ALIGN_RIGHT),
+                keys->waiting ? "Backspace clears it, and Escape cancels"
+                              : "Keys go by their place, in any layout");
     for (Action action = 0; action < ACTION_COUNT; action++) {
         Rect row = cut_top(&page.body, KEY_ROW);
         Rect label = cut_left(&row, row.w - KEYS_PER_ACTION * (KEY_WIDTH + UI_GAP));
-        draw_text(ui->canvas, left_of(label, 2), style_body(label.w), action_label(action));
+        sketch_text(&ui->sketch, left_of(label, 2), style_body(label.w), action_label(action));
         for (uint32_t slot = 0; slot < KEYS_PER_ACTION; slot++) {
-            show_slot(app, keys, cut_left(&row, KEY_WIDTH), action, slot);
+            show_slot(context, keys, cut_left(&row, KEY_WIDTH), action, slot);
         }
     }
-    page_back_button(app, &page);
+    page_back_button(context, &page);
     if (ui_button(ui, cut_right(&page.footer, KEY_WIDTH), "Reset all")) {
-        app->settings.bindings = bindings_default();
+        context->profile->settings.bindings = bindings_default();
     }
 }
 
-const Screen KEYS_SCREEN = {.title = "Key bindings", .state_size = sizeof(Keys), .show = show};
+const Screen KEYS_SCREEN = {.title = "Key bindings", .state_size = sizeof(Keys), .update = update};

@@ -18,9 +18,9 @@ static const char *const TEXTS[LESSON_COUNT] = {
     [LESSON_WEASELS] = "Weasels bite off tails. Face them, or lose them in tall grass.",
 };
 
-static Phrase steering_text(const App *app) {
-    const Bindings *bindings = &app->settings.bindings;
-    switch (app->ui.intent.device) {
+static Phrase steering_text(const ScreenContext *context) {
+    const Bindings *bindings = &context->profile->settings.bindings;
+    switch (context->ui->intent.device) {
     case DEVICE_GAMEPAD:
         return phrase("Point the stick where you want to go. Keep clear of walls and rivals.");
     case DEVICE_TOUCH:
@@ -78,45 +78,51 @@ static bool matters(Lesson lesson, const Scene *scene) {
     }
 }
 
-static void pick_next(Lessons *lessons, const App *app) {
+static void pick_next(Lessons *lessons, const ScreenContext *context) {
     for (Lesson lesson = 0; lesson < LESSON_COUNT; lesson++) {
-        if (!app->settings.learned[lesson] && matters(lesson, app->scene)) {
-            *lessons = (Lessons){true, lesson, .steers_before = app->input.steers};
+        if (!context->profile->settings.learned[lesson] && matters(lesson, context->play->scene)) {
+            *lessons = (Lessons){true, lesson, .steers_before = context->steers};
             return;
         }
     }
 }
 
-static void draw_hint(App *app, const char *text, float opacity) {
-    Canvas *canvas = app->ui.canvas;
-    TextStyle style = style_aligned(style_strong(0), ALIGN_CENTER);
-    Rect bubble = overlay_bar(app, text_width(canvas, style, text) + 48);
-    float before = canvas_set_opacity(canvas, opacity);
-    draw_rounded(canvas, bubble, bubble.h / 2, COLOR_TEXT);
-    draw_text(canvas, rect_center(bubble), style_colored(style, COLOR_INK), text);
+static void paint_hint(Canvas *canvas, const SketchMark *mark) {
+    float before = canvas_set_opacity(canvas, mark->size);
+    draw_rounded(canvas, mark->rect, mark->rect.h / 2, COLOR_TEXT);
+    draw_text(canvas, rect_center(mark->rect), mark->style, mark->text);
     canvas_set_opacity(canvas, before);
 }
 
-void lessons_show(Lessons *lessons, App *app) {
-    if (!app->scene->own) {
+static void sketch_hint(Ui *ui, const char *text, float opacity) {
+    TextStyle style = style_colored(style_aligned(style_strong(0), ALIGN_CENTER), COLOR_INK);
+    Rect bubble = overlay_bar(ui, text_width(ui->canvas, style, text) + 48);
+    sketch_add(&ui->sketch, (SketchMark){paint_hint, bubble, .size = opacity, .style = style},
+               text);
+}
+
+void lessons_update(Lessons *lessons, ScreenContext *context) {
+    if (!context->play->scene->own) {
         return;
     }
-    lessons->seconds += app->frame_seconds;
+    lessons->seconds += context->seconds;
     if (!lessons->showing) {
-        if (lessons->seconds > BETWEEN_SECONDS || !app->settings.learned[LESSON_STEERING]) {
-            pick_next(lessons, app);
+        if (lessons->seconds > BETWEEN_SECONDS ||
+            !context->profile->settings.learned[LESSON_STEERING]) {
+            pick_next(lessons, context);
         }
         return;
     }
     bool is_steering = lessons->current == LESSON_STEERING;
-    if (is_steering && app->input.steers == lessons->steers_before) {
+    if (is_steering && context->steers == lessons->steers_before) {
         lessons->seconds = fminf(lessons->seconds, SHOWN_SECONDS / 2);
     }
     float opacity =
         unit_clamp(fminf(lessons->seconds, SHOWN_SECONDS - lessons->seconds) / FADE_SECONDS);
-    draw_hint(app, is_steering ? steering_text(app).text : TEXTS[lessons->current], opacity);
+    sketch_hint(context->ui, is_steering ? steering_text(context).text : TEXTS[lessons->current],
+                opacity);
     if (lessons->seconds > SHOWN_SECONDS) {
-        app->settings.learned[lessons->current] = true;
+        context->profile->settings.learned[lessons->current] = true;
         *lessons = (Lessons){0};
     }
 }

@@ -1,7 +1,7 @@
 /* Hints in play. Each appears when it first matters, and once in a player's life. */
 #pragma once
 
-#include "client/app/app.h"
+#include "client/app/screen.h"
 
 typedef struct Lessons {
     bool showing;
@@ -10,4 +10,4 @@ typedef struct Lessons {
     uint32_t steers_before;
 } Lessons;
 
-void lessons_show(Lessons *lessons, App *app);
+void lessons_update(Lessons *lessons, ScreenContext *context);

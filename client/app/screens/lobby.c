@@ -1,127 +1,130 @@
 /* One server before joining it: its rooms, its leaderboard, and the password. */
 #include "base/check.h"
 #include "base/text.h"
-#include "client/app/flow.h"
-#include "client/app/play/browser.h"
-#include "client/app/play/survey.h"
+#include "client/app/play/lobby_fetch.h"
 #include "client/app/screens/page.h"
+#include "client/app/store/servers.h"
 #include "client/app/ui/list.h"
 #include "client/app/ui/table.h"
 #include "client/app/ui/text_field.h"
+#include "client/platform/server_list.h"
 
 typedef struct Lobby {
     JoinPlan plan;
     char name[SERVER_NAME_SIZE];
-    Survey survey;
-    Browser browser; /* of this server alone, for its name and ping */
+    LobbyFetch fetch;
+    ServerList *status; /* of this server alone, for its name and ping */
     bool remembered, named;
     uint32_t tab; /* the rooms, then a leaderboard for each mode */
     List list;
 } Lobby;
 
-static void enter(App *app, void *state) {
+static void enter(ScreenContext *context, void *state) {
     Lobby *lobby = state;
     char name[NAME_SIZE];
-    survey_start(&lobby->survey, &lobby->plan.invite, flow_player(app, name));
-    KnownServers only = {.count = 1};
-    invite_format(&lobby->plan.invite, only.items[0].invite);
-    browser_open(&lobby->browser, &only);
+    lobby_fetch_start(&lobby->fetch, &lobby->plan.invite,
+                      profile_client_def(context->profile, name), &context->play->closing);
+    server_list_destroy(lobby->status);
+    lobby->status = server_list_create();
+    server_list_add(lobby->status, &(ListedServer){.invite = lobby->plan.invite});
 }
 
-static void close_screen(App *app, void *state) {
-    (void)app;
+static void close_screen(ScreenContext *context, void *state) {
+    (void)context;
     Lobby *lobby = state;
-    survey_stop(&lobby->survey);
-    browser_close(&lobby->browser);
+    lobby_fetch_stop(&lobby->fetch);
+    server_list_destroy(lobby->status);
 }
 
-static void join_room(App *app, Lobby *lobby, const char *room, bool spectate) {
-    survey_stop(&lobby->survey);
+static void join_room(ScreenContext *context, Lobby *lobby, const char *room, bool spectate) {
+    lobby_fetch_stop(&lobby->fetch);
     text_copy(lobby->plan.room, sizeof lobby->plan.room, room);
     lobby->plan.spectate = spectate;
-    flow_join(app, &lobby->plan);
+    match_screen_join(context, &lobby->plan);
 }
 
-static void draw_room(Canvas *canvas, Rect row, const SurveyRoom *room) {
-    Phrase rules = phrase("%s  ·  %s", mode_label(room->mode), difficulty_label(room->difficulty));
-    page_two_lines(canvas, row, row.w - 220, room->name, rules.text);
+static void sketch_room(Sketch *sketch, Rect row, const LobbyRoom *room) {
+    Phrase rules =
+        phrase("%s  ·  %s", mode_info(room->mode)->label, difficulty_label(room->difficulty));
+    page_two_lines(sketch, row, row.w - 220, room->name, rules.text);
     TextStyle style = style_aligned(style_body(0), ALIGN_RIGHT);
     style.color = room->players >= room->seats ? COLOR_WARNING : COLOR_TEXT;
-    draw_textf(canvas, right_of(row, UI_PADDING), style, "%u of %u", room->players, room->seats);
+    sketch_textf(sketch, right_of(row, UI_PADDING), style, "%u of %u", room->players, room->seats);
     if (room->has_password) {
-        draw_sprite(canvas, SPRITE_LOCK, right_of(row, 150), 20, 0, COLOR_MUTED);
+        sketch_sprite(sketch, SPRITE_LOCK, right_of(row, 150), 20, 0, COLOR_MUTED);
     }
 }
 
-static void show_rooms(App *app, Lobby *lobby, Rect area) {
-    Ui *ui = &app->ui;
-    const Survey *survey = &lobby->survey;
-    if (survey->room_count == 0) {
+static void show_rooms(ScreenContext *context, Lobby *lobby, Rect area) {
+    Ui *ui = context->ui;
+    const LobbyFetch *fetch = &lobby->fetch;
+    if (fetch->room_count == 0) {
         ui_placeholder(ui, area,
-                       survey->has_rooms ? "No room is open yet. Quick play opens one."
-                                         : "Asking the server…");
+                       fetch->has_rooms ? "No room is open yet. Quick play opens one."
+                                        : "Asking the server…");
     }
-    ui_list_begin(ui, &lobby->list, area, survey->room_count, 62);
-    for (uint32_t i = 0; i < survey->room_count; i++) {
-        const SurveyRoom *room = &survey->rooms[i];
+    ui_list_begin(ui, &lobby->list, area, fetch->room_count, 62);
+    for (uint32_t i = 0; i < fetch->room_count; i++) {
+        const LobbyRoom *room = &fetch->rooms[i];
         Rect row = ui_list_row(ui, &lobby->list, i);
         Rect watch = cut_right(&row, 100);
         bool joins = ui_list_item(ui, &lobby->list, row, room->name);
         if (ui_button(ui, watch, "Watch") || joins) {
-            join_room(app, lobby, room->name, !joins);
+            join_room(context, lobby, room->name, !joins);
         }
         if (ui_list_shows(&lobby->list, row)) {
-            draw_room(ui->canvas, row, room);
+            sketch_room(&ui->sketch, row, room);
         }
     }
     ui_list_end(ui, &lobby->list);
 }
 
-static void show_leaderboard(App *app, Lobby *lobby, Mode mode, Rect area) {
-    Ui *ui = &app->ui;
-    const SurveyBoard *board = &lobby->survey.boards[mode];
+static void show_leaderboard(ScreenContext *context, Lobby *lobby, Mode mode, Rect area) {
+    Ui *ui = context->ui;
+    const LobbyBoard *board = &lobby->fetch.boards[mode];
     if (board->count == 0) {
         ui_placeholder(ui, area,
-                       lobby->survey.online ? "Asking the server…"
-                                            : "Nobody has finished a round here yet.");
+                       lobby->fetch.link ? "Asking the server…"
+                                         : "Nobody has finished a round here yet.");
         return;
     }
+    bool has_waves = mode_info(mode)->has_waves;
     const Column columns[] = {{"#", 0.07F, ALIGN_LEFT},
                               {"Player", 0.43F, ALIGN_LEFT},
                               {"Best score", 0.18F, ALIGN_RIGHT},
-                              {mode == MODE_WAVES ? "Best wave" : "Wins", 0.17F, ALIGN_RIGHT},
+                              {has_waves ? "Best wave" : "Wins", 0.17F, ALIGN_RIGHT},
                               {"Rounds", 0.15F, ALIGN_RIGHT}};
     Table table = {columns, COUNT_OF(columns), &lobby->list};
     ui_table_begin(ui, table, area, board->count);
     for (uint32_t i = 0; i < board->count; i++) {
-        const SurveyRecord *record = &board->records[i];
+        const LobbyRecord *record = &board->records[i];
         const Phrase cells[] = {phrase("%u", i + 1), phrase("%s", record->name),
                                 phrase("%u", record->best_score),
-                                phrase("%u", mode == MODE_WAVES ? record->best_wave : record->wins),
+                                phrase("%u", has_waves ? record->best_wave : record->wins),
                                 phrase("%u", record->rounds)};
         ui_table_row(ui, table, i, cells, record->is_you);
     }
     ui_list_end(ui, &lobby->list);
 }
 
-static void follow_survey(App *app, Lobby *lobby) {
-    survey_update(&lobby->survey, app->now);
-    browser_update(&lobby->browser, app->now);
-    const BrowserEntry *server = &lobby->browser.entries[0];
+static void follow_server(ScreenContext *context, Lobby *lobby) {
+    lobby_fetch_update(&lobby->fetch, context->elapsed);
+    server_list_update(lobby->status, context->now);
+    const ListedServer *server = server_list_at(lobby->status, 0);
     if (server->reach == REACH_ANSWERED && !lobby->named) {
         text_copy(lobby->name, sizeof lobby->name, server->name);
         lobby->named = true;
         lobby->remembered = false;
     }
-    if (lobby->survey.has_rooms && !lobby->remembered) {
-        servers_remember(&app->store, &lobby->plan.invite, lobby->name);
+    if (lobby->fetch.has_rooms && !lobby->remembered) {
+        servers_remember(context->notices, &lobby->plan.invite, lobby->name);
         lobby->remembered = true;
     }
 }
 
-static void show_joining(App *app, Lobby *lobby, Page *page, Rect row) {
-    Ui *ui = &app->ui;
-    bool locked = lobby->browser.entries[0].answer.info.has_password;
+static void show_joining(ScreenContext *context, Lobby *lobby, Page *page, Rect row) {
+    Ui *ui = context->ui;
+    bool locked = server_list_at(lobby->status, 0)->has_password;
     TextField field = {.name = "Password",
                        .labelled = true,
                        .placeholder = locked ? "This server needs one" : "Only for locked rooms",
@@ -129,48 +132,56 @@ static void show_joining(App *app, Lobby *lobby, Page *page, Rect row) {
                        .size = sizeof lobby->plan.password,
                        .secret = true};
     bool entered = ui_text_field(ui, row, field);
-    page_back_button(app, page);
+    page_back_button(context, page);
     Rect play = cut_right(&page->footer, PAGE_BUTTON_WIDTH);
     bool spectates = ui_button(ui, cut_right(&page->footer, 150), "Spectate");
     if (ui_main_button(ui, play, "Quick play", NULL) || spectates || entered) {
-        join_room(app, lobby, "", spectates);
+        join_room(context, lobby, "", spectates);
     }
 }
 
-static void show(App *app, void *state) {
-    static const char *const TABS[1 + MODE_COUNT] = {"Rooms", "Best at Hunt", "Best at Survival",
-                                                     "Best at Waves"};
-    Lobby *lobby = state;
-    follow_survey(app, lobby);
-    const char *title = lobby->name[0] != '\0' ? lobby->name : lobby->plan.invite.host;
-    Page page = page_begin(app, title, PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
-    draw_textf(app->ui.canvas, right_of(page.heading, 0),
-               style_aligned(style_note(fmaxf(page.heading.w, 1)), ALIGN_RIGHT), "%s:%u",
-               lobby->plan.invite.host, lobby->plan.invite.port);
-    if (ui_tabs(&app->ui, cut_top(&page.body, 46), TABS, COUNT_OF(TABS), &lobby->tab)) {
+static void show_tabs(Ui *ui, Lobby *lobby, Rect row) {
+    Phrase boards[MODE_COUNT];
+    const char *tabs[1 + MODE_COUNT] = {"Rooms"};
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        boards[mode] = phrase("Best at %s", mode_info(mode)->label);
+        tabs[1 + mode] = boards[mode].text;
+    }
+    if (ui_tabs(ui, row, tabs, COUNT_OF(tabs), &lobby->tab)) {
         lobby->list = (List){0};
     }
+}
+
+static void update(ScreenContext *context, void *state) {
+    Lobby *lobby = state;
+    follow_server(context, lobby);
+    const char *title = lobby->name[0] != '\0' ? lobby->name : lobby->plan.invite.host;
+    Page page = page_begin(context->ui, title, PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
+    sketch_textf(&context->ui->sketch, right_of(page.heading, 0),
+                 style_aligned(style_note(fmaxf(page.heading.w, 1)), ALIGN_RIGHT), "%s:%u",
+                 lobby->plan.invite.host, lobby->plan.invite.port);
+    show_tabs(context->ui, lobby, cut_top(&page.body, 46));
     Rect password = cut_bottom(&page.body, UI_ROW);
     if (lobby->tab == 0) {
-        show_rooms(app, lobby, page.body);
+        show_rooms(context, lobby, page.body);
     } else {
-        show_leaderboard(app, lobby, (Mode)(lobby->tab - 1), page.body);
+        show_leaderboard(context, lobby, (Mode)(lobby->tab - 1), page.body);
     }
-    show_joining(app, lobby, &page, password);
-    if (lobby->survey.failure.text[0] != '\0' && app->stack.top->state == lobby) {
-        stack_pop(&app->stack);
-        message_show(app, "Could not connect", lobby->survey.failure.text);
+    show_joining(context, lobby, &page, password);
+    if (lobby->fetch.failure.text[0] != '\0' && context->stack->top->state == lobby) {
+        stack_pop(context->stack);
+        message_show(context->stack, "Could not connect", lobby->fetch.failure.text);
     }
 }
 
 static const Screen LOBBY_SCREEN = {.title = "Server",
                                     .state_size = sizeof(Lobby),
-                                    .show = show,
+                                    .update = update,
                                     .enter = enter,
                                     .close = close_screen};
 
-void lobby_show(App *app, const Invite *invite, const char *name) {
-    Lobby *lobby = stack_push(&app->stack, &LOBBY_SCREEN);
+void lobby_show(ScreenStack *stack, const Invite *invite, const char *name) {
+    Lobby *lobby = stack_push(stack, &LOBBY_SCREEN);
     lobby->plan.invite = *invite;
     text_copy(lobby->name, sizeof lobby->name, name);
 }

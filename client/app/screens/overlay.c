@@ -7,56 +7,57 @@
 
 enum { LINES_A_PRESS = 8 };
 
-bool overlay_corner_button(App *app, CornerButton corner, const char *name, Sprite sprite) {
+bool overlay_corner_button(ScreenContext *context, CornerButton corner, const char *name,
+                           Sprite sprite) {
     Rect place = {EDGE + (float)corner * (BUTTON + UI_GAP), EDGE, BUTTON, BUTTON};
-    bool lit = corner == CORNER_LOG && app->hud_options.show_log;
-    return ui_icon_button(&app->ui, place, (Icon){name, sprite, 0, lit, WIDGET_POINTER_ONLY});
+    bool lit = corner == CORNER_LOG && context->hud->show_log;
+    return ui_icon_button(context->ui, place, (Icon){name, sprite, 0, lit, WIDGET_POINTER_ONLY});
 }
 
 /* Square buttons along the bottom, from the left. */
-static Rect bottom_slot(const App *app, uint32_t index) {
-    float top = canvas_bounds(app->ui.canvas).h - EDGE - BUTTON;
+static Rect bottom_slot(const Ui *ui, uint32_t index) {
+    float top = ui->bounds.h - EDGE - BUTTON;
     return (Rect){EDGE + (float)index * (BUTTON + UI_GAP), top, BUTTON, BUTTON};
 }
 
-Rect overlay_bar(const App *app, float width) {
-    Point center = {canvas_bounds(app->ui.canvas).w / 2, rect_center(bottom_slot(app, 0)).y};
+Rect overlay_bar(const Ui *ui, float width) {
+    Point center = {ui->bounds.w / 2, rect_center(bottom_slot(ui, 0)).y};
     return rect_around(center, width, BUTTON);
 }
 
-int32_t overlay_follow_buttons(App *app, Rect *bar) {
+int32_t overlay_follow_buttons(Ui *ui, Rect *bar) {
     Icon previous = {"Previous snake", SPRITE_ARROW, HALF_TURN, .flags = WIDGET_POINTER_ONLY};
     Icon next = {"Next snake", SPRITE_ARROW, .flags = WIDGET_POINTER_ONLY};
-    bool back = ui_icon_button(&app->ui, cut_left(bar, BUTTON), previous);
-    bool on = ui_icon_button(&app->ui, cut_right(bar, BUTTON), next);
+    bool back = ui_icon_button(ui, cut_left(bar, BUTTON), previous);
+    bool on = ui_icon_button(ui, cut_right(bar, BUTTON), next);
     return (int32_t)on - (int32_t)back;
 }
 
-void overlay_toggle_log(App *app) {
-    app->hud_options.show_log = !app->hud_options.show_log;
-    app->hud_options.log_scroll = 0;
+void overlay_toggle_log(ScreenContext *context) {
+    context->hud->show_log = !context->hud->show_log;
+    context->hud->log_scroll = 0;
 }
 
 /* The steering keys are busy, so the log scrolls by others. */
-static int32_t lines_to_scroll(App *app) {
-    Ui *ui = &app->ui;
+static int32_t lines_to_scroll(Ui *ui) {
     Icon older = {"Older events", SPRITE_ARROW, -HALF_TURN / 2, .flags = WIDGET_POINTER_ONLY};
     Icon newer = {"Newer events", SPRITE_ARROW, HALF_TURN / 2, .flags = WIDGET_POINTER_ONLY};
-    bool back = ui_icon_button(ui, bottom_slot(app, 0), older) || ui_take(ui, MENU_COMMAND_PAGE_UP);
-    bool on = ui_icon_button(ui, bottom_slot(app, 1), newer) || ui_take(ui, MENU_COMMAND_PAGE_DOWN);
+    bool back = ui_icon_button(ui, bottom_slot(ui, 0), older) || ui_take(ui, MENU_COMMAND_PAGE_UP);
+    bool on = ui_icon_button(ui, bottom_slot(ui, 1), newer) || ui_take(ui, MENU_COMMAND_PAGE_DOWN);
     return ((int32_t)back - (int32_t)on) * LINES_A_PRESS + (int32_t)lroundf(ui->intent.wheel);
 }
 
-void overlay_log_and_stats(App *app) {
-    Ui *ui = &app->ui;
-    HudOptions *hud = &app->hud_options;
-    if (overlay_corner_button(app, CORNER_LOG, "Event log", SPRITE_LOG) ||
-        ui->intent.action == ACTION_LOG || (hud->show_log && page_wants_back(app))) {
-        overlay_toggle_log(app);
+void overlay_log_and_stats(ScreenContext *context) {
+    Ui *ui = context->ui;
+    HudOptions *hud = context->hud;
+    if (overlay_corner_button(context, CORNER_LOG, "Event log", SPRITE_LOG) ||
+        ui->intent.action == ACTION_LOG || (hud->show_log && page_wants_back(ui))) {
+        overlay_toggle_log(context);
     }
     if (hud->show_log) {
-        int32_t last = app->scene ? max_i32((int32_t)app->scene->feed_count - 1, 0) : 0;
-        int32_t wanted = (int32_t)hud->log_scroll + lines_to_scroll(app);
+        int32_t last =
+            context->play->scene ? max_i32((int32_t)context->play->scene->feed_count - 1, 0) : 0;
+        int32_t wanted = (int32_t)hud->log_scroll + lines_to_scroll(ui);
         hud->log_scroll = (uint32_t)clamp_i32(wanted, 0, last);
     }
     if (ui->intent.action == ACTION_STATS) {

@@ -15,23 +15,23 @@ typedef struct Page {
     Rect footer; /* a row for buttons */
 } Page;
 
-/* Dims the field, and draws a card in the middle of the window. */
-Page page_begin(App *app, const char *title, float width, float height);
+/* Dims the field, and puts a card in the middle of the window. */
+Page page_begin(Ui *ui, const char *title, float width, float height);
 
 /* The height of a card that has a body of that height. */
 float page_height_for(float body_height);
 
 /* Takes the left end of the footer. The button, Escape or B leaves the screen. */
-void page_back_button(App *app, Page *page);
+void page_back_button(ScreenContext *context, Page *page);
 
 /* True if Escape or B was pressed. */
-bool page_wants_back(App *app);
+bool page_wants_back(Ui *ui);
 
 /* The rows of Solo and Host. */
-void page_mode_rows(App *app, Rect *body, uint32_t *mode, uint32_t *difficulty);
+void page_mode_rows(Ui *ui, Rect *body, uint32_t *mode, uint32_t *difficulty);
 
 /* Small words over a group of rows. */
-void page_caption(App *app, Rect row, const char *text);
+void page_caption(Ui *ui, Rect row, const char *text);
 
 /* A list row's name, and a note under it. */
-void page_two_lines(Canvas *canvas, Rect row, float width, const char *first, const char *second);
+void page_two_lines(Sketch *sketch, Rect row, float width, const char *first, const char *second);

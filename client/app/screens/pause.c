@@ -1,87 +1,86 @@
 /* The menu in a match. A solo run stands still behind it; an online match goes on. */
-#include "client/app/flow.h"
-#include "client/app/play/hosting.h"
 #include "client/app/screens/overlay.h"
 #include "client/app/screens/page.h"
+#include "client/platform/platform.h"
 
-static void show_doors(App *app, Rect row, const char *left, const Screen *left_screen,
-                       const char *right, const Screen *right_screen) {
-    if (ui_button(&app->ui, cut_left(&row, share_of(row, 2)), left)) {
-        stack_push(&app->stack, left_screen);
+static void show_doors(ScreenContext *context, Rect row, const char *left,
+                       const Screen *left_screen, const char *right, const Screen *right_screen) {
+    if (ui_button(context->ui, cut_left(&row, share_of(row, 2)), left)) {
+        stack_push(context->stack, left_screen);
     }
-    if (ui_button(&app->ui, row, right)) {
-        stack_push(&app->stack, right_screen);
+    if (ui_button(context->ui, row, right)) {
+        stack_push(context->stack, right_screen);
     }
 }
 
-static void show_online_rows(App *app, Rect *body, bool *copied) {
-    Ui *ui = &app->ui;
-    bool spectating = app->scene && app->scene->spectating;
+static void show_online_rows(ScreenContext *context, Rect *body, bool *copied) {
+    Ui *ui = context->ui;
+    bool spectating = context->play->scene && context->play->scene->spectating;
     Rect row = cut_top(body, UI_ROW);
     if (ui_button(ui, cut_left(&row, share_of(row, 2)), spectating ? "Join in" : "Spectate")) {
-        client_set_spectating(app->match->client, !spectating);
-        stack_pop(&app->stack);
+        client_set_spectating(context->play->link->client, !spectating);
+        stack_pop(context->stack);
     }
     if (ui_copy_button(ui, row, "Copy the invite", *copied)) {
         char text[INVITE_TEXT_SIZE];
-        const Invite *shared =
-            app->hosting ? hosting_invite(app->hosting) : &app->match->joined.invite;
-        *copied = SDL_SetClipboardText(invite_format(shared, text)) == 0;
+        const Play *play = context->play;
+        const Invite *hosted = play->hosting ? hosting_invite(play->hosting) : NULL;
+        *copied = platform_copy_text(invite_format(hosted ? hosted : &play->online->invite, text));
     }
     row = cut_top(body, UI_ROW);
     if (ui_button(ui, cut_left(&row, share_of(row, 2)), "Chat")) {
-        stack_pop(&app->stack);
-        stack_push(&app->stack, &CHAT_SCREEN);
+        stack_pop(context->stack);
+        stack_push(context->stack, &CHAT_SCREEN);
     }
     if (ui_button(ui, row, "Mute players")) {
-        stack_push(&app->stack, &PLAYERS_SCREEN);
+        stack_push(context->stack, &PLAYERS_SCREEN);
     }
 }
 
-static void show_switches(App *app, Rect row) {
-    HudOptions *hud = &app->hud_options;
-    if (ui_button(&app->ui, cut_left(&row, share_of(row, 2)),
+static void show_switches(ScreenContext *context, Rect row) {
+    HudOptions *hud = context->hud;
+    if (ui_button(context->ui, cut_left(&row, share_of(row, 2)),
                   hud->show_log ? "Hide the log" : "Event log")) {
-        overlay_toggle_log(app);
-        stack_pop(&app->stack);
+        overlay_toggle_log(context);
+        stack_pop(context->stack);
     }
-    if (ui_button(&app->ui, row, hud->show_stats ? "Hide statistics" : "Statistics")) {
+    if (ui_button(context->ui, row, hud->show_stats ? "Hide statistics" : "Statistics")) {
         hud->show_stats = !hud->show_stats;
-        stack_pop(&app->stack);
+        stack_pop(context->stack);
     }
 }
 
-static void show_exits(App *app, Rect row) {
-    Ui *ui = &app->ui;
-    bool can_save = flow_can_save(app);
+static void show_exits(ScreenContext *context, Rect row) {
+    Ui *ui = context->ui;
+    bool can_save = play_can_save(context->play);
     bool saves = can_save && ui_button(ui, cut_left(&row, share_of(row, 2)), "Save and leave");
     if (ui_button(ui, row, can_save ? "Give up" : "Leave the match") || saves) {
-        flow_leave_match(app, saves);
+        match_screen_leave(context, saves);
     }
 }
 
-static void show(App *app, void *state) {
+static void update(ScreenContext *context, void *state) {
     bool *copied = state;
-    Ui *ui = &app->ui;
-    bool online = app->match->online != NULL;
+    Ui *ui = context->ui;
+    bool online = play_is_online(context->play);
     float rows = online ? 5 : 3;
-    Page page = page_begin(app, online ? "Menu" : "Paused", 480,
+    Page page = page_begin(ui, online ? "Menu" : "Paused", 480,
                            page_height_for(rows * (UI_ROW + UI_GAP) - UI_GAP));
     if (online) {
-        draw_text(ui->canvas, right_of(page.heading, 0), style_aligned(style_note(0), ALIGN_RIGHT),
-                  "The match goes on");
+        sketch_text(&ui->sketch, right_of(page.heading, 0),
+                    style_aligned(style_note(0), ALIGN_RIGHT), "The match goes on");
     }
-    if (ui_main_button(ui, cut_top(&page.body, UI_ROW), "Resume", NULL) || page_wants_back(app) ||
+    if (ui_main_button(ui, cut_top(&page.body, UI_ROW), "Resume", NULL) || page_wants_back(ui) ||
         ui->intent.action == ACTION_MENU) {
-        stack_pop(&app->stack);
+        stack_pop(context->stack);
     }
     if (online) {
-        show_online_rows(app, &page.body, copied);
+        show_online_rows(context, &page.body, copied);
     }
-    show_switches(app, cut_top(&page.body, UI_ROW));
-    show_doors(app, cut_top(&page.body, UI_ROW), "Settings", &SETTINGS_SCREEN, "Help",
+    show_switches(context, cut_top(&page.body, UI_ROW));
+    show_doors(context, cut_top(&page.body, UI_ROW), "Settings", &SETTINGS_SCREEN, "Help",
                &HELP_SCREEN);
-    show_exits(app, page.footer);
+    show_exits(context, page.footer);
 }
 
-const Screen PAUSE_SCREEN = {.title = "Menu", .state_size = sizeof(bool), .show = show};
+const Screen PAUSE_SCREEN = {.title = "Menu", .state_size = sizeof(bool), .update = update};

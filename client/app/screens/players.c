@@ -27,38 +27,44 @@ static void add(Players *players, const PlayerInfo *player, PlayerId own) {
 }
 
 /* Whoever spoke last comes first. */
-static void enter(App *app, void *state) {
+static void enter(ScreenContext *context, void *state) {
     Players *players = state;
-    const Match *match = app->match;
-    const Scene *scene = match->scene;
-    const Snapshot *snapshot = client_newest_snapshot(match->client);
+    const Mutes *mutes = &context->play->online->mutes;
+    const Scene *scene = context->play->scene;
+    const Snapshot *snapshot = client_newest_snapshot(context->play->link->client);
     PlayerId own = snapshot ? snapshot->view.self.player : 0;
     for (uint32_t i = scene ? scene->feed_count : 0; i-- > 0;) {
         if (scene->feed[i].type == FEED_CHAT) {
             add(players, &scene->feed[i].player, own);
         }
     }
-    for (uint32_t i = 0; i < match->muted_count; i++) {
-        add(players, &match->muted[i], own);
+    for (uint32_t i = 0; i < mutes->count; i++) {
+        add(players, &mutes->players[i], own);
     }
     for (uint32_t i = 0; scene && i < scene->top_count; i++) {
         add(players, scene->top[i].player, own);
     }
 }
 
-static void draw_player(Canvas *canvas, Rect row, const PlayerInfo *player, bool muted) {
-    draw_skin_swatch(canvas, left_of(row, 36), 18, player->skin);
-    draw_text(canvas, left_of(row, 72), style_body(row.w - 220), player->name);
-    TextStyle style = style_aligned(style_strong(0), ALIGN_RIGHT);
-    Color color = muted ? COLOR_WARNING : COLOR_MUTED;
-    draw_text(canvas, right_of(row, 54), style_colored(style, color), muted ? "Muted" : "Mute");
-    draw_sprite(canvas, muted ? SPRITE_MUTE : SPRITE_CHAT, right_of(row, 30), 24, 0, color);
+static void paint_swatch(Canvas *canvas, const SketchMark *mark) {
+    draw_skin_swatch(canvas, mark->at, 18, mark->which);
 }
 
-static void show(App *app, void *state) {
+static void sketch_player(Sketch *sketch, Rect row, const PlayerInfo *player, bool muted) {
+    sketch_add(sketch, (SketchMark){paint_swatch, .at = left_of(row, 36), .which = player->skin},
+               NULL);
+    sketch_text(sketch, left_of(row, 72), style_body(row.w - 220), player->name);
+    TextStyle style = style_aligned(style_strong(0), ALIGN_RIGHT);
+    Color color = muted ? COLOR_WARNING : COLOR_MUTED;
+    sketch_text(sketch, right_of(row, 54), style_colored(style, color), muted ? "Muted" : "Mute");
+    sketch_sprite(sketch, muted ? SPRITE_MUTE : SPRITE_CHAT, right_of(row, 30), 24, 0, color);
+}
+
+static void update(ScreenContext *context, void *state) {
     Players *players = state;
-    Ui *ui = &app->ui;
-    Page page = page_begin(app, "Mute players", 600, 560);
+    Ui *ui = context->ui;
+    Mutes *mutes = &context->play->online->mutes;
+    Page page = page_begin(ui, "Mute players", 600, 560);
     if (players->count == 0) {
         ui_placeholder(ui, page.body, "Nobody else is here to mute.");
     }
@@ -66,19 +72,19 @@ static void show(App *app, void *state) {
     for (uint32_t i = 0; i < players->count; i++) {
         const PlayerInfo *player = &players->items[i];
         Rect row = ui_list_row(ui, &players->list, i);
-        bool muted = match_has_muted(app->match, player);
+        bool muted = mutes_has(mutes, player);
         if (ui_list_item(ui, &players->list, row, player->name)) {
-            match_set_muted(app->match, player, !muted);
+            mutes_set(mutes, player, !muted);
         }
         if (ui_list_shows(&players->list, row)) {
-            draw_player(ui->canvas, row, player, muted);
+            sketch_player(&ui->sketch, row, player, muted);
         }
     }
     ui_list_end(ui, &players->list);
-    page_back_button(app, &page);
-    draw_text(ui->canvas, right_of(page.footer, 0), style_aligned(style_note(0), ALIGN_RIGHT),
-              "Hides their chat from you. They are not told.");
+    page_back_button(context, &page);
+    sketch_text(&ui->sketch, right_of(page.footer, 0), style_aligned(style_note(0), ALIGN_RIGHT),
+                "Hides their chat from you. They are not told.");
 }
 
 const Screen PLAYERS_SCREEN = {
-    .title = "Mute players", .state_size = sizeof(Players), .show = show, .enter = enter};
+    .title = "Mute players", .state_size = sizeof(Players), .update = update, .enter = enter};

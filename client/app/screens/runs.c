@@ -13,13 +13,13 @@ typedef struct RunsScreen {
     List list;
 } RunsScreen;
 
-static void enter(App *app, void *state) {
+static void enter(ScreenContext *context, void *state) {
     RunsScreen *screen = state;
-    runs_load(&app->store, &screen->runs);
+    runs_load(context->notices, &screen->runs);
     screen->best_count = 0;
     for (uint32_t rank = 1; rank <= HIGH_SCORES_MAX; rank++) {
-        screen->best[rank - 1] = runs_ranked(&screen->runs, app->settings.solo_mode,
-                                             app->settings.solo_difficulty, rank);
+        screen->best[rank - 1] = runs_ranked(&screen->runs, context->profile->settings.solo_mode,
+                                             context->profile->settings.solo_difficulty, rank);
         screen->best_count += screen->best[rank - 1] != NULL;
     }
 }
@@ -31,12 +31,13 @@ static const char *ending(const RunSummary *run) {
     if (run->cause != DEATH_NONE) {
         return death_cause_phrase(run->cause);
     }
-    return run->mode == MODE_HUNT ? "Time was up" : "Survived";
+    return mode_info(run->mode)->timed ? "Time was up" : "Survived";
 }
 
-static void show_run(App *app, Table table, uint32_t index, const RunSummary *run, bool is_latest) {
-    Phrase game = run->mode == MODE_WAVES ? phrase("Wave %u", run->wave)
-                                          : phrase("%s", mode_label(run->mode));
+static void show_run(ScreenContext *context, Table table, uint32_t index, const RunSummary *run,
+                     bool is_latest) {
+    Phrase game = mode_info(run->mode)->has_waves ? phrase("Wave %u", run->wave)
+                                                  : phrase("%s", mode_info(run->mode)->label);
     const Phrase cells[] = {
         phrase("%s, %s", game.text, difficulty_name(run->difficulty)),
         phrase("%s", ending(run)),
@@ -45,20 +46,20 @@ static void show_run(App *app, Table table, uint32_t index, const RunSummary *ru
         phrase_clock(run->seconds),
         phrase_date(run->time),
     };
-    ui_table_row(&app->ui, table, index, cells, is_latest);
+    ui_table_row(context->ui, table, index, cells, is_latest);
 }
 
-static void show(App *app, void *state) {
+static void update(ScreenContext *context, void *state) {
     static const Column COLUMNS[] = {
         {"Game", 0.22F, ALIGN_LEFT},    {"End", 0.23F, ALIGN_LEFT},   {"Score", 0.10F, ALIGN_RIGHT},
         {"Length", 0.10F, ALIGN_RIGHT}, {"Time", 0.10F, ALIGN_RIGHT}, {"When", 0.25F, ALIGN_RIGHT},
     };
     RunsScreen *screen = state;
-    Ui *ui = &app->ui;
+    Ui *ui = context->ui;
     const Runs *runs = &screen->runs;
-    Page page = page_begin(app, "Scores", 1000, PAGE_HEIGHT);
-    Phrase best = phrase("Best at %s, %s", mode_label(app->settings.solo_mode),
-                         difficulty_name(app->settings.solo_difficulty));
+    Page page = page_begin(ui, "Scores", 1000, PAGE_HEIGHT);
+    Phrase best = phrase("Best at %s, %s", mode_info(context->profile->settings.solo_mode)->label,
+                         difficulty_name(context->profile->settings.solo_difficulty));
     const char *const tabs[TAB_COUNT] = {best.text, "All past runs"};
     if (ui_tabs(ui, cut_right(&page.heading, 560), tabs, TAB_COUNT, &screen->tab)) {
         screen->list = (List){0};
@@ -72,12 +73,12 @@ static void show(App *app, void *state) {
         ui_table_begin(ui, table, page.body, count);
         for (uint32_t i = 0; i < count; i++) {
             const RunSummary *run = screen->tab == TAB_BEST ? screen->best[i] : latest - i;
-            show_run(app, table, i, run, run == latest);
+            show_run(context, table, i, run, run == latest);
         }
         ui_list_end(ui, &screen->list);
     }
-    page_back_button(app, &page);
+    page_back_button(context, &page);
 }
 
 const Screen RUNS_SCREEN = {
-    .title = "Scores", .state_size = sizeof(RunsScreen), .show = show, .enter = enter};
+    .title = "Scores", .state_size = sizeof(RunsScreen), .update = update, .enter = enter};

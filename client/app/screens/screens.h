@@ -1,15 +1,26 @@
 /* Every screen. Each is a file of this folder. */
 #pragma once
 
-#include "client/app/app.h"
+#include "client/app/screen.h"
 
 extern const Screen TITLE_SCREEN, SOLO_SCREEN, RUNS_SCREEN, JOIN_SCREEN, HOST_SCREEN;
-extern const Screen REPLAYS_SCREEN, VIEWER_SCREEN;
+extern const Screen REPLAYS_SCREEN, REPLAY_SCREEN;
 extern const Screen SETTINGS_SCREEN, KEYS_SCREEN, HELP_SCREEN;
 extern const Screen CONNECTING_SCREEN, MATCH_SCREEN, PAUSE_SCREEN, CHAT_SCREEN, PLAYERS_SCREEN;
 
+/* These start a match, and open its screen. */
+void match_screen_start_solo(ScreenContext *context, const SoloPlan *plan);
+void match_screen_resume(ScreenContext *context, Mode mode);
+void match_screen_join(ScreenContext *context, const JoinPlan *plan);
+
+/* Leaves the match, for the screen that it began from. */
+void match_screen_leave(ScreenContext *context, bool save);
+
+/* Takes the place of any replay that is being watched. */
+bool replay_screen_watch(ScreenContext *context, const char *place, Error *error);
+
 /* One server's rooms and leaderboard. */
-void lobby_show(App *app, const Invite *invite, const char *name);
+void lobby_show(ScreenStack *stack, const Invite *invite, const char *name);
 
 /* A dialog that only has to be acknowledged. */
 typedef struct MessageScreen {
@@ -17,4 +28,4 @@ typedef struct MessageScreen {
     char text[ERROR_TEXT_MAX];
 } MessageScreen;
 
-void message_show(App *app, const char *heading, const char *text);
+void message_show(ScreenStack *stack, const char *heading, const char *text);

@@ -1,60 +1,61 @@
 #include <stdlib.h>
 
-#include "client/app/flow.h"
 #include "client/app/screens/page.h"
+#include "client/app/store/saves.h"
 
 typedef struct SoloScreen {
     Runs runs;
     bool has_save[MODE_COUNT];
 } SoloScreen;
 
-static void enter(App *app, void *state) {
+static void enter(ScreenContext *context, void *state) {
     SoloScreen *screen = state;
-    runs_load(&app->store, &screen->runs);
+    runs_load(context->notices, &screen->runs);
     for (Mode mode = 0; mode < MODE_COUNT; mode++) {
-        Save save = save_read(&app->store, mode);
+        Save save = save_read(context->notices, mode);
         screen->has_save[mode] = save.bytes != NULL;
         free(save.bytes);
     }
 }
 
-static void show_best(App *app, const Runs *runs, Rect row) {
-    const PlayerSettings *settings = &app->settings;
+static void show_best(ScreenContext *context, const Runs *runs, Rect row) {
+    const PlayerSettings *settings = &context->profile->settings;
     const RunSummary *best = runs_ranked(runs, settings->solo_mode, settings->solo_difficulty, 1);
     Rect button = cut_right(&row, 250);
     Phrase words = best ? phrase("Your best: %u", best->score) : phrase("No high score yet");
-    draw_sprite(app->ui.canvas, SPRITE_CROWN, left_of(row, UI_PADDING + 14), 28, 0,
-                color_fade(COLOR_WHITE, best ? 1 : 0.35F));
-    draw_text(app->ui.canvas, left_of(row, UI_PADDING + 40),
-              best ? style_strong(0) : style_colored(style_body(0), COLOR_MUTED), words.text);
-    if (ui_button(&app->ui, button, "Scores and past runs")) {
-        stack_push(&app->stack, &RUNS_SCREEN);
+    sketch_sprite(&context->ui->sketch, SPRITE_CROWN, left_of(row, UI_PADDING + 14), 28, 0,
+                  color_fade(COLOR_WHITE, best ? 1 : 0.35F));
+    sketch_text(&context->ui->sketch, left_of(row, UI_PADDING + 40),
+                best ? style_strong(0) : style_colored(style_body(0), COLOR_MUTED), words.text);
+    if (ui_button(context->ui, button, "Scores and past runs")) {
+        stack_push(context->stack, &RUNS_SCREEN);
     }
 }
 
-static void show(App *app, void *state) {
+static void update(ScreenContext *context, void *state) {
     const SoloScreen *screen = state;
-    Ui *ui = &app->ui;
-    PlayerSettings *settings = &app->settings;
-    Page page = page_begin(app, "Solo", PAGE_WIDTH, page_height_for(275));
-    page_mode_rows(app, &page.body, &settings->solo_mode, &settings->solo_difficulty);
+    Ui *ui = context->ui;
+    PlayerSettings *settings = &context->profile->settings;
+    Page page = page_begin(ui, "Solo", PAGE_WIDTH, page_height_for(275));
+    page_mode_rows(ui, &page.body, &settings->solo_mode, &settings->solo_difficulty);
     Mode mode = settings->solo_mode;
     uint32_t *bots = &settings->solo_bots[mode];
-    ui_stepper(ui, cut_top(&page.body, UI_ROW), mode == MODE_WAVES ? "Team-mates" : "Rivals",
+    ui_stepper(ui, cut_top(&page.body, UI_ROW), mode_info(mode)->is_team ? "Team-mates" : "Rivals",
                phrase_count(*bots, "bot").text, bots, solo_bots_max(mode) + 1);
-    show_best(app, &screen->runs, cut_bottom(&page.body, UI_ROW));
+    show_best(context, &screen->runs, cut_bottom(&page.body, UI_ROW));
 
-    page_back_button(app, &page);
+    page_back_button(context, &page);
     Rect start = cut_right(&page.footer, PAGE_BUTTON_WIDTH);
     if (screen->has_save[mode] &&
         ui_button(ui, cut_right(&page.footer, 240), "Continue saved run")) {
-        flow_resume(app, mode);
+        match_screen_resume(context, mode);
     }
     if (ui_main_button(ui, start, "Start", NULL)) {
-        flow_play_solo(
-            app, &(SoloPlan){.mode = mode, .difficulty = settings->solo_difficulty, .bots = *bots});
+        match_screen_start_solo(
+            context,
+            &(SoloPlan){.mode = mode, .difficulty = settings->solo_difficulty, .bots = *bots});
     }
 }
 
 const Screen SOLO_SCREEN = {
-    .title = "Solo", .state_size = sizeof(SoloScreen), .show = show, .enter = enter};
+    .title = "Solo", .state_size = sizeof(SoloScreen), .update = update, .enter = enter};

@@ -4,29 +4,25 @@
 
 static const StoredFile FILE_OF_KEY = {FOLDER_DATA, "identity.key"};
 
-static bool load_secret(const Store *store, uint8_t secret[KEY_SIZE], Error *error) {
-    char path[PATH_SIZE];
-    if (!store_prepare(store, FILE_OF_KEY, path, error)) {
-        return false;
-    }
-    if (file_load_or_create_secret(path, secret, KEY_SIZE, error)) {
+static bool load_secret(Notices *notices, uint8_t secret[KEY_SIZE], Error *error) {
+    if (storage_load_or_create_secret(FILE_OF_KEY, secret, KEY_SIZE, error)) {
         return true;
     }
-    if (!file_exists(path)) {
+    if (!storage_has(FILE_OF_KEY)) {
         return false;
     }
-    store_set_aside(store, path, error);
-    return file_load_or_create_secret(path, secret, KEY_SIZE, error);
+    store_set_aside(notices, FILE_OF_KEY, error);
+    return storage_load_or_create_secret(FILE_OF_KEY, secret, KEY_SIZE, error);
 }
 
-KeyPair identity_load(const Store *store) {
+KeyPair identity_load(Notices *notices) {
     uint8_t secret[KEY_SIZE];
     Error error;
-    if (load_secret(store, secret, &error)) {
+    if (load_secret(notices, secret, &error)) {
         return key_pair_from_secret(secret);
     }
     error_prefix(&error, "Servers will not remember you: ");
-    notices_add(store->notices, &error);
+    notices_add(notices, &error);
     return key_pair_generate();
 }
 

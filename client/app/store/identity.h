@@ -5,7 +5,7 @@
 #include "proto/secure.h"
 
 /* If the key cannot be kept, the player gets one for this run alone, and a notice. */
-KeyPair identity_load(const Store *store);
+KeyPair identity_load(Notices *notices);
 
 /* A name such as "Mossy Adder" for a player who has not picked one. It stays the same. */
 void identity_nickname(const KeyPair *identity, char name[NAME_SIZE]);

@@ -45,10 +45,10 @@ static bool read_record_entry(void *context, const IniEntry *entry, Error *error
                        error);
 }
 
-uint32_t store_read_records(const Store *store, const RecordFile *kind, void *records) {
+uint32_t store_read_records(Notices *notices, const RecordFile *kind, void *records) {
     RecordReader reader = {.kind = kind, .records = records};
-    if (!store_read_ini(store, kind->file, read_record_entry, &reader)) {
-        store_write_records(store, kind, records, reader.count);
+    if (!store_read_ini(notices, kind->file, read_record_entry, &reader)) {
+        store_write_records(notices, kind, records, reader.count);
     }
     return reader.count;
 }
@@ -62,7 +62,7 @@ static void write_records(const void *context, FILE *text) {
     }
 }
 
-void store_write_records(const Store *store, const RecordFile *kind, const void *records,
+void store_write_records(Notices *notices, const RecordFile *kind, const void *records,
                          uint32_t count) {
-    store_write_ini(store, kind->file, write_records, &(RecordWriter){kind, records, count});
+    store_write_ini(notices, kind->file, write_records, &(RecordWriter){kind, records, count});
 }

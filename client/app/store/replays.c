@@ -1,27 +1,18 @@
 #include "client/app/store/replays.h"
 
-#include <dirent.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/text.h"
-#include "proto/io/replay_file.h"
 
 const StoredFile FOLDER_OF_REPLAYS = {FOLDER_DATA, "replays"};
 const StoredFile FOLDER_OF_HOST = {FOLDER_DATA, "host"};
 static const StoredFile FOLDER_OF_HOSTED_REPLAYS = {FOLDER_DATA, "host/replays"};
 
-static bool find_folder(const Store *store, bool hosted, char folder[PATH_SIZE]) {
-    return store_find(store, hosted ? FOLDER_OF_HOSTED_REPLAYS : FOLDER_OF_REPLAYS, folder);
-}
-
-bool replays_path(const Store *store, const ReplayEntry *entry, char path[PATH_SIZE],
-                  Error *error) {
-    char folder[PATH_SIZE];
-    if (!find_folder(store, entry->hosted, folder)) {
-        return error_set(error, "the folder of %s is gone", entry->name);
-    }
-    return path_join(path, folder, entry->name, error);
+bool replays_place(const ReplayEntry *entry, char place[PLACE_SIZE], Error *error) {
+    StoredFile folder = entry->hosted ? FOLDER_OF_HOSTED_REPLAYS : FOLDER_OF_REPLAYS;
+    char name[2 * LISTED_NAME_SIZE];
+    snprintf(name, sizeof name, "%s/%s", folder.name, entry->name);
+    return storage_place((StoredFile){folder.folder, name}, place, error);
 }
 
 static void insert_by_time(ReplayList *list, const ReplayEntry *entry) {
@@ -37,52 +28,43 @@ static void insert_by_time(ReplayList *list, const ReplayEntry *entry) {
     }
 }
 
-static void consider(const Store *store, ReplayList *list, const char *name, bool hosted) {
+typedef struct ReplaySearch {
+    ReplayList *list;
+    bool hosted;
+} ReplaySearch;
+
+static void consider(void *context, const char *name, int64_t time) {
+    const ReplaySearch *search = context;
     const char *extension = strrchr(name, '.');
-    ReplayEntry entry = {.hosted = hosted};
-    char path[PATH_SIZE];
-    struct stat status;
+    ReplayEntry entry = {.hosted = search->hosted, .time = time};
     if (extension && text_equal_folded(extension, ".rsr") &&
-        text_copy(entry.name, sizeof entry.name, name) &&
-        replays_path(store, &entry, path, &(Error){0}) && stat(path, &status) == 0 &&
-        S_ISREG(status.st_mode)) {
-        entry.time = status.st_mtime;
-        insert_by_time(list, &entry);
+        text_copy(entry.name, sizeof entry.name, name)) {
+        insert_by_time(search->list, &entry);
     }
 }
 
-static void list_folder(const Store *store, ReplayList *list, bool hosted) {
-    char path[PATH_SIZE];
-    DIR *folder = find_folder(store, hosted, path) ? opendir(path) : NULL;
-    if (!folder) {
-        return;
-    }
-    for (const struct dirent *file = readdir(folder); file; file = readdir(folder)) {
-        consider(store, list, file->d_name, hosted);
-    }
-    closedir(folder);
-}
-
-void replays_list(const Store *store, ReplayList *list) {
+void replays_list(ReplayList *list) {
     list->count = 0;
-    list_folder(store, list, false);
-    list_folder(store, list, true);
+    storage_list(FOLDER_OF_REPLAYS, consider, &(ReplaySearch){list, false});
+    storage_list(FOLDER_OF_HOSTED_REPLAYS, consider, &(ReplaySearch){list, true});
 }
 
-void replays_examine(const Store *store, ReplayEntry *entry) {
-    char path[PATH_SIZE];
-    ReplayFile file;
-    ReplayReader *reader;
+void replays_examine(ReplayEntry *entry) {
+    char place[PLACE_SIZE];
+    ReplaySource source;
     Error error;
     entry->examined = true;
-    entry->readable = replays_path(store, entry, path, &error) &&
-                      replay_file_open(&file, path, &reader, &error) == REPLAY_OK;
+    if (!replays_place(entry, place, &error) || !storage_open_replay(place, &source, &error)) {
+        return;
+    }
+    ReplayReader *reader;
+    entry->readable = replay_open(source, &reader, &error) == REPLAY_OK;
     if (entry->readable) {
         const ReplayInfo *info = replay_info(reader);
         entry->mode = (uint32_t)info->rules.mode;
         entry->difficulty = (uint32_t)info->rules.difficulty;
         entry->seconds = info->frame_count / TICKS_PER_SECOND;
         replay_close(reader);
-        replay_file_close(&file);
     }
+    storage_close_replay(source);
 }

@@ -3,7 +3,7 @@
 
 #include "client/app/store/store.h"
 
-enum { REPLAYS_LISTED_MAX = 300, REPLAY_NAME_SIZE = 256 };
+enum { REPLAYS_LISTED_MAX = 300, LISTED_NAME_SIZE = 256 };
 
 extern const StoredFile FOLDER_OF_REPLAYS;
 
@@ -11,7 +11,7 @@ extern const StoredFile FOLDER_OF_REPLAYS;
 extern const StoredFile FOLDER_OF_HOST;
 
 typedef struct ReplayEntry {
-    char name[REPLAY_NAME_SIZE];
+    char name[LISTED_NAME_SIZE];
     bool hosted;
     int64_t time; /* of its last change, in seconds since 1970 */
 
@@ -25,6 +25,6 @@ typedef struct ReplayList {
     uint32_t count;
 } ReplayList;
 
-void replays_list(const Store *store, ReplayList *list);
-void replays_examine(const Store *store, ReplayEntry *entry);
-bool replays_path(const Store *store, const ReplayEntry *entry, char path[PATH_SIZE], Error *error);
+void replays_list(ReplayList *list);
+void replays_examine(ReplayEntry *entry);
+bool replays_place(const ReplayEntry *entry, char place[PLACE_SIZE], Error *error);

@@ -28,8 +28,8 @@ static const RecordFile FILE_OF_RUNS = {
 _Static_assert(RUNS_MAX > HIGH_SCORES_MAX * MODE_COUNT * DIFFICULTY_COUNT,
                "a full list has a run that is no high score");
 
-void runs_load(const Store *store, Runs *runs) {
-    runs->count = store_read_records(store, &FILE_OF_RUNS, runs->items);
+void runs_load(Notices *notices, Runs *runs) {
+    runs->count = store_read_records(notices, &FILE_OF_RUNS, runs->items);
 }
 
 uint32_t runs_rank(const Runs *runs, const RunSummary *listed) {
@@ -61,11 +61,11 @@ static void drop_oldest_ordinary_run(Runs *runs) {
             (runs->count - index) * sizeof(RunSummary));
 }
 
-void runs_add(const Store *store, Runs *runs, const RunSummary *run) {
-    runs_load(store, runs);
+void runs_add(Notices *notices, Runs *runs, const RunSummary *run) {
+    runs_load(notices, runs);
     if (runs->count == RUNS_MAX) {
         drop_oldest_ordinary_run(runs);
     }
     runs->items[runs->count++] = *run;
-    store_write_records(store, &FILE_OF_RUNS, runs->items, runs->count);
+    store_write_records(notices, &FILE_OF_RUNS, runs->items, runs->count);
 }

@@ -19,11 +19,11 @@ typedef struct Runs {
     uint32_t count;
 } Runs;
 
-void runs_load(const Store *store, Runs *runs);
+void runs_load(Notices *notices, Runs *runs);
 
 /* Adds to the file as it is now, since another window may have added too. A full list loses its
    oldest run that is no high score. */
-void runs_add(const Store *store, Runs *runs, const RunSummary *run);
+void runs_add(Notices *notices, Runs *runs, const RunSummary *run);
 
 /* From 1, among the listed runs of its mode and difficulty. The earlier of two equals is ahead. */
 uint32_t runs_rank(const Runs *runs, const RunSummary *listed);

@@ -31,11 +31,6 @@ static StoredFile file_of(Mode mode, char name[SAVE_NAME_SIZE]) {
     return (StoredFile){FOLDER_DATA, name};
 }
 
-static bool find_save(const Store *store, Mode mode, char path[PATH_SIZE]) {
-    char name[SAVE_NAME_SIZE];
-    return store_find(store, file_of(mode, name), path);
-}
-
 /* Between little-endian and this machine's order, either way. */
 static void copy_word(void *to, const void *from) {
     uint32_t word;
@@ -48,7 +43,7 @@ static uint64_t checksum(const uint8_t *bytes, size_t size) {
     return SDL_SwapLE64(XXH64(bytes, size, 0));
 }
 
-bool save_write(const Store *store, const Save *save) {
+bool save_write(Notices *notices, const Save *save) {
     size_t covered = HEADER_SIZE + save->size;
     uint8_t *file = memory_new(covered + CHECKSUM_SIZE, 1);
     memcpy(file, SIGNATURE, sizeof SIGNATURE);
@@ -61,7 +56,7 @@ bool save_write(const Store *store, const Save *save) {
 
     char name[SAVE_NAME_SIZE];
     bool written =
-        store_write(store, file_of(save->summary.mode, name), file, covered + CHECKSUM_SIZE);
+        store_write(notices, file_of(save->summary.mode, name), file, covered + CHECKSUM_SIZE);
     free(file);
     return written;
 }
@@ -90,48 +85,49 @@ static Save unwrap(uint8_t *file, size_t size) {
     return save;
 }
 
-Save save_read(const Store *store, Mode mode) {
-    char path[PATH_SIZE];
-    if (!find_save(store, mode, path)) {
+Save save_read(Notices *notices, Mode mode) {
+    char name[SAVE_NAME_SIZE];
+    StoredFile stored = file_of(mode, name);
+    if (!storage_has(stored)) {
         return (Save){0};
     }
     Error error;
     size_t size;
-    uint8_t *file = file_read(path, SAVE_FILE_MAX, &size, &error);
+    uint8_t *file = storage_read(stored, SAVE_FILE_MAX, &size, &error);
     if (!file) {
-        store_set_aside(store, path, &error);
-    } else if (!is_whole(file, size)) {
-        error_set(&error, "%s: the saved run is cut short or altered", path);
-        store_set_aside(store, path, &error);
+        store_set_aside(notices, stored, &error);
+        return (Save){0};
+    }
+    if (!is_whole(file, size)) {
+        error_set(&error, "the saved run is cut short or altered");
     } else if (is_newer(file)) {
-        error_set(&error, "%s: the saved run needs a newer release of Ratsnake", path);
-        store_set_aside(store, path, &error);
+        error_set(&error, "the saved run needs a newer release of Ratsnake");
     } else {
         Save save = unwrap(file, size);
         if (save.summary.mode == mode && save.summary.difficulty < DIFFICULTY_COUNT) {
             return save;
         }
-        error_set(&error, "%s: this is no run of %s", path, mode_name(mode));
-        store_set_aside(store, path, &error);
+        error_set(&error, "this is no run of %s", mode_name(mode));
     }
     free(file);
+    save_set_aside(notices, mode, &error);
     return (Save){0};
 }
 
-void save_set_aside(const Store *store, Mode mode, const Error *why) {
-    char path[PATH_SIZE];
-    if (find_save(store, mode, path)) {
-        Error error = *why;
-        error_prefix(&error, "%s: ", path);
-        store_set_aside(store, path, &error);
-    }
+void save_set_aside(Notices *notices, Mode mode, const Error *why) {
+    char name[SAVE_NAME_SIZE];
+    StoredFile stored = file_of(mode, name);
+    Error error = *why;
+    store_name_file(stored, &error);
+    store_set_aside(notices, stored, &error);
 }
 
-void save_remove(const Store *store, Mode mode) {
-    char path[PATH_SIZE];
-    if (find_save(store, mode, path) && remove(path) != 0) {
-        Error error;
-        error_set(&error, "Could not remove the finished run %s", path);
-        notices_add(store->notices, &error);
+void save_remove(Notices *notices, Mode mode) {
+    char name[SAVE_NAME_SIZE];
+    StoredFile stored = file_of(mode, name);
+    if (storage_has(stored) && !storage_remove(stored)) {
+        Error error = {"could not remove the finished run"};
+        store_name_file(stored, &error);
+        notices_add(notices, &error);
     }
 }

@@ -13,12 +13,12 @@ typedef struct Save {
     size_t size;
 } Save;
 
-bool save_write(const Store *store, const Save *save);
+bool save_write(Notices *notices, const Save *save);
 
 /* The caller frees the bytes. A file that cannot be used is set aside. */
-Save save_read(const Store *store, Mode mode);
+Save save_read(Notices *notices, Mode mode);
 
 /* For a save whose bytes the server refuses. */
-void save_set_aside(const Store *store, Mode mode, const Error *why);
+void save_set_aside(Notices *notices, Mode mode, const Error *why);
 
-void save_remove(const Store *store, Mode mode);
+void save_remove(Notices *notices, Mode mode);

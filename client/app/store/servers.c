@@ -20,8 +20,8 @@ static const RecordFile FILE_OF_SERVERS = {{FOLDER_CONFIG, "servers.ini"},
                                            sizeof(KnownServer),
                                            KNOWN_SERVERS_MAX};
 
-void servers_load(const Store *store, KnownServers *servers) {
-    servers->count = store_read_records(store, &FILE_OF_SERVERS, servers->items);
+void servers_load(Notices *notices, KnownServers *servers) {
+    servers->count = store_read_records(notices, &FILE_OF_SERVERS, servers->items);
 }
 
 static const KnownServer *servers_find(const KnownServers *servers, const Invite *invite) {
@@ -44,7 +44,7 @@ static KnownServer entry_for(const KnownServers *servers, const Invite *invite) 
     return entry;
 }
 
-static void put_first(const Store *store, const KnownServers *servers, const Invite *invite,
+static void put_first(Notices *notices, const KnownServers *servers, const Invite *invite,
                       const KnownServer *entry) {
     const KnownServer *old = servers_find(servers, invite);
     KnownServers kept = {.items = {*entry}, .count = 1};
@@ -55,17 +55,17 @@ static void put_first(const Store *store, const KnownServers *servers, const Inv
             kept.items[kept.count++] = *other;
         }
     }
-    store_write_records(store, &FILE_OF_SERVERS, kept.items, kept.count);
+    store_write_records(notices, &FILE_OF_SERVERS, kept.items, kept.count);
 }
 
-void servers_remember(const Store *store, const Invite *invite, const char *name) {
+void servers_remember(Notices *notices, const Invite *invite, const char *name) {
     KnownServers servers;
-    servers_load(store, &servers);
+    servers_load(notices, &servers);
     KnownServer entry = entry_for(&servers, invite);
     if (name[0] != '\0') {
         text_copy(entry.name, sizeof entry.name, name);
     }
-    put_first(store, &servers, invite, &entry);
+    put_first(notices, &servers, invite, &entry);
 }
 
 static uint32_t count_favourites(const KnownServers *servers) {
@@ -76,17 +76,17 @@ static uint32_t count_favourites(const KnownServers *servers) {
     return count;
 }
 
-bool servers_set_favourite(const Store *store, const Invite *invite, bool favourite) {
+bool servers_set_favourite(Notices *notices, const Invite *invite, bool favourite) {
     KnownServers servers;
-    servers_load(store, &servers);
+    servers_load(notices, &servers);
     if (favourite && count_favourites(&servers) >= FAVOURITES_MAX) {
         Error error;
         error_set(&error, "You can keep at most %d favourite servers.", FAVOURITES_MAX);
-        notices_add(store->notices, &error);
+        notices_add(notices, &error);
         return false;
     }
     KnownServer entry = entry_for(&servers, invite);
     entry.favourite = favourite;
-    put_first(store, &servers, invite, &entry);
+    put_first(notices, &servers, invite, &entry);
     return favourite;
 }

@@ -17,10 +17,10 @@ typedef struct KnownServers {
     uint32_t count;
 } KnownServers;
 
-void servers_load(const Store *store, KnownServers *servers);
+void servers_load(Notices *notices, KnownServers *servers);
 
 /* Puts a server first. An empty name or fingerprint leaves the known one. */
-void servers_remember(const Store *store, const Invite *invite, const char *name);
+void servers_remember(Notices *notices, const Invite *invite, const char *name);
 
 /* Returns whether it now is one: not once favourites would crowd out the recent servers. */
-bool servers_set_favourite(const Store *store, const Invite *invite, bool favourite);
+bool servers_set_favourite(Notices *notices, const Invite *invite, bool favourite);

@@ -19,16 +19,6 @@ static const Option OPTIONS[] = {
     {"gamepad", "dead_zone", OPTION_WHOLE, FIELD(dead_zone), .initial = "25", .min = DEAD_ZONE_MIN,
      .max = DEAD_ZONE_MAX},
 
-    {"solo", "mode", OPTION_CHOICE, FIELD(solo_mode), .initial = "hunt", .choices = MODE_NAMES},
-    {"solo", "difficulty", OPTION_CHOICE, FIELD(solo_difficulty), .initial = "normal",
-     .choices = DIFFICULTY_NAMES},
-    {"solo", "hunt_bots", OPTION_WHOLE, FIELD(solo_bots[MODE_HUNT]), .initial = "7",
-     .max = SOLO_BOTS_MAX},
-    {"solo", "survival_bots", OPTION_WHOLE, FIELD(solo_bots[MODE_SURVIVAL]), .initial = "0",
-     .max = SOLO_BOTS_MAX},
-    {"solo", "waves_bots", OPTION_WHOLE, FIELD(solo_bots[MODE_WAVES]), .initial = "0",
-     .max = WAVES_SEATS_MAX - 1},
-
     {"host", "mode", OPTION_CHOICE, FIELD(host_mode), .initial = "hunt", .choices = MODE_NAMES},
     {"host", "difficulty", OPTION_CHOICE, FIELD(host_difficulty), .initial = "normal",
      .choices = DIFFICULTY_NAMES},
@@ -44,17 +34,41 @@ static const Option OPTIONS[] = {
     {"learned", "jelly", OPTION_BOOL, FIELD(learned[LESSON_JELLY]), .initial = "off"},
     {"learned", "toads", OPTION_BOOL, FIELD(learned[LESSON_TOADS]), .initial = "off"},
     {"learned", "weasels", OPTION_BOOL, FIELD(learned[LESSON_WEASELS]), .initial = "off"},
+
+    /* This section comes last, since each mode adds a key to it. */
+    {"solo", "mode", OPTION_CHOICE, FIELD(solo_mode), .initial = "hunt", .choices = MODE_NAMES},
+    {"solo", "difficulty", OPTION_CHOICE, FIELD(solo_difficulty), .initial = "normal",
+     .choices = DIFFICULTY_NAMES},
 };
 
-static const OptionTable TABLE = {OPTIONS, COUNT_OF(OPTIONS)};
 static const StoredFile FILE_OF_SETTINGS = {FOLDER_CONFIG, "settings.ini"};
 
 /* Each has a key for every action. */
 static const char *const KEY_SECTIONS[KEYS_PER_ACTION] = {"keys", "second_keys"};
 
+/* OPTIONS, and then MODE_bots for each mode. */
+static OptionTable table(void) {
+    static Option all[COUNT_OF(OPTIONS) + MODE_COUNT];
+    static char keys[MODE_COUNT][OPTION_TEXT_SIZE];
+    if (!all[0].key) {
+        memcpy(all, OPTIONS, sizeof OPTIONS);
+        for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+            snprintf(keys[mode], sizeof keys[mode], "%s_bots", mode_name(mode));
+            Option bots = {"solo", keys[mode], OPTION_WHOLE, FIELD(solo_bots[0]),
+                           .max = solo_bots_max(mode)};
+            bots.offset += mode * bots.size;
+            all[COUNT_OF(OPTIONS) + mode] = bots;
+        }
+    }
+    return (OptionTable){all, COUNT_OF(all)};
+}
+
 PlayerSettings settings_default(void) {
     PlayerSettings settings = {.bindings = bindings_default()};
-    options_set_defaults(TABLE, &settings);
+    options_set_defaults(table(), &settings);
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        settings.solo_bots[mode] = mode_info(mode)->solo_bots;
+    }
     return settings;
 }
 
@@ -84,20 +98,20 @@ static bool read_setting(void *context, const IniEntry *entry, Error *error) {
             return read_key(&settings->bindings, slot, entry, error);
         }
     }
-    return options_set(TABLE, settings, entry->section, entry->key, entry->value, error);
+    return options_set(table(), settings, entry->section, entry->key, entry->value, error);
 }
 
-PlayerSettings settings_load(const Store *store) {
+PlayerSettings settings_load(Notices *notices) {
     PlayerSettings settings = settings_default();
-    if (!store_read_ini(store, FILE_OF_SETTINGS, read_setting, &settings)) {
-        settings_save(store, &settings);
+    if (!store_read_ini(notices, FILE_OF_SETTINGS, read_setting, &settings)) {
+        settings_save(notices, &settings);
     }
     return settings;
 }
 
 static void write_settings(const void *context, FILE *text) {
     const PlayerSettings *settings = context;
-    options_write(TABLE, settings, false, text);
+    options_write(table(), settings, false, text);
     for (uint32_t slot = 0; slot < KEYS_PER_ACTION; slot++) {
         fprintf(text, "\n[%s]\n", KEY_SECTIONS[slot]);
         for (Action action = 0; action < ACTION_COUNT; action++) {
@@ -107,14 +121,14 @@ static void write_settings(const void *context, FILE *text) {
     }
 }
 
-void settings_save(const Store *store, const PlayerSettings *settings) {
-    store_write_ini(store, FILE_OF_SETTINGS, write_settings, settings);
+void settings_save(Notices *notices, const PlayerSettings *settings) {
+    store_write_ini(notices, FILE_OF_SETTINGS, write_settings, settings);
 }
 
 bool settings_equal(const PlayerSettings *a, const PlayerSettings *b) {
-    for (size_t i = 0; i < TABLE.count; i++) {
+    for (size_t i = 0; i < table().count; i++) {
         char text_a[OPTION_TEXT_SIZE], text_b[OPTION_TEXT_SIZE];
-        const Option *option = &OPTIONS[i];
+        const Option *option = &table().options[i];
         if (strcmp(option_format(option, a, text_a), option_format(option, b, text_b)) != 0) {
             return false;
         }

@@ -39,6 +39,6 @@ typedef struct PlayerSettings {
 } PlayerSettings;
 
 PlayerSettings settings_default(void);
-PlayerSettings settings_load(const Store *store);
-void settings_save(const Store *store, const PlayerSettings *settings);
+PlayerSettings settings_load(Notices *notices);
+void settings_save(Notices *notices, const PlayerSettings *settings);
 bool settings_equal(const PlayerSettings *a, const PlayerSettings *b);

@@ -7,73 +7,39 @@
 #include "base/text.h"
 #include "config/value.h"
 
-enum { INI_FORMAT = 1 };
+enum { INI_FORMAT = 1, ASIDE_NAME_SIZE = 96 };
 
-static void find_folder(char path[PATH_SIZE], const char *variable, const char *below_home) {
-    const char *base = getenv(variable);
-    const char *home = getenv("HOME");
-    int length = -1;
-    /* The XDG specification says to ignore a relative path. */
-    if (base && base[0] == '/') {
-        length = snprintf(path, PATH_SIZE, "%s/ratsnake", base);
-    } else if (home && home[0] != '\0') {
-        length = snprintf(path, PATH_SIZE, "%s/%s/ratsnake", home, below_home);
-    }
-    if (length < 0 || length >= PATH_SIZE) {
-        path[0] = '\0';
-    }
-}
-
-Store store_open(Notices *notices) {
-    Store store = {.notices = notices};
-    find_folder(store.folders[FOLDER_CONFIG], "XDG_CONFIG_HOME", ".config");
-    find_folder(store.folders[FOLDER_DATA], "XDG_DATA_HOME", ".local/share");
-    return store;
-}
-
-bool store_prepare(const Store *store, StoredFile file, char path[PATH_SIZE], Error *error) {
-    const char *folder = store->folders[file.folder];
-    if (folder[0] == '\0') {
-        return error_set(error, "there is no folder for %s, because HOME is not set", file.name);
-    }
-    return file_make_directories(folder, error) && path_join(path, folder, file.name, error);
-}
-
-bool store_find(const Store *store, StoredFile file, char path[PATH_SIZE]) {
-    const char *folder = store->folders[file.folder];
-    return folder[0] != '\0' && path_join(path, folder, file.name, &(Error){0}) &&
-           file_exists(path);
-}
-
-bool store_write(const Store *store, StoredFile file, const void *bytes, size_t size) {
-    char path[PATH_SIZE];
+bool store_write(Notices *notices, StoredFile file, const void *bytes, size_t size) {
     Error error;
-    if (store_prepare(store, file, path, &error) &&
-        file_write(path, bytes, size, FILE_MODE_PUBLIC, &error)) {
+    if (storage_write(file, bytes, size, &error)) {
         return true;
     }
     error_prefix(&error, "Could not save: ");
-    notices_add(store->notices, &error);
+    notices_add(notices, &error);
     return false;
 }
 
-void store_set_aside(const Store *store, const char *path, const Error *why) {
-    char aside[PATH_SIZE + 32];
+void store_name_file(StoredFile file, Error *error) {
+    char place[PLACE_SIZE];
+    error_prefix(error, "%s: ", storage_place(file, place, &(Error){0}) ? place : file.name);
+}
+
+void store_set_aside(Notices *notices, StoredFile file, const Error *why) {
+    char aside[ASIDE_NAME_SIZE];
     unsigned number = 1;
     do {
-        snprintf(aside, sizeof aside, "%s.damaged-%u", path, number++);
-    } while (file_exists(aside));
+        snprintf(aside, sizeof aside, "%s.damaged-%u", file.name, number++);
+    } while (storage_has((StoredFile){file.folder, aside}));
 
     Error notice = *why;
-    if (rename(path, aside) == 0) {
-        error_prefix(&notice, "A file could not be used, and was set aside as %s. ",
-                     strrchr(aside, '/') + 1);
+    if (storage_rename(file, aside)) {
+        error_prefix(&notice, "A file could not be used, and was set aside as %s. ", aside);
     }
-    notices_add(store->notices, &notice);
+    notices_add(notices, &notice);
 }
 
 typedef struct IniReading {
-    const char *path;
+    const char *place;
     IniVisit visit;
     void *context;
     bool damaged;
@@ -97,26 +63,30 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error) {
     if (!good && !reading->damaged) {
         reading->damaged = true;
         reading->first_fault = *error;
-        error_prefix(&reading->first_fault, "%s:%u: ", reading->path, entry->line);
+        error_prefix(&reading->first_fault, "%s:%u: ", reading->place, entry->line);
     }
     return true;
 }
 
-bool store_read_ini(const Store *store, StoredFile file, IniVisit visit, void *context) {
-    char path[PATH_SIZE];
-    if (!store_find(store, file, path)) {
-        return true;
-    }
-    IniReading reading = {.path = path, .visit = visit, .context = context};
+bool store_read_ini(Notices *notices, StoredFile file, IniVisit visit, void *context) {
+    char place[PLACE_SIZE];
     Error error;
-    if (ini_read_file(path, read_entry, &reading, &error) && !reading.damaged) {
+    if (!storage_has(file) || !storage_place(file, place, &error)) {
         return true;
     }
-    store_set_aside(store, path, reading.damaged ? &reading.first_fault : &error);
-    return false;
+    IniReading reading = {.place = place, .visit = visit, .context = context};
+    size_t size;
+    char *text = storage_read(file, INI_FILE_MAX, &size, &error);
+    bool good =
+        text && ini_read_text(place, text, size, read_entry, &reading, &error) && !reading.damaged;
+    free(text);
+    if (!good) {
+        store_set_aside(notices, file, reading.damaged ? &reading.first_fault : &error);
+    }
+    return good;
 }
 
-void store_write_ini(const Store *store, StoredFile file,
+void store_write_ini(Notices *notices, StoredFile file,
                      void (*write)(const void *context, FILE *text), const void *context) {
     char *bytes = NULL;
     size_t size = 0;
@@ -125,6 +95,6 @@ void store_write_ini(const Store *store, StoredFile file,
     fprintf(text, "[file]\nformat = %d\n\n", INI_FORMAT);
     write(context, text);
     CHECK(fclose(text) == 0);
-    store_write(store, file, bytes, size);
+    store_write(notices, file, bytes, size);
     free(bytes);
 }

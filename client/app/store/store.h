@@ -1,41 +1,24 @@
-/* The player's files, under the XDG directories. No failure here stops the game: it is a notice. */
+/* Reading and writing the player's files. No failure here stops the game: the functions of this
+   folder add it to the `notices` that they are given. */
 #pragma once
 
 #include "client/app/notices.h"
+#include "client/platform/storage.h"
 #include "config/ini.h"
 #include "config/options.h"
-#include "os/file.h"
 
-typedef enum Folder { FOLDER_CONFIG, FOLDER_DATA, FOLDER_COUNT } Folder;
+bool store_write(Notices *notices, StoredFile file, const void *bytes, size_t size);
 
-typedef struct Store {
-    char folders[FOLDER_COUNT][PATH_SIZE]; /* empty if there is no home directory */
-    Notices *notices;
-} Store;
-
-typedef struct StoredFile {
-    Folder folder;
-    const char *name;
-} StoredFile;
-
-Store store_open(Notices *notices);
-
-/* Gives the path, and makes its folder if that is missing. */
-bool store_prepare(const Store *store, StoredFile file, char path[PATH_SIZE], Error *error);
-
-/* Gives the path if there is such a file. */
-bool store_find(const Store *store, StoredFile file, char path[PATH_SIZE]);
-
-/* Atomically. */
-bool store_write(const Store *store, StoredFile file, const void *bytes, size_t size);
+/* Puts the file's place in front of an error about its contents. */
+void store_name_file(StoredFile file, Error *error);
 
 /* Renames an unusable file to a name that is still free, and tells the player why and where. */
-void store_set_aside(const Store *store, const char *path, const Error *why);
+void store_set_aside(Notices *notices, StoredFile file, const Error *why);
 
 /* INI files begin with their format's number. Reading goes on past a bad value, so that the rest is
    kept. It returns false if the file had to be set aside, and so is worth writing again. */
-bool store_read_ini(const Store *store, StoredFile file, IniVisit visit, void *context);
-void store_write_ini(const Store *store, StoredFile file,
+bool store_read_ini(Notices *notices, StoredFile file, IniVisit visit, void *context);
+void store_write_ini(Notices *notices, StoredFile file,
                      void (*write)(const void *context, FILE *text), const void *context);
 
 /* An array of structs, stored as one section each. */
@@ -46,6 +29,6 @@ typedef struct RecordFile {
     uint32_t capacity;
 } RecordFile;
 
-uint32_t store_read_records(const Store *store, const RecordFile *kind, void *records);
-void store_write_records(const Store *store, const RecordFile *kind, const void *records,
+uint32_t store_read_records(Notices *notices, const RecordFile *kind, void *records);
+void store_write_records(Notices *notices, const RecordFile *kind, const void *records,
                          uint32_t count);

@@ -29,7 +29,7 @@ void ui_list_begin(Ui *ui, List *list, Rect frame, uint32_t row_count, float row
     list->scroll = fmaxf(0, fminf(list->scroll, list->content_height - frame.h));
     ui->in_list = true;
     ui->list_frame = frame;
-    canvas_push_clip(ui->canvas, rect_inset(frame, -RING_ROOM + 1));
+    sketch_push_clip(&ui->sketch, rect_inset(frame, -RING_ROOM + 1));
 }
 
 Rect ui_list_row(Ui *ui, const List *list, uint32_t index) {
@@ -46,7 +46,7 @@ bool ui_list_shows(const List *list, Rect row) {
 bool ui_list_item(Ui *ui, const List *list, Rect row, const char *name) {
     WidgetState state = ui_widget(ui, name, row, 0);
     if (ui_list_shows(list, row)) {
-        ui_draw_row(ui, row, state);
+        ui_sketch_row(ui, row, state);
     }
     return state.activated;
 }
@@ -63,14 +63,14 @@ static void follow_focus(const Ui *ui, List *list) {
 }
 
 void ui_list_end(Ui *ui, List *list) {
-    canvas_pop_clip(ui->canvas);
+    sketch_pop_clip(&ui->sketch);
     ui->in_list = false;
     Rect frame = list->frame;
     if (list->content_height > frame.h) {
         float height = fmaxf(30, frame.h * frame.h / list->content_height);
         float top = (frame.h - height) * list->scroll / (list->content_height - frame.h);
-        draw_rounded(ui->canvas, (Rect){frame.x + frame.w + 10, frame.y + top, 6, height}, 3,
-                     COLOR_HOVER);
+        sketch_rounded(&ui->sketch, (Rect){frame.x + frame.w + 10, frame.y + top, 6, height}, 3,
+                       COLOR_HOVER);
     }
     if (ui->focus_moved) {
         follow_focus(ui, list);

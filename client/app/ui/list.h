@@ -21,5 +21,5 @@ bool ui_list_shows(const List *list, Rect row);
 
 void ui_list_end(Ui *ui, List *list);
 
-/* A row that can be chosen as a whole. The caller draws its contents. */
+/* A row that can be chosen as a whole. The caller sketches its contents. */
 bool ui_list_item(Ui *ui, const List *list, Rect row, const char *name);

@@ -16,11 +16,6 @@ Phrase phrase(const char *format, ...) {
     return result;
 }
 
-const char *mode_label(uint32_t mode) {
-    static const char *const LABELS[MODE_COUNT] = {"Hunt", "Survival", "Waves"};
-    return mode < MODE_COUNT ? LABELS[mode] : "Other";
-}
-
 const char *difficulty_label(uint32_t difficulty) {
     static const char *const LABELS[DIFFICULTY_COUNT] = {"Easy", "Normal", "Hard", "Frenzy"};
     return difficulty < DIFFICULTY_COUNT ? LABELS[difficulty] : "Other";

@@ -9,7 +9,6 @@ typedef struct Phrase {
 
 __attribute__((format(printf, 1, 2))) Phrase phrase(const char *format, ...);
 
-const char *mode_label(uint32_t mode);
 const char *difficulty_label(uint32_t difficulty);
 Phrase phrase_count(uint32_t count, const char *singular); /* "No bots", "1 bot", "7 bots" */
 Phrase phrase_clock(uint32_t seconds);

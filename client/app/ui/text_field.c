@@ -1,10 +1,12 @@
 #include "client/app/ui/text_field.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/check.h"
 #include "base/text.h"
 #include "client/app/ui/widgets.h"
+#include "client/platform/platform.h"
 #include "proto/control/words.h"
 
 static const char BULLET[] = "\u2022";
@@ -53,7 +55,7 @@ static void insert(TextField field, TextCursor *cursor, const char *typed) {
 }
 
 static void insert_clipboard(TextField field, TextCursor *cursor) {
-    char *clipboard = SDL_GetClipboardText();
+    char *clipboard = platform_paste_text();
     char line[TEXT_FIELD_SIZE_MAX];
     if (field.secret) {
         /* Cleaning could change a password. */
@@ -62,7 +64,7 @@ static void insert_clipboard(TextField field, TextCursor *cursor) {
     } else {
         words_clean_line(line, sizeof line, clipboard);
     }
-    SDL_free(clipboard);
+    free(clipboard);
     insert(field, cursor, line);
 }
 
@@ -120,7 +122,7 @@ static const char *show(TextField field, size_t length, Shown *shown) {
     return shown->text;
 }
 
-static void draw_contents(Ui *ui, Rect box, TextField field, bool focused) {
+static void sketch_contents(Ui *ui, Rect box, TextField field, bool focused) {
     Shown shown;
     TextStyle style = style_body(0);
     float caret =
@@ -128,20 +130,20 @@ static void draw_contents(Ui *ui, Rect box, TextField field, bool focused) {
     Point start = left_of(box, 2 - fmaxf(0, caret - (box.w - 6)));
     show(field, strlen(field.text), &shown);
 
-    canvas_push_clip(ui->canvas, box);
+    sketch_push_clip(&ui->sketch, box);
     if (focused && ui->cursor.all_selected) {
         float width = text_width(ui->canvas, style, shown.text);
-        draw_rect(ui->canvas, (Rect){start.x, start.y - 13, width, 26}, COLOR_HOVER);
+        sketch_rect(&ui->sketch, (Rect){start.x, start.y - 13, width, 26}, COLOR_HOVER);
     }
     if (shown.text[0] == '\0' && field.placeholder) {
-        draw_text(ui->canvas, (Point){start.x + 3, start.y},
-                  style_colored(style, color_fade(COLOR_MUTED, 0.65F)), field.placeholder);
+        sketch_text(&ui->sketch, (Point){start.x + 3, start.y},
+                    style_colored(style, color_fade(COLOR_MUTED, 0.65F)), field.placeholder);
     }
-    draw_text(ui->canvas, start, style, shown.text);
+    sketch_text(&ui->sketch, start, style, shown.text);
     if (focused && fmod(ui->seconds, 1) < 0.6) {
-        draw_rect(ui->canvas, (Rect){start.x + caret, start.y - 12, 2, 24}, COLOR_ACCENT);
+        sketch_rect(&ui->sketch, (Rect){start.x + caret, start.y - 12, 2, 24}, COLOR_ACCENT);
     }
-    canvas_pop_clip(ui->canvas);
+    sketch_pop_clip(&ui->sketch);
 }
 
 bool ui_text_field(Ui *ui, Rect row, TextField field) {
@@ -162,13 +164,13 @@ bool ui_text_field(Ui *ui, Rect row, TextField field) {
 
     Rect box = row;
     if (field.labelled) {
-        ui_draw_row(ui, row, state);
-        box = rect_inset(ui_draw_label(ui, row, field.name), 6);
+        ui_sketch_row(ui, row, state);
+        box = rect_inset(ui_sketch_label(ui, row, field.name), 6);
     }
-    draw_rounded(ui->canvas, box, UI_RADIUS - 3, COLOR_NIGHT);
+    sketch_rounded(&ui->sketch, box, UI_RADIUS - 3, COLOR_NIGHT);
     if (state.focused) {
-        draw_outline(ui->canvas, box, UI_RADIUS - 3, 2, COLOR_ACCENT);
+        sketch_outline(&ui->sketch, box, UI_RADIUS - 3, 2, COLOR_ACCENT);
     }
-    draw_contents(ui, (Rect){box.x + 12, box.y, box.w - 24, box.h}, field, state.focused);
+    sketch_contents(ui, (Rect){box.x + 12, box.y, box.w - 24, box.h}, field, state.focused);
     return state.activated && !state.clicked;
 }

@@ -5,7 +5,9 @@
 
 #include "base/text.h"
 
-void ui_begin(Ui *ui, const MenuIntent *intent, double seconds) {
+void ui_begin(Ui *ui, const MenuIntent *intent, Rect bounds, double seconds) {
+    sketch_clear(&ui->sketch);
+    ui->bounds = bounds;
     ui->intent = *intent;
     ui->seconds = seconds;
     ui->widget_count = 0;

@@ -1,14 +1,14 @@
 /* The core of the menus: who has the focus, and what was pressed.
 
-   A screen declares its widgets afresh every frame, in reading order. Neighbours of equal height on
-   the canvas form a row. Up and down move between rows, left and right within one, so whatever is
-   declared can be reached by keys and gamepads as well as by pointing. */
+   A screen declares its widgets afresh every update, in reading order. Neighbours of equal height
+   on the canvas form a row. Up and down move between rows, left and right within one, so whatever
+   is declared can be reached by keys and gamepads as well as by pointing. */
 #pragma once
 
 #include "client/app/audio/audio.h"
-#include "client/app/draw/canvas.h"
 #include "client/app/input/intent.h"
 #include "client/app/ui/layout.h"
+#include "client/app/ui/sketch.h"
 
 enum { UI_WIDGETS_MAX = 640, UI_NAME_SIZE = 48 };
 
@@ -45,7 +45,9 @@ typedef struct TextCursor {
 } TextCursor;
 
 typedef struct Ui {
-    Canvas *canvas;
+    Canvas *canvas; /* only to measure text */
+    Rect bounds;
+    Sketch sketch;
     Audio *audio;
     MenuIntent intent; /* a widget clears what it has used */
     double seconds;
@@ -66,7 +68,7 @@ typedef struct Ui {
     Rect text_area;
 } Ui;
 
-void ui_begin(Ui *ui, const MenuIntent *intent, double seconds);
+void ui_begin(Ui *ui, const MenuIntent *intent, Rect bounds, double seconds);
 void ui_end(Ui *ui);
 
 /* Declares something that can be focused and pressed. Its name is unique on its screen or row. */

@@ -5,32 +5,32 @@
 
 enum { SLIDER_STEP = 5 };
 
-void ui_draw_plate(Ui *ui, Rect rect, WidgetState state, Color color) {
+void ui_sketch_plate(Ui *ui, Rect rect, WidgetState state, Color color) {
     if (state.held) {
         color = color_mix(color, COLOR_NIGHT, 0.2F);
     } else if (state.hovered || state.marked) {
         color = color_mix(color, COLOR_TEXT, 0.12F);
     }
-    draw_rounded(ui->canvas, rect, UI_RADIUS, color);
+    sketch_rounded(&ui->sketch, rect, UI_RADIUS, color);
     if (state.marked) {
-        draw_outline(ui->canvas, rect_inset(rect, -4), UI_RADIUS + 4, 2.5F, COLOR_TEXT);
+        sketch_outline(&ui->sketch, rect_inset(rect, -4), UI_RADIUS + 4, 2.5F, COLOR_TEXT);
     }
 }
 
 /* A button stands on a darker lip, and sinks onto it while it is held. Returns its face. */
-static Rect draw_key(Ui *ui, Rect rect, WidgetState state, Color color) {
+static Rect sketch_key(Ui *ui, Rect rect, WidgetState state, Color color) {
     const float lip = 3;
-    ui_draw_plate(ui, rect, state, color_mix(color, COLOR_NIGHT, 0.35F));
+    ui_sketch_plate(ui, rect, state, color_mix(color, COLOR_NIGHT, 0.35F));
     Rect face = {rect.x, rect.y + (state.held ? lip : 0), rect.w, rect.h - lip};
-    ui_draw_plate(ui, face, (WidgetState){.hovered = state.hovered || state.marked}, color);
+    ui_sketch_plate(ui, face, (WidgetState){.hovered = state.hovered || state.marked}, color);
     return face;
 }
 
 static bool named_button(Ui *ui, Rect rect, const char *name, const char *label) {
     WidgetState state = ui_widget(ui, name, rect, 0);
-    Rect face = draw_key(ui, rect, state, COLOR_RAISED);
+    Rect face = sketch_key(ui, rect, state, COLOR_RAISED);
     TextStyle style = style_aligned(style_strong(rect.w - UI_GAP), ALIGN_CENTER);
-    draw_text(ui->canvas, rect_center(face), style, label);
+    sketch_text(&ui->sketch, rect_center(face), style, label);
     return state.activated;
 }
 
@@ -44,27 +44,27 @@ bool ui_copy_button(Ui *ui, Rect rect, const char *label, bool copied) {
 
 bool ui_main_button(Ui *ui, Rect rect, const char *label, const char *detail) {
     WidgetState state = ui_widget(ui, label, rect, WIDGET_PREFERRED);
-    Point center = rect_center(draw_key(ui, rect, state, COLOR_ACCENT));
+    Point center = rect_center(sketch_key(ui, rect, state, COLOR_ACCENT));
     TextStyle style = style_colored(style_strong(rect.w - UI_GAP), COLOR_INK);
     style.align = ALIGN_CENTER;
     if (detail) {
         TextStyle small = style_aligned(style_note(style.max_width), ALIGN_CENTER);
-        draw_text(ui->canvas, (Point){center.x, center.y + 17}, style_colored(small, COLOR_INK),
-                  detail);
+        sketch_text(&ui->sketch, (Point){center.x, center.y + 17}, style_colored(small, COLOR_INK),
+                    detail);
         style.size = TEXT_LARGE;
         center.y -= 10;
     }
-    draw_text(ui->canvas, center, style, label);
+    sketch_text(&ui->sketch, center, style, label);
     return state.activated;
 }
 
 bool ui_icon_button(Ui *ui, Rect rect, Icon icon) {
     WidgetState state = ui_widget(ui, icon.name, rect, icon.flags);
     bool on_field = icon.flags & WIDGET_POINTER_ONLY;
-    ui_draw_plate(ui, rect, state, on_field ? color_fade(COLOR_NIGHT, 0.6F) : COLOR_RAISED);
+    ui_sketch_plate(ui, rect, state, on_field ? color_fade(COLOR_NIGHT, 0.6F) : COLOR_RAISED);
     Color unlit = icon.sprite == SPRITE_STAR ? color_fade(COLOR_MUTED, 0.45F) : COLOR_TEXT;
-    draw_sprite(ui->canvas, icon.sprite, rect_center(rect), 24, icon.angle,
-                icon.lit ? COLOR_ACCENT : unlit);
+    sketch_sprite(&ui->sketch, icon.sprite, rect_center(rect), 24, icon.angle,
+                  icon.lit ? COLOR_ACCENT : unlit);
     return state.activated;
 }
 
@@ -72,15 +72,15 @@ Rect ui_value_box(Rect row) {
     return cut_right(&row, row.w * VALUE_SHARE);
 }
 
-Rect ui_draw_label(Ui *ui, Rect row, const char *label) {
+Rect ui_sketch_label(Ui *ui, Rect row, const char *label) {
     Rect value = ui_value_box(row);
-    draw_text(ui->canvas, left_of(row, UI_PADDING), style_body(row.w - value.w - UI_PADDING),
-              label);
+    sketch_text(&ui->sketch, left_of(row, UI_PADDING), style_body(row.w - value.w - UI_PADDING),
+                label);
     return value;
 }
 
-void ui_draw_row(Ui *ui, Rect row, WidgetState state) {
-    ui_draw_plate(ui, row, state, color_mix(COLOR_PANEL, COLOR_RAISED, 0.5F));
+void ui_sketch_row(Ui *ui, Rect row, WidgetState state) {
+    ui_sketch_plate(ui, row, state, color_mix(COLOR_PANEL, COLOR_RAISED, 0.5F));
 }
 
 bool ui_toggle(Ui *ui, Rect row, const char *label, bool *value) {
@@ -92,25 +92,25 @@ bool ui_toggle(Ui *ui, Rect row, const char *label, bool *value) {
     }
     *value = *value != changed;
 
-    ui_draw_row(ui, row, state);
-    draw_text(ui->canvas, left_of(row, UI_PADDING), style_body(row.w - 110), label);
+    ui_sketch_row(ui, row, state);
+    sketch_text(&ui->sketch, left_of(row, UI_PADDING), style_body(row.w - 110), label);
     Rect slot = rect_around(right_of(row, UI_PADDING + 27), 54, 28);
-    draw_rounded(ui->canvas, slot, 14, *value ? COLOR_ACCENT : COLOR_NIGHT);
-    draw_circle(ui->canvas, *value ? right_of(slot, 14) : left_of(slot, 14), 10,
-                *value ? COLOR_INK : COLOR_MUTED);
+    sketch_rounded(&ui->sketch, slot, 14, *value ? COLOR_ACCENT : COLOR_NIGHT);
+    sketch_circle(&ui->sketch, *value ? right_of(slot, 14) : left_of(slot, 14), 10,
+                  *value ? COLOR_INK : COLOR_MUTED);
     return changed;
 }
 
 bool ui_stepper(Ui *ui, Rect row, const char *label, const char *text, uint32_t *value,
                 uint32_t count) {
     WidgetState state = ui_widget(ui, label, row, WIDGET_QUIET);
-    ui_draw_row(ui, row, state);
-    Rect box = ui_draw_label(ui, row, label);
-    draw_sprite(ui->canvas, SPRITE_ARROW, left_of(box, ARROW_WIDTH / 2), 20, HALF_TURN,
-                COLOR_ACCENT);
-    draw_sprite(ui->canvas, SPRITE_ARROW, right_of(box, ARROW_WIDTH / 2), 20, 0, COLOR_ACCENT);
-    draw_text(ui->canvas, rect_center(box),
-              style_aligned(style_strong(box.w - 2 * ARROW_WIDTH), ALIGN_CENTER), text);
+    ui_sketch_row(ui, row, state);
+    Rect box = ui_sketch_label(ui, row, label);
+    sketch_sprite(&ui->sketch, SPRITE_ARROW, left_of(box, ARROW_WIDTH / 2), 20, HALF_TURN,
+                  COLOR_ACCENT);
+    sketch_sprite(&ui->sketch, SPRITE_ARROW, right_of(box, ARROW_WIDTH / 2), 20, 0, COLOR_ACCENT);
+    sketch_text(&ui->sketch, rect_center(box),
+                style_aligned(style_strong(box.w - 2 * ARROW_WIDTH), ALIGN_CENTER), text);
 
     int32_t step = state.focused ? ui_take_step(ui) : 0;
     if (state.activated) {
@@ -130,20 +130,20 @@ bool ui_track(Ui *ui, Rect rect, WidgetState state, float *share) {
         *share = unit_clamp((ui->intent.at.x - rect.x) / rect.w);
     }
     Rect bar = rect_around(rect_center(rect), rect.w, 8);
-    draw_rounded(ui->canvas, bar, 4, COLOR_NIGHT);
+    sketch_rounded(&ui->sketch, bar, 4, COLOR_NIGHT);
     bar.w *= *share;
     if (bar.w >= bar.h) {
-        draw_rounded(ui->canvas, bar, 4, COLOR_ACCENT);
+        sketch_rounded(&ui->sketch, bar, 4, COLOR_ACCENT);
     }
-    draw_circle(ui->canvas, right_of(bar, 0), 11, COLOR_TEXT);
+    sketch_circle(&ui->sketch, right_of(bar, 0), 11, COLOR_TEXT);
     return dragged;
 }
 
 bool ui_slider(Ui *ui, Rect row, const char *label, uint32_t *percent, uint32_t low,
                uint32_t high) {
     WidgetState state = ui_widget(ui, label, row, WIDGET_QUIET);
-    ui_draw_row(ui, row, state);
-    Rect box = ui_draw_label(ui, row, label);
+    ui_sketch_row(ui, row, state);
+    Rect box = ui_sketch_label(ui, row, label);
     Rect figure = cut_right(&box, 80);
     cut_left(&box, UI_GAP);
 
@@ -155,8 +155,8 @@ bool ui_slider(Ui *ui, Rect row, const char *label, uint32_t *percent, uint32_t 
     }
     uint32_t before = *percent;
     *percent = (uint32_t)clamp_i32(wanted, (int32_t)low, (int32_t)high);
-    draw_textf(ui->canvas, right_of(figure, UI_PADDING),
-               style_aligned(style_strong(0), ALIGN_RIGHT), "%u%%", *percent);
+    sketch_textf(&ui->sketch, right_of(figure, UI_PADDING),
+                 style_aligned(style_strong(0), ALIGN_RIGHT), "%u%%", *percent);
     if (*percent != before) {
         ui_sound(ui, MENU_MOVE);
     }
@@ -177,16 +177,16 @@ bool ui_tabs(Ui *ui, Rect row, const char *const *labels, uint32_t count, uint32
         ui_sound(ui, MENU_MOVE);
     }
 
-    ui_draw_plate(ui, row, (WidgetState){.marked = state.marked}, COLOR_NIGHT);
+    ui_sketch_plate(ui, row, (WidgetState){.marked = state.marked}, COLOR_NIGHT);
     for (uint32_t i = 0; i < count; i++) {
         Rect tab = rect_inset((Rect){row.x + width * (float)i, row.y, width, row.h}, 4);
         bool lit = i == *chosen || (state.hovered && rect_contains(tab, ui->intent.at));
         if (i == *chosen) {
-            draw_rounded(ui->canvas, tab, UI_RADIUS - 3, COLOR_HOVER);
+            sketch_rounded(&ui->sketch, tab, UI_RADIUS - 3, COLOR_HOVER);
         }
         TextStyle style = style_aligned(style_strong(tab.w), ALIGN_CENTER);
-        draw_text(ui->canvas, rect_center(tab),
-                  style_colored(style, lit ? COLOR_TEXT : COLOR_MUTED), labels[i]);
+        sketch_text(&ui->sketch, rect_center(tab),
+                    style_colored(style, lit ? COLOR_TEXT : COLOR_MUTED), labels[i]);
     }
     return *chosen != before;
 }
@@ -195,5 +195,5 @@ void ui_placeholder(Ui *ui, Rect area, const char *text) {
     TextStyle style = style_aligned(style_body(area.w * 0.8F), ALIGN_CENTER);
     Point at = rect_center(area);
     at.y -= text_paragraph_height(ui->canvas, style, text) / 2;
-    draw_paragraph(ui->canvas, at, style_colored(style, COLOR_MUTED), text);
+    sketch_paragraph(&ui->sketch, at, style_colored(style, COLOR_MUTED), text);
 }

@@ -1,9 +1,6 @@
-/* The controls that screens are made of. Each draws itself and says what the player did to it. */
+/* The controls that screens are made of. Each sketches itself and says what the player did. */
 #pragma once
 
-#include "client/app/draw/shapes.h"
-#include "client/app/draw/sprites.h"
-#include "client/app/draw/text.h"
 #include "client/app/ui/ui.h"
 
 static inline TextStyle style_body(float max_width) {
@@ -30,8 +27,8 @@ static inline TextStyle style_colored(TextStyle style, Color color) {
 }
 
 /* The ground of a widget, with its hover and focus marks. */
-void ui_draw_plate(Ui *ui, Rect rect, WidgetState state, Color color);
-void ui_draw_row(Ui *ui, Rect row, WidgetState state);
+void ui_sketch_plate(Ui *ui, Rect rect, WidgetState state, Color color);
+void ui_sketch_row(Ui *ui, Rect row, WidgetState state);
 
 bool ui_button(Ui *ui, Rect rect, const char *label);
 bool ui_copy_button(Ui *ui, Rect rect, const char *label, bool copied);
@@ -53,8 +50,8 @@ bool ui_icon_button(Ui *ui, Rect rect, Icon icon);
 
 Rect ui_value_box(Rect row);
 
-/* Draws the label, and returns the place of the value. */
-Rect ui_draw_label(Ui *ui, Rect row, const char *label);
+/* Sketches the label, and returns the place of the value. */
+Rect ui_sketch_label(Ui *ui, Rect row, const char *label);
 
 bool ui_toggle(Ui *ui, Rect row, const char *label, bool *value);
 

@@ -1,4 +1,35 @@
+/* The desktop's main loop: the only place where the game sleeps. */
 #include "client/app/app.h"
+#include "client/app/pacer.h"
+#include "os/clock.h"
+
+/* Hidden, the game need only keep a connection alive and notice when it is shown again. */
+enum { HIDDEN_ONLINE_REST_MS = 30, HIDDEN_REST_MS = 100, GOODBYE_MS = 250 };
+
+static Uint32 rest_ms(const App *app, const Pacer *pacer) {
+    if (app->minimised) {
+        return play_is_online(&app->play) ? HIDDEN_ONLINE_REST_MS : HIDDEN_REST_MS;
+    }
+    Microseconds rest = pacer_rest(pacer, clock_now(), window_refresh_rate(&app->window));
+    return (Uint32)(rest / MILLISECONDS(1));
+}
+
+static void show_frames(App *app) {
+    Pacer pacer = {0};
+    while (!app->quitting) {
+        app_frame(app, pacer_frame_time(&pacer, clock_now()));
+        SDL_Delay(rest_ms(app, &pacer));
+    }
+}
+
+static void say_goodbye(App *app) {
+    app_leave(app);
+    ClosingLinks *closing = &app->play.closing;
+    for (int waited = 0; waited < GOODBYE_MS && closing->first; waited++) {
+        SDL_Delay(1);
+        closing_links_advance(closing, MILLISECONDS(1));
+    }
+}
 
 int main(int argc, char **argv) {
     Launch launch;
@@ -8,7 +39,9 @@ int main(int argc, char **argv) {
     }
     App *app = app_create(&launch, &status);
     if (app) {
-        status = app_run(app);
+        show_frames(app);
+        say_goodbye(app);
+        status = app->exit_status;
         app_destroy(app);
     }
     return status;

@@ -1,21 +1,21 @@
-#include "client/app/stack.h"
+#include "client/app/screen.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
 
 void *stack_push(ScreenStack *stack, const Screen *screen) {
-    StackEntry *layer = memory_new(1, sizeof *layer);
-    *layer = (StackEntry){stack->top, screen, memory_new(1, screen->state_size + 1), 0};
-    stack->top = layer;
-    return layer->state;
+    StackEntry *entry = memory_new(1, sizeof *entry);
+    *entry = (StackEntry){stack->top, screen, memory_new(1, screen->state_size + 1), 0};
+    stack->top = entry;
+    return entry->state;
 }
 
 void stack_pop(ScreenStack *stack) {
-    StackEntry *layer = stack->top;
-    stack->top = layer->below;
-    layer->below = stack->popped;
-    stack->popped = layer;
+    StackEntry *entry = stack->top;
+    stack->top = entry->below;
+    entry->below = stack->popped;
+    stack->popped = entry;
 }
 
 void stack_pop_through(ScreenStack *stack, const Screen *screen) {
@@ -32,31 +32,33 @@ bool stack_top_is(const ScreenStack *stack, const Screen *screen) {
     return stack->top->screen == screen;
 }
 
-static void close_popped(ScreenStack *stack, App *app) {
+static void close_popped(ScreenStack *stack, ScreenContext *context) {
     while (stack->popped) {
-        StackEntry *layer = stack->popped;
-        stack->popped = layer->below;
-        if (layer->screen->close) {
-            layer->screen->close(app, layer->state);
+        StackEntry *entry = stack->popped;
+        stack->popped = entry->below;
+        if (entry->screen->close) {
+            entry->screen->close(context, entry->state);
         }
-        free(layer->state);
-        free(layer);
+        free(entry->state);
+        free(entry);
     }
 }
 
-bool stack_settle(ScreenStack *stack, App *app, Ui *ui) {
+bool stack_settle(ScreenContext *context) {
+    ScreenStack *stack = context->stack;
+    Ui *ui = context->ui;
     bool changed = stack->top != stack->shown;
     if (stack->shown) {
         stack->shown->focus = ui->focus;
     }
     stack->shown = stack->top;
-    close_popped(stack, app);
+    close_popped(stack, context);
     if (changed && stack->top) {
         ui->focus = stack->top->focus;
         ui->held = 0;
         stack->fresh = true;
         if (stack->top->screen->enter) {
-            stack->top->screen->enter(app, stack->top->state);
+            stack->top->screen->enter(context, stack->top->state);
         }
     }
     return changed;

@@ -1,6 +1,4 @@
 /* The controls under a replay. They are two rows: the time line, and the buttons. */
-#include "client/app/play/viewer.h"
-#include "client/app/flow.h"
 #include "client/app/screens/overlay.h"
 #include "client/app/screens/page.h"
 
@@ -8,19 +6,24 @@
 #define LINE_HEIGHT 30.0F
 #define SEEK_STEP_SECONDS 5.0F
 
-typedef struct ViewerScreen {
+typedef struct ReplayScreen {
     bool has_told_problem;
-} ViewerScreen;
+} ReplayScreen;
+
+static void stop_watching(ScreenContext *context) {
+    play_stop_watching(context->play);
+    stack_pop_through(context->stack, &REPLAY_SCREEN);
+}
 
 static void show_time_line(Ui *ui, Playback *playback, Rect row) {
     PlaybackStatus status = playback_status(playback);
     WidgetState state = ui_widget(ui, "Time line", row, WIDGET_QUIET);
-    ui_draw_plate(ui, row, state, COLOR_RAISED);
+    ui_sketch_plate(ui, row, state, COLOR_RAISED);
     TextStyle style = style_aligned(style_colored(style_note(0), COLOR_TEXT), ALIGN_CENTER);
-    draw_text(ui->canvas, rect_center(cut_left(&row, 64)), style,
-              phrase_clock((uint32_t)status.seconds).text);
-    draw_text(ui->canvas, rect_center(cut_right(&row, 64)), style,
-              phrase_clock((uint32_t)status.duration).text);
+    sketch_text(&ui->sketch, rect_center(cut_left(&row, 64)), style,
+                phrase_clock((uint32_t)status.seconds).text);
+    sketch_text(&ui->sketch, rect_center(cut_right(&row, 64)), style,
+                phrase_clock((uint32_t)status.duration).text);
 
     float share = status.duration > 0 ? status.seconds / status.duration : 0;
     int32_t step = state.focused ? ui_take_step(ui) : 0;
@@ -51,13 +54,13 @@ static int32_t show_arrows(Ui *ui, Rect box, const char *less, const char *words
     Icon right = {.name = more, .sprite = SPRITE_ARROW};
     bool back = ui_icon_button(ui, cut_left(&box, box.h), left);
     bool on = ui_icon_button(ui, cut_right(&box, box.h), right);
-    draw_text(ui->canvas, rect_center(box), style_aligned(style_strong(box.w), ALIGN_CENTER),
-              words);
+    sketch_text(&ui->sketch, rect_center(box), style_aligned(style_strong(box.w), ALIGN_CENTER),
+                words);
     return (int32_t)on - (int32_t)back;
 }
 
-static void show_buttons(App *app, Playback *playback, Rect row) {
-    Ui *ui = &app->ui;
+static void show_buttons(ScreenContext *context, Playback *playback, Rect row) {
+    Ui *ui = context->ui;
     show_play_button(ui, playback, cut_left(&row, 70));
     cut_left(&row, UI_GAP);
     float speed = playback_status(playback).speed;
@@ -69,38 +72,51 @@ static void show_buttons(App *app, Playback *playback, Rect row) {
     cut_left(&row, UI_GAP);
     Rect leave = cut_right(&row, 110);
     cut_right(&row, UI_GAP);
-    const char *followed = app->scene && app->scene->watched ? app->scene->watched->name : "";
+    const char *followed = context->play->scene && context->play->scene->watched
+                               ? context->play->scene->watched->name
+                               : "";
     int32_t step = show_arrows(ui, row, "Previous snake", followed, "Next snake");
     if (step != 0) {
         playback_follow_next(playback, step);
     }
     if (ui_button(ui, leave, "Leave")) {
-        flow_stop_watching(app);
+        stop_watching(context);
     }
 }
 
-static void show(App *app, void *state) {
-    ViewerScreen *screen = state;
-    Playback *playback = viewer_playback(app->viewer);
+static void update(ScreenContext *context, void *state) {
+    ReplayScreen *screen = state;
+    Playback *playback = context->play->replay->playback;
     const char *problem = playback_status(playback).problem;
     if (problem && !screen->has_told_problem) {
         Error notice;
         error_set(&notice, "%s", problem);
-        notices_add(&app->notices, &notice);
+        notices_add(context->notices, &notice);
         screen->has_told_problem = true;
     }
-    overlay_log_and_stats(app);
-    Rect buttons = overlay_bar(app, BAR_WIDTH);
+    overlay_log_and_stats(context);
+    Rect buttons = overlay_bar(context->ui, BAR_WIDTH);
     buttons.y -= UI_GAP;
     Rect line = {buttons.x, buttons.y - UI_GAP - LINE_HEIGHT, buttons.w, LINE_HEIGHT};
     Rect both = {line.x, line.y, line.w, line.h + UI_GAP + buttons.h};
-    draw_rounded(app->ui.canvas, rect_inset(both, -UI_GAP), UI_RADIUS + 6,
-                 color_fade(COLOR_NIGHT, 0.8F));
-    show_time_line(&app->ui, playback, line);
-    show_buttons(app, playback, buttons);
-    if (overlay_corner_button(app, CORNER_MENU, "Close", SPRITE_CROSS) || page_wants_back(app)) {
-        flow_stop_watching(app);
+    sketch_rounded(&context->ui->sketch, rect_inset(both, -UI_GAP), UI_RADIUS + 6,
+                   color_fade(COLOR_NIGHT, 0.8F));
+    show_time_line(context->ui, playback, line);
+    show_buttons(context, playback, buttons);
+    if (overlay_corner_button(context, CORNER_MENU, "Close", SPRITE_CROSS) ||
+        page_wants_back(context->ui)) {
+        stop_watching(context);
     }
 }
 
-const Screen VIEWER_SCREEN = {"Replay", BEHIND_HUD, sizeof(ViewerScreen), .show = show};
+const Screen REPLAY_SCREEN = {"Replay", BEHIND_HUD, sizeof(ReplayScreen), .update = update};
+
+bool replay_screen_watch(ScreenContext *context, const char *place, Error *error) {
+    if (!play_watch(context->play, place, error)) {
+        return false;
+    }
+    context->hud->show_log = false;
+    stack_pop_through(context->stack, &REPLAY_SCREEN);
+    stack_push(context->stack, &REPLAY_SCREEN);
+    return true;
+}

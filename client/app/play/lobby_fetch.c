@@ -1,0 +1,80 @@
+#include "client/app/play/lobby_fetch.h"
+
+#include "client/platform/platform.h"
+#include "proto/control/words.h"
+
+void lobby_fetch_start(LobbyFetch *fetch, const Invite *invite, ClientDef player,
+                       ClosingLinks *closing) {
+    lobby_fetch_stop(fetch);
+    player.browse = true;
+    player.no_reconnect = true;
+    fetch->link = platform_connect(invite, player);
+    fetch->closing = closing;
+    fetch->asked = false;
+    fetch->boards_fetched = 0;
+    fetch->failure.text[0] = '\0';
+}
+
+void lobby_fetch_stop(LobbyFetch *fetch) {
+    closing_links_add(fetch->closing, fetch->link);
+    fetch->link = NULL;
+}
+
+static void copy_rooms(LobbyFetch *fetch, const Rs__Rooms *rooms) {
+    fetch->has_rooms = true;
+    fetch->room_count = 0;
+    for (size_t i = 0; i < rooms->n_rooms && i < LOBBY_ROOMS_MAX; i++) {
+        const Rs__Room *from = rooms->rooms[i];
+        LobbyRoom *room = &fetch->rooms[fetch->room_count++];
+        *room = (LobbyRoom){"",          from->mode,        from->difficulty, from->players,
+                            from->seats, from->has_password};
+        words_clean_line(room->name, sizeof room->name, from->name);
+    }
+}
+
+static void copy_board(LobbyBoard *board, const Rs__Leaderboard *leaderboard) {
+    board->count = 0;
+    for (size_t i = 0; i < leaderboard->n_records && i < LEADERBOARD_MAX; i++) {
+        const Rs__Record *from = leaderboard->records[i];
+        LobbyRecord *record = &board->records[board->count++];
+        *record = (LobbyRecord){"",           from->best_score, from->best_wave,
+                                from->rounds, from->wins,       from->is_you};
+        words_clean_name(record->name, from->name);
+    }
+}
+
+/* The client keeps only the latest leaderboard, so they are asked for one at a time. */
+static void take_answers(LobbyFetch *fetch, Client *client) {
+    if (client_rooms(client)) {
+        copy_rooms(fetch, client_rooms(client));
+    }
+    const Rs__Leaderboard *leaderboard = client_leaderboard(client);
+    if (leaderboard && leaderboard->mode == fetch->boards_fetched) {
+        copy_board(&fetch->boards[fetch->boards_fetched++], leaderboard);
+        if (fetch->boards_fetched < MODE_COUNT) {
+            client_ask_leaderboard(client, (Mode)fetch->boards_fetched);
+        } else {
+            lobby_fetch_stop(fetch);
+        }
+    }
+}
+
+void lobby_fetch_update(LobbyFetch *fetch, Microseconds elapsed) {
+    if (!fetch->link) {
+        return;
+    }
+    uplink_advance(fetch->link, elapsed);
+    Client *client = fetch->link->client;
+    if (uplink_failure(fetch->link)) {
+        if (!fetch->asked) {
+            error_set(&fetch->failure, "%s", uplink_failure(fetch->link));
+        }
+        lobby_fetch_stop(fetch);
+    } else if (client_state(client) == CLIENT_BROWSING && !fetch->asked) {
+        fetch->asked = true;
+        client_ask_rooms(client);
+        client_ask_leaderboard(client, (Mode)0);
+    } else if (client_state(client) == CLIENT_BROWSING) {
+        take_answers(fetch, client);
+    }
+}

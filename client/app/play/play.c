@@ -1,0 +1,239 @@
+#include "client/app/play/play.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "client/app/store/replays.h"
+#include "client/app/store/saves.h"
+#include "client/app/store/servers.h"
+#include "client/platform/platform.h"
+
+#define REPLAY_DISK_BYTES (UINT64_C(256) << 20)
+#define READY_SECONDS 3.0F
+
+enum { BACKDROP_SNAKES = 16, BACKDROP_LENGTH = 520, BACKDROP_SHIFT = 320 };
+
+void play_release(Play *play) {
+    closing_links_drop(&play->closing);
+    uplink_destroy(play->backdrop);
+    recordings_close(play->recordings);
+    if (play->hosting) {
+        hosting_destroy(play->hosting);
+    }
+}
+
+static void enter_match(Play *play, Uplink *link) {
+    CHECK(!play->link);
+    play->link = link;
+    play->scene = NULL;
+    if (play->has_autopilot) {
+        client_set_autopilot(link->client, &play->autopilot);
+    }
+}
+
+static ReplaySink begin_replay(void *recordings) {
+    return recordings_begin(recordings, "solo");
+}
+
+static void open_recordings(Play *play) {
+    Error error;
+    play->recordings = recordings_open(FOLDER_OF_REPLAYS, REPLAY_DISK_BYTES, &error);
+    if (!play->recordings) {
+        error_prefix(&error, "This run is not recorded: ");
+        notices_add(play->notices, &error);
+    }
+}
+
+static SoloDef define_solo(Play *play, const RunSummary *run, char name[NAME_SIZE]) {
+    if (!play->recordings && !play->unattended) {
+        open_recordings(play);
+    }
+    SoloDef def = {
+        .rules = solo_rules(run->mode, run->difficulty, min_u32(run->bots, SOLO_BOTS_MAX)),
+        .client = profile_client_def(play->profile, name),
+        .begin_replay = play->recordings ? begin_replay : NULL,
+        .replay_context = play->recordings,
+    };
+    randombytes_buf(&def.seed, sizeof def.seed);
+    return def;
+}
+
+bool play_start_solo_from(Play *play, const SoloDef *def, RunSummary summary, Error *error) {
+    Uplink *link = memory_uplink_create(def, error);
+    if (!link) {
+        return false;
+    }
+    play->solo = memory_new(1, sizeof *play->solo);
+    *play->solo = (SoloRun){.summary = summary,
+                            .counts = !play->unattended,
+                            .resumed = def->saved != NULL,
+                            .ready_seconds = def->saved ? READY_SECONDS : 0};
+    enter_match(play, link);
+    return true;
+}
+
+void play_start_solo(Play *play, const SoloPlan *plan) {
+    char name[NAME_SIZE];
+    RunSummary run = {.mode = plan->mode, .difficulty = plan->difficulty, .bots = plan->bots};
+    SoloDef def = define_solo(play, &run, name);
+    def.seed = plan->seeded ? plan->seed : def.seed;
+    bool started = play_start_solo_from(play, &def, run, &(Error){0});
+    CHECK(started);
+}
+
+bool play_resume(Play *play, Mode mode) {
+    Save save = save_read(play->notices, mode);
+    if (!save.bytes) {
+        return false;
+    }
+    char name[NAME_SIZE];
+    SoloDef def = define_solo(play, &save.summary, name);
+    def.saved = save.bytes;
+    def.saved_size = save.size;
+    Error error;
+    bool started = play_start_solo_from(play, &def, save.summary, &error);
+    if (!started) {
+        save_set_aside(play->notices, mode, &error);
+    }
+    free(save.bytes);
+    return started;
+}
+
+void play_join(Play *play, const JoinPlan *plan) {
+    char name[NAME_SIZE];
+    ClientDef def = profile_client_def(play->profile, name);
+    def.room = plan->room;
+    def.password = plan->password;
+    def.spectate = plan->spectate;
+    play->online = memory_new(1, sizeof *play->online);
+    play->online->invite = plan->invite;
+    enter_match(play, platform_connect(&plan->invite, def));
+}
+
+bool play_is_onlooker(const Play *play) {
+    const Scene *scene = play->scene;
+    return !scene || (play->solo && play->solo->finished) || scene->spectating ||
+           (!scene->own && scene->watched && scene->death.respawn_seconds == 0);
+}
+
+bool play_can_save(const Play *play) {
+    return play->solo && play->solo->counts && !play_is_onlooker(play);
+}
+
+static void end_solo_run(Play *play, bool save) {
+    bool saves = save && play_can_save(play);
+    /* If saving fails, the earlier save of this run is better than none. */
+    if (!saves || !(solo_run_save(play->solo, play->link, play->notices) || play->solo->resumed)) {
+        solo_run_finish(play->solo, !play_is_onlooker(play), play->notices);
+    }
+}
+
+void play_leave_match(Play *play, bool save) {
+    if (play->solo && play->scene && !play->solo->finished) {
+        end_solo_run(play, save);
+    }
+    closing_links_add(&play->closing, play->link);
+    free(play->solo);
+    free(play->online);
+    play->link = NULL;
+    play->solo = NULL;
+    play->online = NULL;
+    play->scene = NULL;
+}
+
+bool play_watch(Play *play, const char *place, Error *error) {
+    OpenReplay *replay = open_replay_create(place, error);
+    if (replay) {
+        play_stop_watching(play);
+        play->replay = replay;
+    }
+    return replay != NULL;
+}
+
+void play_stop_watching(Play *play) {
+    open_replay_destroy(play->replay);
+    play->replay = NULL;
+    play->scene = NULL;
+}
+
+static const Scene *advance_solo(Play *play, PlayStep step) {
+    bool holds = play->scene && (step.paused || play->solo->ready_seconds > 0);
+    uplink_advance(play->link, holds ? 0 : step.elapsed);
+    const Scene *scene = client_scene(play->link->client);
+    if (scene) {
+        solo_run_follow(play->solo, scene, play->notices);
+    }
+    return scene;
+}
+
+static const Scene *advance_online(Play *play, PlayStep step) {
+    OnlineMatch *online = play->online;
+    uplink_advance(play->link, step.elapsed);
+    bool reconnecting = client_state(play->link->client) == CLIENT_RECONNECTING;
+    if (reconnecting && !online->reconnecting) {
+        notices_add(play->notices,
+                    &(Error){"The server has stopped answering. Trying again for 30 seconds."});
+    }
+    online->reconnecting = reconnecting;
+
+    const Scene *scene = client_scene(play->link->client);
+    bool has_just_joined = scene && !play->scene && !uplink_failure(play->link);
+    bool is_own_server = play->hosting && hosting_invite(play->hosting);
+    if (has_just_joined && !play->unattended && !is_own_server) {
+        servers_remember(play->notices, &online->invite, "");
+    }
+    return scene;
+}
+
+static Uplink *create_backdrop(const Play *play, uint64_t seed) {
+    SoloDef def = {
+        .rules = solo_rules((Mode)rules_default().mode, DIFFICULTY_EASY, BACKDROP_SNAKES - 1),
+        .seed = seed,
+        .client = {.identity = play->profile->identity, .spectate = true},
+        .endless = true,
+    };
+    def.rules.start_length = FIXED(BACKDROP_LENGTH);
+    def.rules.shield_seconds = 0;
+    Uplink *backdrop = memory_uplink_create(&def, &(Error){0});
+    CHECK(backdrop);
+    return backdrop;
+}
+
+static const Scene *advance_backdrop(Play *play, PlayStep step) {
+    if (!play->backdrop) {
+        play->backdrop = create_backdrop(play, step.now);
+        step.elapsed = SECONDS(1);
+    }
+    bool still = play->profile->settings.reduced_motion && play->scene;
+    uplink_advance(play->backdrop, still ? 0 : step.elapsed);
+    const Scene *scene = client_scene(play->backdrop->client);
+    if (!scene) {
+        return NULL;
+    }
+    /* The snake that the camera follows belongs beside the title's menu, not under it. */
+    play->backdrop_scene = *scene;
+    play->backdrop_scene.camera.x -= BACKDROP_SHIFT;
+    return &play->backdrop_scene;
+}
+
+void play_advance(Play *play, PlayStep step) {
+    closing_links_advance(&play->closing, step.elapsed);
+    if (play->hosting) {
+        hosting_update(play->hosting, step.now);
+    }
+    if (play->solo) {
+        play->scene = advance_solo(play, step);
+    } else if (play->online) {
+        play->scene = advance_online(play, step);
+    } else if (play->replay) {
+        play->scene = open_replay_advance(play->replay, step.hidden ? 0 : step.elapsed);
+    } else {
+        play->scene = step.hidden ? NULL : advance_backdrop(play, step);
+    }
+    Error problem;
+    if (play->recordings && recordings_take_problem(play->recordings, &problem)) {
+        notices_add(play->notices, &problem);
+    }
+}

@@ -1,0 +1,80 @@
+/* What is on the field: a match, a replay, or else bots playing among themselves. It also keeps
+   what outlives those, such as a hosted server. It knows nothing of screens. */
+#pragma once
+
+#include "client/app/play/mutes.h"
+#include "client/app/play/plans.h"
+#include "client/app/play/replay.h"
+#include "client/app/play/solo_run.h"
+#include "client/app/store/profile.h"
+#include "client/platform/hosting.h"
+
+/* What an online match has that a solo run has not. */
+typedef struct OnlineMatch {
+    Invite invite;
+    Mutes mutes;
+    bool from_command_line;
+    bool reconnecting; /* and the player has been told */
+} OnlineMatch;
+
+typedef struct Play {
+    const Profile *profile;
+    Notices *notices;
+    bool unattended; /* nothing is recorded, listed, saved or remembered */
+    bool has_autopilot;
+    Bot autopilot;
+
+    /* In a match there is a link, and one of the other two. */
+    Uplink *link;
+    SoloRun *solo;
+    OnlineMatch *online;
+
+    OpenReplay *replay;
+    Uplink *backdrop;
+    Scene backdrop_scene;
+    const Scene *scene; /* of this frame; NULL while there is nothing to show */
+
+    Hosting *hosting;       /* NULL where the platform offers none */
+    Recordings *recordings; /* NULL until something is recorded */
+    ClosingLinks closing;
+} Play;
+
+/* For the program's exit, once the match and the replay have been left. The platform may wait. */
+void play_release(Play *play);
+
+/* Each of these four needs a field with no match on it. */
+void play_start_solo(Play *play, const SoloPlan *plan);
+bool play_start_solo_from(Play *play, const SoloDef *def, RunSummary summary, Error *error);
+bool play_resume(Play *play, Mode mode);
+void play_join(Play *play, const JoinPlan *plan);
+
+/* A solo run under way is saved, or else listed. An online match says goodbye in the background. */
+void play_leave_match(Play *play, bool save);
+
+/* Takes the place of any replay that is being watched. The error names the file. */
+bool play_watch(Play *play, const char *place, Error *error);
+void play_stop_watching(Play *play);
+
+typedef struct PlayStep {
+    Microseconds now, elapsed;
+    bool paused; /* a solo run holds still */
+    bool hidden; /* nobody sees the field, so a replay and the bots rest */
+} PlayStep;
+
+/* Moves everything on, and sets the scene. */
+void play_advance(Play *play, PlayStep step);
+
+static inline bool play_is_online(const Play *play) {
+    return play->online != NULL;
+}
+
+/* True unless the bots have the field. */
+static inline bool play_has_audience(const Play *play) {
+    return play->link || play->replay;
+}
+
+/* In a match: the player has no snake to steer, and none is coming by itself. */
+bool play_is_onlooker(const Play *play);
+
+/* Whether there is a solo run that could be taken up again. */
+bool play_can_save(const Play *play);

@@ -1,0 +1,77 @@
+#include "client/app/play/solo_run.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "client/app/store/saves.h"
+
+Rules solo_rules(Mode mode, Difficulty difficulty, uint32_t bots) {
+    Rules rules = rules_default();
+    rules.mode = (int32_t)mode;
+    rules.difficulty = (int32_t)difficulty;
+    rules.seats = (int32_t)bots + 1;
+    rules.bots = rules.seats;
+    return rules;
+}
+
+static void summarise(RunSummary *run, const Scene *scene) {
+    const SceneResult *result = &scene->results.own;
+    run->score = max_u32(run->score, result->rank > 0 ? result->score : scene->score);
+    run->length = max_u32(run->length, result->best_length);
+    if (scene->own) {
+        run->length = max_u32(run->length, (uint32_t)scene->own->length);
+        run->seconds = scene->round.elapsed_ticks / TICKS_PER_SECOND;
+    }
+    run->wave = max_u32(run->wave, scene->round.wave);
+    if (result->rank > 0 && !scene->own) {
+        run->cause = result->last_cause;
+    } else if (scene->own || scene->death.cause != DEATH_NONE) {
+        run->cause = scene->death.cause;
+    }
+    run->cause = run->cause < DEATH_CAUSE_COUNT ? run->cause : DEATH_NONE;
+}
+
+void solo_run_follow(SoloRun *run, const Scene *scene, Notices *notices) {
+    summarise(&run->summary, scene);
+    if (!run->finished && scene->results.top_count > 0) {
+        solo_run_finish(run, false, notices);
+    }
+}
+
+/* Returns its rank. */
+static uint32_t list_run(const RunSummary *run, Notices *notices) {
+    Runs runs;
+    runs_add(notices, &runs, run);
+    return runs_rank(&runs, &runs.items[runs.count - 1]);
+}
+
+void solo_run_finish(SoloRun *run, bool given_up, Notices *notices) {
+    run->finished = true;
+    run->summary.given_up = given_up;
+    run->summary.time = (uint32_t)time(NULL);
+    if (!run->counts) {
+        return;
+    }
+    if (!given_up || run->summary.score > 0) {
+        run->high_score_rank = list_run(&run->summary, notices);
+    }
+    if (run->resumed) {
+        save_remove(notices, run->summary.mode);
+    }
+}
+
+/* Another run's save has to make way, but its score stays in the list. */
+bool solo_run_save(const SoloRun *run, const Uplink *link, Notices *notices) {
+    Save older = run->resumed ? (Save){0} : save_read(notices, run->summary.mode);
+    Save save = {.summary = run->summary};
+    save.summary.time = (uint32_t)time(NULL);
+    save.bytes = memory_uplink_save(link, &save.size);
+    bool saved = save.bytes && save_write(notices, &save);
+    if (saved && older.summary.score > 0) {
+        older.summary.given_up = true;
+        list_run(&older.summary, notices);
+    }
+    free(save.bytes);
+    free(older.bytes);
+    return saved;
+}

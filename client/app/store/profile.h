@@ -1,0 +1,21 @@
+/* Who the player is, and what they have chosen. */
+#pragma once
+
+#include "client/app/store/settings.h"
+#include "client/core/client.h"
+
+typedef struct Profile {
+    PlayerSettings settings, settings_on_disk;
+    KeyPair identity;
+    const char *name_for_now; /* from the command line, or NULL */
+} Profile;
+
+Profile profile_load(Notices *notices, const char *name_for_now);
+
+/* Writes the settings if they have changed. */
+void profile_save(Notices *notices, Profile *profile);
+
+void profile_name(const Profile *profile, char name[NAME_SIZE]);
+
+/* The player's key, name and skin. `name` has to last for as long as the result is used. */
+ClientDef profile_client_def(const Profile *profile, char name[NAME_SIZE]);

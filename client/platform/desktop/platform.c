@@ -1,0 +1,43 @@
+#include "client/platform/platform.h"
+
+#include <SDL_image.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "client/link/enet_uplink.h"
+
+PlatformOffers platform_offers(void) {
+    return (PlatformOffers){.hosting = true, .lan_search = true, .quit = true};
+}
+
+Uplink *platform_connect(const Invite *invite, ClientDef def) {
+    return enet_uplink_create(invite, def);
+}
+
+bool platform_copy_text(const char *text) {
+    return SDL_SetClipboardText(text) == 0;
+}
+
+char *platform_paste_text(void) {
+    char *clipboard = SDL_GetClipboardText();
+    char *text = strdup(clipboard);
+    CHECK(text);
+    SDL_free(clipboard);
+    return text;
+}
+
+bool platform_save_screenshot(SDL_Renderer *renderer, const char *path, Error *error) {
+    int width = 0, height = 0;
+    SDL_GetRendererOutputSize(renderer, &width, &height);
+    SDL_Surface *image =
+        SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
+    bool saved = image &&
+                 SDL_RenderReadPixels(renderer, NULL, SDL_PIXELFORMAT_RGB24, image->pixels,
+                                      image->pitch) == 0 &&
+                 IMG_SavePNG(image, path) == 0;
+    if (!saved) {
+        error_set(error, "cannot save the screenshot %s: %s", path, SDL_GetError());
+    }
+    SDL_FreeSurface(image);
+    return saved;
+}

@@ -1,0 +1,134 @@
+/* Files under the XDG directories. */
+#include "client/platform/storage.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "os/file.h"
+#include "proto/io/replay_file.h"
+#include "proto/io/replay_folder.h"
+
+_Static_assert((int)PLACE_SIZE == (int)PATH_SIZE, "a place is a path");
+
+struct Recordings {
+    ReplayFolder *folder;
+};
+
+static bool find_folder(StoredFile file, char path[PATH_SIZE], Error *error) {
+    bool is_config = file.folder == FOLDER_CONFIG;
+    const char *base = getenv(is_config ? "XDG_CONFIG_HOME" : "XDG_DATA_HOME");
+    const char *home = getenv("HOME");
+    /* The XDG specification says to ignore a relative path. */
+    if (base && base[0] == '/') {
+        return path_join(path, base, "ratsnake", error);
+    }
+    if (home && home[0] != '\0') {
+        return path_join(path, home, is_config ? ".config/ratsnake" : ".local/share/ratsnake",
+                         error);
+    }
+    return error_set(error, "there is no folder for %s, because HOME is not set", file.name);
+}
+
+bool storage_place(StoredFile file, char place[PLACE_SIZE], Error *error) {
+    char folder[PATH_SIZE];
+    return find_folder(file, folder, error) && path_join(place, folder, file.name, error);
+}
+
+/* Gives the path, and makes its folder if that is missing. */
+static bool prepare(StoredFile file, char path[PATH_SIZE], Error *error) {
+    return find_folder(file, path, error) && file_make_directories(path, error) &&
+           storage_place(file, path, error);
+}
+
+bool storage_has(StoredFile file) {
+    char path[PATH_SIZE];
+    return storage_place(file, path, &(Error){0}) && file_exists(path);
+}
+
+void *storage_read(StoredFile file, size_t limit, size_t *size, Error *error) {
+    char path[PATH_SIZE];
+    return storage_place(file, path, error) ? file_read(path, limit, size, error) : NULL;
+}
+
+bool storage_write(StoredFile file, const void *bytes, size_t size, Error *error) {
+    char path[PATH_SIZE];
+    return prepare(file, path, error) && file_write(path, bytes, size, FILE_MODE_PUBLIC, error);
+}
+
+bool storage_rename(StoredFile file, const char *new_name) {
+    char from[PATH_SIZE], to[PATH_SIZE];
+    Error error;
+    return storage_place(file, from, &error) &&
+           storage_place((StoredFile){file.folder, new_name}, to, &error) && rename(from, to) == 0;
+}
+
+bool storage_remove(StoredFile file) {
+    char path[PATH_SIZE];
+    return storage_place(file, path, &(Error){0}) && remove(path) == 0;
+}
+
+bool storage_load_or_create_secret(StoredFile file, uint8_t *secret, size_t size, Error *error) {
+    char path[PATH_SIZE];
+    return prepare(file, path, error) && file_load_or_create_secret(path, secret, size, error);
+}
+
+void storage_list(StoredFile folder, void (*visit)(void *context, const char *name, int64_t time),
+                  void *context) {
+    char path[PATH_SIZE];
+    DIR *listing = storage_place(folder, path, &(Error){0}) ? opendir(path) : NULL;
+    if (!listing) {
+        return;
+    }
+    for (const struct dirent *file = readdir(listing); file; file = readdir(listing)) {
+        struct stat status;
+        if (fstatat(dirfd(listing), file->d_name, &status, 0) == 0 && S_ISREG(status.st_mode)) {
+            visit(context, file->d_name, status.st_mtime);
+        }
+    }
+    closedir(listing);
+}
+
+bool storage_open_replay(const char *place, ReplaySource *source, Error *error) {
+    ReplayFile *file = memory_new(1, sizeof *file);
+    if (!replay_file_open_source(file, place, source, error)) {
+        free(file);
+        return false;
+    }
+    source->context = file;
+    return true;
+}
+
+void storage_close_replay(ReplaySource source) {
+    replay_file_close(source.context);
+    free(source.context);
+}
+
+Recordings *recordings_open(StoredFile folder, uint64_t bytes_max, Error *error) {
+    char path[PATH_SIZE];
+    ReplayFolderDef def = {.path = path, .disk_bytes_max = bytes_max};
+    ReplayFolder *opened = prepare(folder, path, error) ? replay_folder_create(&def, error) : NULL;
+    if (!opened) {
+        return NULL;
+    }
+    Recordings *recordings = memory_new(1, sizeof *recordings);
+    recordings->folder = opened;
+    return recordings;
+}
+
+ReplaySink recordings_begin(Recordings *recordings, const char *title) {
+    return replay_folder_begin(recordings->folder, title);
+}
+
+bool recordings_take_problem(Recordings *recordings, Error *problem) {
+    return replay_folder_take_problem(recordings->folder, problem);
+}
+
+void recordings_close(Recordings *recordings) {
+    if (recordings) {
+        replay_folder_destroy(recordings->folder);
+        free(recordings);
+    }
+}
