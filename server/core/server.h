@@ -23,7 +23,8 @@ typedef struct PlayerStatus {
     uint32_t length;
     uint32_t seconds_here;
     bool alive;
-    Pose head; /* while alive */
+    Pose head;    /* while alive */
+    Angle target; /* likewise */
 } PlayerStatus;
 
 typedef struct RoomStatus {

@@ -70,6 +70,7 @@ static PlayerStatus status_of_member(const Server *server, const Room *room, con
         .seconds_here = (uint32_t)(time_since(server->now, seen.joined_at) / SECONDS(1)),
         .alive = seen.standing.alive,
         .head = seen.head,
+        .target = seen.target,
     };
     const Person *person = seen.owner;
     if (person != NULL) {

@@ -116,7 +116,9 @@ static bool open_everything(Host *host, Error *error) {
 
 static void close_handle(uv_handle_t *handle, void *unused) {
     (void)unused;
-    uv_close(handle, NULL);
+    if (!uv_is_closing(handle)) {
+        uv_close(handle, NULL);
+    }
 }
 
 /* Files are finished while signals are still caught, so that a second one cannot cut them short. */

@@ -12,6 +12,7 @@
 #include "server/room/saved_run.h"
 #include "server/room/seating.h"
 #include "server/room/snapshots.h"
+#include "sim/inspect.h"
 
 enum { MEMBERS_FETCHED_AHEAD = 3 };
 
@@ -166,5 +167,8 @@ MemberStatus room_member_status(const Member *member) {
         .joined_at = member->joined_at,
         .standing = member_standing(member),
         .head = member_self(member).head,
+        .target = member->seat != SEAT_NONE
+                      ? world_inspect_snake(member->room->world, member->seat).target
+                      : 0,
     };
 }

@@ -121,7 +121,8 @@ typedef struct MemberStatus {
     bool idled_out;
     Microseconds joined_at;
     Standing standing;
-    Pose head; /* while alive */
+    Pose head;    /* while alive */
+    Angle target; /* likewise */
 } MemberStatus;
 
 const char *room_name(const Room *room);

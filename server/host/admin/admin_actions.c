@@ -18,16 +18,16 @@ typedef struct Selector {
     const char *room;               /* may be NULL */
 } Selector;
 
-typedef struct Person {
+typedef struct SelectedPlayer {
     PlayerId id;
     char name[NAME_SIZE];
     char identity[FINGERPRINT_TEXT_SIZE];
     char address[ADDRESS_TEXT_SIZE];
-} Person;
+} SelectedPlayer;
 
 typedef struct Matches {
     const Selector *selector;
-    Person *people;
+    SelectedPlayer *people;
     uint32_t count, capacity;
 } Matches;
 
@@ -71,7 +71,7 @@ static void match_player(void *context, const PlayerStatus *player) {
         (selector->room != NULL && !text_equal_folded(selector->room, player->room))) {
         return;
     }
-    Person person = {.id = player->info.id};
+    SelectedPlayer person = {.id = player->info.id};
     text_copy(person.name, sizeof person.name, player->info.name);
     key_fingerprint(&player->identity, person.identity);
     peer_address_format(player->address, person.address);
@@ -120,7 +120,7 @@ static HttpReply kick_matches(const AdminCall *call, const Matches *matches) {
     char reason[BAN_REASON_SIZE];
     get_line(call->body, "reason", reason, sizeof reason);
     for (uint32_t i = 0; i < matches->count; i++) {
-        const Person *person = &matches->people[i];
+        const SelectedPlayer *person = &matches->people[i];
         LOG(LOG_INFO, "kicked", {"name", .text = person->name}, {"player", .number = person->id},
             {"reason", .text = reason});
         server_kick(call->host->server, person->id, reason);
@@ -151,7 +151,7 @@ static bool add_ban(const AdminCall *call, const char *target, const char *name)
 /* An identity or an address can be banned whether or not anybody is using it. */
 static HttpReply ban_matches(const AdminCall *call, const Matches *matches) {
     const char *target = matches->selector->target;
-    const Person *person = matches->count == 1 ? matches->people : NULL;
+    const SelectedPlayer *person = matches->count == 1 ? matches->people : NULL;
     bool with_address = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(call->body, "with_address"));
     if (person == NULL && (target[0] == '\0' || with_address)) {
         return admin_refuse(HTTP_NOT_FOUND, "there is no such player");

@@ -71,6 +71,8 @@ static void write_network(FILE *out, const Host *host) {
     counter(out, "ratsnake_sent_bytes_total", net.bytes_out, "Bytes out, with headers.");
     counter(out, "ratsnake_packets_malformed_total", net.malformed + game.packets_malformed,
             "Malformed, forged and replayed packets, all dropped.");
+    counter(out, "ratsnake_packets_late_total", game.packets_late,
+            "Genuine inputs that a newer one had overtaken, and so were dropped.");
     counter(out, "ratsnake_packets_over_limit_total", net.over_limit + game.packets_over_limit,
             "Packets dropped by a limit.");
     counter(out, "ratsnake_bad_cookies_total", net.bad_cookies, "Connects without a good cookie.");
