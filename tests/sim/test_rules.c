@@ -43,7 +43,8 @@ TEST(names_and_choices_ignore_letter_case) {
 
 TEST(a_bad_rule_is_refused_with_what_would_do) {
     expect_parse_error("snake_sped", "1", "did you mean \"snake_speed\"");
-    expect_parse_error("mode", "race", "hunt, survival or waves");
+    expect_parse_error("mode", "race", "mode must be hunt, survival");
+    expect_parse_error("difficulty", "brutal", "easy, normal, hard or frenzy");
     expect_parse_error("seats", "0", "from 1 to 4096");
     expect_parse_error("seats", "2.5", "whole number");
     expect_parse_error("seats", "4294967297", "whole number");
