@@ -69,13 +69,22 @@ void person_add(Server *server, Person *person) {
     server->people[server->person_count++] = person;
 }
 
-/* Evens out the work of the ticks. The higher part staggers who is skipped under overload. */
-static uint32_t quieter_turn(Server *server) {
-    uint32_t counts[TICKS_PER_SNAPSHOT] = {0};
+/* Evens out the work of the ticks: first between odd and even ones, and then among the turns of
+   that half, which decide who is skipped when under overload. */
+static uint32_t quietest_turn(const Server *server) {
+    uint32_t counts[SNAPSHOT_TURNS] = {0};
+    uint32_t halves[TICKS_PER_SNAPSHOT] = {0};
     for (uint32_t i = 0; i < server->room_count; i++) {
         room_count_turns(server->rooms[i].room, counts);
     }
-    return server->next_turn++ * TICKS_PER_SNAPSHOT + (counts[1] < counts[0]);
+    for (uint32_t turn = 0; turn < SNAPSHOT_TURNS; turn++) {
+        halves[turn % TICKS_PER_SNAPSHOT] += counts[turn];
+    }
+    uint32_t best = halves[1] < halves[0];
+    for (uint32_t turn = best; turn < SNAPSHOT_TURNS; turn += TICKS_PER_SNAPSHOT) {
+        best = counts[turn] < counts[best] ? turn : best;
+    }
+    return best;
 }
 
 static void welcome(Server *server, Person *person, bool resumed) {
@@ -101,7 +110,7 @@ void person_attach(Server *server, Person *person, Caller *caller, bool resumed)
     caller->member = person->member;
 
     welcome(server, person, resumed);
-    RecipientDef recipient = {caller, person->identity, quieter_turn(server)};
+    RecipientDef recipient = {caller, person->identity, quietest_turn(server)};
     room_connect(person->member, &recipient, server->now);
     person_notify(server, person, resumed ? NOTICE_RESUMED : NOTICE_JOINED, "");
 }

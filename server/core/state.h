@@ -52,7 +52,6 @@ struct Server {
     Person **people; /* the longest here first */
     uint32_t person_count, person_capacity;
     PlayerId last_player_id;
-    uint32_t next_turn;
     Person *unclaimed; /* the person of a restored run, until somebody joins */
 
     OpenRoom *rooms;

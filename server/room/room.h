@@ -132,8 +132,11 @@ MemberStatus room_member_status(const Member *member);
 /* People and bots, the longest here first. NULL past the last. */
 Member *room_member_at(const Room *room, uint32_t index);
 
-/* Adds to each count the people whose snapshots go out on such ticks. */
-void room_count_turns(const Room *room, uint32_t counts[TICKS_PER_SNAPSHOT]);
+/* Every interval between snapshots, also under overload, divides this many ticks. */
+enum { SNAPSHOT_TURNS = 6 * TICKS_PER_SNAPSHOT };
+
+/* Adds to each count the people whose snapshots go out on that turn. */
+void room_count_turns(const Room *room, uint32_t counts[SNAPSHOT_TURNS]);
 
 /* A run of one person among bots, as bytes for the caller to free(). NULL if none is under way. */
 uint8_t *room_save_run(const Room *room, size_t *size);

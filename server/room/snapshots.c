@@ -24,10 +24,10 @@ enum {
     DESTINATION_HOT_BYTES = 256,
 };
 
-void room_count_turns(const Room *room, uint32_t counts[TICKS_PER_SNAPSHOT]) {
+void room_count_turns(const Room *room, uint32_t counts[SNAPSHOT_TURNS]) {
     for (uint32_t i = 0; i < room->member_count; i++) {
         const Member *member = room->members[i];
-        counts[member->recipient.turn % TICKS_PER_SNAPSHOT] += member_is_connected(member);
+        counts[member->recipient.turn % SNAPSHOT_TURNS] += member_is_connected(member);
     }
 }
 

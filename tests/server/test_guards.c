@@ -153,6 +153,25 @@ TEST(an_overloaded_server_sends_less_and_refuses_newcomers_until_it_recovers) {
     venue_destroy(venue);
 }
 
+TEST(an_overloaded_server_spreads_its_rooms_evenly_over_the_ticks) {
+    enum { ROOMS = 12, SEATS = 6 };
+    Venue *venue = venue_create("seats=6");
+    for (uint32_t i = 0; i < ROOMS * SEATS; i++) {
+        guest_join(venue, (Knock){.address = i + 1});
+    }
+    assert_int_equal(server_counters(venue->server).rooms, ROOMS);
+    for (uint32_t interval = 2; interval <= 6; interval += 2) {
+        for (uint32_t tick = 0; tick < 2 * TICKS_PER_SECOND; tick++) {
+            uint64_t before = server_counters(venue->server).snapshots;
+            venue_run(venue, 1);
+            assert_int_equal(server_counters(venue->server).snapshots - before,
+                             ROOMS * SEATS / interval);
+        }
+        server_report_load(venue->server, 95);
+    }
+    venue_destroy(venue);
+}
+
 TEST(shutting_down_tells_everybody_and_admits_nobody) {
     Venue *venue = venue_create("bots=4");
     Guest *player = guest_join(venue, (Knock){0});
@@ -223,6 +242,7 @@ int main(void) {
         cmocka_unit_test(a_drain_lets_the_round_finish_and_admits_nobody),
         cmocka_unit_test(neither_idle_players_nor_a_long_round_hold_up_a_drain),
         cmocka_unit_test(an_overloaded_server_sends_less_and_refuses_newcomers_until_it_recovers),
+        cmocka_unit_test(an_overloaded_server_spreads_its_rooms_evenly_over_the_ticks),
         cmocka_unit_test(shutting_down_tells_everybody_and_admits_nobody),
         cmocka_unit_test(a_new_snake_cannot_be_had_at_will),
         cmocka_unit_test(an_address_cannot_join_and_leave_without_end),
