@@ -35,17 +35,10 @@ static App *fail_to_start(App *app, const Error *error) {
     return NULL;
 }
 
-static void set_volumes(App *app) {
-    const PlayerSettings *settings = &app->profile.settings;
-    audio_set_volumes(app->audio, (float)settings->effects_volume / 100,
-                      (float)settings->music_volume / 100);
-}
-
 App *app_create(const Launch *launch, int *status) {
     App *app = memory_new(1, sizeof *app);
     app->launch = *launch;
     app->profile = profile_load(&app->notices, launch->name);
-    app->applied = app->profile.settings;
     app->play = (Play){.profile = &app->profile,
                        .notices = &app->notices,
                        .unattended = launch_is_unattended(launch),
@@ -69,13 +62,12 @@ App *app_create(const Launch *launch, int *status) {
         return fail_to_start(app, &error);
     }
     *status = EXIT_FAILED;
-    if (!window_open(&app->window, app->applied.full_screen, &error)) {
+    if (!window_open(&app->window, app->profile.settings.full_screen, &error)) {
         return fail_to_start(app, &error);
     }
     app->audio = audio_create();
     app->ui.canvas = app->window.canvas;
     app->ui.audio = app->audio;
-    set_volumes(app);
     return app;
 }
 
@@ -97,7 +89,8 @@ void app_destroy(App *app) {
     if (app->audio) {
         audio_destroy(app->audio);
     }
-    sketch_release(&app->ui.sketch);
+    sketch_clear(&app->ui.sketch);
+    free(app->ui.sketch.marks);
     hud_destroy(app->hud);
     field_destroy(app->field);
     window_close(&app->window);
@@ -209,14 +202,9 @@ static void update_screens(App *app, const MenuIntent *intent, Microseconds elap
 
 static void apply_settings(App *app) {
     const PlayerSettings *settings = &app->profile.settings;
-    if (settings->effects_volume != app->applied.effects_volume ||
-        settings->music_volume != app->applied.music_volume) {
-        set_volumes(app);
-    }
-    if (settings->full_screen != app->applied.full_screen) {
-        window_set_full_screen(&app->window, settings->full_screen);
-    }
-    app->applied = *settings;
+    audio_set_volumes(app->audio, (float)settings->effects_volume / 100,
+                      (float)settings->music_volume / 100);
+    window_set_full_screen(&app->window, settings->full_screen);
 }
 
 static bool is_muted(void *mutes, const PlayerInfo *player) {
@@ -264,6 +252,7 @@ void app_frame(App *app, Microseconds now) {
         events_read(app);
     }
     MenuIntent intent = input_take(&app->input, now);
+    apply_settings(app);
     advance_field(app, elapsed);
     settle_screens(app);
     if (app->quitting || (app->minimised && !app->launch.screenshot)) {
@@ -271,7 +260,6 @@ void app_frame(App *app, Microseconds now) {
     }
     Microseconds began = clock_now();
     update_screens(app, &intent, elapsed);
-    apply_settings(app);
     update_hud(app);
     app->notice = notices_advance(&app->notices, fminf(seconds, 0.1F));
 

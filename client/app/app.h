@@ -28,7 +28,6 @@ typedef struct App {
     Field *field;
     Hud *hud;
     HudOptions hud_options;
-    PlayerSettings applied; /* what the window and the sound were last set to */
 
     Microseconds started, now;
 } App;

@@ -73,7 +73,10 @@ void window_set_title(Window *window, const char *subject) {
 }
 
 void window_set_full_screen(Window *window, bool full_screen) {
-    SDL_SetWindowFullscreen(window->handle, full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    if (full_screen != window->full_screen) {
+        window->full_screen = full_screen;
+        SDL_SetWindowFullscreen(window->handle, full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    }
 }
 
 static void place_input_method(Window *window, Rect field) {

@@ -8,6 +8,7 @@ typedef struct Window {
     SDL_Renderer *renderer;
     Canvas *canvas;
     SDL_Rect text_area;
+    bool full_screen;
 } Window;
 
 bool window_open(Window *window, bool full_screen, Error *error);

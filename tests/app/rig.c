@@ -124,7 +124,6 @@ static uint64_t hash_of_state(void) {
     hash = hash_part(hash, play->link, sizeof *play->link);
     hash = hash_part(hash, play->solo, sizeof *play->solo);
     hash = hash_part(hash, play->online, sizeof *play->online);
-    hash = hash_part(hash, play->replay, sizeof *play->replay);
     return hash_part(hash, play->scene, sizeof *play->scene);
 }
 

@@ -1,7 +1,6 @@
 /* The screens that need no server. */
 #include <string.h>
 
-#include "client/app/play/replay.h"
 #include "client/app/store/replays.h"
 #include "client/platform/platform.h"
 #include "tests/app/hands.h"
@@ -79,7 +78,7 @@ static void watch_replay(Device device) {
     choose(device, "Replays");
     choose(device, "Replay");
     assert_on("Replay");
-    Playback *playback = app->play.replay->playback;
+    Playback *playback = app->play.replay;
     choose(device, "Play or pause");
     assert_true(playback_status(playback).paused);
     choose(device, "Faster");

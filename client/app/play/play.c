@@ -37,18 +37,14 @@ static ReplaySink begin_replay(void *recordings) {
     return recordings_begin(recordings, "solo");
 }
 
-static void open_recordings(Play *play) {
-    Error error;
-    play->recordings = recordings_open(FOLDER_OF_REPLAYS, REPLAY_DISK_BYTES, &error);
-    if (!play->recordings) {
-        error_prefix(&error, "This run is not recorded: ");
-        notices_add(play->notices, &error);
-    }
-}
-
 static SoloDef define_solo(Play *play, const RunSummary *run, char name[NAME_SIZE]) {
     if (!play->recordings && !play->unattended) {
-        open_recordings(play);
+        Error error;
+        play->recordings = recordings_open(FOLDER_OF_REPLAYS, REPLAY_DISK_BYTES, &error);
+        if (!play->recordings) {
+            error_prefix(&error, "This run is not recorded: ");
+            notices_add(play->notices, &error);
+        }
     }
     SoloDef def = {
         .rules = solo_rules(run->mode, run->difficulty, min_u32(run->bots, SOLO_BOTS_MAX)),
@@ -144,16 +140,27 @@ void play_leave_match(Play *play, bool save) {
 }
 
 bool play_watch(Play *play, const char *place, Error *error) {
-    OpenReplay *replay = open_replay_create(place, error);
-    if (replay) {
-        play_stop_watching(play);
-        play->replay = replay;
+    ReplaySource source;
+    if (!storage_open_replay(place, &source, error)) {
+        return false;
     }
-    return replay != NULL;
+    Playback *replay = playback_open(source, error);
+    if (!replay) {
+        storage_close_replay(source);
+        return error_prefix(error, "%s: ", place);
+    }
+    play_stop_watching(play);
+    play->replay = replay;
+    play->replay_source = source;
+    play->replay_time = 0;
+    return true;
 }
 
 void play_stop_watching(Play *play) {
-    open_replay_destroy(play->replay);
+    if (play->replay) {
+        playback_close(play->replay);
+        storage_close_replay(play->replay_source);
+    }
     play->replay = NULL;
     play->scene = NULL;
 }
@@ -228,7 +235,8 @@ void play_advance(Play *play, PlayStep step) {
     } else if (play->online) {
         play->scene = advance_online(play, step);
     } else if (play->replay) {
-        play->scene = open_replay_advance(play->replay, step.hidden ? 0 : step.elapsed);
+        play->replay_time += step.hidden ? 0 : step.elapsed;
+        play->scene = playback_scene(play->replay, play->replay_time);
     } else {
         play->scene = step.hidden ? NULL : advance_backdrop(play, step);
     }

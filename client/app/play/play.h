@@ -4,9 +4,9 @@
 
 #include "client/app/play/mutes.h"
 #include "client/app/play/plans.h"
-#include "client/app/play/replay.h"
 #include "client/app/play/solo_run.h"
 #include "client/app/store/profile.h"
+#include "client/core/playback.h"
 #include "client/platform/hosting.h"
 
 /* What an online match has that a solo run has not. */
@@ -29,7 +29,10 @@ typedef struct Play {
     SoloRun *solo;
     OnlineMatch *online;
 
-    OpenReplay *replay;
+    Playback *replay;
+    ReplaySource replay_source;
+    Microseconds replay_time;
+
     Uplink *backdrop;
     Scene backdrop_scene;
     const Scene *scene; /* of this frame; NULL while there is nothing to show */
@@ -63,10 +66,6 @@ typedef struct PlayStep {
 
 /* Moves everything on, and sets the scene. */
 void play_advance(Play *play, PlayStep step);
-
-static inline bool play_is_online(const Play *play) {
-    return play->online != NULL;
-}
 
 /* True unless the bots have the field. */
 static inline bool play_has_audience(const Play *play) {

@@ -13,8 +13,8 @@ static void update(ScreenContext *context, void *state) {
     Ui *ui = context->ui;
     const Invite *invite = &context->play->online->invite;
     Page page = page_begin(ui, "Connecting", 520, page_height_for(30));
-    sketch_textf(&ui->sketch, left_of(page.body, 0), style_body(page.body.w), "%s:%u", invite->host,
-                 invite->port);
+    sketch_text(&ui->sketch, left_of(page.body, 0), style_body(page.body.w),
+                phrase("%s:%u", invite->host, invite->port).text);
     sketch_add(&ui->sketch,
                (SketchMark){paint_spinner, .at = right_of(page.heading, 18),
                             .seconds = context->animation_seconds},

@@ -88,7 +88,8 @@ static void sketch_status(Sketch *sketch, Rect row, const ListedServer *entry) {
     }
     uint32_t ping = entry->ping_ms;
     Color color = ping < 80 ? COLOR_GOOD : ping < 160 ? COLOR_WARNING : COLOR_DANGER;
-    sketch_textf(sketch, right_of(row, UI_PADDING), style_colored(style, color), "%u ms", ping);
+    sketch_text(sketch, right_of(row, UI_PADDING), style_colored(style, color),
+                phrase("%u ms", ping).text);
     sketch_text(sketch, right_of(row, 110), style, phrase_count(entry->players, "player").text);
     if (entry->has_password) {
         sketch_sprite(sketch, SPRITE_LOCK, right_of(row, 245), 20, 0, COLOR_MUTED);

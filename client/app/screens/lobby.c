@@ -49,7 +49,8 @@ static void sketch_room(Sketch *sketch, Rect row, const LobbyRoom *room) {
     page_two_lines(sketch, row, row.w - 220, room->name, rules.text);
     TextStyle style = style_aligned(style_body(0), ALIGN_RIGHT);
     style.color = room->players >= room->seats ? COLOR_WARNING : COLOR_TEXT;
-    sketch_textf(sketch, right_of(row, UI_PADDING), style, "%u of %u", room->players, room->seats);
+    sketch_text(sketch, right_of(row, UI_PADDING), style,
+                phrase("%u of %u", room->players, room->seats).text);
     if (room->has_password) {
         sketch_sprite(sketch, SPRITE_LOCK, right_of(row, 150), 20, 0, COLOR_MUTED);
     }
@@ -157,9 +158,9 @@ static void update(ScreenContext *context, void *state) {
     follow_server(context, lobby);
     const char *title = lobby->name[0] != '\0' ? lobby->name : lobby->plan.invite.host;
     Page page = page_begin(context->ui, title, PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
-    sketch_textf(&context->ui->sketch, right_of(page.heading, 0),
-                 style_aligned(style_note(fmaxf(page.heading.w, 1)), ALIGN_RIGHT), "%s:%u",
-                 lobby->plan.invite.host, lobby->plan.invite.port);
+    sketch_text(&context->ui->sketch, right_of(page.heading, 0),
+                style_aligned(style_note(fmaxf(page.heading.w, 1)), ALIGN_RIGHT),
+                phrase("%s:%u", lobby->plan.invite.host, lobby->plan.invite.port).text);
     show_tabs(context->ui, lobby, cut_top(&page.body, 46));
     Rect password = cut_bottom(&page.body, UI_ROW);
     if (lobby->tab == 0) {

@@ -62,7 +62,7 @@ static void show_exits(ScreenContext *context, Rect row) {
 static void update(ScreenContext *context, void *state) {
     bool *copied = state;
     Ui *ui = context->ui;
-    bool online = play_is_online(context->play);
+    bool online = context->play->online != NULL;
     float rows = online ? 5 : 3;
     Page page = page_begin(ui, online ? "Menu" : "Paused", 480,
                            page_height_for(rows * (UI_ROW + UI_GAP) - UI_GAP));

@@ -86,7 +86,7 @@ static void show_buttons(ScreenContext *context, Playback *playback, Rect row) {
 
 static void update(ScreenContext *context, void *state) {
     ReplayScreen *screen = state;
-    Playback *playback = context->play->replay->playback;
+    Playback *playback = context->play->replay;
     const char *problem = playback_status(playback).problem;
     if (problem && !screen->has_told_problem) {
         Error notice;

@@ -1,25 +1,15 @@
 #include "client/app/ui/sketch.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "client/app/draw/portraits.h"
 
-enum { FORMATTED_SIZE = 1024 };
-
 void sketch_clear(Sketch *sketch) {
     while (sketch->count > 0) {
         free(sketch->marks[--sketch->count].text);
     }
-}
-
-void sketch_release(Sketch *sketch) {
-    sketch_clear(sketch);
-    free(sketch->marks);
-    *sketch = (Sketch){0};
 }
 
 void sketch_draw(const Sketch *sketch, Canvas *canvas) {
@@ -42,15 +32,6 @@ static void paint_text(Canvas *canvas, const SketchMark *mark) {
 
 void sketch_text(Sketch *sketch, Point at, TextStyle style, const char *text) {
     sketch_add(sketch, (SketchMark){paint_text, .at = at, .style = style}, text);
-}
-
-void sketch_textf(Sketch *sketch, Point at, TextStyle style, const char *format, ...) {
-    char text[FORMATTED_SIZE];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-    sketch_text(sketch, at, style, text);
 }
 
 static void paint_paragraph(Canvas *canvas, const SketchMark *mark) {

@@ -21,14 +21,13 @@ struct SketchMark {
     char *text; /* the sketch's own copy, or NULL */
 };
 
-/* All zero is an empty one. */
+/* All zero is an empty one. To be rid of it, clear it and free its marks. */
 typedef struct Sketch {
     SketchMark *marks;
     uint32_t count, capacity;
 } Sketch;
 
 void sketch_clear(Sketch *sketch);
-void sketch_release(Sketch *sketch);
 void sketch_draw(const Sketch *sketch, Canvas *canvas);
 
 /* For a picture of a screen's own. `text` may be NULL. */
@@ -36,8 +35,6 @@ void sketch_add(Sketch *sketch, SketchMark mark, const char *text);
 
 /* Each is as the function of client/app/draw with the like name. */
 void sketch_text(Sketch *sketch, Point at, TextStyle style, const char *text);
-__attribute__((format(printf, 4, 5))) void sketch_textf(Sketch *sketch, Point at, TextStyle style,
-                                                        const char *format, ...);
 void sketch_paragraph(Sketch *sketch, Point at, TextStyle style, const char *text);
 void sketch_rect(Sketch *sketch, Rect rect, Color color);
 void sketch_rounded(Sketch *sketch, Rect rect, float radius, Color color);

@@ -1,4 +1,5 @@
 #include "client/app/ui/widgets.h"
+#include "client/app/ui/phrase.h"
 
 #define VALUE_SHARE 0.56F
 #define ARROW_WIDTH 52.0F
@@ -155,8 +156,8 @@ bool ui_slider(Ui *ui, Rect row, const char *label, uint32_t *percent, uint32_t 
     }
     uint32_t before = *percent;
     *percent = (uint32_t)clamp_i32(wanted, (int32_t)low, (int32_t)high);
-    sketch_textf(&ui->sketch, right_of(figure, UI_PADDING),
-                 style_aligned(style_strong(0), ALIGN_RIGHT), "%u%%", *percent);
+    sketch_text(&ui->sketch, right_of(figure, UI_PADDING),
+                style_aligned(style_strong(0), ALIGN_RIGHT), phrase("%u%%", *percent).text);
     if (*percent != before) {
         ui_sound(ui, MENU_MOVE);
     }

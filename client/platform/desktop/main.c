@@ -8,7 +8,7 @@ enum { HIDDEN_ONLINE_REST_MS = 30, HIDDEN_REST_MS = 100, GOODBYE_MS = 250 };
 
 static Uint32 rest_ms(const App *app, const Pacer *pacer) {
     if (app->minimised) {
-        return play_is_online(&app->play) ? HIDDEN_ONLINE_REST_MS : HIDDEN_REST_MS;
+        return app->play.online ? HIDDEN_ONLINE_REST_MS : HIDDEN_REST_MS;
     }
     Microseconds rest = pacer_rest(pacer, clock_now(), window_refresh_rate(&app->window));
     return (Uint32)(rest / MILLISECONDS(1));
