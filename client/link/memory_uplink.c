@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "server/core/server.h"
-#include "sim/inspect.h"
 
 #define ADVANCE_MAX MILLISECONDS(250)
 
@@ -32,8 +31,7 @@ typedef struct MemoryUplink {
     uint64_t ticks;
     ReplaySink (*begin_replay)(void *context);
     void *replay_context;
-    bool resuming;      /* until the client has its first snapshot */
-    const World *world; /* as of the last tick */
+    bool resuming; /* until the client has its first snapshot */
 } MemoryUplink;
 
 static Mail *post(MemoryUplink *link, bool for_server, MailKind kind, size_t size) {
@@ -84,24 +82,17 @@ static bool open_replay(void *context, const char *room, ReplaySink *sink) {
     return true;
 }
 
-static void note_world(void *context, Tick tick, World *world, Events events) {
-    (void)tick;
-    (void)events;
-    ((MemoryUplink *)context)->world = world;
+static void take_up_target(void *client, const PlayerStatus *player) {
+    if (player->alive && !player->info.is_bot) {
+        steering_set_target(client_steering(client), player->target);
+    }
 }
 
 /* A new client would go straight on, but the run may have been saved in the middle of a turn. */
 static void hand_over_target(MemoryUplink *link) {
-    const Snapshot *first = client_newest_snapshot(link->base.client);
-    if (!first) {
-        return;
-    }
-    link->resuming = false;
-    for (uint32_t seat = 0; seat < rules_seats(world_rules(link->world)); seat++) {
-        SnakeInfo snake = world_inspect_snake(link->world, (Seat)seat);
-        if (snake.alive && snake.player == first->view.self.player) {
-            steering_set_target(client_steering(link->base.client), snake.target);
-        }
+    if (client_newest_snapshot(link->base.client)) {
+        link->resuming = false;
+        server_each_player(link->server, take_up_target, link->base.client);
     }
 }
 
@@ -156,7 +147,6 @@ static Server *create_server(MemoryUplink *link, const SoloDef *def) {
         .hooks = {.context = link,
                   .send = server_sends,
                   .close = server_closes,
-                  .stepped = note_world,
                   .open_replay = def->begin_replay ? open_replay : NULL},
         .identity = key_pair_generate(),
         .seed = def->seed,

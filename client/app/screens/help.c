@@ -117,8 +117,8 @@ static void sketch_credits(Sketch *sketch, Rect area) {
         "Version " RATSNAKE_VERSION ". Free software under the MIT licence.\n"
         "Its code, pictures and sounds were made for this game.\n\n"
         "It stands on SDL with SDL_image, SDL_mixer and SDL_ttf, on fontconfig and your "
-        "system's fonts, and on ENet, libsodium, protobuf-c, inih, utf8proc, xxHash and "
-        "zstd. Its server adds libuv, SQLite, libmicrohttpd and cJSON.\n\n"
+        "system's fonts, and on ENet, libsodium, protobuf-c, utf8proc, xxHash and "
+        "zstd. Its server adds libuv, SQLite, libmicrohttpd, libcurl and cJSON.\n\n"
         "Thanks to all who make them.");
 }
 
