@@ -1,9 +1,24 @@
 /* What a Scene says beside the field: the feed, the scoreboard, the results and one's own death. */
 #pragma once
 
-#include "client/core/cues.h"
 #include "client/core/roster.h"
+#include "client/core/scene.h"
 #include "proto/control/control.h"
+
+enum { CUES_MAX = 48 };
+
+/* The cues that wait for the next frame. */
+typedef struct Cues {
+    Cue items[CUES_MAX];
+    uint32_t count;
+} Cues;
+
+/* More than this in one frame would only be noise, so the rest are dropped. */
+static inline void cues_add(Cues *cues, Cue cue) {
+    if (cues->count < CUES_MAX) {
+        cues->items[cues->count++] = cue;
+    }
+}
 
 typedef struct DeathReport {
     PlayerId player, rival;

@@ -33,10 +33,8 @@ void playback_set_paused(Playback *playback, bool paused);
 void playback_set_speed(Playback *playback, float speed);
 void playback_seek(Playback *playback, float seconds);
 
-/* The camera starts on the first living snake, and stays with a player through their deaths. */
-void playback_follow(Playback *playback, PlayerId player);
-
-/* Moves on to the next (1) or previous (-1) living snake. */
+/* Moves on to the next (1) or previous (-1) living snake. The camera starts on the first, and stays
+   with a player through their deaths. */
 void playback_follow_next(Playback *playback, int32_t step);
 
 PlaybackStatus playback_status(const Playback *playback);

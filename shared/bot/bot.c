@@ -1,6 +1,5 @@
 #include "bot/bot.h"
 
-#include "base/text.h"
 #include "bot/plans.h"
 
 enum {
@@ -109,14 +108,4 @@ Angle bot_steer(Bot *bot, const Rules *rules, const View *view) {
 
 const char *bot_kind_name(BotKind kind) {
     return (unsigned)kind < BOT_KIND_COUNT ? KINDS[kind].name : "unknown";
-}
-
-bool bot_kind_parse(const char *name, BotKind *kind) {
-    for (int i = 0; i < BOT_KIND_COUNT; i++) {
-        if (text_equal_folded(name, KINDS[i].name)) {
-            *kind = (BotKind)i;
-            return true;
-        }
-    }
-    return false;
 }

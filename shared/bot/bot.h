@@ -55,7 +55,6 @@ Angle bot_aim_at(const Motion *motion, Pose head, Vec destination);
 Angle bot_aim_around(const Motion *motion, Pose head, Vec centre);
 
 const char *bot_kind_name(BotKind kind);
-bool bot_kind_parse(const char *name, BotKind *kind);
 
 /* A bot's whole memory, field by field, for saved games. Loading is false for insane bytes. */
 void bot_save(const Bot *bot, uint8_t bytes[BOT_SAVE_SIZE]);

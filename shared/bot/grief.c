@@ -1,6 +1,5 @@
 /* The griefer: the worst neighbour that the rules allow, to show that newcomers still get to eat.
  */
-#include "bot/aim.h"
 #include "bot/plans.h"
 #include "bot/prey.h"
 

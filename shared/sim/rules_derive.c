@@ -1,8 +1,6 @@
 /* What follows from the rules: the arena, the seats and the pace. */
 #include "sim/rules.h"
 
-#include "sim/view.h"
-
 /* A wrapping arena this much larger than the view shows nothing twice, nor halved. */
 enum { WRAPPING_MARGIN_PERCENT = 125 };
 

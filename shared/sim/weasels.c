@@ -1,6 +1,5 @@
 #include "sim/weasels.h"
 
-#include "sim/body.h"
 #include "sim/creatures.h"
 #include "sim/snakes.h"
 #include "sim/wayfinding.h"

@@ -233,17 +233,6 @@ TEST(empty_seats_get_trappers_of_mixed_skill) {
     assert_true(highest - lowest >= 40);
 }
 
-TEST(a_kind_is_found_by_its_name_in_any_letter_case) {
-    BotKind kind;
-    for (int i = 0; i < BOT_KIND_COUNT; i++) {
-        assert_true(bot_kind_parse(bot_kind_name((BotKind)i), &kind));
-        assert_int_equal(kind, i);
-    }
-    assert_true(bot_kind_parse("Trapper", &kind));
-    assert_int_equal(kind, BOT_TRAPPER);
-    assert_false(bot_kind_parse("trap", &kind));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skilled_bot_thinks_more_often),
@@ -259,7 +248,6 @@ int main(void) {
         cmocka_unit_test(the_stored_sample_of_a_saved_bot_still_loads),
         cmocka_unit_test(bots_stay_sane_with_rules_at_the_ends_of_their_ranges),
         cmocka_unit_test(empty_seats_get_trappers_of_mixed_skill),
-        cmocka_unit_test(a_kind_is_found_by_its_name_in_any_letter_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

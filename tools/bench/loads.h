@@ -1,4 +1,4 @@
-/* The server under a swarm, beside the floor for as many clients. */
+/* The server under a swarm, beside a bare loop of system calls for as many clients. */
 #pragma once
 
 #include "base/error.h"

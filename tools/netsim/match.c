@@ -1,7 +1,6 @@
 #include "tools/netsim/match.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "client/core/point.h"

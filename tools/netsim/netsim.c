@@ -11,7 +11,6 @@
 #include "config/flags.h"
 #include "config/value.h"
 #include "tools/netsim/match.h"
-#include "tools/netsim/report.h"
 
 #define NAME "ratsnake-sim netsim"
 
@@ -153,7 +152,7 @@ static int run(NetsimJob *job, int argc, char **argv) {
             print_repeat(argc, argv, job->seed + i);
         }
     }
-    (job->json ? report_print_json : report_print_table)(&tally);
+    (job->json ? tally_print_json : tally_print_table)(&tally);
     tally_free(&tally);
     free(settings);
     return status;

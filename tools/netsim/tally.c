@@ -1,7 +1,11 @@
 #include "tools/netsim/tally.h"
 
+#include <cJSON.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/check.h"
 #include "base/memory.h"
 
 void tally_free(Tally *tally) {
@@ -51,4 +55,75 @@ double tally_stale_p99_ms(const Tally *tally) {
         }
     }
     return ticks * 1000.0 / TICKS_PER_SECOND;
+}
+
+static double per_client_second(const Tally *tally, uint64_t count) {
+    return tally->client_seconds > 0 ? (double)count / tally->client_seconds : 0;
+}
+
+/* Up, so that a small error never reads as none. */
+static double to_thousandths(double value) {
+    return ceil(value * 1000) / 1000;
+}
+
+void tally_print_json(Tally *tally) {
+    const struct {
+        const char *key;
+        double value;
+    } figures[] = {
+        {"bites_shown", (double)tally->bites_shown},
+        {"bites_confirmed", (double)tally->bites_confirmed},
+        {"bites_total", (double)tally->bites_total},
+        {"bites_taken_back", (double)tally->bites_taken_back},
+        {"seam_bites_shown", (double)tally->seam_bites_shown},
+        {"seam_bites_confirmed", (double)tally->seam_bites_confirmed},
+        {"crashes_total", (double)tally->crashes_total},
+        {"crashes_unseen", (double)tally->crashes_unseen},
+        {"correction_p99", tally_correction_p99(tally)},
+        {"stale_p99_ms", tally_stale_p99_ms(tally)},
+        {"views_mismatched", (double)tally->views_mismatched},
+        {"decode_errors", (double)tally->decode_errors},
+        {"reconnects", (double)tally->reconnects},
+        {"snapshots_per_client_second", per_client_second(tally, tally->snapshots)},
+        {"down_bytes_per_client_second", per_client_second(tally, tally->bytes_down)},
+        {"up_bytes_per_client_second", per_client_second(tally, tally->bytes_up)},
+    };
+    cJSON *object = cJSON_CreateObject();
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        cJSON_AddNumberToObject(object, figures[i].key, to_thousandths(figures[i].value));
+    }
+    char *text = cJSON_PrintUnformatted(object);
+    CHECK(text != NULL);
+    puts(text);
+    free(text);
+    cJSON_Delete(object);
+}
+
+static void print_share(const char *name, uint64_t part, uint64_t whole) {
+    printf("%-26s %.0f of %.0f", name, (double)part, (double)whole);
+    if (whole > 0) {
+        printf(" (%.1f%%)", 100.0 * (double)part / (double)whole);
+    }
+    putchar('\n');
+}
+
+static void print_figure(const char *name, double value, int decimals, const char *unit) {
+    printf("%-26s %.*f%s\n", name, decimals, value, unit);
+}
+
+void tally_print_table(Tally *tally) {
+    print_share("Bites shown", tally->bites_shown, tally->bites_total);
+    print_share("Shown bites confirmed", tally->bites_confirmed, tally->bites_shown);
+    if (tally->seam_bites_shown > 0) {
+        print_share("  at a seam", tally->seam_bites_confirmed, tally->seam_bites_shown);
+    }
+    print_share("Bites taken back", tally->bites_taken_back, tally->bites_shown);
+    print_share("Crashes unseen", tally->crashes_unseen, tally->crashes_total);
+    print_share("Views mismatched", tally->views_mismatched, tally->snapshots);
+    print_figure("Own-head correction, p99", to_thousandths(tally_correction_p99(tally)), 3,
+                 " units");
+    print_figure("Staleness, p99", tally_stale_p99_ms(tally), 0, " ms");
+    print_figure("Down", per_client_second(tally, tally->bytes_down), 0, " bytes/s a client");
+    print_figure("Up", per_client_second(tally, tally->bytes_up), 0, " bytes/s a client");
+    print_figure("Reconnects", (double)tally->reconnects, 0, "");
 }

@@ -1,4 +1,4 @@
-/* What netsim counts, pooled over clients and over matches. */
+/* What netsim counts, pooled over clients and over matches, and how it is printed. */
 #pragma once
 
 #include "base/tick.h"
@@ -25,3 +25,6 @@ void tally_add_correction(Tally *tally, float units);
 
 double tally_correction_p99(Tally *tally);
 double tally_stale_p99_ms(const Tally *tally);
+
+void tally_print_json(Tally *tally);
+void tally_print_table(Tally *tally);

@@ -1,6 +1,5 @@
 #include "tools/sim/expectation.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "base/check.h"

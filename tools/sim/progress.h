@@ -2,13 +2,14 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "base/microseconds.h"
 
 typedef struct Progress {
     const char *label;
     uint32_t total;
     bool enabled, visible;
-    double due_seconds;
+    Microseconds due_at;
 } Progress;
 
 Progress progress_begin(const char *label, uint32_t total);

@@ -1,7 +1,6 @@
 #include "tools/sim/scenario_keys.h"
 
 #include <float.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"

@@ -1,4 +1,3 @@
-#include "base/check.h"
 #include "client/app/draw/field.h"
 #include "client/app/draw/hud_parts.h"
 #include "client/core/death_replay.h"

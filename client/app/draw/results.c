@@ -1,4 +1,3 @@
-#include "base/check.h"
 #include "client/app/draw/hud_parts.h"
 
 static const float HEADING_HEIGHT = 156;

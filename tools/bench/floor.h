@@ -1,9 +1,0 @@
-/* The least that any server could spend: one recvfrom and one 120-byte sendto for each client, 30
-   times a second, over loopback. */
-#pragma once
-
-#include "base/error.h"
-#include "proto/wire.h"
-
-/* Gives the serving thread's CPU microseconds for each client and second. */
-bool floor_measure(uint32_t clients, uint32_t seconds, double *cost, Error *error);
