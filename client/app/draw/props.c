@@ -102,7 +102,6 @@ void prop_draw(const Lens *lens, const SceneProp *prop, Point at, PropLayer laye
     } else if (flat) {
         lens_draw_shadow(lens, at, prop->radius, 4 + prop->radius * 0.2F);
     } else {
-        /* A kind that a newer server has added may well be deadly, so it passes for a rock. */
         draw_obstacle(lens, prop, at);
     }
 }
