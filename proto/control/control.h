@@ -5,6 +5,12 @@
 #include "proto/wire.h"
 #include "sim/rules.h"
 
+/* Wraps `body` as a ServerMessage's `field`, as in SERVER_MESSAGE(CHAT, chat, &line). */
+#define SERVER_MESSAGE(FIELD, field, body)                                                         \
+    (&(Rs__ServerMessage){.base = PROTOBUF_C_MESSAGE_INIT(&rs__server_message__descriptor),        \
+                          .body_case = RS__SERVER_MESSAGE__BODY_##FIELD,                           \
+                          .field = (body)})
+
 /* Returns the size, or 0 if the message does not fit. */
 size_t control_pack(const ProtobufCMessage *message, uint8_t *bytes, size_t capacity);
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "proto/control/server_message.h"
-
 enum { ROOMS_LISTED_MAX = 2 * NAMED_ROOMS_MAX };
 
 typedef struct RoomList {

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "proto/control/server_message.h"
 #include "sim/motion.h"
 
 /* A client keeps trying for 30 s, and may have noticed the loss later than the server. */

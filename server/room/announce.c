@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "proto/control/server_message.h"
 #include "server/room/member.h"
 #include "server/room/ranking.h"
 

@@ -27,7 +27,7 @@ typedef struct RoomCounters {
     uint64_t rounds, snapshots, snapshots_shed, inputs_late, requests_over_limit;
 } RoomCounters;
 
-/* No hook may call back into the room. `to` is what room_connect was given. */
+/* No hook may change the room. `to` is what room_connect was given. */
 typedef struct RoomHooks {
     void *context;
     PlayerId (*new_bot_id)(void *context);

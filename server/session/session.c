@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/check.h"
-#include "proto/control/server_message.h"
 
 enum { HELLO_SECONDS = 10, LOBBY_SECONDS = 60, SILENCE_SECONDS = 15 };
 
