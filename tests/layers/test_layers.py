@@ -3,7 +3,9 @@
 Each test checks the project, and then plants faults in a copy of it, which the check must find.
 """
 
+import collections
 import copy
+import graphlib
 import re
 import unittest
 
@@ -65,10 +67,12 @@ NEVER_NAMES = {
     "server/link": r"Room|Session|Server|World",
     "server/host": r"World",
     "client/core": r"World|Server",
+    "client/app": r"World",
 }
 
 SERVER_LIBRARIES = {"rs_server_host", "rs_server_link", "cjson", "curl", "microhttpd", "sqlite3",
                     "uv"}
+SCREENS = "client/app/screens/"
 
 
 def part_of(path):
@@ -92,6 +96,18 @@ def forbidden_includes(project):
             if header != "ratsnake.h" and not (part_of(path) and may_use(path, header))]
 
 
+def forbidden_calls(project):
+    declared_in = collections.defaultdict(set)
+    for header in (path for path in project.texts if path.endswith(".h")):
+        for name in re.findall(r"\w+", project.code(header)):
+            declared_in[name].add(header)
+    return [f"{path} uses {name} of {home}" for path, name, home in project.references()
+            if part_of(path) != part_of(home) and not any(
+                may_use(path, header) for header in declared_in[name]
+                if part_of(header) == part_of(home) or home.startswith(f"{part_of(header)}/")
+                or header.startswith("client/platform/"))]
+
+
 def system_headers_inside(project):
     return [f"{path} includes <{header}>" for path in project.texts if part_of(path) in INNER
             for header in project.includes(path, "<") if header not in PURE_SYSTEM_HEADERS
@@ -108,6 +124,17 @@ def calls_from(project, parts, *patterns):
 def outside_world_inside(project):
     return calls_from(project, INNER - {"shared/base"}, SOCKETS, THREADS, FILES, WAITS, AMBIENT,
                       r"SDL_\w+")
+
+
+def system_calls_in_the_app(project):
+    """The project's own functions count too, if they lead to such a call other than through
+    client/link or client/platform."""
+    direct = calls_from(project, MAY_USE, SOCKETS, THREADS, FILES, WAITS)
+    impure = {line.split()[0] for line in direct}
+    return [line for line in direct if line.startswith("client/app/")] + [
+        f"{path} calls {name} of {home}" for path, name, home in project.references()
+        if part_of(path) == "client/app" and home in impure
+        and home.startswith(("shared/os/", "proto/io/"))]
 
 
 def global_variables(project):
@@ -135,6 +162,49 @@ def foreign_libraries(project):
     assert "SDL2" in client and "uv" in server, project.libraries
     return sorted(client & SERVER_LIBRARIES) + sorted(
         name for name in server if name.startswith(("SDL", "rs_client", "rs_app")))
+
+
+def circles(project):
+    needs = collections.defaultdict(dict)
+    for path, name, home in project.references():
+        if not (path.startswith(SCREENS) and home.startswith(SCREENS)):
+            needs[path].setdefault(home, name)
+    found = []
+    while True:
+        try:
+            graphlib.TopologicalSorter(needs).prepare()
+            return found
+        except graphlib.CycleError as error:
+            circle = error.args[1][::-1]
+            found.append(", ".join(f"{path} uses {needs[path].pop(home)}"
+                                   for path, home in zip(circle, circle[1:])))
+
+
+def type_names(code):
+    tags = re.findall(r"\b(?:struct|union|enum) (\w+) \{", code)
+    count = 1
+    while count:
+        code, count = re.subn(r"\{[^{}]*\}", "@", code)
+    aliases = (re.search(r"\(\*(\w+)\)|(\w+)(?:\[.*\]|\(.*\))?$", text.strip(), re.S)
+               for text in re.findall(r"\btypedef\b([^;]*);", code)
+               if not re.fullmatch(r" (struct|union) (\w+) \2", text))
+    return {*tags, *(alias[1] or alias[2] for alias in aliases)}
+
+
+def twins(names_by_path):
+    homes = collections.defaultdict(list)
+    for path, names in names_by_path:
+        for name in names:
+            homes[name].append(path)
+    return [f"{name}: {' '.join(paths)}" for name, paths in sorted(homes.items()) if len(paths) > 1]
+
+
+def twin_types(project):
+    return twins((path, type_names(project.code(path))) for path in project.texts)
+
+
+def twin_exports(project):
+    return twins((path, symbols.exported - {"main"}) for path, symbols in project.symbols.items())
 
 
 def planted(folder, text="", exported=(), used=(), writable=()):
@@ -165,6 +235,11 @@ class Layers(unittest.TestCase):
                 ("client/app", "server/host/log.h"), ("tools", "sim/state.h"),
                 ("server/unlisted", "base/error.h")]))
 
+    def test_each_part_calls_only_what_its_headers_declare(self):
+        self.check(forbidden_calls, planted("client/app", used=["world_step"]),
+                   planted("server/link", used=["server_destroy"]),
+                   planted("proto", used=["replay_folder_create"]))
+
     def test_the_inner_parts_include_no_system_or_window_library(self):
         self.check(system_headers_inside, planted("proto/link", "#include <sys/socket.h>"),
                    planted("shared/sim", "#include <sodium.h>"))
@@ -191,4 +266,27 @@ class Layers(unittest.TestCase):
     def test_no_part_names_what_it_should_know_nothing_of(self):
         self.check(foreign_names, planted("server/room", "PublicKey key;"),
                    planted("server/room", "secure_open(a);"), planted("server/session", "Room *a;"),
-                   planted("server/link", "Session *a;"))
+                   planted("server/link", "Session *a;"), planted("client/app", "World *a;"))
+
+    def test_the_app_has_no_socket_thread_file_or_wait_of_its_own(self):
+        self.check(system_calls_in_the_app, *(
+            planted("client/app", used=[name])
+            for name in ("socket", "pthread_create", "fopen64", "SDL_Delay", "file_read")))
+
+    def test_no_files_call_each_other_in_a_circle(self):
+        def ring(*folders):
+            def plant(project):
+                for i, folder in enumerate(folders):
+                    following = (i + 1) % len(folders)
+                    planted(folder, exported=[f"f{i}"], used=[f"f{following}"])(project)
+            return plant
+        self.check(circles, ring("tools/a", "tools/b", "tools/c"),
+                   ring("client/app", "client/app/screens"))
+
+    def test_no_type_name_is_defined_twice(self):
+        self.check(twin_types, *(planted("tools", text) for text in (
+            "typedef struct { struct { int a; } b; } Error;", "struct World { int a; };",
+            "typedef int Tick[2];", "typedef void (*IniVisit)(int a);", "enum Mode { A };")))
+
+    def test_no_function_is_exported_twice(self):
+        self.check(twin_exports, planted("tools", exported=["world_step"]))
