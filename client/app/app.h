@@ -1,5 +1,6 @@
 /* The whole game: a stack of screens in front of a field. The platform owns the loop, and calls
-   app_frame. Only the files of a frame's steps, and the platform, see this struct. */
+   app_frame and audio_synthesise_slice. Only the files of a frame's steps, and the platform, see
+   this struct. */
 #pragma once
 
 #include "client/app/draw/field.h"

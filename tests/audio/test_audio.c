@@ -8,8 +8,6 @@
 #include "client/app/audio/sounds.h"
 #include "tests/unit.h"
 
-static const atomic_bool NEVER = false;
-
 typedef struct Levels {
     float peak, rms, mean;
 } Levels;
@@ -60,7 +58,13 @@ TEST(every_effect_is_audible_unclipped_and_starts_and_ends_in_silence) {
 TEST(each_track_is_long_even_and_loops_without_a_click) {
     const size_t window = 2 * SAMPLE_RATE;
     for (Track track = TRACK_TITLE; track <= TRACK_MATCH; track++) {
-        Tape tape = song_render(song_for(track), &NEVER);
+        SongRender render = {.song = song_for(track)};
+        int slices = 1;
+        while (song_render_slice(&render)) {
+            slices++;
+        }
+        assert_true(slices > 500);
+        Tape tape = render.tape;
         assert_true(tape.length > 40 * SAMPLE_RATE);
         assert_true(levels_of(tape.frames, tape.length).peak < 0.5F);
         for (size_t start = 0; start + window < tape.length; start += window) {
@@ -147,6 +151,7 @@ static void make_a_din(Audio *audio) {
 TEST(without_a_device_it_stays_silent_and_holds_nothing_open) {
     SDL_setenv("SDL_AUDIODRIVER", "none-at-all", true);
     Audio *audio = audio_create();
+    assert_false(audio_synthesise_slice(audio));
     make_a_din(audio);
     assert_int_equal(SDL_WasInit(SDL_INIT_AUDIO), 0);
     audio_destroy(audio);
@@ -165,6 +170,10 @@ TEST(the_worst_din_reaches_the_device_loud_but_never_clipped) {
     SDL_setenv("SDL_AUDIODRIVER", "disk", true);
     SDL_setenv("SDL_DISKAUDIOFILE", path, true);
     Audio *audio = audio_create();
+    /* As where there are no threads: what is made so far plays between the slices. */
+    while (audio_synthesise_slice(audio)) {
+        audio_play_menu(audio, MENU_REFUSE);
+    }
     for (int tries = 0; tries < 2000 && levels_of_file(path).peak < 0.9F; tries++) {
         make_a_din(audio);
         SDL_Delay(20);

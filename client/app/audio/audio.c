@@ -20,10 +20,9 @@ enum {
 
 struct Audio {
     bool has_device;
-    SDL_Thread *thread;
-    atomic_bool cancelled;
-    atomic_bool sounds_ready;
-    Tape tapes[SOUND_COUNT];
+    atomic_uint sounds_made; /* each is written before it is counted */
+    Track track_in_making;
+    SongRender render;
     Mix_Chunk chunks[SOUND_COUNT];
     uint64_t silent_until_ms[SOUND_COUNT];
     float effects_volume;
@@ -31,27 +30,30 @@ struct Audio {
     Warnings warnings;
 };
 
-static void load_track(Audio *audio, Track track) {
-    Tape tape = song_render(song_for(track), &audio->cancelled);
-    if (!audio->cancelled) {
-        jukebox_load(&audio->jukebox, track, &tape);
-    }
-    free(tape.frames);
+static void make_sound(Audio *audio) {
+    Tape tape = sound_render(audio->sounds_made);
+    audio->chunks[audio->sounds_made] =
+        (Mix_Chunk){.abuf = (Uint8 *)tape.frames,
+                    .alen = (Uint32)(tape.length * sizeof(StereoSample)),
+                    .volume = MIX_MAX_VOLUME};
+    audio->sounds_made++;
 }
 
-static int synthesise(void *context) {
-    Audio *audio = context;
-    for (Sound sound = 0; sound < SOUND_COUNT; sound++) {
-        Tape tape = sound_render(sound);
-        audio->tapes[sound] = tape;
-        audio->chunks[sound] = (Mix_Chunk){.abuf = (Uint8 *)tape.frames,
-                                           .alen = (Uint32)(tape.length * sizeof(StereoSample)),
-                                           .volume = MIX_MAX_VOLUME};
+static void make_music(Audio *audio) {
+    audio->render.song = song_for(audio->track_in_making);
+    if (!song_render_slice(&audio->render)) {
+        jukebox_load(&audio->jukebox, audio->track_in_making++, &audio->render.tape);
+        free(audio->render.tape.frames);
+        audio->render = (SongRender){0};
     }
-    audio->sounds_ready = true;
-    load_track(audio, TRACK_TITLE);
-    load_track(audio, TRACK_MATCH);
-    return 0;
+}
+
+bool audio_synthesise_slice(Audio *audio) {
+    if (!audio->has_device || audio->track_in_making > TRACK_MATCH) {
+        return false;
+    }
+    (audio->sounds_made < SOUND_COUNT ? make_sound : make_music)(audio);
+    return true;
 }
 
 /* The mixer adds floats without clipping them, so one limiter at the end is enough. */
@@ -76,11 +78,11 @@ static bool open_device(void) {
 Audio *audio_create(void) {
     Audio *audio = memory_new(1, sizeof *audio);
     audio_set_volumes(audio, 1, 1);
+    audio->track_in_making = TRACK_TITLE;
     audio->has_device = open_device();
     if (audio->has_device) {
         Mix_AllocateChannels(CHANNELS);
         Mix_SetPostMix(finish_mix, audio);
-        audio->thread = SDL_CreateThread(synthesise, "synthesis", audio);
     }
     return audio;
 }
@@ -89,16 +91,15 @@ void audio_destroy(Audio *audio) {
     if (!audio) {
         return;
     }
-    audio->cancelled = true;
-    SDL_WaitThread(audio->thread, NULL);
     if (audio->has_device) {
         Mix_SetPostMix(NULL, NULL);
         Mix_CloseAudio();
         SDL_QuitSubSystem(SDL_INIT_AUDIO);
     }
     for (int sound = 0; sound < SOUND_COUNT; sound++) {
-        free(audio->tapes[sound].frames);
+        free(audio->chunks[sound].abuf);
     }
+    free(audio->render.tape.frames);
     jukebox_release(&audio->jukebox);
     free(audio);
 }
@@ -125,7 +126,7 @@ static int free_channel(Heard heard) {
 
 static void play(Audio *audio, Heard heard) {
     int volume = (int)(MIX_MAX_VOLUME * heard.gain * audio->effects_volume);
-    if (heard.sound == SOUND_NONE || volume == 0 || !audio->sounds_ready) {
+    if (heard.sound == SOUND_NONE || volume == 0 || heard.sound >= audio->sounds_made) {
         return;
     }
     uint64_t now_ms = SDL_GetTicks64();

@@ -8,9 +8,14 @@ typedef struct Audio Audio;
 typedef enum MenuSound { MENU_MOVE, MENU_ACCEPT, MENU_BACK, MENU_REFUSE } MenuSound;
 typedef enum Track { TRACK_NONE, TRACK_TITLE, TRACK_MATCH } Track;
 
-/* Never NULL. Starts SDL's audio subsystem itself, and synthesises on a thread of its own. */
+/* Never NULL. Starts SDL's audio subsystem itself. */
 Audio *audio_create(void);
 void audio_destroy(Audio *audio);
+
+/* Makes one more effect, or a little more of the music, and is false once all is made. What is not
+   yet made is silent. The platform calls it: between frames, or on one thread of its own, which
+   has to end before audio_destroy. */
+bool audio_synthesise_slice(Audio *audio);
 
 /* Each from 0 to 1. */
 void audio_set_volumes(Audio *audio, float effects, float music);

@@ -84,17 +84,18 @@ static void play_note(Tape *tape, const Passage *passage, const Part *part, cons
                                 .pan = part->pan});
 }
 
-static void play_part(Tape *tape, const Passage *passage, const Part *part) {
-    const char *word = "";
-    for (int eighth = 0; eighth < passage->eighths; eighth++, word = next_word(word)) {
-        word = *word ? word : part->notes;
-        if (*word != '.' && *word != '-') {
-            play_note(tape, passage, part, word, eighth);
-        }
+static void play_eighth(SongRender *render, const Passage *passage, const Part *part) {
+    const char *word = render->eighth > 0 && *render->word ? render->word : part->notes;
+    if (*word != '.' && *word != '-') {
+        play_note(&render->tape, passage, part, word, render->eighth);
     }
-
-    /* A miscounted bar would put the part out of step with its chords. */
-    CHECK(*word == '\0');
+    render->word = next_word(word);
+    if (++render->eighth == passage->eighths) {
+        /* A miscounted bar would put the part out of step with its chords. */
+        CHECK(*render->word == '\0');
+        render->eighth = 0;
+        render->part++;
+    }
 }
 
 /* What rings on past the end belongs over the start. */
@@ -106,24 +107,29 @@ static void close_loop(Tape *tape, size_t length) {
     tape->length = length;
 }
 
-Tape song_render(const Song *song, const atomic_bool *cancelled) {
+bool song_render_slice(SongRender *render) {
+    const Song *song = render->song;
     Passage passages[SECTIONS_MAX];
     int eighths = 0;
     for (int i = 0; i < SECTIONS_MAX; i++) {
         passages[i] = passage_of(song, &song->sections[i], eighths);
         eighths += passages[i].eighths;
     }
-    Tape tape = tape_create(seconds_at(song, eighths) + RING_OUT_SECONDS);
-    for (int i = 0; i < SECTIONS_MAX; i++) {
-        for (int part = 0; part < PARTS_MAX && song->sections[i].parts[part]; part++) {
-            if (*cancelled) {
-                return tape;
-            }
-            play_part(&tape, &passages[i], song->sections[i].parts[part]);
+    Tape *tape = &render->tape;
+    if (!tape->frames) {
+        *tape = tape_create(seconds_at(song, eighths) + RING_OUT_SECONDS);
+    }
+    for (; render->section < SECTIONS_MAX; render->section++, render->part = 0) {
+        const Part *const *parts = song->sections[render->section].parts;
+        if (render->part < PARTS_MAX && parts[render->part]) {
+            play_eighth(render, &passages[render->section], parts[render->part]);
+            return true;
         }
     }
-    tape_add_reverb(&tape, REVERB);
-    close_loop(&tape, (size_t)(seconds_at(song, eighths) * SAMPLE_RATE));
-    tape_set_peak(&tape, PEAK);
-    return tape;
+    if (tape_add_reverb(tape, &render->reverb, REVERB)) {
+        return true;
+    }
+    close_loop(tape, (size_t)(seconds_at(song, eighths) * SAMPLE_RATE));
+    tape_set_peak(tape, PEAK);
+    return false;
 }

@@ -1,8 +1,6 @@
 /* The music, written down, and the player that renders it. */
 #pragma once
 
-#include <stdatomic.h>
-
 #include "client/app/audio/audio.h"
 #include "client/app/audio/synth.h"
 
@@ -32,5 +30,14 @@ typedef struct Song {
 
 const Song *song_for(Track track);
 
-/* A tape that loops without a join. It is left unfinished once `cancelled` is set. */
-Tape song_render(const Song *song, const atomic_bool *cancelled);
+/* Starts zeroed but for its song. The owner frees the tape, finished or not. */
+typedef struct SongRender {
+    const Song *song;
+    Tape tape;
+    int section, part, eighth; /* the next to be played */
+    const char *word;          /* that eighth's place in the part's notes */
+    Reverb reverb;
+} SongRender;
+
+/* Adds a note, or a second of echoes. False once the tape is finished: it loops without a join. */
+bool song_render_slice(SongRender *render);

@@ -1,7 +1,6 @@
 #include "client/app/audio/synth.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/check.h"
 #include "base/memory.h"
@@ -139,28 +138,29 @@ void tape_add_tone(Tape *tape, const Tone *tone) {
 }
 
 /* Four delay lines of unrelated lengths that feed each other, losing their treble on each pass. */
-void tape_add_reverb(Tape *tape, float amount) {
-    enum { LINES = 4, LINE_SIZE = 4096 };
-    static const size_t DELAYS[LINES] = {1531, 2129, 2803, 3571};
-    float(*lines)[LINE_SIZE] = memory_new(LINES, sizeof *lines);
-    float echoes[LINES] = {0};
-    for (size_t i = 0; i < tape->length; i++) {
+bool tape_add_reverb(Tape *tape, Reverb *reverb, float amount) {
+    static const size_t DELAYS[REVERB_LINES] = {1531, 2129, 2803, 3571};
+    float *echoes = reverb->echoes;
+    size_t end = reverb->done + SAMPLE_RATE;
+    for (size_t i = reverb->done; i < end && i < tape->length; i++) {
         StereoSample *frame = &tape->frames[i];
         float sum = 0;
-        for (int line = 0; line < LINES; line++) {
-            echoes[line] += 0.45F * (lines[line][(i - DELAYS[line]) % LINE_SIZE] - echoes[line]);
+        for (int line = 0; line < REVERB_LINES; line++) {
+            echoes[line] +=
+                0.45F * (reverb->lines[line][(i - DELAYS[line]) % REVERB_LINE_SIZE] - echoes[line]);
             sum += echoes[line];
         }
 
         /* The tiny offset keeps the lines clear of denormal numbers, which are slow. */
         float input = (frame->left + frame->right) / 2 + 1e-12F;
-        for (int line = 0; line < LINES; line++) {
-            lines[line][i % LINE_SIZE] = input + 0.7F * (echoes[line] - sum / 2);
+        for (int line = 0; line < REVERB_LINES; line++) {
+            reverb->lines[line][i % REVERB_LINE_SIZE] = input + 0.7F * (echoes[line] - sum / 2);
         }
         frame->left += amount * (echoes[0] - echoes[2]);
         frame->right += amount * (echoes[1] - echoes[3]);
     }
-    free(lines);
+    reverb->done = end;
+    return end < tape->length;
 }
 
 void tape_set_peak(Tape *tape, float peak) {

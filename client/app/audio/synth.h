@@ -1,6 +1,7 @@
 /* A small additive synthesiser. It renders ahead of time, never while sound is playing. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -47,8 +48,18 @@ Tape tape_create(float seconds);
 /* Every tone starts and ends at silence, so none clicks. */
 void tape_add_tone(Tape *tape, const Tone *tone);
 
-/* The echoes of a small clearing. They need up to two seconds of tape to die away. */
-void tape_add_reverb(Tape *tape, float amount);
+enum { REVERB_LINES = 4, REVERB_LINE_SIZE = 4096 };
+
+/* Starts zeroed. */
+typedef struct Reverb {
+    float lines[REVERB_LINES][REVERB_LINE_SIZE];
+    float echoes[REVERB_LINES];
+    size_t done; /* in samples */
+} Reverb;
+
+/* Adds the echoes of a small clearing to the next second, and is false at the tape's end. They need
+   up to two seconds of tape to die away. */
+bool tape_add_reverb(Tape *tape, Reverb *reverb, float amount);
 
 /* Scales it so that its loudest sample has this size. */
 void tape_set_peak(Tape *tape, float peak);

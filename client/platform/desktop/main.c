@@ -1,4 +1,6 @@
 /* The desktop's main loop: the only place where the game sleeps. */
+#include <stdatomic.h>
+
 #include "client/app/app.h"
 #include "client/app/pacer.h"
 #include "os/clock.h"
@@ -14,12 +16,28 @@ static Uint32 rest_ms(const App *app, const Pacer *pacer) {
     return (Uint32)(rest / MILLISECONDS(1));
 }
 
+typedef struct Synthesis {
+    Audio *audio;
+    atomic_bool cancelled;
+} Synthesis;
+
+static int synthesise(void *context) {
+    Synthesis *synthesis = context;
+    while (!synthesis->cancelled && audio_synthesise_slice(synthesis->audio)) {
+    }
+    return 0;
+}
+
 static void show_frames(App *app) {
+    Synthesis synthesis = {.audio = app->audio};
+    SDL_Thread *thread = SDL_CreateThread(synthesise, "synthesis", &synthesis);
     Pacer pacer = {0};
     while (!app->quitting) {
         app_frame(app, pacer_frame_time(&pacer, clock_now()));
         SDL_Delay(rest_ms(app, &pacer));
     }
+    synthesis.cancelled = true;
+    SDL_WaitThread(thread, NULL);
 }
 
 static void say_goodbye(App *app) {
