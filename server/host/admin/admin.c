@@ -105,7 +105,7 @@ static HttpReply follow(const AdminRoute *route, Host *host, const HttpRequest *
     Error error;
     HttpReply reply = check_body(route, body, &error)
                           ? route->handle(&(AdminCall){host, request, body})
-                          : admin_refuse(HTTP_BAD_REQUEST, error.text);
+                          : json_refusal(HTTP_BAD_REQUEST, error.text);
     cJSON_Delete(body);
     return reply;
 }
@@ -113,16 +113,16 @@ static HttpReply follow(const AdminRoute *route, Host *host, const HttpRequest *
 HttpReply admin_handle(void *host, const HttpRequest *request) {
     const AdminRoute *route = find_route(request->path);
     if (route == NULL) {
-        return admin_refuse(HTTP_NOT_FOUND, "there is no such route");
+        return json_refusal(HTTP_NOT_FOUND, "there is no such route");
     }
     if (!route->open && !is_authorized(host, request->authorization)) {
-        return admin_refuse(HTTP_UNAUTHORIZED, "the admin token is missing or wrong");
+        return json_refusal(HTTP_UNAUTHORIZED, "the admin token is missing or wrong");
     }
     const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
     if (strcmp(method, route->method) != 0) {
         Error error;
         error_set(&error, "%s takes %s", route->path, route->method);
-        return admin_refuse(HTTP_WRONG_METHOD, error.text);
+        return json_refusal(HTTP_WRONG_METHOD, error.text);
     }
     return follow(route, host, request);
 }

@@ -87,13 +87,13 @@ static void match_player(void *context, const PlayerStatus *player) {
 static HttpReply reply_count(const char *key, uint32_t count) {
     cJSON *json = cJSON_CreateObject();
     json_add_number(json, key, count);
-    return admin_reply(json);
+    return json_reply(json);
 }
 
 static HttpReply reply_done(const char *key) {
     cJSON *json = cJSON_CreateObject();
     json_add_bool(json, key, true);
-    return admin_reply(json);
+    return json_reply(json);
 }
 
 static HttpReply act_on_matches(const AdminCall *call,
@@ -101,13 +101,13 @@ static HttpReply act_on_matches(const AdminCall *call,
     Selector selector;
     Error error;
     if (!read_selector(call->body, &selector, &error)) {
-        return admin_refuse(HTTP_BAD_REQUEST, error.text);
+        return json_refusal(HTTP_BAD_REQUEST, error.text);
     }
     Matches matches = {.selector = &selector};
     server_each_player(call->host->server, match_player, &matches);
     HttpReply reply =
         selector.name != NULL && matches.count > 1
-            ? admin_refuse(HTTP_CONFLICT, "several players have that name; give the room or the id")
+            ? json_refusal(HTTP_CONFLICT, "several players have that name; give the room or the id")
             : act(call, &matches);
     free(matches.people);
     return reply;
@@ -115,7 +115,7 @@ static HttpReply act_on_matches(const AdminCall *call,
 
 static HttpReply kick_matches(const AdminCall *call, const Matches *matches) {
     if (matches->count == 0) {
-        return admin_refuse(HTTP_NOT_FOUND, "there is no such player");
+        return json_refusal(HTTP_NOT_FOUND, "there is no such player");
     }
     char reason[BAN_REASON_SIZE];
     get_line(call->body, "reason", reason, sizeof reason);
@@ -154,17 +154,17 @@ static HttpReply ban_matches(const AdminCall *call, const Matches *matches) {
     const SelectedPlayer *person = matches->count == 1 ? matches->people : NULL;
     bool with_address = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(call->body, "with_address"));
     if (person == NULL && (target[0] == '\0' || with_address)) {
-        return admin_refuse(HTTP_NOT_FOUND, "there is no such player");
+        return json_refusal(HTTP_NOT_FOUND, "there is no such player");
     }
     const char *name = person != NULL ? person->name : "";
     target = target[0] == '\0' ? person->identity : target;
     if (!add_ban(call, target, name) || (with_address && !add_ban(call, person->address, name))) {
-        return admin_refuse(HTTP_CONFLICT, "the list of bans is full");
+        return json_refusal(HTTP_CONFLICT, "the list of bans is full");
     }
     cJSON *json = cJSON_CreateObject();
     json_add_text(json, "banned", target);
     json_add_number(json, "kicked", server_enforce_bans(call->host->server));
-    return admin_reply(json);
+    return json_reply(json);
 }
 
 HttpReply admin_ban(const AdminCall *call) {
@@ -175,7 +175,7 @@ HttpReply admin_unban(const AdminCall *call) {
     Selector selector;
     Error error;
     if (!read_selector(call->body, &selector, &error)) {
-        return admin_refuse(HTTP_BAD_REQUEST, error.text);
+        return json_refusal(HTTP_BAD_REQUEST, error.text);
     }
     Store *store = call->host->data.store;
     uint32_t lifted = 0;
@@ -189,7 +189,7 @@ HttpReply admin_unban(const AdminCall *call) {
         }
     }
     return lifted > 0 ? reply_count("unbanned", lifted)
-                      : admin_refuse(HTTP_NOT_FOUND, "there is no such ban");
+                      : json_refusal(HTTP_NOT_FOUND, "there is no such ban");
 }
 
 HttpReply admin_say(const AdminCall *call) {
@@ -199,10 +199,10 @@ HttpReply admin_say(const AdminCall *call) {
     if (line[0] == '\0' || strlen(line) >= CHAT_SIZE) {
         Error error;
         error_set(&error, "text must have 1 to %d bytes", CHAT_SIZE - 1);
-        return admin_refuse(HTTP_BAD_REQUEST, error.text);
+        return json_refusal(HTTP_BAD_REQUEST, error.text);
     }
     if (!server_say(call->host->server, room, line)) {
-        return admin_refuse(HTTP_NOT_FOUND, "there is no such room");
+        return json_refusal(HTTP_NOT_FOUND, "there is no such room");
     }
     LOG(LOG_INFO, "said", {"room", .text = room != NULL ? room : ""}, {"text", .text = line});
     return reply_done("said");
@@ -211,7 +211,7 @@ HttpReply admin_say(const AdminCall *call) {
 HttpReply admin_reload(const AdminCall *call) {
     Error error;
     return host_reload(call->host, &error) ? reply_done("reloaded")
-                                           : admin_refuse(HTTP_BAD_REQUEST, error.text);
+                                           : json_refusal(HTTP_BAD_REQUEST, error.text);
 }
 
 HttpReply admin_drain(const AdminCall *call) {

@@ -9,12 +9,12 @@
 HttpReply admin_health(const AdminCall *call) {
     const Host *host = call->host;
     if (host->stop_at != 0) {
-        return admin_refuse(HTTP_UNAVAILABLE, "the server is stopping");
+        return json_refusal(HTTP_UNAVAILABLE, "the server is stopping");
     }
     cJSON *json = cJSON_CreateObject();
     json_add_text(json, "status", server_is_draining(host->server) ? "draining" : "ok");
     json_add_number(json, "port", udp_port_address(host->port).port);
-    return admin_reply(json);
+    return json_reply(json);
 }
 
 HttpReply admin_status(const AdminCall *call) {
@@ -33,7 +33,7 @@ HttpReply admin_status(const AdminCall *call) {
     json_add_number(json, "rooms", counters.rooms);
     json_add_number(json, "load_percent", host->pace.load_percent);
     json_add_bool(json, "draining", server_is_draining(host->server));
-    return admin_reply(json);
+    return json_reply(json);
 }
 
 static void add_room(void *list, const RoomStatus *room) {
@@ -57,7 +57,7 @@ static void add_room(void *list, const RoomStatus *room) {
 HttpReply admin_rooms(const AdminCall *call) {
     cJSON *list = cJSON_CreateArray();
     server_each_room(call->host->server, add_room, list);
-    return admin_reply(list);
+    return json_reply(list);
 }
 
 typedef struct PlayerList {
@@ -104,11 +104,11 @@ HttpReply admin_players(const AdminCall *call) {
     Error error;
     if (bots != NULL && !value_parse_bool(bots, &list.with_bots, &error)) {
         error_prefix(&error, "bots: ");
-        return admin_refuse(HTTP_BAD_REQUEST, error.text);
+        return json_refusal(HTTP_BAD_REQUEST, error.text);
     }
     list.json = cJSON_CreateArray();
     server_each_player(call->host->server, add_player, &list);
-    return admin_reply(list.json);
+    return json_reply(list.json);
 }
 
 static void add_leaders(cJSON *list, Mode mode, const Leaderboard *board) {
@@ -132,7 +132,7 @@ HttpReply admin_leaderboard(const AdminCall *call) {
     Rules parsed = rules_default();
     Error error;
     if (wanted != NULL && !rules_parse(&parsed, "mode", wanted, &error)) {
-        return admin_refuse(HTTP_BAD_REQUEST, error.text);
+        return json_refusal(HTTP_BAD_REQUEST, error.text);
     }
     cJSON *list = cJSON_CreateArray();
     for (Mode mode = 0; mode < MODE_COUNT; mode++) {
@@ -141,7 +141,7 @@ HttpReply admin_leaderboard(const AdminCall *call) {
             add_leaders(list, mode, &board);
         }
     }
-    return admin_reply(list);
+    return json_reply(list);
 }
 
 HttpReply admin_bans(const AdminCall *call) {
@@ -158,5 +158,5 @@ HttpReply admin_bans(const AdminCall *call) {
         json_add_number(json, "created_at", (double)ban->created_at);
         json_add_number(json, "expires_at", (double)ban->expires_at);
     }
-    return admin_reply(list);
+    return json_reply(list);
 }

@@ -7,8 +7,8 @@
 #include "base/check.h"
 #include "config/value.h"
 #include "server/host/admin/ctl_print.h"
-#include "server/host/admin/reply.h"
 #include "server/host/http/http_client.h"
+#include "server/host/http/json.h"
 #include "server/host/store/data_dir.h"
 
 enum { TIMEOUT_MS = 2500, COLUMNS_MAX = 9, ROUTE_SIZE = 32 };

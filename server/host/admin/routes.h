@@ -1,8 +1,8 @@
 /* What each admin route is given, and the routes themselves. */
 #pragma once
 
-#include "server/host/admin/reply.h"
 #include "server/host/host.h"
+#include "server/host/http/json.h"
 
 typedef struct AdminCall {
     Host *host;

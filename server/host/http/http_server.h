@@ -5,6 +5,16 @@
 
 #include "proto/io/address.h"
 
+enum {
+    HTTP_OK = 200,
+    HTTP_BAD_REQUEST = 400,
+    HTTP_UNAUTHORIZED = 401,
+    HTTP_NOT_FOUND = 404,
+    HTTP_WRONG_METHOD = 405,
+    HTTP_CONFLICT = 409,
+    HTTP_UNAVAILABLE = 503,
+};
+
 typedef struct HttpServer HttpServer;
 
 enum { HTTP_BODY_MAX = 4096 };

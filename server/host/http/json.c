@@ -41,3 +41,18 @@ cJSON *json_append_object(cJSON *array) {
 const char *json_get_text(const cJSON *object, const char *key) {
     return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }
+
+HttpReply json_reply(cJSON *json) {
+    HttpReply reply = {HTTP_OK, "application/json", cJSON_PrintUnformatted(json)};
+    CHECK(reply.body != NULL);
+    cJSON_Delete(json);
+    return reply;
+}
+
+HttpReply json_refusal(unsigned status, const char *text) {
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "error", text);
+    HttpReply reply = json_reply(json);
+    reply.status = status;
+    return reply;
+}

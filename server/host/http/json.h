@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cJSON.h>
-#include <stdbool.h>
+
+#include "server/host/http/http_server.h"
 
 /* A string in which each byte that is not UTF-8 has become a question mark. */
 cJSON *json_text(const char *text);
@@ -16,3 +17,7 @@ cJSON *json_append_object(cJSON *array);
 
 /* NULL if the key is missing or holds something else. */
 const char *json_get_text(const cJSON *object, const char *key);
+
+/* The answer of a route. The first takes over `json`. */
+HttpReply json_reply(cJSON *json);
+HttpReply json_refusal(unsigned status, const char *text);
