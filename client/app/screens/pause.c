@@ -70,8 +70,7 @@ static void update(ScreenContext *context, void *state) {
         sketch_text(&ui->sketch, right_of(page.heading, 0),
                     style_aligned(style_note(0), ALIGN_RIGHT), "The match goes on");
     }
-    if (ui_main_button(ui, cut_top(&page.body, UI_ROW), "Resume", NULL) || page_wants_back(ui) ||
-        ui->intent.action == ACTION_MENU) {
+    if (ui_main_button(ui, cut_top(&page.body, UI_ROW), "Resume", NULL) || page_wants_back(ui)) {
         stack_pop(context->stack);
     }
     if (online) {
@@ -81,6 +80,10 @@ static void update(ScreenContext *context, void *state) {
     show_doors(context, cut_top(&page.body, UI_ROW), "Settings", &SETTINGS_SCREEN, "Help",
                &HELP_SCREEN);
     show_exits(context, page.footer);
+    /* This comes last, since the key may be one that a button has taken as its press. */
+    if (ui->intent.action == ACTION_MENU) {
+        stack_pop(context->stack);
+    }
 }
 
 const Screen PAUSE_SCREEN = {.title = "Menu", .state_size = sizeof(bool), .update = update};

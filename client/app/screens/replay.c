@@ -34,17 +34,12 @@ static void show_time_line(Ui *ui, Playback *playback, Rect row) {
     }
 }
 
-static void show_play_button(Ui *ui, Playback *playback, Rect place) {
+static void play_or_pause(Playback *playback) {
     PlaybackStatus status = playback_status(playback);
-    bool stopped = status.paused || status.at_end;
-    Icon icon = {"Play or pause", stopped ? SPRITE_PLAY : SPRITE_PAUSE, .lit = true,
-                 .flags = WIDGET_PREFERRED};
-    if (ui_icon_button(ui, place, icon) || ui->intent.action == ACTION_MENU) {
-        if (status.at_end) {
-            playback_seek(playback, 0);
-        }
-        playback_set_paused(playback, !stopped);
+    if (status.at_end) {
+        playback_seek(playback, 0);
     }
+    playback_set_paused(playback, !status.paused && !status.at_end);
 }
 
 /* Two arrows with words between them. Returns -1 or 1 if one was pressed. */
@@ -61,9 +56,12 @@ static int32_t show_arrows(Ui *ui, Rect box, const char *less, const char *words
 
 static void show_buttons(ScreenContext *context, Playback *playback, Rect row) {
     Ui *ui = context->ui;
-    show_play_button(ui, playback, cut_left(&row, 70));
+    PlaybackStatus status = playback_status(playback);
+    Icon icon = {"Play or pause", status.paused || status.at_end ? SPRITE_PLAY : SPRITE_PAUSE,
+                 .lit = true, .flags = WIDGET_PREFERRED};
+    bool toggles = ui_icon_button(ui, cut_left(&row, 70), icon);
     cut_left(&row, UI_GAP);
-    float speed = playback_status(playback).speed;
+    float speed = status.speed;
     Phrase speed_words = speed < 1 ? phrase("1/%.0f×", 1 / speed) : phrase("%.0f×", speed);
     int32_t faster = show_arrows(ui, cut_left(&row, 170), "Slower", speed_words.text, "Faster");
     if (faster != 0) {
@@ -81,6 +79,8 @@ static void show_buttons(ScreenContext *context, Playback *playback, Rect row) {
     }
     if (ui_button(ui, leave, "Leave")) {
         stop_watching(context);
+    } else if (toggles || ui->intent.action == ACTION_MENU) {
+        play_or_pause(playback);
     }
 }
 
