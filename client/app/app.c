@@ -53,7 +53,6 @@ App *app_create(const Launch *launch, int *status) {
                                    .hud = &app->hud_options,
                                    .quitting = &app->quitting};
     app->field = field_create();
-    app->hud = hud_create();
     app->input.intent.action = ACTION_NONE;
 
     Error error;
@@ -91,7 +90,6 @@ void app_destroy(App *app) {
     }
     sketch_clear(&app->ui.sketch);
     free(app->ui.sketch.marks);
-    hud_destroy(app->hud);
     field_destroy(app->field);
     window_close(&app->window);
     free(app);
@@ -147,6 +145,8 @@ static void advance_field(App *app, Microseconds elapsed) {
                                   .hidden = app->minimised});
     if (play->link && uplink_failure(play->link)) {
         break_off(app, uplink_failure(play->link));
+        /* The bots take the field in this same frame, or it would flash empty. */
+        play_advance(play, (PlayStep){.now = app->now, .hidden = app->minimised});
     } else if (play->link && play->scene) {
         stack_pop_through(&app->stack, &CONNECTING_SCREEN);
     }
@@ -219,9 +219,12 @@ static void update_hud(App *app) {
     options->is_muted = play->online ? is_muted : NULL;
     options->context = play->online ? &play->online->mutes : NULL;
     options->death_scene = NULL;
-    if (play->link && play->scene && play->scene->death.cause != DEATH_NONE) {
+    if (play->link && play->scene->death.cause != DEATH_NONE) {
         options->death_scene =
             client_death_scene(play->link->client, hud_replay_seconds(play->scene));
+    }
+    if (play_has_audience(play)) {
+        hud_update(&app->hud, play->scene, options);
     }
 }
 
@@ -260,7 +263,10 @@ void app_frame(App *app, Microseconds now) {
     }
     Microseconds began = clock_now();
     update_screens(app, &intent, elapsed);
-    update_hud(app);
+    if (app->play.scene) {
+        field_update(app->field, app->play.scene);
+        update_hud(app);
+    }
     app->notice = notices_advance(&app->notices, fminf(seconds, 0.1F));
 
     app->hud_options.canvas = frame_draw(app);

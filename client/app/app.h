@@ -27,7 +27,7 @@ typedef struct App {
     Ui ui;
     Audio *audio;
     Field *field;
-    Hud *hud;
+    Hud hud;
     HudOptions hud_options;
 
     Microseconds started, now;

@@ -20,7 +20,7 @@ CanvasStats frame_draw(const App *app) {
                (FieldOptions){.reduced_motion = app->profile.settings.reduced_motion,
                               .hide_names = in_menus});
     if (scene && !in_menus && app->stack.top->screen->behind == BEHIND_HUD) {
-        hud_draw(app->hud, canvas, scene, &app->hud_options);
+        hud_draw(&app->hud, canvas, scene, &app->hud_options);
     }
     sketch_draw(&app->ui.sketch, canvas);
     if (app->notice) {

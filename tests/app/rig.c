@@ -138,8 +138,6 @@ static uint64_t draw_and_hash_picture(void) {
 }
 
 void rig_expect_drawing_to_change_nothing(void) {
-    /* field_draw starts the effects of the cues that it is shown, each time. */
-    rig_until(!app->play.scene || app->play.scene->cue_count == 0);
     uint64_t state = hash_of_state();
     uint64_t picture = draw_and_hash_picture();
     assert_true(draw_and_hash_picture() == picture);

@@ -156,6 +156,8 @@ static void await_match(void) {
 }
 
 static void expect_message(const char *words, const char *screen_after) {
+    rig_until(strcmp(rig_screen(), "Message") == 0);
+    assert_non_null(app->play.scene); /* not even its first frame has an empty field behind it */
     rig_until(rig_is_on("Message"));
     const char *text = ((const MessageScreen *)app->stack.top->state)->text;
     if (!strstr(text, words)) {

@@ -273,6 +273,26 @@ TEST(drawing_twice_changes_no_state_and_gives_the_same_picture) {
     assert_true(app->play.solo->ready_seconds > 0);
 }
 
+TEST(drawing_again_starts_no_effect_and_adds_nothing_to_the_statistics) {
+    rig_start("--solo --seed 1 --autopilot");
+    tap_key(SDL_SCANCODE_F3);
+    for (uint32_t cues = 0, frames = 0; cues < 5; cues += app->play.scene->cue_count) {
+        assert_true(frames++ < 200);
+        rig_frame(MILLISECONDS(250));
+        rig_expect_drawing_to_change_nothing();
+    }
+}
+
+TEST(a_menu_key_that_also_presses_buttons_does_one_thing) {
+    rig_start("--solo --seed 1");
+    bindings_assign(&app->profile.settings.bindings, ACTION_MENU, 0, SDL_SCANCODE_SPACE);
+    tap_key(SDL_SCANCODE_SPACE);
+    walk_to(DEVICE_KEYBOARD, "Statistics");
+    tap_key(SDL_SCANCODE_SPACE);
+    assert_on("Match");
+    assert_true(app->hud_options.show_stats);
+}
+
 TEST(the_frame_that_leaves_a_match_shows_the_menu_over_the_bots) {
     rig_start("--solo --seed 1");
     open_match_menu(DEVICE_KEYBOARD);
@@ -306,6 +326,8 @@ int main(void) {
         RIG_TEST(a_long_list_scrolls_by_drag_by_wheel_and_after_the_focus),
         RIG_TEST(a_dropped_replay_plays_and_any_other_file_says_what_it_is),
         RIG_TEST(drawing_twice_changes_no_state_and_gives_the_same_picture),
+        RIG_TEST(drawing_again_starts_no_effect_and_adds_nothing_to_the_statistics),
+        RIG_TEST(a_menu_key_that_also_presses_buttons_does_one_thing),
         RIG_TEST(the_frame_that_leaves_a_match_shows_the_menu_over_the_bots),
         RIG_TEST(the_menus_leave_out_what_the_platform_does_not_offer),
     };

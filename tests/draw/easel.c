@@ -25,13 +25,16 @@ void easel_destroy(Easel *easel) {
 CanvasStats easel_draw(Easel *easel, const Scene *scene, FieldOptions field,
                        const HudOptions *hud) {
     Field *fresh_field = field_create();
-    Hud *fresh_hud = hud_create();
+    if (scene) {
+        field_update(fresh_field, scene);
+    }
     canvas_begin(easel->canvas);
     field_draw(fresh_field, easel->canvas, scene, field);
     if (hud) {
-        hud_draw(fresh_hud, easel->canvas, scene, hud);
+        Hud fresh_hud = {0};
+        hud_update(&fresh_hud, scene, hud);
+        hud_draw(&fresh_hud, easel->canvas, scene, hud);
     }
-    hud_destroy(fresh_hud);
     field_destroy(fresh_field);
     return canvas_end(easel->canvas);
 }

@@ -1,6 +1,5 @@
 ratsnake_part(draw USES
-  rs_client_core m PkgConfig::FONTCONFIG PkgConfig::SDL2 PkgConfig::SDL2_IMAGE PkgConfig::SDL2_TTF
-  PkgConfig::UTF8PROC PkgConfig::XXHASH)
+  rs_client_core m PkgConfig::SDL2 PkgConfig::SDL2_IMAGE PkgConfig::UTF8PROC PkgConfig::XXHASH)
 
 file(GLOB assets CONFIGURE_DEPENDS ../assets/*.svg)
 add_custom_command(

@@ -217,7 +217,7 @@ static void draw_world(const Lens *lens, const Scene *scene, float night) {
 }
 
 /* Time that jumps is another match, or a replay that has sought: nothing carries over. */
-static void advance(Field *field, const Scene *scene) {
+void field_update(Field *field, const Scene *scene) {
     double elapsed = scene->seconds - field->seconds;
     float wanted = scene->round.night ? 1 : 0;
     if (elapsed < 0 || elapsed > DUSK_SECONDS) {
@@ -230,7 +230,7 @@ static void advance(Field *field, const Scene *scene) {
     effects_take_cues(&field->effects, scene);
 }
 
-void field_draw(Field *field, Canvas *canvas, const Scene *scene, FieldOptions options) {
+void field_draw(const Field *field, Canvas *canvas, const Scene *scene, FieldOptions options) {
     Rect bounds = canvas_bounds(canvas);
     Viewport viewport = viewport_fit((Point){bounds.w, bounds.h});
     if (!scene) {
@@ -238,7 +238,6 @@ void field_draw(Field *field, Canvas *canvas, const Scene *scene, FieldOptions o
         ground_draw(&empty, (Point){0, 0});
         return;
     }
-    advance(field, scene);
     Lens lens =
         lens_for_scene(canvas, scene, viewport.frame, viewport.scale, options.reduced_motion);
     if (!options.reduced_motion) {

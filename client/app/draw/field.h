@@ -26,9 +26,11 @@ typedef struct FieldOptions {
 Field *field_create(void);
 void field_destroy(Field *field);
 
-/* Covers the canvas, and starts the effects of the scene's cues, so call it once for each scene.
-   A NULL scene gives an empty meadow. */
-void field_draw(Field *field, Canvas *canvas, const Scene *scene, FieldOptions options);
+/* Starts the effects of the scene's cues and moves the dusk on, so call it once for each scene. */
+void field_update(Field *field, const Scene *scene);
+
+/* Covers the canvas. A NULL scene gives an empty meadow. */
+void field_draw(const Field *field, Canvas *canvas, const Scene *scene, FieldOptions options);
 
 /* A scene without effects in a part of the canvas, centred on a world point. */
 void field_draw_inset(Canvas *canvas, const Scene *scene, Viewport viewport, Point center,

@@ -1,9 +1,7 @@
 #include "client/app/draw/hud.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
 #include "client/app/draw/hud_parts.h"
 #include "client/app/draw/hunger.h"
 #include "client/app/draw/mesh.h"
@@ -11,18 +9,6 @@
 /* Whoever is out for good sees the card for two replays, and then the rest of the round. */
 static const float DEATH_CARD_SECONDS = 8.4F;
 static const float WAVE_BANNER_SECONDS = 2.6F;
-
-struct Hud {
-    Stats stats;
-};
-
-Hud *hud_create(void) {
-    return memory_new(1, sizeof(Hud));
-}
-
-void hud_destroy(Hud *hud) {
-    free(hud);
-}
 
 /* Red creeps in from the edges. Only that rim is drawn, not the whole screen. */
 static void draw_starvation(const HudFrame *frame) {
@@ -133,9 +119,8 @@ static void draw_round_over(const HudFrame *frame) {
     results_draw(frame, center);
 }
 
-void hud_draw(Hud *hud, Canvas *canvas, const Scene *scene, const HudOptions *options) {
+void hud_draw(const Hud *hud, Canvas *canvas, const Scene *scene, const HudOptions *options) {
     HudFrame frame = {canvas, scene, options, canvas_bounds(canvas)};
-    stats_record(&hud->stats, &frame);
     if (scene->results.top_count > 0) {
         draw_round_over(&frame);
     } else {
@@ -147,6 +132,6 @@ void hud_draw(Hud *hud, Canvas *canvas, const Scene *scene, const HudOptions *op
         feed_draw_latest(&frame);
     }
     if (options->show_stats) {
-        stats_draw(&hud->stats, &frame);
+        stats_draw(hud, &frame);
     }
 }

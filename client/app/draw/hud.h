@@ -8,7 +8,14 @@
  */
 enum { HUD_CORNER_FREE = 64, HUD_BOTTOM_FREE = 64 };
 
-typedef struct Hud Hud;
+enum { STATS_SAMPLES = 90, STATS_GRAPHS = 4 };
+
+/* What outlives a frame: the graphs of the statistics. Starts zeroed. */
+typedef struct Hud {
+    float samples[STATS_GRAPHS][STATS_SAMPLES];
+    uint32_t newest;
+    float newest_age_ms;
+} Hud;
 
 typedef struct HudOptions {
     bool reduced_motion;
@@ -29,11 +36,11 @@ typedef struct HudOptions {
     const Scene *death_scene;
 } HudOptions;
 
-Hud *hud_create(void);
-void hud_destroy(Hud *hud);
+/* Adds this frame to the statistics. */
+void hud_update(Hud *hud, const Scene *scene, const HudOptions *options);
 
 /* Draws the death card too while the player is dead, and the results once the round is over. */
-void hud_draw(Hud *hud, Canvas *canvas, const Scene *scene, const HudOptions *options);
+void hud_draw(const Hud *hud, Canvas *canvas, const Scene *scene, const HudOptions *options);
 
 /* How long before the death the card's replay now stands. */
 float hud_replay_seconds(const Scene *scene);

@@ -46,14 +46,4 @@ void feed_draw_log(const HudFrame *frame);
 
 void death_card_draw(const HudFrame *frame, Point center);
 void results_draw(const HudFrame *frame, Point center);
-
-enum { STATS_SAMPLES = 90, STATS_GRAPHS = 4 };
-
-typedef struct Stats {
-    float samples[STATS_GRAPHS][STATS_SAMPLES];
-    uint32_t newest;
-    float newest_age_ms;
-} Stats;
-
-void stats_record(Stats *stats, const HudFrame *frame);
-void stats_draw(const Stats *stats, const HudFrame *frame);
+void stats_draw(const Hud *hud, const HudFrame *frame);

@@ -17,24 +17,24 @@ static const struct {
 };
 
 /* A sample is the worst of its interval, so that a single slow frame shows. */
-void stats_record(Stats *stats, const HudFrame *frame) {
-    const SceneLink *link = &frame->scene->link;
-    const float values[STATS_GRAPHS] = {frame->options->frame_ms, link->ping_ms, 100 * link->loss,
+void hud_update(Hud *hud, const Scene *scene, const HudOptions *options) {
+    const SceneLink *link = &scene->link;
+    const float values[STATS_GRAPHS] = {options->frame_ms, link->ping_ms, 100 * link->loss,
                                         link->down_bytes_per_second / 1000};
-    stats->newest_age_ms += frame->options->frame_ms;
-    bool starts_sample = stats->newest_age_ms >= SAMPLE_MS;
+    hud->newest_age_ms += options->frame_ms;
+    bool starts_sample = hud->newest_age_ms >= SAMPLE_MS;
     if (starts_sample) {
-        stats->newest_age_ms = fmodf(stats->newest_age_ms, SAMPLE_MS);
-        stats->newest = (stats->newest + 1) % STATS_SAMPLES;
+        hud->newest_age_ms = fmodf(hud->newest_age_ms, SAMPLE_MS);
+        hud->newest = (hud->newest + 1) % STATS_SAMPLES;
     }
     for (int i = 0; i < STATS_GRAPHS; i++) {
-        float *sample = &stats->samples[i][stats->newest];
+        float *sample = &hud->samples[i][hud->newest];
         *sample = starts_sample ? values[i] : fmaxf(*sample, values[i]);
     }
 }
 
-static void draw_graph(Canvas *canvas, const Stats *stats, int graph, Rect box) {
-    const float *samples = stats->samples[graph];
+static void draw_graph(Canvas *canvas, const Hud *hud, int graph, Rect box) {
+    const float *samples = hud->samples[graph];
     float range = GRAPHS[graph].least_range;
     for (int i = 0; i < STATS_SAMPLES; i++) {
         range = fmaxf(range, samples[i]);
@@ -42,17 +42,17 @@ static void draw_graph(Canvas *canvas, const Stats *stats, int graph, Rect box) 
     draw_rect(canvas, box, color_fade(RGB(0x000000), 0.3F));
     float width = box.w / STATS_SAMPLES;
     for (uint32_t i = 0; i < STATS_SAMPLES; i++) {
-        float height = fmaxf(box.h * samples[(stats->newest + 1 + i) % STATS_SAMPLES] / range, 1);
+        float height = fmaxf(box.h * samples[(hud->newest + 1 + i) % STATS_SAMPLES] / range, 1);
         Rect bar = {box.x + (float)i * width, box.y + box.h - height, width, height};
         draw_gradient(canvas, bar, GRAPHS[graph].color, color_fade(GRAPHS[graph].color, 0.45F));
     }
     draw_text(canvas, (Point){box.x, box.y - 11}, hud_text(13, COLOR_MUTED, ALIGN_LEFT),
               GRAPHS[graph].name);
     draw_textf(canvas, (Point){box.x + box.w, box.y - 11}, hud_text(13, COLOR_TEXT, ALIGN_RIGHT),
-               "%.1f %s", (double)samples[stats->newest], GRAPHS[graph].unit);
+               "%.1f %s", (double)samples[hud->newest], GRAPHS[graph].unit);
 }
 
-void stats_draw(const Stats *stats, const HudFrame *frame) {
+void stats_draw(const Hud *hud, const HudFrame *frame) {
     const HudOptions *options = frame->options;
     const SceneLink *link = &frame->scene->link;
     float height = STATS_GRAPHS * ROW_HEIGHT + 54;
@@ -63,7 +63,7 @@ void stats_draw(const Stats *stats, const HudFrame *frame) {
     hud_draw_plate(frame->canvas, plate);
     Rect box = {plate.x + 12, plate.y + 28, plate.w - 24, GRAPH_HEIGHT};
     for (int i = 0; i < STATS_GRAPHS; i++) {
-        draw_graph(frame->canvas, stats, i, box);
+        draw_graph(frame->canvas, hud, i, box);
         box.y += ROW_HEIGHT;
     }
     TextStyle style = hud_text(12, COLOR_MUTED, ALIGN_LEFT);

@@ -26,15 +26,17 @@ static int compare_times(const void *a, const void *b) {
 static bool measure(SDL_Renderer *renderer, Canvas *canvas, float snake_length) {
     Crowd *crowd = crowd_create(snake_length);
     Field *field = field_create();
-    Hud *hud = hud_create();
+    Hud hud = {0};
     CanvasStats stats = {0};
     double times[FRAMES];
     for (int i = 0; i < FRAMES; i++) {
         crowd->scene.seconds += 1.0 / 60;
         double start = thread_ms();
+        field_update(field, &crowd->scene);
+        hud_update(&hud, &crowd->scene, &(HudOptions){0});
         canvas_begin(canvas);
         field_draw(field, canvas, &crowd->scene, (FieldOptions){0});
-        hud_draw(hud, canvas, &crowd->scene, &(HudOptions){0});
+        hud_draw(&hud, canvas, &crowd->scene, &(HudOptions){0});
         stats = canvas_end(canvas);
         times[i] = thread_ms() - start;
         SDL_RenderPresent(renderer);
@@ -43,7 +45,6 @@ static bool measure(SDL_Renderer *renderer, Canvas *canvas, float snake_length) 
     qsort(times, FRAMES, sizeof *times, compare_times);
     printf("%6.0f %5u %10u %6u %10.2f %9.1f\n", (double)snake_length, crowd->scene.creature_count,
            stats.triangles, stats.draw_calls, times[FRAMES / 2], first);
-    hud_destroy(hud);
     field_destroy(field);
     free(crowd);
     return times[FRAMES / 2] < TARGET_MS;
