@@ -3,13 +3,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "client/app/events.h"
-#include "client/app/frame.h"
 #include "client/app/screens/screens.h"
+#include "client/app/ui/widgets.h"
 #include "client/platform/platform.h"
 #include "os/clock.h"
-
-enum { HEARD_CUES_MAX = 256 };
 
 static bool follow_launch(App *app, Error *error) {
     stack_push(&app->stack, &TITLE_SCREEN);
@@ -85,15 +82,113 @@ void app_leave(App *app) {
 void app_destroy(App *app) {
     app_leave(app);
     play_release(&app->play);
-    if (app->audio) {
-        audio_destroy(app->audio);
-    }
+    audio_destroy(app->audio);
     sketch_clear(&app->ui.sketch);
     free(app->ui.sketch.marks);
     field_destroy(app->field);
     window_close(&app->window);
     free(app);
 }
+
+/* The first step of a frame: SDL's events. */
+
+static Steering *match_steering(const App *app) {
+    return app->play.link ? client_steering(app->play.link->client) : NULL;
+}
+
+static void pause_when_away(App *app) {
+    const Play *play = &app->play;
+    if (stack_top_is(&app->stack, &MATCH_SCREEN) && play->solo && !play->solo->finished &&
+        !play->unattended) {
+        stack_push(&app->stack, &PAUSE_SCREEN);
+    }
+}
+
+static void watch_dropped(App *app, const char *path) {
+    Error error = {"Leave the match first to watch a replay."};
+    if (app->play.link || !replay_screen_watch(&app->screens, path, &error)) {
+        notices_add(&app->notices, &error);
+    }
+}
+
+static void handle_window(App *app, Uint8 change) {
+    switch (change) {
+    case SDL_WINDOWEVENT_MINIMIZED:
+    case SDL_WINDOWEVENT_HIDDEN:
+        app->minimised = true;
+        pause_when_away(app);
+        break;
+    case SDL_WINDOWEVENT_RESTORED:
+    case SDL_WINDOWEVENT_MAXIMIZED:
+    case SDL_WINDOWEVENT_SHOWN:
+        app->minimised = false;
+        break;
+    case SDL_WINDOWEVENT_FOCUS_LOST:
+        pause_when_away(app);
+        break;
+    default:
+        break;
+    }
+}
+
+static void handle_for_program(App *app, const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_QUIT:
+        app->quitting = true;
+        break;
+    case SDL_WINDOWEVENT:
+        handle_window(app, event->window.event);
+        break;
+    case SDL_RENDER_DEVICE_RESET:
+        canvas_reset(app->window.canvas);
+        break;
+    case SDL_CONTROLLERDEVICEREMOVED:
+        if (app->input.intent.device == DEVICE_GAMEPAD) {
+            pause_when_away(app);
+        }
+        break;
+    case SDL_DROPFILE:
+        watch_dropped(app, event->drop.file);
+        SDL_free(event->drop.file);
+        break;
+    case SDL_DROPTEXT:
+        SDL_free(event->drop.file);
+        break;
+    case SDL_KEYDOWN:
+        if (event->key.keysym.scancode == SDL_SCANCODE_F11 && !event->key.repeat) {
+            app->profile.settings.full_screen = !app->profile.settings.full_screen;
+        }
+        break;
+    default:
+        break;
+    }
+}
+
+static void read_events(App *app) {
+    bool steers = stack_top_is(&app->stack, &MATCH_SCREEN) && !play_is_onlooker(&app->play);
+    InputTarget target = {
+        .window = app->window.handle,
+        .ui = &app->ui,
+        .bindings = &app->profile.settings.bindings,
+        .dead_zone = (float)app->profile.settings.dead_zone / 100,
+        .steering = steers ? match_steering(app) : NULL,
+        .steering_time = app->play.link ? app->play.link->now : 0,
+    };
+    if (app->input.was_steering && !target.steering) {
+        input_release(&app->input, match_steering(app));
+    }
+    app->input.was_steering = target.steering != NULL;
+
+    /* What follows a press or a change of screen stays queued, for the screen that results. */
+    const StackEntry *top = app->stack.top;
+    SDL_Event event;
+    while (app->stack.top == top && !input_has_press(&app->input) && SDL_PollEvent(&event)) {
+        input_handle(&app->input, &event, &target);
+        handle_for_program(app, &event);
+    }
+}
+
+/* The second step: what is on the field moves on. */
 
 static void break_off(App *app, const char *failure) {
     const OnlineMatch *online = app->play.online;
@@ -125,16 +220,12 @@ static bool is_muted_chat(const Play *play, const Cue *cue) {
 
 static void hear_scene(App *app) {
     const Scene *scene = app->play.scene;
-    Cue cues[HEARD_CUES_MAX];
-    Scene heard = *scene;
-    heard.cues = cues;
-    heard.cue_count = 0;
-    for (uint32_t i = 0; i < scene->cue_count && heard.cue_count < HEARD_CUES_MAX; i++) {
+    for (uint32_t i = 0; i < scene->cue_count; i++) {
         if (!is_muted_chat(&app->play, &scene->cues[i])) {
-            cues[heard.cue_count++] = scene->cues[i];
+            audio_hear_cue(app->audio, scene, &scene->cues[i]);
         }
     }
-    audio_hear_scene(app->audio, &heard);
+    audio_hear_warnings(app->audio, scene);
 }
 
 static void advance_field(App *app, Microseconds elapsed) {
@@ -156,6 +247,8 @@ static void advance_field(App *app, Microseconds elapsed) {
     Track track = play_has_audience(play) ? TRACK_MATCH : TRACK_TITLE;
     audio_play_track(app->audio, app->minimised ? TRACK_NONE : track);
 }
+
+/* The third step: the screens. */
 
 /* True if another screen is now on top. */
 static bool settle_screens(App *app) {
@@ -228,6 +321,35 @@ static void update_hud(App *app) {
     }
 }
 
+/* The last step: drawing what the others have left. */
+
+static void draw_notice(Canvas *canvas, const char *text, float top) {
+    TextStyle style = style_colored(style_note(760), COLOR_TEXT);
+    float height = text_paragraph_height(canvas, style, text) + 24;
+    Rect card = {canvas_bounds(canvas).w / 2 - 400, top, 800, height};
+    draw_rounded(canvas, card, UI_RADIUS, COLOR_NIGHT);
+    draw_outline(canvas, card, UI_RADIUS, 2, COLOR_WARNING);
+    draw_paragraph(canvas, (Point){card.x + 20, card.y + 12}, style, text);
+}
+
+CanvasStats app_draw(const App *app) {
+    Canvas *canvas = app->window.canvas;
+    const Scene *scene = app->play.scene;
+    bool in_menus = !play_has_audience(&app->play);
+    canvas_begin(canvas);
+    field_draw(app->field, canvas, scene,
+               (FieldOptions){.reduced_motion = app->profile.settings.reduced_motion,
+                              .hide_names = in_menus});
+    if (scene && !in_menus && app->stack.top->screen->behind == BEHIND_HUD) {
+        hud_draw(&app->hud, canvas, scene, &app->hud_options);
+    }
+    sketch_draw(&app->ui.sketch, canvas);
+    if (app->notice) {
+        draw_notice(canvas, app->notice, in_menus ? 12 : 130); /* below the hunger bar */
+    }
+    return canvas_end(canvas);
+}
+
 /* It waits for a connection to succeed or fail, since a picture of the attempt proves nothing. */
 static void take_screenshot_when_due(App *app) {
     const Scene *scene = app->play.scene;
@@ -252,7 +374,7 @@ void app_frame(App *app, Microseconds now) {
     app->now = now;
 
     if (!app->stack.fresh || app->minimised) {
-        events_read(app);
+        read_events(app);
     }
     MenuIntent intent = input_take(&app->input, now);
     apply_settings(app);
@@ -269,7 +391,7 @@ void app_frame(App *app, Microseconds now) {
     }
     app->notice = notices_advance(&app->notices, fminf(seconds, 0.1F));
 
-    app->hud_options.canvas = frame_draw(app);
+    app->hud_options.canvas = app_draw(app);
     app->hud_options.build_ms = (float)(clock_now() - began) / (float)MILLISECONDS(1);
     app->hud_options.frame_ms = seconds * 1000;
     take_screenshot_when_due(app);

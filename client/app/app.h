@@ -1,6 +1,5 @@
 /* The whole game: a stack of screens in front of a field. The platform owns the loop, and calls
-   app_frame and audio_synthesise_slice. Only the files of a frame's steps, and the platform, see
-   this struct. */
+   app_frame and audio_synthesise_slice. Nothing else sees this struct. */
 #pragma once
 
 #include "client/app/draw/field.h"
@@ -38,6 +37,10 @@ App *app_create(const Launch *launch, int *status);
 
 /* Reads the input, moves everything on to `now`, and then draws the result. It never waits. */
 void app_frame(App *app, Microseconds now);
+
+/* The drawing of app_frame: field, HUD, the top screen's sketch and a notice. It changes nothing.
+ */
+CanvasStats app_draw(const App *app);
 
 /* Leaves the match and every screen, and saves a solo run that is under way. No frame may follow.
    Goodbyes to servers are then in `play.closing`, for a platform that can wait for them. */

@@ -23,7 +23,7 @@ typedef struct DialTraffic {
 } DialTraffic;
 
 Dial *dial_create(NetAddress server, DialHooks hooks);
-void dial_destroy(Dial *dial);
+void dial_destroy(Dial *dial); /* takes NULL */
 
 /* These three fit ClientLink, and may be called from inside a hook. */
 void dial_open(Dial *dial);

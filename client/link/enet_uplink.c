@@ -71,9 +71,7 @@ static bool is_closed(const Uplink *base) {
 
 static void destroy(Uplink *base) {
     EnetUplink *link = (EnetUplink *)base;
-    if (link->dial) {
-        dial_destroy(link->dial);
-    }
+    dial_destroy(link->dial);
     lookup_release(link->lookup);
     free(link);
 }

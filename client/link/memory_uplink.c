@@ -179,12 +179,6 @@ static void advance(Uplink *base, Microseconds elapsed) {
     run_client(link, until);
 }
 
-/* The server ends with the link. */
-static bool is_closed(const Uplink *base) {
-    (void)base;
-    return true;
-}
-
 static void destroy(Uplink *base) {
     MemoryUplink *link = (MemoryUplink *)base;
     server_destroy(link->server);
@@ -194,7 +188,7 @@ static void destroy(Uplink *base) {
     free(link);
 }
 
-static const UplinkKind KIND = {advance, is_closed, destroy};
+static const UplinkKind KIND = {.advance = advance, .destroy = destroy};
 
 Uplink *memory_uplink_create(const SoloDef *def, Error *error) {
     if (!rules_check(&def->rules, error)) {

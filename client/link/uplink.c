@@ -19,7 +19,7 @@ void uplink_destroy(Uplink *link) {
 }
 
 void closing_links_add(ClosingLinks *closing, Uplink *link) {
-    if (!link || link->kind->is_closed(link)) {
+    if (!link || !link->kind->is_closed || link->kind->is_closed(link)) {
         uplink_destroy(link);
         return;
     }

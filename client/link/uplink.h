@@ -11,7 +11,7 @@ typedef struct UplinkKind {
     /* Moves `now` on, hands the client what has arrived, runs it, and sends what it has to say. */
     void (*advance)(Uplink *link, Microseconds elapsed);
 
-    /* True if no server would miss a goodbye, or the rest of one. */
+    /* True if no server would miss a goodbye, or the rest of one. NULL if none ever would. */
     bool (*is_closed)(const Uplink *link);
 
     /* Frees all but the client. */

@@ -5,7 +5,6 @@
 #include <xxhash.h>
 
 #include "base/text.h"
-#include "client/app/frame.h"
 
 enum { WORDS_MAX = 16, SMALL_WIDTH = 320, SMALL_HEIGHT = 200, TRIES_MAX = 20000 };
 
@@ -129,7 +128,7 @@ static uint64_t hash_of_state(void) {
 
 static uint64_t draw_and_hash_picture(void) {
     static uint32_t pixels[SMALL_HEIGHT][SMALL_WIDTH];
-    assert_true(frame_draw(app).triangles > 0);
+    assert_true(app_draw(app).triangles > 0);
     assert_int_equal(SDL_RenderReadPixels(app->window.renderer,
                                           &(SDL_Rect){0, 0, SMALL_WIDTH, SMALL_HEIGHT},
                                           SDL_PIXELFORMAT_ARGB8888, pixels, sizeof pixels[0]),

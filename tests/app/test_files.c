@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "client/app/store/identity.h"
+#include "client/app/store/profile.h"
 #include "client/app/store/saves.h"
 #include "client/app/store/servers.h"
 #include "client/app/store/settings.h"

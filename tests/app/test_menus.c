@@ -254,6 +254,8 @@ TEST(a_dropped_replay_plays_and_any_other_file_says_what_it_is) {
     drop_file(path);
     assert_on("Replay");
     assert_true(app->play.scene->snake_count > 0);
+    tap_key(SDL_SCANCODE_P);
+    assert_true(playback_status(app->play.replay).paused);
     tap_key(SDL_SCANCODE_ESCAPE);
     assert_on("");
 }

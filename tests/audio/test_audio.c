@@ -145,7 +145,11 @@ static void make_a_din(Audio *audio) {
     }
     audio_play_track(audio, TRACK_TITLE);
     audio_play_menu(audio, MENU_ACCEPT);
-    audio_hear_scene(audio, &(Scene){.cues = cues, .cue_count = SDL_arraysize(cues)});
+    const Scene scene = {0};
+    for (size_t i = 0; i < SDL_arraysize(cues); i++) {
+        audio_hear_cue(audio, &scene, &cues[i]);
+    }
+    audio_hear_warnings(audio, &scene);
 }
 
 TEST(without_a_device_it_stays_silent_and_holds_nothing_open) {

@@ -149,10 +149,11 @@ void audio_play_menu(Audio *audio, MenuSound sound) {
     play(audio, (Heard){SOUNDS[sound], 1, 0});
 }
 
-void audio_hear_scene(Audio *audio, const Scene *scene) {
-    for (uint32_t i = 0; i < scene->cue_count; i++) {
-        play(audio, sound_for_cue(scene, &scene->cues[i]));
-    }
+void audio_hear_cue(Audio *audio, const Scene *scene, const Cue *cue) {
+    play(audio, sound_for_cue(scene, cue));
+}
+
+void audio_hear_warnings(Audio *audio, const Scene *scene) {
     play(audio, (Heard){sound_for_hunger(&audio->warnings, scene), 1, 0});
     play(audio, (Heard){sound_for_clock(&audio->warnings, scene), 1, 0});
 }

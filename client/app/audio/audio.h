@@ -10,7 +10,7 @@ typedef enum Track { TRACK_NONE, TRACK_TITLE, TRACK_MATCH } Track;
 
 /* Never NULL. Starts SDL's audio subsystem itself. */
 Audio *audio_create(void);
-void audio_destroy(Audio *audio);
+void audio_destroy(Audio *audio); /* takes NULL */
 
 /* Makes one more effect, or a little more of the music, and is false once all is made. What is not
    yet made is silent. The platform calls it: between frames, or on one thread of its own, which
@@ -24,7 +24,7 @@ void audio_set_volumes(Audio *audio, float effects, float music);
 void audio_play_track(Audio *audio, Track track);
 
 void audio_play_menu(Audio *audio, MenuSound sound);
+void audio_hear_cue(Audio *audio, const Scene *scene, const Cue *cue);
 
-/* Plays a scene's cues, the hunger warning and the last seconds of the clock. Call once for each
-   scene that the player should hear. */
-void audio_hear_scene(Audio *audio, const Scene *scene);
+/* Of hunger, and of the clock's last seconds. Call once for each scene that the player hears. */
+void audio_hear_warnings(Audio *audio, const Scene *scene);

@@ -1,25 +1,20 @@
-#include "client/app/screens/overlay.h"
 #include "client/app/screens/page.h"
 #include "client/app/ui/text_field.h"
 
-typedef struct Chat {
-    char line[CHAT_SIZE];
-} Chat;
-
 static void update(ScreenContext *context, void *state) {
-    Chat *chat = state;
+    char *line = state;
     Ui *ui = context->ui;
     Rect bar = overlay_bar(ui, 760);
     Rect close = cut_right(&bar, bar.h);
     Rect send = cut_right(&bar, 100);
     TextField field = {.name = "Message",
                        .placeholder = "Say something to the room",
-                       .text = chat->line,
-                       .size = sizeof chat->line};
+                       .text = line,
+                       .size = CHAT_SIZE};
     bool entered = ui_text_field(ui, bar, field);
     entered = ui_button(ui, send, "Send") || entered;
-    if (entered && chat->line[0] != '\0') {
-        client_say(context->play->link->client, chat->line);
+    if (entered && line[0] != '\0') {
+        client_say(context->play->link->client, line);
     }
     if (ui_icon_button(ui, close, (Icon){.name = "Close", .sprite = SPRITE_CROSS}) || entered ||
         page_wants_back(ui)) {
@@ -27,4 +22,4 @@ static void update(ScreenContext *context, void *state) {
     }
 }
 
-const Screen CHAT_SCREEN = {"Chat", BEHIND_HUD, sizeof(Chat), .update = update};
+const Screen CHAT_SCREEN = {"Chat", BEHIND_HUD, CHAT_SIZE, .update = update};

@@ -15,10 +15,8 @@ static void update(ScreenContext *context, void *state) {
     Page page = page_begin(ui, "Connecting", 520, page_height_for(30));
     sketch_text(&ui->sketch, left_of(page.body, 0), style_body(page.body.w),
                 phrase("%s:%u", invite->host, invite->port).text);
-    sketch_add(&ui->sketch,
-               (SketchMark){paint_spinner, .at = right_of(page.heading, 18),
-                            .seconds = context->animation_seconds},
-               NULL);
+    sketch_add(&ui->sketch, (SketchMark){paint_spinner, .at = right_of(page.heading, 18),
+                                         .seconds = context->animation_seconds});
     bool cancels = ui_button(ui, cut_right(&page.footer, 140), "Cancel");
     /* A second press of the key that began this must not cancel it. */
     *seconds += context->seconds;

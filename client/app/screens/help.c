@@ -54,7 +54,7 @@ static void sketch_picture(Sketch *sketch, Sprite sprite, Point center) {
     sketch_circle(sketch, center, PICTURE * 0.62F, COLOR_HOVER);
     if (sprite == SPRITE_MOUSE_COAT || sprite == SPRITE_WEASEL) {
         CreatureKind kind = sprite == SPRITE_WEASEL ? CREATURE_WEASEL : CREATURE_MOUSE;
-        sketch_add(sketch, (SketchMark){paint_creature, .at = center, .which = kind}, NULL);
+        sketch_add(sketch, (SketchMark){paint_creature, .at = center, .which = kind});
     } else {
         sketch_sprite(sketch, sprite, center, PICTURE * 0.85F, 0, COLOR_WHITE);
     }

@@ -5,7 +5,6 @@
 #include "client/app/screens/page.h"
 #include "client/app/store/servers.h"
 #include "client/app/ui/list.h"
-#include "client/app/ui/table.h"
 #include "client/app/ui/text_field.h"
 #include "client/platform/server_list.h"
 

@@ -1,4 +1,5 @@
-/* What the screens share: the card that they stand on, and a few kinds of row. */
+/* What the screens share: the card that they stand on, a few kinds of row, and controls over play.
+ */
 #pragma once
 
 #include "client/app/screens/screens.h"
@@ -35,3 +36,22 @@ void page_caption(Ui *ui, Rect row, const char *text);
 
 /* A list row's name, and a note under it. */
 void page_two_lines(Sketch *sketch, Rect row, float width, const char *first, const char *second);
+
+/* The rest are the controls over a match or a replay, in the places that the HUD leaves free. */
+
+/* The buttons in the top left corner. */
+typedef enum CornerButton { CORNER_MENU, CORNER_LOG, CORNER_CHAT } CornerButton;
+
+bool overlay_corner_button(ScreenContext *context, CornerButton corner, const char *name,
+                           Sprite sprite);
+
+/* A row in the middle of the bottom. */
+Rect overlay_bar(const Ui *ui, float width);
+
+/* Cuts an arrow off each end of the bar. Returns -1 or 1 if one was pressed, else 0. */
+int32_t overlay_follow_buttons(Ui *ui, Rect *bar);
+
+/* Opens, scrolls and closes the event log, and switches the statistics. */
+void overlay_log_and_stats(ScreenContext *context);
+
+void overlay_toggle_log(ScreenContext *context);

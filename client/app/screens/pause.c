@@ -1,5 +1,4 @@
 /* The menu in a match. A solo run stands still behind it; an online match goes on. */
-#include "client/app/screens/overlay.h"
 #include "client/app/screens/page.h"
 #include "client/platform/platform.h"
 

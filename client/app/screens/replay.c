@@ -1,14 +1,9 @@
 /* The controls under a replay. They are two rows: the time line, and the buttons. */
-#include "client/app/screens/overlay.h"
 #include "client/app/screens/page.h"
 
 #define BAR_WIDTH 800.0F
 #define LINE_HEIGHT 30.0F
 #define SEEK_STEP_SECONDS 5.0F
-
-typedef struct ReplayScreen {
-    bool has_told_problem;
-} ReplayScreen;
 
 static void stop_watching(ScreenContext *context) {
     play_stop_watching(context->play);
@@ -85,14 +80,14 @@ static void show_buttons(ScreenContext *context, Playback *playback, Rect row) {
 }
 
 static void update(ScreenContext *context, void *state) {
-    ReplayScreen *screen = state;
+    bool *has_told_problem = state;
     Playback *playback = context->play->replay;
     const char *problem = playback_status(playback).problem;
-    if (problem && !screen->has_told_problem) {
+    if (problem && !*has_told_problem) {
         Error notice;
         error_set(&notice, "%s", problem);
         notices_add(context->notices, &notice);
-        screen->has_told_problem = true;
+        *has_told_problem = true;
     }
     overlay_log_and_stats(context);
     Rect buttons = overlay_bar(context->ui, BAR_WIDTH);
@@ -109,7 +104,7 @@ static void update(ScreenContext *context, void *state) {
     }
 }
 
-const Screen REPLAY_SCREEN = {"Replay", BEHIND_HUD, sizeof(ReplayScreen), .update = update};
+const Screen REPLAY_SCREEN = {"Replay", BEHIND_HUD, sizeof(bool), .update = update};
 
 bool replay_screen_watch(ScreenContext *context, const char *place, Error *error) {
     if (!play_watch(context->play, place, error)) {

@@ -1,7 +1,7 @@
 /* The high scores of one mode and difficulty, and every past run. */
 #include "base/check.h"
 #include "client/app/screens/page.h"
-#include "client/app/ui/table.h"
+#include "client/app/ui/list.h"
 
 typedef enum RunsTab { TAB_BEST, TAB_PAST, TAB_COUNT } RunsTab;
 

@@ -1,6 +1,5 @@
 #include "client/app/draw/portraits.h"
 #include "client/app/screens/page.h"
-#include "client/app/store/identity.h"
 #include "client/app/ui/text_field.h"
 
 static void show_name(ScreenContext *context, Rect row) {
@@ -25,10 +24,8 @@ static void show_skin(ScreenContext *context, Rect row) {
                SKIN_COUNT + 1);
     if (*skin != 0) {
         Rect box = rect_around(rect_center(ui_value_box(row)), 250, row.h);
-        sketch_add(&context->ui->sketch,
-                   (SketchMark){paint_skin, box, .which = *skin - 1,
-                                .seconds = context->animation_seconds},
-                   NULL);
+        sketch_add(&context->ui->sketch, (SketchMark){paint_skin, box, .which = *skin - 1,
+                                                      .seconds = context->animation_seconds});
     }
 }
 

@@ -96,7 +96,7 @@ static void update(ScreenContext *context, void *state) {
     Rect bounds = context->ui->bounds;
     Rect side = {0, 0, viewport_fit((Point){bounds.w, bounds.h}).frame.x + COLUMN_WIDTH + 140,
                  bounds.h};
-    sketch_add(sketch, (SketchMark){paint_shade, .rect = side}, NULL);
+    sketch_add(sketch, (SketchMark){paint_shade, .rect = side});
 
     Rect column = rect_around(right_of(side, 80 + COLUMN_WIDTH / 2), COLUMN_WIDTH,
                               title->has_save ? 620 : 560);

@@ -1,7 +1,41 @@
 #include "client/app/store/profile.h"
 
+#include "base/check.h"
 #include "base/text.h"
-#include "client/app/store/identity.h"
+
+static const StoredFile FILE_OF_KEY = {FOLDER_DATA, "identity.key"};
+
+static bool load_secret(Notices *notices, uint8_t secret[KEY_SIZE], Error *error) {
+    if (storage_load_or_create_secret(FILE_OF_KEY, secret, KEY_SIZE, error)) {
+        return true;
+    }
+    if (!storage_has(FILE_OF_KEY)) {
+        return false;
+    }
+    store_set_aside(notices, FILE_OF_KEY, error);
+    return storage_load_or_create_secret(FILE_OF_KEY, secret, KEY_SIZE, error);
+}
+
+KeyPair identity_load(Notices *notices) {
+    uint8_t secret[KEY_SIZE];
+    Error error;
+    if (load_secret(notices, secret, &error)) {
+        return key_pair_from_secret(secret);
+    }
+    error_prefix(&error, "Servers will not remember you: ");
+    notices_add(notices, &error);
+    return key_pair_generate();
+}
+
+void identity_nickname(const KeyPair *identity, char name[NAME_SIZE]) {
+    static const char *const MOODS[] = {"Mossy",  "Swift", "Sly",    "Dozy",  "Sunny", "Bold",
+                                        "Hungry", "Dewy",  "Nimble", "Quiet", "Merry", "Wily"};
+    static const char *const SNAKES[] = {"Adder", "Boa",    "Racer",  "Viper", "Krait",
+                                         "Mamba", "Python", "Garter", "Asp",   "Cobra"};
+    const uint8_t *key = identity->public_key.bytes;
+    snprintf(name, NAME_SIZE, "%s %s", MOODS[key[0] % COUNT_OF(MOODS)],
+             SNAKES[key[1] % COUNT_OF(SNAKES)]);
+}
 
 Profile profile_load(Notices *notices, const char *name_for_now) {
     PlayerSettings settings = settings_load(notices);

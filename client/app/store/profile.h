@@ -10,6 +10,13 @@ typedef struct Profile {
     const char *name_for_now; /* from the command line, or NULL */
 } Profile;
 
+/* The key by which servers know the player, made on the first run. If it cannot be kept, the player
+   gets one for this run alone, and a notice. */
+KeyPair identity_load(Notices *notices);
+
+/* A name such as "Mossy Adder" for a player who has not picked one. It stays the same. */
+void identity_nickname(const KeyPair *identity, char name[NAME_SIZE]);
+
 Profile profile_load(Notices *notices, const char *name_for_now);
 
 /* Writes the settings if they have changed. */

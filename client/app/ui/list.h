@@ -1,6 +1,7 @@
 /* Rows that scroll by wheel, by dragging, and after the focus. */
 #pragma once
 
+#include "client/app/ui/phrase.h"
 #include "client/app/ui/ui.h"
 
 /* The screen keeps one between frames. All zero is at the top. */
@@ -23,3 +24,19 @@ void ui_list_end(Ui *ui, List *list);
 
 /* A row that can be chosen as a whole. The caller sketches its contents. */
 bool ui_list_item(Ui *ui, const List *list, Rect row, const char *name);
+
+typedef struct Column {
+    const char *heading;
+    float share; /* of the width */
+    TextAlign align;
+} Column;
+
+/* A list of rows to read, under headings. End it with ui_list_end. */
+typedef struct Table {
+    const Column *columns;
+    uint32_t column_count;
+    List *list;
+} Table;
+
+void ui_table_begin(Ui *ui, Table table, Rect area, uint32_t row_count);
+void ui_table_row(Ui *ui, Table table, uint32_t index, const Phrase *cells, bool highlighted);

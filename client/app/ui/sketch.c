@@ -8,7 +8,7 @@
 
 void sketch_clear(Sketch *sketch) {
     while (sketch->count > 0) {
-        free(sketch->marks[--sketch->count].text);
+        free((char *)sketch->marks[--sketch->count].text);
     }
 }
 
@@ -18,9 +18,11 @@ void sketch_draw(const Sketch *sketch, Canvas *canvas) {
     }
 }
 
-void sketch_add(Sketch *sketch, SketchMark mark, const char *text) {
-    size_t size = text ? strlen(text) + 1 : 0;
-    mark.text = text ? memcpy(memory_new(size, 1), text, size) : NULL;
+void sketch_add(Sketch *sketch, SketchMark mark) {
+    if (mark.text) {
+        size_t size = strlen(mark.text) + 1;
+        mark.text = memcpy(memory_new(size, 1), mark.text, size);
+    }
     sketch->marks =
         memory_reserve(sketch->marks, &sketch->capacity, sketch->count + 1, sizeof mark);
     sketch->marks[sketch->count++] = mark;
@@ -31,7 +33,7 @@ static void paint_text(Canvas *canvas, const SketchMark *mark) {
 }
 
 void sketch_text(Sketch *sketch, Point at, TextStyle style, const char *text) {
-    sketch_add(sketch, (SketchMark){paint_text, .at = at, .style = style}, text);
+    sketch_add(sketch, (SketchMark){paint_text, .at = at, .style = style, .text = text});
 }
 
 static void paint_paragraph(Canvas *canvas, const SketchMark *mark) {
@@ -39,7 +41,7 @@ static void paint_paragraph(Canvas *canvas, const SketchMark *mark) {
 }
 
 void sketch_paragraph(Sketch *sketch, Point at, TextStyle style, const char *text) {
-    sketch_add(sketch, (SketchMark){paint_paragraph, .at = at, .style = style}, text);
+    sketch_add(sketch, (SketchMark){paint_paragraph, .at = at, .style = style, .text = text});
 }
 
 static void paint_rect(Canvas *canvas, const SketchMark *mark) {
@@ -47,7 +49,7 @@ static void paint_rect(Canvas *canvas, const SketchMark *mark) {
 }
 
 void sketch_rect(Sketch *sketch, Rect rect, Color color) {
-    sketch_add(sketch, (SketchMark){paint_rect, rect, .color = color}, NULL);
+    sketch_add(sketch, (SketchMark){paint_rect, rect, .color = color});
 }
 
 static void paint_rounded(Canvas *canvas, const SketchMark *mark) {
@@ -55,7 +57,7 @@ static void paint_rounded(Canvas *canvas, const SketchMark *mark) {
 }
 
 void sketch_rounded(Sketch *sketch, Rect rect, float radius, Color color) {
-    sketch_add(sketch, (SketchMark){paint_rounded, rect, .color = color, .size = radius}, NULL);
+    sketch_add(sketch, (SketchMark){paint_rounded, rect, .color = color, .size = radius});
 }
 
 static void paint_outline(Canvas *canvas, const SketchMark *mark) {
@@ -64,8 +66,7 @@ static void paint_outline(Canvas *canvas, const SketchMark *mark) {
 
 void sketch_outline(Sketch *sketch, Rect rect, float radius, float width, Color color) {
     sketch_add(sketch,
-               (SketchMark){paint_outline, rect, .color = color, .size = radius, .width = width},
-               NULL);
+               (SketchMark){paint_outline, rect, .color = color, .size = radius, .width = width});
 }
 
 static void paint_circle(Canvas *canvas, const SketchMark *mark) {
@@ -73,8 +74,7 @@ static void paint_circle(Canvas *canvas, const SketchMark *mark) {
 }
 
 void sketch_circle(Sketch *sketch, Point center, float radius, Color color) {
-    sketch_add(sketch, (SketchMark){paint_circle, .at = center, .color = color, .size = radius},
-               NULL);
+    sketch_add(sketch, (SketchMark){paint_circle, .at = center, .color = color, .size = radius});
 }
 
 static void paint_sprite(Canvas *canvas, const SketchMark *mark) {
@@ -83,10 +83,8 @@ static void paint_sprite(Canvas *canvas, const SketchMark *mark) {
 
 void sketch_sprite(Sketch *sketch, Sprite sprite, Point center, float size, float angle,
                    Color tint) {
-    sketch_add(sketch,
-               (SketchMark){paint_sprite, .at = center, .color = tint, .size = size, .angle = angle,
-                            .which = sprite},
-               NULL);
+    sketch_add(sketch, (SketchMark){paint_sprite, .at = center, .color = tint, .size = size,
+                                    .angle = angle, .which = sprite});
 }
 
 static void paint_logo(Canvas *canvas, const SketchMark *mark) {
@@ -94,8 +92,7 @@ static void paint_logo(Canvas *canvas, const SketchMark *mark) {
 }
 
 void sketch_logo(Sketch *sketch, Point center, float width, double seconds) {
-    sketch_add(sketch, (SketchMark){paint_logo, .at = center, .width = width, .seconds = seconds},
-               NULL);
+    sketch_add(sketch, (SketchMark){paint_logo, .at = center, .width = width, .seconds = seconds});
 }
 
 static void paint_push_clip(Canvas *canvas, const SketchMark *mark) {
@@ -103,7 +100,7 @@ static void paint_push_clip(Canvas *canvas, const SketchMark *mark) {
 }
 
 void sketch_push_clip(Sketch *sketch, Rect clip) {
-    sketch_add(sketch, (SketchMark){paint_push_clip, .rect = clip}, NULL);
+    sketch_add(sketch, (SketchMark){paint_push_clip, .rect = clip});
 }
 
 static void paint_pop_clip(Canvas *canvas, const SketchMark *mark) {
@@ -112,5 +109,5 @@ static void paint_pop_clip(Canvas *canvas, const SketchMark *mark) {
 }
 
 void sketch_pop_clip(Sketch *sketch) {
-    sketch_add(sketch, (SketchMark){.paint = paint_pop_clip}, NULL);
+    sketch_add(sketch, (SketchMark){.paint = paint_pop_clip});
 }

@@ -18,7 +18,7 @@ struct SketchMark {
     uint32_t which; /* such as a sprite or a skin */
     double seconds;
     TextStyle style;
-    char *text; /* the sketch's own copy, or NULL */
+    const char *text; /* may be NULL; the sketch keeps a copy */
 };
 
 /* All zero is an empty one. To be rid of it, clear it and free its marks. */
@@ -30,8 +30,8 @@ typedef struct Sketch {
 void sketch_clear(Sketch *sketch);
 void sketch_draw(const Sketch *sketch, Canvas *canvas);
 
-/* For a picture of a screen's own. `text` may be NULL. */
-void sketch_add(Sketch *sketch, SketchMark mark, const char *text);
+/* For a picture of a screen's own. */
+void sketch_add(Sketch *sketch, SketchMark mark);
 
 /* Each is as the function of client/app/draw with the like name. */
 void sketch_text(Sketch *sketch, Point at, TextStyle style, const char *text);

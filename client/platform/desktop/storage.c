@@ -13,10 +13,6 @@
 
 _Static_assert((int)PLACE_SIZE == (int)PATH_SIZE, "a place is a path");
 
-struct Recordings {
-    ReplayFolder *folder;
-};
-
 static bool find_folder(StoredFile file, char path[PATH_SIZE], Error *error) {
     bool is_config = file.folder == FOLDER_CONFIG;
     const char *base = getenv(is_config ? "XDG_CONFIG_HOME" : "XDG_DATA_HOME");
@@ -106,29 +102,23 @@ void storage_close_replay(ReplaySource source) {
     free(source.context);
 }
 
+/* Here, a Recordings is a ReplayFolder under another name. */
 Recordings *recordings_open(StoredFile folder, uint64_t bytes_max, Error *error) {
     char path[PATH_SIZE];
     ReplayFolderDef def = {.path = path, .disk_bytes_max = bytes_max};
-    ReplayFolder *opened = prepare(folder, path, error) ? replay_folder_create(&def, error) : NULL;
-    if (!opened) {
-        return NULL;
-    }
-    Recordings *recordings = memory_new(1, sizeof *recordings);
-    recordings->folder = opened;
-    return recordings;
+    return prepare(folder, path, error) ? (Recordings *)replay_folder_create(&def, error) : NULL;
 }
 
 ReplaySink recordings_begin(Recordings *recordings, const char *title) {
-    return replay_folder_begin(recordings->folder, title);
+    return replay_folder_begin((ReplayFolder *)recordings, title);
 }
 
 bool recordings_take_problem(Recordings *recordings, Error *problem) {
-    return replay_folder_take_problem(recordings->folder, problem);
+    return replay_folder_take_problem((ReplayFolder *)recordings, problem);
 }
 
 void recordings_close(Recordings *recordings) {
     if (recordings) {
-        replay_folder_destroy(recordings->folder);
-        free(recordings);
+        replay_folder_destroy((ReplayFolder *)recordings);
     }
 }
