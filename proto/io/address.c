@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "config/value.h"
+
 static uint32_t ip_of(const struct sockaddr *address) {
     struct sockaddr_in internet;
     memcpy(&internet, address, sizeof internet);
@@ -67,6 +69,58 @@ const char *peer_address_format(PeerAddress address, char text[ADDRESS_TEXT_SIZE
         inet_ntop(AF_INET6, address.bytes, text, ADDRESS_TEXT_SIZE);
     }
     return text;
+}
+
+static bool range_parse(char *text, AddressRange *range) {
+    char *slash = strchr(text, '/');
+    if (slash != NULL) {
+        *slash = '\0';
+    }
+    uint32_t mapped_bits = strchr(text, ':') == NULL ? 8 * PEER_IPV4_OFFSET : 0;
+    uint64_t bits = 128 - mapped_bits;
+    Error ignored;
+    *range = (AddressRange){0};
+    bool valid = (strcmp(text, "::") == 0 || peer_address_parse(text, &range->first)) &&
+                 (slash == NULL || value_parse_whole(slash + 1, 0, bits, &bits, &ignored));
+    range->bits = mapped_bits + (uint32_t)bits;
+    return valid;
+}
+
+bool address_ranges_parse(const char *text, AddressRanges *ranges, Error *error) {
+    static const char SEPARATORS[] = ", \t";
+    ranges->count = 0;
+    while (*(text += strspn(text, SEPARATORS)) != '\0') {
+        int length = (int)strcspn(text, SEPARATORS);
+        char word[2 * ADDRESS_TEXT_SIZE];
+        snprintf(word, sizeof word, "%.*s", length, text);
+        if (ranges->count == ADDRESS_RANGES_MAX) {
+            return error_set(error, "there may be at most %d addresses or ranges",
+                             ADDRESS_RANGES_MAX);
+        }
+        if (length >= (int)sizeof word || !range_parse(word, &ranges->ranges[ranges->count++])) {
+            return error_set(error,
+                             "expected an address or a range such as 10.0.0.0/8, not \"%.*s\"",
+                             length < 60 ? length : 60, text);
+        }
+        text += length;
+    }
+    return true;
+}
+
+static bool range_holds(AddressRange range, PeerAddress address) {
+    uint32_t whole = range.bits / 8;
+    uint32_t rest = range.bits % 8;
+    return memcmp(range.first.bytes, address.bytes, whole) == 0 &&
+           (rest == 0 || (range.first.bytes[whole] ^ address.bytes[whole]) >> (8 - rest) == 0);
+}
+
+bool address_ranges_hold(const AddressRanges *ranges, PeerAddress address) {
+    for (uint32_t i = 0; i < ranges->count; i++) {
+        if (range_holds(ranges->ranges[i], address)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 uint32_t net_local_networks(LocalNetwork *networks, uint32_t capacity) {

@@ -26,6 +26,23 @@ bool peer_address_parse(const char *text, PeerAddress *address);
 /* Dotted decimal for IPv4, the shortest form for IPv6, and empty for no address. */
 const char *peer_address_format(PeerAddress address, char text[ADDRESS_TEXT_SIZE]);
 
+/* The addresses whose first `bits` are those of `first`. An IPv4 range has at least 96. */
+typedef struct AddressRange {
+    PeerAddress first;
+    uint32_t bits;
+} AddressRange;
+
+enum { ADDRESS_RANGES_MAX = 32, ADDRESS_RANGES_TEXT_SIZE = 2048 };
+
+typedef struct AddressRanges {
+    AddressRange ranges[ADDRESS_RANGES_MAX];
+    uint32_t count;
+} AddressRanges;
+
+/* Addresses, and ranges such as 192.0.2.0/24, set apart by commas or blanks. */
+bool address_ranges_parse(const char *text, AddressRanges *ranges, Error *error);
+bool address_ranges_hold(const AddressRanges *ranges, PeerAddress address);
+
 static inline bool net_address_equal(NetAddress a, NetAddress b) {
     return a.ip == b.ip && a.port == b.port;
 }

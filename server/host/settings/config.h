@@ -12,6 +12,7 @@ enum {
     DAY_SECONDS = 86400,
     DEFAULT_ADMIN_PORT = 7288,
     TOKEN_SIZE = 256,
+    URL_SIZE = 512,
     RULES_MAX = sizeof(Rules) / sizeof(int32_t)
 };
 
@@ -36,11 +37,17 @@ typedef struct HostConfig {
     char admin_token[TOKEN_SIZE];
     char admin_token_file[PATH_SIZE];
 
+    bool web_enabled;
+    char web_bind[HOST_NAME_SIZE];
+    uint32_t web_port;
+    char public_url[URL_SIZE]; /* ends with a slash, unless it is empty */
+    char trusted_proxies[ADDRESS_RANGES_TEXT_SIZE];
+
     uint32_t log_format; /* a LogFormat */
     uint32_t log_level;  /* a LogLevel */
 
     /* What the operator chose has to work. What is only a default may give way. */
-    bool port_chosen, admin_port_chosen, data_dir_chosen;
+    bool port_chosen, admin_port_chosen, web_port_chosen, data_dir_chosen;
     bool room_sets_rule[NAMED_ROOMS_MAX][RULES_MAX];
 
     /* Such as RATSNAKE_PASSWORD: perhaps meant as settings, and perhaps another program's. */

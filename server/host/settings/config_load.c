@@ -19,7 +19,7 @@ typedef struct Setting {
     const char *value;
 } Setting;
 
-static const char *const SECTIONS[] = {"server", "admin", "log", "rules", "room", NULL};
+static const char *const SECTIONS[] = {"server", "admin", "web", "log", "rules", "room", NULL};
 
 /* An empty file is refused, since it would quietly open the door. */
 static bool read_secret(const char *path, char *secret, size_t size, const ConfigSources *sources,
@@ -40,10 +40,34 @@ static bool check_ip(char text[HOST_NAME_SIZE], Error *error) {
            error_set(error, "expected an IPv4 address such as 0.0.0.0, not \"%.60s\"", text);
 }
 
+static bool check_web_bind(char text[HOST_NAME_SIZE], Error *error) {
+    PeerAddress address;
+    return text[0] == '\0' || strcmp(text, "::") == 0 || peer_address_parse(text, &address) ||
+           check_ip(text, error) ||
+           error_set(error, "expected an address such as 0.0.0.0 or ::1, not \"%.60s\"", text);
+}
+
+/* The page's files are found relative to it, so it has to name a folder. */
+static bool check_public_url(char url[URL_SIZE], Error *error) {
+    size_t scheme = strncmp(url, "https://", 8) == 0 ? 8 : strncmp(url, "http://", 7) == 0 ? 7 : 0;
+    size_t length = strlen(url);
+    bool plain = scheme > 0 && url[scheme] != '\0' && url[scheme] != '/' && length + 1 < URL_SIZE;
+    for (const char *at = url; *at != '\0'; at++) {
+        plain = plain && isgraph((unsigned char)*at) && strchr("?#\"<>\\", *at) == NULL;
+    }
+    if (plain && url[length - 1] != '/') {
+        text_copy(url + length, URL_SIZE - length, "/");
+    }
+    return plain || length == 0 ||
+           error_set(error,
+                     "expected an address such as https://example.org/snakes/, not \"%.60s\"", url);
+}
+
 /* Checks and consequences that the table cannot state. Of a secret and its file, the later wins. */
 static bool follow_up(HostConfig *config, void *field, const ConfigSources *sources, Error *error) {
     config->port_chosen |= field == &config->port;
     config->admin_port_chosen |= field == &config->admin_port;
+    config->web_port_chosen |= field == &config->web_port;
     if (field == config->data_dir) {
         config->data_dir_chosen = config->data_dir[0] != '\0';
     } else if (field == config->game.password) {
@@ -56,6 +80,12 @@ static bool follow_up(HostConfig *config, void *field, const ConfigSources *sour
         return read_secret(field, config->admin_token, TOKEN_SIZE, sources, error);
     } else if (field == config->bind || field == config->admin_bind) {
         return check_ip(field, error);
+    } else if (field == config->web_bind) {
+        return check_web_bind(field, error);
+    } else if (field == config->public_url) {
+        return check_public_url(field, error);
+    } else if (field == config->trusted_proxies) {
+        return address_ranges_parse(field, &(AddressRanges){0}, error);
     } else if (field == config->public_address && config->public_address[0] != '\0') {
         Invite invite;
         return invite_parse(field, &invite, error);
@@ -246,7 +276,8 @@ static char *find_room_key(char *room_and_key) {
 /* False if the name is none of this program's. Cuts `name` into its parts. */
 static bool split_variable(char *name, Setting *setting) {
     if (!starts_with(name, "server_") && !starts_with(name, "admin_") &&
-        !starts_with(name, "log_") && !starts_with(name, "rules_") && !starts_with(name, "room_")) {
+        !starts_with(name, "web_") && !starts_with(name, "log_") && !starts_with(name, "rules_") &&
+        !starts_with(name, "room_")) {
         return false;
     }
     char *mark = strchr(name, '_');
@@ -341,6 +372,10 @@ HostConfig *config_load(const ConfigSources *sources, Error *error) {
         free(config);
         return NULL;
     }
+    if (config->web_bind[0] == '\0') {
+        text_copy(config->web_bind, sizeof config->web_bind, config->bind);
+    }
+    config->web_port = config->web_port_chosen ? config->web_port : config->port;
     if (!config->data_dir_chosen) {
         set_default_data_dir(config, sources);
     }

@@ -57,6 +57,17 @@ static const Option OPTIONS[] = {
     {"admin", "token_file", OPTION_TEXT, FIELD(admin_token_file),
      .help = "A file that holds the token"},
 
+    {"web", "enabled", OPTION_BOOL, FIELD(web_enabled), "on",
+     .help = "Serve the game to browsers, if the page was built in"},
+    {"web", "bind", OPTION_TEXT, FIELD(web_bind),
+     .help = "The IPv4 or IPv6 address to serve it on; that of [server] unless it is set"},
+    {"web", "port", OPTION_WHOLE, FIELD(web_port), .max = UINT16_MAX,
+     .help = "The TCP port; the number of [server] unless it is set; 0 picks a free one"},
+    {"web", "public_url", OPTION_TEXT, FIELD(public_url),
+     .help = "The page's address behind a proxy, such as https://example.org/snakes/"},
+    {"web", "trusted_proxies", OPTION_TEXT, FIELD(trusted_proxies),
+     .help = "Addresses or ranges whose X-Forwarded-For is believed, set apart by commas"},
+
     {"log", "format", OPTION_CHOICE, FIELD(log_format), "text", .choices = LOG_FORMAT_NAMES,
      .help = "text, or json for one object a line"},
     {"log", "level", OPTION_CHOICE, FIELD(log_level), "info", .choices = LOG_LEVEL_NAMES,
@@ -72,6 +83,9 @@ static const char *const FIXED_KEYS[][2] = {
     {"admin", "enabled"},
     {"admin", "bind"},
     {"admin", "port"},
+    {"web", "enabled"},
+    {"web", "bind"},
+    {"web", "port"},
 };
 
 OptionTable config_options(void) {
