@@ -1,5 +1,6 @@
 #include "config/ini.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -21,6 +22,8 @@ typedef struct IniReader {
 
 static const char NOT_UTF8[] = "this is not UTF-8 text; save the file as UTF-8";
 static const char BLANKS[] = " \t\f\v";
+static const char TRIPLE_QUOTE[] = "\"\"\"";
+static const char NO_BREAK_SPACE[] = "\xC2\xA0";
 
 static bool is_blank(char letter) {
     return letter != '\0' && strchr(BLANKS, letter) != NULL;
@@ -69,14 +72,44 @@ static char *without_comment(char *text) {
     return trim(text);
 }
 
-static char *bare_value(char *text) {
+/* Only ASCII can be escaped, so the text stays valid UTF-8. Gives 0 for anything else. */
+static char escaped_letter(const char *text) {
+    bool is_escape = text[0] == '\\' && text[1] == 'x' && text[2] >= '0' && text[2] <= '7' &&
+                     isxdigit((unsigned char)text[3]);
+    return is_escape ? (char)strtol((char[]){text[2], text[3], '\0'}, NULL, 16) : '\0';
+}
+
+/* NULL, with nothing changed, unless the value is in triple quotes. */
+static char *unescape(char *value) {
+    char *end = strncmp(value, TRIPLE_QUOTE, 3) == 0 ? strchr(value + 3, '"') : NULL;
+    if (end == NULL || strncmp(end, TRIPLE_QUOTE, 3) != 0 || !is_only_comment(end + 3)) {
+        return NULL;
+    }
+    char *to = value;
+    for (const char *from = value + 3; from < end;) {
+        char letter = escaped_letter(from);
+        *to++ = letter != '\0' ? letter : *from;
+        from += letter != '\0' ? 4 : 1;
+    }
+    *to = '\0';
+    return value;
+}
+
+static void take_value(IniEntry *entry, char *text) {
     char *value = text + strspn(text, BLANKS);
+    entry->value = unescape(value);
+    if (entry->value != NULL) {
+        return;
+    }
     char *quote = closing_quote(value);
     if (quote != NULL) {
         *quote = '\0';
-        return value + 1;
+        entry->value = value + 1;
+        return;
     }
-    return without_comment(text);
+    const char *rest = text + length_before_comment(text);
+    entry->maybe_cut = rest[0] != '\0' && rest[1] == ';' && rest[2] != '\0' && !is_blank(rest[2]);
+    entry->value = without_comment(text);
 }
 
 static bool is_utf8(const char *text) {
@@ -96,7 +129,7 @@ static void use_plain_spaces(char *line) {
     const char *from = line;
     char *to = line;
     while (*from != '\0' && *from != '"') {
-        bool no_break = from[0] == '\xC2' && from[1] == '\xA0';
+        bool no_break = strncmp(from, NO_BREAK_SPACE, 2) == 0;
         *to++ = no_break ? ' ' : *from;
         from += no_break ? 2 : 1;
     }
@@ -171,13 +204,14 @@ static bool parse_key(IniReader *reader) {
     }
     line[length] = '\0';
     reader->entry.key = trim(line);
-    reader->entry.value = bare_value(line + length + 1);
+    take_value(&reader->entry, line + length + 1);
     return true;
 }
 
 static bool parse_entry(IniReader *reader) {
     IniEntry *entry = &reader->entry;
     entry->key = entry->value = NULL;
+    entry->maybe_cut = false;
     bool is_text = is_utf8(reader->line); /* parsing cuts the line up */
     if (!(reader->line[0] == '[' ? parse_heading(reader) : parse_key(reader))) {
         return false;
@@ -230,16 +264,40 @@ bool ini_read_file(const char *path, IniVisit visit, void *context, Error *error
     return ok;
 }
 
-void ini_write_key(FILE *file, const char *key, const char *value) {
-    size_t length = strlen(value);
-    bool plain =
-        length == 0 || (strpbrk(value, ";#") == NULL && strchr("\"' \t", value[0]) == NULL &&
-                        !is_blank(value[length - 1]));
-    const char *quote = strchr(value, '"') == NULL ? "\"" : "'";
-    quote = plain ? "" : quote;
-    fprintf(file, "%s =%s%s", key, length > 0 ? " " : "", quote);
+static bool needs_no_quotes(const char *value) {
+    return strpbrk(value, ";#\r\n") == NULL && strstr(value, NO_BREAK_SPACE) == NULL &&
+           value[0] != '"' && value[0] != '\'' && !is_blank(value[0]) &&
+           !is_blank(value[strlen(value) - 1]);
+}
+
+/* Only a double quote protects a no-break space, and a quote inside might close the value. */
+static bool fits_in_quotes(const char *value, char quote) {
+    return strchr(value, quote) == NULL && strpbrk(value, "\r\n") == NULL &&
+           (quote == '"' || strstr(value, NO_BREAK_SPACE) == NULL);
+}
+
+static void write_escaped(FILE *file, const char *value) {
+    fputs(TRIPLE_QUOTE, file);
     for (const char *at = value; *at != '\0'; at++) {
-        fputc(*at == '\n' || *at == '\r' ? ' ' : *at, file);
+        if (strchr("\"\\\r\n", *at) != NULL) {
+            fprintf(file, "\\x%02x", (unsigned)*at);
+        } else {
+            fputc(*at, file);
+        }
     }
-    fprintf(file, "%s\n", quote);
+    fputs(TRIPLE_QUOTE, file);
+}
+
+void ini_write_key(FILE *file, const char *key, const char *value) {
+    fprintf(file, "%s =%s", key, value[0] != '\0' ? " " : "");
+    if (value[0] == '\0' || needs_no_quotes(value)) {
+        fputs(value, file);
+    } else if (fits_in_quotes(value, '"')) {
+        fprintf(file, "\"%s\"", value);
+    } else if (fits_in_quotes(value, '\'')) {
+        fprintf(file, "'%s'", value);
+    } else {
+        write_escaped(file, value);
+    }
+    fputc('\n', file);
 }

@@ -1,7 +1,8 @@
 /* INI text, however it was saved: with a byte-order mark, CRLF, indentation or quotes.
 
    A comment is a line that starts with ; or #, or follows a value after " ;" or " # ". Quotes
-   around a value keep its spaces and comment marks, and have no escapes. */
+   around a value keep its spaces and comment marks, and have no escapes. For a value that
+   neither kind of quote can hold there are triple quotes, in which \x22 is a double quote. */
 #pragma once
 
 #include <stddef.h>
@@ -19,6 +20,8 @@ typedef struct IniEntry {
     const char *key;     /* as written, so compare with text_equal_folded; NULL for a heading */
     const char *value;   /* valid UTF-8; NULL for a heading */
     uint32_t line;
+    bool
+        maybe_cut; /* a comment such as ;abc, with no space after its mark, may be meant as value */
 } IniEntry;
 
 /* Called for each heading and each key, in order. False stops the reading, and the reader then
@@ -34,5 +37,5 @@ bool ini_read_file(const char *path, IniVisit visit, void *context, Error *error
 bool ini_read_statements(const char *name, const char *text, size_t size, IniVisit visit,
                          void *context, Error *error);
 
-/* Writes `key = value`, in quotes if it would not read back the same without them. */
+/* Writes `key = value`, so that any UTF-8 text reads back the same. */
 void ini_write_key(FILE *file, const char *key, const char *value);

@@ -1,6 +1,7 @@
 #include "os/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { READ_STEP = 65536, SECRET_MAX = 64, LINE_FILE_MAX = 65536 };
+enum { READ_STEP = 65536, SECRET_MAX = 64, LINE_FILE_MAX = 65536, LINKS_MAX = 40 };
 
 static bool fail(Error *error, const char *verb, const char *path) {
     return error_set(error, "cannot %s %.300s: %s", verb, path, strerror(errno));
@@ -21,6 +22,49 @@ static bool fail(Error *error, const char *verb, const char *path) {
 bool path_join(char path[PATH_SIZE], const char *directory, const char *name, Error *error) {
     int length = snprintf(path, PATH_SIZE, "%s/%s", directory, name);
     return length < PATH_SIZE || error_set(error, "the path %.100s... is too long", directory);
+}
+
+const char *environment_find(char *const *environment, const char *name) {
+    size_t length = strlen(name);
+    for (char *const *entry = environment; entry != NULL && *entry != NULL; entry++) {
+        if (strncmp(*entry, name, length) == 0 && (*entry)[length] == '=' &&
+            (*entry)[length + 1] != '\0') {
+            return *entry + length + 1;
+        }
+    }
+    return NULL;
+}
+
+bool path_expand(char path[PATH_SIZE], const char *typed, char *const *environment, Error *error) {
+    const char *home = "";
+    const char *rest = typed;
+    if (typed[0] == '~') {
+        home = environment_find(environment, "HOME");
+        rest = typed + 1;
+        if (rest[0] != '/' && rest[0] != '\0') {
+            return error_set(error, "only ~/ stands for a home folder; write %.100s out", typed);
+        }
+        if (home == NULL) {
+            return error_set(error, "HOME is not set, so %.100s has no meaning", typed);
+        }
+    }
+    char whole[PATH_SIZE];
+    if (snprintf(whole, sizeof whole, "%s%s", home, rest) >= PATH_SIZE) {
+        return error_set(error, "the path %.100s... is too long", typed);
+    }
+    return text_copy(path, PATH_SIZE, whole);
+}
+
+bool path_user_folder(char path[PATH_SIZE], UserFolder folder, char *const *environment,
+                      Error *error) {
+    bool is_config = folder == USER_FOLDER_CONFIG;
+    const char *base =
+        environment_find(environment, is_config ? "XDG_CONFIG_HOME" : "XDG_DATA_HOME");
+    if (base != NULL && base[0] == '/') {
+        return path_join(path, base, "ratsnake", error);
+    }
+    return path_expand(path, is_config ? "~/.config/ratsnake" : "~/.local/share/ratsnake",
+                       environment, error);
 }
 
 bool file_exists(const char *path) {
@@ -82,6 +126,24 @@ static bool write_all(int descriptor, const uint8_t *bytes, size_t size) {
     return true;
 }
 
+/* How much of the path names its folder, with the last slash. */
+static size_t folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? (size_t)(slash - path) + 1 : 0;
+}
+
+/* A new name outlasts a power cut only once its folder is on the disk. Some file systems cannot
+   be asked, and the file is in place by now, so a failure is not reported. */
+static void sync_folder_of(const char *path) {
+    char folder[PATH_SIZE + 1];
+    snprintf(folder, sizeof folder, "%.*s.", (int)folder_length(path), path);
+    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+}
+
 /* Writes a temporary file beside `path`, and has `publish` give it that name. */
 static bool write_then(int (*publish)(const char *from, const char *to), const char *path,
                        const void *bytes, size_t size, unsigned mode, Error *error) {
@@ -98,16 +160,51 @@ static bool write_then(int (*publish)(const char *from, const char *to), const c
     }
     close(descriptor);
     unlink(temporary);
+    sync_folder_of(path);
+    return ok;
+}
+
+/* Unlike realpath(), this also follows a link to a file that is yet to be made. */
+static bool follow_links(const char *path, char target[PATH_SIZE]) {
+    bool fits = text_copy(target, PATH_SIZE, path);
+    for (int links = 0; fits && links < LINKS_MAX; links++) {
+        char next[PATH_SIZE] = "";
+        if (readlink(target, next, sizeof next - 1) < 0) {
+            return true;
+        }
+        size_t kept = next[0] == '/' ? 0 : folder_length(target);
+        fits = text_copy(target + kept, PATH_SIZE - kept, next);
+    }
+    errno = fits ? ELOOP : ENAMETOOLONG;
+    return false;
+}
+
+static bool write_in_place(const char *path, const void *bytes, size_t size, Error *error) {
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    bool ok = (descriptor >= 0 && write_all(descriptor, bytes, size)) || fail(error, "write", path);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
     return ok;
 }
 
 bool file_write(const char *path, const void *bytes, size_t size, unsigned mode, Error *error) {
-    return write_then(rename, path, bytes, size, mode, error);
+    struct stat old;
+    bool is_there = stat(path, &old) == 0;
+    if (is_there && !S_ISREG(old.st_mode)) {
+        return write_in_place(path, bytes, size, error); /* a device must not be replaced */
+    }
+    char target[PATH_SIZE];
+    if ((is_there && access(path, W_OK) != 0) || !follow_links(path, target)) {
+        return fail(error, "write", path);
+    }
+    bool keeps_mode = is_there && mode != FILE_MODE_PRIVATE;
+    return write_then(rename, target, bytes, size, keeps_mode ? old.st_mode & 0777 : mode, error);
 }
 
 static bool make_directory(const char *path) {
     struct stat status;
-    if (mkdir(path, 0755) == 0) {
+    if (mkdir(path, 0700) == 0) {
         return true;
     }
     int reason = errno == EEXIST ? ENOTDIR : errno;

@@ -90,18 +90,33 @@ TEST(a_line_may_be_64_kb_and_no_longer) {
     free(text);
 }
 
+static void assert_reads_back(const char *value) {
+    char text[100];
+    char expected[100];
+    FILE *file = fmemopen(text, sizeof text, "w");
+    fputs("[s]\n", file);
+    ini_write_key(file, "k", value);
+    fclose(file);
+    snprintf(expected, sizeof expected, "[s|]k<%s>", value);
+    assert_string_equal(read_text(text), expected);
+}
+
 TEST(a_written_value_reads_back_the_same) {
-    static const char *const values[] = {"", "plain", " padded ", "a ; b", "\"x\"", "it's # so"};
-    for (size_t i = 0; i < COUNT_OF(values); i++) {
-        char text[100];
-        char expected[100];
-        FILE *file = fmemopen(text, sizeof text, "w");
-        fputs("[s]\n", file);
-        ini_write_key(file, "k", values[i]);
-        fclose(file);
-        snprintf(expected, sizeof expected, "[s|]k<%s>", values[i]);
-        assert_string_equal(read_text(text), expected);
+    assert_reads_back("\"Ace\" 'Bo' #1");
+    /* Every text of up to five of the pieces that mean something to the reader. */
+    static const char *const pieces[] = {"",  "\"",    "'",  " ",        ";",
+                                         "#", "\\x22", "\n", "\xC2\xA0", "\f"};
+    for (int number = 0; number < 100000; number++) {
+        char value[32];
+        snprintf(value, sizeof value, "%s%s%s%s%s", pieces[number % 10], pieces[number / 10 % 10],
+                 pieces[number / 100 % 10], pieces[number / 1000 % 10], pieces[number / 10000]);
+        assert_reads_back(value);
     }
+}
+
+TEST(only_triple_quotes_have_escapes) {
+    assert_string_equal(read_text("[s]\na = \"\\x22\"\nb = \"\"\"\\x22\\x00\\xff\\\"\"\" ; note"),
+                        "[s|]a<\\x22>b<\"\\x00\\xff\\>");
 }
 
 TEST(a_statement_needs_no_value) {
@@ -121,6 +136,7 @@ int main(void) {
         cmocka_unit_test(other_encodings_are_refused_by_name),
         cmocka_unit_test(a_line_may_be_64_kb_and_no_longer),
         cmocka_unit_test(a_written_value_reads_back_the_same),
+        cmocka_unit_test(only_triple_quotes_have_escapes),
         cmocka_unit_test(a_statement_needs_no_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
