@@ -24,11 +24,10 @@ if(RATSNAKE_SERVER)
 endif()
 
 if(RATSNAKE_CLIENT)
-  ratsnake_require(FONTCONFIG fontconfig)
+  ratsnake_require(PANGO pangocairo>=1.44)
   ratsnake_require(SDL2 sdl2>=2.26)
   ratsnake_require(SDL2_IMAGE SDL2_image>=2.6)
   ratsnake_require(SDL2_MIXER SDL2_mixer)
-  ratsnake_require(SDL2_TTF SDL2_ttf)
 endif()
 
 if(RATSNAKE_TESTS)

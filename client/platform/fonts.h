@@ -1,4 +1,6 @@
-/* The installed fonts. Text is cut into runs, such as words, and each is shaped as a whole. */
+/* Lines of text, measured and drawn by the system: it picks fonts, shapes letters, and orders words
+   by Unicode's bidirectional algorithm, in a paragraph that reads from the left. Sizes and
+   positions are in pixels, from the left end of the line's baseline, with y down. */
 #pragma once
 
 #include <SDL.h>
@@ -8,29 +10,25 @@
 
 typedef struct Fonts Fonts;
 
-enum { RUN_SIZE = 96 };
-
-/* Characters of one font and one script. Unused bytes are zero, so that a run can be hashed. */
-typedef struct TextRun {
-    char text[RUN_SIZE];
-    int32_t face;
-    int32_t script;
-    int32_t pixels;  /* the font's size */
-    int32_t outline; /* above 0, the run is a stroke this many pixels wide on either side */
-} TextRun;
-
-/* In pixels. */
-typedef struct TextRunSize {
-    int width, ascent;
-} TextRunSize;
+/* In Quicksand, medium or bold. What that lacks comes from any other font. */
+typedef struct TextLine {
+    const char *text; /* valid UTF-8, with no character below the space */
+    int pixels;       /* the font's size */
+    bool bold;
+} TextLine;
 
 Fonts *fonts_create(Error *error);
+
+/* Takes NULL. */
 void fonts_destroy(Fonts *fonts);
 
-/* Fills in the run with which some text starts, and returns how many bytes that took. */
-size_t fonts_next_run(Fonts *fonts, const char *text, size_t length, bool bold, TextRun *run);
+/* The line's width. The caller remembers it, as it does what is rendered. */
+int fonts_measure(Fonts *fonts, TextLine line);
 
-TextRunSize fonts_measure(Fonts *fonts, const TextRun *run);
+/* The x of a caret before the character that starts at that byte, or after the last one. */
+int fonts_caret(Fonts *fonts, TextLine line, size_t offset);
 
-/* White, as a new SDL_PIXELFORMAT_RGBA32 surface, or NULL. */
-SDL_Surface *fonts_render(Fonts *fonts, const TextRun *run);
+/* That area of the line, as a new SDL_PIXELFORMAT_RGBA32 surface with straight alpha, or NULL.
+   Letters are in `color`, which is opaque, and emoji in their own colours. With `outline` above 0
+   the letters are not filled but stroked, that far to either side of their edge. */
+SDL_Surface *fonts_render(Fonts *fonts, TextLine line, SDL_Rect area, SDL_Color color, int outline);

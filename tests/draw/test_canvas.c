@@ -4,7 +4,6 @@
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/sprites.h"
 #include "client/app/draw/text.h"
-#include "client/platform/fonts.h"
 #include "tests/draw/easel.h"
 #include "tests/unit.h"
 
@@ -173,14 +172,48 @@ TEST(other_scripts_come_from_other_fonts) {
     easel_destroy(&easel);
 }
 
-TEST(words_that_read_from_the_right_are_shaped_together) {
-    Error error;
-    Fonts *fonts = fonts_create(&error);
-    const char *text = "שלום לך wins";
-    TextRun run;
-    assert_int_equal(fonts_next_run(fonts, text, strlen(text), false, &run), strlen("שלום לך"));
-    assert_string_equal(run.text, "שלום לך");
-    fonts_destroy(fonts);
+/* The first word is the rightmost, so only the right changes when its letters are shuffled. */
+TEST(words_that_read_from_the_right_stay_in_order_across_a_comma) {
+    Easel easel = easel_create(CANVAS_WIDTH, CANVAS_HEIGHT);
+    ink_of(&easel, PLAIN, "שלום, עולם", false);
+    SDL_Surface *first = easel_photo(&easel);
+    ink_of(&easel, PLAIN, "םולש, עולם", false);
+    Change first_word = easel_change(&easel, first);
+    assert_true(first_word.count > 0);
+    assert_true(first_word.box.x > 100 + text_width(easel.canvas, PLAIN, "עולם"));
+    SDL_FreeSurface(first);
+    easel_destroy(&easel);
+}
+
+TEST(a_caret_moves_leftward_through_words_that_read_from_the_right) {
+    Easel easel = easel_create(CANVAS_WIDTH, CANVAS_HEIGHT);
+    TextStyle typed = PLAIN;
+    typed.quoted = true;
+    const char *text = "שלום!";
+    float width = text_width(easel.canvas, typed, text);
+    assert_near(text_caret(easel.canvas, typed, text, 0), width, 1);
+    assert_near(text_caret(easel.canvas, typed, text, strlen("של")), width / 2, width / 4);
+    assert_near(text_caret(easel.canvas, typed, text, strlen(text)), 0, 1);
+    assert_near(text_caret(easel.canvas, typed, "Ada", 3), text_width(easel.canvas, typed, "Ada"),
+                1);
+    easel_destroy(&easel);
+}
+
+TEST(emoji_keep_their_own_colours_whatever_the_colour_of_the_text) {
+    Easel easel = easel_create(CANVAS_WIDTH, CANVAS_HEIGHT);
+    TextStyle blue = {.size = TEXT_TITLE, .color = RGB_PARTS(0x0000FF), .outlined = true};
+    Rect box = ink_of(&easel, blue, "🍎", false).box;
+    Color apple = *picture_pixel(easel.surface, (int)(box.x + box.w / 2), (int)(box.y + box.h / 2));
+    assert_true(apple.r > 180 && apple.b < 100);
+    easel_destroy(&easel);
+}
+
+TEST(a_line_wider_than_the_atlas_is_drawn_whole) {
+    Easel easel = easel_create(CANVAS_WIDTH, CANVAS_HEIGHT);
+    char text[300] = "";
+    memset(text, 'W', sizeof text - 1);
+    assert_near(ink_of(&easel, PLAIN, text, false).box.w, CANVAS_WIDTH - 100, 4);
+    easel_destroy(&easel);
 }
 
 int main(void) {
@@ -195,7 +228,10 @@ int main(void) {
         cmocka_unit_test(long_text_is_shortened_or_wrapped_to_its_width),
         cmocka_unit_test(a_paragraph_keeps_blank_lines_and_survives_any_width_and_any_bytes),
         cmocka_unit_test(other_scripts_come_from_other_fonts),
-        cmocka_unit_test(words_that_read_from_the_right_are_shaped_together),
+        cmocka_unit_test(words_that_read_from_the_right_stay_in_order_across_a_comma),
+        cmocka_unit_test(a_caret_moves_leftward_through_words_that_read_from_the_right),
+        cmocka_unit_test(emoji_keep_their_own_colours_whatever_the_colour_of_the_text),
+        cmocka_unit_test(a_line_wider_than_the_atlas_is_drawn_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

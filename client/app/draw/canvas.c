@@ -14,6 +14,7 @@ enum {
     ATLAS_SMALL = 2048,
     ATLAS_LARGE = 4096,
     PICTURE_PIXELS_MAX = 1280,
+    KNOWN_WIDTHS = 16384,
 };
 
 static const float LARGE_ATLAS_FROM_SCALE = 1.5F;
@@ -24,6 +25,7 @@ struct Canvas {
     SDL_Renderer *renderer;
     Atlas *atlas;
     Fonts *fonts;
+    KnownWidth widths[KNOWN_WIDTHS];
     Point size;
     float scale;
     float opacity;
@@ -142,6 +144,10 @@ float canvas_pixels_per_unit(const Canvas *canvas) {
 
 Fonts *canvas_fonts(Canvas *canvas) {
     return canvas->fonts;
+}
+
+KnownWidth *canvas_known_width(Canvas *canvas, uint64_t key) {
+    return &canvas->widths[key % KNOWN_WIDTHS];
 }
 
 float canvas_snap(const Canvas *canvas, float value) {

@@ -62,7 +62,7 @@ static void draw_heading(Canvas *canvas, const SceneDeath *death, Rect card) {
     TextStyle style = hud_text(TEXT_LARGE, COLOR_TEXT, ALIGN_CENTER);
     style.max_width = card.w - 36;
     if (death->cause == DEATH_RIVAL && death->rival.name[0]) {
-        draw_textf(canvas, at, style, "You ran into %s", death->rival.name);
+        draw_textf(canvas, at, style, "You ran into " QUOTED, death->rival.name);
     } else {
         draw_text(canvas, at, style, death_words(death->cause)->title);
     }

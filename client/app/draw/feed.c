@@ -2,7 +2,7 @@
 
 #include "client/app/draw/hud_parts.h"
 
-enum { LATEST_LINES_MAX = 6, SENTENCE_SIZE = 2 * NAME_SIZE + CHAT_SIZE };
+enum { LATEST_LINES_MAX = 6, SENTENCE_SIZE = 2 * NAME_SIZE + CHAT_SIZE + 16 };
 
 static const float EVENT_SECONDS = 6;
 static const float CHAT_SECONDS = 12;
@@ -27,16 +27,16 @@ static void write_sentence(const FeedLine *line, char sentence[SENTENCE_SIZE]) {
     const char *name = line->player.name[0] ? line->player.name : "Somebody";
     const char *phrase = death_cause_phrase(line->cause);
     if (line->type == FEED_DEATH && line->cause == DEATH_RIVAL && line->rival.name[0]) {
-        snprintf(sentence, SENTENCE_SIZE, "%s ran into %s", name, line->rival.name);
+        snprintf(sentence, SENTENCE_SIZE, QUOTED " ran into " QUOTED, name, line->rival.name);
     } else if (line->type == FEED_DEATH) {
-        snprintf(sentence, SENTENCE_SIZE, "%s %c%s", name, SDL_tolower(phrase[0]), phrase + 1);
+        snprintf(sentence, SENTENCE_SIZE, QUOTED " %c%s", name, SDL_tolower(phrase[0]), phrase + 1);
     } else if (line->type == FEED_CHAT || line->type == FEED_OPERATOR) {
-        snprintf(sentence, SENTENCE_SIZE, "%s: %s", line->type == FEED_CHAT ? name : "Server",
-                 line->text);
+        snprintf(sentence, SENTENCE_SIZE, QUOTED ": " QUOTED,
+                 line->type == FEED_CHAT ? name : "Server", line->text);
     } else if (line->type == FEED_WAVE) {
         snprintf(sentence, SENTENCE_SIZE, "Wave %u begins", line->wave);
     } else {
-        snprintf(sentence, SENTENCE_SIZE, "%s %s", name,
+        snprintf(sentence, SENTENCE_SIZE, QUOTED " %s", name,
                  line->type == FEED_JOINED ? "joined" : "left");
     }
 }

@@ -19,6 +19,14 @@ Region canvas_white(Canvas *canvas);
 
 Fonts *canvas_fonts(Canvas *canvas);
 
+typedef struct KnownWidth {
+    uint64_t key;
+    int pixels;
+} KnownWidth;
+
+/* Where the width of the line with that hash is remembered. Another line's may be there now. */
+KnownWidth *canvas_known_width(Canvas *canvas, uint64_t key);
+
 typedef struct MeshCorner {
     Point at;
     Color color;

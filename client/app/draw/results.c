@@ -57,7 +57,7 @@ static void draw_heading(Canvas *canvas, const SceneResults *results, Rect card)
     } else if (winner->is_own) {
         draw_text(canvas, at, style, "You win!");
     } else {
-        draw_textf(canvas, at, style, "%s wins", winner->player.name);
+        draw_textf(canvas, at, style, QUOTED " wins", winner->player.name);
     }
 }
 

@@ -8,6 +8,12 @@
 #define TEXT_LARGE 26.0F
 #define TEXT_TITLE 42.0F
 
+/* Between these, text reads in the direction of its own first letter and cannot reorder what is
+   around it. A name in one of the game's sentences is formatted with QUOTED in place of "%s". */
+#define ISOLATE_START "\xE2\x81\xA8"
+#define ISOLATE_END "\xE2\x81\xA9"
+#define QUOTED ISOLATE_START "%s" ISOLATE_END
+
 typedef enum TextAlign { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } TextAlign;
 
 typedef struct TextStyle {
@@ -16,6 +22,7 @@ typedef struct TextStyle {
     TextAlign align;
     bool bold;
     bool outlined;   /* with a dark edge, for text that stands straight on the field */
+    bool quoted;     /* somebody's own words, which may read from the right */
     float max_width; /* 0 for any. A longer line ends in an ellipsis, or wraps in a paragraph */
 } TextStyle;
 
@@ -29,5 +36,9 @@ __attribute__((format(printf, 4, 5))) float draw_textf(Canvas *canvas, Point at,
 float draw_paragraph(Canvas *canvas, Point at, TextStyle style, const char *text);
 
 float text_width(Canvas *canvas, TextStyle style, const char *text);
+
+/* How far from the line's left a caret stands before the character at that byte. */
+float text_caret(Canvas *canvas, TextStyle style, const char *text, size_t offset);
+
 float text_paragraph_height(Canvas *canvas, TextStyle style, const char *text);
 float text_line_height(TextStyle style);

@@ -111,15 +111,14 @@ static void sketch_controls(Sketch *sketch, Rect area, const Bindings *bindings)
 
 static void sketch_credits(Sketch *sketch, Rect area) {
     sketch_logo(sketch, rect_center(cut_top(&area, 170)), 420, 0);
-    sketch_paragraph(
-        sketch, (Point){rect_center(area).x, area.y + 10},
-        style_aligned(style_body(680), ALIGN_CENTER),
-        "Version " RATSNAKE_VERSION ". Free software under the MIT licence.\n"
-        "Its code, pictures and sounds were made for this game.\n\n"
-        "It stands on SDL with SDL_image, SDL_mixer and SDL_ttf, on fontconfig and your "
-        "system's fonts, and on ENet, libsodium, protobuf-c, utf8proc, xxHash and "
-        "zstd. Its server adds libuv, SQLite, libmicrohttpd, libcurl and cJSON.\n\n"
-        "Thanks to all who make them.");
+    sketch_paragraph(sketch, (Point){rect_center(area).x, area.y + 10},
+                     style_aligned(style_body(680), ALIGN_CENTER),
+                     "Version " RATSNAKE_VERSION ". Free software under the MIT licence.\n"
+                     "Its code, pictures and sounds were made for this game.\n\n"
+                     "It stands on SDL with SDL_image and SDL_mixer, on Pango, cairo and your "
+                     "system's fonts, and on ENet, libsodium, protobuf-c, utf8proc, xxHash and "
+                     "zstd. Its server adds libuv, SQLite, libmicrohttpd, libcurl and cJSON.\n\n"
+                     "Thanks to all who make them.");
 }
 
 static void show_hints_button(ScreenContext *context, Rect place) {

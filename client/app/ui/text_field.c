@@ -125,10 +125,11 @@ static const char *show(TextField field, size_t length, Shown *shown) {
 static void sketch_contents(Ui *ui, Rect box, TextField field, bool focused) {
     Shown shown;
     TextStyle style = style_body(0);
-    float caret =
-        focused ? text_width(ui->canvas, style, show(field, ui->cursor.offset, &shown)) : 0;
-    Point start = left_of(box, 2 - fmaxf(0, caret - (box.w - 6)));
+    style.quoted = true;
+    size_t offset = focused ? strlen(show(field, ui->cursor.offset, &shown)) : 0;
     show(field, strlen(field.text), &shown);
+    float caret = focused ? text_caret(ui->canvas, style, shown.text, offset) : 0;
+    Point start = left_of(box, 2 - fmaxf(0, caret - (box.w - 6)));
 
     sketch_push_clip(&ui->sketch, box);
     if (focused && ui->cursor.all_selected) {
