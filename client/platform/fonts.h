@@ -25,7 +25,8 @@ void fonts_destroy(Fonts *fonts);
 /* The line's width. The caller remembers it, as it does what is rendered. */
 int fonts_measure(Fonts *fonts, TextLine line);
 
-/* The x of a caret before the character that starts at that byte, or after the last one. */
+/* The x of a caret at that byte: where the character before it ends, in its direction of reading.
+   With nothing visible before it, it is where the next one begins. */
 int fonts_caret(Fonts *fonts, TextLine line, size_t offset);
 
 /* That area of the line, as a new SDL_PIXELFORMAT_RGBA32 surface with straight alpha, or NULL.

@@ -66,9 +66,12 @@ int fonts_measure(Fonts *fonts, TextLine line) {
 }
 
 int fonts_caret(Fonts *fonts, TextLine line, size_t offset) {
-    PangoRectangle caret;
-    pango_layout_get_cursor_pos(lay_out(fonts, line), (int)offset, &caret, NULL);
-    return PANGO_PIXELS(caret.x);
+    const char *before = g_utf8_find_prev_char(line.text, line.text + offset);
+    bool follows = before && !pango_is_zero_width(g_utf8_get_char(before));
+    int x = 0;
+    pango_layout_line_index_to_x(pango_layout_get_line_readonly(lay_out(fonts, line), 0),
+                                 follows ? (int)(before - line.text) : (int)offset, follows, &x);
+    return PANGO_PIXELS(x);
 }
 
 /* Cairo's colours are multiplied by their alpha, and SDL's are not. */
