@@ -32,6 +32,7 @@ endif()
 
 if(RATSNAKE_PROGRAMS AND RATSNAKE_SERVER)
   add_subdirectory(server/link)
+  add_subdirectory(server/link/websocket)
   add_subdirectory(server/host)
   add_subdirectory(tools/netsim)
   add_subdirectory(tools/balance)

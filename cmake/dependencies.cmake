@@ -17,10 +17,12 @@ ratsnake_require(ZSTD libzstd)
 
 if(RATSNAKE_SERVER)
   ratsnake_require(CJSON libcjson)
+  ratsnake_require(CRYPTO libcrypto)
   ratsnake_require(CURL libcurl>=7.87)
   ratsnake_require(MICROHTTPD libmicrohttpd)
   ratsnake_require(SQLITE sqlite3)
   ratsnake_require(UV libuv)
+  find_library(WSLAY wslay REQUIRED) # it has no file for pkg-config
 endif()
 
 if(RATSNAKE_CLIENT)

@@ -9,6 +9,8 @@
 
 #include "config/value.h"
 
+static const char SEPARATORS[] = ", \t";
+
 static uint32_t ip_of(const struct sockaddr *address) {
     struct sockaddr_in internet;
     memcpy(&internet, address, sizeof internet);
@@ -51,6 +53,19 @@ static bool is_usable(const struct ifaddrs *interface) {
            (interface->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING;
 }
 
+PeerAddress peer_address_of_socket(const struct sockaddr *address) {
+    struct sockaddr_in6 internet = {0};
+    if (address->sa_family == AF_INET) {
+        return peer_address_from_ipv4(ip_of(address));
+    }
+    if (address->sa_family == AF_INET6) {
+        memcpy(&internet, address, sizeof internet);
+    }
+    PeerAddress peer;
+    memcpy(peer.bytes, &internet.sin6_addr, sizeof peer.bytes);
+    return peer;
+}
+
 bool peer_address_parse(const char *text, PeerAddress *address) {
     uint32_t ip;
     if (net_ip_parse(text, &ip)) {
@@ -87,7 +102,6 @@ static bool range_parse(char *text, AddressRange *range) {
 }
 
 bool address_ranges_parse(const char *text, AddressRanges *ranges, Error *error) {
-    static const char SEPARATORS[] = ", \t";
     ranges->count = 0;
     while (*(text += strspn(text, SEPARATORS)) != '\0') {
         int length = (int)strcspn(text, SEPARATORS);
@@ -123,6 +137,36 @@ bool address_ranges_hold(const AddressRanges *ranges, PeerAddress address) {
     return false;
 }
 
+/* Some proxies add the port, as in 192.0.2.1:5000 and [2001:db8::1]:5000. */
+static PeerAddress forwarded_entry(const char *text, int length) {
+    char word[2 * ADDRESS_TEXT_SIZE];
+    bool bracketed = text[0] == '[';
+    snprintf(word, sizeof word, "%.*s", length - bracketed, text + bracketed);
+    char *end = strchr(word, bracketed ? ']' : ':');
+    if (end != NULL && (bracketed || strchr(end + 1, ':') == NULL)) {
+        *end = '\0';
+    }
+    PeerAddress address;
+    return peer_address_parse(word, &address) ? address : (PeerAddress){0};
+}
+
+void forwarding_add(Forwarding *trail, const char *list) {
+    while (*(list += strspn(list, SEPARATORS)) != '\0') {
+        int length = (int)strcspn(list, SEPARATORS);
+        PeerAddress entry = forwarded_entry(list, length);
+        if (!trail->begun || !address_ranges_hold(trail->proxies, entry)) {
+            trail->client = entry;
+        }
+        trail->begun = true;
+        list += length;
+    }
+}
+
+PeerAddress forwarding_client(const Forwarding *trail, PeerAddress peer) {
+    bool known = !peer_address_equal(trail->client, (PeerAddress){0});
+    return known && address_ranges_hold(trail->proxies, peer) ? trail->client : peer;
+}
+
 uint32_t net_local_networks(LocalNetwork *networks, uint32_t capacity) {
     struct ifaddrs *interfaces;
     if (getifaddrs(&interfaces) != 0) {
@@ -140,7 +184,39 @@ uint32_t net_local_networks(LocalNetwork *networks, uint32_t capacity) {
     return count;
 }
 
+/* Linux lists the routes of one destination with the preferred one first. */
+static void find_default_interface(char name[IF_NAMESIZE]) {
+    FILE *routes = fopen("/proc/self/net/route", "re");
+    char line[256];
+    char destination[9];
+    char mask[9];
+    bool found = false;
+    while (!found && routes != NULL && fgets(line, sizeof line, routes) != NULL) {
+        found = sscanf(line, "%15s %8s %*s %*s %*s %*s %*s %8s", name, destination, mask) == 3 &&
+                strcmp(destination, "00000000") == 0 && strcmp(mask, "00000000") == 0;
+    }
+    name[found ? IF_NAMESIZE - 1 : 0] = '\0';
+    if (routes != NULL) {
+        fclose(routes);
+    }
+}
+
 uint32_t net_local_address(void) {
-    LocalNetwork first;
-    return net_local_networks(&first, 1) == 1 ? first.ip : htonl(INADDR_LOOPBACK);
+    uint32_t ip = htonl(INADDR_LOOPBACK);
+    char preferred[IF_NAMESIZE];
+    find_default_interface(preferred);
+    struct ifaddrs *interfaces;
+    if (getifaddrs(&interfaces) != 0) {
+        return ip;
+    }
+    const struct ifaddrs *best = NULL;
+    for (const struct ifaddrs *at = interfaces; at != NULL; at = at->ifa_next) {
+        if (is_usable(at) && (best == NULL || (strcmp(at->ifa_name, preferred) == 0 &&
+                                               strcmp(best->ifa_name, preferred) != 0))) {
+            best = at;
+        }
+    }
+    ip = best != NULL ? ip_of(best->ifa_addr) : ip;
+    freeifaddrs(interfaces);
+    return ip;
 }

@@ -20,6 +20,11 @@ const char *net_address_format(NetAddress address, char text[ADDRESS_TEXT_SIZE])
 bool net_ip_parse(const char *text, uint32_t *ip);
 const char *net_ip_format(uint32_t ip, char text[ADDRESS_TEXT_SIZE]);
 
+struct sockaddr;
+
+/* All zero for what is neither IPv4 nor IPv6. */
+PeerAddress peer_address_of_socket(const struct sockaddr *address);
+
 /* IPv4 or IPv6. False for "::", which is no address. */
 bool peer_address_parse(const char *text, PeerAddress *address);
 
@@ -43,6 +48,20 @@ typedef struct AddressRanges {
 bool address_ranges_parse(const char *text, AddressRanges *ranges, Error *error);
 bool address_ranges_hold(const AddressRanges *ranges, PeerAddress address);
 
+/* Follows X-Forwarded-For. Each proxy appends the address that it was reached from, so the client
+   is the last entry that is no trusted proxy, and whatever stands before that is its own claim. */
+typedef struct Forwarding {
+    const AddressRanges *proxies;
+    bool begun;
+    PeerAddress client; /* all zero if there is none yet, or it is no address */
+} Forwarding;
+
+/* Takes each such header's value, in order. */
+void forwarding_add(Forwarding *trail, const char *list);
+
+/* `peer` is the other end of the connection. Unless it is trusted, it is the answer. */
+PeerAddress forwarding_client(const Forwarding *trail, PeerAddress peer);
+
 static inline bool net_address_equal(NetAddress a, NetAddress b) {
     return a.ip == b.ip && a.port == b.port;
 }
@@ -56,5 +75,6 @@ typedef struct LocalNetwork {
 /* Returns how many it filled in. */
 uint32_t net_local_networks(LocalNetwork *networks, uint32_t capacity);
 
-/* This machine's address on its first network, or 127.0.0.1 if it is on none. */
+/* This machine's address on the network of its default route, or else on its first, or 127.0.0.1 if
+ * it is on none. */
 uint32_t net_local_address(void);

@@ -21,6 +21,7 @@ typedef struct Host {
     UdpPort *port;
     ReplayFolder *replays;  /* NULL until recording is first switched on */
     HttpServer *admin;      /* NULL if it is switched off */
+    struct Site *site;      /* likewise */
     struct Agones *agones;  /* NULL outside a fleet */
     char token[TOKEN_SIZE]; /* if empty, no token is accepted */
     char invite[INVITE_TEXT_SIZE];

@@ -5,6 +5,7 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/check.h"
 #include "base/memory.h"
@@ -15,7 +16,10 @@
 #include "server/host/hooks.h"
 #include "server/host/log.h"
 #include "server/host/loop.h"
+#include "server/host/web/site.h"
 #include "server/link/enet/enet_link.h"
+
+enum { ADMIN_CONNECTIONS_MAX = 128, OPEN_FILES_MIN = 48 };
 
 static void on_signal(uv_signal_t *handle, int number) {
     Error error;
@@ -36,18 +40,25 @@ static void watch_signals(Host *host) {
     }
 }
 
+static NetAddress admin_address(const Host *host) {
+    return (NetAddress){config_admin_address(host->config).ip, http_server_port(host->admin)};
+}
+
 static AdminNote admin_note(const Host *host) {
-    return (AdminNote){http_server_address(host->admin), udp_port_address(host->port).port};
+    return (AdminNote){admin_address(host), udp_port_address(host->port).port};
 }
 
 /* A second server on a machine finds the default port taken, which must not keep it from play. */
 static bool open_admin(Host *host, Error *error) {
     NetAddress address = config_admin_address(host->config);
-    host->admin = http_server_create(&host->loop, address, admin_handle, host, error);
+    HttpServerDef def = {"the admin routes", peer_address_from_ipv4(address.ip),
+                         address.port,       ADMIN_CONNECTIONS_MAX,
+                         admin_handle,       host};
+    host->admin = http_server_create(&host->loop, &def, error);
     if (host->admin == NULL && !host->config->admin_port_chosen) {
         LOG(LOG_WARNING, "taking a free admin port instead", {"error", .text = error->text});
-        address.port = 0;
-        host->admin = http_server_create(&host->loop, address, admin_handle, host, error);
+        def.port = 0;
+        host->admin = http_server_create(&host->loop, &def, error);
     }
     if (host->admin == NULL) {
         return false;
@@ -85,7 +96,14 @@ static void announce_ready(const Host *host) {
     announce("listening on ", net_address_format(udp_port_address(host->port), address));
     announce("invite ", host->invite);
     if (host->admin != NULL) {
-        announce("admin at http://", net_address_format(http_server_address(host->admin), address));
+        announce("admin at http://", net_address_format(admin_address(host), address));
+    }
+    char url[URL_SIZE];
+    if (host->site != NULL) {
+        char line[2 * URL_SIZE];
+        snprintf(line, sizeof line,
+                 site_link(host->site, url) ? "play at %s" : "no page is built in for %s", url);
+        log_write(LOG_INFO, line, NULL, 0);
     }
     LOG(LOG_INFO, "ready", {"version", .text = RATSNAKE_VERSION},
         {"name", .text = host->config->game.name},
@@ -111,6 +129,9 @@ static bool open_everything(Host *host, Error *error) {
     host->started_at = clock_now();
     make_invite(host);
     host_start_loop(host);
+    if (config->web_enabled && (host->site = site_create(host, error)) == NULL) {
+        return false;
+    }
     return agones_start(host, &host->agones, error);
 }
 
@@ -139,16 +160,42 @@ static void close_everything(Host *host) {
     uv_loop_close(&host->loop);
     agones_finish(host->agones);
     http_server_destroy(host->admin);
+    site_destroy(host->site);
     peer_table_destroy(host->peers);
     udp_port_destroy(host->port);
     free(host->config);
+}
+
+/* Every WebSocket player takes a descriptor, and the usual soft limit is only 1,024. Checking first
+   gives one clear error, in place of whichever call happens to run out. */
+static bool claim_open_files(Error *error) {
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_NOFILE, &limit) == 0);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return limit.rlim_max >= OPEN_FILES_MIN ||
+           error_set(error,
+                     "the limit on open files is %u, and the server needs at least %d: raise it "
+                     "with ulimit -n",
+                     (unsigned)limit.rlim_max, OPEN_FILES_MIN);
+}
+
+static bool open_loop(uv_loop_t *loop, Error *error) {
+    int failure = uv_loop_init(loop);
+    return failure == 0 ||
+           error_set(error, "cannot start the event loop: %s", uv_strerror(failure));
 }
 
 int host_run(HostConfig *config, const ConfigSources *sources) {
     Host *host = memory_new(1, sizeof *host);
     host->config = config;
     host->sources = sources;
-    CHECK(uv_loop_init(&host->loop) == 0);
+    Error error;
+    if (!claim_open_files(&error) || !open_loop(&host->loop, &error)) {
+        free(config);
+        free(host);
+        return flags_report("ratsnake-server", &error, EXIT_FAILED);
+    }
     watch_signals(host);
     log_start();
     log_configure(config->log_format, config->log_level);
@@ -156,7 +203,6 @@ int host_run(HostConfig *config, const ConfigSources *sources) {
         LOG(LOG_WARNING, STRAY_VARIABLES_TEXT, {"names", .text = config->stray_variables});
     }
 
-    Error error;
     bool opened = open_everything(host, &error);
     if (opened) {
         announce_ready(host);

@@ -62,7 +62,8 @@ def udp_socket():
 class Server:
     """A running ratsnake-server. `wrapper` is a command to start it under."""
 
-    def __init__(self, data_dir, *arguments, settings=None, env=None, wrapper=(), **popen):
+    def __init__(self, data_dir, *arguments, settings=None, env=None, wrapper=(),
+                 name="ratsnake-server", **popen):
         self.data_dir = data_dir and Path(data_dir)
         self.env = env
         self.arguments = ["--bind", "127.0.0.1", "--port", "0"]
@@ -75,7 +76,7 @@ class Server:
         self.arguments += map(str, arguments)
         self.lines = []
         self.process = subprocess.Popen(
-            [*wrapper, program("ratsnake-server"), *self.arguments], env=environment(env),
+            [*wrapper, program(name), *self.arguments], env=environment(env),
             stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
             encoding="utf-8", errors="replace", **popen)
         self._reader = threading.Thread(target=self._read_log, daemon=True)

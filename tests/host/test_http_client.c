@@ -35,7 +35,7 @@ static HttpReply echo(void *context, const HttpRequest *request) {
         CHECK(asprintf(&body, "%s %s %s %s", request->method, request->path, token, request->body) >
               0);
     }
-    return (HttpReply){418, "text/plain", body};
+    return (HttpReply){418, "text/plain", .body = body};
 }
 
 static int set_up(void **state) {
@@ -43,7 +43,9 @@ static int set_up(void **state) {
     Error error;
     NetAddress loopback = {htonl(INADDR_LOOPBACK), 0};
     uv_loop_init(&pair->loop);
-    pair->server = http_server_create(&pair->loop, loopback, echo, NULL, &error);
+    pair->server = http_server_create(
+        &pair->loop,
+        &(HttpServerDef){"a test", peer_address_from_ipv4(loopback.ip), 0, 16, echo, NULL}, &error);
     pair->client = http_client_create(&pair->loop);
 
     struct sockaddr_in bound = {.sin_family = AF_INET, .sin_addr = {loopback.ip}};
@@ -99,7 +101,7 @@ static void a_call_arrives_whole_while_another_hangs(void **state) {
     HttpCall unanswered = {pair->silent_address, "GET", "/", .timeout_ms = 3600000};
     http_client_send(pair->client, &unanswered, note_answer, &hanging);
 
-    NetAddress server = http_server_address(pair->server);
+    NetAddress server = (NetAddress){htonl(INADDR_LOOPBACK), http_server_port(pair->server)};
     HttpOutcome outcome = exchange(pair, (HttpCall){server, "PATCH", "/a", "k", .json = "{}"});
     assert_int_equal(outcome.status, 418);
     assert_string_equal(outcome.text, "PATCH /a Bearer k {}");
@@ -119,7 +121,9 @@ static void assert_fails(HttpPair *pair, HttpCall call, const char *reason) {
 
 static void a_failure_names_its_cause(void **state) {
     HttpPair *pair = *state;
-    assert_fails(pair, (HttpCall){http_server_address(pair->server), "GET", .path = "/huge"},
+    assert_fails(pair,
+                 (HttpCall){(NetAddress){htonl(INADDR_LOOPBACK), http_server_port(pair->server)},
+                            "GET", .path = "/huge"},
                  "Message too long");
     assert_fails(pair, (HttpCall){.url = "file://", .method = "GET", .path = TESTS_DIR "/unit.h"},
                  "Unsupported protocol");

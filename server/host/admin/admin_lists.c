@@ -87,6 +87,8 @@ static void add_player(void *context, const PlayerStatus *player) {
     json_add_bool(json, "spectating", player->spectating);
     json_add_text(json, "address", peer_address_format(player->address, text));
     json_add_text(json, "identity", is_bot ? "" : key_fingerprint(&player->identity, text));
+    json_add_text(json, "link",
+                  player->connected ? peer_table_link_name(list->host->peers, player->peer) : "");
     json_add_number(json, "ping_ms",
                     player->connected ? peer_table_ping_ms(list->host->peers, player->peer) : 0);
     json_add_number(json, "seconds_here", player->seconds_here);

@@ -65,6 +65,12 @@ static void write_network(FILE *out, const Host *host) {
     LinkCounters net = peer_table_counters(host->peers, NULL);
     ServerCounters game = server_counters(host->server);
     gauge(out, "ratsnake_connections", net.connections, "Connections, opening and closing too.");
+    static const char *const LINKS[] = {"enet", "webrtc", "websocket"};
+    describe(out, "ratsnake_link_connections", "gauge", "Connections, by the link that they use.");
+    for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
+        fprintf(out, "ratsnake_link_connections{link=\"%s\"} %u\n", LINKS[i],
+                peer_table_counters(host->peers, LINKS[i]).connections);
+    }
     counter(out, "ratsnake_received_datagrams_total", net.datagrams_in, "Datagrams received.");
     counter(out, "ratsnake_sent_datagrams_total", net.datagrams_out, "Datagrams sent.");
     counter(out, "ratsnake_received_bytes_total", net.bytes_in, "Bytes in, with headers.");
@@ -116,7 +122,7 @@ static void write_process(FILE *out) {
 }
 
 HttpReply admin_metrics(const AdminCall *call) {
-    HttpReply reply = {HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", NULL};
+    HttpReply reply = {HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", .body = NULL};
     size_t size;
     FILE *out = open_memstream(&reply.body, &size);
     CHECK(out != NULL);

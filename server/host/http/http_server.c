@@ -1,6 +1,7 @@
 #include "server/host/http/http_server.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,52 +9,150 @@
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "os/clock.h"
+#include "server/host/http/http_door.h"
 
-enum { CONNECTIONS_MAX = 128, CONNECTION_MEMORY = 16384, SILENCE_SECONDS = 5 };
+/* A whole request has to arrive in the first, counted from the connection's start or from the last
+   reply. The second lets the page download over a line of 10 kB a second. */
+#define REQUEST_TIME_MAX SECONDS(5)
+#define REPLY_TIME_MAX SECONDS(120)
 
-struct HttpServer {
-    struct MHD_Daemon *daemon;
-    NetAddress address;
-    HttpHandler handler;
-    void *context;
-    uv_poll_t poll;
-    uv_timer_t timer;
+/* Past this much work, HTTP rests for three times as long, so that ticks come first. */
+#define WORK_BEFORE_REST MILLISECONDS(2)
+
+enum {
+    CONNECTION_MEMORY = 16384,
+    SILENCE_SECONDS = 15,
+    ACCEPTS_PER_WAKE = 16,
+    SWEEP_MS = 500,
+    REST_FACTOR = 3,
+    SHORTAGE_REST_MS = 100,
+    FILES_KEPT_FREE = 16,
 };
 
-typedef struct Upload {
+struct HttpServer {
+    HttpServerDef def;
+    HttpDoor door;
+    struct MHD_Daemon *daemon;
+    uv_poll_t door_poll, daemon_poll;
+    uv_timer_t timer;
+    long open_files_max;
+    Microseconds work; /* since the last rest */
+};
+
+/* One request, from its headers to the end of its reply. */
+typedef struct HttpExchange {
+    HttpTakeOver take_over;
+    PeerAddress client;
     size_t size;
-    char text[HTTP_BODY_MAX + 1];
-} Upload;
+    char body[HTTP_BODY_MAX + 1];
+} HttpExchange;
 
 const char *http_parameter(const HttpRequest *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
 }
 
-static const char *header(struct MHD_Connection *connection, const char *name) {
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+const char *http_header(const HttpRequest *request, const char *name) {
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
 
-static enum MHD_Result send_reply(struct MHD_Connection *connection, HttpReply reply) {
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(strlen(reply.body), reply.body, MHD_RESPMEM_MUST_FREE);
+static int socket_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+static HttpVisit *visit_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+static PeerAddress peer_of(struct MHD_Connection *connection) {
+    return peer_address_of_socket(
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr);
+}
+
+PeerAddress http_peer_address(const HttpRequest *request) {
+    return peer_of(request->connection);
+}
+
+PeerAddress http_local_address(const HttpRequest *request) {
+    struct sockaddr_storage local = {0};
+    getsockname(socket_of(request->connection), (struct sockaddr *)&local,
+                &(socklen_t){sizeof local});
+    return peer_address_of_socket((struct sockaddr *)&local);
+}
+
+static enum MHD_Result follow_forwarding(void *trail, enum MHD_ValueKind kind, const char *name,
+                                         const char *value) {
+    (void)kind;
+    if (value != NULL && strcasecmp(name, "X-Forwarded-For") == 0) {
+        forwarding_add(trail, value);
+    }
+    return MHD_YES;
+}
+
+PeerAddress http_true_address(const HttpRequest *request, const AddressRanges *proxies) {
+    Forwarding trail = {.proxies = proxies};
+    MHD_get_connection_values(request->connection, MHD_HEADER_KIND, follow_forwarding, &trail);
+    return forwarding_client(&trail, http_peer_address(request));
+}
+
+/* The new owner gets a copy of the socket, and libmicrohttpd closes its own, so that a player
+   holds none of its memory or places. */
+static void hand_over(void *context, struct MHD_Connection *connection, void *state,
+                      const char *extra, size_t extra_size, MHD_socket socket,
+                      struct MHD_UpgradeResponseHandle *handle) {
+    HttpServer *server = context;
+    const HttpExchange *exchange = state;
+    http_door_forget(&server->door, visit_of(connection));
+    int copy = fcntl(socket, F_DUPFD_CLOEXEC, 0);
+    if (copy >= server->open_files_max - FILES_KEPT_FREE) {
+        close(copy);
+    } else if (copy >= 0) {
+        exchange->take_over(server->def.context, copy, exchange->client, (const uint8_t *)extra,
+                            extra_size);
+    }
+    MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
+}
+
+static struct MHD_Response *response_for(HttpServer *server, const HttpReply *reply) {
+    if (reply->status == HTTP_SWITCHING) {
+        return MHD_create_response_for_upgrade(hand_over, server);
+    }
+    if (reply->body != NULL) {
+        return MHD_create_response_from_buffer(strlen(reply->body), reply->body,
+                                               MHD_RESPMEM_MUST_FREE);
+    }
+    return MHD_create_response_from_buffer(reply->constant_size, (void *)reply->constant,
+                                           MHD_RESPMEM_PERSISTENT);
+}
+
+static enum MHD_Result send_reply(HttpServer *server, struct MHD_Connection *connection,
+                                  const HttpReply *reply) {
+    struct MHD_Response *response = response_for(server, reply);
     CHECK(response != NULL);
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply.content_type);
-    if (reply.status == MHD_HTTP_UNAUTHORIZED) {
+    if (reply->content_type != NULL) {
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, reply->content_type);
+        MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    }
+    if (reply->status == HTTP_UNAUTHORIZED) {
         MHD_add_response_header(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
     }
-    enum MHD_Result result = MHD_queue_response(connection, reply.status, response);
+    for (size_t i = 0; i < HTTP_REPLY_HEADERS_MAX && reply->headers[i].name != NULL; i++) {
+        MHD_add_response_header(response, reply->headers[i].name, reply->headers[i].value);
+    }
+    visit_of(connection)->deadline = clock_now() + REPLY_TIME_MAX;
+    enum MHD_Result result = MHD_queue_response(connection, reply->status, response);
     MHD_destroy_response(response);
     return result;
 }
 
-static enum MHD_Result begin_request(struct MHD_Connection *connection, void **state) {
-    const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
+static enum MHD_Result begin_request(HttpServer *server, const HttpRequest *request, void **state) {
+    const char *length = http_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
     if (length != NULL && strtoull(length, NULL, 10) > HTTP_BODY_MAX) {
         HttpReply refusal = {MHD_HTTP_CONTENT_TOO_LARGE, "application/json",
-                             strdup("{\"error\":\"the body is over 4096 bytes\"}")};
-        return send_reply(connection, refusal);
+                             .body = strdup("{\"error\":\"the body is over 4096 bytes\"}")};
+        return send_reply(server, request->connection, &refusal);
     }
-    *state = memory_new(1, sizeof(Upload));
+    *state = memory_new(1, sizeof(HttpExchange));
     return MHD_YES;
 }
 
@@ -63,53 +162,107 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
                                   const char *piece, size_t *piece_size, void **state) {
     (void)version;
     HttpServer *server = context;
-    Upload *upload = *state;
-    if (upload == NULL) {
-        return begin_request(connection, state);
+    HttpExchange *exchange = *state;
+    HttpRequest request = {method, path, .connection = connection};
+    if (exchange == NULL) {
+        return begin_request(server, &request, state);
     }
-    if (*piece_size > HTTP_BODY_MAX - upload->size) {
+    if (*piece_size > HTTP_BODY_MAX - exchange->size) {
         return MHD_NO;
     }
     if (*piece_size > 0) {
-        memcpy(upload->text + upload->size, piece, *piece_size);
-        upload->size += *piece_size;
+        memcpy(exchange->body + exchange->size, piece, *piece_size);
+        exchange->size += *piece_size;
         *piece_size = 0;
         return MHD_YES;
     }
-    HttpRequest request = {method, path, header(connection, MHD_HTTP_HEADER_AUTHORIZATION),
-                           upload->text, connection};
-    return send_reply(connection, server->handler(server->context, &request));
+    request.authorization = http_header(&request, MHD_HTTP_HEADER_AUTHORIZATION);
+    request.body = exchange->body;
+    HttpReply reply = server->def.handler(server->def.context, &request);
+    exchange->take_over = reply.take_over;
+    exchange->client = reply.client;
+    return send_reply(server, connection, &reply);
 }
 
 static void on_request_ended(void *context, struct MHD_Connection *connection, void **state,
                              enum MHD_RequestTerminationCode code) {
     (void)context;
-    (void)connection;
     (void)code;
+    visit_of(connection)->deadline = clock_now() + REQUEST_TIME_MAX;
     free(*state);
     *state = NULL;
 }
 
-static void on_timer(uv_timer_t *timer);
+static void on_connection(void *context, struct MHD_Connection *connection, void **state,
+                          enum MHD_ConnectionNotificationCode code) {
+    HttpServer *server = context;
+    if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+        HttpVisit *visit = *state = memory_new(1, sizeof(HttpVisit));
+        http_door_admit(&server->door, visit, socket_of(connection), peer_of(connection));
+        visit->deadline = clock_now() + REQUEST_TIME_MAX;
+    } else {
+        http_door_forget(&server->door, *state);
+        free(*state);
+    }
+}
 
-static bool is_full(HttpServer *server) {
-    const union MHD_DaemonInfo *info =
-        MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_CURRENT_CONNECTIONS);
-    return info->num_connections >= CONNECTIONS_MAX;
+/* False if the process is short of descriptors or memory, when the socket stays readable. */
+static bool accept_some(HttpServer *server) {
+    for (int i = 0; i < ACCEPTS_PER_WAKE; i++) {
+        struct sockaddr_storage from;
+        socklen_t size = sizeof from;
+        int socket = accept4(server->door.socket, (struct sockaddr *)&from, &size,
+                             SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (socket < 0) {
+            return errno == EAGAIN || errno == ECONNABORTED;
+        }
+        MHD_add_connection(server->daemon, socket, (struct sockaddr *)&from, size);
+    }
+    return true;
+}
+
+static void on_timer(uv_timer_t *timer);
+static void on_readable(uv_poll_t *poll, int status, int events);
+
+static void watch(uv_poll_t *poll, bool wanted) {
+    if (!wanted) {
+        uv_poll_stop(poll);
+    } else if (!uv_is_active((uv_handle_t *)poll)) {
+        uv_poll_start(poll, UV_READABLE, on_readable);
+    }
+}
+
+/* 0 if nothing is due until a socket is readable. */
+static uint64_t milliseconds_until_due(HttpServer *server) {
+    MHD_UNSIGNED_LONG_LONG delay_ms = SWEEP_MS;
+    if (MHD_get_timeout(server->daemon, &delay_ms) != MHD_YES && server->door.visit_count == 0) {
+        return 0;
+    }
+    return delay_ms == 0 ? 1 : delay_ms < SWEEP_MS ? delay_ms : SWEEP_MS;
 }
 
 static void serve(HttpServer *server) {
-    /* A full daemon stops listening, and starts again only in the run after one that made room. */
-    bool was_full;
-    do {
-        was_full = is_full(server);
-        MHD_run(server->daemon);
-    } while (was_full && !is_full(server));
+    Microseconds began = clock_now();
+    bool can_accept = accept_some(server);
+    MHD_run(server->daemon);
+    http_door_expire(&server->door, began);
+    server->work += clock_now() - began;
 
-    MHD_UNSIGNED_LONG_LONG delay_ms;
-    if (MHD_get_timeout(server->daemon, &delay_ms) == MHD_YES) {
-        uv_update_time(server->timer.loop);
-        uv_timer_start(&server->timer, on_timer, delay_ms > 0 ? delay_ms : 1, 0);
+    bool rests = server->work > WORK_BEFORE_REST;
+    uint64_t delay_ms = milliseconds_until_due(server);
+    if (rests) {
+        /* A stall of the whole process is no reason for a long rest. */
+        delay_ms = server->work < MILLISECONDS(20) ? REST_FACTOR * server->work / MILLISECONDS(1)
+                                                   : REST_FACTOR * 20;
+        server->work = 0;
+    } else if (!can_accept && delay_ms != 1) {
+        delay_ms = SHORTAGE_REST_MS;
+    }
+    watch(&server->door_poll, !rests && can_accept);
+    watch(&server->daemon_poll, !rests);
+    uv_update_time(server->timer.loop);
+    if (delay_ms > 0) {
+        uv_timer_start(&server->timer, on_timer, delay_ms, 0);
     } else {
         uv_timer_stop(&server->timer);
     }
@@ -125,64 +278,67 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
     serve(poll->data);
 }
 
-/* Made here so that a failure has its reason. Fills in the port if that was 0. */
-static int open_socket(NetAddress *address, Error *error) {
-    struct sockaddr_in local = {
-        .sin_family = AF_INET, .sin_port = htons(address->port), .sin_addr = {address->ip}};
-    socklen_t size = sizeof local;
-    int yes = 1;
-    int listening = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (listening >= 0 && setsockopt(listening, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) == 0 &&
-        bind(listening, (struct sockaddr *)&local, size) == 0 &&
-        listen(listening, CONNECTIONS_MAX) == 0 &&
-        getsockname(listening, (struct sockaddr *)&local, &size) == 0) {
-        address->port = ntohs(local.sin_port);
-        return listening;
-    }
-    const char *reason = errno == EADDRINUSE ? "the port is already in use" : strerror(errno);
-    char text[ADDRESS_TEXT_SIZE];
-    error_set(error, "cannot serve the admin routes on TCP %s: %s",
-              net_address_format(*address, text), reason);
-    if (listening >= 0) {
-        close(listening);
-    }
-    return -1;
-}
-
-HttpServer *http_server_create(uv_loop_t *loop, NetAddress bind, HttpHandler handler, void *context,
-                               Error *error) {
-    int listening = open_socket(&bind, error);
-    if (listening < 0) {
-        return NULL;
-    }
-    HttpServer *server = memory_new(1, sizeof *server);
-    *server = (HttpServer){.address = bind, .handler = handler, .context = context};
+static struct MHD_Daemon *start_daemon(HttpServer *server) {
+    /* Those that were shown out count for libmicrohttpd until it has seen them end. */
     struct MHD_OptionItem options[] = {
-        {MHD_OPTION_LISTEN_SOCKET, listening, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, CONNECTIONS_MAX, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, 2 * (intptr_t)server->def.connections_max, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY, NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, SILENCE_SECONDS, NULL},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_request_ended, NULL},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, server},
         {MHD_OPTION_END, 0, NULL},
     };
-    server->daemon = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_request, server,
-                                      MHD_OPTION_ARRAY, options, MHD_OPTION_END);
-    CHECK(server->daemon != NULL);
+    return MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_UPGRADE, 0, NULL,
+                            NULL, on_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+}
+
+static HttpServer *fail_to_start(HttpServer *server, int cause, Error *error) {
+    char text[ADDRESS_TEXT_SIZE];
+    peer_address_format(server->def.address, text);
+    error_set(error,
+              strchr(text, ':') ? "cannot serve %s on TCP [%s]:%u: %s"
+                                : "cannot serve %s on TCP %s:%u: %s",
+              server->def.purpose, text[0] != '\0' ? text : "0.0.0.0", server->def.port,
+              cause == EADDRINUSE ? "the port is already in use" : strerror(cause));
+    free(server);
+    return NULL;
+}
+
+HttpServer *http_server_create(uv_loop_t *loop, const HttpServerDef *def, Error *error) {
+    HttpServer *server = memory_new(1, sizeof *server);
+    server->def = *def;
+
+    /* However few descriptors there are, strangers leave enough for the database and replays. */
+    server->open_files_max = sysconf(_SC_OPEN_MAX);
+    long share = (server->open_files_max - FILES_KEPT_FREE) / 4;
+    uint32_t visits_max = share < def->connections_max ? (uint32_t)share : def->connections_max;
+    if (!http_door_open(&server->door, def->address, def->port, visits_max)) {
+        return fail_to_start(server, errno, error);
+    }
+    server->daemon = start_daemon(server);
+    if (server->daemon == NULL) {
+        int cause = errno;
+        close(server->door.socket);
+        return fail_to_start(server, cause, error);
+    }
     int events = MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
-    CHECK(uv_poll_init(loop, &server->poll, events) == 0 &&
+    CHECK(uv_poll_init(loop, &server->daemon_poll, events) == 0 &&
+          uv_poll_init(loop, &server->door_poll, server->door.socket) == 0 &&
           uv_timer_init(loop, &server->timer) == 0);
-    server->poll.data = server->timer.data = server;
-    uv_poll_start(&server->poll, UV_READABLE, on_readable);
+    server->daemon_poll.data = server->door_poll.data = server->timer.data = server;
+    watch(&server->door_poll, true);
+    watch(&server->daemon_poll, true);
     return server;
 }
 
 void http_server_destroy(HttpServer *server) {
     if (server != NULL) {
         MHD_stop_daemon(server->daemon);
+        close(server->door.socket);
         free(server);
     }
 }
 
-NetAddress http_server_address(const HttpServer *server) {
-    return server->address;
+uint16_t http_server_port(const HttpServer *server) {
+    return server->door.port;
 }

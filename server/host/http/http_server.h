@@ -6,18 +6,20 @@
 #include "proto/io/address.h"
 
 enum {
+    HTTP_SWITCHING = 101,
     HTTP_OK = 200,
     HTTP_BAD_REQUEST = 400,
     HTTP_UNAUTHORIZED = 401,
     HTTP_NOT_FOUND = 404,
     HTTP_WRONG_METHOD = 405,
     HTTP_CONFLICT = 409,
+    HTTP_UPGRADE_REQUIRED = 426,
     HTTP_UNAVAILABLE = 503,
 };
 
 typedef struct HttpServer HttpServer;
 
-enum { HTTP_BODY_MAX = 4096 };
+enum { HTTP_BODY_MAX = 4096, HTTP_REPLY_HEADERS_MAX = 8 };
 
 typedef struct HttpRequest {
     const char *method, *path;
@@ -29,18 +31,55 @@ typedef struct HttpRequest {
 /* A parameter from after the ? of the address, or NULL. */
 const char *http_parameter(const HttpRequest *request, const char *name);
 
+/* The first header of that name, or NULL. */
+const char *http_header(const HttpRequest *request, const char *name);
+
+/* The other end of the connection, which may be a proxy, and the address that it reached. */
+PeerAddress http_peer_address(const HttpRequest *request);
+PeerAddress http_local_address(const HttpRequest *request);
+
+/* Whom the request is from. X-Forwarded-For counts only as far as trusted proxies wrote it. */
+PeerAddress http_true_address(const HttpRequest *request, const AddressRanges *proxies);
+
+typedef struct HttpHeader {
+    const char *name, *value;
+} HttpHeader;
+
+/* Takes over the socket of a connection that has switched protocols, and what was read past the
+   request. */
+typedef void (*HttpTakeOver)(void *context, int socket, PeerAddress client, const uint8_t *bytes,
+                             size_t size);
+
 typedef struct HttpReply {
     unsigned status;
     const char *content_type;
-    char *body; /* from malloc; the server frees it */
+    char *body; /* text from malloc, which the server frees; or NULL, and then: */
+    const void *constant;
+    size_t constant_size;
+
+    /* Up to the first with no name. They are copied once the handler has returned. */
+    HttpHeader headers[HTTP_REPLY_HEADERS_MAX];
+
+    /* For HTTP_SWITCHING. */
+    HttpTakeOver take_over;
+    PeerAddress client;
 } HttpReply;
 
 typedef HttpReply (*HttpHandler)(void *context, const HttpRequest *request);
 
-HttpServer *http_server_create(uv_loop_t *loop, NetAddress bind, HttpHandler handler, void *context,
-                               Error *error);
+typedef struct HttpServerDef {
+    const char *purpose; /* for an error, as in "cannot serve the page" */
+    PeerAddress address; /* all zero for every address */
+    uint16_t port;
+    uint32_t connections_max;
+    HttpHandler handler;
+    void *context;
+} HttpServerDef;
+
+HttpServer *http_server_create(uv_loop_t *loop, const HttpServerDef *def, Error *error);
 
 /* Call once the loop has closed its handles. */
 void http_server_destroy(HttpServer *server);
 
-NetAddress http_server_address(const HttpServer *server);
+/* The real one, if 0 was asked for. */
+uint16_t http_server_port(const HttpServer *server);

@@ -43,7 +43,7 @@ const char *json_get_text(const cJSON *object, const char *key) {
 }
 
 HttpReply json_reply(cJSON *json) {
-    HttpReply reply = {HTTP_OK, "application/json", cJSON_PrintUnformatted(json)};
+    HttpReply reply = {HTTP_OK, "application/json", .body = cJSON_PrintUnformatted(json)};
     CHECK(reply.body != NULL);
     cJSON_Delete(json);
     return reply;

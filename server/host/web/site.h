@@ -1,0 +1,16 @@
+/* The port for browsers: the page, what it needs to know to connect, and the WebSocket. It faces
+   the internet, and has none of the admin routes. */
+#pragma once
+
+#include "server/host/host.h"
+
+typedef struct Site Site;
+
+/* Adds the browsers' links to the host's table. It follows the host's settings as they change. */
+Site *site_create(Host *host, Error *error);
+
+/* Call once the loop has closed its handles. Takes NULL. */
+void site_destroy(Site *site);
+
+/* What to give to friends. False if no page is built in. */
+bool site_link(const Site *site, char url[URL_SIZE]);
