@@ -25,7 +25,7 @@ USER 65532:65532
 ENV PATH=/usr/bin RATSNAKE_SERVER_DATA_DIR=/data
 WORKDIR /data
 VOLUME /data
-EXPOSE 7287/udp
+EXPOSE 7287/udp 7287/tcp
 HEALTHCHECK --interval=15s --timeout=5s --start-period=5s \
     CMD ["/usr/bin/ratsnake-server", "--healthcheck"]
 ENTRYPOINT ["/usr/bin/ratsnake-server"]

@@ -1,6 +1,7 @@
 # In this folder:
 #   docker compose up -d                         the server
 #   docker compose --profile monitoring up -d    and Prometheus, on http://127.0.0.1:9090
+#   SITE=snakes.example.org docker compose --profile https up -d    and Caddy, for HTTPS
 name: ratsnake
 
 services:
@@ -12,10 +13,13 @@ services:
     restart: unless-stopped
     ports:
       - "7287:7287/udp"
+      - "7287:7287/tcp"
     environment:
       RATSNAKE_CONFIG: /etc/ratsnake/server.ini
       # For Prometheus. The port is not published, so only this file's containers reach it.
       RATSNAKE_ADMIN_BIND: 0.0.0.0
+      # Caddy alone. Trusting the whole network would include its gateway, and so any visitor.
+      RATSNAKE_WEB_TRUSTED_PROXIES: 172.28.87.2
     volumes:
       - data:/data
       # A folder, since a mounted file goes stale when an editor replaces it.
@@ -25,6 +29,22 @@ services:
     security_opt: ["no-new-privileges:true"]
     logging:
       driver: local # which rotates, unlike the default
+
+  caddy:
+    profiles: [https]
+    image: caddy:2
+    restart: unless-stopped
+    ports:
+      - "80:80"
+      - "443:443"
+    environment:
+      SITE: ${SITE:-localhost}
+    volumes:
+      - ./caddy:/etc/caddy:ro
+      - certificates:/data
+    networks:
+      default:
+        ipv4_address: 172.28.87.2
 
   prometheus:
     profiles: [monitoring]
@@ -36,6 +56,15 @@ services:
       - ./prometheus:/etc/prometheus:ro
       - metrics:/prometheus
 
+networks:
+  default:
+    ipam:
+      config:
+        # The other containers get the upper half, so that none takes Caddy's address.
+        - subnet: 172.28.87.0/24
+          ip_range: 172.28.87.128/25
+
 volumes:
+  certificates:
   data:
   metrics:

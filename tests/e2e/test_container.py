@@ -70,7 +70,7 @@ class ProcessTest(harness.TestCase):
 
 class FilesTest(harness.TestCase):
     def setUp(self):
-        self.port, self.admin_port = re.findall(r"^port = (\d+)$", defaults(), re.M)
+        self.port, self.admin_port, self.web_port = re.findall(r"^port = (\d+)$", defaults(), re.M)
 
     def test_every_documented_docker_run_publishes_the_port_as_udp(self):
         pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
@@ -81,8 +81,11 @@ class FilesTest(harness.TestCase):
             self.assertRegex(command, rf"-p \d+:{self.port}/udp |--network host ")
 
     def test_the_image_compose_and_the_fleet_use_the_servers_ports(self):
-        self.assertIn(f"EXPOSE {self.port}/udp\n", (DEPLOY / "Dockerfile").read_text())
+        self.assertIn(f"EXPOSE {self.port}/udp {self.web_port}/tcp\n",
+                      (DEPLOY / "Dockerfile").read_text())
         self.assertIn(f':{self.port}/udp"', (DEPLOY / "compose.yaml").read_text())
+        self.assertIn(f':{self.web_port}/tcp"', (DEPLOY / "compose.yaml").read_text())
+        self.assertIn(f"server:{self.web_port}", (DEPLOY / "caddy/Caddyfile").read_text())
         self.assertRegex((DEPLOY / "agones/fleet.yaml").read_text(),
                          rf"containerPort: {self.port}\s+protocol: UDP")
         self.assertIn(f"server:{self.admin_port}",

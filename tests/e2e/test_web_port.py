@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import signal
 import socket
 import struct
 import subprocess
@@ -121,6 +122,41 @@ class Link(WebTest):
         early.close()
         pieces.send(web.CLOSE, b"")
         self.wait_for_links(server, 0)
+
+    def test_its_players_share_a_room_with_those_of_enet(self):
+        server, port = self.site()
+        swarms = [self.swarm(server.address, clients=2),
+                  self.swarm(f"127.0.0.1:{port}", "--link", "websocket", clients=2)]
+        players = server.wait_for_players(4)
+        self.assertEqual(sorted((player["room"], player["link"]) for player in players),
+                         [("quick-1", "enet")] * 2 + [("quick-1", "websocket")] * 2)
+        harness.wait_for(lambda: any(player["score"] > 0 for player in server.get("/v1/players")
+                                     if player["link"] == "websocket"), "a meal")
+        for swarm in swarms:
+            self.assert_played_cleanly(swarm.stop())
+        server.wait_for_players(0)
+        self.wait_for_links(server, 0)
+
+    def test_a_client_that_does_not_read_is_sent_no_more_snapshots(self):
+        server, port = self.site()
+        swarm = self.swarm(f"127.0.0.1:{port}", "--link", "websocket")
+        server.wait_for_players(1)
+        server.wait_for_ticks(30)
+        swarm.process.send_signal(signal.SIGSTOP)
+        server.wait_for_ticks(90)
+        before = server.metrics()
+        server.wait_for_ticks(60)
+        after = server.metrics()
+        swarm.process.send_signal(signal.SIGCONT)
+
+        # All that still goes out is the overview, once a second.
+        made, sent, ticks = (after[name] - before[name] for name in (
+            "ratsnake_snapshots_total", "ratsnake_sent_datagrams_total", "ratsnake_ticks_total"))
+        self.assertGreaterEqual(made, 9)
+        self.assertLessEqual(sent, ticks // 60 + 1)
+        harness.wait_for(lambda: server.metrics()["ratsnake_sent_datagrams_total"]
+                         > after["ratsnake_sent_datagrams_total"] + 30, "snapshots again")
+        self.assert_played_cleanly(swarm.stop())
 
     def test_it_works_over_ipv6(self):
         server, port = self.site(web__bind="::1")

@@ -20,6 +20,7 @@ foreach(source ${targets})
 endforeach()
 
 target_link_libraries(fuzz_config PRIVATE rs_server_host)
+target_link_libraries(fuzz_websocket PRIVATE rs_websocket_link)
 
 # The game's store is built here by itself, which spares building the window.
 pkg_check_modules(SDL2 REQUIRED QUIET IMPORTED_TARGET sdl2)

@@ -1,3 +1,3 @@
-ratsnake_part(swarm USES rs_client_core rs_client_link rs_config PkgConfig::CJSON)
-target_compile_definitions(rs_swarm PUBLIC _POSIX_C_SOURCE=200809L)
+ratsnake_part(swarm USES rs_client_core rs_client_link rs_config PkgConfig::CJSON ${WSLAY})
+target_compile_definitions(rs_swarm PUBLIC _GNU_SOURCE)
 ratsnake_program(ratsnake-swarm rs_swarm)

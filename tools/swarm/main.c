@@ -77,6 +77,7 @@ int main(int argc, char **argv) {
     SwarmDef def = {
         .clients = 1, .seconds = 10, .joins_per_second = 200, .interrupted = &interrupted};
     bool as_json = false;
+    uint32_t link = 0;
     const Flag flags[] = {
         {"clients", "N", "How many play (1).", .whole = &def.clients, .min = 1,
          .max = SWARM_CLIENTS_MAX},
@@ -87,6 +88,8 @@ int main(int argc, char **argv) {
         {"join-rate", "N", "Joins a second, at most (200).", .decimal = &def.joins_per_second,
          .min = 0.1, .max = 10000},
         {"seed", "N", "Varies how the bots steer (0).", .whole64 = &def.seed},
+        {"link", "LINK", "Play over enet, or as a browser does (enet).", .choice = &link,
+         .choices = SWARM_LINK_NAMES},
         {"json", NULL, "Print the report as JSON.", .on = &as_json},
     };
     const Usage usage = {
@@ -113,6 +116,7 @@ int main(int argc, char **argv) {
     if (!invite_resolve(&invite, &def.server, &error) || !allow_sockets(def.clients, &error)) {
         return flags_report(PROGRAM, &error, EXIT_FAILED);
     }
+    def.link = SWARM_LINKS[link];
     def.fingerprint = invite.fingerprint[0] != '\0' ? invite.fingerprint : NULL;
     return run(&def, as_json);
 }

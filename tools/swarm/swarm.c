@@ -7,7 +7,6 @@
 
 #include "base/memory.h"
 #include "client/core/client.h"
-#include "client/link/dial.h"
 #include "os/clock.h"
 
 /* Each client runs 60 times a second. They take turns in groups, as real ones are out of step. */
@@ -17,7 +16,8 @@ enum { GROUPS = 4, TURNS_PER_SECOND = GROUPS * TICKS_PER_SECOND, JOINING_MAX = 6
 
 typedef struct SwarmClient {
     Client *client;
-    Dial *dial;
+    const SwarmLink *link;
+    void *dial;
     Microseconds now;
     Microseconds joined_at; /* 0 until it has */
     bool ended, sent;
@@ -32,18 +32,20 @@ typedef struct Swarm {
     uint64_t turn;
 } Swarm;
 
-static void open_link(void *member) {
-    dial_open(((SwarmClient *)member)->dial);
+static void open_link(void *context) {
+    SwarmClient *member = context;
+    member->link->open(member->dial);
 }
 
 static void send_packet(void *context, Channel channel, const uint8_t *packet, size_t size) {
     SwarmClient *member = context;
-    dial_send(member->dial, channel, packet, size);
+    member->link->send(member->dial, channel, packet, size);
     member->sent = true;
 }
 
-static void close_link(void *member) {
-    dial_close(((SwarmClient *)member)->dial);
+static void close_link(void *context) {
+    SwarmClient *member = context;
+    member->link->close(member->dial);
 }
 
 static void link_opened(void *context) {
@@ -66,8 +68,9 @@ static void start_member(Swarm *swarm) {
     SwarmClient *member = &swarm->members[swarm->started++];
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "Swarm %u", swarm->started);
+    member->link = def->link;
     member->dial =
-        dial_create(def->server, (DialHooks){member, link_opened, link_received, link_lost});
+        def->link->create(def->server, (DialHooks){member, link_opened, link_received, link_lost});
     member->client =
         client_create(&(ClientDef){.link = {member, open_link, send_packet, close_link},
                                    .identity = key_pair_generate(),
@@ -104,7 +107,7 @@ static void tally(Swarm *swarm, SwarmClient *member, Microseconds now) {
     }
     SwarmReport *report = swarm->report;
     ClientCounters counters = client_counters(member->client);
-    DialTraffic traffic = dial_traffic(member->dial);
+    DialTraffic traffic = member->link->traffic(member->dial);
     report->decode_errors += counters.decode_errors;
     report->snapshots += counters.snapshots;
     report->mice_eaten += counters.meals;
@@ -130,13 +133,13 @@ static void follow_state(Swarm *swarm, SwarmClient *member) {
 
 static void run_member(Swarm *swarm, SwarmClient *member) {
     member->now = clock_now();
-    dial_service(member->dial);
+    member->link->service(member->dial);
     if (member->ended) {
         return;
     }
     client_update(member->client, member->now);
     if (member->sent) {
-        dial_flush(member->dial);
+        member->link->flush(member->dial);
         member->sent = false;
     }
     follow_state(swarm, member);
@@ -180,7 +183,7 @@ static bool is_over(const Swarm *swarm) {
 
 static bool have_all_left(const Swarm *swarm) {
     for (uint32_t i = 0; i < swarm->started; i++) {
-        if (!dial_is_closed(swarm->members[i].dial)) {
+        if (!swarm->def->link->is_closed(swarm->members[i].dial)) {
             return false;
         }
     }
@@ -218,7 +221,7 @@ void swarm_run(const SwarmDef *def, SwarmReport *report) {
     leave(&swarm);
     for (uint32_t i = 0; i < swarm.started; i++) {
         client_destroy(swarm.members[i].client);
-        dial_destroy(swarm.members[i].dial);
+        def->link->destroy(swarm.members[i].dial);
     }
     free(swarm.members);
 }

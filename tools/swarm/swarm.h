@@ -3,12 +3,13 @@
 
 #include <signal.h>
 
-#include "proto/io/address.h"
+#include "tools/swarm/links.h"
 
 enum { SWARM_CLIENTS_MAX = 4000, SWARM_CAUSES_MAX = 8 };
 
 typedef struct SwarmDef {
     NetAddress server;
+    const SwarmLink *link;
     const char *fingerprint; /* these four may be NULL */
     const char *name, *room, *password;
     uint32_t clients;

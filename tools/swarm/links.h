@@ -1,0 +1,20 @@
+/* The links that a swarm can play over, each behind the functions of dial.h. */
+#pragma once
+
+#include "client/link/dial.h"
+
+typedef struct SwarmLink {
+    void *(*create)(NetAddress server, DialHooks hooks);
+    void (*destroy)(void *dial);
+    void (*open)(void *dial);
+    void (*send)(void *dial, Channel channel, const uint8_t *packet, size_t size);
+    void (*close)(void *dial);
+    void (*service)(void *dial);
+    void (*flush)(void *dial);
+    bool (*is_closed)(const void *dial);
+    DialTraffic (*traffic)(const void *dial);
+} SwarmLink;
+
+/* In the same order. The names end with NULL. */
+extern const char *const SWARM_LINK_NAMES[];
+extern const SwarmLink *const SWARM_LINKS[];
