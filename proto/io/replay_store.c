@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,39 +24,41 @@ enum { STEM_SIZE = 56, PART_NAME_SIZE = REPLAY_NAME_SIZE + 8, NAME_TRIES_MAX = 1
 typedef struct FolderFile {
     char name[REPLAY_NAME_SIZE];
     uint64_t size;
-    bool in_progress;
 } FolderFile;
 
 struct ReplayStore {
     DIR *folder;
-    FolderFile *entries; /* oldest first */
-    uint32_t count, capacity;
-    uint64_t bytes, bytes_max, deleted;
+    FolderFile *finished; /* oldest first; those before `first` are gone */
+    uint32_t first, count, capacity;
+    uint64_t finished_bytes, in_progress_bytes, bytes_max, deleted;
 };
 
-static void add_entry(ReplayStore *store, const char *name, uint64_t size, bool in_progress) {
-    store->entries =
-        memory_reserve(store->entries, &store->capacity, store->count + 1, sizeof(FolderFile));
-    FolderFile *entry = &store->entries[store->count++];
-    *entry = (FolderFile){.size = size, .in_progress = in_progress};
-    text_copy(entry->name, sizeof entry->name, name);
-    store->bytes += size;
-}
-
-static void delete_entry(ReplayStore *store, FolderFile *entry, const char *file_name) {
-    unlinkat(dirfd(store->folder), file_name, 0);
-    store->bytes -= entry->size;
-    store->count--;
-    memmove(entry, entry + 1, (size_t)(store->entries + store->count - entry) * sizeof *entry);
-}
-
-/* The caller knows that it is there, and near the end. */
-static FolderFile *find_in_progress(ReplayStore *store, const char *name) {
-    FolderFile *entry = &store->entries[store->count - 1];
-    while (!entry->in_progress || strcmp(entry->name, name) != 0) {
-        entry--;
+static void add_finished(ReplayStore *store, const char *name, uint64_t size) {
+    /* Closing the gap only once it is half of the list keeps the work for each file constant. */
+    if (store->first > store->count / 2) {
+        store->count -= store->first;
+        memmove(store->finished, store->finished + store->first, store->count * sizeof(FolderFile));
+        store->first = 0;
     }
-    return entry;
+    store->finished =
+        memory_reserve(store->finished, &store->capacity, store->count + 1, sizeof(FolderFile));
+    FolderFile *entry = &store->finished[store->count++];
+    *entry = (FolderFile){.size = size};
+    text_copy(entry->name, sizeof entry->name, name);
+    store->finished_bytes += size;
+}
+
+/* Programs may share a folder. Each holds a lock on the files that it is writing, which the system
+   lifts however the program ends. */
+static bool delete_unless_in_use(const ReplayStore *store, const char *name) {
+    int folder = dirfd(store->folder);
+    int file = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    bool in_use = file >= 0 && flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    bool deleted = !in_use && unlinkat(folder, name, 0) == 0;
+    if (file >= 0) {
+        close(file);
+    }
+    return deleted;
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -65,17 +68,17 @@ static int compare_names(const void *a, const void *b) {
 static void list_earlier_replays(ReplayStore *store) {
     for (const struct dirent *found; (found = readdir(store->folder)) != NULL;) {
         if (fnmatch(OWN_NAMES PART, found->d_name, 0) == 0) {
-            unlinkat(dirfd(store->folder), found->d_name, 0);
+            delete_unless_in_use(store, found->d_name);
         }
         struct stat status;
         if (strlen(found->d_name) < REPLAY_NAME_SIZE && fnmatch(OWN_NAMES, found->d_name, 0) == 0 &&
             fstatat(dirfd(store->folder), found->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
             S_ISREG(status.st_mode)) {
-            add_entry(store, found->d_name, (uint64_t)status.st_size, false);
+            add_finished(store, found->d_name, (uint64_t)status.st_size);
         }
     }
     if (store->count > 0) {
-        qsort(store->entries, store->count, sizeof(FolderFile), compare_names);
+        qsort(store->finished, store->count, sizeof(FolderFile), compare_names);
     }
 }
 
@@ -96,7 +99,7 @@ ReplayStore *replay_store_open(const char *path, uint64_t bytes_max, Error *erro
 
 void replay_store_close(ReplayStore *store) {
     closedir(store->folder);
-    free(store->entries);
+    free(store->finished);
     free(store);
 }
 
@@ -125,8 +128,25 @@ static int create_if_free(const ReplayStore *store, const StoredReplay *replay) 
         return -1;
     }
     char part[PART_NAME_SIZE];
-    return openat(dirfd(store->folder), part_name(replay, part),
-                  O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int file = openat(dirfd(store->folder), part_name(replay, part),
+                      O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0) {
+        return -1;
+    }
+    /* Until the lock is held, another program may take the file for a leftover. It may also have
+       published a replay of this name since the first look. */
+    flock(file, LOCK_EX);
+    struct stat status;
+    bool is_gone = fstat(file, &status) == 0 && status.st_nlink == 0;
+    if (!is_gone && faccessat(dirfd(store->folder), replay->name, F_OK, 0) != 0) {
+        return file;
+    }
+    if (!is_gone) {
+        unlinkat(dirfd(store->folder), part, 0);
+    }
+    close(file);
+    errno = EEXIST;
+    return -1;
 }
 
 bool replay_store_begin(ReplayStore *store, StoredReplay *replay, time_t when, const char *title,
@@ -137,7 +157,6 @@ bool replay_store_begin(ReplayStore *store, StoredReplay *replay, time_t when, c
     for (int copy = 2;; copy++) {
         replay->file.descriptor = create_if_free(store, replay);
         if (replay->file.descriptor >= 0) {
-            add_entry(store, replay->name, 0, true);
             return true;
         }
         if (errno != EEXIST || copy == NAME_TRIES_MAX) {
@@ -149,23 +168,14 @@ bool replay_store_begin(ReplayStore *store, StoredReplay *replay, time_t when, c
 
 /* Deletes nothing unless that makes enough room. */
 static bool make_room(ReplayStore *store, size_t size) {
-    if (store->bytes + size <= store->bytes_max) {
-        return true;
-    }
-    uint64_t needed = size;
-    for (uint32_t i = 0; i < store->count; i++) {
-        needed += store->entries[i].in_progress ? store->entries[i].size : 0;
-    }
-    if (needed > store->bytes_max) {
+    if (store->in_progress_bytes + size > store->bytes_max) {
         return false;
     }
-    for (FolderFile *entry = store->entries; store->bytes + size > store->bytes_max;) {
-        if (entry->in_progress) {
-            entry++;
-        } else {
-            delete_entry(store, entry, entry->name);
-            store->deleted++;
-        }
+    while (replay_store_bytes(store) + size > store->bytes_max) {
+        /* One that another program is still writing is that program's to count. */
+        const FolderFile *oldest = &store->finished[store->first++];
+        store->deleted += delete_unless_in_use(store, oldest->name);
+        store->finished_bytes -= oldest->size;
     }
     return true;
 }
@@ -175,15 +185,14 @@ bool replay_store_append(ReplayStore *store, StoredReplay *replay, const uint8_t
     if (!make_room(store, size)) {
         return error_set(error, "the replays in progress fill all the space allowed for replays");
     }
-    FolderFile *entry = find_in_progress(store, replay->name);
     bool written = replay_file_append(&replay->file, bytes, size);
     if (!written) {
         error_set(error, "%s", strerror(errno));
     }
     /* Half a chunk is of no use, and a full disk needs the space. */
-    if (written || ftruncate(replay->file.descriptor, (off_t)entry->size) != 0) {
-        entry->size += size;
-        store->bytes += size;
+    if (written || ftruncate(replay->file.descriptor, (off_t)replay->size) != 0) {
+        replay->size += size;
+        store->in_progress_bytes += size;
     }
     return written;
 }
@@ -200,17 +209,18 @@ void replay_store_end(ReplayStore *store, StoredReplay *replay) {
     if (replay->file.descriptor < 0) {
         return;
     }
-    replay_file_close(&replay->file);
-    FolderFile *entry = find_in_progress(store, replay->name);
-    entry->in_progress = false;
-    if (!replay->published) {
+    store->in_progress_bytes -= replay->size;
+    if (replay->published) {
+        add_finished(store, replay->name, replay->size);
+    } else {
         char part[PART_NAME_SIZE];
-        delete_entry(store, entry, part_name(replay, part));
+        unlinkat(dirfd(store->folder), part_name(replay, part), 0);
     }
+    replay_file_close(&replay->file);
 }
 
 uint64_t replay_store_bytes(const ReplayStore *store) {
-    return store->bytes;
+    return store->finished_bytes + store->in_progress_bytes;
 }
 
 uint64_t replay_store_deleted(const ReplayStore *store) {

@@ -13,10 +13,11 @@ typedef struct ReplayStore ReplayStore;
 ReplayStore *replay_store_open(const char *path, uint64_t bytes_max, Error *error);
 void replay_store_close(ReplayStore *store);
 
-/* One file in progress, which is never deleted to make room. */
+/* One file in progress, which no program deletes to make room. It starts as zeros. */
 typedef struct StoredReplay {
     char name[REPLAY_NAME_SIZE];
     ReplayFile file;
+    uint64_t size;
     bool published;
 } StoredReplay;
 

@@ -10,6 +10,7 @@
 #include "os/file.h"
 #include "proto/io/replay_file.h"
 #include "proto/io/replay_folder.h"
+#include "proto/io/replay_store.h"
 #include "tests/replay/tape.h"
 #include "tests/unit.h"
 
@@ -212,6 +213,49 @@ static void replay_with_no_tick_on_disk_leaves_no_file(void **state) {
     assert_int_equal(list(fixture, "*"), 0);
 }
 
+static void replays_in_progress_survive_another_program_in_the_folder(void **state) {
+    Fixture *fixture = *state;
+    Error error;
+    ReplayStore *first = replay_store_open(fixture->path, UINT64_MAX, &error);
+    StoredReplay replays[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        assert_true(replay_store_begin(first, &replays[i], 0, "first", &error));
+        assert_true(replay_store_append(first, &replays[i], (const uint8_t *)"12", 2, &error));
+    }
+    assert_true(replay_store_publish(first, &replays[0], &error));
+
+    ReplayFolder *second = open_folder(fixture, fixture->replay_size, 0);
+    record_and_wait(fixture, second, "second");
+    replay_folder_destroy(second);
+    assert_true(replay_store_publish(first, &replays[1], &error));
+    replay_store_end(first, &replays[0]);
+    replay_store_end(first, &replays[1]);
+    replay_store_close(first);
+    assert_int_equal(list(fixture, "*-first*.rsr"), 2);
+    uint32_t frames;
+    assert_int_equal(read_only_match(fixture, "*-second.rsr", &frames), REPLAY_END);
+}
+
+static void thousands_of_replays_over_the_limit_go_oldest_first(void **state) {
+    Fixture *fixture = *state;
+    Error error;
+    put_file(fixture, "kept");
+    char original[PATH_SIZE];
+    assert_true(path_join(original, fixture->path, "kept", &error));
+    for (int i = 0; i < 3000; i++) {
+        char path[PATH_SIZE];
+        snprintf(path, sizeof path, "%.100s/20010101-%06d-old.rsr", fixture->path, i);
+        assert_int_equal(link(original, path), 0);
+    }
+    ReplayFolder *folder = open_folder(fixture, 4 * (uint64_t)fixture->replay_size, 0);
+    record_and_wait(fixture, folder, "first");
+    record_and_wait(fixture, folder, "second");
+    assert_int_equal(replay_folder_counters(folder).deleted, 2998);
+    replay_folder_destroy(folder);
+    assert_int_equal(list(fixture, "*-00299[89]-old.rsr"), 2);
+    assert_int_equal(list(fixture, "*.rsr"), 4);
+}
+
 TEST(folder_that_cannot_be_made_is_named) {
     Error error;
     const char *path = TESTS_DIR "/unit.h/replays";
@@ -229,6 +273,8 @@ int main(void) {
         IN_A_FOLDER(recording_goes_on_after_the_disk_was_full),
         IN_A_FOLDER(replay_that_overruns_the_queue_ends_without_a_gap),
         IN_A_FOLDER(replay_with_no_tick_on_disk_leaves_no_file),
+        IN_A_FOLDER(replays_in_progress_survive_another_program_in_the_folder),
+        IN_A_FOLDER(thousands_of_replays_over_the_limit_go_oldest_first),
         cmocka_unit_test(folder_that_cannot_be_made_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
