@@ -56,6 +56,7 @@ bool host_reload(Host *host, Error *error) {
     free(host->config);
     host->config = fresh;
     log_configure(fresh->log_format, fresh->log_level);
+    config_log(fresh);
     host_load_token(host);
     host_open_replays(host);
     peer_table_set_limits(host->peers, host_link_limits(fresh));

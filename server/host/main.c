@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -89,9 +90,7 @@ static int inspect(const ServerOptions *request, const HostConfig *config) {
     if (request->healthcheck) {
         return ctl_check_health(config);
     }
-    if (config->stray_variables[0] != '\0') {
-        fprintf(stderr, "%s: %s: %s\n", PROGRAM, STRAY_VARIABLES_TEXT, config->stray_variables);
-    }
+    config_print_warnings(config, PROGRAM, stderr);
     if (request->example) {
         config_print_example(stdout);
     } else if (request->print) {
@@ -102,10 +101,35 @@ static int inspect(const ServerOptions *request, const HostConfig *config) {
     return EXIT_OK;
 }
 
+/* A running server keeps its settings when its file goes bad, so it must stay within reach. */
+static HostConfig *load_config(const ServerOptions *request, Error *error) {
+    HostConfig *config = config_load(&request->sources, error);
+    if (config != NULL || (request->words.count == 0 && !request->healthcheck)) {
+        return config;
+    }
+    Error fault = *error;
+    ConfigSources sources = request->sources;
+    sources.only_to_find_server = true;
+    config = config_load(&sources, error);
+    if (config != NULL) {
+        fprintf(stderr, "%s: warning: a reload or a restart would fail: %s\n", PROGRAM, fault.text);
+    }
+    return config;
+}
+
+/* Output that a full disk cut short must not pass for whole. */
+static int finish_output(int status) {
+    Error error;
+    if (fflush(stdout) == 0 && !ferror(stdout)) {
+        return status;
+    }
+    error_set(&error, "cannot write the output: %s", strerror(errno));
+    return flags_report(PROGRAM, &error, EXIT_FAILED);
+}
+
 static int run(const ServerOptions *request) {
     Error error;
-    HostConfig *config =
-        check_words(request, &error) ? config_load(&request->sources, &error) : NULL;
+    HostConfig *config = check_words(request, &error) ? load_config(request, &error) : NULL;
     if (config == NULL) {
         return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
     }
@@ -113,7 +137,7 @@ static int run(const ServerOptions *request) {
         request->check) {
         int status = inspect(request, config);
         free(config);
-        return status;
+        return finish_output(status);
     }
     /* A closed pipe and a limit on file sizes are errors to handle, and no reason to die. */
     signal(SIGPIPE, SIG_IGN);

@@ -199,9 +199,7 @@ int host_run(HostConfig *config, const ConfigSources *sources) {
     watch_signals(host);
     log_start();
     log_configure(config->log_format, config->log_level);
-    if (config->stray_variables[0] != '\0') {
-        LOG(LOG_WARNING, STRAY_VARIABLES_TEXT, {"names", .text = config->stray_variables});
-    }
+    config_log(config);
 
     bool opened = open_everything(host, &error);
     if (opened) {

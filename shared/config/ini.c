@@ -13,7 +13,7 @@ enum { KEY_MAX = 198 }; /* with the blanks that follow it */
 typedef struct IniReader {
     const char *next, *end;
     char *line; /* the current one, trimmed */
-    bool takes_statements;
+    bool takes_statements, skips_bad_lines;
     char heading[INI_SECTION_MAX + 1]; /* the entry's section and label point into this */
     bool has_heading;
     IniEntry entry;
@@ -142,27 +142,28 @@ static bool take_line(IniReader *reader) {
         stop++;
     }
     size_t length = (size_t)(stop - reader->next);
+    const char *start = reader->next;
+    bool crlf = reader->end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n';
+    reader->next = stop == reader->end ? stop : stop + 1 + crlf;
     reader->entry.line++;
     if (length > INI_LINE_MAX) {
         return error_set(reader->error, "the line is longer than %d bytes", INI_LINE_MAX);
     }
-    if (memchr(reader->next, '\0', length) != NULL) {
+    if (memchr(start, '\0', length) != NULL) {
         return error_set(reader->error, "%s", NOT_UTF8);
     }
-    memcpy(reader->line, reader->next, length);
+    memcpy(reader->line, start, length);
     reader->line[length] = '\0';
     use_plain_spaces(reader->line);
     const char *trimmed = trim(reader->line);
     memmove(reader->line, trimmed, strlen(trimmed) + 1);
-
-    bool crlf = reader->end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n';
-    reader->next = stop == reader->end ? stop : stop + 1 + crlf;
     return true;
 }
 
 static bool parse_heading(IniReader *reader) {
     const char *line = reader->line;
     size_t length = strcspn(line + 1, "];");
+    reader->has_heading = false; /* the keys under a bad heading are not the previous one's */
     if (line[1 + length] != ']' || !is_only_comment(line + length + 2)) {
         return error_set(reader->error, "expected a heading such as [name], not \"%.60s\"", line);
     }
@@ -236,10 +237,12 @@ static bool read_all(IniReader *reader, const char *name, const char *text, size
     reader->line = memory_new(INI_LINE_MAX + 1, 1);
     bool ok = true;
     while (ok && reader->next < reader->end) {
-        ok = take_line(reader);
-        if (ok && !is_only_comment(reader->line)) {
-            ok = parse_entry(reader) && visit(context, &reader->entry, reader->error);
+        bool taken = take_line(reader);
+        if (taken && is_only_comment(reader->line)) {
+            continue;
         }
+        ok = taken && parse_entry(reader) ? visit(context, &reader->entry, reader->error)
+                                          : reader->skips_bad_lines;
     }
     free(reader->line);
     return ok || error_prefix(reader->error, "%s:%u: ", name, reader->entry.line);
@@ -253,6 +256,12 @@ bool ini_read_text(const char *name, const char *text, size_t size, IniVisit vis
 bool ini_read_statements(const char *name, const char *text, size_t size, IniVisit visit,
                          void *context, Error *error) {
     IniReader reader = {.takes_statements = true, .error = error};
+    return read_all(&reader, name, text, size, visit, context);
+}
+
+bool ini_salvage_text(const char *name, const char *text, size_t size, IniVisit visit,
+                      void *context, Error *error) {
+    IniReader reader = {.skips_bad_lines = true, .error = error};
     return read_all(&reader, name, text, size, visit, context);
 }
 

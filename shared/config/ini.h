@@ -33,6 +33,10 @@ bool ini_read_text(const char *name, const char *text, size_t size, IniVisit vis
                    Error *error);
 bool ini_read_file(const char *path, IniVisit visit, void *context, Error *error);
 
+/* Like ini_read_text, but it passes over the lines that make no sense. */
+bool ini_salvage_text(const char *name, const char *text, size_t size, IniVisit visit,
+                      void *context, Error *error);
+
 /* Like ini_read_text, but a line with no = or :, such as `a > 1`, is a key with a NULL value. */
 bool ini_read_statements(const char *name, const char *text, size_t size, IniVisit visit,
                          void *context, Error *error);

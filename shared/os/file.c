@@ -249,6 +249,11 @@ bool file_read_line(const char *path, char *line, size_t size, Error *error) {
                            path, size - 1);
 }
 
+bool file_read_password(const char *path, char *password, size_t size, Error *error) {
+    return file_read_line(path, password, size, error) &&
+           (password[0] != '\0' || error_set(error, "%.300s is empty", path));
+}
+
 /* Of two programs that start at once, the first keeps its secret and the second reads it. */
 static int publish_unless_there(const char *from, const char *to) {
     if (link(from, to) == 0 || errno == EEXIST) {

@@ -39,8 +39,11 @@ bool file_write(const char *path, const void *bytes, size_t size, unsigned mode,
 /* Makes it and any missing parents, for their owner alone. One that is there is left as it is. */
 bool file_make_directories(const char *path, Error *error);
 
-/* A file's text without the blanks and line ends around it: a password, say. */
+/* A file's text without the blanks and line ends around it. */
 bool file_read_line(const char *path, char *line, size_t size, Error *error);
+
+/* The same, but an empty file is refused, since it would quietly open the door. */
+bool file_read_password(const char *path, char *password, size_t size, Error *error);
 
 /* Reads a secret of exactly `size` bytes (at most 64), stored as one line of hex digits. If there
    is no such file, draws a secret and stores it for its owner alone. A damaged file is an error,

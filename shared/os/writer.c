@@ -8,6 +8,10 @@
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "os/clock.h"
+
+/* A disk that fails slowly must not hold up the end of the program for every job. */
+enum { CLOSING_PATIENCE_SECONDS = 2 };
 
 typedef struct WriterJob {
     struct WriterJob *next;
@@ -15,13 +19,17 @@ typedef struct WriterJob {
     max_align_t bytes[];
 } WriterJob;
 
+typedef struct JobQueue {
+    WriterJob *first, *last;
+} JobQueue;
+
 struct Writer {
     WriterDef def;
     pthread_t thread;
 
     pthread_mutex_t lock; /* guards all that follows, and is never held during a job */
     pthread_cond_t changed;
-    WriterJob *first, *last;
+    JobQueue fresh, failed;
     size_t waiting_bytes;
     bool closing;
     WriterCounters counters;
@@ -34,43 +42,65 @@ static struct timespec deadline_after(Microseconds span) {
     return (struct timespec){now.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
 }
 
-static void remove_first(Writer *writer) {
-    WriterJob *job = writer->first;
-    writer->first = job->next;
-    writer->waiting_bytes -= job->size;
-    writer->counters.waiting--;
-    free(job);
+static void push_job(JobQueue *queue, WriterJob *job) {
+    job->next = NULL;
+    *(queue->first == NULL ? &queue->first : &queue->last->next) = job;
+    queue->last = job;
+}
+
+static WriterJob *pop_job(JobQueue *queue) {
+    WriterJob *job = queue->first;
+    queue->first = job->next;
+    return job;
 }
 
 /* Called with the lock held, which it lets go of meanwhile. */
-static bool write_first(Writer *writer) {
-    const WriterJob *job = writer->first;
+static bool write_first(Writer *writer, JobQueue *queue) {
+    WriterJob *job = pop_job(queue);
     pthread_mutex_unlock(&writer->lock);
     bool written = writer->def.write(writer->def.context, job->bytes, job->size);
     pthread_mutex_lock(&writer->lock);
     writer->counters.writes += written;
     writer->counters.failures += !written;
     if (written) {
-        remove_first(writer);
+        writer->waiting_bytes -= job->size;
+        writer->counters.waiting--;
+        free(job);
         pthread_cond_broadcast(&writer->changed);
+    } else {
+        push_job(&writer->failed, job);
     }
     return written;
 }
 
-static void *keep_writing(void *context) {
-    Writer *writer = context;
-    pthread_mutex_lock(&writer->lock);
-    while (writer->first != NULL || !writer->closing) {
-        if (writer->first == NULL) {
-            pthread_cond_wait(&writer->changed, &writer->lock);
-        } else if (!write_first(writer)) {
-            if (writer->closing) {
-                break;
-            }
-            struct timespec retry_at = deadline_after(writer->def.retry_after);
-            pthread_cond_timedwait(&writer->changed, &writer->lock, &retry_at);
+static void try_each_once_more(Writer *writer) {
+    Microseconds wasted = 0;
+    for (uint32_t left = writer->counters.waiting;
+         left > 0 && wasted < SECONDS(CLOSING_PATIENCE_SECONDS); left--) {
+        Microseconds began = clock_now();
+        if (!write_first(writer, writer->fresh.first != NULL ? &writer->fresh : &writer->failed)) {
+            wasted += clock_now() - began;
         }
     }
+}
+
+static void *keep_writing(void *context) {
+    Writer *writer = context;
+    Microseconds retry_at = 0;
+    pthread_mutex_lock(&writer->lock);
+    while (!writer->closing) {
+        JobQueue *queue = writer->fresh.first != NULL ? &writer->fresh : &writer->failed;
+        Microseconds now = clock_now();
+        if (queue->first == NULL) {
+            pthread_cond_wait(&writer->changed, &writer->lock);
+        } else if (queue == &writer->failed && now < retry_at) {
+            struct timespec deadline = deadline_after(retry_at - now);
+            pthread_cond_timedwait(&writer->changed, &writer->lock, &deadline);
+        } else if (!write_first(writer, queue)) {
+            retry_at = clock_now() + writer->def.retry_after;
+        }
+    }
+    try_each_once_more(writer);
     pthread_mutex_unlock(&writer->lock);
     return NULL;
 }
@@ -107,8 +137,8 @@ uint32_t writer_destroy(Writer *writer) {
     pthread_join(writer->thread, NULL);
 
     uint32_t undone = writer->counters.waiting;
-    while (writer->first != NULL) {
-        remove_first(writer);
+    for (uint32_t i = 0; i < undone; i++) {
+        free(pop_job(writer->fresh.first != NULL ? &writer->fresh : &writer->failed));
     }
     pthread_cond_destroy(&writer->changed);
     pthread_mutex_destroy(&writer->lock);
@@ -123,8 +153,7 @@ static bool enqueue(Writer *writer, const void *bytes, size_t size, size_t limit
     pthread_mutex_lock(&writer->lock);
     bool fits = writer->waiting_bytes + size <= limit;
     if (fits) {
-        *(writer->first == NULL ? &writer->first : &writer->last->next) = job;
-        writer->last = job;
+        push_job(&writer->fresh, job);
         writer->waiting_bytes += size;
         writer->counters.waiting++;
         pthread_cond_broadcast(&writer->changed);
@@ -147,10 +176,10 @@ void writer_insist(Writer *writer, const void *job, size_t size) {
 bool writer_flush(Writer *writer, Microseconds patience) {
     struct timespec deadline = deadline_after(patience);
     pthread_mutex_lock(&writer->lock);
-    while (writer->first != NULL &&
+    while (writer->counters.waiting > 0 &&
            pthread_cond_timedwait(&writer->changed, &writer->lock, &deadline) == 0) {
     }
-    bool empty = writer->first == NULL;
+    bool empty = writer->counters.waiting == 0;
     pthread_mutex_unlock(&writer->lock);
     return empty;
 }

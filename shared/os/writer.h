@@ -11,8 +11,8 @@
 typedef struct Writer Writer;
 
 typedef struct WriterDef {
-    /* Runs on the thread. A job that returns false stays first in line, and is tried again after
-       `retry_after`. */
+    /* Runs on the thread. A job that returns false steps aside for later ones. Such jobs are tried
+       again in turn, with a pause of `retry_after` after each failure. */
     bool (*write)(void *context, const void *job, size_t size);
     void *context;
     size_t waiting_bytes_max;
@@ -26,7 +26,7 @@ typedef struct WriterCounters {
 
 Writer *writer_create(const WriterDef *def);
 
-/* Waits until every job is done or one fails, and returns how many were left undone. */
+/* Gives every job a last try, and returns how many were left undone. */
 uint32_t writer_destroy(Writer *writer);
 
 /* Copies the job. False, and it counts as dropped, if more than the limit would then wait. */

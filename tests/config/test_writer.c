@@ -44,16 +44,27 @@ TEST(a_stuck_disk_costs_what_is_over_the_limit_and_never_blocks_the_caller) {
     assert_string_equal(disk.text, "abcdef");
 }
 
-TEST(a_job_that_fails_is_tried_again_and_keeps_its_place) {
+TEST(a_job_that_fails_is_tried_again) {
     SlowDisk disk = {.refusals = 3};
     Writer *writer = start(&disk, 100, MILLISECONDS(1));
     writer_submit(writer, "a", 1);
-    writer_submit(writer, "b", 1);
     assert_true(writer_flush(writer, SECONDS(60)));
-    assert_string_equal(disk.text, "ab");
+    assert_string_equal(disk.text, "a");
     assert_int_equal(writer_counters(writer).failures, 3);
-    assert_int_equal(writer_counters(writer).writes, 2);
+    assert_int_equal(writer_counters(writer).writes, 1);
     writer_destroy(writer);
+}
+
+TEST(a_job_that_fails_holds_up_no_other) {
+    SlowDisk disk = {.refusals = 1};
+    Writer *writer = start(&disk, 100, SECONDS(3600));
+    writer_submit(writer, "a", 1);
+    writer_submit(writer, "b", 1);
+    while (writer_counters(writer).writes == 0) {
+        writer_flush(writer, MILLISECONDS(1));
+    }
+    assert_int_equal(writer_destroy(writer), 0);
+    assert_string_equal(disk.text, "ba");
 }
 
 TEST(closing_waits_for_no_retry_and_counts_what_is_left) {
@@ -67,7 +78,8 @@ TEST(closing_waits_for_no_retry_and_counts_what_is_left) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stuck_disk_costs_what_is_over_the_limit_and_never_blocks_the_caller),
-        cmocka_unit_test(a_job_that_fails_is_tried_again_and_keeps_its_place),
+        cmocka_unit_test(a_job_that_fails_is_tried_again),
+        cmocka_unit_test(a_job_that_fails_holds_up_no_other),
         cmocka_unit_test(closing_waits_for_no_retry_and_counts_what_is_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,7 +16,7 @@ SHORT_ROUNDS = {"rules.round_seconds": 1, "server.results_seconds": 0, "server.r
 
 
 def rows(data_dir, sql):
-    with contextlib.closing(sqlite3.connect(data_dir / "ratsnake.db")) as database:
+    with contextlib.closing(sqlite3.connect(data_dir / "ratsnake.db")) as database, database:
         return database.execute(sql).fetchall()
 
 
@@ -115,3 +115,92 @@ class Data(harness.TestCase):
             status = harness.run("ratsnake-server", "--port", server.port, "ctl", "status",
                                  env=home)
             self.assertIn(f"name: {name}\n", status.stdout)
+
+
+class Losses(harness.TestCase):
+    """What is stored is not lost, and a failure does not pass for success."""
+
+    def used_folder(self):
+        server = self.server()
+        server.stop()
+        return server.data_dir
+
+    def banned(self, data_dir):
+        return [ban["address"] for ban in self.server(data_dir=data_dir).get("/v1/bans")]
+
+    def test_a_default_directory_that_holds_anything_is_not_given_up(self):
+        for name, spoil, cause in [
+                ("ratsnake.db", lambda path: rows(path.parent, "PRAGMA user_version = 999"),
+                 "newer"),
+                ("ratsnake.db", lambda path: path.write_bytes(b"junk" * 99), "not a database"),
+                ("server.key", lambda path: path.write_text("junk"), "damaged")]:
+            home = self.folder()
+            env = {"XDG_DATA_HOME": str(home)}
+            self.server(data_dir=None, env=env).stop()
+            spoil(home / "ratsnake/server" / name)
+            server = harness.Server(None, env=env)
+            self.addCleanup(server.process.kill)
+            self.assertEqual(server.wait_for_log(f"nothing will be kept|{cause}")[0], cause)
+            self.assertEqual(server.wait(), 1)
+
+    def test_what_the_server_makes_is_for_its_owner_alone(self):
+        server = self.server(data_dir=self.folder() / "new", umask=0o022)
+        for name in ".", "ratsnake.db", "ratsnake.db-wal", "server.key":
+            self.assertEqual((server.data_dir / name).stat().st_mode & 0o077, 0, name)
+
+    def test_a_read_only_database_is_reported_by_the_server_and_ctl_until_it_is_mended(self):
+        data_dir = self.used_folder()
+        (data_dir / "ratsnake.db").chmod(0o400)
+        # Without its capabilities, root is bound by permissions like anybody else.
+        wrapper = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.getuid() == 0 else []
+        server = self.server(data_dir=data_dir, wrapper=wrapper)
+        self.assertIn("the database is read-only or damaged", server.log)
+        result = server.command("ctl", "ban", "192.0.2.1")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr, "not on disk.*readonly")
+
+        for path in data_dir.glob("ratsnake.db*"):
+            path.chmod(0o600)
+        harness.wait_for(lambda: server.get("/v1/status")["unsaved_bans"] == 0)
+        server.stop(signal.SIGKILL)
+        self.assertEqual(self.banned(data_dir), ["192.0.2.1"])
+
+    def test_a_damaged_table_of_results_is_reported_and_holds_up_no_ban(self):
+        data_dir = self.used_folder()
+        [(page,)] = rows(data_dir, "SELECT rootpage FROM sqlite_master WHERE name = 'results'")
+        [(page_size,)] = rows(data_dir, "PRAGMA page_size")
+        with open(data_dir / "ratsnake.db", "r+b") as file:
+            file.seek((page - 1) * page_size)
+            file.write(b"\xff" * page_size)
+        server = self.server(data_dir=data_dir, settings=SHORT_ROUNDS)
+        at_start = server.log
+        self.swarm(server.address)
+        server.wait_for_log("cannot write to the database")
+        result = server.command("ctl", "ban", "192.0.2.1")
+        server.stop(signal.SIGKILL)
+        self.assertEqual(self.banned(data_dir), ["192.0.2.1"])
+        self.assertEqual((result.returncode, result.stderr), (0, "The change is on disk.\n"))
+        self.assertIn("the database is read-only or damaged", at_start)
+
+    def test_the_last_of_10001_bans_holds(self):
+        data_dir = self.used_folder()
+        rows(data_dir, "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n"
+                       " WHERE i < 10000) INSERT INTO bans"
+                       " SELECT printf('%032x', i), '', '', 1, 0 FROM n")
+        rows(data_dir, "INSERT INTO bans VALUES ('127.0.0.1', '', 'the last', 1, 0)")
+        server = self.server(data_dir=data_dir)
+        self.assertIn("the last", self.swarm(server.address, seconds=0).wait()["errors"])
+        self.assertEqual(server.command("ctl", "ban", "192.0.2.1").returncode, 0)
+
+    def test_a_second_server_leaves_the_first_ones_replay_alone(self):
+        first = self.server(settings={"server.record": "on"})
+        self.swarm(first.address)
+        [part] = harness.wait_for(lambda: list(first.data_dir.glob("replays/*.rsr*")))
+        first.process.send_signal(signal.SIGSTOP)  # so that the replay is still new
+        self.addCleanup(first.process.send_signal, signal.SIGCONT)
+        self.server(data_dir=first.data_dir, settings={"server.record": "on"})
+        first.process.send_signal(signal.SIGCONT)
+        first.wait_for_ticks(2)
+        self.assertEqual(first.stop(), 0)
+        verdict = harness.run("ratsnake-sim", "verify", str(part).removesuffix(".part"))
+        self.assertEqual(verdict.returncode, 0, verdict.stderr)

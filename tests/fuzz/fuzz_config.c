@@ -39,6 +39,15 @@ static void load(ConfigSources *sources) {
     free(config);
 }
 
+static void load_to_find_server(ConfigSources sources) {
+    sources.skip_secret_files = sources.only_to_find_server = true;
+    HostConfig *config = config_load(&sources, &(Error){0});
+    if (config != NULL) {
+        config_admin_address(config);
+    }
+    free(config);
+}
+
 void fuzz_one(Bytes input) {
     char *variables[EXTRAS_MAX + 1] = {NULL};
     ConfigOverride overrides[EXTRAS_MAX];
@@ -56,6 +65,7 @@ void fuzz_one(Bytes input) {
         }
     }
     load(&sources);
+    load_to_find_server(sources);
     for (size_t i = 0; i < variable_count; i++) {
         free(variables[i]);
     }
@@ -83,6 +93,7 @@ void fuzz_write_seeds(void) {
         free(texts[i]);
     }
     free(defaults);
+    seed_file("[server]\nname = \"\"\"\\x22a' ;\"\"\"\ndata_dir = ~/d\npassword = a ;b\n");
     seed_file("\xEF\xBB\xBF[Server]\r\n  Name = \" a ; b \" # c\r\nrecord: yes\r\n"
               "[room.Den]\r\nmode = waves\r\npassword = 'x'\r\n[log]\r\nformat = json\r\n");
 }

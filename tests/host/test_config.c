@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/check.h"
 #include "server/host/settings/config.h"
 #include "tests/config/scratch.h"
 
@@ -106,6 +107,95 @@ static void a_secret_comes_from_its_file_unless_a_later_source_gives_it(void **s
     assert_non_null(strstr(error.text, "is empty"));
 }
 
+static void assert_warned(const HostConfig *config, const char *message, const char *names) {
+    assert_non_null(config);
+    assert_int_equal(config->warning_count, 1);
+    assert_non_null(strstr(config->warnings[0].message, message));
+    assert_string_equal(config->warnings[0].names, names);
+}
+
+TEST(a_secret_that_reads_as_a_comment_is_refused) {
+    static const char *const texts[] = {"[server]\npassword = ;k3Vq9x",
+                                        "[room.a]\nPassword =\t;k3Vq9x", "[admin]\ntoken = ;k3Vq9x",
+                                        "[server]\npassword_file = ;k3Vq9x"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        assert_null(load(texts[i], NULL, NULL));
+        assert_non_null(strstr(error.text, "a.ini:2: "));
+        assert_non_null(strstr(error.text, "in quotes"));
+        assert_null(strstr(error.text, "k3Vq9x"));
+    }
+    assert_string_equal(load("[server]\npassword = ; none", NULL, NULL)->game.password, "");
+    assert_string_equal(load("[server]\npassword = \";k3\"", NULL, NULL)->game.password, ";k3");
+    assert_int_equal(load("[server]\nport = 1 ;note", NULL, NULL)->warning_count, 0);
+}
+
+TEST(a_value_that_may_not_mean_what_it_seems_to_is_warned_of) {
+    assert_warned(load("[server]\npassword = k3 ;Vq", NULL, NULL), "comment", "password (line 2)");
+    assert_warned(load("[server]\nname = ;-)", NULL, NULL), "comment", "name (line 2)");
+    assert_warned(
+        load("", ENVIRONMENT("RATSNAKE_ADMIN_TOKEN=\"a\"", "RATSNAKE_ROOM_A_PASSWORD='b'"), NULL),
+        "quotes are part", "admin.token room.a.password");
+    assert_warned(load("[server]\npassword = “a”", NULL, NULL), "quotes", "server.password");
+    assert_warned(load("", ENVIRONMENT("RATSNAKE_SERVER_PASSWORD=a\r"), NULL), "line end",
+                  "server.password");
+    assert_warned(load("[server]\ndata_dir = $HOME/a", NULL, NULL), "expanded", "server.data_dir");
+    assert_warned(load("[server]\npassword = ********", NULL, NULL), "stars", "server.password");
+}
+
+TEST(seats_that_were_asked_for_and_cannot_be_had_are_warned_of) {
+    assert_warned(load("[rules]\nmode = waves\nseats = 16", NULL, NULL), "fewer seats",
+                  "rules.seats (8 in waves)");
+    assert_warned(load("[rules]\nseats = 9\n[room.a]\nmode = waves", NULL, NULL), "fewer seats",
+                  "room.a.seats (8 in waves)");
+    assert_int_equal(load("[rules]\nmode = waves", NULL, NULL)->warning_count, 0);
+}
+
+static void every_path_may_start_at_the_home_folder(void **state) {
+    char home[64];
+    snprintf(home, sizeof home, "HOME=%s", ((Scratch *)*state)->folder);
+    assert_true(file_write(scratch_path(state, "secret"), "hush", 4, FILE_MODE_PRIVATE, &error));
+    const char *text = "[server]\ndata_dir = ~/snakes\npassword_file = ~/secret\n"
+                       "[admin]\ntoken_file = ~/secret\n[room.a]\npassword_file = ~/secret";
+    assert_true(
+        file_write(scratch_path(state, "a.ini"), text, strlen(text), FILE_MODE_PRIVATE, &error));
+    HostConfig *config = config_load(
+        &(ConfigSources){.environment = ENVIRONMENT(home, "RATSNAKE_CONFIG=~/a.ini")}, &error);
+    assert_non_null(config);
+    assert_string_equal(config->data_dir, scratch_path(state, "snakes"));
+    assert_string_equal(config->game.password, "hush");
+    assert_string_equal(config->admin_token, "hush");
+    assert_string_equal(config->game.rooms[0].password, "hush");
+    free(config);
+    assert_null(load("[server]\ndata_dir = ~/snakes", NULL, NULL));
+}
+
+TEST(the_web_port_follows_the_games_unless_it_is_set) {
+    const HostConfig *config = load("[server]\nbind = localhost\nport = 9", NULL, NULL);
+    assert_true(config->web_enabled && !config->web_port_chosen);
+    assert_string_equal(config->web_bind, "127.0.0.1");
+    assert_int_equal(config->web_port, 9);
+    config = load("[web]\nbind = ::1\nport = 0\n[server]\nport = 9",
+                  ENVIRONMENT("RATSNAKE_WEB_ENABLED=off"), NULL);
+    assert_true(!config->web_enabled && config->web_port_chosen);
+    assert_string_equal(config->web_bind, "::1");
+    assert_int_equal(config->web_port, 0);
+}
+
+TEST(the_web_keys_take_only_addresses) {
+    const HostConfig *config = load("[web]\npublic_url = https://example.org/snakes\n"
+                                    "trusted_proxies = 10.0.0.0/8, ::1",
+                                    NULL, NULL);
+    assert_string_equal(config->public_url, "https://example.org/snakes/");
+    static const char *const bad[] = {
+        "web.public_url=example.org",      "web.public_url=https://",  "web.public_url=http://a/?b",
+        "web.public_url=http://a/\"",      "web.bind=nowhere",         "web.port=65536",
+        "web.trusted_proxies=10.0.0.0/33", "web.trusted_proxies=proxy"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        assert_null(load("", NULL, bad[i]));
+        assert_memory_equal(error.text + strlen("--set: "), bad[i], strcspn(bad[i], "="));
+    }
+}
+
 static char *print(const HostConfig *config) {
     static char *text;
     size_t size;
@@ -152,6 +242,12 @@ int main(void) {
         cmocka_unit_test(a_room_takes_the_rules_that_it_leaves_unset_wherever_they_stand),
         cmocka_unit_test(kubernetes_service_links_and_empty_variables_are_not_settings),
         FIXTURE_TEST(a_secret_comes_from_its_file_unless_a_later_source_gives_it),
+        cmocka_unit_test(a_secret_that_reads_as_a_comment_is_refused),
+        cmocka_unit_test(a_value_that_may_not_mean_what_it_seems_to_is_warned_of),
+        cmocka_unit_test(seats_that_were_asked_for_and_cannot_be_had_are_warned_of),
+        FIXTURE_TEST(every_path_may_start_at_the_home_folder),
+        cmocka_unit_test(the_web_port_follows_the_games_unless_it_is_set),
+        cmocka_unit_test(the_web_keys_take_only_addresses),
         cmocka_unit_test(printed_settings_mask_secrets_and_read_back_the_same),
         cmocka_unit_test(the_example_is_valid_with_every_line_switched_on),
     };

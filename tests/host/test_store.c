@@ -113,6 +113,33 @@ static void a_result_that_cannot_be_written_is_kept_until_it_can(void **state) {
     store_close(store);
 }
 
+static void a_ban_that_is_tried_again_does_not_undo_a_later_unban(void **state) {
+    Store *store = reopen(NULL, state);
+    sqlite3_close(execute(state, "CREATE TRIGGER jam BEFORE INSERT ON bans"
+                                 " BEGIN SELECT raise(ABORT, 'jammed'); END"));
+    assert_true(store_ban(store, &(Ban){.target = "192.0.2.1"}));
+    while (store_counters(store).failures == 0) {
+        usleep(1000);
+    }
+    assert_int_equal(store_unsaved_bans(store).count, 1);
+    assert_string_equal(store_unsaved_bans(store).cause.text, "jammed");
+    assert_true(store_unban(store, "192.0.2.1"));
+    assert_true(store_close(store));
+    assert_int_equal(query_number(state, "SELECT count(*) FROM bans"), 0);
+}
+
+static void every_stored_ban_holds_but_none_is_added_past_the_limit(void **state) {
+    store_close(reopen(NULL, state));
+    sqlite3_close(execute(state, "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n"
+                                 " WHERE i < 100000) INSERT INTO bans"
+                                 " SELECT printf('%032x', i), '', '', 1, 0 FROM n"));
+    Store *store = reopen(NULL, state);
+    assert_int_equal(store_bans(store)->count, BANS_MAX + 1);
+    assert_false(store_ban(store, &(Ban){.target = "192.0.2.1"}));
+    assert_true(store_ban(store, &(Ban){.target = "00000000000000000000000000000000"}));
+    store_close(store);
+}
+
 static void a_newer_or_damaged_database_is_refused_by_name(void **state) {
     sqlite3_close(execute(state, "PRAGMA user_version = 1000"));
     assert_null(store_open(scratch_path(state, "db"), &error));
@@ -165,6 +192,8 @@ int main(void) {
         FIXTURE_TEST(a_leaderboard_keeps_each_identitys_best_in_each_mode),
         FIXTURE_TEST(a_ban_lasts_until_it_expires_or_is_lifted),
         FIXTURE_TEST(a_result_that_cannot_be_written_is_kept_until_it_can),
+        FIXTURE_TEST(a_ban_that_is_tried_again_does_not_undo_a_later_unban),
+        FIXTURE_TEST(every_stored_ban_holds_but_none_is_added_past_the_limit),
         FIXTURE_TEST(a_newer_or_damaged_database_is_refused_by_name),
         FIXTURE_TEST(a_round_counts_once_for_an_identity_and_a_win_needs_a_loser),
         FIXTURE_TEST(old_rounds_and_lapsed_bans_are_deleted_but_the_leaderboard_stays),

@@ -33,6 +33,9 @@ HttpReply admin_status(const AdminCall *call) {
     json_add_number(json, "rooms", counters.rooms);
     json_add_number(json, "load_percent", host->pace.load_percent);
     json_add_bool(json, "draining", server_is_draining(host->server));
+    UnsavedBans unsaved = store_unsaved_bans(host->data.store);
+    json_add_number(json, "unsaved_bans", unsaved.count);
+    json_add_text(json, "unsaved_cause", unsaved.cause.text);
     return json_reply(json);
 }
 

@@ -3,15 +3,23 @@
 #include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #include "base/check.h"
 #include "config/value.h"
+#include "os/clock.h"
 #include "server/host/admin/ctl_print.h"
 #include "server/host/http/http_client.h"
 #include "server/host/http/json.h"
 #include "server/host/store/data_dir.h"
 
-enum { TIMEOUT_MS = 2500, COLUMNS_MAX = 9, ROUTE_SIZE = 32 };
+enum {
+    TIMEOUT_MS = 2500,
+    SAVE_WAIT_SECONDS = 3,
+    SAVE_POLL_MS = 20,
+    COLUMNS_MAX = 9,
+    ROUTE_SIZE = 32
+};
 
 static const char PROGRAM[] = "ratsnake-server";
 
@@ -33,6 +41,7 @@ typedef struct CtlCommand {
     const char *name; /* its route is /v1/NAME */
     bool posts;
     Takes takes;
+    bool is_stored;
     const char *columns[COLUMNS_MAX + 1]; /* of a list */
 } CtlCommand;
 
@@ -44,8 +53,8 @@ static const CtlCommand COMMANDS[] = {
      .columns = {"mode", "rank", "name", "best_score", "best_wave", "rounds", "wins"}},
     {"bans", .columns = {"name", "identity", "address", "expires_at", "reason"}},
     {"kick", true, .takes = TAKES_WHO},
-    {"ban", true, .takes = TAKES_WHO},
-    {"unban", true, .takes = TAKES_WHO},
+    {"ban", true, TAKES_WHO, .is_stored = true},
+    {"unban", true, TAKES_WHO, .is_stored = true},
     {"say", true, .takes = TAKES_TEXT},
     {"reload", .posts = true},
     {"drain", .posts = true},
@@ -190,6 +199,29 @@ int ctl_check_health(const HostConfig *config) {
     return EXIT_OK;
 }
 
+/* A route answers as soon as a change is in force, since the server never waits for its disk. So
+   the waiting is done here. A server too old to say is believed. */
+static bool await_saving(NetAddress server, const char *token, Error *error) {
+    Microseconds deadline = clock_now() + SECONDS(SAVE_WAIT_SECONDS);
+    for (;; uv_sleep(SAVE_POLL_MS)) {
+        unsigned code;
+        cJSON *status =
+            fetch((HttpCall){server, "GET", .path = "/v1/status", .token = token}, &code, error);
+        if (status == NULL) {
+            return error_prefix(error, "the change is in force, but may not be on disk: ");
+        }
+        bool waits =
+            cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(status, "unsaved_bans")) > 0;
+        const char *cause = json_get_text(status, "unsaved_cause");
+        error_set(error, "the change is in force, but not on disk, so a restart may undo it: %s",
+                  cause != NULL && cause[0] != '\0' ? cause : "the disk is slow");
+        cJSON_Delete(status);
+        if (!waits || clock_now() > deadline) {
+            return !waits;
+        }
+    }
+}
+
 int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options) {
     Error error;
     char text[HTTP_BODY_MAX];
@@ -214,7 +246,15 @@ int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options
         return flags_report(PROGRAM, &error,
                             status == HTTP_BAD_REQUEST ? EXIT_BAD_INPUT : EXIT_FAILED);
     }
+    bool ok = !command->is_stored || await_saving(call.server, token, &error);
+    if (command->is_stored && options->json) {
+        json_add_bool(answer, "saved", ok);
+    }
     ctl_print(answer, command->columns, options->json);
     cJSON_Delete(answer);
-    return EXIT_OK;
+    fflush(stdout);
+    if (command->is_stored && ok && !options->json) {
+        fputs("The change is on disk.\n", stderr);
+    }
+    return ok ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
 }

@@ -16,8 +16,13 @@ enum {
     RULES_MAX = sizeof(Rules) / sizeof(int32_t)
 };
 
-enum { STRAY_VARIABLES_SIZE = 256 };
-#define STRAY_VARIABLES_TEXT "ignoring variables that are not RATSNAKE_SECTION_KEY"
+enum { CONFIG_WARNINGS_MAX = 16, CONFIG_WARNING_SIZE = 256 };
+
+/* Settings that are valid, but may not mean what the operator thinks. */
+typedef struct ConfigWarning {
+    const char *message;
+    char names[CONFIG_WARNING_SIZE]; /* of all that it concerns, and never a value */
+} ConfigWarning;
 
 typedef struct HostConfig {
     ServerSettings game;
@@ -48,10 +53,11 @@ typedef struct HostConfig {
 
     /* What the operator chose has to work. What is only a default may give way. */
     bool port_chosen, admin_port_chosen, web_port_chosen, data_dir_chosen;
+    bool sets_rule[RULES_MAX];
     bool room_sets_rule[NAMED_ROOMS_MAX][RULES_MAX];
 
-    /* Such as RATSNAKE_PASSWORD: perhaps meant as settings, and perhaps another program's. */
-    char stray_variables[STRAY_VARIABLES_SIZE];
+    ConfigWarning warnings[CONFIG_WARNINGS_MAX];
+    uint32_t warning_count;
 } HostConfig;
 
 typedef struct ConfigOverride {
@@ -68,10 +74,26 @@ typedef struct ConfigSources {
     const ConfigOverride *overrides;
     size_t override_count;
     bool skip_secret_files; /* for callers that must not open what the text names */
+
+    /* For finding a running server, whose files may have been spoilt since it read them. Whatever
+       is wrong in them is passed over, unless it is needed for that. */
+    bool only_to_find_server;
 } ConfigSources;
 
 /* For the caller to free(). NULL on an error, which says where the bad value came from. */
 HostConfig *config_load(const ConfigSources *sources, Error *error);
+
+/* Notes that a constant `message` applies to the setting whose name the format gives. */
+__attribute__((format(printf, 3, 4))) void config_warn(HostConfig *config, const char *message,
+                                                       const char *format, ...);
+
+/* Looks the final values over for any that deserve a warning. */
+void config_find_doubts(HostConfig *config);
+
+void config_print_warnings(const HostConfig *config, const char *program, FILE *file);
+
+/* Logs the warnings, and what has a password. */
+void config_log(const HostConfig *config);
 
 /* Every key but those of [rules] and [room.NAME]. */
 OptionTable config_options(void);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/check.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "config/ini.h"
@@ -21,14 +22,16 @@ typedef struct Setting {
 
 static const char *const SECTIONS[] = {"server", "admin", "web", "log", "rules", "room", NULL};
 
-/* An empty file is refused, since it would quietly open the door. */
-static bool read_secret(const char *path, char *secret, size_t size, const ConfigSources *sources,
+static bool read_secret(const char *typed, char *secret, size_t size, const ConfigSources *sources,
                         Error *error) {
-    if (path[0] == '\0' || sources->skip_secret_files) {
+    if (typed[0] == '\0' || sources->skip_secret_files) {
         return true;
     }
-    return file_read_line(path, secret, size, error) &&
-           (secret[0] != '\0' || error_set(error, "%.300s is empty", path));
+    char path[PATH_SIZE];
+    secret[0] = '\0';
+    return (path_expand(path, typed, sources->environment, error) &&
+            file_read_password(path, secret, size, error)) ||
+           sources->only_to_find_server;
 }
 
 static bool check_ip(char text[HOST_NAME_SIZE], Error *error) {
@@ -77,7 +80,8 @@ static bool follow_up(HostConfig *config, void *field, const ConfigSources *sour
     } else if (field == config->password_file) {
         return read_secret(field, config->game.password, PASSWORD_SIZE, sources, error);
     } else if (field == config->admin_token_file) {
-        return read_secret(field, config->admin_token, TOKEN_SIZE, sources, error);
+        return path_expand(field, field, sources->environment, error) &&
+               read_secret(field, config->admin_token, TOKEN_SIZE, sources, error);
     } else if (field == config->bind || field == config->admin_bind) {
         return check_ip(field, error);
     } else if (field == config->web_bind) {
@@ -190,6 +194,10 @@ static bool config_set(HostConfig *config, Setting setting, const ConfigSources 
         return true;
     }
     if (strcmp(section, "rules") == 0) {
+        const RuleInfo *rule = rule_find(setting.key);
+        if (rule != NULL) {
+            config->sets_rule[rule_slot(rule)] = true;
+        }
         return rules_parse(&config->game.rules, setting.key, setting.value, error);
     }
     return set_option(config, setting, sources, error);
@@ -229,31 +237,80 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* NULL if it is unset or empty. */
-static const char *variable(const ConfigSources *sources, const char *name) {
-    size_t length = strlen(name);
-    for (char *const *entry = sources->environment; entry != NULL && *entry != NULL; entry++) {
-        if (starts_with(*entry, name) && (*entry)[length] == '=' && (*entry)[length + 1] != '\0') {
-            return *entry + length + 1;
+static bool is_secret_key(const char *key) {
+    return text_equal_folded(key, "password") || text_equal_folded(key, "password_file") ||
+           text_equal_folded(key, "token") || text_equal_folded(key, "token_file");
+}
+
+/* `password = ;k3Vq9x` is an empty password and a comment, and would leave the door open. */
+static bool check_comment(HostConfig *config, const IniEntry *entry, Error *error) {
+    if (!entry->maybe_cut) {
+        return true;
+    }
+    bool is_empty = entry->value[0] == '\0';
+    if (is_empty && is_secret_key(entry->key)) {
+        return error_set(error,
+                         "%s is empty, because ; starts a comment. Put the value in quotes, or "
+                         "put a space after the ; of a comment",
+                         entry->key);
+    }
+    if (is_empty || is_secret_key(entry->key)) {
+        config_warn(config, "a ; starts a comment, unless the value is in quotes", "%s (line %u)",
+                    entry->key, entry->line);
+    }
+    return true;
+}
+
+/* Passing over one of these could send a command to another server. */
+static bool helps_to_find_server(const IniEntry *entry) {
+    static const char *const keys[][2] = {{"server", "port"},
+                                          {"server", "data_dir"},
+                                          {"admin", "enabled"},
+                                          {"admin", "bind"},
+                                          {"admin", "port"}};
+    for (size_t i = 0; entry->key != NULL && i < COUNT_OF(keys); i++) {
+        if (strcmp(entry->section, keys[i][0]) == 0 && text_equal_folded(entry->key, keys[i][1])) {
+            return true;
         }
     }
-    return NULL;
+    return false;
 }
 
 static bool take_entry(void *context, const IniEntry *entry, Error *error) {
     const Loader *loader = context;
     Setting setting = {entry->section, entry->label, entry->key, entry->value};
-    return config_set(loader->config, setting, loader->sources, error);
+    bool ok = config_set(loader->config, setting, loader->sources, error) &&
+              check_comment(loader->config, entry, error);
+    return ok || (loader->sources->only_to_find_server && !helps_to_find_server(entry));
+}
+
+static bool load_text(Loader *loader, const char *name, const char *text, size_t size,
+                      Error *error) {
+    return loader->sources->only_to_find_server
+               ? ini_salvage_text(name, text, size, take_entry, loader, error)
+               : ini_read_text(name, text, size, take_entry, loader, error);
 }
 
 static bool load_file(Loader *loader, Error *error) {
     const ConfigSources *sources = loader->sources;
-    const char *path = sources->path != NULL ? sources->path : variable(sources, "RATSNAKE_CONFIG");
+    const char *typed = sources->path != NULL
+                            ? sources->path
+                            : environment_find(sources->environment, "RATSNAKE_CONFIG");
     if (sources->text != NULL) {
-        return ini_read_text(path != NULL ? path : "text", sources->text, sources->text_size,
-                             take_entry, loader, error);
+        return load_text(loader, typed != NULL ? typed : "text", sources->text, sources->text_size,
+                         error);
     }
-    return path == NULL || ini_read_file(path, take_entry, loader, error);
+    if (typed == NULL) {
+        return true;
+    }
+    char path[PATH_SIZE];
+    size_t size;
+    char *text = path_expand(path, typed, sources->environment, error)
+                     ? file_read(path, INI_FILE_MAX, &size, error)
+                     : NULL;
+    bool ok = text != NULL && load_text(loader, path, text, size, error);
+    free(text);
+    return ok;
 }
 
 /* Kubernetes describes a Service called ratsnake-server in variables that look like ours. */
@@ -297,7 +354,7 @@ static bool take_variable(const Loader *loader, const char *entry, Error *error)
     const char *value = entry[length] == '=' ? entry + length + 1 : "";
     char name[SETTING_NAME_SIZE];
     snprintf(name, sizeof name, "%.*s_FILE", length, entry);
-    if (value[0] == '\0' || variable(loader->sources, name) != NULL) {
+    if (value[0] == '\0' || environment_find(loader->sources->environment, name) != NULL) {
         return true;
     }
     snprintf(name, sizeof name, "%.*s", length, entry);
@@ -309,10 +366,8 @@ static bool take_variable(const Loader *loader, const char *entry, Error *error)
         return true;
     }
     if (!split_variable(name + strlen(PREFIX), &setting)) {
-        char *list = loader->config->stray_variables;
-        size_t used = strlen(list);
-        snprintf(list + used, STRAY_VARIABLES_SIZE - used, "%s%.*s", used > 0 ? " " : "", length,
-                 entry);
+        config_warn(loader->config, "ignoring variables that are not RATSNAKE_SECTION_KEY", "%.*s",
+                    length, entry);
         return true;
     }
     setting.value = value;
@@ -351,15 +406,34 @@ static bool load_overrides(const Loader *loader, Error *error) {
     return true;
 }
 
-/* Stays empty for a user who has no home. */
-static void set_default_data_dir(HostConfig *config, const ConfigSources *sources) {
-    const char *data_home = variable(sources, "XDG_DATA_HOME");
-    const char *home = variable(sources, "HOME");
-    if (data_home != NULL) {
-        snprintf(config->data_dir, PATH_SIZE, "%s/ratsnake/server", data_home);
-    } else if (home != NULL) {
-        snprintf(config->data_dir, PATH_SIZE, "%s/.local/share/ratsnake/server", home);
+static bool holds_key(const char *folder) {
+    char path[PATH_SIZE];
+    return folder[0] != '\0' && path_join(path, folder, "server.key", &(Error){0}) &&
+           file_exists(path);
+}
+
+/* The default stays empty for a user who has no home. Release 1.0 took ~ and a relative
+   XDG_DATA_HOME literally, and a server whose key is still there must not start afresh. */
+static bool settle_data_dir(HostConfig *config, const ConfigSources *sources, Error *error) {
+    char literal[PATH_SIZE];
+    char folder[PATH_SIZE];
+    const char *data_home = environment_find(sources->environment, "XDG_DATA_HOME");
+    text_copy(literal, sizeof literal, config->data_dir);
+    if (!config->data_dir_chosen && data_home != NULL) {
+        snprintf(literal, sizeof literal, "%s/ratsnake/server", data_home);
     }
+    bool ok = true;
+    if (config->data_dir_chosen) {
+        ok = path_expand(config->data_dir, literal, sources->environment, error);
+    } else if (path_user_folder(folder, USER_FOLDER_DATA, sources->environment, error)) {
+        ok = path_join(config->data_dir, folder, "server", error);
+    }
+    if (!sources->skip_secret_files && holds_key(literal) && !(ok && holds_key(config->data_dir))) {
+        config_warn(config, "using the folder that an earlier version made here; move it", "./%s",
+                    literal);
+        return path_join(config->data_dir, ".", literal, error);
+    }
+    return ok || error_prefix(error, "server.data_dir: ");
 }
 
 HostConfig *config_load(const ConfigSources *sources, Error *error) {
@@ -368,7 +442,8 @@ HostConfig *config_load(const ConfigSources *sources, Error *error) {
     options_set_defaults(config_options(), config);
     Loader loader = {config, sources};
     if (!load_file(&loader, error) || !load_environment(&loader, error) ||
-        !load_overrides(&loader, error) || !config_finish(config, error)) {
+        !load_overrides(&loader, error) || !settle_data_dir(config, sources, error) ||
+        !(config_finish(config, error) || sources->only_to_find_server)) {
         free(config);
         return NULL;
     }
@@ -376,8 +451,6 @@ HostConfig *config_load(const ConfigSources *sources, Error *error) {
         text_copy(config->web_bind, sizeof config->web_bind, config->bind);
     }
     config->web_port = config->web_port_chosen ? config->web_port : config->port;
-    if (!config->data_dir_chosen) {
-        set_default_data_dir(config, sources);
-    }
+    config_find_doubts(config);
     return config;
 }

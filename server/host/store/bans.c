@@ -26,18 +26,19 @@ static bool locate(const BanList *list, const char *target, uint32_t *index) {
     return low < list->count && strcmp(list->bans[low].target, target) == 0;
 }
 
-bool ban_list_put(BanList *list, const Ban *ban) {
+void ban_list_put(BanList *list, const Ban *ban) {
     uint32_t index;
     if (!locate(list, ban->target, &index)) {
-        if (list->count == BANS_MAX) {
-            return false;
-        }
         list->bans = memory_reserve(list->bans, &list->capacity, list->count + 1, sizeof *ban);
         memmove(list->bans + index + 1, list->bans + index, (list->count - index) * sizeof *ban);
         list->count++;
     }
     list->bans[index] = *ban;
-    return true;
+}
+
+const Ban *ban_list_get(const BanList *list, const char *target) {
+    uint32_t index;
+    return locate(list, target, &index) ? &list->bans[index] : NULL;
 }
 
 bool ban_list_remove(BanList *list, const char *target) {
@@ -65,9 +66,8 @@ void ban_list_expire(BanList *list, int64_t now) {
 }
 
 static const Ban *find_target(const BanList *list, const char *target, int64_t now) {
-    uint32_t index;
-    bool found = locate(list, target, &index) && is_in_force(&list->bans[index], now);
-    return found ? &list->bans[index] : NULL;
+    const Ban *ban = ban_list_get(list, target);
+    return ban != NULL && is_in_force(ban, now) ? ban : NULL;
 }
 
 const Ban *ban_list_find(const BanList *list, const PublicKey *identity, PeerAddress address,

@@ -3,7 +3,7 @@
 
 #include "proto/io/address.h"
 
-enum { BANS_MAX = 10000, BAN_REASON_SIZE = 200 };
+enum { BAN_REASON_SIZE = 200 };
 
 typedef struct Ban {
     /* A key's fingerprint or an address as peer_address_format writes it, with dots or colons. */
@@ -20,8 +20,12 @@ typedef struct BanList {
 
 void ban_list_free(BanList *list);
 
-/* Replaces a ban on the same target. False if the list is full. */
-bool ban_list_put(BanList *list, const Ban *ban);
+/* Replaces a ban on the same target. */
+void ban_list_put(BanList *list, const Ban *ban);
+
+/* The ban on exactly that target, even if it has expired, or NULL. */
+const Ban *ban_list_get(const BanList *list, const char *target);
+
 bool ban_list_remove(BanList *list, const char *target);
 void ban_list_expire(BanList *list, int64_t now);
 

@@ -1,5 +1,6 @@
 #include "server/host/store/data_dir.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,11 @@ static bool open_on_disk(DataDir *data, const HostConfig *config, Error *error) 
     if (access(config->data_dir, W_OK | X_OK) != 0) {
         return error_set(error, "cannot write to %.300s: %s", config->data_dir, strerror(errno));
     }
+    /* The key is made first, so a database without one has lost it. */
+    if (file_exists(database_path) && !file_exists(key_path)) {
+        LOG(LOG_WARNING, "the key is missing, so a new one is made and old invites stop working",
+            {"path", .text = key_path});
+    }
     uint8_t secret[KEY_SIZE];
     if (!file_load_or_create_secret(key_path, secret, sizeof secret, error)) {
         return false;
@@ -38,13 +44,29 @@ static bool open_on_disk(DataDir *data, const HostConfig *config, Error *error) 
     return data->store != NULL;
 }
 
+/* A directory that is there but cannot be listed may hold anything. */
+static bool holds_nothing(const char *path) {
+    DIR *listing = opendir(path);
+    if (listing == NULL) {
+        return errno == ENOTDIR || !file_exists(path);
+    }
+    const struct dirent *entry;
+    do {
+        entry = readdir(listing);
+    } while (entry != NULL &&
+             (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0));
+    closedir(listing);
+    return entry == NULL;
+}
+
 bool data_dir_open(DataDir *data, const HostConfig *config, Error *error) {
+    bool may_give_way = !config->data_dir_chosen && holds_nothing(config->data_dir);
     data->usable = open_on_disk(data, config, error);
     if (data->usable) {
         return true;
     }
     error_prefix(error, "the data directory is not usable by uid %u: ", (unsigned)getuid());
-    if (config->data_dir_chosen) {
+    if (!may_give_way) {
         return false;
     }
     LOG(LOG_WARNING, "nothing will be kept, and the key lasts for this run only",
@@ -60,13 +82,15 @@ bool data_dir_token(const HostConfig *config, bool create, char token[TOKEN_SIZE
     }
     char path[PATH_SIZE];
     uint8_t secret[TOKEN_BYTES];
+    if (config->admin_token_file[0] != '\0') {
+        return file_read_password(config->admin_token_file, token, TOKEN_SIZE, error);
+    }
     if (!path_of(path, config, "admin.token", error) ||
         (create && !file_exists(path) &&
          !file_load_or_create_secret(path, secret, sizeof secret, error))) {
         return false;
     }
-    return file_read_line(path, token, TOKEN_SIZE, error) &&
-           (token[0] != '\0' || error_set(error, "%.300s is empty", path));
+    return file_read_password(path, token, TOKEN_SIZE, error);
 }
 
 static bool note_path(char path[PATH_SIZE], const HostConfig *config, uint32_t port) {

@@ -10,7 +10,7 @@ typedef struct DataDir {
     Store *store;
 } DataDir;
 
-/* False if a directory that the operator chose cannot be used. A default one is done without. */
+/* False if the directory cannot be used. Only a default one that holds nothing is done without. */
 bool data_dir_open(DataDir *data, const HostConfig *config, Error *error);
 
 /* The configured admin token, or else the directory's, which only a server may `create`. */

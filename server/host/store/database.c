@@ -1,17 +1,23 @@
 #include "server/host/store/database.h"
 
+#include <fcntl.h>
 #include <sqlite3.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/check.h"
+#include "base/memory.h"
 #include "base/text.h"
+#include "os/file.h"
 
 enum {
     APPLICATION_ID = 0x52534E4B, /* "RSNK" */
     OPEN_WAIT_MS = 5000,
     WRITE_WAIT_MS = 500, /* short, since a shutdown may be waiting */
     RETRY_MS = 10,
+    SCAN_BYTES_MAX = 64 << 20, /* reading all of a larger file would hold up the start */
 };
 
 /* A file's user_version is how many of these it has had. Append, and never edit one. */
@@ -139,7 +145,18 @@ static bool prepare(Database *database, Error *error) {
     return ok;
 }
 
+/* SQLite would let everybody read it, and gives its other files the permissions of this one. */
+static void create_private(const char *path) {
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE_PRIVATE);
+    if (file >= 0) {
+        close(file);
+    }
+}
+
 Database *database_open(const char *path, Error *error) {
+    if (path != NULL) {
+        create_private(path);
+    }
     Database *database;
     bool opened = sqlite3_open(path != NULL ? path : ":memory:", &database) == SQLITE_OK ||
                   fail(database, error);
@@ -260,6 +277,48 @@ bool database_delete_ban(Database *database, const char *target, Error *error) {
 static void take_text(sqlite3_stmt *row, int column, char *text, size_t size) {
     const char *stored = (const char *)sqlite3_column_text(row, column);
     text_copy(text, size, stored != NULL ? stored : "");
+}
+
+bool database_is_read_only(Database *database) {
+    int result =
+        sqlite3_exec(database, "BEGIN IMMEDIATE; DELETE FROM bans WHERE 0", NULL, NULL, NULL);
+    sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
+    return result == SQLITE_READONLY;
+}
+
+/* Makes each kind of change, and takes it back. */
+static bool rehearse_writes(Database *database, Error *error) {
+    RoundRecord *round = memory_new(1, sizeof *round + sizeof(PlayerResult));
+    round->player_count = 1;
+    int64_t id;
+    bool ok = execute(database, "BEGIN IMMEDIATE", error) &&
+              database_save_ban(database, &(Ban){0}, error) &&
+              insert_round(database, round, &id, error);
+    sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
+    free(round);
+    return ok;
+}
+
+static void take_verdict(sqlite3_stmt *row, void *verdict) {
+    take_text(row, 0, verdict, ERROR_TEXT_MAX);
+}
+
+static bool scan_for_damage(Database *database, Error *error) {
+    int64_t bytes = 0;
+    char verdict[ERROR_TEXT_MAX] = "ok";
+    bool ran =
+        run(database, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+            NULL, take_number, &bytes, error) &&
+        (bytes > SCAN_BYTES_MAX ||
+         run(database, "PRAGMA quick_check(1)", NULL, take_verdict, verdict, error));
+    return ran && (strcmp(verdict, "ok") == 0 || error_set(error, "it is damaged: %s", verdict));
+}
+
+bool database_check(Database *database, Error *error) {
+    sqlite3_busy_timeout(database, OPEN_WAIT_MS);
+    bool ok = rehearse_writes(database, error) && scan_for_damage(database, error);
+    sqlite3_busy_timeout(database, WRITE_WAIT_MS);
+    return ok;
 }
 
 static void take_ban(sqlite3_stmt *row, void *bans) {

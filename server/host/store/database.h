@@ -27,6 +27,13 @@ typedef struct Leaderboard {
 Database *database_open(const char *path, Error *error);
 void database_close(Database *database);
 
+/* A file that is read-only or partly damaged still opens. This finds that out, and changes
+   nothing. */
+bool database_check(Database *database, Error *error);
+
+/* One that is stays so, whatever becomes of the file, until it is opened again. */
+bool database_is_read_only(Database *database);
+
 /* All or nothing, and on the disk once it returns. */
 bool database_save_round(Database *database, const RoundRecord *round, int64_t *id, Error *error);
 bool database_save_ban(Database *database, const Ban *ban, Error *error);
