@@ -31,6 +31,7 @@ if(RATSNAKE_PROGRAMS)
 endif()
 
 if(RATSNAKE_PROGRAMS AND RATSNAKE_SERVER)
+  add_subdirectory(proto/io/webrtc)
   add_subdirectory(server/link)
   add_subdirectory(server/link/websocket)
   add_subdirectory(server/host)

@@ -17,6 +17,10 @@ typedef struct UdpPath {
     uint16_t remote_port;
 } UdpPath;
 
+static inline bool udp_path_same_remote(const UdpPath *a, const UdpPath *b) {
+    return a->remote_port == b->remote_port && peer_address_equal(a->remote, b->remote);
+}
+
 typedef struct UdpDatagram {
     UdpPath path;
     const uint8_t *bytes; /* good until the next is received */

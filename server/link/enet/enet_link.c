@@ -72,8 +72,7 @@ static uint32_t release_unused(EnetLink *link) {
 }
 
 static bool comes_from(const EnetSlot *slot, const UdpPath *path) {
-    return slot->path.remote_port == path->remote_port &&
-           peer_address_equal(slot->path.remote, path->remote);
+    return udp_path_same_remote(&slot->path, path);
 }
 
 bool enet_link_has_peer(const EnetLink *link, const UdpPath *path) {

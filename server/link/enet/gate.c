@@ -27,9 +27,13 @@ uint32_t gate_cookie(const Gate *gate, const UdpPath *from, Microseconds now) {
     return keyed_hash(gate, words, COUNT_OF(words));
 }
 
+uint32_t gate_previous_cookie(const Gate *gate, const UdpPath *from, Microseconds now) {
+    return gate_cookie(gate, from, now - COOKIE_PERIOD);
+}
+
 bool gate_accepts(const Gate *gate, const UdpPath *from, uint32_t cookie, Microseconds now) {
     return cookie == gate_cookie(gate, from, now) ||
-           cookie == gate_cookie(gate, from, now - COOKIE_PERIOD);
+           cookie == gate_previous_cookie(gate, from, now);
 }
 
 bool gate_allows(Gate *gate, GateRate rate, PeerAddress address, uint32_t limit, Microseconds now) {

@@ -17,6 +17,7 @@ void gate_init(Gate *gate);
 
 /* Only someone who can receive at that address learns it. It is good for 10 to 20 seconds. */
 uint32_t gate_cookie(const Gate *gate, const UdpPath *from, Microseconds now);
+uint32_t gate_previous_cookie(const Gate *gate, const UdpPath *from, Microseconds now);
 bool gate_accepts(const Gate *gate, const UdpPath *from, uint32_t cookie, Microseconds now);
 
 /* Counts one more, unless the address's limit key has had `limit` this second. Count proven

@@ -1,0 +1,225 @@
+#include "proto/io/webrtc/association.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <usrsctp.h>
+
+#include "base/memory.h"
+
+enum {
+    SCTP_PORT = 5000,
+    BINARY_MESSAGE = 53, /* WebRTC's payload protocol number */
+    BACKLOG_BYTES_MAX = 512 * 1024,
+    BACKLOG_MESSAGES_MAX = 2048,
+
+    /* Of chunks in a packet. It holds any snapshot, and with all headers fits IPv6's 1,280. */
+    CHUNK_BYTES_MAX = 1180,
+
+    COMMON_HEADER_SIZE = 12,
+    DATA_HEADER_SIZE = 16,
+    DATA_STREAM_OFFSET = 8,
+};
+
+/* usrsctp knows an association by this struct's address. Withdrawing an address would wake the
+   library's one thread, so a struct is never freed, and waits in a list to be used again. */
+struct Association {
+    struct socket *socket;
+    Outlet outlet;
+    bool open;
+    bool state_waits; /* the last state message is still in the library's queue */
+    Association *next_spare;
+};
+
+static struct {
+    bool started;
+    Microseconds advanced_to;
+    Association *spares;
+} library;
+
+/* The library has no call that says what it has yet to send, so its own packets are watched. */
+static bool carries_state(const uint8_t *packet, size_t size) {
+    for (size_t at = COMMON_HEADER_SIZE; at + DATA_HEADER_SIZE <= size;) {
+        const uint8_t *chunk = packet + at;
+        if (chunk[0] == SCTP_DATA && chunk[DATA_STREAM_OFFSET + 1] == CHANNEL_STATE) {
+            return true;
+        }
+        size_t length = (size_t)chunk[2] << 8 | chunk[3];
+        at += length > 0 ? (length + 3) / 4 * 4 : size;
+    }
+    return false;
+}
+
+static int send_packet(void *address, void *packet, size_t size, uint8_t tos, uint8_t whole) {
+    (void)tos, (void)whole;
+    Association *association = address;
+    if (association->outlet.send != NULL) {
+        association->state_waits = association->state_waits && !carries_state(packet, size);
+        association->outlet.send(association->outlet.context, packet, size);
+    }
+    return 0;
+}
+
+static void start_library(Microseconds now) {
+    library.started = true;
+    library.advanced_to = now;
+    usrsctp_init_nothreads(0, send_packet, NULL);
+
+    /* Extensions that two fixed channels do not need are not offered to strangers. */
+    usrsctp_sysctl_set_sctp_auto_asconf(0);
+    usrsctp_sysctl_set_sctp_asconf_enable(0);
+    usrsctp_sysctl_set_sctp_auth_enable(0);
+    usrsctp_sysctl_set_sctp_reconfig_enable(0);
+    usrsctp_sysctl_set_sctp_ecn_enable(0);
+    usrsctp_sysctl_set_sctp_max_chunks_on_queue(BACKLOG_MESSAGES_MAX);
+}
+
+void associations_advance(Microseconds now) {
+    Microseconds elapsed_ms = time_since(now, library.advanced_to) / MILLISECONDS(1);
+    if (library.started && elapsed_ms > 0) {
+        library.advanced_to += MILLISECONDS(elapsed_ms);
+        usrsctp_handle_timers(elapsed_ms < UINT16_MAX ? (uint32_t)elapsed_ms : UINT16_MAX);
+    }
+}
+
+#define SET_OPTION(socket, level, name, value)                                                     \
+    (usrsctp_setsockopt(socket, level, name, &(value), sizeof(value)) == 0)
+
+/* Timeouts stay short, so that an outage is over soon after the network is back. The library never
+   gives up by itself: its user watches for silence. */
+static bool tune_timers(struct socket *socket) {
+    const struct sctp_rtoinfo timeouts = {.srto_initial = 300, .srto_max = 400, .srto_min = 250};
+    const struct sctp_assocparams retries = {.sasoc_asocmaxrxt = UINT16_MAX};
+    const struct sctp_paddrparams path = {.spp_flags = SPP_HB_ENABLE | SPP_PMTUD_DISABLE,
+                                          .spp_hbinterval = 700,
+                                          .spp_pathmtu = CHUNK_BYTES_MAX,
+                                          .spp_pathmaxrxt = UINT16_MAX};
+
+    /* An acknowledgement waits long enough to ride with the next snapshot or input. */
+    const struct sctp_sack_info acknowledgements = {.sack_delay = 60, .sack_freq = 8};
+    return SET_OPTION(socket, IPPROTO_SCTP, SCTP_RTOINFO, timeouts) &&
+           SET_OPTION(socket, IPPROTO_SCTP, SCTP_ASSOCINFO, retries) &&
+           SET_OPTION(socket, IPPROTO_SCTP, SCTP_PEER_ADDR_PARAMS, path) &&
+           SET_OPTION(socket, IPPROTO_SCTP, SCTP_DELAYED_SACK, acknowledgements);
+}
+
+static bool tune(struct socket *socket, int window_bytes) {
+    const int on = 1;
+    const int backlog = BACKLOG_BYTES_MAX;
+    const struct linger abort_at_close = {.l_onoff = 1};
+    const struct sctp_initmsg opening = {.sinit_num_ostreams = CHANNEL_COUNT,
+                                         .sinit_max_instreams = CHANNEL_COUNT,
+                                         .sinit_max_attempts = UINT16_MAX,
+                                         .sinit_max_init_timeo = 400};
+    return usrsctp_set_non_blocking(socket, 1) == 0 && tune_timers(socket) &&
+           SET_OPTION(socket, SOL_SOCKET, SO_LINGER, abort_at_close) &&
+           SET_OPTION(socket, SOL_SOCKET, SO_SNDBUF, backlog) &&
+           SET_OPTION(socket, SOL_SOCKET, SO_RCVBUF, window_bytes) &&
+           SET_OPTION(socket, IPPROTO_SCTP, SCTP_INITMSG, opening) &&
+           SET_OPTION(socket, IPPROTO_SCTP, SCTP_NODELAY, on) &&
+           SET_OPTION(socket, IPPROTO_SCTP, SCTP_RECVRCVINFO, on);
+}
+
+static Association *take_spare(void) {
+    Association *association = library.spares;
+    if (association != NULL) {
+        library.spares = association->next_spare;
+    } else {
+        association = memory_new(1, sizeof *association);
+        usrsctp_register_address(association);
+    }
+    return association;
+}
+
+Association *association_create(Outlet outlet, uint32_t window_bytes, Microseconds now) {
+    if (!library.started) {
+        start_library(now);
+    }
+    Association *association = take_spare();
+    struct socket *socket = usrsctp_socket(AF_CONN, SOCK_STREAM, IPPROTO_SCTP, NULL, NULL, 0, NULL);
+    *association = (Association){.socket = socket, .outlet = outlet};
+    struct sockaddr_conn address = {
+        .sconn_family = AF_CONN, .sconn_port = htons(SCTP_PORT), .sconn_addr = association};
+    if (socket == NULL || !tune(socket, (int)window_bytes) ||
+        usrsctp_bind(socket, (struct sockaddr *)&address, sizeof address) != 0 ||
+        (usrsctp_connect(socket, (struct sockaddr *)&address, sizeof address) != 0 &&
+         errno != EINPROGRESS)) {
+        association_destroy(association);
+        return NULL;
+    }
+    return association;
+}
+
+void association_destroy(Association *association) {
+    if (association != NULL) {
+        usrsctp_close(association->socket);
+        *association = (Association){.next_spare = library.spares};
+        library.spares = association;
+    }
+}
+
+static struct sctp_status read_status(const Association *association) {
+    struct sctp_status status = {0};
+    usrsctp_getsockopt(association->socket, IPPROTO_SCTP, SCTP_STATUS, &status,
+                       &(socklen_t){sizeof status});
+    return status;
+}
+
+void association_feed(Association *association, const uint8_t *bytes, size_t size) {
+    usrsctp_conninput(association, bytes, size, 0);
+    association->open =
+        association->open || read_status(association).sstat_state == SCTP_ESTABLISHED;
+}
+
+bool association_is_open(const Association *association) {
+    return association->open;
+}
+
+int association_read(Association *association, uint8_t *message, size_t capacity,
+                     Channel *channel) {
+    struct sctp_rcvinfo info = {0};
+    unsigned info_kind = 0;
+    int flags = 0;
+    ssize_t size = usrsctp_recvv(association->socket, message, capacity, NULL, NULL, &info,
+                                 &(socklen_t){sizeof info}, &info_kind, &flags);
+    if (size < 0 && errno == EWOULDBLOCK) {
+        return 0;
+    }
+    if (size <= 0 || (flags & MSG_EOR) == 0 || info.rcv_sid >= CHANNEL_COUNT ||
+        info.rcv_ppid != htonl(BINARY_MESSAGE)) {
+        return -1;
+    }
+    *channel = (Channel)info.rcv_sid;
+    return (int)size;
+}
+
+bool association_send(Association *association, Channel channel, const uint8_t *message,
+                      size_t size) {
+    struct sctp_sendv_spa how = {
+        .sendv_flags = SCTP_SEND_SNDINFO_VALID,
+        .sendv_sndinfo = {.snd_sid = (uint16_t)channel, .snd_ppid = htonl(BINARY_MESSAGE)}};
+    if (channel == CHANNEL_STATE) {
+        if (association->state_waits) {
+            return true;
+        }
+        association->state_waits = true;
+        how.sendv_flags |= SCTP_SEND_PRINFO_VALID;
+        how.sendv_sndinfo.snd_flags = SCTP_UNORDERED;
+        how.sendv_prinfo = (struct sctp_prinfo){.pr_policy = SCTP_PR_SCTP_RTX, .pr_value = 0};
+    }
+    bool taken = usrsctp_sendv(association->socket, message, size, NULL, 0, &how, sizeof how,
+                               SCTP_SENDV_SPA, 0) >= 0;
+    if (channel == CHANNEL_STATE) {
+        association->state_waits = association->state_waits && taken;
+        return true;
+    }
+    return taken || errno != EWOULDBLOCK;
+}
+
+void association_close(Association *association) {
+    usrsctp_shutdown(association->socket, SHUT_WR);
+}
+
+uint32_t association_ping_ms(const Association *association) {
+    return read_status(association).sstat_primary.spinfo_srtt;
+}
