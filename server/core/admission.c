@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "proto/control/words.h"
 #include "server/core/people.h"
 #include "server/core/rooms.h"
@@ -14,10 +15,20 @@
 /* Beyond its players, an address may hold a few connections that browse or are about to resume. */
 enum { SPARE_CONNECTIONS = 4 };
 
-/* A join may open a room and a replay, and is announced to others. */
-enum { JOINS_PER_SECOND = 2, SPARE_JOINS = 16 };
+/* A join may open a room and a replay, and is announced to others. A class that shares an address
+   may all come and go a few times. */
+enum { JOINS_PER_SECOND = 2, JOINS_PER_PLAYER = 4, SPARE_JOINS = 16 };
 
-static const Rate GUESSES_PER_ADDRESS = {SECONDS(10), 5};
+/* What one more person's snapshots may come to need. */
+enum { SPARE_BYTES_PER_JOIN = 1 << 20 };
+
+/* Identities are free, so it is the address's allowance that keeps guessing slow. That has room for
+   everybody there to mistype once, and this one keeps any of them from using it all up. */
+static const Rate GUESSES_PER_IDENTITY = {SECONDS(10), 5};
+enum { GUESSES_PER_ADDRESS_MAX = 64 };
+
+/* A game that runs sends many packets a second. */
+#define ABSENT_AFTER SECONDS(1)
 
 /* Where addresses say nothing, as behind some gateways, the whole server shares one allowance. */
 static const Rate GUESSES_IN_ALL = {SECONDS(1) / 2, 30};
@@ -28,6 +39,8 @@ typedef struct Objection {
 } Objection;
 
 static const Objection NO_OBJECTION = {0};
+static const Objection NO_MEMORY = {RS__FAREWELL__REASON__OVERLOADED,
+                                    "The server has too little memory for that room."};
 
 static bool share_limits(PeerAddress a, PeerAddress b) {
     return peer_address_limit_key(a) == peer_address_limit_key(b);
@@ -67,15 +80,35 @@ static uint32_t bucket_of(const Caller *caller) {
     return (uint32_t)(random_mix(peer_address_limit_key(caller->address)) % ADDRESS_BUCKETS);
 }
 
+static Guesser *place_of_guesser(Server *server, const Identity *identity) {
+    uint64_t start;
+    memcpy(&start, identity, sizeof start);
+    return &server->guessers[random_mix(start) % ADDRESS_BUCKETS];
+}
+
+static Rate guesses_per_address(const Server *server) {
+    Rate rate = GUESSES_PER_IDENTITY;
+    rate.burst =
+        max_u32(rate.burst, min_u32(server->settings.max_per_address, GUESSES_PER_ADDRESS_MAX));
+    return rate;
+}
+
 static Objection check_password(Server *server, const Caller *caller, const Rs__Join *join) {
     const char *password = rooms_password(server, join->room);
     if (password[0] == '\0') {
         return NO_OBJECTION;
     }
     bool by_address = server->settings.max_per_address > 0;
-    Rate rate = by_address ? GUESSES_PER_ADDRESS : GUESSES_IN_ALL;
+    Rate rate = by_address ? guesses_per_address(server) : GUESSES_IN_ALL;
     Limiter *guesses = &server->guesses[by_address ? bucket_of(caller) : 0];
-    if (!limiter_has_room(guesses, rate, server->now)) {
+    const Identity *identity = &caller->session.identity;
+    Guesser *guesser = place_of_guesser(server, identity);
+    bool has_guessed = memcmp(&guesser->identity, identity, sizeof *identity) == 0;
+    Limiter own_guesses = has_guessed ? guesser->guesses : (Limiter){0};
+
+    /* Even the right password is refused then, or the limit would hide nothing from a guesser. */
+    if (!limiter_has_room(guesses, rate, server->now) ||
+        !limiter_has_room(&own_guesses, GUESSES_PER_IDENTITY, server->now)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
                            "Too many wrong passwords. Wait a little, then try again."};
     }
@@ -88,6 +121,8 @@ static Objection check_password(Server *server, const Caller *caller, const Rs__
         return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "This game needs a password."};
     }
     limiter_take(guesses, rate, server->now);
+    limiter_take(&own_guesses, GUESSES_PER_IDENTITY, server->now);
+    *guesser = (Guesser){*identity, own_guesses};
     return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "The password is wrong."};
 }
 
@@ -96,7 +131,42 @@ static bool has_free_seat(const Room *room) {
     return summary.people_wanting_seats < summary.seats;
 }
 
-static Objection check_room(const Server *server, const Rs__Join *join) {
+/* The named room in which the newcomer wants a seat and finds none, or NULL. */
+static const Room *full_room(const Server *server, const Rs__Join *join) {
+    const OpenRoom *open = rooms_find(server, join->room);
+    return open != NULL && !join->spectate && !has_free_seat(open->room) ? open->room : NULL;
+}
+
+/* Somebody from the caller's address whose game seems gone, and whose place would do for the
+   caller. On a shared machine that may well be the caller, under a new identity. So one of the
+   same name comes first, and then whoever has been gone longest. */
+static Person *find_absentee(const Server *server, const Caller *caller, const Rs__Join *join) {
+    const Room *full = full_room(server, join);
+    Person *found = NULL;
+    Microseconds found_since = UINT64_MAX;
+    for (uint32_t i = 0; server->settings.max_per_address > 0 && i < server->person_count; i++) {
+        Person *person = server->people[i];
+        Microseconds since = person->caller ? person->caller->session.heard_at : person->lost_at;
+        if (!share_limits(person->address, caller->address) ||
+            (person->caller != NULL && time_since(server->now, since) < ABSENT_AFTER)) {
+            continue;
+        }
+        MemberStatus status = room_member_status(person->member);
+        if (full != NULL && (person->room != full || status.spectating)) {
+            continue;
+        }
+        if (text_equal_folded(status.info->name, join->name)) {
+            return person;
+        }
+        if (since < found_since) {
+            found = person;
+            found_since = since;
+        }
+    }
+    return found;
+}
+
+static Objection check_room(const Server *server, const Rs__Join *join, const Person *absentee) {
     if (join->room[0] == '\0') {
         return NO_OBJECTION;
     }
@@ -105,7 +175,7 @@ static Objection check_room(const Server *server, const Rs__Join *join) {
         return (Objection){RS__FAREWELL__REASON__NO_SUCH_ROOM,
                            "The server has no room of that name."};
     }
-    if (open != NULL && !join->spectate && !has_free_seat(open->room)) {
+    if (full_room(server, join) != NULL && absentee == NULL) {
         return (Objection){RS__FAREWELL__REASON__ROOM_FULL, "That room is full."};
     }
     return NO_OBJECTION;
@@ -129,8 +199,9 @@ static void dismiss_an_idler(Server *server) {
     }
 }
 
-/* Comes last, since it may send an idle player away to make room. */
-static Objection check_capacity(Server *server, const Caller *caller) {
+/* Comes last, since it may send an absent or idle player away to make room. */
+static Objection check_capacity(Server *server, const Caller *caller, const Rs__Join *join,
+                                Person *absentee) {
     uint32_t per_address = server->settings.max_per_address;
     if (server->draining) {
         return (Objection){RS__FAREWELL__REASON__SHUTTING_DOWN,
@@ -140,14 +211,23 @@ static Objection check_capacity(Server *server, const Caller *caller) {
         return (Objection){RS__FAREWELL__REASON__OVERLOADED,
                            "The server is too busy to take more players. Try again soon."};
     }
-    if (per_address > 0 && players_at(server, caller->address) >= per_address) {
+    if (!memory_can_spare(SPARE_BYTES_PER_JOIN)) {
+        return NO_MEMORY;
+    }
+    uint32_t neighbours = per_address > 0 ? players_at(server, caller->address) : 0;
+    if (per_address > 0 && neighbours >= per_address + (absentee != NULL)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS, CROWDED_ADDRESS_TEXT};
     }
-    Rate join_rate = {SECONDS(1) / JOINS_PER_SECOND, 2 * per_address + SPARE_JOINS};
+    Rate join_rate = {SECONDS(1) / JOINS_PER_SECOND, JOINS_PER_PLAYER * per_address + SPARE_JOINS};
     if (per_address > 0 &&
         !limiter_take(&server->joins[bucket_of(caller)], join_rate, server->now)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
                            "Your address has joined too often. Wait a little, then try again."};
+    }
+    if (absentee != NULL && (neighbours == per_address || full_room(server, join) != NULL ||
+                             server->person_count == server->settings.max_players)) {
+        person_dismiss(server, absentee, RS__FAREWELL__REASON__REPLACED,
+                       "You were away, and somebody from your address needed your place.");
     }
     if (server->person_count == server->settings.max_players) {
         dismiss_an_idler(server);
@@ -174,18 +254,45 @@ static const OpenRoom *best_quick_room(const Server *server, bool needs_seat) {
     return best;
 }
 
-static void admit(Server *server, Caller *caller, const Rs__Join *join) {
+/* A room that the join may go to, with a round that the caller has left. */
+static Room *room_left_earlier(const Server *server, const Caller *caller, const Rs__Join *join) {
+    for (uint32_t i = 0; i < server->room_count; i++) {
+        Room *room = server->rooms[i].room;
+        bool asked_for = join->room[0] != '\0' ? text_equal_folded(room_name(room), join->room)
+                                               : server->rooms[i].quick_play;
+        if (asked_for && (join->spectate || has_free_seat(room)) &&
+            room_remembers(room, &caller->session.identity)) {
+            return room;
+        }
+    }
+    return NULL;
+}
+
+/* NULL if a room must be opened, and there is not the memory for it. */
+static Room *choose_room(Server *server, const Caller *caller, const Rs__Join *join) {
+    Room *earlier = room_left_earlier(server, caller, join);
+    if (earlier != NULL) {
+        return earlier;
+    }
     rooms_close_empty(server);
     const OpenRoom *open = join->room[0] != '\0' ? rooms_find(server, join->room)
                                                  : best_quick_room(server, !join->spectate);
+    return open != NULL ? open->room : rooms_open(server, rooms_settings(server, join->room));
+}
+
+static Objection admit(Server *server, Caller *caller, const Rs__Join *join) {
+    Room *room = choose_room(server, caller, join);
+    if (room == NULL) {
+        return NO_MEMORY;
+    }
     Person *person = memory_new(1, sizeof(Person));
-    person->room =
-        open != NULL ? open->room : rooms_open(server, rooms_settings(server, join->room));
+    person->room = room;
     MemberDef def = {people_new_id(server), join->name, join->skin, join->spectate != 0, person};
     person->member = room_join(person->room, &def, server->now);
     person_add(server, person);
     person_attach(server, person, caller, false);
     server->counters.joins++;
+    return NO_OBJECTION;
 }
 
 static bool has_identity(const Person *person, const Caller *caller) {
@@ -238,16 +345,18 @@ void admission_join(Server *server, Caller *caller, const Rs__Join *join) {
         return;
     }
     release_held_seat(server, caller);
-    Objection objection = check_room(server, join);
+    Person *absentee = find_absentee(server, caller, join);
+    Objection objection = check_room(server, join, absentee);
     if (objection.text == NULL) {
         objection = check_password(server, caller, join);
     }
     if (objection.text == NULL) {
-        objection = check_capacity(server, caller);
+        objection = check_capacity(server, caller, join, absentee);
+    }
+    if (objection.text == NULL) {
+        objection = admit(server, caller, join);
     }
     if (objection.text != NULL) {
         caller_refuse(server, caller, objection.reason, objection.text);
-    } else {
-        admit(server, caller, join);
     }
 }

@@ -62,11 +62,13 @@ static void note_chat(void *server, void *from, const char *line) {
     person_notify(server, ((Caller *)from)->person, NOTICE_CHAT, line);
 }
 
+static void notify_of_room(const Server *server, NoticeType type, const char *room,
+                           const char *text) {
+    server_notify(server, (Notice){.type = type, .room = room, .name = "", .text = text});
+}
+
 static void note_round_start(void *server, const char *room, const Rules *rules) {
-    server_notify(server, (Notice){.type = NOTICE_ROUND_STARTED,
-                                   .room = room,
-                                   .name = "",
-                                   .text = mode_name((Mode)rules->mode)});
+    notify_of_room(server, NOTICE_ROUND_STARTED, room, mode_name((Mode)rules->mode));
 }
 
 static void report_round(void *context, const RoundResult *result) {
@@ -89,13 +91,28 @@ static void report_step(void *context, Tick tick, World *world, Events events) {
     }
 }
 
+static Microseconds read_work_clock(void *context) {
+    const ServerHooks *hooks = &((Server *)context)->hooks;
+    return hooks->work_clock(hooks->context);
+}
+
+static void note_strain(void *server, const Room *room, Strain strain) {
+    RoomSummary summary = room_summary(room);
+    char text[SENTENCE_SIZE];
+    snprintf(text, sizeof text, "a tick takes %u us with %u people and %u bots",
+             (unsigned)room_cost(room), summary.people, summary.bots);
+    notify_of_room(server, strain == STRAIN_SLOWED ? NOTICE_ROOM_SLOWED : NOTICE_FEWER_BOTS,
+                   summary.name, text);
+}
+
 static RoomDef describe_room(Server *server, const char *name) {
     RoomDef def = {
         .name = name,
         .seed = server->next_room_seed,
         .tick = server->tick,
         .hooks = {server, new_bot_id, send_message, send_snapshot, note_chat, note_round_start,
-                  report_round, open_replay, report_step},
+                  report_round, open_replay, report_step,
+                  server->hooks.work_clock != NULL ? read_work_clock : NULL, note_strain},
         .policy = &server->policy,
         .counters = &server->room_counters,
     };
@@ -124,7 +141,12 @@ Room *rooms_open(Server *server, const RoomSettings *settings) {
     RoomDef def =
         describe_room(server, quick_play ? name_quick_room(server, name) : settings->name);
     const Rules *rules = quick_play ? &server->settings.rules : &settings->rules;
-    return add_room(server, room_create(&def, rules), quick_play);
+    Room *room = room_create(&def, rules);
+    if (room == NULL) {
+        notify_of_room(server, NOTICE_NO_MEMORY, def.name, "");
+        return NULL;
+    }
+    return add_room(server, room, quick_play);
 }
 
 uint8_t *server_save_run(const Server *server, size_t *size) {
@@ -188,11 +210,14 @@ static void continue_drain(Server *server, Room *room) {
 /* Each round takes its rules from the settings as they then stand. */
 static void follow_with_next_round(Server *server, OpenRoom open) {
     const RoomSettings *named = rooms_settings(server, room_name(open.room));
-    if (open.quick_play || named != NULL) {
-        room_start_round(open.room, open.quick_play ? &server->settings.rules : &named->rules);
-    } else {
+    if (!open.quick_play && named == NULL) {
         rooms_dismiss_all(server, open.room, RS__FAREWELL__REASON__NO_SUCH_ROOM,
                           "This room has been closed.");
+    } else if (!room_start_round(open.room,
+                                 open.quick_play ? &server->settings.rules : &named->rules)) {
+        notify_of_room(server, NOTICE_NO_MEMORY, room_name(open.room), "");
+        rooms_dismiss_all(server, open.room, RS__FAREWELL__REASON__OVERLOADED,
+                          "The server has too little memory for the next round.");
     }
 }
 

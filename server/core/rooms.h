@@ -14,7 +14,7 @@ const char *rooms_password(const Server *server, const char *name);
 /* NULL if no such room is open. It lasts until one opens or closes. */
 const OpenRoom *rooms_find(const Server *server, const char *name);
 
-/* With no settings it is a quick-play room. */
+/* With no settings it is a quick-play room. NULL if there is not the memory for it. */
 Room *rooms_open(Server *server, const RoomSettings *settings);
 
 /* Call after a change of the settings, or when a drain begins. */

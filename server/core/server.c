@@ -6,16 +6,9 @@
 #include "base/memory.h"
 #include "server/core/admission.h"
 #include "server/core/lists.h"
+#include "server/core/load.h"
 #include "server/core/people.h"
 #include "server/core/rooms.h"
-
-enum {
-    /* Shedding halves the snapshots, so it ends only once there is room for them again. */
-    OVERLOADED_PERCENT = 90,
-    RECOVERED_PERCENT = 50,
-    OVERLOAD_MAX = 2,
-    OVERLOAD_STEADY_TICKS = 2 * TICKS_PER_SECOND,
-};
 
 Server *server_create(const ServerDef *def) {
     Server *server = memory_new(1, sizeof(Server));
@@ -26,7 +19,6 @@ Server *server_create(const ServerDef *def) {
     server->next_room_seed = def->seed;
     server->single_round = def->single_round;
     server->tick = def->first_tick;
-    server->overload_changed_at = def->first_tick - OVERLOAD_STEADY_TICKS;
     rooms_update_policy(server);
     return server;
 }
@@ -115,28 +107,13 @@ void server_tick(Server *server, Microseconds now) {
     if (server->tick % TICKS_PER_SECOND == 0) {
         people_check_time(server);
     }
+    load_update(server);
     rooms_tick(server);
     if (server->person_count == 0) {
-        server->policy.overload =
-            0; /* an idle host reports no load, so nothing else would end it */
+        load_forget(server);
     }
 }
 
 bool server_is_idle(const Server *server) {
     return server->caller_count == 0 && server->room_count == 0;
-}
-
-void server_report_load(Server *server, uint32_t percent) {
-    if (server->tick - server->overload_changed_at < OVERLOAD_STEADY_TICKS) {
-        return;
-    }
-    uint32_t before = server->policy.overload;
-    if (percent >= OVERLOADED_PERCENT && before < OVERLOAD_MAX) {
-        server->policy.overload++;
-    } else if (percent <= RECOVERED_PERCENT && before > 0) {
-        server->policy.overload--;
-    }
-    if (server->policy.overload != before) {
-        server->overload_changed_at = server->tick;
-    }
 }

@@ -45,6 +45,11 @@ typedef enum NoticeType {
     NOTICE_REFUSED,
     NOTICE_CHAT,
     NOTICE_ROUND_STARTED,
+    NOTICE_FEWER_BOTS, /* these two are about a room that costs more than its share of the tick */
+    NOTICE_ROOM_SLOWED,
+    NOTICE_NO_MEMORY, /* for a room's round */
+    NOTICE_OVERLOADED,
+    NOTICE_RECOVERED,
 } NoticeType;
 
 /* Something for the log. Strings are clean UTF-8, never NULL, and last for the call. */
@@ -86,6 +91,9 @@ typedef struct ServerHooks {
     /* The truth, for tests and measurements. `tick` is the server's, which snapshots carry. */
     void (*stepped)(void *context, Tick tick, World *world, Events events);
     void (*encoded)(void *context, PeerId peer, const Snapshot *snapshot);
+
+    /* The processor time that this thread has used. Without it, no room's work is bounded. */
+    Microseconds (*work_clock)(void *context);
 } ServerHooks;
 
 typedef struct ServerDef {
@@ -106,6 +114,8 @@ typedef struct ServerCounters {
     uint64_t packets_over_limit;
     uint64_t inputs_late;
     uint32_t sessions, players, spectators, bots, rooms; /* now; `players` are people with a seat */
+    uint32_t bots_withheld; /* now, from rooms that are over their budget */
+    uint64_t room_ticks_rested;
 } ServerCounters;
 
 Server *server_create(const ServerDef *def);
@@ -126,8 +136,9 @@ void server_tick(Server *server, Microseconds now);
 /* With no connections and no held seats, the host need not tick. */
 bool server_is_idle(const Server *server);
 
-/* The share of recent time that the host spent working. Past a limit the server sends fewer
-   snapshots and refuses newcomers, so that the tick holds. */
+/* The share of recent time that the host spent working, which stands until the next report. If it
+   stays too high, the server sends fewer snapshots and refuses newcomers, so that the tick holds.
+ */
 void server_report_load(Server *server, uint32_t percent);
 
 /* Limits and passwords apply at once, and rules from each room's next round. */

@@ -36,6 +36,12 @@ typedef struct OpenRoom {
     bool quick_play;
 } OpenRoom;
 
+/* An identity that gave a wrong password of late. Another may take its place in the table. */
+typedef struct Guesser {
+    Identity identity;
+    Limiter guesses;
+} Guesser;
+
 struct Server {
     ServerSettings settings;
     ServerHooks hooks;
@@ -61,7 +67,12 @@ struct Server {
     RoomCounters room_counters;
 
     Limiter guesses[ADDRESS_BUCKETS], joins[ADDRESS_BUCKETS];
-    Tick overload_changed_at;
+    Guesser guessers[ADDRESS_BUCKETS];
+
+    uint32_t load_percent;               /* as last reported */
+    uint32_t high_reviews, calm_reviews; /* in a row */
+    Microseconds load_reviewed_at;
+
     bool draining;
     Microseconds drain_deadline;
 };

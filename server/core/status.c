@@ -23,6 +23,7 @@ ServerCounters server_counters(const Server *server) {
     counters.rounds = rooms->rounds;
     counters.snapshots = rooms->snapshots;
     counters.snapshots_shed = rooms->snapshots_shed;
+    counters.room_ticks_rested = rooms->ticks_rested;
     counters.inputs_late = rooms->inputs_late;
     counters.packets_malformed = server->sessions.packets_malformed;
     counters.packets_late = server->sessions.packets_late;
@@ -34,6 +35,7 @@ ServerCounters server_counters(const Server *server) {
         counters.players += status.players;
         counters.spectators += status.spectators;
         counters.bots += status.bots;
+        counters.bots_withheld += room_summary(server->rooms[i].room).bots_withheld;
     }
     return counters;
 }

@@ -35,8 +35,24 @@ static const char *notice_message(NoticeType type) {
         return "chat";
     case NOTICE_ROUND_STARTED:
         return "round started";
+    case NOTICE_FEWER_BOTS:
+        return "a room is over its budget, and seats fewer bots";
+    case NOTICE_ROOM_SLOWED:
+        return "a room is over its budget, and runs slower";
+    case NOTICE_NO_MEMORY:
+        return "there is not enough memory for a room's round";
+    case NOTICE_OVERLOADED:
+        return "overloaded: sending fewer snapshots and refusing newcomers";
+    case NOTICE_RECOVERED:
+        return "no longer overloaded";
     }
     return "notice";
+}
+
+static LogLevel notice_level(NoticeType type) {
+    bool is_trouble = type == NOTICE_FEWER_BOTS || type == NOTICE_ROOM_SLOWED ||
+                      type == NOTICE_NO_MEMORY || type == NOTICE_OVERLOADED;
+    return is_trouble ? LOG_WARNING : LOG_INFO;
 }
 
 static const char *notice_text_key(NoticeType type) {
@@ -63,7 +79,7 @@ static void log_notice(void *context, const Notice *notice) {
             known[count++] = all[i];
         }
     }
-    log_write(LOG_INFO, notice_message(notice->type), known, count);
+    log_write(notice_level(notice->type), notice_message(notice->type), known, count);
 }
 
 static void save_round(void *context, const RoundResult *result) {
@@ -97,6 +113,14 @@ static bool open_replay(void *context, const char *room, ReplaySink *sink) {
     return true;
 }
 
+/* Not the wall's time, by which a room would be blamed when another process takes the core. */
+static Microseconds work_clock(void *context) {
+    (void)context;
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return SECONDS(used.tv_sec) + (Microseconds)used.tv_nsec / 1000;
+}
+
 ServerHooks host_server_hooks(Host *host) {
     return (ServerHooks){.context = host,
                          .send = send_packet,
@@ -105,7 +129,8 @@ ServerHooks host_server_hooks(Host *host) {
                          .round_ended = save_round,
                          .find_ban = find_ban,
                          .leaderboard = copy_leaderboard,
-                         .open_replay = open_replay};
+                         .open_replay = open_replay,
+                         .work_clock = work_clock};
 }
 
 static void peer_connected(void *context, PeerId peer, PeerAddress address, Microseconds now) {

@@ -8,9 +8,13 @@
    address's whole share comes on top, so that it cannot keep everybody else from connecting. */
 enum { SPARE_SLOTS = 64, SPARE_SLOTS_PER_ADDRESS = 16 };
 
+/* A game that crashed keeps its slot until the link gives up on it, while its player joins anew. */
+enum { SLOTS_PER_PLAYER = 4 };
+
 LinkLimits host_link_limits(const HostConfig *config) {
     uint32_t per_address = config->game.max_per_address;
-    uint32_t share = per_address == 0 ? 0 : 2 * per_address + SPARE_SLOTS_PER_ADDRESS;
+    uint32_t share =
+        per_address == 0 ? 0 : SLOTS_PER_PLAYER * per_address + SPARE_SLOTS_PER_ADDRESS;
     return (LinkLimits){.slots = config->game.max_players + SPARE_SLOTS + share,
                         .slots_per_address = share,
                         .queries = config->query};

@@ -8,7 +8,9 @@
 
 #define FAREWELL_WAIT MILLISECONDS(600)
 
+/* Catching up pauses after so many ticks or so long, so that packets and signals get their turn. */
 enum { TICKS_PER_WAKE_MAX = 4 };
+#define WAKE_MAX MILLISECONDS(50)
 
 static void on_timer(uv_timer_t *timer);
 
@@ -41,7 +43,10 @@ static void wake_at(Host *host, Microseconds time) {
 /* `began` is when this wake began, so that the first tick's work includes reading its inputs. */
 static void run_due_ticks(Host *host, Microseconds began) {
     Microseconds due;
-    for (int i = 0; i < TICKS_PER_WAKE_MAX && pace_begin_tick(&host->pace, began, &due); i++) {
+    Microseconds pause_at = began + WAKE_MAX;
+    for (int i = 0;
+         i < TICKS_PER_WAKE_MAX && began < pause_at && pace_begin_tick(&host->pace, began, &due);
+         i++) {
         server_tick(host->server, due);
         peer_table_flush(host->peers);
         Microseconds ended = clock_now();

@@ -5,9 +5,6 @@
 #define CATCH_UP_MAX MILLISECONDS(250)
 #define LOAD_WINDOW MILLISECONDS(500)
 
-/* One long freeze, such as a paused container, is not load. */
-#define WORK_COUNTED_MAX MILLISECONDS(100)
-
 const Microseconds PACE_BUCKET_BOUNDS[PACE_BUCKETS] = {100,  250,  500,   1000, 2000,
                                                        4000, 8000, 16000, 50000};
 
@@ -50,7 +47,7 @@ void pace_end_tick(Pace *pace, Microseconds work) {
 }
 
 bool pace_add_work(Pace *pace, Microseconds began, Microseconds ended) {
-    pace->window_work += ended - began < WORK_COUNTED_MAX ? ended - began : WORK_COUNTED_MAX;
+    pace->window_work += ended - began;
     if (ended < pace->window_start + LOAD_WINDOW) {
         return false;
     }

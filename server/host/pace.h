@@ -33,5 +33,6 @@ Microseconds pace_deadline(const Pace *pace);
 bool pace_begin_tick(Pace *pace, Microseconds now, Microseconds *due);
 void pace_end_tick(Pace *pace, Microseconds work);
 
-/* Counts any work, ticks included. True whenever load_percent has been measured anew. */
+/* Counts any work, ticks included, however long. A freeze so reads as one full window, which the
+   core lets pass. True whenever load_percent has been measured anew. */
 bool pace_add_work(Pace *pace, Microseconds began, Microseconds ended);

@@ -86,7 +86,23 @@ Standing member_standing(const Member *member) {
         return (Standing){0};
     }
     Standing standing = world_standing(member->room->world, member->seat);
-    return standing.player == member->info.id ? standing : (Standing){0};
+    if (standing.player != member->info.id) {
+        return (Standing){0};
+    }
+    const Standing *earlier = &member->earlier;
+    standing.best_length = max_i32(standing.best_length, earlier->best_length);
+    standing.meals += earlier->meals;
+    standing.deaths += earlier->deaths;
+    standing.alive_ticks += earlier->alive_ticks;
+    if (standing.last_cause == DEATH_NONE) {
+        standing.last_cause = earlier->last_cause;
+    }
+    return standing;
+}
+
+PlayerResult member_result(const Member *member, uint32_t rank) {
+    uint32_t waves = world_round(member->room->world).wave - member->waves_missed;
+    return (PlayerResult){member->info, member->identity, rank, waves, member_standing(member)};
 }
 
 ViewSelf member_self(const Member *member) {

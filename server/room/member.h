@@ -17,5 +17,7 @@ bool member_name_is_taken(const Room *room, const char *name);
 Standing member_standing(const Member *member);
 ViewSelf member_self(const Member *member);
 
+PlayerResult member_result(const Member *member, uint32_t rank);
+
 /* Whether it has a snake, or one is coming. */
 bool member_is_in_the_running(const Member *member);

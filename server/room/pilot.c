@@ -9,8 +9,8 @@ enum { GUARD_AFTER_MS = 500, GUARD_EVERY_TICKS = 3 };
 /* Only changes become commands, which keeps replays small. */
 static void set_target(Member *member, Angle target) {
     if (!member->has_steered || target != member->target) {
-        seating_command(member->room,
-                        (Command){.type = COMMAND_STEER, .seat = member->seat, .target = target});
+        room_queue_command(
+            member->room, (Command){.type = COMMAND_STEER, .seat = member->seat, .target = target});
     }
     member->has_steered = true;
     member->target = target;

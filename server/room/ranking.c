@@ -1,13 +1,12 @@
 #include "server/room/ranking.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "server/room/member.h"
 #include "sim/rank.h"
 
-enum { FRESH_TICKS = TICKS_PER_SECOND / 4, LEAVERS_MAX = 1024 };
+enum { FRESH_TICKS = TICKS_PER_SECOND / 4 };
 
 /* Best first, with each member's rank set. The caller frees the result. */
 static RankedSeat *rank_seats(Room *room, RankBy by, uint32_t *count) {
@@ -55,47 +54,12 @@ const RoomRanking *ranking_current(Room *room) {
     return ranking;
 }
 
-static PlayerResult result_of(const Member *member, uint32_t rank) {
-    uint32_t waves = world_round(member->room->world).wave - member->waves_missed;
-    return (PlayerResult){member->info, member->identity, rank, waves, member_standing(member)};
-}
-
 void ranking_make_results(Room *room) {
     RankedSeat *entries = rank_seats(room, rules_mode(&room->rules)->ranks_by, &room->result_count);
     room->results = memory_new(room->result_count, sizeof(PlayerResult));
     for (uint32_t i = 0; i < room->result_count; i++) {
-        room->results[i] = result_of(room->seats[entries[i].seat], entries[i].rank);
+        room->results[i] = member_result(room->seats[entries[i].seat], entries[i].rank);
     }
     free(entries);
     room->ranking.valid = false;
-}
-
-/* That identity's earlier entry, else an empty one, else the lowest of a full list. */
-static PlayerResult *place_for_leaver(Room *room, const Identity *identity) {
-    uint32_t lowest = 0;
-    for (uint32_t i = 0; i < room->leaver_count; i++) {
-        PlayerResult *leaver = &room->leavers[i];
-        if (memcmp(&leaver->identity, identity, sizeof *identity) == 0) {
-            return leaver;
-        }
-        lowest = leaver->standing.score < room->leavers[lowest].standing.score ? i : lowest;
-    }
-    if (room->leaver_count == LEAVERS_MAX) {
-        return &room->leavers[lowest];
-    }
-    room->leavers = memory_reserve(room->leavers, &room->leaver_capacity, room->leaver_count + 1,
-                                   sizeof(PlayerResult));
-    room->leavers[room->leaver_count] = (PlayerResult){0};
-    return &room->leavers[room->leaver_count++];
-}
-
-void ranking_keep_leaver(const Member *member) {
-    PlayerResult result = result_of(member, 0);
-    if (member->info.is_bot || result.standing.score == 0) {
-        return;
-    }
-    PlayerResult *place = place_for_leaver(member->room, &member->identity);
-    if (result.standing.score > place->standing.score) {
-        *place = result;
-    }
 }

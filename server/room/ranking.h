@@ -8,6 +8,3 @@ const RoomRanking *ranking_current(Room *room);
 
 /* Fills in the room's results. */
 void ranking_make_results(Room *room);
-
-/* Call before a member gives up their seat, so that what a person scored still counts. */
-void ranking_keep_leaver(const Member *member);

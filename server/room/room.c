@@ -16,6 +16,8 @@
 
 enum { MEMBERS_FETCHED_AHEAD = 3 };
 
+static const Rate STRAIN_REPORTS = {SECONDS(30), 1};
+
 static Room *new_room(const RoomDef *def) {
     Room *room = memory_new(1, sizeof(Room));
     text_copy(room->name, sizeof room->name, def->name);
@@ -24,12 +26,16 @@ static Room *new_room(const RoomDef *def) {
     room->counters = def->counters;
     room->random = random_seeded(def->seed, 0);
     room->tick = def->tick;
+    room->budget = budget_make(def->hooks.work_clock != NULL);
     return room;
 }
 
 Room *room_create(const RoomDef *def, const Rules *rules) {
     Room *room = new_room(def);
-    room_start_round(room, rules);
+    if (!room_start_round(room, rules)) {
+        free(room);
+        return NULL;
+    }
     return room;
 }
 
@@ -49,7 +55,7 @@ void room_destroy(Room *room) {
     while (room->member_count > 0) {
         room_leave(room->members[room->member_count - 1]);
     }
-    if (!room->over && room->leaver_count > 0) {
+    if (!room->over) {
         round_report(room);
     }
     round_clear(room);
@@ -64,12 +70,28 @@ void room_begin_closing(Room *room) {
     room->closing = true;
 }
 
-void room_tick(Room *room, Tick tick, Microseconds now) {
-    room->tick = tick;
-    room->now = now;
-    if (room->people == 0 || room->awaits_person) {
-        return;
+static Microseconds work_clock(const Room *room) {
+    return room->hooks.work_clock != NULL ? room->hooks.work_clock(room->hooks.context) : 0;
+}
+
+static void report_strain(Room *room, Strain strain) {
+    if (room->hooks.strained != NULL &&
+        limiter_take(&room->strain_reports[strain], STRAIN_REPORTS, room->now)) {
+        room->hooks.strained(room->hooks.context, room, strain);
     }
+}
+
+static void rest(Room *room) {
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        Angle unused;
+        input_queue_take(&room->members[i]->inputs, room->tick, &unused);
+    }
+    room->ticks_rested++;
+    room->counters->ticks_rested++;
+    report_strain(room, STRAIN_SLOWED);
+}
+
+static void play(Room *room) {
     if (room->seating_changed && !room->over) {
         seating_update(room);
     }
@@ -82,7 +104,44 @@ void room_tick(Room *room, Tick tick, Microseconds now) {
     if (!room->over) {
         round_step(room);
     }
+}
+
+static void charge(Room *room, Microseconds play_cost, Microseconds whole_cost) {
+    TickCost cost = {play_cost, whole_cost, room->member_count - room->people,
+                     seating_bots_wanted(room), !room->seating_changed};
+    if (budget_charge(&room->budget, cost)) {
+        report_strain(room, STRAIN_FEWER_BOTS);
+    }
+    room->seating_changed |= min_u32(cost.bots_wanted, room->budget.bots_max) != cost.bots;
+}
+
+void room_tick(Room *room, Tick tick, Microseconds now) {
+    room->tick = tick;
+    room->now = now;
+    if (room->people == 0 || room->awaits_person) {
+        return;
+    }
+    if (budget_rests(&room->budget)) {
+        rest(room);
+        return;
+    }
+    Microseconds began = work_clock(room);
+    play(room);
+    Microseconds played = work_clock(room);
     snapshots_send_due(room);
+
+    /* The results cost little, and say nothing of what the next round will. */
+    if (room->hooks.work_clock != NULL && !room->over) {
+        charge(room, played - began, work_clock(room) - began);
+    }
+}
+
+Microseconds room_cost(const Room *room) {
+    return budget_cost(&room->budget);
+}
+
+void room_allow(Room *room, Microseconds allowance) {
+    room->budget.allowance = allowance;
 }
 
 Member *room_join(Room *room, const MemberDef *def, Microseconds now) {
@@ -149,6 +208,8 @@ RoomSummary room_summary(const Room *room) {
         .people_wanting_seats = room->people_wanting_seats,
         .seats = room->seat_count,
         .bots = room->member_count - room->people,
+        .bots_withheld =
+            seating_bots_wanted(room) - min_u32(seating_bots_wanted(room), room->budget.bots_max),
         .round_number = room->round_number,
         .round = room_round(room),
     };

@@ -14,17 +14,24 @@ typedef struct Room Room;
 /* A person or a bot. The room adds and removes its bots, and its owner the people. */
 typedef struct Member Member;
 
+/* Each step of overload takes one group of people from all of their snapshots to half. Once all
+   are there, each further step takes one group on to a third. */
+enum { OVERLOAD_GROUPS = 8, OVERLOAD_MAX = 2 * OVERLOAD_GROUPS };
+
+/* What a room does about costing more than it is allowed. */
+typedef enum Strain { STRAIN_FEWER_BOTS, STRAIN_SLOWED, STRAIN_COUNT } Strain;
+
 /* The owner may change these at any time. */
 typedef struct RoomPolicy {
     uint32_t idle_seconds;    /* a player who does not steer this long spectates; 0 for never */
     uint32_t results_seconds; /* between rounds */
-    uint32_t overload;        /* how many snapshots are skipped for each one sent */
+    uint32_t overload;        /* up to OVERLOAD_MAX */
     bool chat;
     bool last_round; /* the results promise no other */
 } RoomPolicy;
 
 typedef struct RoomCounters {
-    uint64_t rounds, snapshots, snapshots_shed, inputs_late, requests_over_limit;
+    uint64_t rounds, snapshots, snapshots_shed, inputs_late, requests_over_limit, ticks_rested;
 } RoomCounters;
 
 /* No hook may change the room. `to` is what room_connect was given. */
@@ -41,6 +48,10 @@ typedef struct RoomHooks {
     void (*round_ended)(void *context, const RoundResult *result);
     bool (*open_replay)(void *context, const char *room, ReplaySink *sink);
     void (*stepped)(void *context, Tick tick, World *world, Events events);
+
+    /* Processor time used so far. Without it a room has no budget, and its seed decides all. */
+    Microseconds (*work_clock)(void *context);
+    void (*strained)(void *context, const Room *room, Strain strain); /* at most twice a minute */
 } RoomHooks;
 
 typedef struct RoomDef {
@@ -54,7 +65,7 @@ typedef struct RoomDef {
     RoomCounters *counters;
 } RoomDef;
 
-/* Starts the first round, with these rules. */
+/* Starts the first round, with these rules. NULL if there is not the memory for it. */
 Room *room_create(const RoomDef *def, const Rules *rules);
 
 /* Reports what people scored in an unfinished round, and finishes its replay. */
@@ -63,9 +74,15 @@ void room_destroy(Room *room);
 /* Steps the round and sends what is due. A room with no people in it stands still. */
 void room_tick(Room *room, Tick tick, Microseconds now);
 
+/* The processor time that its ticks have taken of late, and that they may take: see budget.h. */
+Microseconds room_cost(const Room *room);
+void room_allow(Room *room, Microseconds allowance);
+
 /* True once the results have been up for long enough. */
 bool room_awaits_round(const Room *room, Tick tick);
-void room_start_round(Room *room, const Rules *rules);
+
+/* False, with the room unchanged, if there is not the memory for it. */
+bool room_start_round(Room *room, const Rules *rules);
 void room_end_round(Room *room);
 
 /* From now on nobody is told who leaves, since everybody is about to. */
@@ -84,6 +101,9 @@ Member *room_join(Room *room, const MemberDef *def, Microseconds now);
 
 /* Frees the member, and tells the others. */
 void room_leave(Member *member);
+
+/* Whether somebody of this identity has left the round under way, and would go on in it. */
+bool room_remembers(const Room *room, const Identity *identity);
 
 typedef struct RecipientDef {
     void *to;
@@ -110,6 +130,7 @@ typedef struct RoomSummary {
     const char *name;
     const Rules *rules;
     uint32_t people, people_wanting_seats, seats, bots;
+    uint32_t bots_withheld; /* by its budget */
     uint32_t round_number;
     ViewRound round;
 } RoomSummary;

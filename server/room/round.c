@@ -2,15 +2,23 @@
 
 #include <stdlib.h>
 
-#include "base/check.h"
 #include "base/memory.h"
 #include "server/room/announce.h"
 #include "server/room/camera.h"
+#include "server/room/leavers.h"
 #include "server/room/member.h"
 #include "server/room/ranking.h"
 
 /* Long enough for the last person out to see how they died. */
 enum { UNATTENDED_TICKS_MAX = 4 * TICKS_PER_SECOND };
+
+/* A world is allocated at once, but its members, snapshots and replay grow during play. */
+enum { SPARE_BYTES = 4 << 20, SPARE_BYTES_PER_SEAT = 8 << 10 };
+
+bool round_has_memory(const World *world) {
+    return memory_can_spare(SPARE_BYTES +
+                            (size_t)rules_seats(world_rules(world)) * SPARE_BYTES_PER_SEAT);
+}
 
 void round_begin_recording(Room *room, uint64_t seed) {
     const RoomHooks *hooks = &room->hooks;
@@ -61,11 +69,15 @@ void round_adopt_world(Room *room, World *world) {
     }
 }
 
-void room_start_round(Room *room, const Rules *rules) {
+bool room_start_round(Room *room, const Rules *rules) {
     WorldDef def = {.rules = *rules, .seed = random_u64(&room->random)};
     World *world = world_create(&def);
-    CHECK(world != NULL);
+    if (world == NULL || !round_has_memory(world)) {
+        world_destroy(world);
+        return false;
+    }
     round_clear(room);
+    budget_begin_round(&room->budget);
     round_adopt_world(room, world);
     round_begin_recording(room, def.seed);
     for (uint32_t i = 0; i < room->member_count; i++) {
@@ -76,6 +88,7 @@ void room_start_round(Room *room, const Rules *rules) {
             announce_round(member);
         }
     }
+    return true;
 }
 
 bool room_awaits_round(const Room *room, Tick tick) {
@@ -84,11 +97,17 @@ bool room_awaits_round(const Room *room, Tick tick) {
 
 void round_report(const Room *room) {
     const RoomHooks *hooks = &room->hooks;
-    RoundResult result = {room->name,         &room->rules,  room_round(room),  room->results,
-                          room->result_count, room->leavers, room->leaver_count};
-    if (hooks->round_ended != NULL) {
+    RoundResult result = {.room = room->name,
+                          .rules = &room->rules,
+                          .round = room_round(room),
+                          .players = room->results,
+                          .player_count = room->result_count};
+    PlayerResult *leavers = leavers_results(room, &result.leaver_count);
+    result.leavers = leavers;
+    if (hooks->round_ended != NULL && (room->over || result.leaver_count > 0)) {
         hooks->round_ended(hooks->context, &result);
     }
+    free(leavers);
 }
 
 void room_end_round(Room *room) {

@@ -145,7 +145,12 @@ static bool restore(Room *room, void *owner, const SavedRun *run, BitStream *str
         world_destroy(world);
         return error_set(error, "the saved run's players do not match its world");
     }
+    if (!round_has_memory(world)) {
+        world_destroy(world);
+        return error_set(error, "there is not enough memory for the saved run");
+    }
     round_adopt_world(room, world);
+    room->budget.bots_max = max_u32(room->budget.bots_max, run->member_count);
     for (uint32_t i = 0; i < run->member_count; i++) {
         seat_saved_member(room, &run->members[i], owner);
     }

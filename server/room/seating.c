@@ -1,23 +1,19 @@
 #include "server/room/seating.h"
 
 #include "base/check.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "server/room/announce.h"
+#include "server/room/leavers.h"
 #include "server/room/member.h"
-#include "server/room/ranking.h"
+
+/* Finding a start costs more the more snakes there are, so a crowd is seated over several ticks. */
+enum { PEOPLE_SEATED_PER_TICK = 64 };
 
 static const char *const BOT_NAMES[] = {
     "Bramble", "Clover",  "Sorrel", "Thistle", "Nettle",  "Yarrow",  "Teasel",  "Burdock",
     "Campion", "Fescue",  "Vetch",  "Tansy",   "Mallow",  "Comfrey", "Bracken", "Sedge",
     "Cowslip", "Foxtail", "Poppy",  "Chicory", "Trefoil", "Betony",  "Rattle",  "Harebell",
 };
-
-void seating_command(Room *room, Command command) {
-    room->commands = memory_reserve(room->commands, &room->command_capacity,
-                                    room->command_count + 1, sizeof(Command));
-    room->commands[room->command_count++] = command;
-}
 
 static void vacate(Member *member) {
     Room *room = member->room;
@@ -27,8 +23,8 @@ static void vacate(Member *member) {
 
     /* A finished round takes no more steps, and the next one starts with empty seats. */
     if (!room->over) {
-        ranking_keep_leaver(member);
-        seating_command(room, (Command){.type = COMMAND_LEAVE, .seat = member->seat});
+        leavers_keep(member);
+        room_queue_command(room, (Command){.type = COMMAND_LEAVE, .seat = member->seat});
     }
     room->seats[member->seat] = NULL;
     member->seat = SEAT_NONE;
@@ -53,7 +49,10 @@ static void take_seat(Member *member, Seat seat) {
     member->seat = seat;
     member->has_steered = false;
     member->waves_missed = max_u32(world_round(room->world).wave, 1) - 1;
-    seating_command(room, (Command){.type = COMMAND_JOIN, .seat = seat, .player = member->info.id});
+    room_queue_command(room,
+                       (Command){.type = COMMAND_JOIN, .seat = seat, .player = member->info.id});
+    member->earlier = (Standing){0};
+    leavers_take_back(member);
     if (room->recorder != NULL) {
         recorder_add_player(room->recorder, &member->info);
     }
@@ -86,9 +85,13 @@ static void add_bot(Room *room) {
     member_add(room, wish)->bot = bot_make_filler(random_u64(&room->random));
 }
 
-static void match_bot_count(Room *room) {
+uint32_t seating_bots_wanted(const Room *room) {
     uint32_t snakes = min_u32((uint32_t)room->rules.bots, room->seat_count);
-    uint32_t wanted = snakes - min_u32(snakes, room->people_wanting_seats);
+    return snakes - min_u32(snakes, room->people_wanting_seats);
+}
+
+static void match_bot_count(Room *room) {
+    uint32_t wanted = min_u32(seating_bots_wanted(room), room->budget.bots_max);
     while (room->member_count - room->people > wanted) {
         Member *bot = least_bot(room);
         vacate(bot);
@@ -107,10 +110,21 @@ static void set_waiting(Member *member, bool waiting) {
     }
 }
 
+/* Where latecomers only watch, everybody must be in before the round closes to them. */
+static uint32_t people_seated_per_tick(const Room *room) {
+    if (rules_mode(&room->rules)->respawns) {
+        return PEOPLE_SEATED_PER_TICK;
+    }
+    uint32_t ticks = (uint32_t)((int64_t)room->rules.join_seconds * TICKS_PER_SECOND / FIXED_ONE);
+    return max_u32(PEOPLE_SEATED_PER_TICK, room->people_wanting_seats / max_u32(ticks, 1) + 1);
+}
+
 void seating_update(Room *room) {
     match_bot_count(room);
     room->seating_changed = false;
     room->ranking.valid = false;
+    uint32_t people_left = people_seated_per_tick(room);
+    uint32_t bots_left = room->budget.bots_per_tick;
     uint32_t seat = 0;
     for (uint32_t i = 0; i < room->member_count; i++) {
         Member *member = room->members[i];
@@ -120,7 +134,13 @@ void seating_update(Room *room) {
         while (seat < room->seat_count && room->seats[seat] != NULL) {
             seat++;
         }
+        uint32_t *left = member->info.is_bot ? &bots_left : &people_left;
+        if (seat < room->seat_count && *left == 0) {
+            room->seating_changed = true;
+            continue;
+        }
         if (seat < room->seat_count) {
+            --*left;
             take_seat(member, (Seat)seat);
         }
         set_waiting(member, member->seat == SEAT_NONE);

@@ -3,11 +3,11 @@
 
 #include "server/room/state.h"
 
-/* Queues a command for the room's coming step. */
-void seating_command(Room *room, Command command);
-
 /* Somebody who no longer wants their seat gives it up at once. */
 void seating_want_seat(Member *member, bool wants);
 
-/* Seats those who wait, and adds or removes bots to match the `bots` rule. */
+/* The bots that the `bots` rule asks for, of which the room's budget may allow fewer. */
+uint32_t seating_bots_wanted(const Room *room);
+
+/* Seats those who wait, and adds or removes bots. A crowd takes several calls. */
 void seating_update(Room *room);

@@ -41,15 +41,25 @@ uint32_t snapshots_choose_turn(const Room *room, uint32_t offered) {
     return offered;
 }
 
-static bool is_due(const Room *room, const Recipient *recipient) {
-    uint32_t turn = room->tick + recipient->turn;
+/* One in how many of their usual snapshots a person gets. Each gets them at a steady rate, since
+   a client takes an odd gap for loss. */
+static uint32_t thinning(const Member *member) {
+    uint32_t overload = member->room->policy->overload;
+    uint32_t group = (uint32_t)(random_mix(member->info.id) % OVERLOAD_GROUPS);
+    return 1U + (overload > group) + (overload > OVERLOAD_GROUPS + group);
+}
+
+static bool is_due(const Room *room, const Member *member) {
+    const Recipient *recipient = &member->recipient;
+
+    /* Rests are not counted, or a room that rests on every other tick would serve only half. */
+    uint32_t turn = room->tick - room->ticks_rested + recipient->turn;
     if (time_since(room->now, recipient->heard_at) > MILLISECONDS(SILENT_AFTER_MS)) {
         return turn % SILENT_INTERVAL_TICKS == 0;
     }
 
-    /* Under overload, only one in every so many of the usual snapshots is sent. */
     bool usual = turn % TICKS_PER_SNAPSHOT == 0;
-    bool sent = usual && turn / TICKS_PER_SNAPSHOT % (room->policy->overload + 1) == 0;
+    bool sent = usual && turn / TICKS_PER_SNAPSHOT % thinning(member) == 0;
     room->counters->snapshots_shed += usual && !sent;
     return sent;
 }
@@ -113,7 +123,7 @@ static uint32_t list_due(Room *room) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < room->member_count; i++) {
         Member *member = room->members[i];
-        if (member_is_connected(member) && is_due(room, &member->recipient)) {
+        if (member_is_connected(member) && is_due(room, member)) {
             room->due[count++] = member;
         }
     }

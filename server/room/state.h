@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/limiter.h"
+#include "base/memory.h"
 #include "bot/bot.h"
+#include "server/room/budget.h"
 #include "server/room/input_queue.h"
 #include "server/room/interest.h"
 #include "server/room/recorder.h"
@@ -61,6 +63,7 @@ struct Member {
     void *owner;
     Microseconds joined_at;
     Limiter chat_limit, seat_limit;
+    Standing earlier; /* from seats that they gave up in this round; the world has the score */
 };
 
 static inline bool member_is_connected(const Member *member) {
@@ -76,6 +79,13 @@ typedef struct RoomRanking {
     uint32_t dot_bytes;
     uint32_t count; /* of all who are seated */
 } RoomRanking;
+
+typedef struct Leaver {
+    PlayerResult result;
+    uint32_t wave; /* in which they left */
+    bool owes_death;
+    bool life_was_due;
+} Leaver;
 
 struct Room {
     char name[ROOM_NAME_SIZE];
@@ -97,6 +107,9 @@ struct Room {
     PlayerInfo departed[DEPARTED_MAX];
     uint32_t departed_count;
     Limiter chat_limit;
+    Budget budget;
+    Tick ticks_rested;
+    Limiter strain_reports[STRAIN_COUNT];
 
     /* The round. */
     uint32_t round_number;
@@ -116,9 +129,16 @@ struct Room {
     Tick next_round_at;
     PlayerResult *results;
     uint32_t result_count;
-    PlayerResult *leavers;
+    Leaver *leavers;
     uint32_t leaver_count, leaver_capacity;
 };
+
+/* Queues a command for the room's coming step. */
+static inline void room_queue_command(Room *room, Command command) {
+    room->commands = memory_reserve(room->commands, &room->command_capacity,
+                                    room->command_count + 1, sizeof(Command));
+    room->commands[room->command_count++] = command;
+}
 
 /* The world's, except that a round may have been called off early. */
 static inline ViewRound room_round(const Room *room) {

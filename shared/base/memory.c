@@ -22,3 +22,10 @@ void *memory_reserve(void *items, uint32_t *capacity, uint32_t needed, size_t si
     CHECK(grown != NULL);
     return grown;
 }
+
+bool memory_can_spare(size_t bytes) {
+    void *volatile trial = malloc(bytes); /* volatile, or the compiler would leave the call out */
+    bool granted = trial != NULL;
+    free(trial);
+    return granted;
+}

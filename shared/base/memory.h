@@ -1,6 +1,7 @@
 /* Allocation for code whose sizes are already bounded: running out of memory ends the program. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,6 +10,9 @@ void *memory_new(size_t count, size_t size);
 
 /* Returns `items`, moved if need be, with room for `needed`. New items are not zeroed. */
 void *memory_reserve(void *items, uint32_t *capacity, uint32_t needed, size_t size);
+
+/* Whether so many more bytes could be had now. Ask before taking on work that can be refused. */
+bool memory_can_spare(size_t bytes);
 
 /* Starts to bring bytes into the cache, without waiting for them. */
 static inline void memory_prefetch(const void *bytes, size_t size) {

@@ -3,14 +3,25 @@
 
 #include "sim/view.h"
 
-typedef enum CommandType { COMMAND_JOIN, COMMAND_LEAVE, COMMAND_STEER } CommandType;
+/* These numbers go into files: append, never renumber. */
+typedef enum CommandType {
+    COMMAND_JOIN,
+    COMMAND_LEAVE,
+    COMMAND_STEER,
+
+    /* These follow the COMMAND_JOIN of somebody who comes back to a round, before they have a
+       snake. The last two each count as one death. */
+    COMMAND_CREDIT,  /* gives back their points */
+    COMMAND_FORFEIT, /* they pay whatever a death costs in this mode */
+    COMMAND_AWAIT,   /* they have paid already, and only wait for their next life */
+} CommandType;
 
 /* A command that makes no sense, such as joining a taken seat, is ignored. */
 typedef struct Command {
     CommandType type;
     Seat seat;
     Angle target;    /* COMMAND_STEER: it holds until the next one */
-    PlayerId player; /* COMMAND_JOIN */
+    PlayerId player; /* COMMAND_JOIN; for COMMAND_CREDIT it holds the points */
 } Command;
 
 /* These numbers go into files: append, never renumber. */

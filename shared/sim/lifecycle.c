@@ -62,27 +62,27 @@ static bool is_open_ground(const World *world, const Start *start) {
            !props_solid_meets(world, head, &start->with_body);
 }
 
-static int64_t nearer(int64_t distance_squared, Vec offset) {
-    return vec_length_squared(offset) < distance_squared ? vec_length_squared(offset)
-                                                         : distance_squared;
-}
-
-/* The squared distance to the nearest snake that is in the way, or whose way it is in. */
-static int64_t elbow_room(const World *world, const Start *start) {
+/* The squared distance to the nearest snake that is in the way, or whose way it is in. The search
+   ends once that is known to be no more than `to_beat`, which in a crowd is almost at once. */
+static int64_t elbow_room(const World *world, const Start *start, int64_t to_beat) {
     Vec head = start->head.position;
     int64_t room = INT64_MAX;
     Vec reach = reach_of(start->lane.b, start->lane.radius);
-    for (PieceWalk walk = body_walk(world, head, reach, SEAT_NONE); body_next_piece(&walk);) {
-        if (capsules_overlap(&start->lane, &walk.piece)) {
-            room = nearer(room, walk.piece.a);
+    for (PieceWalk walk = body_walk(world, head, reach, SEAT_NONE);
+         room > to_beat && body_next_piece(&walk);) {
+        int64_t distance = vec_length_squared(walk.piece.a);
+        if (distance < room && capsules_overlap(&start->lane, &walk.piece)) {
+            room = distance;
         }
     }
     Fixed meeting_reach = 2 * (start->lane_length + start->lane.radius);
-    for (GridWalk walk = grid_walk(&world->heads, head, meeting_reach); grid_next(&walk);) {
-        Capsule theirs =
-            snake_lane(world, (Seat)walk.item, head, start->lane_length, start->lane.radius);
-        if (capsules_overlap(&start->with_body, &theirs)) {
-            room = nearer(room, vec_scale(walk.offset, 1, 2));
+    for (GridWalk walk = grid_walk(&world->heads, head, meeting_reach);
+         room > to_beat && grid_next(&walk);) {
+        int64_t distance = vec_length_squared(vec_scale(walk.offset, 1, 2));
+        if (distance < room) {
+            Capsule theirs =
+                snake_lane(world, (Seat)walk.item, head, start->lane_length, start->lane.radius);
+            room = capsules_overlap(&start->with_body, &theirs) ? distance : room;
         }
     }
     return room;
@@ -93,7 +93,7 @@ static bool find_start(World *world, Pose *head) {
     int64_t best_room = -1;
     for (int i = 0; i < TRIES && best_room != INT64_MAX; i++) {
         Start start = draw_start(world);
-        int64_t room = is_open_ground(world, &start) ? elbow_room(world, &start) : -1;
+        int64_t room = is_open_ground(world, &start) ? elbow_room(world, &start, best_room) : -1;
         if (room > best_room) {
             best_room = room;
             *head = start.head;

@@ -20,6 +20,9 @@ struct ModeModule {
     /* Whether somebody who joins now gets a snake. They do if this is NULL. */
     bool (*admits)(const World *world);
 
+    /* Charges a seat that has no snake for a death. If this is NULL, it is out of the round. */
+    void (*forfeit)(World *world, Seat seat);
+
     Prey (*vary_prey)(World *world, Prey usual);
 
     /* For its own creatures, those that are no prey. Placing gives 0, with the reason, if full. */

@@ -19,4 +19,5 @@ static bool is_over(const World *world, Seat *winner) {
     return true;
 }
 
-const ModeModule MODE_HUNT_MODULE = {.advance = revive_the_dead, .is_over = is_over};
+const ModeModule MODE_HUNT_MODULE = {
+    .forfeit = lifecycle_await_respawn, .advance = revive_the_dead, .is_over = is_over};

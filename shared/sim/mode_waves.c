@@ -195,6 +195,13 @@ static void spend_lives(World *world) {
     }
 }
 
+static void forfeit(World *world, Seat seat) {
+    if (world->round.lives > 0) {
+        world->round.lives--;
+        lifecycle_await_respawn(world, seat);
+    }
+}
+
 static void count_catches(World *world, Waves *waves) {
     for (uint32_t i = 0; i < world->bite_count; i++) {
         const Bite *bite = &world->bites[i];
@@ -344,6 +351,7 @@ const ModeModule MODE_WAVES_MODULE = {
     .begin = begin,
     .skip_to_wave = begin_wave,
     .admits = admits,
+    .forfeit = forfeit,
     .vary_prey = vary_prey,
     .place_creature = place_weasel,
     .inspect = inspect,

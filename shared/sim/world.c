@@ -40,6 +40,22 @@ static void join(World *world, Seat seat, PlayerId player) {
     }
 }
 
+static void take_up_record(World *world, const Command *command) {
+    Snake *snake = &world->snakes[command->seat];
+    if (command->type == COMMAND_CREDIT) {
+        snake_add_score(snake, command->player);
+    } else if (command->type == COMMAND_AWAIT) {
+        snake->deaths++;
+        lifecycle_await_respawn(world, command->seat);
+    } else if (command->type == COMMAND_FORFEIT) {
+        snake->deaths++;
+        snake->respawn_ticks = 0;
+        if (world->mode->forfeit != NULL) {
+            world->mode->forfeit(world, command->seat);
+        }
+    }
+}
+
 static void apply_command(World *world, const Command *command) {
     if (command->seat >= world->seat_count) {
         return;
@@ -51,6 +67,8 @@ static void apply_command(World *world, const Command *command) {
         join(world, command->seat, command->player);
     } else if (command->type == COMMAND_LEAVE && snake->player != 0) {
         lifecycle_leave(world, command->seat);
+    } else if (snake->player != 0 && !snake->alive) {
+        take_up_record(world, command);
     }
 }
 

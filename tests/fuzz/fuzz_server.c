@@ -14,9 +14,9 @@ enum { JOIN_ROOM = 1, JOIN_PASSWORD = 2, JOIN_SPECTATE = 4 };
 
 #define TAG(step, peer) ((step)*RIG_CLIENTS + (peer))
 
-typedef struct Budget {
+typedef struct Allowance {
     uint32_t ticks, joins;
-} Budget;
+} Allowance;
 
 static void join(Rig *rig, PeerId peer, Bytes body, bool stay_in_lobby) {
     uint8_t wishes = bytes_at(body, 0);
@@ -30,18 +30,18 @@ static void join(Rig *rig, PeerId peer, Bytes body, bool stay_in_lobby) {
     free(name);
 }
 
-static void take_step(Rig *rig, Budget *budget, uint8_t tag, Bytes body) {
+static void take_step(Rig *rig, Allowance *allowance, uint8_t tag, Bytes body) {
     Step step = tag / RIG_CLIENTS % STEP_COUNT;
     PeerId peer = tag % RIG_CLIENTS;
-    if ((step == JOIN || step == GREET) && budget->joins > 0) {
-        budget->joins--;
+    if ((step == JOIN || step == GREET) && allowance->joins > 0) {
+        allowance->joins--;
         join(rig, peer, body, step == GREET);
     } else if (step == CONTROL || step == INPUT) {
         rig_send_sealed(rig, peer, step == INPUT ? CHANNEL_STATE : CHANNEL_CONTROL, body);
     } else if (step == RUN) {
         uint8_t wish = bytes_at(body, 0);
-        uint32_t ticks = min_u32(wish == TICKS_MAX ? wish : wish % SHORT_RUN, budget->ticks);
-        budget->ticks -= ticks;
+        uint32_t ticks = min_u32(wish == TICKS_MAX ? wish : wish % SHORT_RUN, allowance->ticks);
+        allowance->ticks -= ticks;
         rig_run(rig, ticks);
     } else if (step == CUT) {
         rig_cut(rig, peer);
@@ -52,10 +52,10 @@ static void take_step(Rig *rig, Budget *budget, uint8_t tag, Bytes body) {
 
 void fuzz_one(Bytes input) {
     Rig *rig = rig_create(bytes_at(input, 0));
-    Budget budget = {TICKS_MAX, JOINS_MAX};
+    Allowance allowance = {TICKS_MAX, JOINS_MAX};
     for (Pieces pieces = {.rest = input}; pieces_next(&pieces);) {
         if (pieces.count > 1) {
-            take_step(rig, &budget, pieces.tag, pieces.body);
+            take_step(rig, &allowance, pieces.tag, pieces.body);
         }
     }
     rig_run(rig, TICKS_PER_SNAPSHOT);

@@ -44,8 +44,17 @@ TEST(load_is_the_share_of_time_spent_working) {
         now += 10000;
     }
     assert_int_equal(pace.load_percent, 30);
-    assert_true(pace_add_work(&pace, SECONDS(1), SECONDS(60)));
-    assert_int_equal(pace.load_percent, 0);
+}
+
+TEST(a_host_that_never_rests_reads_as_full_however_long_its_ticks_are) {
+    for (Microseconds tick = MILLISECONDS(20); tick < SECONDS(10); tick *= 2) {
+        Pace pace = {0};
+        Microseconds now = 0;
+        while (!pace_add_work(&pace, now, now + tick)) {
+            now += tick;
+        }
+        assert_int_equal(pace.load_percent, 100);
+    }
 }
 
 int main(void) {
@@ -54,6 +63,7 @@ int main(void) {
         cmocka_unit_test(a_tick_is_late_past_8_ms),
         cmocka_unit_test(a_short_stall_is_caught_up_and_a_long_one_is_skipped),
         cmocka_unit_test(load_is_the_share_of_time_spent_working),
+        cmocka_unit_test(a_host_that_never_rests_reads_as_full_however_long_its_ticks_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

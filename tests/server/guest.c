@@ -31,6 +31,9 @@ Guest *guest_join(Venue *venue, Knock knock) {
         join.resume_token = LAST(knock.resumes, WELCOME)->welcome->resume_token;
         join.resume_token.len = knock.without_token ? 0 : join.resume_token.len;
     }
+    if (knock.same_identity_as != NULL) {
+        guest->identity = knock.same_identity_as->identity;
+    }
     guest_greet(guest, PROTOCOL_VERSION, PROTOCOL_VERSION);
     uint8_t proof[PROOF_SIZE];
     if (knock.password != NULL) {

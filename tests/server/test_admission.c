@@ -80,7 +80,7 @@ TEST(password_guesses_are_limited_for_each_address) {
     venue_add_room(venue, "den", "cheese");
     Knock guess = {.room = "den", .password = "chalk", .address = 1};
     Knock right = {.room = "den", .password = "cheese", .address = 1};
-    for (int i = 0; i < 5; i++) {
+    for (uint32_t i = 0; i < venue->settings.max_per_address; i++) {
         Guest *guesser = guest_join(venue, guess);
         assert_dismissed(guesser, WRONG_PASSWORD);
     }
@@ -90,6 +90,10 @@ TEST(password_guesses_are_limited_for_each_address) {
         guest_join(venue, (Knock){.room = "den", .password = "cheese", .address = 2})->closed);
     venue_run(venue, 10 * TICKS_PER_SECOND);
     assert_false(guest_join(venue, right)->closed);
+    Guest *next = guest_join(venue, guess);
+    Guest *one_more = guest_join(venue, guess);
+    assert_dismissed(next, WRONG_PASSWORD);
+    assert_dismissed(one_more, TOO_MANY_GUESSES);
     venue_destroy(venue);
 }
 
@@ -205,7 +209,7 @@ TEST(a_player_whose_game_crashed_is_not_kept_out_by_their_own_held_seat) {
     Guest *twin = guest_join(venue, again);
     assert_dismissed(twin, SERVER_FULL);
     guest_drop(before);
-    Guest *stranger = guest_join(venue, (Knock){0});
+    Guest *stranger = guest_join(venue, (Knock){.address = 1});
     assert_dismissed(stranger, SERVER_FULL);
     assert_string_equal(guest_player(guest_join(venue, again))->name, "Ada");
     venue_destroy(venue);

@@ -3,6 +3,8 @@
 #include "tests/server/venue.h"
 #include "tests/unit.h"
 
+enum { GUESTS = 80 };
+
 static void come(Venue *venue, Random *random, const Guest *other) {
     Knock knock = {.room = random_below(random, 2) == 0 ? "den" : NULL,
                    .spectate = random_below(random, 4) == 0,
@@ -49,7 +51,7 @@ static void churn(uint64_t seed) {
     venue->settings.drain_seconds = 1;
     venue_add_room(venue, "den", "");
     guest_join(venue, (Knock){0});
-    while (venue->guest_count < GUESTS_MAX) {
+    while (venue->guest_count < GUESTS) {
         uint32_t back = random_below(&random, min_u32(venue->guest_count, 12));
         Guest *guest = &venue->guests[venue->guest_count - 1 - back];
         if (guest->closed || random_below(&random, 4) == 0) {

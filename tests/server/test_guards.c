@@ -138,40 +138,6 @@ TEST(neither_idle_players_nor_a_long_round_hold_up_a_drain) {
     venue_destroy(venue);
 }
 
-TEST(an_overloaded_server_sends_less_and_refuses_newcomers_until_it_recovers) {
-    Venue *venue = venue_create("");
-    Guest *player = guest_join(venue, (Knock){0});
-    server_report_load(venue->server, 95);
-    venue_run(venue, 120);
-    assert_int_equal(player->snapshots, 30);
-    Guest *newcomer = guest_join(venue, (Knock){0});
-    assert_dismissed(newcomer, OVERLOADED);
-    server_report_load(venue->server, 30);
-    venue_run(venue, 120);
-    assert_int_equal(player->snapshots, 90);
-    assert_false(guest_join(venue, (Knock){0})->closed);
-    venue_destroy(venue);
-}
-
-TEST(an_overloaded_server_spreads_its_rooms_evenly_over_the_ticks) {
-    enum { ROOMS = 12, SEATS = 6 };
-    Venue *venue = venue_create("seats=6");
-    for (uint32_t i = 0; i < ROOMS * SEATS; i++) {
-        guest_join(venue, (Knock){.address = i + 1});
-    }
-    assert_int_equal(server_counters(venue->server).rooms, ROOMS);
-    for (uint32_t interval = 2; interval <= 6; interval += 2) {
-        for (uint32_t tick = 0; tick < 2 * TICKS_PER_SECOND; tick++) {
-            uint64_t before = server_counters(venue->server).snapshots;
-            venue_run(venue, 1);
-            assert_int_equal(server_counters(venue->server).snapshots - before,
-                             ROOMS * SEATS / interval);
-        }
-        server_report_load(venue->server, 95);
-    }
-    venue_destroy(venue);
-}
-
 TEST(shutting_down_tells_everybody_and_admits_nobody) {
     Venue *venue = venue_create("bots=4");
     Guest *player = guest_join(venue, (Knock){0});
@@ -207,11 +173,11 @@ TEST(an_address_cannot_join_and_leave_without_end) {
     Venue *venue = venue_create("");
     venue->settings.max_per_address = 1;
     venue_reconfigure(venue);
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < 22; i++) {
         guest_leave(guest_join(venue, (Knock){.address = 1}));
     }
-    assert_int_equal(server_counters(venue->server).joins, 18);
-    assert_dismissed(&venue->guests[19], TOO_MANY_FROM_ADDRESS);
+    assert_int_equal(server_counters(venue->server).joins, 20);
+    assert_dismissed(&venue->guests[21], TOO_MANY_FROM_ADDRESS);
     assert_false(guest_join(venue, (Knock){.address = 2})->closed);
     venue_run(venue, TICKS_PER_SECOND);
     assert_false(guest_join(venue, (Knock){.address = 1})->closed);
@@ -241,8 +207,6 @@ int main(void) {
         cmocka_unit_test(kicks_and_bans_give_their_reason_and_end_the_right_to_resume),
         cmocka_unit_test(a_drain_lets_the_round_finish_and_admits_nobody),
         cmocka_unit_test(neither_idle_players_nor_a_long_round_hold_up_a_drain),
-        cmocka_unit_test(an_overloaded_server_sends_less_and_refuses_newcomers_until_it_recovers),
-        cmocka_unit_test(an_overloaded_server_spreads_its_rooms_evenly_over_the_ticks),
         cmocka_unit_test(shutting_down_tells_everybody_and_admits_nobody),
         cmocka_unit_test(a_new_snake_cannot_be_had_at_will),
         cmocka_unit_test(an_address_cannot_join_and_leave_without_end),

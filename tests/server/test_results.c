@@ -28,25 +28,123 @@ static uint32_t score_something(Guest *guest) {
     return self_of(guest).score;
 }
 
-TEST(a_score_outlasts_its_seat_once_for_each_identity) {
-    Venue *venue = venue_create(CROWDED "round_seconds=3000");
+static void end_round(Venue *venue) {
     venue->settings.drain_seconds = 0;
     venue_reconfigure(venue);
-    Guest *guest = guest_join(venue, (Knock){.name = "Ada"});
-    guest_join(venue, (Knock){0});
-    uint32_t best = 0;
-    for (int turn = 0; turn < 2; turn++) {
-        best = max_u32(best, score_something(guest));
-        guest_set_role(guest, true);
-        guest_set_role(guest, false);
-    }
     server_drain(venue->server, venue->now);
     venue_run(venue, 1);
+}
+
+static void spectate_and_join_in(Guest *guest) {
+    guest_set_role(guest, true);
+    guest_set_role(guest, false);
+    venue_run(guest->venue, TICKS_PER_SNAPSHOT);
+}
+
+static Guest *leave_and_come_back(Guest *guest) {
+    guest_leave(guest);
+    venue_run(guest->venue, 1);
+    Guest *again = guest_join(guest->venue, (Knock){.same_identity_as = guest});
+    venue_run(guest->venue, TICKS_PER_SNAPSHOT);
+    return again;
+}
+
+TEST(a_score_outlasts_its_seat_once_for_each_identity) {
+    Venue *venue = venue_create(CROWDED "round_seconds=3000");
+    Guest *guest = guest_join(venue, (Knock){.name = "Ada"});
+    guest_join(venue, (Knock){0});
+    uint32_t score = score_something(guest);
+    spectate_and_join_in(guest);
+    guest_set_role(guest, true);
+    end_round(venue);
     assert_int_equal(venue->rounds_ended, 1);
     assert_int_equal(venue->leaver_count, 1);
     assert_string_equal(venue->leaver.info.name, "Ada");
     assert_int_equal(venue->leaver.rank, 0);
-    assert_true(venue->leaver.standing.score >= best);
+    assert_true(venue->leaver.standing.score >= score);
+    venue_destroy(venue);
+}
+
+TEST(whoever_comes_back_to_a_round_has_their_score_and_one_result) {
+    Venue *venue = venue_create(CROWDED "round_seconds=3000");
+    Guest *guest = guest_join(venue, (Knock){0});
+    guest_join(venue, (Knock){.spectate = true});
+    score_something(guest);
+    Standing before = world_standing(venue->world, 0);
+    spectate_and_join_in(guest);
+    assert_int_equal(self_of(guest).score, before.score);
+    guest = leave_and_come_back(guest);
+    assert_int_equal(self_of(guest).score, before.score);
+    end_round(venue);
+    assert_int_equal(venue->leaver_count, 0);
+    assert_int_equal(venue->winner.standing.score, before.score);
+    assert_int_equal(venue->winner.standing.meals, before.meals);
+    assert_int_equal(venue->winner.standing.deaths, before.deaths + 1);
+    venue_destroy(venue);
+}
+
+TEST(a_lone_player_whose_game_crashed_has_their_score_until_the_round_ends) {
+    Venue *venue = venue_create(CROWDED "round_seconds=30");
+    Guest *guest = guest_join(venue, (Knock){0});
+    score_something(guest);
+    uint32_t score = world_standing(venue->world, 0).score;
+    guest_drop(guest);
+    guest = guest_join(venue, (Knock){.same_identity_as = guest});
+    venue_run(venue, TICKS_PER_SNAPSHOT);
+    assert_int_equal(self_of(guest).score, score);
+
+    guest_set_role(guest, true);
+    venue_run(venue, 40 * TICKS_PER_SECOND);
+    spectate_and_join_in(guest);
+    assert_int_equal(self_of(guest).score, 0);
+    assert_int_not_equal(self_of(guest).snake, 0);
+    venue_destroy(venue);
+}
+
+/* Returns the first of three people, who all have a snake. */
+static Guest *begin_with_three(Venue *venue) {
+    for (int i = 0; i < 3; i++) {
+        guest_join(venue, (Knock){0});
+    }
+    venue_run(venue, 10);
+    assert_int_not_equal(self_of(venue->guests).snake, 0);
+    return venue->guests;
+}
+
+TEST(leaving_a_hunt_costs_the_wait_and_the_hunger_of_a_death) {
+    Venue *venue = venue_create("hunger_seconds=1000");
+    Guest *guest = begin_with_three(venue);
+    spectate_and_join_in(guest);
+    assert_int_equal(self_of(guest).snake, 0);
+    venue_run(venue, 2 * TICKS_PER_SECOND);
+    assert_int_not_equal(self_of(guest).snake, 0);
+    assert_near(self_of(guest).hunger, venue->settings.rules.respawn_hunger, FIXED_ONE / 50.0);
+    venue_destroy(venue);
+}
+
+TEST(leaving_a_survival_round_gives_no_second_life) {
+    Venue *venue = venue_create("mode=survival");
+    Guest *guest = begin_with_three(venue);
+    spectate_and_join_in(guest);
+    assert_true(self_of(guest).snake == 0 && self_of(guest).respawn_ticks == 0);
+    guest = leave_and_come_back(guest);
+    assert_true(self_of(guest).snake == 0 && self_of(guest).respawn_ticks == 0);
+    assert_int_equal(venue->rounds_ended, 0);
+    venue_destroy(venue);
+}
+
+TEST(leaving_waves_costs_the_team_one_life_for_each_snake_given_up) {
+    Venue *venue = venue_create("mode=waves wave_lives=1");
+    Guest *guest = begin_with_three(venue);
+    spectate_and_join_in(guest);
+    assert_int_equal(guest_view(guest)->round.lives, 0);
+
+    /* That life is paid for, and leaving before it begins does not lose it. */
+    guest = leave_and_come_back(guest);
+    venue_run(venue, 2 * TICKS_PER_SECOND);
+    assert_int_not_equal(self_of(guest).snake, 0);
+    spectate_and_join_in(guest);
+    assert_true(self_of(guest).snake == 0 && self_of(guest).respawn_ticks == 0);
     venue_destroy(venue);
 }
 
@@ -92,6 +190,11 @@ TEST(a_latecomer_is_not_credited_with_earlier_waves) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_score_outlasts_its_seat_once_for_each_identity),
+        cmocka_unit_test(whoever_comes_back_to_a_round_has_their_score_and_one_result),
+        cmocka_unit_test(a_lone_player_whose_game_crashed_has_their_score_until_the_round_ends),
+        cmocka_unit_test(leaving_a_hunt_costs_the_wait_and_the_hunger_of_a_death),
+        cmocka_unit_test(leaving_a_survival_round_gives_no_second_life),
+        cmocka_unit_test(leaving_waves_costs_the_team_one_life_for_each_snake_given_up),
         cmocka_unit_test(a_score_outlasts_its_room_and_the_server),
         cmocka_unit_test(a_latecomer_is_not_credited_with_earlier_waves),
     };

@@ -59,7 +59,17 @@ static void on_close(void *context, PeerId peer) {
 static void on_stepped(void *context, Tick tick, World *world, Events events) {
     (void)tick;
     (void)events;
-    ((Venue *)context)->world = world;
+    Venue *venue = context;
+    venue->world = world;
+    venue->work += venue->step_cost != NULL ? venue->step_cost(world) : 0;
+}
+
+static Microseconds work_clock(void *context) {
+    return ((Venue *)context)->work;
+}
+
+static void on_notice(void *context, const Notice *notice) {
+    ((Venue *)context)->notices[notice->type]++;
 }
 
 static void on_round_ended(void *context, const RoundResult *result) {
@@ -95,7 +105,7 @@ static void set_rules(Rules *rules, const char *settings) {
     }
 }
 
-static Venue *create(const char *rules, bool single_round) {
+static Venue *create(const char *rules, bool single_round, Microseconds (*step_cost)(World *)) {
     Venue *venue = memory_new(1, sizeof(Venue));
     server_settings_default(&venue->settings);
     venue->settings.rules.bots = 0;
@@ -107,18 +117,25 @@ static Venue *create(const char *rules, bool single_round) {
                          .round_ended = on_round_ended,
                          .find_ban = find_ban,
                          .leaderboard = leaderboard,
-                         .stepped = on_stepped};
+                         .notice = on_notice,
+                         .stepped = on_stepped,
+                         .work_clock = step_cost != NULL ? work_clock : NULL};
+    venue->step_cost = step_cost;
     venue->server = server_create(
         &(ServerDef){&venue->settings, hooks, key_pair_generate(), 11, venue->tick, single_round});
     return venue;
 }
 
 Venue *venue_create(const char *rules) {
-    return create(rules, false);
+    return create(rules, false, NULL);
 }
 
 Venue *venue_create_solo(const char *rules) {
-    return create(rules, true);
+    return create(rules, true, NULL);
+}
+
+Venue *venue_create_timed(const char *rules, Microseconds (*step_cost)(World *world)) {
+    return create(rules, false, step_cost);
 }
 
 void venue_destroy(Venue *venue) {

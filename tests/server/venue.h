@@ -5,7 +5,7 @@
 #include "proto/snapshot/input.h"
 #include "server/core/server.h"
 
-enum { GUESTS_MAX = 80 };
+enum { GUESTS_MAX = 160 };
 
 typedef struct Venue Venue;
 
@@ -45,12 +45,18 @@ struct Venue {
     uint32_t rounds_ended;
     PlayerResult winner, last_placed, leaver; /* of the last round; zero if there was none */
     uint32_t leaver_count;
+    uint32_t notices[NOTICE_RECOVERED + 1];
+
+    /* The clock of a timed venue, which each step moves on by what `step_cost` says. */
+    Microseconds work;
+    Microseconds (*step_cost)(World *world);
 };
 
 /* Takes settings as "key=value" rules separated by spaces. There are no bots unless they say so.
    Its tick starts just before it wraps. */
 Venue *venue_create(const char *rules);
 Venue *venue_create_solo(const char *rules);
+Venue *venue_create_timed(const char *rules, Microseconds (*step_cost)(World *world));
 void venue_destroy(Venue *venue);
 
 /* Call after changing venue->settings. */
@@ -66,6 +72,7 @@ typedef struct Knock {
     uint32_t skin;
     bool spectate;
     const Guest *resumes;
+    const Guest *same_identity_as;
     bool without_token; /* when resuming: with the identity alone */
     bool with_own_key;  /* when resuming: with the token, but not the identity */
 } Knock;

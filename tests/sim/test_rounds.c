@@ -245,8 +245,23 @@ TEST(a_seat_sees_1600_by_1000_round_its_head_and_snakes_by_their_bodies) {
     world_destroy(world);
 }
 
+TEST(commands_for_a_return_do_nothing_to_a_living_snake_or_an_empty_seat) {
+    World *worlds[] = {live_world(3, "seats=2"), live_world(3, "seats=2")};
+    join(worlds[0], 0);
+    join(worlds[1], 0);
+    const Command commands[] = {{COMMAND_CREDIT, 0, 0, 9},  {COMMAND_CREDIT, 1, 0, 9},
+                                {COMMAND_FORFEIT, 0, 0, 0}, {COMMAND_FORFEIT, 1, 0, 0},
+                                {COMMAND_AWAIT, 0, 0, 0},   {COMMAND_AWAIT, 1, 0, 0}};
+    world_step(worlds[0], commands, sizeof commands / sizeof *commands);
+    step(worlds[1]);
+    assert_int_equal(world_hash(worlds[0]), world_hash(worlds[1]));
+    world_destroy(worlds[0]);
+    world_destroy(worlds[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(commands_for_a_return_do_nothing_to_a_living_snake_or_an_empty_seat),
         cmocka_unit_test(a_new_snake_can_go_straight_for_its_whole_lane),
         cmocka_unit_test(nobody_spawns_in_anothers_path),
         cmocka_unit_test(a_crowd_too_dense_for_clear_lanes_still_spawns),

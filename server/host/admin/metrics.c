@@ -29,6 +29,9 @@ static void write_game(FILE *out, const Host *host) {
     gauge(out, "ratsnake_spectators", game.spectators, "People who are watching.");
     gauge(out, "ratsnake_max_players", host->config->game.max_players, "The limit on people.");
     gauge(out, "ratsnake_bots", game.bots, "Bots with a seat.");
+    gauge(out, "ratsnake_bots_withheld", game.bots_withheld, "Bots that costly rooms do without.");
+    counter(out, "ratsnake_room_ticks_rested_total", game.room_ticks_rested,
+            "Ticks that rooms over their budget sat out.");
     gauge(out, "ratsnake_rooms", game.rooms, "Rooms in use.");
     gauge(out, "ratsnake_draining", server_is_draining(host->server), "1 during a drain.");
     counter(out, "ratsnake_rounds_total", game.rounds, "Rounds played to their end.");
