@@ -114,9 +114,10 @@ static bool open_everything(Host *host, Error *error) {
     const HostConfig *config = host->config;
     host->peers = peer_table_create(host_link_limits(config), host_peer_hooks(host));
     host->port = udp_port_create(config_game_address(config), error);
-    if (host->port == NULL ||
-        enet_link_create(host->peers, host->port, host_query_hook(host), error) == NULL ||
-        !data_dir_open(&host->data, config, error) ||
+    EnetLink *enet = host->port != NULL
+                         ? enet_link_create(host->peers, host->port, host_query_hook(host), error)
+                         : NULL;
+    if (enet == NULL || !data_dir_open(&host->data, config, error) ||
         (config->admin_enabled && !open_admin(host, error))) {
         return false;
     }
@@ -129,7 +130,7 @@ static bool open_everything(Host *host, Error *error) {
     host->started_at = clock_now();
     make_invite(host);
     host_start_loop(host);
-    if (config->web_enabled && (host->site = site_create(host, error)) == NULL) {
+    if (config->web_enabled && (host->site = site_create(host, enet, error)) == NULL) {
         return false;
     }
     return agones_start(host, &host->agones, error);
@@ -142,8 +143,9 @@ static void close_handle(uv_handle_t *handle, void *unused) {
     }
 }
 
-/* Files are finished while signals are still caught, so that a second one cannot cut them short. */
-static void close_everything(Host *host) {
+/* Files are finished while signals are still caught, so that a second one cannot cut them short.
+   False if changes to the database were lost. */
+static bool close_everything(Host *host) {
     if (host->admin != NULL) {
         admin_note_remove(host->config, admin_note(host));
     }
@@ -153,7 +155,7 @@ static void close_everything(Host *host) {
     if (host->replays != NULL) {
         replay_folder_destroy(host->replays);
     }
-    store_close(host->data.store);
+    bool saved = store_close(host->data.store);
 
     uv_walk(&host->loop, close_handle, NULL);
     uv_run(&host->loop, UV_RUN_DEFAULT);
@@ -164,6 +166,7 @@ static void close_everything(Host *host) {
     peer_table_destroy(host->peers);
     udp_port_destroy(host->port);
     free(host->config);
+    return saved;
 }
 
 /* Every WebSocket player takes a descriptor, and the usual soft limit is only 1,024. Checking first
@@ -206,8 +209,11 @@ int host_run(HostConfig *config, const ConfigSources *sources) {
         announce_ready(host);
         uv_run(&host->loop, UV_RUN_DEFAULT);
     }
-    close_everything(host);
+    bool saved = close_everything(host);
+    if (opened && !saved) {
+        error_set(&error, "some changes could not be written to the database, and are lost");
+    }
     free(host);
     log_stop();
-    return opened ? EXIT_OK : flags_report("ratsnake-server", &error, EXIT_FAILED);
+    return opened && saved ? EXIT_OK : flags_report("ratsnake-server", &error, EXIT_FAILED);
 }

@@ -177,7 +177,7 @@ class Losses(harness.TestCase):
         self.swarm(server.address)
         server.wait_for_log("cannot write to the database")
         result = server.command("ctl", "ban", "192.0.2.1")
-        server.stop(signal.SIGKILL)
+        self.assertEqual(server.stop(), 1)
         self.assertEqual(self.banned(data_dir), ["192.0.2.1"])
         self.assertEqual((result.returncode, result.stderr), (0, "The change is on disk.\n"))
         self.assertIn("the database is read-only or damaged", at_start)

@@ -6,7 +6,6 @@ import re
 import signal
 import socket
 import struct
-import subprocess
 
 import harness
 import web_client as web
@@ -35,6 +34,7 @@ class Page(WebTest):
     def test_the_page_names_the_server_as_text_and_is_never_cached(self):
         name = '<b>"Ann\'s" & @URL@ \\'
         server, port = self.site(server__name=name)
+        server.wait_for_log(f"play at http://127.0.0.1:{port}/\n")
         for path in ("/", "/play?name=%3Cscript%3E"):
             reply = web.get(port, path, {"Host": "snakes.test:81"})
             text = reply.body.decode()
@@ -87,10 +87,26 @@ class Page(WebTest):
                              name="server_with_test_page")
         server.wait_for_log("play at https://snakes.test/den/\n")
 
+    def test_webrtc_is_offered_where_the_visitor_can_reach_it(self):
+        def offer(port, headers):
+            webrtc = json.loads(web.get(port, "/connect", headers).body)["webrtc"]
+            return webrtc["addresses"], webrtc["port"]
+
+        server, port = self.site()
+        self.assertEqual(offer(port, {}), (["127.0.0.1"], server.port))
+        self.assertEqual(offer(port, {"Host": "[2001:db8::1]:9000"}),
+                         (["2001:db8::1"], 9000 if port == server.port else server.port))
+        self.assertEqual(offer(port, {"Host": "192.0.2.1:8443", "X-Forwarded-For": "192.0.2.9"}),
+                         (["192.0.2.1"], server.port))
+        _, port = self.site(server__public_address="192.0.2.5:4000")
+        self.assertEqual(offer(port, {"Host": "192.168.0.2:7287"}),
+                         (["192.0.2.5", "192.168.0.2"], 4000))
+        server, port = self.site(web__public_url="https://192.0.2.6:8443/den/")
+        self.assertEqual(offer(port, {}), (["192.0.2.6"], server.port))
+
     def test_switched_off_it_opens_no_port(self):
         server = self.server(settings={"web.enabled": "off"})
-        sockets = subprocess.check_output(["ss", "-Hltnp"], text=True)
-        self.assertEqual(sockets.count(f"pid={server.process.pid},"), 1)
+        self.assertEqual(web.tcp_ports(server), {server.admin_port})
 
 
 class Link(WebTest):
@@ -160,7 +176,7 @@ class Link(WebTest):
 
     def test_it_works_over_ipv6(self):
         server, port = self.site(web__bind="::1")
-        self.assertIn(f"play at http://[::1]:{port}/", server.log)
+        server.wait_for_log(re.escape(f"play at http://[::1]:{port}/"))
         self.websocket(port, host="::1").send(web.BINARY, b"\0junk")
         server.wait_for_log("refused.*address=\"?::1")
 

@@ -4,6 +4,7 @@ import http.client
 import os
 import socket
 import struct
+import subprocess
 
 import harness
 
@@ -13,8 +14,16 @@ TEXT, BINARY, CLOSE, PING, PONG = 1, 2, 8, 9, 10
 KEY, ACCEPT = "dGhlIHNhbXBsZSBub25jZQ==", "s3pPLMBiTxaQ9kYGzzhZRbK+xOo="
 
 
+def tcp_ports(server):
+    rows = subprocess.check_output(["ss", "-Hltnp"], text=True).splitlines()
+    return {int(row.split()[3].rsplit(":", 1)[1]) for row in rows
+            if f"pid={server.process.pid}," in row}
+
+
 def web_port(server):
-    return int(server.wait_for_log(r"(?:play at|built in for) http://\S+:(\d+)/")[1])
+    """The real one, whatever public address the log gives."""
+    (port,) = tcp_ports(server) - {server.admin_port}
+    return port
 
 
 def get(port, path, headers=None, method="GET", host="127.0.0.1"):

@@ -5,10 +5,12 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "server/host/http/json.h"
+#include "os/clock.h"
 #include "server/host/log.h"
+#include "server/host/web/directions.h"
 #include "server/host/web/page.h"
 #include "server/host/web/page_files.h"
+#include "server/link/webrtc/webrtc_link.h"
 #include "server/link/websocket/websocket_link.h"
 
 /* A browser opens up to six for a moment, so one address's half of these serves a class. */
@@ -18,6 +20,8 @@ struct Site {
     Host *host;
     HttpServer *http;
     WebsocketLink *websocket;
+    WebrtcLink *webrtc;
+    Directions directions;
     char accept[WEBSOCKET_ACCEPT_SIZE]; /* until the reply that holds it has been copied */
 };
 
@@ -60,7 +64,6 @@ static HttpReply open_websocket(Site *site, const HttpRequest *request) {
 }
 
 static HttpReply describe_server(Site *site, const HttpRequest *request) {
-    (void)request;
     const Host *host = site->host;
     char fingerprint[FINGERPRINT_TEXT_SIZE];
     cJSON *json = cJSON_CreateObject();
@@ -68,7 +71,12 @@ static HttpReply describe_server(Site *site, const HttpRequest *request) {
     json_add_text(json, "build", PAGE_BUILD);
     json_add_text(json, "fingerprint",
                   key_fingerprint(&host->data.identity.public_key, fingerprint));
-    cJSON_AddNullToObject(json, "webrtc");
+    WebrtcOffer offer = webrtc_link_offer(site->webrtc, clock_now());
+    cJSON *webrtc = cJSON_AddObjectToObject(json, "webrtc");
+    directions_add(&site->directions, host, request, http_server_port(site->http), webrtc);
+    json_add_text(webrtc, "ufrag", offer.ufrag);
+    json_add_text(webrtc, "password", offer.password);
+    json_add_text(webrtc, "fingerprint", offer.fingerprint);
     HttpReply reply = json_reply(json);
     reply.headers[0] = (HttpHeader){"Cache-Control", "no-store"};
     return reply;
@@ -116,6 +124,9 @@ static HttpReply route(void *context, const HttpRequest *request) {
     if (strcmp(request->path, "/ws") == 0) {
         return open_websocket(site, request);
     }
+
+    /* The answer is there by the time that the page has loaded and asks for it. */
+    directions_refresh(&site->directions, site->host);
     if (strcmp(request->path, "/connect") == 0) {
         return describe_server(site, request);
     }
@@ -154,11 +165,12 @@ static bool open_port(Site *site, Error *error) {
     return site->http != NULL;
 }
 
-Site *site_create(Host *host, Error *error) {
+Site *site_create(Host *host, EnetLink *enet, Error *error) {
     Site *site = memory_new(1, sizeof *site);
     site->host = host;
     site->websocket = websocket_link_create(host->peers, error);
-    if (site->websocket == NULL || !open_port(site, error)) {
+    site->webrtc = webrtc_link_create(host->peers, enet, host->port, error);
+    if (site->websocket == NULL || site->webrtc == NULL || !open_port(site, error)) {
         free(site);
         return NULL;
     }

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "server/host/host.h"
+#include "server/link/enet/enet_link.h"
 
 typedef struct Site Site;
 
 /* Adds the browsers' links to the host's table. It follows the host's settings as they change. */
-Site *site_create(Host *host, Error *error);
+Site *site_create(Host *host, EnetLink *enet, Error *error);
 
 /* Call once the loop has closed its handles. Takes NULL. */
 void site_destroy(Site *site);

@@ -1,0 +1,25 @@
+/* Where a browser should send WebRTC. That has to be a numeric address, and behind NAT or a proxy
+   the server has none of its own that would do. */
+#pragma once
+
+#include "server/host/host.h"
+#include "server/host/http/json.h"
+
+enum { PUBLIC_ADDRESSES_MAX = 4 };
+
+/* Starts as zero. It must stay where it is until the loop has closed. */
+typedef struct Directions {
+    uv_getaddrinfo_t lookup;
+    bool looking;
+    Microseconds fresh_until;
+    PeerAddress found[PUBLIC_ADDRESSES_MAX];
+    uint32_t found_count;
+} Directions;
+
+/* Looks the operator's name for this server up in the background, unless that was done lately.
+   A name that a visitor gives is never looked up. */
+void directions_refresh(Directions *directions, Host *host);
+
+/* Adds `addresses`, the likeliest first, and `port`. */
+void directions_add(const Directions *directions, const Host *host, const HttpRequest *request,
+                    uint16_t web_port, cJSON *offer);
