@@ -111,7 +111,8 @@ class DivergenceTest(ReplayTestCase):
     def test_without_full_records_the_next_saved_world_names_the_field(self):
         clean = self.record("a.rsr", "--ticks", 60)
         planted = self.record("b.rsr", "--ticks", 60, "--flip", "45:pip.walk_time")
-        for command in (("diff", clean, planted), ("verify", planted)):
+        for command in (("diff", clean, planted), ("verify", planted),
+                        ("verify", "--integrity-only", planted)):
             output = self.sim(*command, status=1).stdout
             self.assertIn(" at tick 45:", output)
             self.assertIn("saved at tick 60:", output)
@@ -132,7 +133,27 @@ class DivergenceTest(ReplayTestCase):
     def test_diff_names_a_rule(self):
         output = self.sim("diff", self.record("a.rsr"), self.record("b.rsr", mode="survival"),
                           status=1).stdout
-        self.assertRegex(output, r"(?s)at tick 0:.*rules: mode is")
+        self.assertRegex(output, r"(?s)at tick 0:.*rules: mode is hunt .* and survival ")
+
+    def test_a_desync_is_told_in_the_terms_and_units_of_a_trace(self):
+        for field, told in [("pip.state", "mouse pip: state is pause .* and walk "),
+                            ("pip.kind", "mouse pip: kind is mouse .* and vole "),
+                            ("pip.stray", "mouse pip: stray is false .* and true "),
+                            ("ada.last_cause", "snake ada: last_cause is none .* and wall "),
+                            ("mouse.owner", r"mouse \d+: owner is ada .* and (émile|in seat 1) "),
+                            ("ada.hunger", r"snake ada: hunger is (0\.9\d+) .* and (?!\1)0\.9")]:
+            with self.subTest(field):
+                scenario = self.write(MATCH.format(mode="hunt", turn=180).replace("= 100", "= 0"))
+                done = self.sim("lockstep", scenario, "--flip", f"45:{field}", status=1)
+                self.assertRegex(done.stdout, told)
+
+    def test_diff_names_the_creature_that_only_one_replay_has(self):
+        scene = sim_tool.ARENA + "[mouse.pip]\n"
+        for name, text in ("a.rsr", scene), ("b.rsr", scene + "[toad.tom]\nposition = 90 0\n"):
+            self.sim("run", self.write(text), "--record", self.here / name)
+        for order in ("a.rsr", "b.rsr"), ("b.rsr", "a.rsr"):
+            output = self.sim("diff", *(self.here / name for name in order), status=1).stdout
+            self.assertRegex(output, r"\n  toad tom is only in \S*b\.rsr\n")
 
     def test_shorter_replay_differs_where_it_ends(self):
         output = self.sim("diff", self.record("a.rsr"), self.record("b.rsr", "--ticks", 50),
@@ -158,6 +179,12 @@ class DamageTest(ReplayTestCase):
         done = self.sim("verify", self.write(bytes(contents), "bad.rsr"), whole, status=1)
         self.assertRegex(done.stderr, r"bad\.rsr: damaged in the chunk at byte \d+.* tick 599")
         self.assertIn("a.rsr: ok", done.stdout)
+
+    def test_a_replay_in_place_of_a_scenario_is_called_one(self):
+        replay = self.record("a.rsr", "--ticks", 1)
+        for command in "run", "lockstep":
+            self.assertRegex(self.sim(command, replay, status=2).stderr,
+                             "this is a replay.*verify, trace and diff")
 
     def test_what_is_no_replay_or_a_newer_one_is_bad_input(self):
         whole = self.record("a.rsr", "--ticks", 1)

@@ -118,6 +118,21 @@ class ExpectTest(sim_tool.TestCase):
         path = self.write(SCENE + "[mouse.nib]\nposition = -5 0\n[expect]\nnib.x != 5\n")
         self.assertIn("nib is not there", self.sim("run", path, status=1).stderr)
 
+    def test_a_word_that_a_field_can_never_hold_is_refused(self):
+        for text, cause in [("events.eat.snake != adaa", "no such name.*did you mean ada"),
+                            ("events.death.rival != pip", "no snake is called"),
+                            ("events.eat.name != pipp", "did you mean pip"),
+                            ("mice.owner != bot2", "no such name"),
+                            ("weasels.quarry != adaa", "no such name"),
+                            ("snakes.name != adaa", "no such name"),
+                            ("mice.name != ada", "no creature or prop is called"),
+                            ("hash != 12ab", "16 hex digits")]:
+            with self.subTest(text):
+                done = self.sim("run", self.write(f"{SCENE}[expect]\n{text}\n"), status=2)
+                self.assertRegex(done.stderr, f"test.ini:{NEXT_LINE + 1}: .*{cause}")
+        self.sim("run", self.write(SCENE + "[expect]\nsnakes.name = ADA\npip.owner = none\n"
+                                   "mice.name != big\nhash != 0123456789abcdef\n"))
+
     def test_expectation_that_the_run_never_reaches_fails(self):
         path = self.write(SCENE + "[expect]\nada.alive@50 = true\n")
         self.assertIn("the run ends at tick 49",

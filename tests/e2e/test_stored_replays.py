@@ -39,10 +39,13 @@ class StoredReplayTest(sim_tool.TestCase):
                 self.assert_shows_its_match(replay, self.sim("trace", replay, "--stream"))
 
     # This one claims revision 0, and has a flipped bit that running it again would find.
-    def test_replay_of_other_rules_is_checked_for_damage_alone_and_says_so(self):
-        self.assertRegex(self.sim("verify", OTHER_RULES).stdout,
-                         "no hash was compared.* rules revision 0")
-        self.sim("verify", self.write(OTHER_RULES.read_bytes()[:-1], "cut.rsr"), status=1)
+    def test_replay_of_other_rules_passes_only_a_check_of_its_integrity(self):
+        self.assertRegex(self.sim("verify", OTHER_RULES, status=1).stdout,
+                         "FAILED.*no hash was compared.* rules revision 0.*--integrity-only")
+        self.assertRegex(self.sim("verify", "--integrity-only", OTHER_RULES).stdout,
+                         "ok.*no hash was compared")
+        cut = self.write(OTHER_RULES.read_bytes()[:-1], "cut.rsr")
+        self.sim("verify", "--integrity-only", cut, status=1)
 
     def test_replay_of_other_rules_traces_its_stream_and_says_so(self):
         traced = self.sim("trace", OTHER_RULES)

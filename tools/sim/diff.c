@@ -1,5 +1,4 @@
 /* Compares what two files hold. It steps no world, since this build may be the one at fault. */
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "config/flags.h"
@@ -51,17 +50,13 @@ static Step step_of(const DiffInput *input) {
     return (Step){input->frame->commands, input->frame->command_count, input->frame->events};
 }
 
-static bool frames_agree(const DiffInput inputs[2]) {
-    return inputs[0].frame->hash == inputs[1].frame->hash &&
-           commands_differ_at(step_of(&inputs[0]), step_of(&inputs[1])) < 0 &&
-           events_differ_at(inputs[0].frame->events, inputs[1].frame->events) < 0;
+static TickResult result_of(const DiffInput *input) {
+    return (TickResult){input->frame->hash, input->frame->events};
 }
 
-static void explain_command(const DiffInput *input, uint32_t index, const DiffSide *side) {
-    const ReplayFrame *frame = input->frame;
-    Seat seat = index < frame->command_count ? frame->commands[index].seat : SEAT_NONE;
-    PlayerId seated = seat < frame->seat_count ? frame->standings[seat].player : 0;
-    print_command(step_of(input), index, seated, side);
+static bool frames_agree(const DiffInput inputs[2]) {
+    return tick_results_agree(result_of(&inputs[0]), result_of(&inputs[1])) &&
+           commands_differ_at(step_of(&inputs[0]), step_of(&inputs[1])) < 0;
 }
 
 static World *load_saved(DiffInput *input) {
@@ -92,30 +87,30 @@ static void explain_by_next_saves(DiffInput inputs[2], const DiffSide sides[2]) 
 }
 
 static void explain(DiffInput inputs[2]) {
-    const DiffSide sides[] = {{inputs[0].label, &inputs[0].names},
-                              {inputs[1].label, &inputs[1].names}};
     const ReplayFrame *a = inputs[0].frame;
     const ReplayFrame *b = inputs[1].frame;
+    const DiffSide sides[] = {{inputs[0].label, &inputs[0].names, .frame = a},
+                              {inputs[1].label, &inputs[1].names, .frame = b}};
     int64_t command = commands_differ_at(step_of(&inputs[0]), step_of(&inputs[1]));
-    int64_t event = events_differ_at(a->events, b->events);
     printf("first difference at tick %u: ", a->tick);
     if (command >= 0) {
         printf("the command given at tick %u\n", a->tick - 1);
-        explain_command(&inputs[0], (uint32_t)command, &sides[0]);
-        explain_command(&inputs[1], (uint32_t)command, &sides[1]);
-    } else if (a->hash == b->hash) {
-        printf("an event\n");
-        print_event(a->events, (uint32_t)event, &sides[0]);
-        print_event(b->events, (uint32_t)event, &sides[1]);
-    } else {
-        printf("the hash is %016" PRIx64 " %s and %016" PRIx64 " %s\n", a->hash, sides[0].label,
-               b->hash, sides[1].label);
+        print_command(step_of(&inputs[0]), (uint32_t)command, &sides[0]);
+        print_command(step_of(&inputs[1]), (uint32_t)command, &sides[1]);
+        return;
+    }
+    print_tick_difference(result_of(&inputs[0]), result_of(&inputs[1]), sides);
+    if (a->hash != b->hash) {
         explain_by_next_saves(inputs, sides);
     }
 }
 
 static int report_ends(const DiffInput inputs[2], uint32_t frames) {
     if (inputs[0].status == REPLAY_END && inputs[1].status == REPLAY_END) {
+        if (frames == 0) {
+            printf("neither replay holds a tick, so nothing was compared\n");
+            return EXIT_FAILED;
+        }
         printf("the replays agree on all %u ticks\n", frames - 1);
         return EXIT_OK;
     }

@@ -288,16 +288,54 @@ static bool parse_number(Expectation *expectation, char *text, Error *error) {
             value_parse_decimal(tolerance, 0, limit, &expectation->tolerance, error));
 }
 
-/* A misspelt word would pass unnoticed after a !=. */
-static bool parse_word(Expectation *expectation, const char *text, Error *error) {
-    const char *words[WORDS_MAX];
-    uint32_t index;
-    text_copy(expectation->word, sizeof expectation->word, text);
-    return words_of_field(expectation->field, words)[0] == NULL ||
-           value_parse_choice(text, words, &index, error);
+static bool names_a_snake(const Expectation *expectation) {
+    const char *field = expectation->field;
+    const char *list = expectation->subject.list;
+    return is(field, "snake") || is(field, "rival") || is(field, "owner") || is(field, "quarry") ||
+           (is(field, "name") && expectation->probe != PROBE_EVENT_FIELD && is(list, "snakes"));
 }
 
-static bool parse_value(Expectation *expectation, char *text, Error *error) {
+static bool check_name(const Parse *parse, const char *name, bool of_snake) {
+    const MatchScript *def = parse->def;
+    Subject subject;
+    if (is(name, "none") ||
+        (find_subject(def, name, &subject) && is(subject.list, "snakes") == of_snake)) {
+        return true;
+    }
+    Nearest nearest = {.typed = name};
+    for (uint32_t i = 0; i < (of_snake ? def->snake_count : def->thing_count); i++) {
+        nearest_consider(&nearest, of_snake ? def->snakes[i].name : def->things[i].name);
+    }
+    return error_set(parse->error, "no such name: no %s is called \"%.60s\"; did you mean %s?",
+                     of_snake ? "snake" : "creature or prop", name,
+                     nearest.best != NULL ? nearest.best : "none");
+}
+
+static bool check_hash(const char *text, Error *error) {
+    enum { DIGITS = 16 };
+    return (strlen(text) == DIGITS && strspn(text, "0123456789abcdefABCDEF") == DIGITS) ||
+           error_set(error, "a hash is %d hex digits, not \"%.60s\"", DIGITS, text);
+}
+
+/* A word that the field can never hold, such as a misspelt one, would pass unnoticed after a !=. */
+static bool parse_word(const Parse *parse, const char *text) {
+    Expectation *expectation = parse->expectation;
+    text_copy(expectation->word, sizeof expectation->word, text);
+    if (is(expectation->field, "hash")) {
+        return check_hash(text, parse->error);
+    }
+    if (names_a_snake(expectation) || is(expectation->field, "name")) {
+        return check_name(parse, text, names_a_snake(expectation));
+    }
+    const char *words[WORDS_MAX];
+    uint32_t index;
+    return value_parse_choice(text, words_of_field(expectation->field, words), &index,
+                              parse->error);
+}
+
+static bool parse_value(const Parse *parse, char *text) {
+    Expectation *expectation = parse->expectation;
+    Error *error = parse->error;
     if (expectation->type == VALUE_NUMBER) {
         return parse_number(expectation, text, error);
     }
@@ -305,7 +343,7 @@ static bool parse_value(Expectation *expectation, char *text, Error *error) {
         return error_set(error, "this is no number, so compare it with = or !=");
     }
     if (expectation->type == VALUE_WORD) {
-        return parse_word(expectation, text, error);
+        return parse_word(parse, text);
     }
     bool flag = false;
     bool parsed = value_parse_bool(text, &flag, error);
@@ -323,7 +361,7 @@ bool expectation_parse(Expectation *expectation, const MatchScript *def, Error *
     cJSON *sample = trace_sample();
     Parse parse = {expectation, def, sample, error};
     bool parsed = parse_ticks(expectation, cut_at(text, "@"), error) && parse_path(&parse, text) &&
-                  parse_value(expectation, value, error);
+                  parse_value(&parse, value);
     cJSON_Delete(sample);
     return parsed;
 }

@@ -25,19 +25,16 @@ typedef struct Lockstep {
 static bool agrees(Lockstep *lockstep, Events led, const World *world, Events events,
                    const char *label) {
     const World *leader = scripted_match_world(lockstep->leader);
-    int64_t event = events_differ_at(led, events);
-    if (world_hash(leader) == world_hash(world) && event < 0) {
+    TickResult first = {world_hash(leader), led};
+    TickResult other = {world_hash(world), events};
+    if (tick_results_agree(first, other)) {
         return true;
     }
-    const DiffSide sides[] = {{"in the first world", &lockstep->names}, {label, &lockstep->names}};
+    const DiffSide sides[] = {{"in the first world", &lockstep->names, .world = leader},
+                              {label, &lockstep->names, .world = world}};
     progress_end(&lockstep->progress);
-    printf("%s: FAILED at tick %u: the hash is %016" PRIx64 " %s and %016" PRIx64 " %s\n",
-           lockstep->path, world_tick(leader), world_hash(leader), sides[0].label,
-           world_hash(world), label);
-    if (event >= 0) {
-        print_event(led, (uint32_t)event, &sides[0]);
-        print_event(events, (uint32_t)event, &sides[1]);
-    }
+    printf("%s: FAILED at tick %u: ", lockstep->path, world_tick(leader));
+    print_tick_difference(first, other, sides);
     print_world_difference(leader, world, sides);
     return false;
 }

@@ -1,6 +1,7 @@
 #include "tools/sim/scenario_flags.h"
 
 #include "base/check.h"
+#include "proto/io/replay_file.h"
 
 Flag seed_flag(ScenarioFlags *flags) {
     return (Flag){"seed", "N", "Use this seed instead of the scenario's.", .whole64 = &flags->seed,
@@ -36,9 +37,27 @@ static bool check_ticks(const char *path, const ScenarioFlags *flags, const Scen
            error_set(error, "--flip: the match has only %u ticks", scenario->ticks);
 }
 
+static bool is_replay(const char *path) {
+    ReplayFile file;
+    ReplayReader *reader;
+    Error unused;
+    ReplayStatus status = replay_file_open(&file, path, &reader, &unused);
+    if (status == REPLAY_OK) {
+        replay_close(reader);
+        replay_file_close(&file);
+    }
+    return status != REPLAY_FOREIGN;
+}
+
 bool scenario_read_with_flags(const char *path, const ScenarioFlags *flags, Scenario *scenario,
                               Error *error) {
     if (!scenario_read_file(path, scenario, error)) {
+        if (is_replay(path)) {
+            error_set(error,
+                      "%s: this is a replay, not a scenario; verify, trace and diff read one, and "
+                      "ratsnake --replay shows it",
+                      path);
+        }
         return false;
     }
     scenario->match.world.seed = flags->has_seed ? flags->seed : scenario->match.world.seed;

@@ -1,9 +1,9 @@
-#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/check.h"
 #include "config/flags.h"
 #include "proto/io/replay_file.h"
 #include "tools/sim/commands.h"
@@ -34,9 +34,16 @@ static bool matches_save(const Rerun *rerun) {
     return same;
 }
 
+static TickResult as_recorded(const Rerun *rerun) {
+    return (TickResult){rerun->frame->hash, rerun->frame->events};
+}
+
+static TickResult as_run_again(const Rerun *rerun) {
+    return (TickResult){world_hash(rerun->world), rerun->events};
+}
+
 static bool agrees(const Rerun *rerun) {
-    return world_hash(rerun->world) == rerun->frame->hash &&
-           events_differ_at(rerun->frame->events, rerun->events) < 0 && matches_save(rerun);
+    return tick_results_agree(as_recorded(rerun), as_run_again(rerun)) && matches_save(rerun);
 }
 
 static void explain_by_next_save(Rerun *rerun, const DiffSide sides[2]) {
@@ -57,30 +64,40 @@ static void explain_by_next_save(Rerun *rerun, const DiffSide sides[2]) {
 }
 
 static void explain(const char *path, Rerun *rerun) {
-    const DiffSide sides[] = {{"in the replay", &rerun->names}, {"when run again", &rerun->names}};
-    printf("%s: FAILED at tick %u: the hash is %016" PRIx64 " %s and %016" PRIx64 " %s\n", path,
-           rerun->frame->tick, rerun->frame->hash, sides[0].label, world_hash(rerun->world),
-           sides[1].label);
-    int64_t event = events_differ_at(rerun->frame->events, rerun->events);
-    if (event >= 0) {
-        print_event(rerun->frame->events, (uint32_t)event, &sides[0]);
-        print_event(rerun->events, (uint32_t)event, &sides[1]);
+    const DiffSide sides[] = {{"in the replay", &rerun->names, .frame = rerun->frame},
+                              {"when run again", &rerun->names, .world = rerun->world}};
+    TickResult recorded = as_recorded(rerun);
+    TickResult again = as_run_again(rerun);
+    printf("%s: FAILED at tick %u: ", path, rerun->frame->tick);
+    if (tick_results_agree(recorded, again)) {
+        printf("the saved world differs\n");
+    } else {
+        print_tick_difference(recorded, again, sides);
     }
-    explain_by_next_save(rerun, sides);
+    if (recorded.hash != again.hash || !matches_save(rerun)) {
+        explain_by_next_save(rerun, sides);
+    }
 }
 
-static void report_success(const char *path, const Rerun *rerun) {
+/* The file is whole and nothing differed, which proves the match only if hashes were compared. */
+static int report_end(const char *path, const Rerun *rerun, bool integrity_only) {
     const ReplayInfo *info = replay_info(rerun->reader);
+    if (info->frame_count == 0) {
+        printf("%s: FAILED: it holds no tick, so nothing was compared\n", path);
+        return EXIT_FAILED;
+    }
     if (rerun->simulates) {
         printf("%s: ok: %u ticks, every hash agrees\n", path, info->frame_count - 1);
-    } else {
-        printf("%s: ok: %u ticks, intact; no hash was compared, since it was recorded under rules "
-               "revision %u and this is revision %d\n",
-               path, info->frame_count - 1, info->rules_revision, RULES_REVISION);
+        return EXIT_OK;
     }
+    printf("%s: %s: %u ticks, intact; no hash was compared, since it was recorded under rules "
+           "revision %u and this is revision %d%s\n",
+           path, integrity_only ? "ok" : "FAILED", info->frame_count - 1, info->rules_revision,
+           RULES_REVISION, integrity_only ? "" : "; --integrity-only accepts that");
+    return integrity_only ? EXIT_OK : EXIT_FAILED;
 }
 
-static int verify_frames(const char *path, Rerun *rerun) {
+static int verify_frames(const char *path, Rerun *rerun, bool integrity_only) {
     Progress progress = progress_begin(name_of_file(path), replay_info(rerun->reader)->frame_count);
     Error error;
     ReplayStatus status;
@@ -90,8 +107,7 @@ static int verify_frames(const char *path, Rerun *rerun) {
     }
     progress_end(&progress);
     if (status == REPLAY_END) {
-        report_success(path, rerun);
-        return EXIT_OK;
+        return report_end(path, rerun, integrity_only);
     }
     if (status == REPLAY_OK) {
         explain(path, rerun);
@@ -101,7 +117,7 @@ static int verify_frames(const char *path, Rerun *rerun) {
     return flags_report(NAME, &error, EXIT_FAILED);
 }
 
-static int verify_file(const char *path) {
+static int verify_file(const char *path, bool integrity_only) {
     ReplayFile file;
     ReplayReader *reader;
     Error error;
@@ -110,7 +126,7 @@ static int verify_file(const char *path) {
         return flags_report(NAME, &error, exit_status_of(opened));
     }
     Rerun rerun = rerun_begin(reader);
-    int status = verify_frames(path, &rerun);
+    int status = verify_frames(path, &rerun, integrity_only);
     rerun_end(&rerun);
     replay_close(reader);
     replay_file_close(&file);
@@ -118,9 +134,18 @@ static int verify_file(const char *path) {
 }
 
 int verify_command(int argc, char **argv) {
-    const Usage usage = {NAME, "REPLAY...",
+    bool integrity_only = false;
+    const Flag flags[] = {
+        {"integrity-only", NULL, "Accept an intact replay whose hashes this build cannot compare.",
+         .on = &integrity_only},
+    };
+    const Usage usage = {NAME,
+                         "REPLAY...",
                          "Runs each replay's commands again and compares every hash.",
-                         .min_arguments = 1, .max_arguments = INT_MAX};
+                         flags,
+                         COUNT_OF(flags),
+                         .min_arguments = 1,
+                         .max_arguments = INT_MAX};
     Arguments arguments;
     int status;
     if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
@@ -128,7 +153,7 @@ int verify_command(int argc, char **argv) {
     }
     status = EXIT_OK;
     for (int i = 0; i < arguments.count; i++) {
-        status = max_i32(status, verify_file(arguments.values[i]));
+        status = max_i32(status, verify_file(arguments.values[i], integrity_only));
         fflush(stdout);
     }
     return status;
