@@ -23,11 +23,28 @@ static void extend(Prediction *prediction, const Motion *motion) {
     }
 }
 
+/* After a quick respawn, targets that were sent for the last life are still on their way. The
+   server steers the new snake by them, and then holds the last. Returns for how many ticks. */
+static uint32_t inherit_targets(Prediction *prediction, Tick seen) {
+    int32_t ahead = tick_since(prediction->decided, seen);
+    if (!prediction->has_sent || tick_since(prediction->newest_sent, seen) <= 0 || ahead <= 0 ||
+        ahead > INPUT_HISTORY) {
+        return 0;
+    }
+    Angle held = prediction->targets[prediction->newest_sent % INPUT_HISTORY];
+    for (Tick tick = prediction->decided; tick_since(tick, prediction->newest_sent) > 0; tick--) {
+        prediction->targets[tick % INPUT_HISTORY] = held;
+    }
+    return (uint32_t)ahead;
+}
+
 bool prediction_rebase(Prediction *prediction, const Motion *motion, const View *view) {
     /* Between rounds nothing moves, and a target that was sent would steer the next life. */
     EntityId snake = view->round.phase != ROUND_OVER ? view->self.snake : 0;
     bool changed = snake != prediction->snake;
-    prediction->steered = changed ? 0 : prediction->steered;
+    if (changed) {
+        prediction->steered = snake != 0 ? inherit_targets(prediction, view->tick) : 0;
+    }
     prediction->snake = snake;
     course_start(&prediction->course, view->tick, view->self.head);
     if (prediction->started) {
@@ -88,9 +105,13 @@ Angle prediction_look_ahead(const Prediction *prediction, const Motion *motion, 
     return target;
 }
 
-void prediction_fill_packet(const Prediction *prediction, InputPacket *packet) {
+void prediction_fill_packet(Prediction *prediction, InputPacket *packet) {
     packet->newest_tick = prediction->decided;
     packet->count = min_u32(prediction->steered, INPUTS_REPEATED);
+    if (packet->count > 0) {
+        prediction->has_sent = true;
+        prediction->newest_sent = prediction->decided;
+    }
     for (uint32_t i = 0; i < packet->count; i++) {
         packet->targets[i] = prediction->targets[(prediction->decided - i) % INPUT_HISTORY];
     }

@@ -15,6 +15,9 @@ typedef struct Prediction {
     Tick decided;     /* the newest tick whose input can no longer change */
     uint32_t steered; /* how many ticks up to that one have a target */
     Angle targets[INPUT_HISTORY];
+
+    bool has_sent;
+    Tick newest_sent; /* the last tick whose target went into a packet, in any life */
 } Prediction;
 
 /* Starts again from what the server says. True if that is a new life. */
@@ -28,4 +31,4 @@ void prediction_decide(Prediction *prediction, const Motion *motion, Steering *s
 Angle prediction_look_ahead(const Prediction *prediction, const Motion *motion, Steering steering,
                             Microseconds now, Course *course);
 
-void prediction_fill_packet(const Prediction *prediction, InputPacket *packet);
+void prediction_fill_packet(Prediction *prediction, InputPacket *packet);

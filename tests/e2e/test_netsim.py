@@ -1,6 +1,8 @@
 """ratsnake-sim netsim, over a spread of seeds and links. The full table is in docs/netcode.md."""
 
 import json
+import math
+import re
 import shlex
 import unittest
 
@@ -8,6 +10,12 @@ import harness
 
 CROWD = ("--set rules.arena_width=700 --set rules.arena_height=600 --set rules.mouse_quota=1 "
          "--set rules.shield_seconds=0.5 --set rules.respawn_seconds=0.5")
+PAGE = (harness.ROOT / "docs/netcode.md").read_text(encoding="utf-8")
+
+
+def claimed_share(row):
+    """The share of bites confirmed, from the manual's row that starts so."""
+    return float(re.search(rf"^\| {row} \| ([\d.]+)% of", PAGE, re.MULTILINE)[1]) / 100
 
 
 def netsim(arguments):
@@ -26,21 +34,33 @@ class NetsimTest(unittest.TestCase):
         self.assertGreater(figures[whole], 20, figures)
         self.assertTrue(at_least <= figures[part] / figures[whole] <= at_most, (part, figures))
 
+    def assert_as_claimed(self, figures, row):
+        """A shorter run than the manual's may fall short of it by two standard errors."""
+        claim = claimed_share(row)
+        chance = 2 * math.sqrt(claim * (1 - claim) / figures["bites_shown"])
+        self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=claim - chance)
+
 
 @unittest.skipIf(harness.SANITIZED, "the figures are the same in every build")
 class Feel(NetsimTest):
-    def test_each_link_reaches_its_row_of_the_table(self):
-        for link, confirmed, correction in [("--rtt 20", 0.98, 0),
-                                            ("--rtt 100 --jitter 10 --loss 2", 0.90, 2),
-                                            ("--rtt 200 --jitter 30 --loss 5", 0.75, 6)]:
+    def test_the_manuals_own_command_gives_the_headline_figures(self):
+        figures = self.measure("--seeds 3 --rtt 100 --jitter 10 --loss 2")
+        claim = max(claimed_share("100 ms, 10 ms, 2%") - 0.0005, 0.98)
+        self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=claim)
+        self.assert_share(figures, "bites_shown", "bites_total", at_least=0.99)
+        self.assertEqual((figures["correction_p99"], figures["stale_p99_ms"]), (0, 0))
+        self.assertLess(figures["down_bytes_per_client_second"], 4400)
+        self.assertLess(figures["up_bytes_per_client_second"], 2300)
+
+    def test_a_better_and_a_worse_link_reach_their_rows_of_the_table(self):
+        for row, link, correction in [("20 ms, 0, 0%", "--rtt 20", 0),
+                                      ("200 ms, 30 ms, 5%", "--rtt 200 --jitter 30 --loss 5", 1)]:
             with self.subTest(link):
-                figures = self.measure(f"--seed 1 --seconds 60 {link}")
-                self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=confirmed)
-                self.assert_share(figures, "bites_shown", "bites_total", at_least=0.85)
+                figures = self.measure(f"--seeds 3 --seconds 20 {link}")
+                self.assert_as_claimed(figures, row)
+                self.assert_share(figures, "bites_shown", "bites_total", at_least=0.97)
                 self.assertLessEqual(figures["correction_p99"], correction)
-                self.assertLessEqual(figures["stale_p99_ms"], 100)
-                if "100" in link:
-                    self.assertLess(figures["down_bytes_per_client_second"], 5000)
+                self.assertEqual(figures["stale_p99_ms"], 0)
 
     def test_a_crowd_is_seen_truly_unless_all_is_interpolated(self):
         match = f"--seed 2 --seconds 50 --rtt 100 --jitter 10 --loss 2 {CROWD}"
@@ -54,8 +74,8 @@ class Feel(NetsimTest):
     def test_bites_across_a_seam_are_confirmed_like_the_others(self):
         figures = self.measure("--seed 3 --seeds 3 --clients 8 --seconds 50 --rtt 100 --jitter 10 "
                                "--loss 2 --set rules.mode=waves")
-        self.assert_share(figures, "seam_bites_confirmed", "seam_bites_shown", at_least=0.9)
-        self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=0.9)
+        self.assert_share(figures, "seam_bites_confirmed", "seam_bites_shown", at_least=0.95)
+        self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=0.97)
 
 
 class Correctness(NetsimTest):
@@ -73,6 +93,18 @@ class Correctness(NetsimTest):
                 figures = self.measure(f"--seed {seed} --clients 4 --seconds 25 {link}")
                 self.assertGreater(figures["bites_confirmed"], figures["bites_shown"] / 2)
                 self.assertEqual(figures["reconnects"], 0)
+
+    def test_a_client_that_only_waits_to_respawn_has_converged(self):
+        self.measure("--clients 1 --seconds 6 --rtt 60 --set rules.hunger_seconds=1 "
+                     "--set rules.respawn_seconds=60")
+
+    def test_a_head_is_predicted_truly_across_a_quick_respawn(self):
+        for rtt, respawn in (60, 0), (200, 0.1):
+            with self.subTest(rtt=rtt, respawn=respawn):
+                figures = self.measure(
+                    f"--seeds 2 --clients 1 --seconds 6 --rtt {rtt} --set rules.hunger_seconds=1 "
+                    f"--set rules.respawn_seconds={respawn} --set rules.start_length=3000")
+                self.assertLess(figures["correction_p99"], 0.5)
 
     def test_only_a_long_outage_or_another_port_costs_a_reconnect(self):
         for trouble, reconnects in [("--outage 2", 0), ("--outage 8", 4), ("--change-ports", 4),

@@ -340,7 +340,7 @@ void net_match_change_ports(NetMatch *match) {
 
 /* Healing. */
 
-static const char *disagreement(const NetMatch *match, const Player *player) {
+static const char *disagreement(const NetMatch *match, const Player *player, uint32_t ticks_left) {
     const Snapshot *newest = client_newest_snapshot(player->client);
     if (client_state(player->client) == CLIENT_ENDED) {
         return client_end(player->client).text;
@@ -357,7 +357,10 @@ static const char *disagreement(const NetMatch *match, const Player *player) {
         return "Snapshots keep moving its predicted head.";
     }
     const View *view = &newest->view;
-    bool sits_out = view->self.snake == 0 && view->self.respawn_ticks == 0;
+
+    /* A client without a snake has no inputs to judge. One whose next life comes in time waits. */
+    uint32_t wait = view->self.respawn_ticks;
+    bool sits_out = view->self.snake == 0 && (wait == 0 || wait + TICKS_PER_SECOND > ticks_left);
     bool steers = view->self.snake != 0 && newest->input.present &&
                   tick_since(newest->input.newest_tick, view->tick) >= 0;
     bool sound = view->round.phase == ROUND_PLAYING && (sits_out || steers);
@@ -366,11 +369,11 @@ static const char *disagreement(const NetMatch *match, const Player *player) {
 
 /* In a large match somebody is always between two lives, so each need only be seen to agree once.
  */
-static bool all_agree(NetMatch *match, Error *error) {
+static bool all_agree(NetMatch *match, uint32_t ticks_left, Error *error) {
     bool all = true;
     for (uint32_t i = match->player_count; i-- > 0;) {
         Player *player = match->players[i];
-        const char *problem = player->converged ? NULL : disagreement(match, player);
+        const char *problem = player->converged ? NULL : disagreement(match, player, ticks_left);
         player->converged = problem == NULL;
         if (problem != NULL) {
             all = error_set(error, "client %u did not converge on a healed network: %s", i + 1,
@@ -388,9 +391,9 @@ bool net_match_heal(NetMatch *match, Error *error) {
         match->players[i]->disagreed_at = match->now;
         match->players[i]->converged = false;
     }
-    for (uint32_t second = 0; second < HEALING_SECONDS_MAX; second++) {
+    for (uint32_t left = HEALING_SECONDS_MAX; left-- > 0;) {
         net_match_run(match, 1);
-        if (all_agree(match, error)) {
+        if (all_agree(match, left * TICKS_PER_SECOND, error)) {
             return true;
         }
     }
