@@ -1,4 +1,7 @@
-/* A short sample of each study keeps the default rules true to their goals. */
+/* A tenth of each study, on three other seeds than the manual's, keeps the default rules true to
+   their goals and to the shares that docs/balance.md prints. */
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/unit.h"
@@ -6,17 +9,63 @@
 
 typedef void (*StudyFunction)(const Study *study, Report *report);
 
-static Report run(StudyFunction function, Rules rules, uint32_t effort) {
-    Report report = {.seed = 1};
-    function(&(Study){.rules = rules, .seed = 1, .effort = effort}, &report);
+enum { FIRST_SEED = 2, SEEDS = 3, EFFORT = 10 };
+
+static Report run(StudyFunction function, Rules rules, uint64_t seed, uint32_t effort) {
+    Report report = {.seed = seed};
+    function(&(Study){.rules = rules, .seed = seed, .effort = effort}, &report);
     return report;
 }
 
-static void assert_goals_are_met(StudyFunction function, uint32_t effort) {
-    Report report = run(function, rules_default(), effort);
-    if (report.measure_count == 0 || report_goals_missed(&report) > 0) {
-        report_write_table(&report, stderr);
+static double weighted(double a, const Measure *of_a, double b, const Measure *of_b) {
+    return a == b ? a : (a * of_a->samples + b * of_b->samples) / (of_a->samples + of_b->samples);
+}
+
+/* A goal is pooled too, since that of a level of Waves is the figure of the level before. */
+static void pool(Measure *pooled, const Measure *more) {
+    pooled->value = weighted(pooled->value, pooled, more->value, more);
+    pooled->goal.high = weighted(pooled->goal.high, pooled, more->goal.high, more);
+    pooled->samples += more->samples;
+}
+
+static double share_in_the_manual(const char *label) {
+    FILE *page = fopen(TESTS_DIR "/../docs/balance.md", "r");
+    assert_non_null(page);
+    double share = NAN;
+    for (char line[512]; fgets(line, sizeof line, page) != NULL;) {
+        if (strncmp(line, label, strlen(label)) == 0 && line[strlen(label)] == ' ') {
+            share = strtod(line + strlen(label), NULL) / 100;
+        }
+    }
+    fclose(page);
+    return share;
+}
+
+/* Three standard errors, and one sample more, since a share near 0 or 1 has next to none. */
+static void assert_is_as_claimed(const Measure *measure) {
+    double claim = share_in_the_manual(measure->label);
+    double chance = 3 * sqrt(claim * (1 - claim) / measure->samples) + 1.0 / measure->samples;
+    if (!(fabs(measure->value - claim) <= chance)) {
+        fail_msg("%s is %g, and the manual says %g", measure->name, measure->value, claim);
+    }
+}
+
+static void assert_goals_are_met(StudyFunction function) {
+    Report pooled = run(function, rules_default(), FIRST_SEED, EFFORT);
+    for (uint64_t seed = FIRST_SEED + 1; seed < FIRST_SEED + SEEDS; seed++) {
+        Report report = run(function, rules_default(), seed, EFFORT);
+        for (uint32_t i = 0; i < report.measure_count; i++) {
+            pool(&pooled.measures[i], &report.measures[i]);
+        }
+    }
+    if (pooled.measure_count == 0 || report_goals_missed(&pooled) > 0) {
+        report_write_table(&pooled, stderr);
         fail();
+    }
+    for (uint32_t i = 0; i < pooled.measure_count; i++) {
+        if (pooled.measures[i].unit == UNIT_SHARE) {
+            assert_is_as_claimed(&pooled.measures[i]);
+        }
     }
 }
 
@@ -24,7 +73,7 @@ static bool misses(StudyFunction function, const char *rule, const char *value, 
     Error error;
     Rules rules = rules_default();
     assert_true(rules_parse(&rules, rule, value, &error));
-    Report report = run(function, rules, 5);
+    Report report = run(function, rules, 1, 5);
     for (uint32_t i = 0; i < report.measure_count; i++) {
         if (strcmp(report.measures[i].name, name) == 0) {
             return !measure_is_met(&report.measures[i]);
@@ -34,23 +83,23 @@ static bool misses(StudyFunction function, const char *rule, const char *value, 
 }
 
 TEST(short_snakes_chase_and_long_ones_have_to_trap) {
-    assert_goals_are_met(study_catch_rates, 50);
+    assert_goals_are_met(study_catch_rates);
 }
 
 TEST(trapping_pays_in_a_full_room_and_circling_does_not) {
-    assert_goals_are_met(study_rounds, 25);
+    assert_goals_are_met(study_rounds);
 }
 
 TEST(latecomers_get_to_eat) {
-    assert_goals_are_met(study_latecomers, 10);
+    assert_goals_are_met(study_latecomers);
 }
 
 TEST(a_solo_run_ends_within_minutes) {
-    assert_goals_are_met(study_survival, 15);
+    assert_goals_are_met(study_survival);
 }
 
 TEST(a_lone_trapper_gets_through_fewer_waves_on_each_harder_level) {
-    assert_goals_are_met(study_waves, 22);
+    assert_goals_are_met(study_waves);
 }
 
 TEST(rules_that_spoil_the_game_miss_their_goals) {

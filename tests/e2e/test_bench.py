@@ -3,10 +3,31 @@
 import math
 import os
 import subprocess
+import sys
+import tempfile
 import unittest
 from pathlib import Path
 
 PROGRAMS = Path(os.environ["TEST_BIN_DIR"])
+
+# Stand-ins for a server that sheds snapshots only when its snakes are long, and for its swarm.
+SERVER = """
+import http.server, itertools, re, signal, sys
+flags = " ".join(sys.argv)
+readings = itertools.count()
+class Metrics(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        count = next(readings)
+        values = dict(players=64, ticks_total=count, ticks_late_total=0, ticks_skipped_total=0,
+                      snapshots_shed_total=count if "start_length=1000" in flags else 0)
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write("".join(f"\\nratsnake_{k} {v}" for k, v in values.items()).encode())
+signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+port = int(re.search("admin.port=([0-9]+)", flags)[1])
+http.server.HTTPServer(("127.0.0.1", port), Metrics).serve_forever()
+"""
+SWARM = """print('{"joined": 64, "dropped": 0, "decode_errors": 0}')"""
 
 
 class Bench(unittest.TestCase):
@@ -21,6 +42,15 @@ class Bench(unittest.TestCase):
         self.assertRegex(done.stdout, r"\n0 errors; [1-9]\d* replays, all verified")
         megabytes = float(done.stdout.splitlines()[1].split()[-1])
         self.assertTrue(math.isfinite(megabytes) and megabytes > 1)
+
+    def test_a_load_is_not_carried_while_snapshots_are_shed(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for name, text in ("ratsnake-server", SERVER), ("ratsnake-swarm", SWARM):
+                Path(folder, name).write_text(f"#!{sys.executable}\n{text}")
+                Path(folder, name).chmod(0o755)
+            done = self.bench("--programs", folder, "--only", "room", "--seconds", "1")
+        self.assertEqual(done.returncode, 1, done.stdout + done.stderr)
+        self.assertRegex(done.stdout, r" 120 .*\nroom +64 +1000 .*\n  not carried: .* shed ")
 
     def test_an_unknown_load_is_refused_with_the_choices(self):
         done = self.bench("--only", "crowd")

@@ -123,18 +123,20 @@ static const Load LOADS[] = {
 
 typedef struct LoadReading {
     Microseconds time, cpu;
-    double ticks, late;
+    double ticks, late, skipped, shed;
 } LoadReading;
 
 typedef struct Figures {
-    double floor, cost, late_percent, megabytes;
+    double floor, cost, late_percent, skipped, shed, megabytes;
     cJSON *swarm;
 } Figures;
 
 static LoadReading take_reading(const Rig *rig) {
     double ticks = rig_metric(rig, "ratsnake_ticks_total");
     double late = rig_metric(rig, "ratsnake_ticks_late_total");
-    return (LoadReading){clock_now(), program_cpu_time(rig->server), ticks, late};
+    double skipped = rig_metric(rig, "ratsnake_ticks_skipped_total");
+    double shed = rig_metric(rig, "ratsnake_snapshots_shed_total");
+    return (LoadReading){clock_now(), program_cpu_time(rig->server), ticks, late, skipped, shed};
 }
 
 static void wait_for_players(const Rig *rig, uint32_t count) {
@@ -155,8 +157,24 @@ static void play(const Rig *rig, uint32_t clients, uint32_t seconds, Figures *fi
     double player_seconds = clients * (double)(last.time - first.time) / 1e6;
     figures->cost = (double)(last.cpu - first.cpu) / player_seconds;
     figures->late_percent = 100 * (last.late - first.late) / (last.ticks - first.ticks);
+    figures->skipped = last.skipped - first.skipped;
+    figures->shed = last.shed - first.shed;
     figures->megabytes = program_megabytes(rig->server, "VmHWM:");
     figures->swarm = rig_finish_swarm(&swarm);
+}
+
+/* Work that was left undone would flatter the cost. A figure that is missing is NaN, and fails. */
+static const char *shortfall(const Figures *figures, double lost) {
+    if (lost != 0) {
+        return "players did not join, or were dropped";
+    }
+    if (report_number(figures->swarm, "decode_errors") != 0) {
+        return "snapshots could not be decoded";
+    }
+    if (figures->shed != 0) {
+        return "the server shed snapshots";
+    }
+    return figures->skipped != 0 ? "the server skipped ticks" : NULL;
 }
 
 static bool print_row(const char *name, uint32_t length, uint32_t clients, const Figures *figures) {
@@ -168,8 +186,12 @@ static bool print_row(const char *name, uint32_t length, uint32_t clients, const
            report_number(swarm, "up_bytes_per_client_second"),
            report_number(swarm, "snapshots_per_client_second"), figures->late_percent,
            figures->megabytes, lost);
+    const char *why = shortfall(figures, lost);
+    if (why != NULL) {
+        printf("  not carried: %s\n", why);
+    }
     fflush(stdout);
-    return lost == 0 && report_number(swarm, "decode_errors") == 0;
+    return why == NULL;
 }
 
 static bool measure(const char *programs, uint32_t index, uint32_t length, uint32_t seconds,
