@@ -56,6 +56,27 @@ TEST(snake_joins_steers_and_leaves) {
     ratsnake_destroy(world);
 }
 
+TEST(a_steer_in_the_step_of_its_join_is_dropped) {
+    RatsnakeWorld *plain = world_with_a_snake(RULES);
+    RatsnakeWorld *steered = ratsnake_create(3, RULES, NULL);
+    const RatsnakeCommand both[] = {{RATSNAKE_JOIN, 1, 0},
+                                    {RATSNAKE_STEER, 1, the_snake(plain).angle + 90}};
+    assert_true(ratsnake_step(steered, both, 2));
+    assert_int_equal(ratsnake_hash(steered), ratsnake_hash(plain));
+    ratsnake_destroy(plain);
+    ratsnake_destroy(steered);
+}
+
+TEST(null_will_do_wherever_the_header_says_so) {
+    RatsnakeWorld *world = world_with_a_snake(NULL);
+    assert_true(ratsnake_step(world, NULL, 0));
+    assert_true(ratsnake_body(world, 1, NULL, 0) > 1);
+    assert_true(ratsnake_save(world, NULL, 0) > 0);
+    assert_null(ratsnake_load(NULL, 0, NULL));
+    ratsnake_destroy(world);
+    ratsnake_destroy(NULL);
+}
+
 TEST(commands_that_make_no_sense_are_ignored) {
     const RatsnakeCommand nonsense[] = {{RATSNAKE_STEER, 1, NAN},  {RATSNAKE_STEER, 1, INFINITY},
                                         {RATSNAKE_JOIN, 1, 0},     {RATSNAKE_JOIN, -1, 0},
@@ -157,6 +178,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_rules_are_refused_by_name),
         cmocka_unit_test(snake_joins_steers_and_leaves),
+        cmocka_unit_test(a_steer_in_the_step_of_its_join_is_dropped),
+        cmocka_unit_test(null_will_do_wherever_the_header_says_so),
         cmocka_unit_test(commands_that_make_no_sense_are_ignored),
         cmocka_unit_test(body_runs_from_the_head_for_the_snakes_length),
         cmocka_unit_test(unsteered_snake_dies_and_the_events_say_so),

@@ -9,6 +9,10 @@
 
    Worlds share nothing, so each may be used by a thread of its own.
 
+   A pointer may be NULL only where that is said: any `error`, the `rules` of ratsnake_create, the
+   world of ratsnake_destroy, and an array whose `count`, `capacity` or `size` is 0. Every other
+   world, and every struct to fill in, must be there.
+
    Later releases add to the ends of enums and of the structs that the library fills in. That is why
    those functions take `size`: pass sizeof your struct, and a program runs with any newer library.
    They return false, and leave the struct alone, if there is nothing at that seat or index. */
@@ -64,8 +68,12 @@ typedef struct RatsnakeCommand {
     double target; /* for RATSNAKE_STEER: the angle to turn to, which holds until the next */
 } RatsnakeCommand;
 
-/* Applies the commands in order and advances one tick. False, with nothing changed, only if
-   memory runs out. Once the round is over, nothing but the tick changes. */
+/* Applies the commands in order, then spawns the snakes that are due, and advances one tick. Only a
+   living snake can be steered, so a steer in the same step as its join, or while it is dead, is
+   dropped: steer again after its RATSNAKE_EVENT_SPAWN.
+
+   False, with nothing changed, only if memory runs out. Once the round is over, nothing but the
+   tick changes. */
 RATSNAKE_API bool ratsnake_step(RatsnakeWorld *world, const RatsnakeCommand *commands,
                                 size_t count);
 
