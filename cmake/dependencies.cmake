@@ -2,11 +2,8 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_program(PROTOC_C protoc-c REQUIRED)
 
-function(ratsnake_require name module)
-  pkg_check_modules(${name} REQUIRED QUIET IMPORTED_TARGET ${module})
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/require.cmake)
 
 ratsnake_require(ENET libenet)
 ratsnake_require(PROTOBUF_C libprotobuf-c)

@@ -1,9 +1,12 @@
+find_program(PROTOC protoc REQUIRED)
+find_program(PROTOC_GEN_C protoc-gen-c REQUIRED)
+
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 set(messages ${generated}/proto/control/control.pb-c.c ${generated}/proto/replay/replay.pb-c.c)
 add_custom_command(
   OUTPUT ${messages} ${generated}/proto/control/control.pb-c.h ${generated}/proto/replay/replay.pb-c.h
-  COMMAND ${PROTOC_C} --proto_path=${PROJECT_SOURCE_DIR} --c_out=${generated}
+  COMMAND ${PROTOC} --plugin=${PROTOC_GEN_C} --proto_path=${PROJECT_SOURCE_DIR} --c_out=${generated}
           proto/control/control.proto proto/replay/replay.proto
   DEPENDS control/control.proto replay/replay.proto)
 
