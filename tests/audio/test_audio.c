@@ -161,6 +161,21 @@ TEST(without_a_device_it_stays_silent_and_holds_nothing_open) {
     audio_destroy(audio);
 }
 
+static atomic_uint samples_mixed, samples_clipped;
+
+/* SDL_mixer calls this in place of SDL's own. Like that of sdl2-compat, it clips at 1. */
+void SDL_MixAudioFormat(Uint8 *dst, const Uint8 *src, SDL_AudioFormat format, Uint32 len,
+                        int volume) {
+    float *sums = (float *)dst;
+    const float *samples = (const float *)src;
+    for (size_t i = 0; format == AUDIO_F32SYS && i < len / sizeof(float); i++) {
+        float sum = sums[i] + samples[i] * (float)volume / SDL_MIX_MAXVOLUME;
+        samples_mixed++;
+        samples_clipped += fabsf(sum) > 1;
+        sums[i] = SDL_clamp(sum, -1, 1);
+    }
+}
+
 static Levels levels_of_file(const char *path) {
     size_t size = 0;
     StereoSample *frames = SDL_LoadFile(path, &size);
@@ -184,6 +199,8 @@ TEST(the_worst_din_reaches_the_device_loud_but_never_clipped) {
     }
     audio_destroy(audio);
     assert_near(levels_of_file(path).peak, 0.94, 0.04);
+    assert_true(samples_mixed > 0);
+    assert_int_equal(samples_clipped, 0);
     remove(path);
 }
 

@@ -16,6 +16,10 @@ enum {
 
     /* The same sound twice at once is only louder. */
     REPEAT_MS_MIN = 60,
+
+    /* Some SDLs, such as sdl2-compat, clip a sum of floats at 1. So the mixer gets the effects this
+       many times fainter, and even all of its channels at once stay below that. */
+    HEADROOM = CHANNELS,
 };
 
 struct Audio {
@@ -30,8 +34,15 @@ struct Audio {
     Warnings warnings;
 };
 
+static void amplify(StereoSample *frames, size_t count, float gain) {
+    for (size_t i = 0; i < count; i++) {
+        frames[i] = (StereoSample){frames[i].left * gain, frames[i].right * gain};
+    }
+}
+
 static void make_sound(Audio *audio) {
     Tape tape = sound_render(audio->sounds_made);
+    amplify(tape.frames, tape.length, 1.0F / HEADROOM);
     audio->chunks[audio->sounds_made] =
         (Mix_Chunk){.abuf = (Uint8 *)tape.frames,
                     .alen = (Uint32)(tape.length * sizeof(StereoSample)),
@@ -56,10 +67,10 @@ bool audio_synthesise_slice(Audio *audio) {
     return true;
 }
 
-/* The mixer adds floats without clipping them, so one limiter at the end is enough. */
 static void finish_mix(void *context, Uint8 *stream, int size) {
     Audio *audio = context;
     size_t count = (size_t)size / sizeof(StereoSample);
+    amplify((StereoSample *)stream, count, HEADROOM);
     jukebox_play(&audio->jukebox, (StereoSample *)stream, count);
     frames_limit((StereoSample *)stream, count);
 }
