@@ -58,7 +58,9 @@ App *app_create(const Launch *launch, int *status) {
         return fail_to_start(app, &error);
     }
     *status = EXIT_FAILED;
-    if (!window_open(&app->window, app->profile.settings.full_screen, &error)) {
+    /* A screenshot has the same size on every machine. */
+    WindowDef window = {app->profile.settings.full_screen, .fits_screen = !launch->screenshot};
+    if (!window_open(&app->window, window, &error)) {
         return fail_to_start(app, &error);
     }
     app->audio = audio_create();
@@ -67,16 +69,19 @@ App *app_create(const Launch *launch, int *status) {
     return app;
 }
 
+/* A run that has hardly begun is not worth the place of an earlier save. */
+static bool has_run_to_keep(const Play *play) {
+    return play_can_save(play) && (play->solo->resumed || play->solo->summary.score > 0);
+}
+
 void app_leave(App *app) {
-    const SoloRun *run = app->play.solo;
-    /* A run that has hardly begun is not worth the place of an earlier save. */
-    play_leave_match(&app->play, run && (run->resumed || run->summary.score > 0));
+    play_leave_match(&app->play, has_run_to_keep(&app->play));
     play_stop_watching(&app->play);
     while (app->stack.top) {
         stack_pop(&app->stack);
     }
     stack_settle(&app->screens);
-    profile_save(&app->notices, &app->profile);
+    profile_save_at_last(&app->notices, &app->profile);
 }
 
 void app_destroy(App *app) {
@@ -111,8 +116,22 @@ static void watch_dropped(App *app, const char *path) {
     }
 }
 
+/* The window stays open once for a run that cannot be saved. A second try closes it regardless. */
+static void close_window(App *app) {
+    Play *play = &app->play;
+    if (!has_run_to_keep(play) || play->solo->save_failed || play_save_run(play)) {
+        app->quitting = true;
+    } else {
+        pause_when_away(app);
+        pause_screen_say_not_saved(&app->stack);
+    }
+}
+
 static void handle_window(App *app, Uint8 change) {
     switch (change) {
+    case SDL_WINDOWEVENT_CLOSE:
+        close_window(app);
+        break;
     case SDL_WINDOWEVENT_MINIMIZED:
     case SDL_WINDOWEVENT_HIDDEN:
         app->minimised = true;
@@ -151,6 +170,9 @@ static void handle_for_program(App *app, const SDL_Event *event) {
         watch_dropped(app, event->drop.file);
         SDL_free(event->drop.file);
         break;
+    case SDL_TEXTEDITING_EXT:
+        SDL_free(event->editExt.text);
+        break;
     case SDL_DROPTEXT:
         SDL_free(event->drop.file);
         break;
@@ -178,6 +200,9 @@ static void read_events(App *app) {
         input_release(&app->input, match_steering(app));
     }
     app->input.was_steering = target.steering != NULL;
+    if (!app->ui.wants_text) {
+        app->input.intent.composition = (Composition){0};
+    }
 
     /* What follows a press or a change of screen stays queued, for the screen that results. */
     const StackEntry *top = app->stack.top;

@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "base/text.h"
 #include "client/app/ui/phrase.h"
+#include "client/app/window.h"
 #include "config/flags.h"
 
 #define AFTER_SECONDS_MAX 86400.0
@@ -10,7 +11,7 @@
 /* What the flags say, before it is checked as a whole. */
 typedef struct Given {
     const char *address, *room, *password;
-    bool solo, has_mode, has_difficulty, has_bots, has_after;
+    bool solo, check_display, has_mode, has_difficulty, has_bots, has_after;
 } Given;
 
 static bool check_company(const Launch *launch, const Given *given, Error *error) {
@@ -120,6 +121,8 @@ bool launch_parse(int argc, char **argv, Launch *launch, int *status) {
         {"screenshot", "FILE.png", "Save a frame, then exit.", .text = &launch->screenshot},
         {"after", "SECONDS", "When to save it: by default after 1 second.",
          .decimal = &launch->screenshot_after, .max = AFTER_SECONDS_MAX, .given = &given.has_after},
+        {"check-display", NULL, "Only exit 0 if a display answers, and else 1.",
+         .on = &given.check_display},
     };
     const Usage usage = {"ratsnake",
                          "[HOST[:PORT] | INVITE]",
@@ -136,6 +139,10 @@ bool launch_parse(int argc, char **argv, Launch *launch, int *status) {
     Error error;
     if (!check_company(launch, &given, &error) || !plan(launch, &given, &error)) {
         *status = flags_report(usage.name, &error, EXIT_BAD_INPUT);
+        return false;
+    }
+    if (given.check_display) {
+        *status = window_check_display(&error) ? 0 : flags_report(usage.name, &error, EXIT_FAILED);
         return false;
     }
     return true;

@@ -3,16 +3,46 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/check.h"
 #include "client/app/draw/sprites.h"
 
-enum { ICON_PIXELS = 128, USUAL_REFRESH_RATE = 60 };
+enum { ICON_PIXELS = 128, USUAL_REFRESH_RATE = 60, FRAME_WIDTH = 16, FRAME_HEIGHT = 48 };
+
+/* Where no display answers, SDL settles for a driver that shows nothing. That is only of use to
+   somebody who has asked for it. */
+static bool start_video(Error *error) {
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) {
+        return error_set(error, "cannot open a window: %s", SDL_GetError());
+    }
+    static const char *const UNSEEN[] = {"offscreen", "dummy", "evdev"};
+    const char *asked = SDL_GetHint(SDL_HINT_VIDEODRIVER);
+    for (size_t i = 0; i < COUNT_OF(UNSEEN) && (!asked || asked[0] == '\0'); i++) {
+        if (strcmp(SDL_GetCurrentVideoDriver(), UNSEEN[i]) == 0) {
+            return error_set(
+                error,
+                "cannot open a window: no display answers; check DISPLAY or WAYLAND_DISPLAY");
+        }
+    }
+    return true;
+}
+
+bool window_check_display(Error *error) {
+    bool found = start_video(error);
+    SDL_Quit();
+    return found;
+}
 
 static bool start_sdl(Error *error) {
     SDL_SetHint(SDL_HINT_APP_NAME, "Ratsnake");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
-    if (SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER) != 0) {
+    SDL_SetHint(SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, "1");
+    SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");
+    if (!start_video(error)) {
+        return false;
+    }
+    if (SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) != 0) {
         return error_set(error, "cannot open a window: %s", SDL_GetError());
     }
     SDL_StopTextInput();
@@ -27,15 +57,29 @@ static void set_icon(Window *window) {
     }
 }
 
-bool window_open(Window *window, bool full_screen, Error *error) {
+/* The canvas's own size, or less in the same shape, to leave room for panels and a title bar. */
+static SDL_Point size_to_fit_screen(void) {
+    SDL_Rect room;
+    float scale = 1;
+    if (SDL_GetDisplayUsableBounds(0, &room) == 0) {
+        scale = fminf((float)(room.w - FRAME_WIDTH) / CANVAS_WIDTH,
+                      (float)(room.h - FRAME_HEIGHT) / CANVAS_HEIGHT);
+        scale = SDL_clamp(scale, 0.25F, 1);
+    }
+    return (SDL_Point){(int)lroundf(CANVAS_WIDTH * scale), (int)lroundf(CANVAS_HEIGHT * scale)};
+}
+
+bool window_open(Window *window, WindowDef def, Error *error) {
     *window = (Window){0};
     if (!start_sdl(error)) {
         return false;
     }
     /* Hidden at first, because choosing a renderer may replace the window. */
     Uint32 flags = SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
+    SDL_Point size =
+        def.fits_screen ? size_to_fit_screen() : (SDL_Point){CANVAS_WIDTH, CANVAS_HEIGHT};
     window->handle = SDL_CreateWindow("Ratsnake", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                      CANVAS_WIDTH, CANVAS_HEIGHT, flags);
+                                      size.x, size.y, flags);
     if (window->handle) {
         window->renderer = SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC);
     }
@@ -49,7 +93,7 @@ bool window_open(Window *window, bool full_screen, Error *error) {
     set_icon(window);
     SDL_SetWindowMinimumSize(window->handle, CANVAS_WIDTH / 4, CANVAS_HEIGHT / 4);
     SDL_ShowWindow(window->handle);
-    window_set_full_screen(window, full_screen);
+    window_set_full_screen(window, def.full_screen);
     return true;
 }
 

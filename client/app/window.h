@@ -11,7 +11,15 @@ typedef struct Window {
     bool full_screen;
 } Window;
 
-bool window_open(Window *window, bool full_screen, Error *error);
+typedef struct WindowDef {
+    bool full_screen;
+    bool fits_screen; /* else it has the canvas's size, however small the screen is */
+} WindowDef;
+
+bool window_open(Window *window, WindowDef def, Error *error);
+
+/* Whether a window could be seen. It is for a program that then exits. */
+bool window_check_display(Error *error);
 
 /* Also after window_open has failed. */
 void window_close(Window *window);

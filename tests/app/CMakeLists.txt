@@ -4,5 +4,6 @@ if(TARGET rs_app)
   # Stand-ins, so that no test asks a real name server or broadcasts.
   target_link_options(app.joining PRIVATE
     LINKER:--wrap=invite_resolve LINKER:--wrap=query_search_lan)
-  target_link_options(app.menus PRIVATE LINKER:--wrap=platform_offers)
+  target_link_options(app.menus PRIVATE
+    LINKER:--wrap=platform_offers LINKER:--wrap=hosting_start LINKER:--wrap=hosting_invite)
 endif()

@@ -1,8 +1,10 @@
 #include "tests/app/home.h"
 
 #include <ftw.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static char home[64];
 
@@ -22,6 +24,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 int home_tear_down(void **state) {
     (void)state;
+    home_fill_disk(false);
     return nftw(home, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
@@ -40,6 +43,14 @@ void home_write(const char *name, const void *bytes, size_t size) {
 
 void home_write_text(const char *name, const char *text) {
     home_write(name, text, strlen(text));
+}
+
+void home_fill_disk(bool full) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    limit.rlim_cur = full ? 0 : limit.rlim_max;
+    signal(SIGXFSZ, SIG_IGN);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
 }
 
 static char *read_whole(const char *path, size_t *size) {

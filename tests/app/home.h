@@ -16,5 +16,8 @@ void home_write(const char *name, const void *bytes, size_t size);
 void home_write_text(const char *name, const char *text);
 void home_copy_sample(const char *sample, const char *name);
 
+/* While the disk is full, no file of this process can grow. */
+void home_fill_disk(bool full);
+
 /* For the caller to free(). */
 char *home_read(const char *name, size_t *size);

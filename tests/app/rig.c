@@ -106,6 +106,16 @@ const Widget *rig_widget(const char *name) {
     return NULL;
 }
 
+bool rig_shows(const char *words) {
+    for (uint32_t i = 0; i < app->ui.sketch.count; i++) {
+        const char *text = app->ui.sketch.marks[i].text;
+        if (text && strstr(text, words)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 double rig_server_angle(void) {
     Angle angle = client_newest_snapshot(app->play.link->client)->view.self.head.angle;
     return (double)angle_to_degrees(angle) / FIXED_ONE;

@@ -45,6 +45,9 @@ bool rig_is_on(const char *screen);
 /* NULL if the screen has none that begins with that name. */
 const Widget *rig_widget(const char *name);
 
+/* Whether the top screen shows a text that has those words in it. */
+bool rig_shows(const char *words);
+
 /* Where the server last said that the player's snake points, in degrees. */
 double rig_server_angle(void);
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "client/app/store/profile.h"
 #include "client/app/store/saves.h"
@@ -37,10 +38,10 @@ static void expect_file(const char *name, const void *bytes, size_t size) {
 }
 
 TEST(any_name_and_any_key_survive_saving) {
-    const char *const names[] = {" spaced ",     "a ; b # c", "\"quoted\"",
-                                 "it's \"x\" ;", "[蛇]=",     ""};
+    const char *const names[] = {" spaced ", "a ; b # c", "\"quoted\"",      "it's \"x\" ;",
+                                 "[蛇]=",    "",          "\"Ace\" 'Bo' #1", "\"Ace\" # 'Bo' ;"};
     PlayerSettings settings = settings_default();
-    for (size_t i = 0; i < 6; i++) {
+    for (size_t i = 0; i < SDL_arraysize(names); i++) {
         strcpy(settings.name, names[i]);
         settings_save(&notices, &settings);
         assert_string_equal(settings_load(&notices).name, names[i]);
@@ -250,6 +251,81 @@ TEST(the_stored_save_of_format_1_still_resumes) {
     free(save.bytes);
 }
 
+TEST(two_windows_each_write_only_what_they_changed) {
+    Profile first = profile_load(&notices, NULL), second = profile_load(&notices, NULL);
+    strcpy(first.settings.name, "Ada");
+    bindings_assign(&first.settings.bindings, ACTION_CHAT, 0, SDL_SCANCODE_C);
+    bindings_assign(&first.settings.bindings, ACTION_LOG, 0, SDL_SCANCODE_X);
+    profile_save(&notices, &first);
+    second.settings.learned[LESSON_HUNGER] = true;
+    bindings_assign(&second.settings.bindings, ACTION_UP, 0, SDL_SCANCODE_X);
+    profile_save(&notices, &second);
+
+    PlayerSettings stored = settings_load(&notices);
+    assert_string_equal(stored.name, "Ada");
+    assert_true(stored.learned[LESSON_HUNGER]);
+    assert_int_equal(stored.bindings.keys[ACTION_CHAT][0], SDL_SCANCODE_C);
+    assert_int_equal(stored.bindings.keys[ACTION_UP][0], SDL_SCANCODE_X);
+    assert_int_not_equal(stored.bindings.keys[ACTION_LOG][0], SDL_SCANCODE_X);
+}
+
+TEST(what_could_not_be_written_is_not_taken_for_saved) {
+    Profile profile = profile_load(&notices, NULL);
+    strcpy(profile.settings.name, "Ada");
+    home_fill_disk(true);
+    profile_save(&notices, &profile);
+    bool starred = servers_set_favourite(&notices, &(Invite){"den.example", 1, ""}, true);
+    home_fill_disk(false);
+    assert_false(starred);
+    profile_save_at_last(&notices, &profile);
+    assert_string_equal(settings_load(&notices).name, "Ada");
+}
+
+static void link_to(const char *target, const char *name) {
+    char path[PATH_SIZE];
+    strcpy(path, home_path(target));
+    assert_int_equal(symlink(path, home_path(name)), 0);
+}
+
+static mode_t mode_of(const char *name) {
+    struct stat status;
+    assert_int_equal(lstat(home_path(name), &status), 0);
+    return status.st_mode;
+}
+
+TEST(a_linked_file_is_written_through_its_link_even_after_damage) {
+    const char *const texts[] = {"[sound]\nmusic = 15\n", "[sound]\nmusic = 15\neffects = loud\n"};
+    home_write_text("dotfile", "");
+    link_to("dotfile", SETTINGS);
+    for (size_t i = 0; i < 2; i++) {
+        home_write_text("dotfile", texts[i]);
+        Profile profile = profile_load(&notices, NULL);
+        strcpy(profile.settings.name, "Ada");
+        profile_save(&notices, &profile);
+        assert_true(S_ISLNK(mode_of(SETTINGS)));
+        char *text = home_read("dotfile", &(size_t){0});
+        assert_true(strstr(text, "name = Ada") && strstr(text, "music = 15"));
+        free(text);
+    }
+    expect_file(SETTINGS ".damaged-1", texts[1], strlen(texts[1]));
+}
+
+TEST(a_linked_save_keeps_its_link_when_the_run_ends) {
+    home_write_text("synced", "a run");
+    link_to("synced", SAVE);
+    save_remove(&notices, MODE_WAVES);
+    assert_false(file_exists(home_path("synced")));
+    assert_true(save_write(&notices, &(Save){{.mode = MODE_WAVES}, (uint8_t[]){1}, 1}));
+    assert_true(file_exists(home_path("synced")));
+}
+
+TEST(the_players_folders_are_private) {
+    Profile profile = profile_load(&notices, NULL);
+    settings_save(&notices, &profile.settings);
+    assert_int_equal(mode_of("config/ratsnake") & 0777, 0700);
+    assert_int_equal(mode_of("data/ratsnake") & 0777, 0700);
+}
+
 #define FILE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, home_tear_down)
 
 int main(void) {
@@ -270,6 +346,11 @@ int main(void) {
         FILE_TEST(the_stored_identity_of_format_1_still_reads),
         FILE_TEST(the_stored_lists_of_format_1_still_read),
         FILE_TEST(the_stored_save_of_format_1_still_resumes),
+        FILE_TEST(two_windows_each_write_only_what_they_changed),
+        FILE_TEST(what_could_not_be_written_is_not_taken_for_saved),
+        FILE_TEST(a_linked_file_is_written_through_its_link_even_after_damage),
+        FILE_TEST(a_linked_save_keeps_its_link_when_the_run_ends),
+        FILE_TEST(the_players_folders_are_private),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,21 @@ PlatformOffers __wrap_platform_offers(void) {
     return offers_nothing ? (PlatformOffers){0} : __real_platform_offers();
 }
 
+/* With an invite, it stands in for a server that is ready at once. */
+static const Invite *hosted_invite;
+
+void __wrap_hosting_start(Hosting *hosting, const HostingDef *def);
+const Invite *__wrap_hosting_invite(const Hosting *hosting);
+
+void __wrap_hosting_start(Hosting *hosting, const HostingDef *def) {
+    (void)hosting, (void)def;
+}
+
+const Invite *__wrap_hosting_invite(const Hosting *hosting) {
+    (void)hosting;
+    return hosted_invite;
+}
+
 static bool has_replay(void) {
     replays_list(&list);
     if (list.count > 0) {
@@ -41,6 +56,8 @@ static void change_settings(Device device) {
     choose(device, "Key bindings");
     assert_on("Key bindings");
     choose(device, "Reset all");
+    assert_on("Question");
+    choose(device, "Reset all");
     choose(device, "Back");
     choose(device, "Back");
     assert_true(settings_load(&app->notices).reduced_motion);
@@ -66,6 +83,8 @@ static void play_and_save(Device device) {
     choose(device, "Continue saved run");
     rig_until(app->play.scene && app->play.link);
     open_match_menu(device);
+    choose(device, "Give up");
+    assert_on("Question");
     choose(device, "Give up");
     assert_null(rig_widget("Continue"));
     choose(device, "Scores and past runs");
@@ -119,6 +138,8 @@ static void record_a_run(Device device) {
     choose(device, "Play");
     rig_pass(2.5F);
     open_match_menu(device);
+    choose(device, "Give up");
+    assert_on("Question");
     choose(device, "Give up");
     rig_until(has_replay());
 }
@@ -298,6 +319,7 @@ TEST(a_menu_key_that_also_presses_buttons_does_one_thing) {
 TEST(the_frame_that_leaves_a_match_shows_the_menu_over_the_bots) {
     rig_start("--solo --seed 1");
     open_match_menu(DEVICE_KEYBOARD);
+    choose(DEVICE_KEYBOARD, "Give up");
     walk_to(DEVICE_KEYBOARD, "Give up");
     send_key(SDL_SCANCODE_RETURN, true);
     rig_frames(1);
@@ -316,6 +338,61 @@ TEST(the_menus_leave_out_what_the_platform_does_not_offer) {
     offers_nothing = false;
 }
 
+static void tap_control_and(SDL_Scancode place, SDL_Keycode letter) {
+    SDL_Keysym key = {place, letter, KMOD_LCTRL, 0};
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .state = SDL_PRESSED, .keysym = key}});
+    rig_settle();
+}
+
+TEST(shortcuts_go_by_the_letter_on_a_latin_layout_and_else_by_the_place) {
+    enum { CYRILLIC_EF = 0x444, CYRILLIC_EM = 0x43C };
+    rig_start("");
+    choose(DEVICE_KEYBOARD, "Settings");
+    type_text("Ada");
+    SDL_SetClipboardText("Юля");
+    tap_control_and(SDL_SCANCODE_A, CYRILLIC_EF);
+    tap_control_and(SDL_SCANCODE_V, CYRILLIC_EM);
+    assert_string_equal(app->profile.settings.name, "Юля");
+
+    /* On a Dvorak keyboard. */
+    tap_control_and(SDL_SCANCODE_V, SDLK_k);
+    tap_control_and(SDL_SCANCODE_PERIOD, SDLK_v);
+    assert_string_equal(app->profile.settings.name, "ЮляЮля");
+}
+
+TEST(what_an_input_method_composes_is_shown_at_the_caret_until_it_is_committed) {
+    rig_start("");
+    choose(DEVICE_KEYBOARD, "Settings");
+    type_text("ab");
+    tap_key(SDL_SCANCODE_LEFT);
+    SDL_PushEvent(&(SDL_Event){.edit = {.type = SDL_TEXTEDITING, .text = "へび", .start = 1}});
+    rig_frames(3);
+    assert_true(rig_shows("aへびb"));
+    assert_string_equal(app->profile.settings.name, "ab");
+
+    SDL_PushEvent(&(SDL_Event){
+        .editExt = {.type = SDL_TEXTEDITING_EXT, .text = SDL_strdup("へびがねずみをおいかける")}});
+    rig_frames(3);
+    assert_true(rig_shows("aへびがねずみをおいかけるb"));
+
+    type_text("蛇");
+    assert_true(rig_shows("a蛇b"));
+    assert_string_equal(app->profile.settings.name, "a蛇b");
+}
+
+TEST(a_host_with_only_loopback_is_told_that_there_is_no_network) {
+    static const Invite ON_A_NETWORK = {"192.0.2.7", 7287, ""}, ALONE = {"127.0.0.1", 7287, ""};
+    rig_start("");
+    hosted_invite = &ON_A_NETWORK;
+    choose(DEVICE_KEYBOARD, "Host a game");
+    choose(DEVICE_KEYBOARD, "Start hosting");
+    assert_true(rig_shows("forward UDP port 7287 to 192.0.2.7") && !rig_shows("no network"));
+    hosted_invite = &ALONE;
+    rig_frames(1);
+    assert_true(rig_shows("no network") && !rig_shows("friends"));
+    hosted_invite = NULL;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         EACH_DEVICE(the_offline_screens_work, home_set_up, rig_tear_down),
@@ -332,6 +409,9 @@ int main(void) {
         RIG_TEST(a_menu_key_that_also_presses_buttons_does_one_thing),
         RIG_TEST(the_frame_that_leaves_a_match_shows_the_menu_over_the_bots),
         RIG_TEST(the_menus_leave_out_what_the_platform_does_not_offer),
+        RIG_TEST(shortcuts_go_by_the_letter_on_a_latin_layout_and_else_by_the_place),
+        RIG_TEST(what_an_input_method_composes_is_shown_at_the_caret_until_it_is_committed),
+        RIG_TEST(a_host_with_only_loopback_is_told_that_there_is_no_network),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -245,6 +245,100 @@ TEST(a_resumed_run_of_any_mode_goes_on_exactly_as_if_it_had_never_stopped) {
     }
 }
 
+static uint32_t saved_score(void) {
+    Save save = save_read(&app->notices, MODE_HUNT);
+    free(save.bytes);
+    return save.summary.score;
+}
+
+TEST(a_run_that_cannot_be_saved_stays_paused_for_another_try) {
+    rig_start("--solo --seed 1");
+    play_until_scored();
+    open_match_menu(DEVICE_KEYBOARD);
+    uint32_t score = app->play.solo->summary.score, ticks = round_ticks();
+    home_fill_disk(true);
+    choose(DEVICE_KEYBOARD, "Save and leave");
+    home_fill_disk(false);
+    assert_on("Message");
+    assert_non_null(strstr(app->notices.items[0].text, "hunt.save"));
+    choose(DEVICE_KEYBOARD, "OK");
+    rig_pass(2);
+    assert_int_equal(round_ticks(), ticks);
+    choose(DEVICE_KEYBOARD, "Save and leave");
+    assert_on("");
+    assert_int_equal(saved_score(), score);
+    assert_int_equal(past_runs().count, 0);
+}
+
+static void close_window(void) {
+    send_window_event(SDL_WINDOWEVENT_CLOSE);
+    rig_frames(3);
+}
+
+TEST(the_window_stays_open_once_for_a_run_that_cannot_be_saved) {
+    rig_start("--solo --seed 1");
+    play_until_scored();
+    home_fill_disk(true);
+    close_window();
+    bool quits_at_first = app->quitting;
+    close_window();
+    home_fill_disk(false);
+    assert_true(!quits_at_first && app->quitting);
+    assert_on("Message");
+}
+
+TEST(giving_up_asks_first_and_enter_says_no) {
+    rig_start("--solo --seed 1");
+    open_match_menu(DEVICE_KEYBOARD);
+    choose(DEVICE_KEYBOARD, "Give up");
+    assert_on("Question");
+    tap_key(SDL_SCANCODE_RETURN);
+    assert_on("Menu");
+    assert_false(app->play.solo->finished);
+}
+
+static void resume_a_saved_run(void) {
+    rig_start("--solo --seed 1");
+    play_until_scored();
+    close_window();
+    assert_true(app->quitting);
+    rig_quit();
+    rig_start("");
+    choose(DEVICE_KEYBOARD, "Continue Hunt");
+    rig_until(app->play.link && app->play.scene);
+}
+
+static void save_in_another_window(uint32_t score) {
+    save_write(&app->notices, &(Save){{.mode = MODE_HUNT, .score = score}, (uint8_t[]){1}, 1});
+}
+
+TEST(ending_a_resumed_run_leaves_the_save_that_another_window_has_made_since) {
+    resume_a_saved_run();
+    save_in_another_window(777);
+    match_screen_leave(&app->screens, false);
+    assert_int_equal(saved_score(), 777);
+}
+
+TEST(saving_a_resumed_run_lists_only_a_save_that_is_not_its_own) {
+    resume_a_saved_run();
+    match_screen_leave(&app->screens, true);
+    assert_int_equal(past_runs().count, 0);
+    match_screen_resume(&app->screens, MODE_HUNT);
+    rig_until(app->play.scene);
+    save_in_another_window(777);
+    match_screen_leave(&app->screens, true);
+    assert_int_equal(past_runs().count, 1);
+    assert_int_equal(past_runs().items[0].score, 777);
+}
+
+TEST(a_save_stays_until_its_score_is_in_the_list) {
+    resume_a_saved_run();
+    home_fill_disk(true);
+    match_screen_leave(&app->screens, false);
+    home_fill_disk(false);
+    assert_true(saved_score() > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(solo_play_opens_no_network_socket),
@@ -259,6 +353,12 @@ int main(void) {
         RIG_TEST(an_autopilots_run_leaves_no_score_save_or_replay),
         RIG_TEST(a_save_that_the_server_refuses_is_set_aside_with_a_message),
         RIG_TEST(a_resumed_run_of_any_mode_goes_on_exactly_as_if_it_had_never_stopped),
+        RIG_TEST(a_run_that_cannot_be_saved_stays_paused_for_another_try),
+        RIG_TEST(the_window_stays_open_once_for_a_run_that_cannot_be_saved),
+        RIG_TEST(giving_up_asks_first_and_enter_says_no),
+        RIG_TEST(ending_a_resumed_run_leaves_the_save_that_another_window_has_made_since),
+        RIG_TEST(saving_a_resumed_run_lists_only_a_save_that_is_not_its_own),
+        RIG_TEST(a_save_stays_until_its_score_is_in_the_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

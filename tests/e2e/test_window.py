@@ -2,8 +2,11 @@
 
 import json
 import os
+import pathlib
+import shutil
 import signal
 import struct
+import subprocess
 
 import desktop
 import harness
@@ -61,6 +64,37 @@ class Flags(harness.TestCase):
         self.assertEqual(result.returncode, 1)
         self.assertIn("cannot open a window", result.stderr)
 
+    def with_dead_display(self):
+        """SDL is left to pick its driver, and the display's socket does not exist."""
+        home = self.folder()
+        environment = harness.environment({
+            **desktop.game_environment(home, ""), "XDG_RUNTIME_DIR": str(home),
+            "WAYLAND_DISPLAY": "gone"})
+        del environment["SDL_VIDEODRIVER"]
+        return {"env": environment, "capture_output": True, "encoding": "utf-8",
+                "timeout": harness.PATIENCE}
+
+    def test_a_display_that_does_not_answer_is_no_display(self):
+        result = subprocess.run([harness.program("ratsnake")], **self.with_dead_display())
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("cannot open a window", result.stderr)
+
+    def test_run_starts_a_server_when_the_display_does_not_answer(self):
+        """In a tree where the game is real, building does nothing, and the server only says so."""
+        tree = self.folder()
+        shutil.copy(pathlib.Path(__file__).parents[2] / "run", tree)
+        for name, body in (("scripts/install-packages", ""), ("path/cmake", ""),
+                           ("build/server-only/bin/ratsnake-server", 'echo serving "$@"')):
+            (tree / name).parent.mkdir(parents=True)
+            (tree / name).write_text(f"#!/bin/sh\n{body}\n")
+            (tree / name).chmod(0o755)
+        (tree / "build/bin").mkdir()
+        (tree / "build/bin/ratsnake").symlink_to(harness.program("ratsnake"))
+        options = self.with_dead_display()
+        options["env"]["PATH"] = f"{tree / 'path'}:{os.environ['PATH']}"
+        result = subprocess.run([tree / "run"], **options)
+        self.assertEqual(result.stdout, "serving --bind 127.0.0.1\n", result.stderr)
+
 
 class CommandLine(desktop.TestCase):
     def expect_failure(self, game, words):
@@ -71,10 +105,40 @@ class CommandLine(desktop.TestCase):
     def screenshot(self, *arguments):
         return self.start_game(*arguments, "--screenshot", "shot.png", "--after", 0.2)
 
-    def test_a_screenshot_has_the_size_that_the_window_first_opens_at(self):
+    def test_a_screenshot_has_the_size_of_the_canvas(self):
         game = self.screenshot("--solo", "--mode", "waves", "--difficulty", "hard", "--seed", 3)
         self.assertEqual((game.wait(), game.errors), (0, ""))
         self.assertEqual(png_size(self.home / "shot.png"), (1280, 800))
+
+    def test_the_window_fits_a_small_screen_and_a_display_that_answers_passes_the_check(self):
+        self.display = desktop.Display((1366, 768))
+        self.addCleanup(self.display.close)
+        self.assertEqual(self.start_game("--check-display").wait(), 0)
+        game = self.start_game().find_window()
+        self.assertIn("1152x720", self.display.xdotool("getwindowgeometry", game.window))
+
+    def resumed_run(self):
+        """Returns the game, and a function that says whether it has saved the run again."""
+        save = self.home / "data/ratsnake/waves.save"
+        save.parent.mkdir(parents=True)
+        sample = pathlib.Path(__file__).parents[1] / "formats/solo-v1.save"
+        shutil.copy(sample, save)
+        game = self.game()
+        game.press("Down", "Return")
+        game.wait_for_screen("Match")
+        return game, lambda: save.read_bytes() != sample.read_bytes()
+
+    def test_a_run_is_saved_when_the_terminal_closes(self):
+        game, is_saved = self.resumed_run()
+        game.process.send_signal(signal.SIGHUP)
+        self.assertEqual(game.wait(), 0)
+        self.assertTrue(is_saved())
+
+    def test_a_run_is_saved_when_the_display_goes_away(self):
+        game, is_saved = self.resumed_run()
+        self.display.close()
+        game.wait()
+        self.assertTrue(is_saved())
 
     def test_a_screenshot_that_cannot_be_saved_exits_1(self):
         game = self.start_game("--screenshot", "absent/shot.png", "--after", 0)
@@ -116,7 +180,8 @@ class Menus(desktop.TestCase):
     def test_the_keyboard_alone_goes_from_the_title_into_a_match_and_back(self):
         server = self.server()
         game = self.game()
-        self.follow(game, [("Return", "Match"), ("Escape", "Menu"), ("Up Right Return", ""),
+        self.follow(game, [("Return", "Match"), ("Escape", "Menu"),
+                           ("Up Right Return", "Question"), ("Left Return", ""),
                            ("Down Right Return", "Join")])
         game.type(server.address)
         self.follow(game, [("Return", "Server"), ("Return", "Match")])
@@ -127,7 +192,8 @@ class Menus(desktop.TestCase):
 
     def test_the_mouse_alone_goes_from_the_title_into_a_match_and_back(self):
         game = self.game()
-        self.follow(game, [((260, 360), "Match"), ((33, 33), "Menu"), ((750, 520), "")])
+        self.follow(game, [((260, 360), "Match"), ((33, 33), "Menu"), ((750, 520), "Question"),
+                           ((470, 465), "")])
         game.click(360, 630)
         self.assertEqual(game.wait(), 0)
 
@@ -186,6 +252,22 @@ class Menus(desktop.TestCase):
         self.assertTrue(is_running(stuck))
         self.follow(game, [("Return", "Hosting"), ("Return", "Match")])
         self.assertFalse(is_running(stuck))
+
+    def test_stopping_with_guests_asks_first(self):
+        with harness.udp_socket() as probe:
+            port = probe.getsockname()[1]
+        self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
+        game = self.game()
+        self.follow(game, [("Down Down Left Return", "Host"), ("Return", "Hosting")])
+        self.swarm(f"127.0.0.1:{port}")
+        harness.wait_for(lambda: list(self.home.glob("data/ratsnake/host/replays/*.rsr")),
+                         "the guest's round")
+        [server] = children_of(game.process)
+        self.follow(game, [("Return", "Match"), ("Escape", "Menu"), ("Up Return", "Hosting"),
+                           ("Left Return", "Question"), ("Return", "Hosting")])
+        self.assertTrue(is_running(server))
+        self.follow(game, [("Return", "Question"), ("Left Return", "Host")])
+        harness.wait_for(lambda: not is_running(server), "the server to stop")
 
     def test_hosting_on_a_port_in_use_says_so(self):
         with harness.udp_socket() as taken:

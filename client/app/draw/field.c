@@ -32,6 +32,7 @@ static void draw_name(const Lens *lens, const Scene *scene, const SceneSnake *sn
                        .align = ALIGN_CENTER,
                        .bold = true,
                        .outlined = true,
+                       .quoted = true,
                        .max_width = 170};
     Point at = {head.x, head.y - 12 - (snake->shielded ? 26 : 19) * lens->scale};
     if (!snake->is_own || snake->shielded) {

@@ -24,6 +24,7 @@ void hud_draw_player(Canvas *canvas, Point at, TextStyle style, const PlayerInfo
     draw_skin_swatch(canvas, (Point){at.x + 1.2F * swatch, at.y}, swatch, player->skin);
     at.x += 2.9F * swatch;
     style.max_width -= 2.9F * swatch + 1.3F * sign;
+    style.quoted = true;
     at.x += draw_text(canvas, at, style, player->name);
     if (player->is_bot) {
         draw_sprite(canvas, SPRITE_BOT, (Point){at.x + 0.8F * sign, at.y}, 0.9F * sign, 0,

@@ -112,6 +112,7 @@ void prop_draw_epitaph(const Lens *lens, const SceneProp *prop, Point at, float 
                        .align = ALIGN_CENTER,
                        .bold = true,
                        .outlined = true,
+                       .quoted = true,
                        .max_width = 130};
     Point line = {at.x, at.y + HEADSTONE_SIZE * lens->scale * 0.5F + 7};
     draw_text(lens->canvas, line, style, prop->player->name);

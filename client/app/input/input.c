@@ -26,6 +26,7 @@ MenuIntent input_take(InputState *input, Microseconds now) {
     input->intent = (MenuIntent){.device = intent.device,
                                  .at = intent.at,
                                  .pointer_held = intent.pointer_held,
+                                 .composition = intent.composition,
                                  .action = ACTION_NONE};
     return intent;
 }

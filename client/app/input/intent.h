@@ -39,11 +39,18 @@ typedef enum PointerChange { POINTER_STILL, POINTER_MOVED, POINTER_DOWN, POINTER
 
 enum { TYPED_SIZE = 256 };
 
+/* What an input method is putting together, and has not yet handed over as typed. */
+typedef struct Composition {
+    char text[TYPED_SIZE];
+    uint32_t caret; /* in characters; it may lie past the end */
+} Composition;
+
 typedef struct MenuIntent {
     /* These last from frame to frame. */
     Device device; /* the one used last */
     Point at;      /* the pointer, on the canvas */
     bool pointer_held;
+    Composition composition;
 
     /* A frame has at most one press. What was typed came before it. */
     char typed[TYPED_SIZE];

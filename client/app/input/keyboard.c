@@ -31,6 +31,13 @@ static const struct {
     {SDLK_INSERT, KMOD_SHIFT, MENU_COMMAND_PASTE, false},
 };
 
+/* A layout with no Latin letters, such as Russian, has its shortcuts where the US one has them. */
+static SDL_Keycode shortcut_key(SDL_Keysym key) {
+    bool is_ascii = key.sym > 0 && key.sym < 128;
+    bool is_letter_key = key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z;
+    return is_letter_key && !is_ascii ? SDLK_a + (int)(key.scancode - SDL_SCANCODE_A) : key.sym;
+}
+
 static MenuCommand menu_command(const SDL_KeyboardEvent *key, bool typing) {
     if (typing && key->keysym.sym == SDLK_SPACE) {
         return MENU_COMMAND_NONE;
@@ -38,7 +45,7 @@ static MenuCommand menu_command(const SDL_KeyboardEvent *key, bool typing) {
     bool stale = SDL_GetTicks() - key->timestamp > REPEAT_AGE_MAX_MS;
     for (size_t i = 0; i < COUNT_OF(MENU_KEYS); i++) {
         bool modified = MENU_KEYS[i].modifiers == 0 || (key->keysym.mod & MENU_KEYS[i].modifiers);
-        if (MENU_KEYS[i].key == key->keysym.sym && modified) {
+        if (MENU_KEYS[i].key == shortcut_key(key->keysym) && modified) {
             bool counts = !key->repeat || (MENU_KEYS[i].repeats && !stale);
             return counts ? MENU_KEYS[i].command : MENU_COMMAND_NONE;
         }
@@ -75,10 +82,24 @@ static void press(MenuIntent *intent, Action action, const SDL_KeyboardEvent *ke
     }
 }
 
-void keyboard_handle(InputState *input, const SDL_Event *event, const InputTarget *target) {
+static void compose(Composition *composition, const char *text, int32_t caret) {
+    SDL_utf8strlcpy(composition->text, text, sizeof composition->text);
+    composition->caret = caret < 0 ? UINT32_MAX : (uint32_t)caret;
+}
+
+static void take_text(MenuIntent *intent, const SDL_Event *event) {
     if (event->type == SDL_TEXTINPUT) {
-        SDL_strlcat(input->intent.typed, event->text.text, sizeof input->intent.typed);
+        SDL_strlcat(intent->typed, event->text.text, sizeof intent->typed);
+        intent->composition = (Composition){0};
+    } else if (event->type == SDL_TEXTEDITING) {
+        compose(&intent->composition, event->edit.text, event->edit.start);
+    } else if (event->type == SDL_TEXTEDITING_EXT) {
+        compose(&intent->composition, event->editExt.text, event->editExt.start);
     }
+}
+
+void keyboard_handle(InputState *input, const SDL_Event *event, const InputTarget *target) {
+    take_text(&input->intent, event);
     if (event->type != SDL_KEYDOWN && event->type != SDL_KEYUP) {
         return;
     }

@@ -65,6 +65,7 @@ bool play_start_solo_from(Play *play, const SoloDef *def, RunSummary summary, Er
     *play->solo = (SoloRun){.summary = summary,
                             .counts = !play->unattended,
                             .resumed = def->saved != NULL,
+                            .resumed_from = def->saved ? save_hash(def->saved, def->saved_size) : 0,
                             .ready_seconds = def->saved ? READY_SECONDS : 0};
     enter_match(play, link);
     return true;
@@ -118,10 +119,17 @@ bool play_can_save(const Play *play) {
     return play->solo && play->solo->counts && !play_is_onlooker(play);
 }
 
+bool play_save_run(Play *play) {
+    SoloRun *run = play->solo;
+    run->finished = solo_run_save(run, play->link, play->notices);
+    run->save_failed = !run->finished;
+    return run->finished;
+}
+
 static void end_solo_run(Play *play, bool save) {
     bool saves = save && play_can_save(play);
     /* If saving fails, the earlier save of this run is better than none. */
-    if (!saves || !(solo_run_save(play->solo, play->link, play->notices) || play->solo->resumed)) {
+    if (!saves || !(play_save_run(play) || play->solo->resumed)) {
         solo_run_finish(play->solo, !play_is_onlooker(play), play->notices);
     }
 }

@@ -51,6 +51,10 @@ bool play_start_solo_from(Play *play, const SoloDef *def, RunSummary summary, Er
 bool play_resume(Play *play, Mode mode);
 void play_join(Play *play, const JoinPlan *plan);
 
+/* Needs play_can_save. The run is then over here, and only has to be left. If it cannot be saved,
+   a notice says why and it stays as it was. */
+bool play_save_run(Play *play);
+
 /* A solo run under way is saved, or else listed. An online match says goodbye in the background. */
 void play_leave_match(Play *play, bool save);
 

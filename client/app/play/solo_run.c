@@ -38,11 +38,22 @@ void solo_run_follow(SoloRun *run, const Scene *scene, Notices *notices) {
     }
 }
 
-/* Returns its rank. */
+/* Returns its rank, or 0 if the list could not be written. */
 static uint32_t list_run(const RunSummary *run, Notices *notices) {
     Runs runs;
-    runs_add(notices, &runs, run);
-    return runs_rank(&runs, &runs.items[runs.count - 1]);
+    return runs_add(notices, &runs, run) ? runs_rank(&runs, &runs.items[runs.count - 1]) : 0;
+}
+
+static bool came_from(const SoloRun *run, const Save *save) {
+    return run->resumed && save->bytes && save_hash(save->bytes, save->size) == run->resumed_from;
+}
+
+static void remove_own_save(const SoloRun *run, Notices *notices) {
+    Save stored = save_read(notices, run->summary.mode);
+    if (came_from(run, &stored)) {
+        save_remove(notices, run->summary.mode);
+    }
+    free(stored.bytes);
 }
 
 void solo_run_finish(SoloRun *run, bool given_up, Notices *notices) {
@@ -52,22 +63,23 @@ void solo_run_finish(SoloRun *run, bool given_up, Notices *notices) {
     if (!run->counts) {
         return;
     }
-    if (!given_up || run->summary.score > 0) {
+    bool worth_listing = !given_up || run->summary.score > 0;
+    if (worth_listing) {
         run->high_score_rank = list_run(&run->summary, notices);
     }
-    if (run->resumed) {
-        save_remove(notices, run->summary.mode);
+    if (run->resumed && (!worth_listing || run->high_score_rank > 0)) {
+        remove_own_save(run, notices);
     }
 }
 
 /* Another run's save has to make way, but its score stays in the list. */
 bool solo_run_save(const SoloRun *run, const Uplink *link, Notices *notices) {
-    Save older = run->resumed ? (Save){0} : save_read(notices, run->summary.mode);
+    Save older = save_read(notices, run->summary.mode);
     Save save = {.summary = run->summary};
     save.summary.time = (uint32_t)time(NULL);
     save.bytes = memory_uplink_save(link, &save.size);
     bool saved = save.bytes && save_write(notices, &save);
-    if (saved && older.summary.score > 0) {
+    if (saved && older.summary.score > 0 && !came_from(run, &older)) {
         older.summary.given_up = true;
         list_run(&older.summary, notices);
     }

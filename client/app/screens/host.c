@@ -1,13 +1,17 @@
 /* Hosting: first the choices, then the invite. The server runs for as long as that is on the stack,
    so friends play on while the host steps out of the match. */
 #include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "client/app/screens/page.h"
 #include "client/app/store/replays.h"
 #include "client/app/ui/text_field.h"
 #include "client/platform/platform.h"
+#include "client/platform/server_list.h"
 #include "config/value.h"
+
+static const char LOOPBACK[] = "127.0.0.1";
 
 typedef struct HostChoices {
     char port[8];
@@ -17,12 +21,13 @@ typedef struct HostChoices {
 typedef struct Hosted {
     JoinPlan plan;
     bool copied;
-    bool wants_to_play; /* it may be pressed before the server is ready */
+    bool wants_to_play;     /* it may be pressed before the server is ready */
+    ServerList *head_count; /* from a press of Stop hosting until the server says who is there */
 } Hosted;
 
 static void join_own_game(ScreenContext *context, Hosted *hosted, const Invite *invite) {
     hosted->plan.invite = *invite;
-    text_copy(hosted->plan.invite.host, sizeof hosted->plan.invite.host, "127.0.0.1");
+    text_copy(hosted->plan.invite.host, sizeof hosted->plan.invite.host, LOOPBACK);
     match_screen_join(context, &hosted->plan);
 }
 
@@ -30,8 +35,12 @@ static void show_invite(ScreenContext *context, Hosted *hosted, const Invite *in
     Ui *ui = context->ui;
     char text[INVITE_TEXT_SIZE];
     invite_format(invite, text);
+    bool only_here = context->profile->settings.host_this_computer_only;
+    bool no_network = !only_here && strcmp(invite->host, LOOPBACK) == 0;
     page_caption(ui, cut_top(&body, 16),
-                 "Give your friends this invite to paste under Join a game");
+                 only_here || no_network
+                     ? "This invite works only on this computer"
+                     : "Give your friends this invite to paste under Join a game");
     Rect row = cut_top(&body, UI_ROW);
     if (ui_copy_button(ui, cut_right(&row, 110), "Copy", hosted->copied)) {
         hosted->copied = platform_copy_text(text);
@@ -42,7 +51,11 @@ static void show_invite(ScreenContext *context, Hosted *hosted, const Invite *in
 
     char advice[512] = "Only this computer can join. To let others in, stop hosting and change "
                        "who may join.";
-    if (!context->profile->settings.host_this_computer_only) {
+    if (no_network) {
+        text_copy(advice, sizeof advice,
+                  "This computer is on no network, so nobody else can join. Connect it to one, "
+                  "then stop hosting and start again.");
+    } else if (!only_here) {
         snprintf(advice, sizeof advice,
                  "On your own network the invite works as it is.\n\nFor friends on the internet, "
                  "have your router forward UDP port %u to %s, and put your public address in the "
@@ -50,6 +63,39 @@ static void show_invite(ScreenContext *context, Hosted *hosted, const Invite *in
                  invite->port, invite->host);
     }
     sketch_paragraph(&ui->sketch, (Point){body.x + 2, body.y + 10}, style_body(body.w), advice);
+}
+
+static void stop(ScreenContext *context) {
+    stack_pop(context->stack);
+}
+
+static void begin_head_count(Hosted *hosted, const Invite *invite) {
+    ListedServer own = {.invite.port = invite->port};
+    text_copy(own.invite.host, sizeof own.invite.host, LOOPBACK);
+    hosted->head_count = server_list_create();
+    server_list_add(hosted->head_count, &own);
+}
+
+static void end_head_count(Hosted *hosted) {
+    server_list_destroy(hosted->head_count);
+    hosted->head_count = NULL;
+}
+
+/* The host has left the match to be on this screen, so whoever is there is a guest. */
+static void stop_unless_guests_play(ScreenContext *context, Hosted *hosted) {
+    server_list_update(hosted->head_count, context->now);
+    ListedServer own = *server_list_at(hosted->head_count, 0);
+    if (own.reach == REACH_ASKING) {
+        return;
+    }
+    end_head_count(hosted);
+    if (own.players == 0) {
+        stop(context);
+    } else {
+        question_ask(
+            context->stack, (Question){"Stop hosting?", "Stop hosting", "Keep hosting", stop},
+            phrase("%s will be disconnected.", phrase_count(own.players, "guest").text).text);
+    }
 }
 
 static void update_hosted(ScreenContext *context, void *state) {
@@ -68,16 +114,21 @@ static void update_hosted(ScreenContext *context, void *state) {
     if (hosting_failure(context->play->hosting)) {
         stack_pop(context->stack);
         message_show(context->stack, "Could not host", hosting_failure(context->play->hosting));
-    } else if (stops) {
-        stack_pop(context->stack);
     } else if (hosted->wants_to_play && invite) {
         hosted->wants_to_play = false;
+        end_head_count(hosted);
         join_own_game(context, hosted, invite);
+    } else if (hosted->head_count) {
+        stop_unless_guests_play(context, hosted);
+    } else if (stops && invite) {
+        begin_head_count(hosted, invite);
+    } else if (stops) {
+        stop(context);
     }
 }
 
 static void close_hosted(ScreenContext *context, void *state) {
-    (void)state;
+    end_head_count(state);
     hosting_stop(context->play->hosting);
 }
 

@@ -48,6 +48,10 @@ static void show_slot(ScreenContext *context, Keys *keys, Rect box, Action actio
     }
 }
 
+static void reset(ScreenContext *context) {
+    context->profile->settings.bindings = bindings_default();
+}
+
 static void update(ScreenContext *context, void *state) {
     Keys *keys = state;
     Ui *ui = context->ui;
@@ -69,7 +73,8 @@ static void update(ScreenContext *context, void *state) {
     }
     page_back_button(context, &page);
     if (ui_button(ui, cut_right(&page.footer, KEY_WIDTH), "Reset all")) {
-        context->profile->settings.bindings = bindings_default();
+        question_ask(context->stack, (Question){"Reset all keys?", "Reset all", "Keep them", reset},
+                     "Every action goes back to the keys that it came with.");
     }
 }
 

@@ -98,7 +98,7 @@ static void show_leaderboard(ScreenContext *context, Lobby *lobby, Mode mode, Re
     ui_table_begin(ui, table, area, board->count);
     for (uint32_t i = 0; i < board->count; i++) {
         const LobbyRecord *record = &board->records[i];
-        const Phrase cells[] = {phrase("%u", i + 1), phrase("%s", record->name),
+        const Phrase cells[] = {phrase("%u", i + 1), phrase(QUOTED, record->name),
                                 phrase("%u", record->best_score),
                                 phrase("%u", has_waves ? record->best_wave : record->wins),
                                 phrase("%u", record->rounds)};

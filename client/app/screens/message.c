@@ -1,3 +1,4 @@
+/* Dialogs: a message, and a question. */
 #include <ctype.h>
 
 #include "base/text.h"
@@ -5,13 +6,17 @@
 
 #define WIDTH 600.0F
 
+static Page begin_dialog(Ui *ui, const char *heading, const char *text) {
+    TextStyle style = style_body(WIDTH - 64);
+    float height = text_paragraph_height(ui->canvas, style, text);
+    Page page = page_begin(ui, heading, WIDTH, page_height_for(height));
+    sketch_paragraph(&ui->sketch, (Point){page.body.x, page.body.y - 6}, style, text);
+    return page;
+}
+
 static void update(ScreenContext *context, void *state) {
     const MessageScreen *message = state;
-    TextStyle style = style_body(WIDTH - 64);
-    float height = text_paragraph_height(context->ui->canvas, style, message->text);
-    Page page = page_begin(context->ui, message->heading, WIDTH, page_height_for(height));
-    sketch_paragraph(&context->ui->sketch, (Point){page.body.x, page.body.y - 6}, style,
-                     message->text);
+    Page page = begin_dialog(context->ui, message->heading, message->text);
     if (ui_main_button(context->ui, cut_right(&page.footer, 140), "OK", NULL) ||
         page_wants_back(context->ui)) {
         stack_pop(context->stack);
@@ -31,4 +36,33 @@ void message_show(ScreenStack *stack, const char *heading, const char *text) {
     message->heading = heading;
     text_copy(message->text, sizeof message->text, text);
     message->text[0] = (char)toupper((unsigned char)message->text[0]);
+}
+
+typedef struct QuestionScreen {
+    Question question;
+    char text[ERROR_TEXT_MAX];
+} QuestionScreen;
+
+static void update_question(ScreenContext *context, void *state) {
+    const QuestionScreen *screen = state;
+    Ui *ui = context->ui;
+    Page page = begin_dialog(ui, screen->question.heading, screen->text);
+    bool yes = ui_button(ui, cut_left(&page.footer, PAGE_BUTTON_WIDTH), screen->question.yes);
+    bool no =
+        ui_main_button(ui, cut_right(&page.footer, PAGE_BUTTON_WIDTH), screen->question.no, NULL);
+    if (yes || no || page_wants_back(ui)) {
+        stack_pop(context->stack);
+    }
+    if (yes) {
+        screen->question.act(context);
+    }
+}
+
+static const Screen QUESTION_SCREEN = {
+    .title = "Question", .state_size = sizeof(QuestionScreen), .update = update_question};
+
+void question_ask(ScreenStack *stack, Question question, const char *text) {
+    QuestionScreen *screen = stack_push(stack, &QUESTION_SCREEN);
+    screen->question = question;
+    text_copy(screen->text, sizeof screen->text, text);
 }

@@ -49,12 +49,32 @@ static void show_switches(ScreenContext *context, Rect row) {
     }
 }
 
+void pause_screen_say_not_saved(ScreenStack *stack) {
+    message_show(stack, "Could not save",
+                 "Your run is still paused. Put right what is wrong, and choose Save and leave to "
+                 "try again.");
+}
+
+static void leave(ScreenContext *context) {
+    match_screen_leave(context, false);
+}
+
 static void show_exits(ScreenContext *context, Rect row) {
     Ui *ui = context->ui;
-    bool can_save = play_can_save(context->play);
-    bool saves = can_save && ui_button(ui, cut_left(&row, share_of(row, 2)), "Save and leave");
-    if (ui_button(ui, row, can_save ? "Give up" : "Leave the match") || saves) {
-        match_screen_leave(context, saves);
+    if (!play_can_save(context->play)) {
+        if (ui_button(ui, row, "Leave the match")) {
+            leave(context);
+        }
+        return;
+    }
+    bool saves = ui_button(ui, cut_left(&row, share_of(row, 2)), "Save and leave");
+    if (ui_button(ui, row, "Give up")) {
+        question_ask(context->stack, (Question){"Give up?", "Give up", "Keep the run", leave},
+                     "This ends the run for good. It cannot be continued later.");
+    } else if (saves && play_save_run(context->play)) {
+        leave(context);
+    } else if (saves) {
+        pause_screen_say_not_saved(context->stack);
     }
 }
 

@@ -52,7 +52,9 @@ static void paint_swatch(Canvas *canvas, const SketchMark *mark) {
 
 static void sketch_player(Sketch *sketch, Rect row, const PlayerInfo *player, bool muted) {
     sketch_add(sketch, (SketchMark){paint_swatch, .at = left_of(row, 36), .which = player->skin});
-    sketch_text(sketch, left_of(row, 72), style_body(row.w - 220), player->name);
+    TextStyle name = style_body(row.w - 220);
+    name.quoted = true;
+    sketch_text(sketch, left_of(row, 72), name, player->name);
     TextStyle style = style_aligned(style_strong(0), ALIGN_RIGHT);
     Color color = muted ? COLOR_WARNING : COLOR_MUTED;
     sketch_text(sketch, right_of(row, 54), style_colored(style, color), muted ? "Muted" : "Mute");

@@ -16,6 +16,9 @@ void match_screen_join(ScreenContext *context, const JoinPlan *plan);
 /* Leaves the match, for the screen that it began from. */
 void match_screen_leave(ScreenContext *context, bool save);
 
+/* Tells the player, over the paused run, that saving it has failed. */
+void pause_screen_say_not_saved(ScreenStack *stack);
+
 /* Takes the place of any replay that is being watched. */
 bool replay_screen_watch(ScreenContext *context, const char *place, Error *error);
 
@@ -29,3 +32,11 @@ typedef struct MessageScreen {
 } MessageScreen;
 
 void message_show(ScreenStack *stack, const char *heading, const char *text);
+
+/* A dialog before something that cannot be undone. Enter and Escape both say no. */
+typedef struct Question {
+    const char *heading, *yes, *no;      /* constants */
+    void (*act)(ScreenContext *context); /* on yes, once the dialog has gone */
+} Question;
+
+void question_ask(ScreenStack *stack, Question question, const char *text);

@@ -76,7 +76,8 @@ static void show_last_row(ScreenContext *context, Rect row) {
     Rect words = cut_left(&row, share_of(row, 2));
     Point at = left_of(words, 6);
     sketch_text(&context->ui->sketch, (Point){at.x, at.y - 12}, style_note(0), "Playing as");
-    sketch_text(&context->ui->sketch, (Point){at.x, at.y + 10}, style_strong(words.w - 6), name);
+    sketch_text(&context->ui->sketch, (Point){at.x, at.y + 10}, style_strong(words.w - 6),
+                phrase(QUOTED, name).text);
     if (platform_offers().quit && ui_button(context->ui, row, "Quit")) {
         *context->quitting = true;
     }

@@ -39,13 +39,20 @@ void identity_nickname(const KeyPair *identity, char name[NAME_SIZE]) {
 
 Profile profile_load(Notices *notices, const char *name_for_now) {
     PlayerSettings settings = settings_load(notices);
-    return (Profile){settings, settings, identity_load(notices), name_for_now};
+    return (Profile){settings, settings, settings, identity_load(notices), name_for_now};
 }
 
 void profile_save(Notices *notices, Profile *profile) {
-    if (!settings_equal(&profile->settings, &profile->settings_on_disk)) {
-        settings_save(notices, &profile->settings);
-        profile->settings_on_disk = profile->settings;
+    if (!settings_equal(&profile->settings, &profile->tried)) {
+        profile_save_at_last(notices, profile);
+    }
+}
+
+void profile_save_at_last(Notices *notices, Profile *profile) {
+    profile->tried = profile->settings;
+    if (!settings_equal(&profile->settings, &profile->saved) &&
+        settings_save_changes(notices, &profile->saved, &profile->settings)) {
+        profile->saved = profile->settings;
     }
 }
 

@@ -5,7 +5,8 @@
 #include "client/core/client.h"
 
 typedef struct Profile {
-    PlayerSettings settings, settings_on_disk;
+    PlayerSettings settings;
+    PlayerSettings saved, tried; /* as they were at the last write that worked, and at the last */
     KeyPair identity;
     const char *name_for_now; /* from the command line, or NULL */
 } Profile;
@@ -19,8 +20,11 @@ void identity_nickname(const KeyPair *identity, char name[NAME_SIZE]);
 
 Profile profile_load(Notices *notices, const char *name_for_now);
 
-/* Writes the settings if they have changed. */
+/* Writes the settings that have changed. After a failure it rests until the next change. */
 void profile_save(Notices *notices, Profile *profile);
+
+/* For the program's exit: it also tries again what has failed. */
+void profile_save_at_last(Notices *notices, Profile *profile);
 
 void profile_name(const Profile *profile, char name[NAME_SIZE]);
 

@@ -61,11 +61,11 @@ static void drop_oldest_ordinary_run(Runs *runs) {
             (runs->count - index) * sizeof(RunSummary));
 }
 
-void runs_add(Notices *notices, Runs *runs, const RunSummary *run) {
+bool runs_add(Notices *notices, Runs *runs, const RunSummary *run) {
     runs_load(notices, runs);
     if (runs->count == RUNS_MAX) {
         drop_oldest_ordinary_run(runs);
     }
     runs->items[runs->count++] = *run;
-    store_write_records(notices, &FILE_OF_RUNS, runs->items, runs->count);
+    return store_write_records(notices, &FILE_OF_RUNS, runs->items, runs->count);
 }

@@ -22,8 +22,8 @@ typedef struct Runs {
 void runs_load(Notices *notices, Runs *runs);
 
 /* Adds to the file as it is now, since another window may have added too. A full list loses its
-   oldest run that is no high score. */
-void runs_add(Notices *notices, Runs *runs, const RunSummary *run);
+   oldest run that is no high score. False if the file could not be written. */
+bool runs_add(Notices *notices, Runs *runs, const RunSummary *run);
 
 /* From 1, among the listed runs of its mode and difficulty. The earlier of two equals is ahead. */
 uint32_t runs_rank(const Runs *runs, const RunSummary *listed);

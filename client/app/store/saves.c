@@ -114,6 +114,10 @@ Save save_read(Notices *notices, Mode mode) {
     return (Save){0};
 }
 
+uint64_t save_hash(const uint8_t *bytes, size_t size) {
+    return XXH64(bytes, size, 0);
+}
+
 void save_set_aside(Notices *notices, Mode mode, const Error *why) {
     char name[SAVE_NAME_SIZE];
     StoredFile stored = file_of(mode, name);

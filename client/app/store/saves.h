@@ -18,6 +18,9 @@ bool save_write(Notices *notices, const Save *save);
 /* The caller frees the bytes. A file that cannot be used is set aside. */
 Save save_read(Notices *notices, Mode mode);
 
+/* Tells one save from another. */
+uint64_t save_hash(const uint8_t *bytes, size_t size);
+
 /* For a save whose bytes the server refuses. */
 void save_set_aside(Notices *notices, Mode mode, const Error *why);
 

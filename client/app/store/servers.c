@@ -44,7 +44,7 @@ static KnownServer entry_for(const KnownServers *servers, const Invite *invite) 
     return entry;
 }
 
-static void put_first(Notices *notices, const KnownServers *servers, const Invite *invite,
+static bool put_first(Notices *notices, const KnownServers *servers, const Invite *invite,
                       const KnownServer *entry) {
     const KnownServer *old = servers_find(servers, invite);
     KnownServers kept = {.items = {*entry}, .count = 1};
@@ -55,7 +55,7 @@ static void put_first(Notices *notices, const KnownServers *servers, const Invit
             kept.items[kept.count++] = *other;
         }
     }
-    store_write_records(notices, &FILE_OF_SERVERS, kept.items, kept.count);
+    return store_write_records(notices, &FILE_OF_SERVERS, kept.items, kept.count);
 }
 
 void servers_remember(Notices *notices, const Invite *invite, const char *name) {
@@ -87,6 +87,5 @@ bool servers_set_favourite(Notices *notices, const Invite *invite, bool favourit
     }
     KnownServer entry = entry_for(&servers, invite);
     entry.favourite = favourite;
-    put_first(notices, &servers, invite, &entry);
-    return favourite;
+    return put_first(notices, &servers, invite, &entry) ? favourite : !favourite;
 }

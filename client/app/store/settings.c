@@ -121,15 +121,45 @@ static void write_settings(const void *context, FILE *text) {
     }
 }
 
-void settings_save(Notices *notices, const PlayerSettings *settings) {
-    store_write_ini(notices, FILE_OF_SETTINGS, write_settings, settings);
+bool settings_save(Notices *notices, const PlayerSettings *settings) {
+    return store_write_ini(notices, FILE_OF_SETTINGS, write_settings, settings);
+}
+
+static bool option_differs(const Option *option, const PlayerSettings *a, const PlayerSettings *b) {
+    char text_a[OPTION_TEXT_SIZE], text_b[OPTION_TEXT_SIZE];
+    return strcmp(option_format(option, a, text_a), option_format(option, b, text_b)) != 0;
+}
+
+/* Assigning them one by one keeps a key from getting two actions, one from each window. */
+static void apply_changed_keys(Bindings *stored, const Bindings *before, const Bindings *after) {
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        for (uint32_t slot = 0; slot < KEYS_PER_ACTION; slot++) {
+            if (before->keys[action][slot] != after->keys[action][slot]) {
+                bindings_assign(stored, action, slot, after->keys[action][slot]);
+            }
+        }
+    }
+}
+
+bool settings_save_changes(Notices *notices, const PlayerSettings *before,
+                           const PlayerSettings *after) {
+    /* What the file does not say, perhaps because it has gone, stays as this window knew it. */
+    PlayerSettings stored = *before;
+    store_read_ini(notices, FILE_OF_SETTINGS, read_setting, &stored);
+    for (size_t i = 0; i < table().count; i++) {
+        const Option *option = &table().options[i];
+        if (option_differs(option, before, after)) {
+            memcpy((char *)&stored + option->offset, (const char *)after + option->offset,
+                   option->size);
+        }
+    }
+    apply_changed_keys(&stored.bindings, &before->bindings, &after->bindings);
+    return settings_save(notices, &stored);
 }
 
 bool settings_equal(const PlayerSettings *a, const PlayerSettings *b) {
     for (size_t i = 0; i < table().count; i++) {
-        char text_a[OPTION_TEXT_SIZE], text_b[OPTION_TEXT_SIZE];
-        const Option *option = &table().options[i];
-        if (strcmp(option_format(option, a, text_a), option_format(option, b, text_b)) != 0) {
+        if (option_differs(&table().options[i], a, b)) {
             return false;
         }
     }

@@ -40,5 +40,11 @@ typedef struct PlayerSettings {
 
 PlayerSettings settings_default(void);
 PlayerSettings settings_load(Notices *notices);
-void settings_save(Notices *notices, const PlayerSettings *settings);
+bool settings_save(Notices *notices, const PlayerSettings *settings);
+
+/* Writes only what differs between the two, into the file as it is now, since another window or an
+   editor may have changed the rest. */
+bool settings_save_changes(Notices *notices, const PlayerSettings *before,
+                           const PlayerSettings *after);
+
 bool settings_equal(const PlayerSettings *a, const PlayerSettings *b);

@@ -86,7 +86,7 @@ bool store_read_ini(Notices *notices, StoredFile file, IniVisit visit, void *con
     return good;
 }
 
-void store_write_ini(Notices *notices, StoredFile file,
+bool store_write_ini(Notices *notices, StoredFile file,
                      void (*write)(const void *context, FILE *text), const void *context) {
     char *bytes = NULL;
     size_t size = 0;
@@ -95,8 +95,9 @@ void store_write_ini(Notices *notices, StoredFile file,
     fprintf(text, "[file]\nformat = %d\n\n", INI_FORMAT);
     write(context, text);
     CHECK(fclose(text) == 0);
-    store_write(notices, file, bytes, size);
+    bool written = store_write(notices, file, bytes, size);
     free(bytes);
+    return written;
 }
 
 typedef struct RecordReader {
@@ -159,7 +160,8 @@ static void write_records(const void *context, FILE *text) {
     }
 }
 
-void store_write_records(Notices *notices, const RecordFile *kind, const void *records,
+bool store_write_records(Notices *notices, const RecordFile *kind, const void *records,
                          uint32_t count) {
-    store_write_ini(notices, kind->file, write_records, &(RecordWriter){kind, records, count});
+    return store_write_ini(notices, kind->file, write_records,
+                           &(RecordWriter){kind, records, count});
 }

@@ -18,7 +18,7 @@ void store_set_aside(Notices *notices, StoredFile file, const Error *why);
 /* INI files begin with their format's number. Reading goes on past a bad value, so that the rest is
    kept. It returns false if the file had to be set aside, and so is worth writing again. */
 bool store_read_ini(Notices *notices, StoredFile file, IniVisit visit, void *context);
-void store_write_ini(Notices *notices, StoredFile file,
+bool store_write_ini(Notices *notices, StoredFile file,
                      void (*write)(const void *context, FILE *text), const void *context);
 
 /* An array of structs, stored as one section each. */
@@ -30,5 +30,5 @@ typedef struct RecordFile {
 } RecordFile;
 
 uint32_t store_read_records(Notices *notices, const RecordFile *kind, void *records);
-void store_write_records(Notices *notices, const RecordFile *kind, const void *records,
+bool store_write_records(Notices *notices, const RecordFile *kind, const void *records,
                          uint32_t count);

@@ -105,30 +105,42 @@ static void edit(Ui *ui, TextField field) {
     }
 }
 
+/* The field's text with the composition at the caret. The marks are offsets into it. */
 typedef struct Shown {
-    char text[TEXT_FIELD_SIZE_MAX * (sizeof BULLET - 1)];
+    char text[(TEXT_FIELD_SIZE_MAX + TYPED_SIZE) * (sizeof BULLET - 1)];
+    size_t length;
+    size_t caret, composition_start, composition_end;
 } Shown;
 
-/* What stands for the first `length` bytes. */
-static const char *show(TextField field, size_t length, Shown *shown) {
-    if (!field.secret) {
-        text_copy(shown->text, length + 1, field.text);
-        return shown->text;
+/* Adds what stands for those bytes, and returns the new length. */
+static size_t show(Shown *shown, bool secret, const char *text, size_t from, size_t to) {
+    for (size_t at = from; at < to; at = character_after(text, at)) {
+        size_t size = secret ? strlen(BULLET) : character_after(text, at) - at;
+        memcpy(shown->text + shown->length, secret ? BULLET : text + at, size);
+        shown->length += size;
     }
-    shown->text[0] = '\0';
-    for (size_t at = 0; at < length; at = character_after(field.text, at)) {
-        SDL_strlcat(shown->text, BULLET, sizeof shown->text);
+    return shown->length;
+}
+
+static void show_all(Shown *shown, TextField field, size_t offset, const Composition *composition) {
+    const char *composed = composition->text;
+    size_t inner = 0;
+    for (uint32_t i = 0; i < composition->caret && composed[inner] != '\0'; i++) {
+        inner = character_after(composed, inner);
     }
-    return shown->text;
+    shown->composition_start = show(shown, field.secret, field.text, 0, offset);
+    shown->caret = show(shown, field.secret, composed, 0, inner);
+    shown->composition_end = show(shown, field.secret, composed, inner, strlen(composed));
+    show(shown, field.secret, field.text, offset, strlen(field.text));
 }
 
 static void sketch_contents(Ui *ui, Rect box, TextField field, bool focused) {
-    Shown shown;
+    Shown shown = {0};
+    show_all(&shown, field, focused ? ui->cursor.offset : 0,
+             focused ? &ui->intent.composition : &(Composition){0});
     TextStyle style = style_body(0);
     style.quoted = true;
-    size_t offset = focused ? strlen(show(field, ui->cursor.offset, &shown)) : 0;
-    show(field, strlen(field.text), &shown);
-    float caret = focused ? text_caret(ui->canvas, style, shown.text, offset) : 0;
+    float caret = focused ? text_caret(ui->canvas, style, shown.text, shown.caret) : 0;
     Point start = left_of(box, 2 - fmaxf(0, caret - (box.w - 6)));
 
     sketch_push_clip(&ui->sketch, box);
@@ -141,6 +153,12 @@ static void sketch_contents(Ui *ui, Rect box, TextField field, bool focused) {
                     style_colored(style, color_fade(COLOR_MUTED, 0.65F)), field.placeholder);
     }
     sketch_text(&ui->sketch, start, style, shown.text);
+    if (shown.composition_end > shown.composition_start) {
+        float from = text_caret(ui->canvas, style, shown.text, shown.composition_start);
+        float to = text_caret(ui->canvas, style, shown.text, shown.composition_end);
+        Rect underline = {start.x + fminf(from, to), start.y + 12, fabsf(to - from), 2};
+        sketch_rect(&ui->sketch, underline, COLOR_TEXT);
+    }
     if (focused && fmod(ui->seconds, 1) < 0.6) {
         sketch_rect(&ui->sketch, (Rect){start.x + caret, start.y - 12, 2, 24}, COLOR_ACCENT);
     }

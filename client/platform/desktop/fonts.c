@@ -51,6 +51,9 @@ void fonts_destroy(Fonts *fonts) {
 }
 
 static PangoLayout *lay_out(Fonts *fonts, TextLine line) {
+    /* Some builds of Quicksand give the medium weight only as a family of its own. */
+    pango_font_description_set_family_static(
+        fonts->font, line.bold ? "Quicksand,sans-serif" : "Quicksand Medium,Quicksand,sans-serif");
     pango_font_description_set_absolute_size(fonts->font, line.pixels * PANGO_SCALE);
     pango_font_description_set_weight(fonts->font,
                                       line.bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_MEDIUM);

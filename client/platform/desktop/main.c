@@ -1,5 +1,7 @@
 /* The desktop's main loop: the only place where the game sleeps. */
+#include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "client/app/app.h"
 #include "client/app/pacer.h"
@@ -49,15 +51,45 @@ static void say_goodbye(App *app) {
     }
 }
 
+/* SDL turns this signal into a request to quit. */
+static void quit_on_hang_up(int number) {
+    (void)number;
+    raise(SIGTERM);
+}
+
+static App *running;
+
+/* Xlib calls exit() when the display goes away, as it does at the end of a session. */
+static void save_on_early_exit(void) {
+    if (running) {
+        app_leave(running);
+    }
+}
+
+/* However the session ends, the player's run and settings are saved first. */
+static void guard_against_sudden_ends(void) {
+    /* Under nohup it is ignored, and should stay so. */
+    if (signal(SIGHUP, quit_on_hang_up) == SIG_IGN) {
+        signal(SIGHUP, SIG_IGN);
+    }
+    /* A closed standard error and a limit on files' sizes are then failed writes like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    atexit(save_on_early_exit);
+}
+
 int main(int argc, char **argv) {
     Launch launch;
     int status;
     if (!launch_parse(argc, argv, &launch, &status)) {
         return status;
     }
+    guard_against_sudden_ends();
     App *app = app_create(&launch, &status);
     if (app) {
+        running = app;
         show_frames(app);
+        running = NULL;
         say_goodbye(app);
         status = app->exit_status;
         app_destroy(app);

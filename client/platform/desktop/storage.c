@@ -2,9 +2,11 @@
 #include "client/platform/storage.h"
 
 #include <dirent.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "os/file.h"
@@ -14,18 +16,8 @@
 _Static_assert((int)PLACE_SIZE == (int)PATH_SIZE, "a place is a path");
 
 static bool find_folder(StoredFile file, char path[PATH_SIZE], Error *error) {
-    bool is_config = file.folder == FOLDER_CONFIG;
-    const char *base = getenv(is_config ? "XDG_CONFIG_HOME" : "XDG_DATA_HOME");
-    const char *home = getenv("HOME");
-    /* The XDG specification says to ignore a relative path. */
-    if (base && base[0] == '/') {
-        return path_join(path, base, "ratsnake", error);
-    }
-    if (home && home[0] != '\0') {
-        return path_join(path, home, is_config ? ".config/ratsnake" : ".local/share/ratsnake",
-                         error);
-    }
-    return error_set(error, "there is no folder for %s, because HOME is not set", file.name);
+    UserFolder folder = file.folder == FOLDER_CONFIG ? USER_FOLDER_CONFIG : USER_FOLDER_DATA;
+    return path_user_folder(path, folder, environ, error);
 }
 
 bool storage_place(StoredFile file, char place[PLACE_SIZE], Error *error) {
@@ -54,16 +46,41 @@ bool storage_write(StoredFile file, const void *bytes, size_t size, Error *error
     return prepare(file, path, error) && file_write(path, bytes, size, FILE_MODE_PUBLIC, error);
 }
 
+/* A symbolic link stays, so that the next write goes where the player wants it. */
+static bool remove_contents(const char *path) {
+    char target[PATH_MAX];
+    return realpath(path, target) && remove(target) == 0;
+}
+
+/* What a link leads to may be on another file system, so it is copied. */
+static bool move_from_behind_link(const char *link, const char *to) {
+    Error error;
+    size_t size;
+    void *bytes = file_read(link, INT32_MAX, &size, &error);
+    bool copied = bytes && file_write(to, bytes, size, FILE_MODE_PRIVATE, &error);
+    free(bytes);
+    if (copied && !remove_contents(link)) {
+        remove(to);
+        return false;
+    }
+    return copied;
+}
+
 bool storage_rename(StoredFile file, const char *new_name) {
     char from[PATH_SIZE], to[PATH_SIZE];
     Error error;
-    return storage_place(file, from, &error) &&
-           storage_place((StoredFile){file.folder, new_name}, to, &error) && rename(from, to) == 0;
+    struct stat status;
+    if (!storage_place(file, from, &error) ||
+        !storage_place((StoredFile){file.folder, new_name}, to, &error) ||
+        lstat(from, &status) != 0) {
+        return false;
+    }
+    return S_ISLNK(status.st_mode) ? move_from_behind_link(from, to) : rename(from, to) == 0;
 }
 
 bool storage_remove(StoredFile file) {
     char path[PATH_SIZE];
-    return storage_place(file, path, &(Error){0}) && remove(path) == 0;
+    return storage_place(file, path, &(Error){0}) && remove_contents(path);
 }
 
 bool storage_load_or_create_secret(StoredFile file, uint8_t *secret, size_t size, Error *error) {
