@@ -12,6 +12,11 @@ option(RATSNAKE_WERROR "Treat warnings as errors" OFF)
 include(GNUInstallDirs)
 include(cmake/parts.cmake)
 
+if(RATSNAKE_WEB_FOLDER)
+  add_subdirectory(client/platform/web)
+  return()
+endif()
+
 add_subdirectory(shared/base)
 add_subdirectory(shared/sim)
 add_subdirectory(shared/bot)

@@ -200,7 +200,15 @@ def twins(names_by_path):
 
 
 def twin_types(project):
-    return twins((path, type_names(project.code(path))) for path in project.texts)
+    """Each platform fills in the types that the headers of client/platform leave open."""
+    left_open = {name for path in project.texts if re.fullmatch(r"client/platform/\w+\.h", path)
+                 for name in re.findall(r"typedef struct (\w+) \1;", project.code(path))}
+
+    def names(path):
+        platform = re.match(r"client/platform/\w+/", path)
+        return {platform[0] + name if platform and name in left_open else name
+                for name in type_names(project.code(path))}
+    return twins((path, names(path)) for path in project.texts)
 
 
 def twin_exports(project):
@@ -286,7 +294,9 @@ class Layers(unittest.TestCase):
     def test_no_type_name_is_defined_twice(self):
         self.check(twin_types, *(planted("tools", text) for text in (
             "typedef struct { struct { int a; } b; } Error;", "struct World { int a; };",
-            "typedef int Tick[2];", "typedef void (*IniVisit)(int a);", "enum Mode { A };")))
+            "typedef int Tick[2];", "typedef void (*IniVisit)(int a);", "enum Mode { A };")),
+            planted("client/platform/web", "struct ServerList { int a; };"),
+            planted("client/platform/web", "struct Synthesis { int a; };"))
 
     def test_no_function_is_exported_twice(self):
         self.check(twin_exports, planted("tools", exported=["world_step"]))

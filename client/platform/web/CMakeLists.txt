@@ -1,0 +1,56 @@
+# The whole build under Emscripten, which scripts/build-web starts: the game's own parts, this
+# platform, and the target `page`.
+add_compile_options(-Os)
+include(libraries.cmake)
+
+foreach(part shared/base shared/sim shared/bot shared/os shared/config proto proto/io server/room
+        server/session server/core client/core client/link client/app/draw client/app/audio
+        client/app)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/${part})
+endforeach()
+
+# The other files of these parts need sockets, threads or processes.
+function(keep_only target pattern)
+  get_target_property(files ${target} SOURCES)
+  list(FILTER files INCLUDE REGEX "/(${pattern})\\.c$")
+  set_target_properties(${target} PROPERTIES SOURCES "${files}")
+endfunction()
+keep_only(rs_os "clock|file")
+keep_only(rs_proto_io "address")
+keep_only(rs_client_link "uplink|memory_uplink")
+
+ratsnake_part(platform USES rs_client_link rs_config PkgConfig::SDL2 PkgConfig::SODIUM)
+target_compile_definitions(rs_platform PRIVATE _GNU_SOURCE)
+target_link_libraries(rs_draw PUBLIC rs_platform)
+target_link_libraries(rs_app PUBLIC rs_platform)
+
+ratsnake_program(ratsnake rs_app)
+set(imports ${CMAKE_CURRENT_SOURCE_DIR}/imports.js)
+set_target_properties(ratsnake PROPERTIES LINK_DEPENDS ${imports})
+target_link_options(ratsnake PRIVATE ${RATSNAKE_WEB_LINK_LEVEL} --js-library=${imports}
+  -sUSE_SDL=0 -sALLOW_MEMORY_GROWTH -sENVIRONMENT=web -sTOTAL_STACK=1MB -sFILESYSTEM=0
+  -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sASSERTIONS=0 --no-entry
+  -sEXPORTED_FUNCTIONS=_web_start,_web_frame,_web_save,_web_leave,_malloc,_free
+  -sDEFAULT_LIBRARY_FUNCS_TO_INCLUDE=browser_helpers)
+
+set(page ${RATSNAKE_WEB_FOLDER}/page)
+set(icon ${PROJECT_SOURCE_DIR}/client/app/assets/icon.svg)
+set(font /usr/share/fonts/truetype/quicksand/Quicksand)
+file(GLOB licences ${sources}/*/debian/copyright /usr/share/doc/fonts-quicksand/copyright)
+file(GLOB page_files CONFIGURE_DEPENDS page/*)
+list(FILTER page_files EXCLUDE REGEX "\\.d\\.ts$")
+# The folder is made afresh and then moved into place, so a server never takes half of a page.
+add_custom_command(
+  OUTPUT ${page}/index.html
+  COMMAND ${CMAKE_COMMAND} -E rm -rf staging
+  COMMAND ${CMAKE_COMMAND} -E make_directory staging
+  COMMAND ${CMAKE_COMMAND} -E copy ${page_files} ${icon} $<TARGET_FILE:ratsnake>
+          $<TARGET_FILE_DIR:ratsnake>/ratsnake.wasm ${font}-Medium.ttf ${font}-Bold.ttf staging
+  COMMAND ${CMAKE_COMMAND} -E cat ${licences} > staging/licences.txt
+  COMMAND ${RSVG_CONVERT} --width=512 --output=staging/icon.png ${icon}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${page}
+  COMMAND ${CMAKE_COMMAND} -E rename staging ${page}
+  DEPENDS ratsnake ${page_files} ${icon}
+  COMMENT "Putting the page together"
+  VERBATIM)
+add_custom_target(page DEPENDS ${page}/index.html)

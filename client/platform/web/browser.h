@@ -1,0 +1,90 @@
+/* The border between C and the page's JavaScript. Text is UTF-8, and a `char *` or `void *` that
+   is returned is the caller's to free(). */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/check.h"
+
+/* The body of a function that the menus never call, because platform_offers leaves it out. */
+#define NOT_OFFERED() check_failed("a browser does not offer this", __FILE__, __LINE__)
+
+/* The server that served the page. */
+const struct ListedServer *platform_home(void);
+
+/* What the page calls. main.c has these. */
+
+/* False if the game cannot start, having said why on standard error. */
+bool web_start(void);
+void web_frame(void);
+
+/* The page is hidden, and may be discarded without another word. */
+void web_save(void);
+
+/* The page is going away. No call may follow. */
+void web_leave(void);
+
+/* What the page offers. imports.js passes each call to a module of page/. */
+
+/* main.js. A value of the link that led to /play, or NULL. */
+char *browser_query(const char *key);
+bool browser_goes_straight_in(void);
+char *browser_server_name(void);
+char *browser_server_host(void);
+uint16_t browser_server_port(void);
+
+/* A sentence for the player, and the place of a replay that they dropped or picked; or NULL. */
+char *browser_take_notice(void);
+char *browser_take_replay(void);
+
+void browser_set_full_screen(bool full_screen);
+
+/* True from the request until it is refused or the player leaves full screen. */
+bool browser_is_full_screen(void);
+
+/* files.js: small files, each under its place. A change returns NULL, or why it failed. */
+bool browser_file_has(const char *place);
+void *browser_file_read(const char *place, size_t *size);
+char *browser_file_write(const char *place, const void *bytes, size_t size);
+void browser_file_remove(const char *place);
+void browser_export_player(void);
+void browser_import_player(void);
+
+/* replays.js. Appending returns false if this replay alone would be over the limit. */
+bool browser_replay_append(const char *place, const uint8_t *bytes, size_t size, size_t limit);
+bool browser_replay_has(const char *place);
+size_t browser_replay_read(const char *place, double offset, uint8_t *bytes, size_t size);
+
+/* The place of the replay with that number, and its time in seconds since 1970; or NULL. */
+char *browser_replay_at(uint32_t index, double *time);
+void browser_replay_download(const char *place);
+void browser_replay_pick(void);
+
+/* link.js: connections to the server that served the page. A link's number is never 0. */
+typedef enum BrowserLinkEvent {
+    BROWSER_LINK_NOTHING,
+    BROWSER_LINK_CONTROL,
+    BROWSER_LINK_STATE,
+    BROWSER_LINK_OPENED_WEBRTC,
+    BROWSER_LINK_OPENED_WEBSOCKET,
+    BROWSER_LINK_LOST, /* the bytes are a sentence, or none */
+} BrowserLinkEvent;
+
+uint32_t browser_link_open(void);
+void browser_link_send(uint32_t link, uint32_t channel, const uint8_t *packet, size_t size);
+void browser_link_close(uint32_t link);
+
+/* `size` is the room in `bytes`, and becomes how many there are. What is longer is cut. */
+BrowserLinkEvent browser_link_next(uint32_t link, uint8_t *bytes, size_t *size);
+
+/* text.js. `rgba` is an area of the line, whose corner is at x and y from the line's start. */
+double browser_text_width(const char *text, size_t length, int pixels, bool bold);
+void browser_text_draw(const char *text, int pixels, bool bold, uint32_t rgb, int outline, int x,
+                       int y, int width, int height, void *rgba);
+
+/* field.js: the one real text field, for this frame. `box` is x, y, width, height and the size of
+   the letters, as shares of the page. It returns the text as the player has left it. */
+char *browser_field_edit(const char *name, const char *placeholder, const char *text, bool secret,
+                         bool wants_keyboard, const float box[5]);

@@ -1,0 +1,94 @@
+/* The browser's main loop is the page's, which calls these. There is one game on a page. */
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "client/app/app.h"
+#include "client/platform/server_list.h"
+#include "client/platform/web/browser.h"
+#include "os/clock.h"
+#include "proto/control/words.h"
+
+#define SYNTHESIS_EACH_FRAME MILLISECONDS(4)
+
+static App *app;
+
+static bool query_is_on(const char *key) {
+    char *value = browser_query(key);
+    bool on = value && strcmp(value, "1") == 0;
+    free(value);
+    return on;
+}
+
+static bool plan_join(Launch *launch, Error *error) {
+    static char name[NAME_SIZE];
+    char *given_name = browser_query("name");
+    char *room = browser_query("room");
+    if (given_name && given_name[0] != '\0') {
+        words_clean_name(name, given_name);
+        launch->name = name;
+    }
+    JoinPlan *join = &launch->join;
+    bool fits = text_copy(join->room, sizeof join->room, room ? room : "");
+    free(given_name);
+    free(room);
+    if (!fits) {
+        return error_set(error, "The link is wrong: a room's name has at most %zu bytes.",
+                         sizeof join->room - 1);
+    }
+    launch->kind = LAUNCH_JOIN;
+    launch->autopilot = query_is_on("autopilot");
+    join->invite = platform_home()->invite;
+    join->spectate = query_is_on("spectate");
+    return true;
+}
+
+bool web_start(void) {
+    CHECK(sodium_init() >= 0); /* here it has no random numbers until then */
+    Launch launch = {.kind = LAUNCH_MENU};
+    Error error;
+    bool planned = !browser_goes_straight_in() || plan_join(&launch, &error);
+    int status;
+    app = app_create(&launch, &status);
+    if (app && !planned) {
+        notices_add(&app->notices, &error);
+    }
+    return app != NULL;
+}
+
+static void take_news_of_the_page(void) {
+    char *sentence = browser_take_notice();
+    if (sentence) {
+        Error notice;
+        words_clean_line(notice.text, sizeof notice.text, sentence);
+        notices_add(&app->notices, &notice);
+        free(sentence);
+    }
+    char *place = browser_take_replay();
+    if (place) {
+        SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(place)}});
+        free(place);
+    }
+    /* A browser leaves full screen by itself, and refuses it without a press. */
+    if (app->window.full_screen && !browser_is_full_screen()) {
+        app->window.full_screen = app->profile.settings.full_screen = false;
+    }
+}
+
+void web_frame(void) {
+    take_news_of_the_page();
+    app->quitting = false; /* a page cannot close itself, so it stays and shows why */
+    app_frame(app, clock_now());
+    Microseconds until = clock_now() + SYNTHESIS_EACH_FRAME;
+    while (audio_synthesise_slice(app->audio) && clock_now() < until) {
+    }
+}
+
+void web_save(void) {
+    profile_save(&app->notices, &app->profile);
+}
+
+void web_leave(void) {
+    app_leave(app);
+}

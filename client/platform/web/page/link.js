@@ -1,0 +1,223 @@
+// Connections to the server that served the page. WebRTC is better, since a lost packet holds up no
+// other, so it gets a head start. Then WebSocket is tried beside it, and the first to open is used.
+import {notices} from "./player.js";
+import {openWebrtc} from "./webrtc.js";
+
+/**
+ * @typedef {{opened(): void, received(channel: number, packet: Uint8Array): void,
+ *            lost(why: string): void}} Hooks
+ * @typedef {{send(channel: number, packet: Uint8Array<ArrayBuffer>): void, close(): void}} Carrier
+ * @typedef {{kind: number, bytes: Uint8Array}} LinkEvent
+ */
+
+// BrowserLinkEvent of browser.h, and Channel of proto/wire.h.
+const [CONTROL, STATE, OPENED_WEBRTC, OPENED_WEBSOCKET, LOST] = [1, 2, 3, 4, 5];
+const CHANNEL_STATE = 1;
+
+// WebRTC takes about six round trips to open. The game gives an attempt to resume 2.5 s in all.
+const HEAD_START_ROUND_TRIPS = 8;
+const HEAD_START_MS_MIN = 500;
+const HEAD_START_MS_MAX = 1200;
+
+// A few inputs. Each repeats the ones before it, so a skipped one costs nothing.
+const BACKLOG_BYTES_MAX = 256;
+
+// Two seconds of them. More pile up only while the page is frozen, and then the oldest go.
+const WAITING_SNAPSHOTS_MAX = 60;
+
+const settings = {webrtc: true, websocket: true, onEvent() {}};
+
+/**
+ * @param {string | null} only The one kind of link to allow, if any.
+ * @param {() => void} onEvent Is called when next() has something new.
+ */
+export function configure(only, onEvent) {
+    settings.onEvent = onEvent;
+    if (only === "webrtc" || only === "websocket") {
+        settings.webrtc = only === "webrtc";
+        settings.websocket = only === "websocket";
+    } else if (only !== null) {
+        notices.push("The address's link= is neither webrtc nor websocket, so either is used.");
+    }
+}
+
+/** @param {Hooks} hooks @returns {Carrier} */
+function openWebsocket(hooks) {
+    const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => hooks.opened();
+    socket.onclose = (event) => hooks.lost(event.reason);
+    socket.onmessage = ({data}) => {
+        if (data instanceof ArrayBuffer && data.byteLength > 0) {
+            const message = new Uint8Array(data);
+            hooks.received(message[0], message.subarray(1));
+        }
+    };
+    return {
+        send(channel, packet) {
+            const isClogged = channel === CHANNEL_STATE && socket.bufferedAmount > BACKLOG_BYTES_MAX;
+            if (socket.readyState === WebSocket.OPEN && !isClogged) {
+                socket.send(Uint8Array.of(channel, ...packet));
+            }
+        },
+        close: () => socket.close(),
+    };
+}
+
+/** Fetches the page again, but only once for each build, in case a cache keeps the old one. */
+function reloadFor(/** @type {string} */ build) {
+    const isFirstTry = history.state?.reloadedFor !== build;
+    if (isFirstTry) {
+        history.replaceState({reloadedFor: build}, "");
+        location.reload();
+    }
+    return isFirstTry;
+}
+
+/** One try at reaching the server, and the connection that comes of it. */
+class Attempt {
+    /** @type {LinkEvent[]} */
+    events = [];
+
+    /** Those that are opening, or the one that has opened. @type {Map<number, Carrier>} */
+    carriers = new Map();
+
+    /** @type {Carrier | undefined} */
+    chosen;
+
+    mayTryWebsocket = settings.websocket;
+    ending = new AbortController();
+
+    async begin() {
+        const began = performance.now();
+        let server;
+        try {
+            const reply = await fetch("connect", {cache: "no-store", signal: this.ending.signal});
+            if (!reply.ok) {
+                this.lose(`The server cannot take a player now: it answered ${reply.status}.`);
+                return;
+            }
+            server = await reply.json();
+        } catch {
+            this.lose("");
+            return;
+        }
+        if (server.build !== document.documentElement.dataset.build) {
+            if (!reloadFor(server.build)) {
+                this.lose("The server has a newer page than this one, which a cache must have kept.");
+            }
+        } else if (settings.webrtc && server.webrtc && window.RTCPeerConnection) {
+            const wanted = HEAD_START_ROUND_TRIPS * (performance.now() - began);
+            this.start(OPENED_WEBRTC, (hooks) => openWebrtc(server.webrtc, hooks));
+            setTimeout(() => this.tryWebsocket(),
+                       Math.min(Math.max(wanted, HEAD_START_MS_MIN), HEAD_START_MS_MAX));
+        } else {
+            this.fallBack(`This ${server.webrtc ? "browser" : "server"} does not offer WebRTC.`);
+        }
+    }
+
+    tryWebsocket() {
+        if (this.mayTryWebsocket) {
+            this.mayTryWebsocket = false;
+            this.start(OPENED_WEBSOCKET, openWebsocket);
+        }
+    }
+
+    /** @param {string} why */
+    fallBack(why) {
+        this.tryWebsocket();
+        if (this.carriers.size === 0) {
+            this.lose(why);
+        }
+    }
+
+    /** @param {number} kind @param {(hooks: Hooks) => Carrier} open */
+    start(kind, open) {
+        if (this.ending.signal.aborted) {
+            return;
+        }
+        /** @type {Hooks} */
+        const hooks = {
+            opened: () => this.carriers.has(kind) && this.choose(kind),
+            received: (channel, packet) => this.carriers.has(kind) && this.receive(channel, packet),
+            lost: (why) => this.drop(kind) && this.fallBack(why),
+        };
+        try {
+            this.carriers.set(kind, open(hooks));
+        } catch (refusal) {
+            this.fallBack(`The browser refused to connect: ${refusal}`);
+        }
+    }
+
+    /** False if it was gone already. @param {number} kind */
+    drop(kind) {
+        const carrier = this.carriers.get(kind);
+        this.carriers.delete(kind);
+        carrier?.close();
+        return carrier !== undefined;
+    }
+
+    /** @param {number} kind */
+    choose(kind) {
+        this.chosen = this.carriers.get(kind);
+        this.mayTryWebsocket = false;
+        this.drop(kind === OPENED_WEBRTC ? OPENED_WEBSOCKET : OPENED_WEBRTC);
+        this.report(kind, new Uint8Array());
+    }
+
+    /** @param {number} channel @param {Uint8Array} packet */
+    receive(channel, packet) {
+        const snapshots = this.events.filter((event) => event.kind === STATE);
+        if (snapshots.length >= WAITING_SNAPSHOTS_MAX) {
+            this.events.splice(this.events.indexOf(snapshots[0]), 1);
+        }
+        this.report(channel === CHANNEL_STATE ? STATE : CONTROL, packet);
+    }
+
+    /** @param {string} why */
+    lose(why) {
+        this.report(LOST, new TextEncoder().encode(why));
+    }
+
+    /** @param {number} kind @param {Uint8Array} bytes */
+    report(kind, bytes) {
+        this.events.push({kind, bytes});
+        settings.onEvent();
+    }
+
+    end() {
+        this.ending.abort();
+        this.drop(OPENED_WEBRTC);
+        this.drop(OPENED_WEBSOCKET);
+    }
+}
+
+/** @type {Map<number, Attempt>} */
+const attempts = new Map();
+let lastNumber = 0;
+
+export function open() {
+    const attempt = new Attempt();
+    attempts.set(++lastNumber, attempt);
+    attempt.begin();
+    return lastNumber;
+}
+
+/** @param {number} number @param {number} channel @param {Uint8Array<ArrayBuffer>} packet */
+export function send(number, channel, packet) {
+    const attempt = attempts.get(number);
+    if (attempt && attempt.carriers.size > 0) {
+        attempt.chosen?.send(channel, packet);
+    }
+}
+
+/** @param {number} number */
+export function next(number) {
+    return attempts.get(number)?.events.shift();
+}
+
+/** @param {number} number */
+export function close(number) {
+    attempts.get(number)?.end();
+    attempts.delete(number);
+}

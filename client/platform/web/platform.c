@@ -1,0 +1,84 @@
+#include "client/platform/platform.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "client/platform/hosting.h"
+#include "client/platform/server_list.h"
+#include "client/platform/web/browser.h"
+#include "client/platform/web/web_uplink.h"
+#include "proto/control/words.h"
+
+PlatformOffers platform_offers(void) {
+    return (PlatformOffers){0};
+}
+
+const ListedServer *platform_home(void) {
+    static ListedServer home;
+    if (home.reach != REACH_ANSWERED) {
+        char *name = browser_server_name();
+        char *host = browser_server_host();
+        home = (ListedServer){.invite.port = browser_server_port(), .reach = REACH_ANSWERED};
+        words_clean_line(home.name, sizeof home.name, name);
+        text_copy(home.invite.host, sizeof home.invite.host, host);
+        free(name);
+        free(host);
+    }
+    return &home;
+}
+
+Uplink *platform_connect(const Invite *invite, ClientDef def) {
+    (void)invite; /* it is that of platform_home */
+    return web_uplink_create(def);
+}
+
+/* Nothing reaches the rest in a browser. Only the screens for hosting and for joining any server
+   have buttons for the clipboard, and only the command line asks for a screenshot. */
+
+bool platform_copy_text(const char *text) {
+    (void)text;
+    NOT_OFFERED();
+}
+
+char *platform_paste_text(void) {
+    return calloc(1, 1);
+}
+
+bool platform_save_screenshot(SDL_Renderer *renderer, const char *path, Error *error) {
+    (void)renderer, (void)path, (void)error;
+    NOT_OFFERED();
+}
+
+Hosting *hosting_create(void) {
+    NOT_OFFERED();
+}
+
+void hosting_destroy(Hosting *hosting) {
+    (void)hosting;
+    NOT_OFFERED();
+}
+
+void hosting_start(Hosting *hosting, const HostingDef *def) {
+    (void)hosting, (void)def;
+    NOT_OFFERED();
+}
+
+void hosting_stop(Hosting *hosting) {
+    (void)hosting;
+    NOT_OFFERED();
+}
+
+void hosting_update(Hosting *hosting, Microseconds now) {
+    (void)hosting, (void)now;
+    NOT_OFFERED();
+}
+
+const Invite *hosting_invite(const Hosting *hosting) {
+    (void)hosting;
+    NOT_OFFERED();
+}
+
+const char *hosting_failure(const Hosting *hosting) {
+    (void)hosting;
+    NOT_OFFERED();
+}

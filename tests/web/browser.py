@@ -1,0 +1,195 @@
+"""Opens the page in a real Chromium, and works it as a player would. See scripts/test-web."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+
+import harness
+
+ADDRESS = "192.0.2.1"  # not a secure context, as with a link to a server on a LAN
+SMALL = (400, 250)  # WebGL is drawn in software here, and a small page keeps it cheap
+FLAGS = ["--headless", "--enable-unsafe-swiftshader", "--mute-audio", "--disable-quic",
+         "--no-first-run", "--disable-background-networking", "--disable-component-update",
+         "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server"]
+
+# A slow snake with no hunger and nothing to hit: the arena of Waves has no walls.
+OPEN_FIELD = {"rules.mode": "waves", "rules.bots": 0, "rules.wave_mushrooms": 0,
+              "rules.obstacle_cover_percent": 0, "rules.snake_speed": 40,
+              "rules.hunger_seconds": 3000}
+
+KEY_CODES = {"Enter": 13, "Escape": 27, "Tab": 9, "Backspace": 8, "ArrowLeft": 37, "ArrowUp": 38,
+             "ArrowRight": 39, "ArrowDown": 40, "F3": 114}
+
+
+class Browser:
+    """A Chromium with a new profile. It fetches nothing until visit()."""
+
+    def __init__(self, downloads, flags=(), preferences=None):
+        self.downloads = downloads
+        self.console = []
+        options = webdriver.ChromeOptions()
+        options.binary_location = shutil.which("chromium")
+        for flag in [*FLAGS, *flags, *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
+            options.add_argument(flag)
+        options.add_experimental_option("prefs", preferences or {})
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
+                                       options=options)
+        self.driver.set_script_timeout(harness.PATIENCE)
+        self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(downloads))
+        self.resize(*SMALL)
+
+    def devtools(self, method, **parameters):
+        return self.driver.execute_cdp_cmd(method, parameters)
+
+    def evaluate(self, expression):
+        return self.driver.execute_script(f"return {expression}")
+
+    def before_each_page(self, script):
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", source=script)
+
+    def resize(self, width, height, pixel_ratio=1, touch=False):
+        self.size = (width, height)
+        self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height,
+                      deviceScaleFactor=pixel_ratio, mobile=touch)
+        self.devtools("Emulation.setTouchEmulationEnabled", enabled=touch)
+
+    def visit(self, server, path=""):
+        self.driver.get(f"http://{ADDRESS}:{server.port}/{path}")
+
+    def reload(self):
+        self.driver.refresh()
+
+    def read_console(self):
+        self.console += self.driver.get_log("browser")
+        return self.console
+
+    def wait_for_notice(self, words):
+        """The game prints whatever it shows as a notice."""
+        harness.wait_for(lambda: any(words in line["message"] for line in self.read_console()),
+                         f"a notice with {words!r}")
+
+    @property
+    def problem(self):
+        return self.evaluate("document.getElementById('problem').textContent")
+
+    def wait_for_screen(self, name):
+        """The title screen has no name."""
+        def is_shown():
+            assert not self.problem, (self.problem, self.read_console())
+            return self.driver.title == (f"{name} - Ratsnake" if name else "Ratsnake")
+        harness.wait_for(is_shown, f"the screen {name!r}")
+        self.wait_for_frames()
+
+    def wait_for_frames(self, count=2):
+        for _ in range(count):
+            self.driver.execute_async_script("requestAnimationFrame(arguments[0])")
+
+    def press(self, *codes):
+        for code in codes:
+            key = code.removeprefix("Key").lower() if code.startswith("Key") else code
+            for kind in ("rawKeyDown", "keyUp"):
+                self.devtools("Input.dispatchKeyEvent", type=kind, code=code, key=key,
+                              windowsVirtualKeyCode=KEY_CODES.get(code) or ord(key.upper()))
+            self.wait_for_frames()
+
+    def type(self, text):
+        """As an input method or an on-screen keyboard does: with no keys at all."""
+        harness.wait_for(lambda: self.evaluate("document.activeElement.id") == "field", "the field")
+        self.devtools("Input.imeSetComposition", text=text[0], selectionStart=1, selectionEnd=1)
+        self.wait_for_frames()
+        self.devtools("Input.insertText", text=text)
+        self.wait_for_frames()
+
+    def _from_middle(self, x, y):
+        return {"x": self.size[0] / 2 + x, "y": self.size[1] / 2 + y}
+
+    def click(self, x, y):
+        """Places are in CSS pixels from the middle of the page."""
+        for kind in ("mouseMoved", "mousePressed", "mouseReleased"):
+            self.devtools("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1,
+                          **self._from_middle(x, y))
+        self.wait_for_frames()
+
+    def touch(self, kind, *places):
+        self.devtools("Input.dispatchTouchEvent", type=kind, touchPoints=[
+            {"id": number, **self._from_middle(*place)} for number, place in enumerate(places)])
+        self.wait_for_frames()
+
+    def drop(self, path):
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for kind in ("dragEnter", "dragOver", "drop"):
+            self.devtools("Input.dispatchDragEvent", type=kind, data=data,
+                          **self._from_middle(0, 0))
+
+    def wait_for_download(self, pattern):
+        return harness.wait_for(lambda: next(self.downloads.glob(pattern), None), "the download")
+
+    def stored(self, place):
+        return self.evaluate(f"localStorage.getItem('ratsnake/{place}')")
+
+
+def angle_between(a, b):
+    return abs((a - b + 180) % 360 - 180)
+
+
+class TestCase(harness.TestCase):
+    def setUp(self):
+        self.assertEqual(os.environ.get("TEST_OWN_NETWORK"), "1", "run scripts/test-web")
+
+    def web_server(self, *arguments, **settings):
+        server = self.server("--bind", "0.0.0.0", *arguments, settings={**OPEN_FIELD, **settings})
+        server.wait_for_log("play at http")
+        return server
+
+    def browser(self, **options):
+        """At the end, the page must have thrown nothing and broken no rule of its own policy."""
+        browser = Browser(self.folder(), **options)
+        self.addCleanup(browser.driver.quit)
+        self.addCleanup(self._check_console, browser)
+        self.addCleanup(self.screenshot, browser)
+        return browser
+
+    def screenshot(self, browser, name=""):
+        if folder := os.environ.get("TEST_SCREENSHOTS"):
+            browser.driver.save_screenshot(str(Path(folder, f"{name or self._testMethodName}.png")))
+
+    def _check_console(self, browser):
+        self.assertEqual([line for line in browser.read_console() if line["level"] == "SEVERE"
+                          and line["source"] in ("javascript", "security")], [])
+
+    def block(self, protocol, port):
+        """Drops what the server sends from that port, without a word. Returns the undoing."""
+        rule = ["priority", "10", "ipproto", protocol, "sport", str(port), "blackhole"]
+        subprocess.run(["ip", "rule", "add", *rule], check=True)
+
+        def unblock():
+            subprocess.run(["ip", "rule", "delete", *rule], stderr=subprocess.DEVNULL)
+        self.addCleanup(unblock)
+        return unblock
+
+    def player(self, server, name="Ada", **wanted):
+        """Waits until the server has somebody of that name, and with those values."""
+        wanted = {"name": name, "connected": True, **wanted}
+        return harness.wait_for(lambda: next((player for player in server.get("/v1/players")
+                                              if wanted.items() <= player.items()), None),
+                                f"a player with {wanted}")
+
+    def join(self, server, browser, query=""):
+        browser.visit(server, f"play?name=Ada{query}")
+        browser.wait_for_screen("Match")
+        return self.player(server, alive=True)
+
+    def assert_turns_to(self, server, degrees, tolerance=0.5):
+        harness.wait_for(lambda: angle_between(self.player(server)["angle"], degrees) <= tolerance,
+                         f"the snake to head at {degrees}")
+
+    def assert_steers(self, server, browser):
+        """One key might only repeat where the snake was heading."""
+        for key, degrees in (("ArrowUp", 90), ("KeyA", 180)):
+            browser.press(key)
+            self.assert_turns_to(server, degrees)
