@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "proto/link/peer.h"
 #include "proto/wire.h"
 
 enum {
@@ -12,6 +13,11 @@ enum {
     DATAGRAM_HEADERS = 28,       /* IP and UDP */
     KNOCK_SIZE = 14,
 };
+
+/* IPv6's header is 20 bytes longer. */
+static inline size_t datagram_headers(PeerAddress address) {
+    return DATAGRAM_HEADERS + (peer_address_is_ipv4(address) ? 0U : 20U);
+}
 
 /* Knocks and status queries start with four bytes of 0xFF, as nothing of ENet's does. */
 enum { DATAGRAM_MARK_SIZE = 4 };

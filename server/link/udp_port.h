@@ -1,5 +1,6 @@
-/* The game's UDP port, read and written many datagrams a system call. Only this file knows that
-   the socket is IPv4: those who use it see 16-byte addresses. Nothing here blocks. */
+/* The game's UDP port, read and written many datagrams a system call. On 0.0.0.0 it also takes
+   IPv6, where the system has it. On one address it also hears that network's broadcasts. Nothing
+   here blocks. */
 #pragma once
 
 #include <sys/uio.h>
@@ -33,6 +34,9 @@ void udp_port_destroy(UdpPort *port);
 
 /* With the real port, if port 0 was asked for. */
 NetAddress udp_port_address(const UdpPort *port);
+bool udp_port_has_ipv6(const UdpPort *port);
+
+/* Only to wait on: it is readable when a datagram has come. */
 int udp_port_socket(const UdpPort *port);
 
 /* A round of reading begins, receives until that is false or time is up, and ends. The end returns

@@ -1,2 +1,2 @@
 add_compile_definitions(_GNU_SOURCE)
-ratsnake_unit_tests(rs_server_link rs_client_link)
+ratsnake_unit_tests(rs_server_link rs_client_link rs_webrtc_dial)

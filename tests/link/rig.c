@@ -10,11 +10,11 @@ static void note_packet(Received *received, Channel channel, size_t size) {
 }
 
 static void peer_connected(void *context, uint32_t peer, PeerAddress address, Microseconds now) {
-    (void)address;
     (void)now;
     Rig *rig = context;
     rig->connected++;
     rig->last_peer = peer;
+    rig->last_address = address;
 }
 
 static void peer_received(void *rig, uint32_t peer, Channel channel, const uint8_t *packet,
@@ -36,14 +36,18 @@ static void answer_query(void *rig, A2sKind question, A2sPacket *answer) {
     a2s_write_info(answer, &(ServerInfo){.name = "Den", .players = ((Rig *)rig)->connected});
 }
 
-int rig_create(void **state) {
-    Rig *rig = *state = memory_new(1, sizeof *rig);
-    NetAddress loopback = {htonl(INADDR_LOOPBACK), 0};
+void rig_listen(Rig *rig, NetAddress address) {
     Error error;
-    rig->port = udp_port_create(loopback, &error);
+    rig->port = udp_port_create(address, &error);
     rig->table = peer_table_create((LinkLimits){100, 0, true},
                                    (PeerHooks){rig, peer_connected, peer_received, peer_lost});
     rig->link = enet_link_create(rig->table, rig->port, (QueryHook){rig, answer_query}, &error);
+}
+
+int rig_create(void **state) {
+    Rig *rig = *state = memory_new(1, sizeof *rig);
+    NetAddress loopback = {htonl(INADDR_LOOPBACK), 0};
+    rig_listen(rig, loopback);
     rig->bare = net_host_create(&loopback, 1, NULL, NULL);
     return rig->port == NULL || rig->link == NULL || rig->bare == NULL;
 }

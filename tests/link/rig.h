@@ -26,6 +26,7 @@ typedef struct Rig {
     PeerTable *table;
     EnetLink *link;
     uint32_t connected, lost, last_peer;
+    PeerAddress last_address;
     Received received;
     Microseconds arrived_at;
     Caller callers[RIG_CALLERS];
@@ -36,6 +37,9 @@ typedef struct Rig {
 int rig_create(void **state);
 int rig_destroy(void **state);
 #define FIXTURE_TEST(name) cmocka_unit_test_setup_teardown(name, rig_create, rig_destroy)
+
+/* Makes the port, the table and the link, as rig_create does on loopback. */
+void rig_listen(Rig *rig, NetAddress address);
 
 /* Services the link and the callers. */
 void rig_step(Rig *rig);

@@ -19,6 +19,7 @@ enum {
     COMMON_HEADER_SIZE = 12,
     DATA_HEADER_SIZE = 16,
     DATA_STREAM_OFFSET = 8,
+    DATA_NUMBER_OFFSET = 10,
 };
 
 /* usrsctp knows an association by this struct's address. Withdrawing an address would wake the
@@ -28,6 +29,7 @@ struct Association {
     Outlet outlet;
     bool open;
     bool state_waits; /* the last state message is still in the library's queue */
+    uint16_t control_queued, control_left; /* counts of messages, which wrap as SCTP's do */
     Association *next_spare;
 };
 
@@ -37,24 +39,31 @@ static struct {
     Association *spares;
 } library;
 
-/* The library has no call that says what it has yet to send, so its own packets are watched. */
-static bool carries_state(const uint8_t *packet, size_t size) {
+static uint16_t field_at(const uint8_t *bytes) {
+    return (uint16_t)(bytes[0] << 8 | bytes[1]);
+}
+
+/* The library neither tells nor limits how many messages it has yet to send, so its own packets
+   are watched. */
+static void note_departures(Association *association, const uint8_t *packet, size_t size) {
     for (size_t at = COMMON_HEADER_SIZE; at + DATA_HEADER_SIZE <= size;) {
         const uint8_t *chunk = packet + at;
-        if (chunk[0] == SCTP_DATA && chunk[DATA_STREAM_OFFSET + 1] == CHANNEL_STATE) {
-            return true;
+        if (chunk[0] == SCTP_DATA && field_at(chunk + DATA_STREAM_OFFSET) == CHANNEL_STATE) {
+            association->state_waits = false;
+        } else if (chunk[0] == SCTP_DATA &&
+                   field_at(chunk + DATA_NUMBER_OFFSET) == association->control_left) {
+            association->control_left++;
         }
-        size_t length = (size_t)chunk[2] << 8 | chunk[3];
+        size_t length = field_at(chunk + 2);
         at += length > 0 ? (length + 3) / 4 * 4 : size;
     }
-    return false;
 }
 
 static int send_packet(void *address, void *packet, size_t size, uint8_t tos, uint8_t whole) {
     (void)tos, (void)whole;
     Association *association = address;
     if (association->outlet.send != NULL) {
-        association->state_waits = association->state_waits && !carries_state(packet, size);
+        note_departures(association, packet, size);
         association->outlet.send(association->outlet.context, packet, size);
     }
     return 0;
@@ -72,6 +81,12 @@ static void start_library(Microseconds now) {
     usrsctp_sysctl_set_sctp_reconfig_enable(0);
     usrsctp_sysctl_set_sctp_ecn_enable(0);
     usrsctp_sysctl_set_sctp_max_chunks_on_queue(BACKLOG_MESSAGES_MAX);
+
+    /* usrsctp 0.9.5 never frees a socket that is still open when its timer clears away a dead
+       association. So no timer may give up on one, and one that a packet ends is destroyed before
+       the timers next run. */
+    usrsctp_sysctl_set_sctp_max_retran_chunk(0);
+    usrsctp_sysctl_set_sctp_shutdown_guard_time_default(UINT16_MAX);
 }
 
 void associations_advance(Microseconds now) {
@@ -144,7 +159,9 @@ Association *association_create(Outlet outlet, uint32_t window_bytes, Microsecon
         usrsctp_bind(socket, (struct sockaddr *)&address, sizeof address) != 0 ||
         (usrsctp_connect(socket, (struct sockaddr *)&address, sizeof address) != 0 &&
          errno != EINPROGRESS)) {
-        association_destroy(association);
+        /* It is not made a spare again, in case the library still has its address bound. */
+        usrsctp_close(socket);
+        *association = (Association){0};
         return NULL;
     }
     return association;
@@ -165,10 +182,14 @@ static struct sctp_status read_status(const Association *association) {
     return status;
 }
 
-void association_feed(Association *association, const uint8_t *bytes, size_t size) {
+bool association_feed(Association *association, const uint8_t *bytes, size_t size) {
     usrsctp_conninput(association, bytes, size, 0);
-    association->open =
-        association->open || read_status(association).sstat_state == SCTP_ESTABLISHED;
+    if (association->open) {
+        return true;
+    }
+    int32_t state = read_status(association).sstat_state;
+    association->open = state == SCTP_ESTABLISHED;
+    return state != SCTP_CLOSED;
 }
 
 bool association_is_open(const Association *association) {
@@ -193,27 +214,47 @@ int association_read(Association *association, uint8_t *message, size_t capacity
     return (int)size;
 }
 
+static bool queue(Association *association, const uint8_t *message, size_t size,
+                  struct sctp_sendv_spa how) {
+    how.sendv_flags |= SCTP_SEND_SNDINFO_VALID;
+    how.sendv_sndinfo.snd_ppid = htonl(BINARY_MESSAGE);
+    return usrsctp_sendv(association->socket, message, size, NULL, 0, &how, sizeof how,
+                         SCTP_SENDV_SPA, 0) >= 0;
+}
+
+static void send_state(Association *association, const uint8_t *message, size_t size) {
+    const struct sctp_sendv_spa once = {
+        .sendv_flags = SCTP_SEND_PRINFO_VALID,
+        .sendv_sndinfo = {.snd_sid = CHANNEL_STATE, .snd_flags = SCTP_UNORDERED},
+        .sendv_prinfo = {.pr_policy = SCTP_PR_SCTP_RTX, .pr_value = 0}};
+    if (!association->state_waits) {
+        association->state_waits = true; /* before the call, within which it may leave */
+        if (!queue(association, message, size, once)) {
+            association->state_waits = false;
+        }
+    }
+}
+
+static bool send_control(Association *association, const uint8_t *message, size_t size) {
+    const struct sctp_sendv_spa reliably = {.sendv_sndinfo = {.snd_sid = CHANNEL_CONTROL}};
+    uint16_t waiting = (uint16_t)(association->control_queued - association->control_left);
+    if (waiting >= BACKLOG_MESSAGES_MAX) {
+        return false;
+    }
+    if (!queue(association, message, size, reliably)) {
+        return errno != EWOULDBLOCK; /* any other failure means that it is closing anyway */
+    }
+    association->control_queued++;
+    return true;
+}
+
 bool association_send(Association *association, Channel channel, const uint8_t *message,
                       size_t size) {
-    struct sctp_sendv_spa how = {
-        .sendv_flags = SCTP_SEND_SNDINFO_VALID,
-        .sendv_sndinfo = {.snd_sid = (uint16_t)channel, .snd_ppid = htonl(BINARY_MESSAGE)}};
-    if (channel == CHANNEL_STATE) {
-        if (association->state_waits) {
-            return true;
-        }
-        association->state_waits = true;
-        how.sendv_flags |= SCTP_SEND_PRINFO_VALID;
-        how.sendv_sndinfo.snd_flags = SCTP_UNORDERED;
-        how.sendv_prinfo = (struct sctp_prinfo){.pr_policy = SCTP_PR_SCTP_RTX, .pr_value = 0};
+    if (channel == CHANNEL_CONTROL) {
+        return send_control(association, message, size);
     }
-    bool taken = usrsctp_sendv(association->socket, message, size, NULL, 0, &how, sizeof how,
-                               SCTP_SENDV_SPA, 0) >= 0;
-    if (channel == CHANNEL_STATE) {
-        association->state_waits = association->state_waits && taken;
-        return true;
-    }
-    return taken || errno != EWOULDBLOCK;
+    send_state(association, message, size);
+    return true;
 }
 
 void association_close(Association *association) {

@@ -15,7 +15,9 @@ void association_destroy(Association *association); /* aborts it; takes NULL */
 /* Runs the timers of all associations. */
 void associations_advance(Microseconds now);
 
-void association_feed(Association *association, const uint8_t *bytes, size_t size);
+/* False if it has ended without ever opening. Once it has ended, by this or by a read, destroy it
+   before the timers next run. */
+bool association_feed(Association *association, const uint8_t *bytes, size_t size);
 bool association_is_open(const Association *association); /* or has been */
 
 /* A message's size, 0 if there is none, or -1 once the association has ended. A message that is too

@@ -19,7 +19,7 @@ typedef struct DataChannels {
     Dtls *dtls;
     Association *association; /* NULL until the DTLS handshake is done */
     bool opened;
-    bool ended;            /* by either end, or by a fault: all that is left is to stop it */
+    bool ended;            /* by either end, or by a fault: stop it before the timers next run */
     bool overrun;          /* it ended because the other end let too much pile up */
     Microseconds heard_at; /* the start, or the last genuine message */
 } DataChannels;

@@ -59,7 +59,10 @@ static bool may_connect(Guard *guard, const UdpPath *from, uint32_t cookie) {
 
 DatagramSummary guard_inspect(Guard *guard, const UdpDatagram *datagram) {
     const DatagramSummary stopped = {.kind = DATAGRAM_BAD};
-    bool answerable = datagram->path.remote_port != 0; /* nothing can be sent to port 0 */
+
+    /* Nothing can be sent to port 0, and the port's IPv6 is only for its guest. */
+    bool answerable =
+        datagram->path.remote_port != 0 && peer_address_is_ipv4(datagram->path.remote);
     if (answerable && datagram_is_marked(datagram->bytes, datagram->size)) {
         answer_marked(guard, datagram);
         return stopped;
