@@ -101,6 +101,35 @@ TEST(a_lone_player_whose_game_crashed_has_their_score_until_the_round_ends) {
     venue_destroy(venue);
 }
 
+TEST(the_replay_of_a_return_gives_the_same_hashes_and_the_whole_score) {
+    Venue *venue = venue_create(CROWDED "round_seconds=3000");
+    venue->settings.record = true;
+    venue_reconfigure(venue);
+    Guest *guest = guest_join(venue, (Knock){0});
+    score_something(guest);
+    spectate_and_join_in(guest);
+    spectate_and_join_in(guest);
+    venue_run(venue, 3 * TICKS_PER_SECOND);
+    end_round(venue);
+
+    ReplayBytes bytes = {venue->replay, venue->replay_size};
+    ReplayReader *reader;
+    const ReplayFrame *frame;
+    Error error;
+    assert_int_equal(replay_open(replay_source_from_memory(&bytes), &reader, &error), REPLAY_OK);
+    assert_int_equal(replay_next(reader, &frame, &error), REPLAY_OK);
+    World *world = world_load(frame->world.bytes, frame->world.size, &error);
+    while (replay_next(reader, &frame, &error) == REPLAY_OK) {
+        world_step(world, frame->commands, frame->command_count);
+        assert_int_equal(world_hash(world), frame->hash);
+    }
+    assert_in_range(world_standing(world, 0).score, 1, UINT32_MAX);
+    assert_int_equal(world_standing(world, 0).score, venue->winner.standing.score);
+    world_destroy(world);
+    replay_close(reader);
+    venue_destroy(venue);
+}
+
 /* Returns the first of three people, who all have a snake. */
 static Guest *begin_with_three(Venue *venue) {
     for (int i = 0; i < 3; i++) {
@@ -192,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_score_outlasts_its_seat_once_for_each_identity),
         cmocka_unit_test(whoever_comes_back_to_a_round_has_their_score_and_one_result),
         cmocka_unit_test(a_lone_player_whose_game_crashed_has_their_score_until_the_round_ends),
+        cmocka_unit_test(the_replay_of_a_return_gives_the_same_hashes_and_the_whole_score),
         cmocka_unit_test(leaving_a_hunt_costs_the_wait_and_the_hunger_of_a_death),
         cmocka_unit_test(leaving_a_survival_round_gives_no_second_life),
         cmocka_unit_test(leaving_waves_costs_the_team_one_life_for_each_snake_given_up),

@@ -72,6 +72,27 @@ static void on_notice(void *context, const Notice *notice) {
     ((Venue *)context)->notices[notice->type]++;
 }
 
+static void write_chunk(void *context, const ReplayChunk *chunk) {
+    Venue *venue = context;
+    size_t size;
+    uint8_t *bytes = replay_chunk_pack(chunk, &size);
+    venue->replay = memory_reserve(venue->replay, &venue->replay_capacity,
+                                   venue->replay_size + (uint32_t)size, 1);
+    memcpy(venue->replay + venue->replay_size, bytes, size);
+    venue->replay_size += (uint32_t)size;
+    free(bytes);
+}
+
+static void close_replay(void *context) {
+    (void)context;
+}
+
+static bool open_replay(void *context, const char *room, ReplaySink *sink) {
+    (void)room;
+    *sink = (ReplaySink){context, write_chunk, close_replay};
+    return true;
+}
+
 static void on_round_ended(void *context, const RoundResult *result) {
     Venue *venue = context;
     venue->rounds_ended++;
@@ -117,6 +138,7 @@ static Venue *create(const char *rules, bool single_round, Microseconds (*step_c
                          .round_ended = on_round_ended,
                          .find_ban = find_ban,
                          .leaderboard = leaderboard,
+                         .open_replay = open_replay,
                          .notice = on_notice,
                          .stepped = on_stepped,
                          .work_clock = step_cost != NULL ? work_clock : NULL};
@@ -149,6 +171,7 @@ void venue_destroy(Venue *venue) {
         rs__server_hello__free_unpacked(guest->server_hello, NULL);
         snapshot_decoder_destroy(guest->decoder);
     }
+    free(venue->replay);
     free(venue);
 }
 

@@ -45,6 +45,8 @@ struct Venue {
     uint32_t rounds_ended;
     PlayerResult winner, last_placed, leaver; /* of the last round; zero if there was none */
     uint32_t leaver_count;
+    uint8_t *replay; /* if settings.record is on */
+    uint32_t replay_size, replay_capacity;
     uint32_t notices[NOTICE_RECOVERED + 1];
 
     /* The clock of a timed venue, which each step moves on by what `step_cost` says. */
