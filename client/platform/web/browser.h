@@ -33,12 +33,14 @@ char *browser_query(const char *key);
 bool browser_goes_straight_in(void);
 char *browser_server_name(void);
 char *browser_server_host(void);
+char *browser_server_link(void);
 uint16_t browser_server_port(void);
 
 /* A sentence for the player, and the place of a replay that they dropped or picked; or NULL. */
 char *browser_take_notice(void);
 char *browser_take_replay(void);
 
+bool browser_copy_text(const char *text);
 void browser_set_full_screen(bool full_screen);
 
 /* True from the request until it is refused or the player leaves full screen. */

@@ -23,20 +23,26 @@ mergeInto(LibraryManager.library, {
     browser_server_host: function () {
         return giveText(Module.page.server.host);
     },
+    browser_server_link: function () {
+        return giveText(Module.page.server.link);
+    },
     browser_server_port: function () {
         return Module.page.server.port;
     },
     browser_take_notice: function () {
-        return giveText(Module.page.notices.shift());
+        return giveText(Module.page.player.notices.shift());
     },
     browser_take_replay: function () {
         return giveText(Module.page.replays.toWatch.shift());
     },
+    browser_copy_text: function (text) {
+        return Module.page.player.copyText(UTF8ToString(text));
+    },
     browser_set_full_screen: function (fullScreen) {
-        Module.page.screen.setFull(Boolean(fullScreen));
+        Module.page.player.setFullScreen(Boolean(fullScreen));
     },
     browser_is_full_screen: function () {
-        return Module.page.screen.isFull();
+        return Module.page.player.isFullScreen();
     },
 
     browser_file_has: function (place) {

@@ -36,8 +36,7 @@ Uplink *platform_connect(const Invite *invite, ClientDef def) {
    have buttons for the clipboard, and only the command line asks for a screenshot. */
 
 bool platform_copy_text(const char *text) {
-    (void)text;
-    NOT_OFFERED();
+    return browser_copy_text(text);
 }
 
 char *platform_paste_text(void) {

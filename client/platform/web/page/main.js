@@ -2,7 +2,7 @@
 import * as field from "./field.js";
 import * as files from "./files.js";
 import * as link from "./link.js";
-import {notices, screen} from "./player.js";
+import * as player from "./player.js";
 import * as replays from "./replays.js";
 import * as text from "./text.js";
 
@@ -63,13 +63,14 @@ async function load() {
     const server = {
         name: document.documentElement.dataset.name,
         host: location.hostname,
+        link: new URL(".", location.href).href,
         port: Number(location.port) || (location.protocol === "https:" ? 443 : 80),
     };
     const goesStraightIn = location.pathname.endsWith("/play");
     return createGame({
         canvas,
         wasmBinary,
-        page: {field, files, goesStraightIn, link, notices, query, replays, screen, server, text},
+        page: {field, files, goesStraightIn, link, player, query, replays, server, text},
         printErr(line) {
             lastComplaint = line;
             console.warn(line);
@@ -166,7 +167,7 @@ async function start() {
     }
     cover.hidden = true;
     animate();
-    replays.load().catch(() => notices.push("The replays of earlier visits cannot be read."));
+    replays.load().catch(() => player.notices.push("Your earlier replays cannot be read."));
 }
 
 start().catch((error) => {

@@ -1,4 +1,4 @@
-// Dealings with the player that the canvas cannot have by itself: files in and out, and full screen.
+// What the game needs of the browser around it: files in and out, the clipboard, and full screen.
 
 /** Sentences that wait for the game to show them. @type {string[]} */
 export const notices = [];
@@ -22,19 +22,32 @@ export function pickFile(take) {
     input.click();
 }
 
+/** A page on plain http has no navigator.clipboard. @param {string} text */
+export function copyText(text) {
+    /** @param {ClipboardEvent} event */
+    const fill = (event) => {
+        event.clipboardData?.setData("text/plain", text);
+        event.preventDefault();
+    };
+    document.addEventListener("copy", fill);
+    const isCopied = document.execCommand("copy");
+    document.removeEventListener("copy", fill);
+    return isCopied;
+}
+
 let isAsking = false;
 
-export const screen = {
-    isFull: () => isAsking || Boolean(document.fullscreenElement),
+export function isFullScreen() {
+    return isAsking || Boolean(document.fullscreenElement);
+}
 
-    /** @param {boolean} full */
-    async setFull(full) {
-        isAsking = full;
-        try {
-            await (full ? document.documentElement.requestFullscreen() : document.exitFullscreen());
-        } catch {
-            // The game sees the refusal, and turns its setting off again.
-        }
-        isAsking = false;
-    },
-};
+/** @param {boolean} full */
+export async function setFullScreen(full) {
+    isAsking = full;
+    try {
+        await (full ? document.documentElement.requestFullscreen() : document.exitFullscreen());
+    } catch {
+        // The game sees the refusal, and turns its setting off again.
+    }
+    isAsking = false;
+}
