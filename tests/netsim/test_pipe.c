@@ -1,5 +1,5 @@
 #include "tests/unit.h"
-#include "tools/netsim/pipe.h"
+#include "tools/netsim/enet_pipe.h"
 
 typedef struct Counts {
     uint32_t control, state, longest_gap;
@@ -44,7 +44,7 @@ static Counts exchange(Conditions wanted) {
     Conditions conditions = {.rtt_ms = wanted.rtt_ms};
     Microseconds now = 0;
     Counts counts = {0};
-    Pipe *pipe = pipe_create(&conditions, 1, now);
+    Pipe *pipe = enet_pipe_create(&conditions, 1, now);
     run(pipe, &now, 1000, &counts);
     conditions = wanted;
     for (uint32_t number = 1; number <= 2000; number++) {
@@ -97,7 +97,7 @@ TEST(bytes_are_counted_with_every_header_acknowledgement_and_ping) {
     Conditions conditions = {.rtt_ms = 20};
     Microseconds now = 0;
     Counts counts = {0};
-    Pipe *pipe = pipe_create(&conditions, 1, now);
+    Pipe *pipe = enet_pipe_create(&conditions, 1, now);
     run(pipe, &now, 100, &counts);
     pipe_take_bytes_sent(pipe, SIDE_CLIENT);
     pipe_take_bytes_sent(pipe, SIDE_SERVER);

@@ -4,13 +4,21 @@
 
 #include "base/memory.h"
 #include "client/core/point.h"
-#include "tools/netsim/pipe.h"
+#include "tools/netsim/enet_pipe.h"
+#include "tools/netsim/web_pipe.h"
 #include "tools/netsim/witness.h"
 
 /* As the real host does, the server reads its socket this often between ticks. */
 enum { READS_PER_TICK = 4 };
 
 enum { SECONDS_BEFORE_WRAP = 3, HEALING_SECONDS_MAX = 40, AGREEING_SECONDS = 2 };
+
+/* A snapshot is fresh while it is at most this much older than the link and the frame make it. */
+enum { FRESH_SLACK_MS = 100 };
+
+static PipeMaker *const PIPE_MAKERS[] = {[NET_LINK_ENET] = enet_pipe_create,
+                                         [NET_LINK_WEBRTC] = webrtc_pipe_create,
+                                         [NET_LINK_WEBSOCKET] = websocket_pipe_create};
 
 typedef struct Player {
     NetMatch *match;
@@ -24,6 +32,7 @@ typedef struct Player {
     const Scene *scene;
     Microseconds disagreed_at; /* when a snapshot last moved its head */
     bool converged;
+    bool recovering; /* it has had no fresh snapshot since the outage */
 } Player;
 
 typedef struct Peer {
@@ -40,6 +49,7 @@ struct NetMatch {
     uint64_t reads;
     Tick tick;
     bool counting;
+    Microseconds outage_ended_at;
 
     Player **players;
     uint32_t player_count, player_capacity;
@@ -108,7 +118,8 @@ static void client_open(void *context) {
         peer++;
     }
     if (match->peers[peer].pipe == NULL) {
-        player->pipe = pipe_create(&match->def.conditions, random_u64(&match->random), match->now);
+        player->pipe = PIPE_MAKERS[match->def.link](&match->def.conditions,
+                                                    random_u64(&match->random), match->now);
         match->peers[peer] = (Peer){player->pipe, player};
         match->peer_limit = max_u32(match->peer_limit, peer + 1);
     }
@@ -261,6 +272,24 @@ static void deliver(Player *player, const PipeEvent *event) {
     }
 }
 
+static bool is_fresh(const Player *player) {
+    const NetMatch *match = player->match;
+    const Snapshot *newest = client_newest_snapshot(player->client);
+    if (newest == NULL) {
+        return false;
+    }
+    double behind_ms = tick_since(match->tick, newest->view.tick) * 1000.0 / TICKS_PER_SECOND;
+    double usual_ms = match->def.conditions.rtt_ms / 2 + player->frame_interval / 1000;
+    return behind_ms <= usual_ms + FRESH_SLACK_MS;
+}
+
+static void note_recovery(Player *player) {
+    Tally *tally = player->match->def.tally;
+    double waited_ms = (double)(player->match->now - player->match->outage_ended_at) / 1000;
+    tally->outage_recovery_ms = fmax(tally->outage_recovery_ms, waited_ms);
+    player->recovering = !is_fresh(player);
+}
+
 /* As the window does, it reads its socket once a frame. */
 static void run_frame(Player *player) {
     NetMatch *match = player->match;
@@ -285,6 +314,9 @@ static void run_frame(Player *player) {
     }
     if (match->counting && client_state(player->client) == CLIENT_PLAYING) {
         match->def.tally->client_seconds += player->frame_interval / 1e6;
+    }
+    if (player->recovering) {
+        note_recovery(player);
     }
     player->frames++;
     player->next_frame += player->frame_interval;
@@ -338,6 +370,16 @@ void net_match_change_ports(NetMatch *match) {
     }
 }
 
+void net_match_run_outage(NetMatch *match, double seconds) {
+    match->def.conditions.cut = true;
+    net_match_run(match, seconds);
+    match->def.conditions.cut = false;
+    match->outage_ended_at = match->now;
+    for (uint32_t i = 0; i < match->player_count; i++) {
+        match->players[i]->recovering = seconds > 0;
+    }
+}
+
 /* Healing. */
 
 static const char *disagreement(const NetMatch *match, const Player *player, uint32_t ticks_left) {
@@ -348,9 +390,7 @@ static const char *disagreement(const NetMatch *match, const Player *player, uin
     if (client_state(player->client) != CLIENT_PLAYING || newest == NULL || player->scene == NULL) {
         return "It is not in the match.";
     }
-    double behind_ms = tick_since(match->tick, newest->view.tick) * 1000.0 / TICKS_PER_SECOND;
-    double usual_ms = match->def.conditions.rtt_ms / 2 + player->frame_interval / 1000;
-    if (behind_ms > usual_ms + 100) {
+    if (!is_fresh(player)) {
         return "Its snapshots lag behind the server.";
     }
     if (match->now - player->disagreed_at < SECONDS(AGREEING_SECONDS)) {

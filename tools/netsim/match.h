@@ -8,9 +8,12 @@
 
 typedef struct NetMatch NetMatch;
 
+typedef enum NetLink { NET_LINK_ENET, NET_LINK_WEBRTC, NET_LINK_WEBSOCKET } NetLink;
+
 typedef struct NetMatchDef {
     uint64_t seed;
     const ServerSettings *settings;
+    NetLink link;
     Conditions conditions;
     double drift_ppm; /* each client's clock is up to this much fast or slow */
     double frames_per_second;
@@ -36,6 +39,9 @@ Conditions *net_match_conditions(NetMatch *match);
 
 /* Every client's address changes, so its connection falls silent for good. */
 void net_match_change_ports(NetMatch *match);
+
+/* Nothing gets through for this long. The tally then learns how soon snapshots are fresh again. */
+void net_match_run_outage(NetMatch *match, double seconds);
 
 /* Stops counting and mends the network. False if some client does not then agree with the server.
  */

@@ -16,9 +16,12 @@
 
 enum { CLIENTS_MAX = 1000 };
 
+/* In the order of NetLink. */
+static const char *const LINK_NAMES[] = {"enet", "webrtc", "websocket", NULL};
+
 typedef struct NetsimJob {
     uint64_t seed;
-    uint32_t seeds, clients;
+    uint32_t seeds, clients, link;
     double seconds, loss_percent, outage_seconds;
     bool change_ports, plain, json;
     NetMatchDef match;
@@ -46,6 +49,8 @@ static bool parse(NetsimJob *job, int argc, char **argv, int *status) {
          .whole = &job->clients, .min = 1, .max = CLIENTS_MAX},
         {"seconds", "S", "How long they play (120).", .decimal = &job->seconds, .min = 1,
          .max = 86400},
+        {"link", "LINK", "What carries the packets (enet).", .choice = &job->link,
+         .choices = LINK_NAMES},
         {"rtt", "MS", "The round trip (100).", .decimal = &link->rtt_ms, .max = 1000},
         {"jitter", "MS", "Each way, a datagram is up to this much early or late (0).",
          .decimal = &link->jitter_ms, .max = 1000},
@@ -101,9 +106,7 @@ static void play(const NetsimJob *job, NetMatch *match) {
     if (job->change_ports) {
         net_match_change_ports(match);
     }
-    net_match_conditions(match)->cut = true;
-    net_match_run(match, outage);
-    net_match_conditions(match)->cut = false;
+    net_match_run_outage(match, outage);
     net_match_run(match, (job->seconds - outage) / 2);
 }
 
@@ -143,6 +146,7 @@ static int run(NetsimJob *job, int argc, char **argv) {
     Tally tally = {0};
     job->match.settings = settings;
     job->match.tally = &tally;
+    job->match.link = (NetLink)job->link;
     job->match.conditions.loss = job->loss_percent / 100;
     int status = EXIT_OK;
     for (uint32_t i = 0; i < job->seeds; i++) {

@@ -1,5 +1,5 @@
-/* One virtual connection that behaves, and costs bytes, as ENet's does: a reliable channel with
-   acknowledgements, resends and pings, and an unreliable one on which a late packet is dropped. */
+/* One virtual connection, with a reliable channel and one for state. Each kind of link has its
+   own, whose struct begins with a Pipe. */
 #pragma once
 
 #include "proto/secure.h"
@@ -17,24 +17,58 @@ typedef struct PipeEvent {
     size_t size;
 } PipeEvent;
 
-/* The client starts to connect. The conditions may change, and must outlast the pipe. */
-Pipe *pipe_create(const Conditions *conditions, uint64_t seed, Microseconds now);
-void pipe_destroy(Pipe *pipe);
+typedef struct PipeKind {
+    void (*send)(Pipe *pipe, Side from, Channel channel, const uint8_t *packet, size_t size);
+    void (*close)(Pipe *pipe, Side side, Microseconds now);
+    bool (*poll)(Pipe *pipe, Side side, Microseconds now, PipeEvent *event);
+    void (*flush)(Pipe *pipe, Side side, Microseconds now);
+    bool (*is_finished)(const Pipe *pipe, Microseconds now);
+    void (*destroy)(Pipe *pipe);
+} PipeKind;
 
-void pipe_send(Pipe *pipe, Side from, Channel channel, const uint8_t *packet, size_t size);
+struct Pipe {
+    const PipeKind *kind;
+    bool severed;
+    uint64_t bytes_sent[2]; /* by side */
+};
+
+typedef Pipe *PipeMaker(const Conditions *conditions, uint64_t seed, Microseconds now);
+
+static inline void pipe_destroy(Pipe *pipe) {
+    pipe->kind->destroy(pipe);
+}
+
+static inline void pipe_send(Pipe *pipe, Side from, Channel channel, const uint8_t *packet,
+                             size_t size) {
+    pipe->kind->send(pipe, from, channel, packet, size);
+}
 
 /* That side hears no more, and the other is told once all that was sent has arrived. */
-void pipe_close(Pipe *pipe, Side side, Microseconds now);
+static inline void pipe_close(Pipe *pipe, Side side, Microseconds now) {
+    pipe->kind->close(pipe, side, now);
+}
 
 /* As when a router gives the client another port: nothing gets through, and nobody is told. */
-void pipe_sever(Pipe *pipe);
+static inline void pipe_sever(Pipe *pipe) {
+    pipe->severed = true;
+}
 
-bool pipe_poll(Pipe *pipe, Side side, Microseconds now, PipeEvent *event);
+static inline bool pipe_poll(Pipe *pipe, Side side, Microseconds now, PipeEvent *event) {
+    return pipe->kind->poll(pipe, side, now, event);
+}
 
-/* Sends what is queued and what is due again, in as few datagrams as will hold it. */
-void pipe_flush(Pipe *pipe, Side side, Microseconds now);
+/* Sends what is queued and what is due again, in as few packets as will hold it. */
+static inline void pipe_flush(Pipe *pipe, Side side, Microseconds now) {
+    pipe->kind->flush(pipe, side, now);
+}
 
-/* Since the last call, lost datagrams included, with IP, UDP and ENet's headers. */
-uint64_t pipe_take_bytes_sent(Pipe *pipe, Side side);
+/* Since the last call, lost packets included, with every header from IP up. */
+static inline uint64_t pipe_take_bytes_sent(Pipe *pipe, Side side) {
+    uint64_t bytes = pipe->bytes_sent[side];
+    pipe->bytes_sent[side] = 0;
+    return bytes;
+}
 
-bool pipe_is_finished(const Pipe *pipe, Microseconds now);
+static inline bool pipe_is_finished(const Pipe *pipe, Microseconds now) {
+    return pipe->kind->is_finished(pipe, now);
+}

@@ -84,6 +84,7 @@ void tally_print_json(Tally *tally) {
         {"views_mismatched", (double)tally->views_mismatched},
         {"decode_errors", (double)tally->decode_errors},
         {"reconnects", (double)tally->reconnects},
+        {"outage_recovery_ms", tally->outage_recovery_ms},
         {"snapshots_per_client_second", per_client_second(tally, tally->snapshots)},
         {"down_bytes_per_client_second", per_client_second(tally, tally->bytes_down)},
         {"up_bytes_per_client_second", per_client_second(tally, tally->bytes_up)},
@@ -126,4 +127,7 @@ void tally_print_table(Tally *tally) {
     print_figure("Down", per_client_second(tally, tally->bytes_down), 0, " bytes/s a client");
     print_figure("Up", per_client_second(tally, tally->bytes_up), 0, " bytes/s a client");
     print_figure("Reconnects", (double)tally->reconnects, 0, "");
+    if (tally->outage_recovery_ms > 0) {
+        print_figure("Fresh after the outage", tally->outage_recovery_ms, 0, " ms at worst");
+    }
 }

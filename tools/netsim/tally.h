@@ -13,6 +13,7 @@ typedef struct Tally {
     uint64_t snapshots, views_mismatched, decode_errors, reconnects;
     uint64_t bytes_down, bytes_up;
     double client_seconds;
+    double outage_recovery_ms; /* the longest that any client took */
 
     uint64_t stale[STALE_TICKS_MAX + 1]; /* how often knowledge was so many ticks old */
     uint64_t corrections_of_zero;

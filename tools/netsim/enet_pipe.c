@@ -1,4 +1,4 @@
-#include "tools/netsim/pipe.h"
+#include "tools/netsim/enet_pipe.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,7 +53,6 @@ typedef struct End {
     bool open, closed;
     Microseconds closed_at, heard_at, acknowledged_at;
     double round_trip, round_trip_variance;
-    uint64_t bytes_sent;
 
     uint32_t reliable_sent, unreliable_sent, reliable_taken, unreliable_taken;
     PipeCommand *outgoing; /* reliable ones stay until they are acknowledged */
@@ -62,11 +61,11 @@ typedef struct End {
     PipeCommand *taken;
 } End;
 
-struct Pipe {
+typedef struct EnetPipe {
+    Pipe base;
     const Conditions *conditions;
-    bool severed;
     End ends[2];
-};
+} EnetPipe;
 
 static bool is_reliable(const PipeCommand *command) {
     return command->kind >= KIND_CONNECT;
@@ -107,19 +106,8 @@ static PipeCommand *queue(End *end, Kind kind, const uint8_t *packet, size_t siz
     return *link = command;
 }
 
-Pipe *pipe_create(const Conditions *conditions, uint64_t seed, Microseconds now) {
-    Pipe *pipe = memory_new(1, sizeof(Pipe));
-    pipe->conditions = conditions;
-    for (uint32_t side = 0; side < 2; side++) {
-        pipe->ends[side] = (End){.route = route_make(random_mix(seed) + side, now),
-                                 .heard_at = now,
-                                 .round_trip = FIRST_ROUND_TRIP};
-    }
-    queue(&pipe->ends[SIDE_CLIENT], KIND_CONNECT, NULL, 0);
-    return pipe;
-}
-
-void pipe_destroy(Pipe *pipe) {
+static void destroy(Pipe *base) {
+    EnetPipe *pipe = (EnetPipe *)base;
     for (uint32_t side = 0; side < 2; side++) {
         End *end = &pipe->ends[side];
         free_list(end->outgoing);
@@ -130,7 +118,9 @@ void pipe_destroy(Pipe *pipe) {
     free(pipe);
 }
 
-void pipe_send(Pipe *pipe, Side from, Channel channel, const uint8_t *packet, size_t size) {
+static void send_message(Pipe *base, Side from, Channel channel, const uint8_t *packet,
+                         size_t size) {
+    EnetPipe *pipe = (EnetPipe *)base;
     End *end = &pipe->ends[from];
     if (!end->open || end->closed) {
         return;
@@ -152,7 +142,8 @@ static void shut(End *end, Microseconds now) {
     end->closed_at = now;
 }
 
-void pipe_close(Pipe *pipe, Side side, Microseconds now) {
+static void close_side(Pipe *base, Side side, Microseconds now) {
+    EnetPipe *pipe = (EnetPipe *)base;
     End *end = &pipe->ends[side];
     if (!end->closed) {
         queue(end, KIND_DISCONNECT, NULL, 0);
@@ -160,22 +151,13 @@ void pipe_close(Pipe *pipe, Side side, Microseconds now) {
     }
 }
 
-void pipe_sever(Pipe *pipe) {
-    pipe->severed = true;
-}
-
 static bool is_gone(const End *end, Microseconds now) {
     return end->closed && now > end->closed_at + CLOSING_MAX;
 }
 
-bool pipe_is_finished(const Pipe *pipe, Microseconds now) {
+static bool is_finished(const Pipe *base, Microseconds now) {
+    const EnetPipe *pipe = (const EnetPipe *)base;
     return is_gone(&pipe->ends[SIDE_CLIENT], now) && is_gone(&pipe->ends[SIDE_SERVER], now);
-}
-
-uint64_t pipe_take_bytes_sent(Pipe *pipe, Side side) {
-    uint64_t bytes = pipe->ends[side].bytes_sent;
-    pipe->ends[side].bytes_sent = 0;
-    return bytes;
 }
 
 /* Sending. */
@@ -199,21 +181,21 @@ static void post(End *receiver, const PipeCommand *command, Microseconds arrival
     *link = copy;
 }
 
-static void transmit(Pipe *pipe, Side side, PipeDatagram *datagram, const PipeCommand *command,
+static void transmit(EnetPipe *pipe, Side side, PipeDatagram *datagram, const PipeCommand *command,
                      Microseconds now) {
     End *end = &pipe->ends[side];
     if (datagram->size == 0 || datagram->size + command->wire_size > MTU) {
         *datagram = (PipeDatagram){.size = DATAGRAM_HEADER + SENT_TIME};
-        datagram->arrives =
-            route_carry(&end->route, pipe->conditions, now, &datagram->arrival) && !pipe->severed;
-        end->bytes_sent += IP_AND_UDP + DATAGRAM_HEADER;
+        datagram->arrives = route_carry(&end->route, pipe->conditions, now, &datagram->arrival) &&
+                            !pipe->base.severed;
+        pipe->base.bytes_sent[side] += IP_AND_UDP + DATAGRAM_HEADER;
     }
     if (is_reliable(command) && !datagram->has_time) {
         datagram->has_time = true;
-        end->bytes_sent += SENT_TIME;
+        pipe->base.bytes_sent[side] += SENT_TIME;
     }
     datagram->size += command->wire_size;
-    end->bytes_sent += command->wire_size;
+    pipe->base.bytes_sent[side] += command->wire_size;
     if (datagram->arrives) {
         post(&pipe->ends[1 - side], command, datagram->arrival);
     }
@@ -237,7 +219,8 @@ static void schedule_resend(const End *end, PipeCommand *command, Microseconds n
     command->due = now + command->timeout;
 }
 
-void pipe_flush(Pipe *pipe, Side side, Microseconds now) {
+static void flush(Pipe *base, Side side, Microseconds now) {
+    EnetPipe *pipe = (EnetPipe *)base;
     End *end = &pipe->ends[side];
     if (is_gone(end, now)) {
         return;
@@ -344,7 +327,8 @@ static bool describe(End *end, Side side, const PipeCommand *command, PipeEvent 
     return command->kind != KIND_FRAGMENT;
 }
 
-bool pipe_poll(Pipe *pipe, Side side, Microseconds now, PipeEvent *event) {
+static bool poll_side(Pipe *base, Side side, Microseconds now, PipeEvent *event) {
+    EnetPipe *pipe = (EnetPipe *)base;
     End *end = &pipe->ends[side];
     do {
         free(end->taken);
@@ -359,4 +343,18 @@ bool pipe_poll(Pipe *pipe, Side side, Microseconds now, PipeEvent *event) {
     shut(end, now);
     *event = (PipeEvent){.type = PIPE_LOST, .time = now};
     return true;
+}
+
+Pipe *enet_pipe_create(const Conditions *conditions, uint64_t seed, Microseconds now) {
+    static const PipeKind KIND = {send_message, close_side, poll_side, flush, is_finished, destroy};
+    EnetPipe *pipe = memory_new(1, sizeof *pipe);
+    pipe->base.kind = &KIND;
+    pipe->conditions = conditions;
+    for (uint32_t side = 0; side < 2; side++) {
+        pipe->ends[side] = (End){.route = route_make(random_mix(seed) + side, now),
+                                 .heard_at = now,
+                                 .round_trip = FIRST_ROUND_TRIP};
+    }
+    queue(&pipe->ends[SIDE_CLIENT], KIND_CONNECT, NULL, 0);
+    return &pipe->base;
 }
