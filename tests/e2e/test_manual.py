@@ -56,7 +56,12 @@ class Manual(harness.TestCase):
 
         subprocess.run(["sqlite3", data_dir / "ratsnake.db", "PRAGMA user_version = 99"],
                        check=True)
-        printed += [server.log, server.command().stderr, unanswered.wait()["errors"]]
+        crowded = self.server(settings={"rules.seats": 2048, "rules.bots": 2048,
+                                        "rules.area_per_seat": 1000})
+        self.swarm(crowded.address)
+        crowded.wait_for_log("over its budget")
+        printed += [crowded.log, server.log, server.command().stderr,
+                    unanswered.wait()["errors"]]
         return "\n".join(printed).replace(f"uid {os.getuid()}", "uid 65532")
 
     def test_every_quoted_sign_is_printed(self):

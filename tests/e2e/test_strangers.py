@@ -91,7 +91,7 @@ class Strangers(harness.TestCase):
 
     def test_one_address_cannot_take_every_connection(self):
         server = self.server(settings={"server.max_players": 1, "server.max_per_address": 32})
-        for _ in range(80):  # all that one address may have
+        for _ in range(144):  # all that one address may have
             stranger = self.stranger(server)
             stranger.send(KNOCK)
             stranger.send(connect(struct.unpack(">I", stranger.recv(64)[10:14])[0], 1))

@@ -272,9 +272,10 @@ void print_saved_difference(const World *a, const World *b, const DiffSide sides
 }
 
 static bool same_command(const Command *a, const Command *b) {
+    bool has_number = a->type == COMMAND_JOIN || a->type == COMMAND_CREDIT;
     return a->type == b->type && a->seat == b->seat &&
            (a->type != COMMAND_STEER || a->target == b->target) &&
-           (a->type != COMMAND_JOIN || a->player == b->player);
+           (!has_number || a->player == b->player);
 }
 
 int64_t commands_differ_at(Step a, Step b) {
@@ -292,7 +293,7 @@ static bool same_event(const Event *a, const Event *b) {
            a->amount == b->amount;
 }
 
-static int64_t events_differ_at(Events a, Events b) {
+int64_t events_differ_at(Events a, Events b) {
     uint32_t shared = min_u32(a.count, b.count);
     uint32_t i = 0;
     while (i < shared && same_event(&a.items[i], &b.items[i])) {
@@ -315,6 +316,10 @@ void print_command(Step step, uint32_t index, const DiffSide *side) {
         printf("steer to %.2f", (double)angle_to_degrees(command->target) / FIXED_ONE);
     } else if (command->type == COMMAND_JOIN) {
         printf("join as player %" PRIu32, command->player);
+    } else if (command->type == COMMAND_CREDIT) {
+        printf("take back %" PRIu32 " points", command->player);
+    } else if (command->type == COMMAND_FORFEIT || command->type == COMMAND_AWAIT) {
+        printf("%s", command->type == COMMAND_FORFEIT ? "pay for a death" : "wait for a life");
     } else {
         printf("%s", command->type == COMMAND_LEAVE ? "leave" : "an unknown command");
     }

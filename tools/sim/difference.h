@@ -39,6 +39,7 @@ void print_saved_difference(const World *a, const World *b, const DiffSide sides
 
 /* The index of the first that differs, or -1 if the lists are the same. */
 int64_t commands_differ_at(Step a, Step b);
+int64_t events_differ_at(Events a, Events b);
 
 /* Prints one indented line. An index past the end stands for nothing. */
 void print_command(Step step, uint32_t index, const DiffSide *side);

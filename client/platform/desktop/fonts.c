@@ -10,16 +10,14 @@ struct Fonts {
     PangoFontDescription *font;
 };
 
-/* With widths that are not hinted, text keeps its proportions at every size of the window. */
+/* Text goes over any background, so it cannot use the colour fringes of a display. */
 static PangoContext *create_context(void) {
     PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
-    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
     pango_cairo_context_set_font_options(context, options);
     cairo_font_options_destroy(options);
-    pango_context_set_round_glyph_positions(context, FALSE);
     pango_context_set_base_dir(context, PANGO_DIRECTION_LTR);
     return context;
 }
@@ -121,3 +119,18 @@ SDL_Surface *fonts_render(Fonts *fonts, TextLine line, SDL_Rect area, SDL_Color 
     cairo_surface_destroy(surface);
     return picture;
 }
+
+/* Fontconfig keeps its settings until the program ends, and links them by offsets, which
+   LeakSanitizer cannot follow and so takes for leaks. It asks these two functions what to skip. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_options(void);
+
+const char *__lsan_default_suppressions(void) {
+    return "leak:libfontconfig.so\n";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
