@@ -82,6 +82,7 @@ Uplink *enet_uplink_create(const Invite *invite, ClientDef def) {
     def.link = (ClientLink){link, open_link, send_to_server, close_link};
     def.server_fingerprint = invite->fingerprint[0] != '\0' ? invite->fingerprint : NULL;
     link->base = (Uplink){.kind = &KIND, .client = client_create(&def), .now = SECONDS(1)};
+    link->base.carrier = "ENet";
     link->lookup = lookup_start(invite);
     return &link->base;
 }

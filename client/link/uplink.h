@@ -21,8 +21,9 @@ typedef struct UplinkKind {
 struct Uplink {
     const UplinkKind *kind;
     Client *client;
-    Microseconds now; /* the client's clock, which moves only in uplink_advance */
-    Error failure;    /* a sentence if the link failed before the client could be told */
+    const char *carrier; /* for F3, such as "WebRTC"; NULL in solo play and until it is known */
+    Microseconds now;    /* the client's clock, which moves only in uplink_advance */
+    Error failure;       /* a sentence if the link failed before the client could be told */
     Uplink *next_closing;
 };
 

@@ -6,6 +6,7 @@
 #include <SDL.h>
 
 #include "client/link/uplink.h"
+#include "client/platform/server_list.h"
 #include "proto/io/address.h"
 
 /* The menus leave out what is not offered, and then never call its functions. */
@@ -15,6 +16,10 @@ typedef struct PlatformOffers {
 
 PlatformOffers platform_offers(void);
 
+/* The one server that a page can reach, or NULL where the player may name any. The title's Play
+   joins it, and "Join a game" goes straight to its rooms. */
+const ListedServer *platform_home(void);
+
 /* By whichever kind of link this system has. The link of `def` is filled in here. */
 Uplink *platform_connect(const Invite *invite, ClientDef def);
 
@@ -22,6 +27,19 @@ bool platform_copy_text(const char *text);
 
 /* The clipboard's text, which may be empty, for the caller to free(). */
 char *platform_paste_text(void);
+
+typedef struct PlatformField {
+    const char *name, *placeholder, *text;
+    bool secret;
+    SDL_FRect box; /* where the text goes, in shares of the window's width and height */
+    float letters; /* the font's size, as a share of the window's height */
+} PlatformField;
+
+/* Lays the system's own text field, with its on-screen keyboard, over the one that has the focus,
+   for this frame. It draws the text and the caret, and keeps the keys that edit. Returns the text
+   as the player has left it, of any length, for the caller to free(); or NULL if the system has no
+   such field, and the game's own must do the work. */
+char *platform_edit_text(PlatformField field);
 
 /* Writes what has been drawn and not yet presented, as a PNG file. */
 bool platform_save_screenshot(SDL_Renderer *renderer, const char *path, Error *error);

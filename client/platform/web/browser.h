@@ -11,9 +11,6 @@
 /* The body of a function that the menus never call, because platform_offers leaves it out. */
 #define NOT_OFFERED() check_failed("a browser does not offer this", __FILE__, __LINE__)
 
-/* The server that served the page. */
-const struct ListedServer *platform_home(void);
-
 /* What the page calls. main.c has these. */
 
 /* False if the game cannot start, having said why on standard error. */
@@ -89,4 +86,4 @@ void browser_text_draw(const char *text, int pixels, bool bold, uint32_t rgb, in
 /* field.js: the one real text field, for this frame. `box` is x, y, width, height and the size of
    the letters, as shares of the page. It returns the text as the player has left it. */
 char *browser_field_edit(const char *name, const char *placeholder, const char *text, bool secret,
-                         bool wants_keyboard, const float box[5]);
+                         const float box[5]);

@@ -120,13 +120,12 @@ mergeInto(LibraryManager.library, {
         HEAPU8.set(Module.page.text.draw(line, rgb, outline, {x, y, width, height}), rgba);
     },
 
-    browser_field_edit: function (name, placeholder, text, secret, wantsKeyboard, box) {
+    browser_field_edit: function (name, placeholder, text, secret, box) {
         return giveText(Module.page.field.edit({
             name: UTF8ToString(name),
             placeholder: UTF8ToString(placeholder),
             text: UTF8ToString(text),
             secret: Boolean(secret),
-            wantsKeyboard: Boolean(wantsKeyboard),
             box: Array.from(HEAPF32.subarray(box >> 2, (box >> 2) + 5)),
         }));
     },

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "client/app/app.h"
-#include "client/platform/server_list.h"
+#include "client/platform/platform.h"
 #include "client/platform/web/browser.h"
 #include "os/clock.h"
 #include "proto/control/words.h"

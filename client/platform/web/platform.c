@@ -32,13 +32,17 @@ Uplink *platform_connect(const Invite *invite, ClientDef def) {
     return web_uplink_create(def);
 }
 
-/* Nothing reaches the rest in a browser. Only the screens for hosting and for joining any server
-   have buttons for the clipboard, and only the command line asks for a screenshot. */
+char *platform_edit_text(PlatformField field) {
+    const float box[] = {field.box.x, field.box.y, field.box.w, field.box.h, field.letters};
+    return browser_field_edit(field.name, field.placeholder ? field.placeholder : "", field.text,
+                              field.secret, box);
+}
 
 bool platform_copy_text(const char *text) {
     return browser_copy_text(text);
 }
 
+/* A page may not read the clipboard, but the player can paste into its text field. */
 char *platform_paste_text(void) {
     return calloc(1, 1);
 }

@@ -123,6 +123,18 @@ void storage_close_replay(ReplaySource source) {
     free(source.context);
 }
 
+bool storage_is_hidden(void) {
+    return true;
+}
+
+void storage_download_replay(const char *place) {
+    browser_replay_download(place);
+}
+
+void storage_pick_replay(void) {
+    browser_replay_pick();
+}
+
 struct Recordings {
     StoredFile folder;
     size_t bytes_max;

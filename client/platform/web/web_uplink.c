@@ -53,6 +53,7 @@ static bool take_event(WebUplink *link) {
         break;
     case BROWSER_LINK_OPENED_WEBRTC:
     case BROWSER_LINK_OPENED_WEBSOCKET:
+        base->carrier = event == BROWSER_LINK_OPENED_WEBRTC ? "WebRTC" : "WebSocket";
         client_link_opened(base->client, base->now);
         break;
     case BROWSER_LINK_LOST:

@@ -31,10 +31,9 @@ input.addEventListener("compositionend", () => isComposing = false);
 
 /**
  * Shows the field for this frame, and returns its text.
- * @param {{name: string, placeholder: string, text: string, secret: boolean,
- *          wantsKeyboard: boolean, box: number[]}} field
+ * @param {{name: string, placeholder: string, text: string, secret: boolean, box: number[]}} field
  */
-export function edit({name, placeholder, text, secret, wantsKeyboard, box}) {
+export function edit({name, placeholder, text, secret, box}) {
     const isNew = input.hidden || input.name !== name;
     if (isNew) {
         Object.assign(input, {name, placeholder, type: secret ? "password" : "text", hidden: false});
@@ -52,7 +51,7 @@ export function edit({name, placeholder, text, secret, wantsKeyboard, box}) {
         height: `${height}%`,
         fontSize: `${letters * innerHeight / 100}px`,
     });
-    if (wantsKeyboard && document.activeElement !== input) {
+    if (document.activeElement !== input) {
         input.focus({preventScroll: true});
     }
     isWanted = true;
