@@ -26,6 +26,7 @@ endif()
 
 if(RATSNAKE_CLIENT)
   ratsnake_require(PANGO pangocairo>=1.44)
+  ratsnake_require(QRENCODE libqrencode)
   ratsnake_require(SDL2 sdl2>=2.26)
   ratsnake_require(SDL2_IMAGE SDL2_image>=2.6)
   ratsnake_require(SDL2_MIXER SDL2_mixer)

@@ -5,6 +5,7 @@
 
 #include "base/check.h"
 #include "client/app/draw/sprites.h"
+#include "client/platform/platform.h"
 
 enum { ICON_PIXELS = 128, USUAL_REFRESH_RATE = 60, FRAME_WIDTH = 16, FRAME_HEIGHT = 48 };
 
@@ -119,7 +120,7 @@ void window_set_title(Window *window, const char *subject) {
 void window_set_full_screen(Window *window, bool full_screen) {
     if (full_screen != window->full_screen) {
         window->full_screen = full_screen;
-        SDL_SetWindowFullscreen(window->handle, full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+        platform_set_full_screen(window->handle, full_screen);
     }
 }
 

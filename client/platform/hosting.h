@@ -31,5 +31,16 @@ void hosting_update(Hosting *hosting, Microseconds now);
 /* What to give to friends, or NULL unless a server has been started and is ready. */
 const Invite *hosting_invite(const Hosting *hosting);
 
+enum { HOSTED_LINK_SIZE = 128, QR_SIDE_MAX = 64 };
+
+typedef struct HostedPage {
+    char link[HOSTED_LINK_SIZE];
+    uint32_t qr_side;              /* of the link's QR code, in modules */
+    uint64_t qr_rows[QR_SIDE_MAX]; /* a set bit is dark, and the lowest is on the left */
+} HostedPage;
+
+/* Where a browser joins, or NULL unless the server is ready and serves a page. */
+const HostedPage *hosting_page(const Hosting *hosting);
+
 /* Why the server that was started has ended or never began, or NULL. */
 const char *hosting_failure(const Hosting *hosting);

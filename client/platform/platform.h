@@ -16,9 +16,25 @@ typedef struct PlatformOffers {
 
 PlatformOffers platform_offers(void);
 
+/* How far in from each edge of the window something may cover it, in the window's points, which
+   in a browser are CSS pixels: a notch, round corners, a home bar, or an on-screen keyboard. */
+typedef struct Insets {
+    float top, right, bottom, left;
+} Insets;
+
+Insets platform_insets(void);
+
+/* Whether a finger is the likeliest device, before any has been used. */
+bool platform_prefers_touch(void);
+
+void platform_set_full_screen(SDL_Window *window, bool full_screen);
+
 /* The one server that a page can reach, or NULL where the player may name any. The title's Play
    joins it, and "Join a game" goes straight to its rooms. */
 const ListedServer *platform_home(void);
+
+/* The link by which friends get there, for the caller to free(); NULL if there is no home. */
+char *platform_home_link(void);
 
 /* By whichever kind of link this system has. The link of `def` is filled in here. */
 Uplink *platform_connect(const Invite *invite, ClientDef def);

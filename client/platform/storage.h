@@ -39,12 +39,17 @@ void storage_list(StoredFile folder, void (*visit)(void *context, const char *na
 bool storage_open_replay(const char *place, ReplaySource *source, Error *error);
 void storage_close_replay(ReplaySource source);
 
-/* True where the player cannot reach the files, as in a browser. Only then may the next two be
-   called: one hands the player a copy, and the other asks for a file, which arrives as if dropped.
- */
+/* True where the player cannot reach the files, as in a browser. Only then may the next four be
+   called. They return at once, and tell the player themselves how it went. */
 bool storage_is_hidden(void);
+
+/* One hands the player a copy, and the other asks for a file, which arrives as if dropped. */
 void storage_download_replay(const char *place);
 void storage_pick_replay(void);
+
+/* One file holds the identity, settings, runs and saves. Importing asks first, and starts anew. */
+void storage_export_player(void);
+void storage_import_player(void);
 
 /* A folder into which replays are written in the background. The oldest make room. */
 typedef struct Recordings Recordings;

@@ -19,19 +19,24 @@ enum { LINE_SIZE = 1024, STOP_POLL_MS = 5, EXEC_FAILED = 127 };
 
 extern char **environ;
 
+typedef struct LinePipe {
+    int end;
+    char line[LINE_SIZE];
+    size_t length;
+} LinePipe;
+
 struct ChildProcess {
     pid_t pid;            /* 0 once it has been reaped */
     Microseconds kill_at; /* 0 until it is asked to stop */
-    int errors;
-    char line[LINE_SIZE];
-    size_t length;
+    LinePipe output, errors;
 };
 
 /* Between fork and exec, only system calls are safe. */
-static _Noreturn void become(char *const *arguments, char *const *environment, int errors) {
+static _Noreturn void become(char *const *arguments, char *const *environment, int output,
+                             int errors) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(errors, STDERR_FILENO);
-    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+    dup2(output, STDOUT_FILENO);
     execve(arguments[0], arguments, environment);
     _exit(EXEC_FAILED);
 }
@@ -60,38 +65,50 @@ static char **make_environment(const ChildProcessDef *def) {
 
 ChildProcess *process_start(const ChildProcessDef *def, Error *error) {
     char **environment = make_environment(def);
-    int ends[2] = {-1, -1};
-    pid_t pid = access(def->arguments[0], X_OK) == 0 && open_pipe(ends) ? fork() : -1;
+    int output[2] = {-1, -1}, errors[2] = {-1, -1};
+    bool ready = access(def->arguments[0], X_OK) == 0 && open_pipe(output) && open_pipe(errors);
+    pid_t pid = ready ? fork() : -1;
     if (pid == 0) {
-        become(def->arguments, environment, ends[1]);
+        become(def->arguments, environment, output[1], errors[1]);
     }
     int failure = errno;
     free(environment);
-    close(ends[1]);
+    close(output[1]);
+    close(errors[1]);
     if (pid < 0) {
         error_set(error, "Cannot start %s: %s.", def->arguments[0], strerror(failure));
-        close(ends[0]);
+        close(output[0]);
+        close(errors[0]);
         return NULL;
     }
     ChildProcess *child = memory_new(1, sizeof *child);
     child->pid = pid;
-    child->errors = ends[0];
+    child->output.end = output[0];
+    child->errors.end = errors[0];
     return child;
 }
 
-const char *process_read_error_line(ChildProcess *child) {
+static const char *read_line(LinePipe *from) {
     char byte;
-    while (read(child->errors, &byte, 1) == 1) {
+    while (read(from->end, &byte, 1) == 1) {
         if (byte != '\n') {
-            child->line[child->length++] = byte;
+            from->line[from->length++] = byte;
         }
-        if (byte == '\n' || child->length == LINE_SIZE - 1) {
-            child->line[child->length] = '\0';
-            child->length = 0;
-            return child->line;
+        if (byte == '\n' || from->length == LINE_SIZE - 1) {
+            from->line[from->length] = '\0';
+            from->length = 0;
+            return from->line;
         }
     }
     return NULL;
+}
+
+const char *process_read_output_line(ChildProcess *child) {
+    return read_line(&child->output);
+}
+
+const char *process_read_error_line(ChildProcess *child) {
+    return read_line(&child->errors);
 }
 
 bool process_is_running(ChildProcess *child) {
@@ -119,6 +136,7 @@ void process_destroy(ChildProcess *child) {
     while (process_is_running(child)) {
         poll(NULL, 0, STOP_POLL_MS);
     }
-    close(child->errors);
+    close(child->output.end);
+    close(child->errors.end);
     free(child);
 }

@@ -1,4 +1,4 @@
-/* A child process. Its standard output is thrown away, and its errors are read line by line. */
+/* A child process. Its standard output and its errors are read line by line. */
 #pragma once
 
 #include "base/error.h"
@@ -17,6 +17,7 @@ typedef struct ChildProcessDef {
 ChildProcess *process_start(const ChildProcessDef *def, Error *error);
 
 /* The next whole line, until the next call, or NULL. Never waits. A long line comes in pieces. */
+const char *process_read_output_line(ChildProcess *child);
 const char *process_read_error_line(ChildProcess *child);
 
 /* Never waits. It kills a child that was asked to stop a few seconds ago and has not. */

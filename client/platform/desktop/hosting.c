@@ -5,6 +5,7 @@
 #include <SDL.h>
 #include <arpa/inet.h>
 #include <errno.h>
+#include <qrencode.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "client/link/query.h"
 #include "os/file.h"
 #include "os/process.h"
@@ -38,6 +40,7 @@ struct Hosting {
     Query *query;         /* while it starts */
     Microseconds asked_at;
     Invite invite;
+    HostedPage page; /* its link is empty until the server has named one */
     Error failure;
 };
 
@@ -117,6 +120,7 @@ static bool start_server(Hosting *hosting, Error *error) {
     if (!hosting->server) {
         return error_prefix(error, "Hosting needs ratsnake-server, installed beside the game. ");
     }
+    hosting->page = (HostedPage){0};
     error_set(&hosting->failure, "The server has stopped.");
     return true;
 }
@@ -152,11 +156,36 @@ static void await_answer(Hosting *hosting, Microseconds now) {
     }
 }
 
+/* A line of the log is a time, a level and a message. Players' words come later in a line. */
+static const char *link_in(const char *line) {
+    static const char SAYS[] = " info play at ";
+    const char *after_time = line + strcspn(line, " ");
+    return strncmp(after_time, SAYS, strlen(SAYS)) == 0 ? after_time + strlen(SAYS) : NULL;
+}
+
+static HostedPage page_at(const char *link) {
+    HostedPage page = {0};
+    QRcode *code = QRcode_encodeString8bit(link, 0, QR_ECLEVEL_M);
+    if (code && code->width <= QR_SIDE_MAX && text_copy(page.link, sizeof page.link, link)) {
+        page.qr_side = (uint32_t)code->width;
+    }
+    for (uint32_t i = 0; i < page.qr_side * page.qr_side; i++) {
+        page.qr_rows[i / page.qr_side] |= (uint64_t)(code->data[i] & 1) << i % page.qr_side;
+    }
+    QRcode_free(code);
+    return page;
+}
+
 /* A server that cannot go on says why on standard error, as its last words. */
 static void watch_server(Hosting *hosting) {
     /* Asked first, so that the last words of a server that has ended are read too. */
     bool running = process_is_running(hosting->server);
     const char *line;
+    while ((line = process_read_output_line(hosting->server))) {
+        if (hosting->page.qr_side == 0 && link_in(line)) {
+            hosting->page = page_at(link_in(line));
+        }
+    }
     while ((line = process_read_error_line(hosting->server))) {
         words_clean_line(hosting->failure.text, sizeof hosting->failure.text, line);
     }
@@ -207,6 +236,10 @@ void hosting_stop(Hosting *hosting) {
 
 const Invite *hosting_invite(const Hosting *hosting) {
     return hosting->state == HOSTING_READY ? &hosting->invite : NULL;
+}
+
+const HostedPage *hosting_page(const Hosting *hosting) {
+    return hosting->state == HOSTING_READY && hosting->page.qr_side > 0 ? &hosting->page : NULL;
 }
 
 const char *hosting_failure(const Hosting *hosting) {

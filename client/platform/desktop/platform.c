@@ -10,6 +10,26 @@ PlatformOffers platform_offers(void) {
     return (PlatformOffers){.hosting = true, .lan_search = true, .quit = true};
 }
 
+Insets platform_insets(void) {
+    return (Insets){0};
+}
+
+bool platform_prefers_touch(void) {
+    return false;
+}
+
+void platform_set_full_screen(SDL_Window *window, bool full_screen) {
+    SDL_SetWindowFullscreen(window, full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+const ListedServer *platform_home(void) {
+    return NULL;
+}
+
+char *platform_home_link(void) {
+    return NULL;
+}
+
 Uplink *platform_connect(const Invite *invite, ClientDef def) {
     return enet_uplink_create(invite, def);
 }
@@ -24,6 +44,11 @@ char *platform_paste_text(void) {
     CHECK(text);
     SDL_free(clipboard);
     return text;
+}
+
+char *platform_edit_text(PlatformField field) {
+    (void)field;
+    return NULL;
 }
 
 bool platform_save_screenshot(SDL_Renderer *renderer, const char *path, Error *error) {

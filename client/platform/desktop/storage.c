@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/check.h"
 #include "base/memory.h"
 #include "os/file.h"
 #include "proto/io/replay_file.h"
@@ -117,6 +118,29 @@ bool storage_open_replay(const char *place, ReplaySource *source, Error *error) 
 void storage_close_replay(ReplaySource source) {
     replay_file_close(source.context);
     free(source.context);
+}
+
+bool storage_is_hidden(void) {
+    return false;
+}
+
+#define ONLY_IF_HIDDEN() check_failed("a desktop's files are not hidden", __FILE__, __LINE__)
+
+void storage_download_replay(const char *place) {
+    (void)place;
+    ONLY_IF_HIDDEN();
+}
+
+void storage_pick_replay(void) {
+    ONLY_IF_HIDDEN();
+}
+
+void storage_export_player(void) {
+    ONLY_IF_HIDDEN();
+}
+
+void storage_import_player(void) {
+    ONLY_IF_HIDDEN();
 }
 
 /* Here, a Recordings is a ReplayFolder under another name. */

@@ -27,6 +27,23 @@ const ListedServer *platform_home(void) {
     return &home;
 }
 
+char *platform_home_link(void) {
+    return browser_server_link();
+}
+
+Insets platform_insets(void) {
+    return (Insets){0};
+}
+
+bool platform_prefers_touch(void) {
+    return false;
+}
+
+void platform_set_full_screen(SDL_Window *window, bool full_screen) {
+    (void)window;
+    browser_set_full_screen(full_screen);
+}
+
 Uplink *platform_connect(const Invite *invite, ClientDef def) {
     (void)invite; /* it is that of platform_home */
     return web_uplink_create(def);
@@ -82,6 +99,11 @@ const Invite *hosting_invite(const Hosting *hosting) {
 }
 
 const char *hosting_failure(const Hosting *hosting) {
+    (void)hosting;
+    NOT_OFFERED();
+}
+
+const HostedPage *hosting_page(const Hosting *hosting) {
     (void)hosting;
     NOT_OFFERED();
 }

@@ -135,6 +135,14 @@ void storage_pick_replay(void) {
     browser_replay_pick();
 }
 
+void storage_export_player(void) {
+    browser_export_player();
+}
+
+void storage_import_player(void) {
+    browser_import_player();
+}
+
 struct Recordings {
     StoredFile folder;
     size_t bytes_max;
