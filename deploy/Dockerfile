@@ -1,4 +1,4 @@
-# The server alone, with its libraries and no shell. From the top of the repository:
+# The server with the page built in, its libraries, and no shell. At the top of the repository:
 #   docker build -f deploy/Dockerfile -t ratsnake-server .
 
 # Any image with apt and the packages of Debian 12 or later. Only the build runs in it.
@@ -7,9 +7,10 @@ ARG BASE_IMAGE=debian:bookworm-slim
 FROM ${BASE_IMAGE} AS build
 WORKDIR /source
 COPY scripts/install-packages scripts/
-COPY scripts/packages/server scripts/packages/
-RUN scripts/install-packages server
+COPY scripts/packages/server scripts/packages/web scripts/packages/
+RUN scripts/install-packages server web
 COPY . .
+RUN scripts/build-web
 RUN cmake --preset server && cmake --build --preset server --target ratsnake-server
 RUN deploy/gather-image build/server-only/bin/ratsnake-server /image \
     && install -d -m 775 /volume/data

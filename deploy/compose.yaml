@@ -1,7 +1,8 @@
 # In this folder:
 #   docker compose up -d                         the server
 #   docker compose --profile monitoring up -d    and Prometheus, on http://127.0.0.1:9090
-#   SITE=snakes.example.org docker compose --profile https up -d    and Caddy, for HTTPS
+#   docker compose --profile https up -d         and Caddy, for HTTPS
+# For HTTPS, first put a line such as SITE=snakes.example.org in a file named .env here.
 name: ratsnake
 
 services:
@@ -18,6 +19,8 @@ services:
       RATSNAKE_CONFIG: /etc/ratsnake/server.ini
       # For Prometheus. The port is not published, so only this file's containers reach it.
       RATSNAKE_ADMIN_BIND: 0.0.0.0
+      # The link in the log, and the name that leads WebRTC here.
+      RATSNAKE_WEB_PUBLIC_URL: ${SITE:+https://${SITE}/}
       # Caddy alone. Trusting the whole network would include its gateway, and so any visitor.
       RATSNAKE_WEB_TRUSTED_PROXIES: 172.28.87.2
     volumes:

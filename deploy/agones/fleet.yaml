@@ -11,7 +11,7 @@ spec:
         - name: game
           portPolicy: Dynamic
           containerPort: 7287
-          protocol: UDP
+          protocol: TCPUDP # one number for both: the page and WebSocket, ENet and WebRTC
       health:
         initialDelaySeconds: 10
         periodSeconds: 5

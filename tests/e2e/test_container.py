@@ -72,13 +72,14 @@ class FilesTest(harness.TestCase):
     def setUp(self):
         self.port, self.admin_port, self.web_port = re.findall(r"^port = (\d+)$", defaults(), re.M)
 
-    def test_every_documented_docker_run_publishes_the_port_as_udp(self):
+    def test_every_documented_docker_run_publishes_both_protocols(self):
         pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
         text = "\n".join(page.read_text() for page in pages).replace("\\\n", " ")
-        commands = re.findall(r"docker run (?!--rm )[^`\n]*ratsnake[^`\n]*", text)
+        commands = re.findall(r"docker (?:run|create) (?!--rm )[^`\n]*ratsnake[^`\n]*", text)
         self.assertTrue(commands)
         for command in commands:
-            self.assertRegex(command, rf"-p \d+:{self.port}/udp |--network host ")
+            self.assertRegex(
+                command, rf"-p (\d+):{self.port}/udp +-p \1:{self.web_port}/tcp |--network host ")
 
     def test_the_image_compose_and_the_fleet_use_the_servers_ports(self):
         self.assertIn(f"EXPOSE {self.port}/udp {self.web_port}/tcp\n",
@@ -87,7 +88,7 @@ class FilesTest(harness.TestCase):
         self.assertIn(f':{self.web_port}/tcp"', (DEPLOY / "compose.yaml").read_text())
         self.assertIn(f"server:{self.web_port}", (DEPLOY / "caddy/Caddyfile").read_text())
         self.assertRegex((DEPLOY / "agones/fleet.yaml").read_text(),
-                         rf"containerPort: {self.port}\s+protocol: UDP")
+                         rf"containerPort: {self.port}\s+protocol: TCPUDP")
         self.assertIn(f"server:{self.admin_port}",
                       (DEPLOY / "prometheus/prometheus.yml").read_text())
 
@@ -100,8 +101,16 @@ class FilesTest(harness.TestCase):
                                 capture_output=True)
         self.assertEqual(result.returncode, 0, result.stderr)
 
+    @unittest.skipIf(harness.SANITIZED or not shutil.which("dpkg-query"), "no image is made so")
+    def test_the_gathered_image_has_certificates_and_room_for_the_page(self):
+        root = self.folder()
+        subprocess.run([DEPLOY / "gather-image", harness.program("ratsnake-server"), root],
+                       check=True)
+        self.assertIn("BEGIN CERTIFICATE", (root / "etc/ssl/certs/ca-certificates.crt").read_text())
+        self.assertLess(sum(file.stat().st_size for file in root.rglob("*")), 36e6)
+
     def test_the_server_accepts_every_setting_that_is_shipped(self):
-        setting = r"(RATSNAKE_[A-Z_]+)(?:=|: |\n +value: )\"?([^\s\"]+)"
+        setting = r"(RATSNAKE_[A-Z_]+)(?:=|: |\n +value: )\"?([^\s\"$]+)"
         config = {"RATSNAKE_CONFIG": str(DEPLOY / "config/server.ini")}
         for name in "Dockerfile", "compose.yaml", "agones/fleet.yaml":
             variables = dict(re.findall(setting, (DEPLOY / name).read_text()))
