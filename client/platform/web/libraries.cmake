@@ -55,5 +55,4 @@ web_library(XXHASH xxhash FILES xxhash.c INCLUDES .)
 add_library(PkgConfig::ENET INTERFACE IMPORTED)
 add_library(Threads::Threads INTERFACE IMPORTED)
 
-find_program(PROTOC_C protoc-c REQUIRED)
 find_program(RSVG_CONVERT rsvg-convert REQUIRED)
