@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -107,24 +106,14 @@ static HostConfig *load_config(const ServerOptions *request, Error *error) {
     if (config != NULL || (request->words.count == 0 && !request->healthcheck)) {
         return config;
     }
-    Error fault = *error;
     ConfigSources sources = request->sources;
     sources.only_to_find_server = true;
-    config = config_load(&sources, error);
+    config = config_load(&sources, &(Error){0});
     if (config != NULL) {
-        fprintf(stderr, "%s: warning: a reload or a restart would fail: %s\n", PROGRAM, fault.text);
+        fprintf(stderr, "%s: warning: a reload or a restart would fail: %s\n", PROGRAM,
+                error->text);
     }
     return config;
-}
-
-/* Output that a full disk cut short must not pass for whole. */
-static int finish_output(int status) {
-    Error error;
-    if (fflush(stdout) == 0 && !ferror(stdout)) {
-        return status;
-    }
-    error_set(&error, "cannot write the output: %s", strerror(errno));
-    return flags_report(PROGRAM, &error, EXIT_FAILED);
 }
 
 static int run(const ServerOptions *request) {
@@ -137,7 +126,7 @@ static int run(const ServerOptions *request) {
         request->check) {
         int status = inspect(request, config);
         free(config);
-        return finish_output(status);
+        return flags_finish_output(PROGRAM, status);
     }
     /* A closed pipe and a limit on file sizes are errors to handle, and no reason to die. */
     signal(SIGPIPE, SIG_IGN);

@@ -1,5 +1,6 @@
 #include "config/flags.h"
 
+#include <errno.h>
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
@@ -164,6 +165,16 @@ int flags_report(const char *name, const Error *error, int status) {
     return status;
 }
 
+int flags_finish_output(const char *name, int status) {
+    errno = EIO; /* the cause of a write that failed earlier is no longer known */
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || status != EXIT_OK) {
+        return status;
+    }
+    Error error;
+    error_set(&error, "cannot write the output: %s", strerror(errno));
+    return flags_report(name, &error, EXIT_FAILED);
+}
+
 static void print_subcommands(const char *program, const char *summary,
                               const Subcommand *subcommands, size_t count) {
     printf("Usage: %s COMMAND [OPTIONS]\n\n%s\n\nCommands:\n", program, summary);
@@ -191,7 +202,7 @@ int flags_run_subcommand(const char *program, const char *summary, const Subcomm
     Nearest nearest = {.typed = argv[1]};
     for (size_t i = 0; i < count; i++) {
         if (strcmp(argv[1], subcommands[i].name) == 0) {
-            return subcommands[i].run(argc - 1, argv + 1);
+            return flags_finish_output(program, subcommands[i].run(argc - 1, argv + 1));
         }
         nearest_consider(&nearest, subcommands[i].name);
     }

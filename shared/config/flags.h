@@ -60,6 +60,10 @@ bool flags_parse(const Usage *usage, int argc, char **argv, Arguments *arguments
 /* Prints "NAME: TEXT" to standard error and returns `status`. */
 int flags_report(const char *name, const Error *error, int status);
 
+/* For a program's last step. Output that a full disk cut short must not pass for whole, so that
+   is reported, and turns success into EXIT_FAILED. */
+int flags_finish_output(const char *name, int status);
+
 typedef struct Subcommand {
     const char *name;
     const char *summary;

@@ -227,6 +227,12 @@ static bool parse_entry(IniReader *reader) {
            error_set(reader->error, "%.60s needs a [section] heading above it", entry->key);
 }
 
+static bool visit_bad_line(IniReader *reader, IniVisit visit, void *context) {
+    reader->line[strcspn(reader->line, " \t=:")] = '\0';
+    IniEntry entry = {"", "", reader->line, "", .line = reader->entry.line};
+    return visit(context, &entry, reader->error);
+}
+
 static bool read_all(IniReader *reader, const char *name, const char *text, size_t size,
                      IniVisit visit, void *context) {
     if (size > INI_FILE_MAX) {
@@ -241,8 +247,11 @@ static bool read_all(IniReader *reader, const char *name, const char *text, size
         if (taken && is_only_comment(reader->line)) {
             continue;
         }
-        ok = taken && parse_entry(reader) ? visit(context, &reader->entry, reader->error)
-                                          : reader->skips_bad_lines;
+        if (taken && parse_entry(reader)) {
+            ok = visit(context, &reader->entry, reader->error);
+        } else {
+            ok = reader->skips_bad_lines && (!taken || visit_bad_line(reader, visit, context));
+        }
     }
     free(reader->line);
     return ok || error_prefix(reader->error, "%s:%u: ", name, reader->entry.line);

@@ -20,8 +20,7 @@ typedef struct IniEntry {
     const char *key;     /* as written, so compare with text_equal_folded; NULL for a heading */
     const char *value;   /* valid UTF-8; NULL for a heading */
     uint32_t line;
-    bool
-        maybe_cut; /* a comment such as ;abc, with no space after its mark, may be meant as value */
+    bool maybe_cut; /* a comment such as ;abc, with no space after its mark, may be a value */
 } IniEntry;
 
 /* Called for each heading and each key, in order. False stops the reading, and the reader then
@@ -33,7 +32,8 @@ bool ini_read_text(const char *name, const char *text, size_t size, IniVisit vis
                    Error *error);
 bool ini_read_file(const char *path, IniVisit visit, void *context, Error *error);
 
-/* Like ini_read_text, but it passes over the lines that make no sense. */
+/* Like ini_read_text, but a line that makes no sense is visited too: its first word is the key,
+   and its section and value are empty. */
 bool ini_salvage_text(const char *name, const char *text, size_t size, IniVisit visit,
                       void *context, Error *error);
 

@@ -208,9 +208,12 @@ static bool make_directory(const char *path) {
         return true;
     }
     int reason = errno == EEXIST ? ENOTDIR : errno;
-    bool there = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-    errno = reason;
-    return there;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        return true;
+    }
+    /* A name that is taken, and yet leads to nothing, is a broken link. */
+    errno = reason == ENOTDIR && !file_exists(path) ? ENOENT : reason;
+    return false;
 }
 
 bool file_make_directories(const char *path, Error *error) {

@@ -2,11 +2,11 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include "base/check.h"
 #include "base/memory.h"
 #include "os/clock.h"
 
@@ -112,8 +112,13 @@ static void start_thread(Writer *writer) {
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    CHECK(pthread_create(&writer->thread, NULL, keep_writing, writer) == 0);
+    int failure = pthread_create(&writer->thread, NULL, keep_writing, writer);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (failure != 0) {
+        fprintf(stderr, "cannot start a thread: %s; raise the limit on processes or on memory\n",
+                strerror(failure));
+        exit(EXIT_FAILURE);
+    }
 }
 
 Writer *writer_create(const WriterDef *def) {

@@ -24,6 +24,7 @@ typedef struct WriterCounters {
     uint32_t waiting; /* with the job in hand */
 } WriterCounters;
 
+/* If the system gives no thread, the program says so and exits 1. */
 Writer *writer_create(const WriterDef *def);
 
 /* Gives every job a last try, and returns how many were left undone. */

@@ -8,6 +8,7 @@ import resource
 import shutil
 import signal
 import sqlite3
+import subprocess
 import time
 
 import harness
@@ -142,6 +143,37 @@ class Losses(harness.TestCase):
             self.addCleanup(server.process.kill)
             self.assertEqual(server.wait_for_log(f"nothing will be kept|{cause}")[0], cause)
             self.assertEqual(server.wait(), 1)
+
+    def test_a_default_directory_behind_a_broken_link_is_not_given_up(self):
+        home = self.folder()
+        (home / "ratsnake").symlink_to(home / "not mounted/ratsnake")
+        server = harness.Server(None, env={"XDG_DATA_HOME": str(home)})
+        self.addCleanup(server.process.kill)
+        self.assertEqual(server.wait_for_log("nothing will be kept|No such file")[0],
+                         "No such file")
+        self.assertEqual(server.wait(), 1)
+
+    def test_a_ban_is_not_called_saved_while_the_database_is_away(self):
+        server = self.server()
+        database, aside = server.data_dir / "ratsnake.db", server.data_dir / "aside"
+        database.rename(aside)
+        self.assertEqual(server.post("/v1/ban", {"address": "192.0.2.1"})[0], 200)
+        server.wait_for_log("cannot write to the database.*was moved")
+        self.assertEqual(server.get("/v1/status")["unsaved_bans"], 1)
+        aside.rename(database)
+        self.assertEqual(server.stop(), 0)
+        self.assertEqual(self.banned(server.data_dir), ["192.0.2.1"])
+
+    def test_a_report_that_a_full_disk_swallows_is_a_failure(self):
+        replay = harness.ROOT / "tests/formats/replay-1-hunt.rsr"
+        for command in [("ratsnake-sim", "run", harness.ROOT / "examples/scenarios/first.ini"),
+                        ("ratsnake-sim", "verify", replay),
+                        ("ratsnake-swarm", self.server().address, "--seconds", "0", "--json")]:
+            with self.subTest(command), open("/dev/full", "w") as full:
+                done = subprocess.run([harness.program(command[0]), *command[1:]], stdout=full,
+                                      stderr=subprocess.PIPE, text=True, timeout=harness.PATIENCE)
+                self.assertEqual(done.returncode, 1)
+                self.assertIn("cannot write the output", done.stderr)
 
     def test_what_the_server_makes_is_for_its_owner_alone(self):
         server = self.server(data_dir=self.folder() / "new", umask=0o022)

@@ -34,6 +34,14 @@ class Load(harness.TestCase):
         server.wait_for_log(r"not enough memory for a room.*huge")
         self.assert_played_cleanly(neighbour.stop())
 
+    @unittest.skipIf(harness.SANITIZED, "the sanitizers need all of the address space")
+    def test_a_thread_that_cannot_start_is_named_as_the_cause(self):
+        no_room_for_a_stack = 'ulimit -s 1000000 && ulimit -v 500000 && exec "$@"'
+        server = harness.Server(self.folder(), wrapper=("sh", "-c", no_room_for_a_stack, "sh"))
+        self.addCleanup(server.process.kill)
+        self.assertEqual(server.wait(), 1)
+        self.assertIn("cannot start a thread", server.log)
+
     def test_a_class_whose_games_crash_twice_gets_in_again_each_time(self):
         server = self.server(settings={"server.max_per_address": None, "rules.bots": 0})
         for time in range(1, 4):

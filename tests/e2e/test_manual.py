@@ -41,6 +41,8 @@ class Manual(harness.TestCase):
 
     def provoke_signs(self):
         """Returns all that the programs print when each thing in the table goes wrong."""
+        only_key = self.folder()
+        (only_key / "server.key").write_text("5" * 64)
         silent = self.enterContext(harness.udp_socket())
         unanswered = self.swarm(f"127.0.0.1:{silent.getsockname()[1]}")
 
@@ -61,7 +63,7 @@ class Manual(harness.TestCase):
         self.swarm(crowded.address)
         crowded.wait_for_log("over its budget")
         printed += [crowded.log, server.log, server.command().stderr,
-                    unanswered.wait()["errors"]]
+                    self.server(data_dir=only_key).log, unanswered.wait()["errors"]]
         return "\n".join(printed).replace(f"uid {os.getuid()}", "uid 65532")
 
     def test_every_quoted_sign_is_printed(self):

@@ -71,3 +71,17 @@ class Settings(harness.TestCase):
 
         config.write_text(good + "port = x\n")
         self.assertEqual(server.command("ctl", "status").returncode, 2)
+
+    def test_a_spoilt_file_sends_no_command_to_the_server_of_the_defaults(self):
+        home = {"XDG_DATA_HOME": str(self.folder())}
+        other = self.server(data_dir=None, env=home)
+        ours = self.folder()
+        for text, flags in [(f"[server\ndata_dir = {ours}\n", ("--port", other.port)),
+                            (f"[server]\ndata_dir {ours}\n", ("--port", other.port)),
+                            ("[sever]\nport = 9\n", ("--set", f"admin.port={other.admin_port}"))]:
+            with self.subTest(text):
+                config = self.config(text)
+                done = harness.run("ratsnake-server", "--config", config, *flags, "ctl", "status",
+                                   env=home)
+                self.assertEqual(done.returncode, 2, done.stdout)
+                self.assertIn(f"{config}:", done.stderr)

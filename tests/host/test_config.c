@@ -139,6 +139,9 @@ TEST(a_value_that_may_not_mean_what_it_seems_to_is_warned_of) {
     assert_warned(load("", ENVIRONMENT("RATSNAKE_SERVER_PASSWORD=a\r"), NULL), "line end",
                   "server.password");
     assert_warned(load("[server]\ndata_dir = $HOME/a", NULL, NULL), "expanded", "server.data_dir");
+    assert_warned(load("[server]\ndata_dir = $STATE_DIRECTORY", NULL, NULL), "expanded",
+                  "server.data_dir");
+    assert_int_equal(load("[server]\npassword = $K3Vq9x", NULL, NULL)->warning_count, 0);
     assert_warned(load("[server]\npassword = ********", NULL, NULL), "stars", "server.password");
 }
 

@@ -118,5 +118,5 @@ int main(int argc, char **argv) {
     }
     def.link = SWARM_LINKS[link];
     def.fingerprint = invite.fingerprint[0] != '\0' ? invite.fingerprint : NULL;
-    return run(&def, as_json);
+    return flags_finish_output(PROGRAM, run(&def, as_json));
 }

@@ -231,6 +231,7 @@ static const char PREFIX[] = "RATSNAKE_";
 typedef struct Loader {
     HostConfig *config;
     const ConfigSources *sources;
+    uint32_t lost_port_line, lost_data_dir_line; /* passed over in a spoilt file; else 0 */
 } Loader;
 
 static bool starts_with(const char *text, const char *start) {
@@ -277,11 +278,29 @@ static bool helps_to_find_server(const IniEntry *entry) {
 }
 
 static bool take_entry(void *context, const IniEntry *entry, Error *error) {
-    const Loader *loader = context;
+    Loader *loader = context;
     Setting setting = {entry->section, entry->label, entry->key, entry->value};
     bool ok = config_set(loader->config, setting, loader->sources, error) &&
               check_comment(loader->config, entry, error);
-    return ok || (loader->sources->only_to_find_server && !helps_to_find_server(entry));
+    if (ok || !loader->sources->only_to_find_server || helps_to_find_server(entry)) {
+        return ok;
+    }
+    if (entry->key != NULL && text_equal_folded(entry->key, "port") &&
+        strcmp(entry->section, "web") != 0) {
+        loader->lost_port_line = entry->line;
+    } else if (entry->key != NULL && text_equal_folded(entry->key, "data_dir")) {
+        loader->lost_data_dir_line = entry->line;
+    }
+    return true;
+}
+
+/* A bad heading or a missing = can hide those keys too, and a default would stand in for them. */
+static bool check_lost_lines(const Loader *loader, Error *error) {
+    uint32_t port_line = loader->config->port_chosen ? 0 : loader->lost_port_line;
+    uint32_t data_dir_line = loader->config->data_dir_chosen ? 0 : loader->lost_data_dir_line;
+    return (port_line == 0 && data_dir_line == 0) ||
+           error_set(error, "line %u may say which server is meant",
+                     port_line != 0 ? port_line : data_dir_line);
 }
 
 static bool load_text(Loader *loader, const char *name, const char *text, size_t size,
@@ -440,9 +459,10 @@ HostConfig *config_load(const ConfigSources *sources, Error *error) {
     HostConfig *config = memory_new(1, sizeof *config);
     server_settings_default(&config->game);
     options_set_defaults(config_options(), config);
-    Loader loader = {config, sources};
+    Loader loader = {.config = config, .sources = sources};
     if (!load_file(&loader, error) || !load_environment(&loader, error) ||
-        !load_overrides(&loader, error) || !settle_data_dir(config, sources, error) ||
+        !load_overrides(&loader, error) || !check_lost_lines(&loader, error) ||
+        !settle_data_dir(config, sources, error) ||
         !(config_finish(config, error) || sources->only_to_find_server)) {
         free(config);
         return NULL;

@@ -44,8 +44,14 @@ static bool has_blank_end(const char *value) {
            (strchr(blanks, value[0]) != NULL || strchr(blanks, value[strlen(value) - 1]) != NULL);
 }
 
-/* NULL if there is none. An --env-file passes quotes, blanks and carriage returns on as they are.
- */
+/* As in ${DATA}, $HOME or $STATE_DIRECTORY/den. */
+static bool starts_with_variable(const char *value) {
+    size_t length = value[0] == '$' ? strspn(value + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") : 0;
+    return strncmp(value, "${", 2) == 0 ||
+           (length > 0 && (value[1 + length] == '/' || value[1 + length] == '\0'));
+}
+
+/* NULL if there is none. An --env-file passes on quotes, blanks and carriage returns. */
 static const char *doubt_about_text(const char *value) {
     if (starts_with_quote(value)) {
         return "the quotes are part of the value";
@@ -53,7 +59,7 @@ static const char *doubt_about_text(const char *value) {
     if (has_blank_end(value)) {
         return "a space or a line end at the edge is part of the value";
     }
-    if (strncmp(value, "${", 2) == 0 || strncmp(value, "$HOME", 5) == 0) {
+    if (starts_with_variable(value)) {
         return "a variable in a value is not expanded";
     }
     return strcmp(value, OPTION_MASK) == 0

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -35,6 +36,10 @@ static bool open_on_disk(DataDir *data, const HostConfig *config, Error *error) 
         LOG(LOG_WARNING, "the key is missing, so a new one is made and old invites stop working",
             {"path", .text = key_path});
     }
+    if (file_exists(key_path) && !file_exists(database_path)) {
+        LOG(LOG_WARNING, "the database is missing, so a new one is made with no bans or results",
+            {"path", .text = database_path});
+    }
     uint8_t secret[KEY_SIZE];
     if (!file_load_or_create_secret(key_path, secret, sizeof secret, error)) {
         return false;
@@ -44,11 +49,26 @@ static bool open_on_disk(DataDir *data, const HostConfig *config, Error *error) 
     return data->store != NULL;
 }
 
-/* A directory that is there but cannot be listed may hold anything. */
+/* Whether a symbolic link on the way leads nowhere, as one to a disk that is not mounted does. */
+static bool is_behind_broken_link(const char *path) {
+    char nearest[PATH_SIZE];
+    struct stat status;
+    text_copy(nearest, sizeof nearest, path);
+    while (lstat(nearest, &status) != 0) {
+        char *slash = strrchr(nearest, '/');
+        if (slash == NULL) {
+            return false;
+        }
+        *slash = '\0';
+    }
+    return !file_exists(nearest);
+}
+
+/* A directory that cannot be listed, or that is away for now, may hold anything. */
 static bool holds_nothing(const char *path) {
     DIR *listing = opendir(path);
     if (listing == NULL) {
-        return errno == ENOTDIR || !file_exists(path);
+        return errno == ENOTDIR || (!file_exists(path) && !is_behind_broken_link(path));
     }
     const struct dirent *entry;
     do {

@@ -286,6 +286,13 @@ bool database_is_read_only(Database *database) {
     return result == SQLITE_READONLY;
 }
 
+bool database_check_place(Database *database, Error *error) {
+    int has_moved = 0;
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    return !has_moved ||
+           error_set(error, "the database's file was moved, deleted or replaced under the server");
+}
+
 /* Makes each kind of change, and takes it back. */
 static bool rehearse_writes(Database *database, Error *error) {
     RoundRecord *round = memory_new(1, sizeof *round + sizeof(PlayerResult));

@@ -34,6 +34,10 @@ bool database_check(Database *database, Error *error);
 /* One that is stays so, whatever becomes of the file, until it is opened again. */
 bool database_is_read_only(Database *database);
 
+/* Writes to a file that was deleted or replaced would seem to work, and be gone at the next start.
+ */
+bool database_check_place(Database *database, Error *error);
+
 /* All or nothing, and on the disk once it returns. */
 bool database_save_round(Database *database, const RoundRecord *round, int64_t *id, Error *error);
 bool database_save_ban(Database *database, const Ban *ban, Error *error);

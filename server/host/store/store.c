@@ -86,7 +86,8 @@ static bool reopen_if_read_only(Store *store, Error *error) {
 
 static bool apply_change(Store *store, const StoreChange *change, Error *error) {
     bool in_doubt = store->failing[change->kind] || store->database == NULL;
-    if (in_doubt && !reopen_if_read_only(store, error)) {
+    if ((in_doubt && !reopen_if_read_only(store, error)) ||
+        !database_check_place(store->database, error)) {
         return false;
     }
     return change->kind == CHANGE_ROUND
