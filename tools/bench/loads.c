@@ -112,7 +112,7 @@ typedef struct Load {
     const char *settings[3];
 } Load;
 
-const char *const LOAD_NAMES[] = {"room", "one-view", "arena", "rooms", NULL};
+const char *const LOAD_NAMES[] = {"room", "one-view", "arena", "rooms", "links", NULL};
 
 static const Load LOADS[] = {
     {64, {"rules.seats=64"}},
@@ -177,21 +177,31 @@ static const char *shortfall(const Figures *figures, double lost) {
     return figures->skipped != 0 ? "the server skipped ticks" : NULL;
 }
 
-static bool print_row(const char *name, uint32_t length, uint32_t clients, const Figures *figures) {
-    const cJSON *swarm = figures->swarm;
-    double lost = clients - report_number(swarm, "joined") + report_number(swarm, "dropped");
-    printf("%-8s %7u %6u %5.0f %5.0f %5.2f %6.0f %5.0f %9.1f %5.1f%% %6.1f %4.0f\n", name, clients,
-           length, figures->cost, figures->floor, figures->cost / figures->floor,
-           report_number(swarm, "down_bytes_per_client_second"),
-           report_number(swarm, "up_bytes_per_client_second"),
-           report_number(swarm, "snapshots_per_client_second"), figures->late_percent,
-           figures->megabytes, lost);
+static double count_lost(const Figures *figures, uint32_t clients) {
+    return clients - report_number(figures->swarm, "joined") +
+           report_number(figures->swarm, "dropped");
+}
+
+/* Ends a row, and says under it why its load was not carried. */
+static bool print_verdict(const Figures *figures, double lost) {
+    printf(" %4.0f\n", lost);
     const char *why = shortfall(figures, lost);
     if (why != NULL) {
         printf("  not carried: %s\n", why);
     }
     fflush(stdout);
     return why == NULL;
+}
+
+static bool print_row(const char *name, uint32_t length, uint32_t clients, const Figures *figures) {
+    const cJSON *swarm = figures->swarm;
+    printf("%-8s %7u %6u %5.0f %5.0f %5.2f %6.0f %5.0f %9.1f %5.1f%% %6.1f", name, clients, length,
+           figures->cost, figures->floor, figures->cost / figures->floor,
+           report_number(swarm, "down_bytes_per_client_second"),
+           report_number(swarm, "up_bytes_per_client_second"),
+           report_number(swarm, "snapshots_per_client_second"), figures->late_percent,
+           figures->megabytes);
+    return print_verdict(figures, count_lost(figures, clients));
 }
 
 static bool measure(const char *programs, uint32_t index, uint32_t length, uint32_t seconds,
@@ -215,7 +225,7 @@ static bool measure(const char *programs, uint32_t index, uint32_t length, uint3
     return carried || error_set(error, "the load \"%s\" was not carried", LOAD_NAMES[index]);
 }
 
-bool loads_measure(const char *programs, uint32_t only, uint32_t seconds, Error *error) {
+static bool measure_loads(const char *programs, uint32_t only, uint32_t seconds, Error *error) {
     static const uint32_t LENGTHS[] = {120, 1000};
     puts("CPU and floor in microseconds a player-second; down and up in bytes a second a client.");
     puts("load     players length   CPU floor ratio   down    up snapshots   late     MB lost");
@@ -224,6 +234,72 @@ bool loads_measure(const char *programs, uint32_t only, uint32_t seconds, Error 
         for (size_t i = 0; i < COUNT_OF(LENGTHS) && (only == EVERY_LOAD || only == load); i++) {
             carried &= measure(programs, load, LENGTHS[i], seconds, error);
         }
+    }
+    return carried;
+}
+
+/* The same players over each link, ENet first, and then the server that they have left. */
+
+enum { LINKS_LOAD = COUNT_OF(LOADS), LINK_CLIENTS = 200, IDLE_SECONDS_MAX = 5 };
+
+static double count_idle_wakes(const Rig *rig, uint32_t seconds) {
+    Microseconds deadline = clock_now() + SECONDS(JOIN_SECONDS_MAX);
+    while (rig_metric(rig, "ratsnake_connections") + rig_metric(rig, "ratsnake_rooms") > 0 &&
+           clock_now() < deadline) {
+        sleep_for(MILLISECONDS(100));
+    }
+    sleep_for(SECONDS(SETTLE_SECONDS));
+    double before = program_wakes(rig->server);
+    sleep_for(SECONDS(seconds));
+    return program_wakes(rig->server) - before;
+}
+
+/* `enet_cost` is 0 until the first link has set it. */
+static bool measure_link(const char *programs, const char *link, uint32_t seconds,
+                         double *enet_cost, Error *error) {
+    Rig rig;
+    if (!rig_start(&rig, programs, (const char *[]){"rules.bots=0", "rules.seats=16", NULL},
+                   error)) {
+        return false;
+    }
+    rig.link = link;
+    Figures figures = {0};
+    play(&rig, LINK_CLIENTS, seconds, &figures);
+    double wakes = count_idle_wakes(&rig, min_u32(seconds, IDLE_SECONDS_MAX));
+    bool stopped = rig_stop(&rig) == EXIT_OK;
+    rig_remove(&rig);
+    *enet_cost = *enet_cost > 0 ? *enet_cost : figures.cost;
+    printf("%-9s %7d %5.0f %7.2f %6.0f %5.0f %9.1f %5.1f%% %6.1f %10.0f", link, LINK_CLIENTS,
+           figures.cost, figures.cost / *enet_cost,
+           report_number(figures.swarm, "down_bytes_per_client_second"),
+           report_number(figures.swarm, "up_bytes_per_client_second"),
+           report_number(figures.swarm, "snapshots_per_client_second"), figures.late_percent,
+           figures.megabytes, wakes);
+    bool carried = print_verdict(&figures, count_lost(&figures, LINK_CLIENTS)) && stopped;
+    cJSON_Delete(figures.swarm);
+    return carried || error_set(error, "the load over %s was not carried", link);
+}
+
+static bool measure_links(const char *programs, uint32_t seconds, Error *error) {
+    static const char *const LINKS[] = {"enet", "websocket", "webrtc"};
+    puts("Each link in rooms of 16. Idle wakes are those of all threads, once everybody has left.");
+    puts("link      players   CPU to enet   down    up snapshots   late     MB idle wakes lost");
+    double enet_cost = 0;
+    bool carried = true;
+    for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
+        carried &= measure_link(programs, LINKS[i], seconds, &enet_cost, error);
+    }
+    return carried;
+}
+
+bool loads_measure(const char *programs, uint32_t only, uint32_t seconds, Error *error) {
+    if (only == LINKS_LOAD) {
+        return measure_links(programs, seconds, error);
+    }
+    bool carried = measure_loads(programs, only, seconds, error);
+    if (only == EVERY_LOAD) {
+        putchar('\n');
+        carried &= measure_links(programs, seconds, error);
     }
     return carried;
 }

@@ -37,16 +37,19 @@ static NetAddress free_address(int type) {
 static void start_server(Rig *rig, const char *const *settings) {
     char port[32];
     char admin_port[32];
+    char web_port[32];
     char log[PATH_SIZE];
     snprintf(port, sizeof port, "--port=%u", rig->game.port);
     snprintf(admin_port, sizeof admin_port, "--set=admin.port=%u", rig->admin.port);
+    snprintf(web_port, sizeof web_port, "--set=web.port=%u", rig->web.port);
     snprintf(log, sizeof log, "%s/server.log", rig->folder);
-    enum { FIXED_ARGUMENTS = 8 };
+    enum { FIXED_ARGUMENTS = 9 };
     const char *arguments[FIXED_ARGUMENTS + 2 * RIG_SETTINGS_MAX + 1] = {
         "ratsnake-server",
         "--bind=127.0.0.1",
         port,
         admin_port,
+        web_port,
         "--data-dir",
         rig->folder,
         "--set=server.max_players=4000",
@@ -60,8 +63,15 @@ static void start_server(Rig *rig, const char *const *settings) {
 }
 
 bool rig_start(Rig *rig, const char *programs, const char *const *settings, Error *error) {
-    *rig = (Rig){programs, "/tmp/ratsnake-bench-XXXXXX", 0, free_address(SOCK_DGRAM),
-                 free_address(SOCK_STREAM)};
+    *rig = (Rig){programs,
+                 "/tmp/ratsnake-bench-XXXXXX",
+                 0,
+                 free_address(SOCK_DGRAM),
+                 free_address(SOCK_STREAM),
+                 .link = "enet"};
+    do {
+        rig->web = free_address(SOCK_STREAM);
+    } while (rig->web.port == rig->admin.port && rig->web.port != 0);
     if (mkdtemp(rig->folder) == NULL) {
         return error_set(error, "cannot make %s: %s", rig->folder, strerror(errno));
     }
@@ -115,8 +125,11 @@ RigSwarm rig_start_swarm(const Rig *rig, uint32_t clients, uint32_t seconds, uin
     snprintf(flags[1], sizeof flags[1], "--seconds=%u", seconds);
     snprintf(flags[2], sizeof flags[2], "--seed=%u", seed);
     snprintf(swarm.report_path, sizeof swarm.report_path, "%s/swarm-%u.json", rig->folder, seed);
+    NetAddress server = strcmp(rig->link, "enet") == 0 ? rig->game : rig->web;
     const char *arguments[] = {"ratsnake-swarm",
-                               net_address_format(rig->game, address),
+                               net_address_format(server, address),
+                               "--link",
+                               rig->link,
                                flags[0],
                                flags[1],
                                flags[2],

@@ -13,7 +13,8 @@ typedef struct Rig {
     const char *programs; /* the folder that holds them */
     char folder[64];
     pid_t server;
-    NetAddress game, admin;
+    NetAddress game, admin, web;
+    const char *link; /* what swarms play over: "enet" unless it is changed */
 } Rig;
 
 typedef struct RigSwarm {

@@ -2,6 +2,8 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <glob.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,19 +68,39 @@ Microseconds program_cpu_time(pid_t child) {
     return clock_getcpuclockid(child, &clock) == 0 ? cpu_time(clock) : 0;
 }
 
-double program_megabytes(pid_t child, const char *key) {
-    char line[256];
-    snprintf(line, sizeof line, "/proc/%d/status", (int)child);
-    FILE *status = fopen(line, "r");
+static double status_number(const char *path, const char *key) {
+    FILE *status = fopen(path, "r");
     if (status == NULL) {
         return 0;
     }
-    double kibibytes = 0;
+    char line[256];
+    double number = 0;
     while (fgets(line, sizeof line, status) != NULL) {
         if (strncmp(line, key, strlen(key)) == 0) {
-            kibibytes = strtod(line + strlen(key), NULL);
+            number = strtod(line + strlen(key), NULL);
         }
     }
     fclose(status);
-    return kibibytes * 1024 / 1e6;
+    return number;
+}
+
+double program_megabytes(pid_t child, const char *key) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/status", (int)child);
+    return status_number(path, key) * 1024 / 1e6;
+}
+
+double program_wakes(pid_t child) {
+    char pattern[64];
+    snprintf(pattern, sizeof pattern, "/proc/%d/task/*/status", (int)child);
+    glob_t threads;
+    if (glob(pattern, 0, NULL, &threads) != 0) {
+        return NAN;
+    }
+    double wakes = 0;
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        wakes += status_number(threads.gl_pathv[i], "voluntary_ctxt_switches:");
+    }
+    globfree(&threads);
+    return wakes;
 }

@@ -29,3 +29,6 @@ Microseconds program_cpu_time(pid_t child);
 
 /* A line of /proc/PID/status, such as "VmHWM:", in millions of bytes. */
 double program_megabytes(pid_t child, const char *key);
+
+/* How often any of its threads has gone to sleep, and so has been awake. */
+double program_wakes(pid_t child);

@@ -1,5 +1,6 @@
 #include "tools/swarm/links.h"
 
+#include "tools/swarm/webrtc_visit.h"
 #include "tools/swarm/websocket_dial.h"
 
 /* C has no other way to put functions of several types behind one table. */
@@ -36,7 +37,8 @@
                                    flush_##prefix,  is_closed_##prefix, traffic_##prefix}
 
 DEFINE_LINK(OVER_ENET, dial);
+DEFINE_LINK(OVER_WEBRTC, webrtc_visit);
 DEFINE_LINK(OVER_WEBSOCKET, websocket_dial);
 
-const char *const SWARM_LINK_NAMES[] = {"enet", "websocket", NULL};
-const SwarmLink *const SWARM_LINKS[] = {&OVER_ENET, &OVER_WEBSOCKET};
+const char *const SWARM_LINK_NAMES[] = {"enet", "webrtc", "websocket", NULL};
+const SwarmLink *const SWARM_LINKS[] = {&OVER_ENET, &OVER_WEBRTC, &OVER_WEBSOCKET};
