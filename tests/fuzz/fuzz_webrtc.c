@@ -91,7 +91,7 @@ static void open_peer(Harness *link) {
 static void harness_open(Harness *link) {
     Error error;
     link->port = udp_port_create((NetAddress){htonl(INADDR_LOOPBACK), 0}, &error);
-    link->table = peer_table_create((LinkLimits){SLOTS, SLOTS, false},
+    link->table = peer_table_create((LinkLimits){SLOTS, 0, false},
                                     (PeerHooks){link, on_connected, on_received, on_lost});
     EnetLink *enet = enet_link_create(link->table, link->port, (QueryHook){0}, &error);
     CHECK(link->port != NULL && enet != NULL);

@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <stdio.h>
 #include <string.h>
+#include <usrsctp.h>
 
 #include "base/check.h"
 #include "client/link/webrtc_dial.h"
@@ -417,6 +418,136 @@ static void forged_records_do_not_end_a_connection(void **state) {
     assert_int_equal(rig->lost, 0);
 }
 
+static void an_address_gets_only_so_many_answers_a_second(void **state) {
+    Rig *rig = *state;
+    peer_table_set_limits(rig->table, (LinkLimits){100, 2, true});
+    Microseconds began = clock_now();
+    for (int i = 0; i < 100; i++) {
+        DataChannels channels;
+        send_check(&stage.offer);
+        send_hello(&channels);
+        data_channels_stop(&channels);
+        step();
+    }
+    UNTIL(rig_counters(rig).datagrams_in == 200);
+    uint64_t seconds = clock_now() / SECONDS(1) - began / SECONDS(1) + 1;
+    assert_in_range(rig_counters(rig).datagrams_out, 1, 16 * seconds);
+    assert_int_equal(counters().over_limit, 200 - rig_counters(rig).datagrams_out);
+}
+
+static void a_player_is_heard_behind_more_checks_than_there_is_time_for(void **state) {
+    Rig *rig = *state;
+    Guest *guest = begin_direct_visit();
+    UNTIL(guest->open && rig->connected == 1);
+    uint64_t before = counters().over_limit;
+    for (int i = 0; i < 2000; i++) {
+        send_check(&stage.offer);
+    }
+    UNTIL((webrtc_dial_send(guest->dial, CHANNEL_STATE, PAYLOAD, 7), rig->received.last_size == 7));
+
+    /* A system with small socket buffers drops most of them itself. */
+    assert_true(counters().over_limit > before || rig_counters(rig).socket_drops > 0);
+}
+
+static void a_players_own_checks_are_limited_too(void **state) {
+    Rig *rig = *state;
+    visit();
+    uint64_t before = counters().over_limit;
+    for (int sent = 0; counters().over_limit == before; sent++) {
+        assert_true(sent < 500);
+        send_check(&stage.offer);
+        step();
+    }
+    assert_int_equal(rig->lost, 0);
+}
+
+static void a_flood_of_genuine_packets_ends_the_connection(void **state) {
+    Rig *rig = *state;
+    Guest *guest = begin_direct_visit();
+    UNTIL(guest->open && rig->connected == 1);
+    uint64_t before = counters().over_limit;
+    for (int rounds = 0; rig->lost == 0; rounds++) {
+        assert_true(rounds < 2000);
+        for (int i = 0; i < 20; i++) {
+            webrtc_dial_send(guest->dial, CHANNEL_CONTROL, PAYLOAD, 1);
+        }
+        step();
+    }
+    assert_true(counters().over_limit > before);
+    assert_true(rig->received.packets[CHANNEL_CONTROL] > 500);
+}
+
+static void a_datagram_of_many_records_is_not_opened(void **state) {
+    (void)state;
+    const uint8_t record[38] = {23, 0xFE, 0xFD, 0, 1, [12] = 25};
+    uint8_t datagram[9 * sizeof record];
+    for (size_t at = 0; at < sizeof datagram; at += sizeof record) {
+        memcpy(datagram + at, record, sizeof record);
+    }
+    assert_int_equal(dtls_count_records(datagram, 8 * sizeof record), 8);
+    assert_int_equal(dtls_count_records(datagram, 9 * sizeof record), 0);
+}
+
+/* Two associations in memory. One end can be made to take every second snapshot for lost, and never
+   to be told that it was given up. */
+typedef struct Mailbox {
+    uint8_t packets[64][DTLS_MESSAGE_MAX];
+    size_t sizes[64];
+    uint32_t count, snapshots;
+    bool keeps_gaps;
+} Mailbox;
+
+static void post(void *context, const uint8_t *bytes, size_t size) {
+    enum { PADDING_CHUNK = 0x84, CHECKSUM_OFFSET = 8 };
+    Mailbox *box = context;
+    assert_true(box->count < COUNT_OF(box->sizes));
+    uint8_t *packet = memcpy(box->packets[box->count], bytes, size);
+    box->sizes[box->count++] = size;
+    for (size_t at = 12; at < size;
+         at += ((size_t)packet[at + 2] * 256 + packet[at + 3] + 3) & ~3U) {
+        if (box->keeps_gaps && (packet[at] == SCTP_FORWARD_CUM_TSN ||
+                                (packet[at] == SCTP_DATA && box->snapshots++ % 2 == 0))) {
+            packet[at] = PADDING_CHUNK;
+        }
+    }
+    memset(packet + CHECKSUM_OFFSET, 0, sizeof(uint32_t));
+    memcpy(packet + CHECKSUM_OFFSET, &(uint32_t){usrsctp_crc32c(packet, size)}, sizeof(uint32_t));
+}
+
+static void exchange(Association *ends[2], Mailbox boxes[2]) {
+    associations_advance(clock_now());
+    for (int end = 0; end < 2; end++) {
+        for (uint32_t i = 0; i < boxes[end].count; i++) {
+            association_feed(ends[end], boxes[end].packets[i], boxes[end].sizes[i]);
+        }
+        boxes[end].count = 0;
+        uint8_t message[16];
+        Channel channel;
+        while (association_is_open(ends[end]) &&
+               association_read(ends[end], message, sizeof message, &channel) > 0) {
+        }
+    }
+}
+
+static void snapshots_that_are_never_acknowledged_do_not_pile_up(void **state) {
+    (void)state;
+    static Mailbox boxes[2];
+    Association *ends[] = {association_create((Outlet){&boxes[1], post}, 32768, clock_now()),
+                           association_create((Outlet){&boxes[0], post}, 32768, clock_now())};
+    for (int i = 0; i < 5000; i++) {
+        exchange(ends, boxes);
+        assert_true(!association_is_open(ends[0]) ||
+                    association_send(ends[0], CHANNEL_STATE, PAYLOAD, 7));
+    }
+    boxes[1].keeps_gaps = true;
+    while (association_send(ends[0], CHANNEL_STATE, PAYLOAD, 7)) {
+        assert_true(boxes[1].snapshots < 1000);
+        exchange(ends, boxes);
+    }
+    association_destroy(ends[0]);
+    association_destroy(ends[1]);
+}
+
 static void the_answer_to_a_check_is_that_of_the_standard(void **state) {
     (void)state;
     /* The address, port and id are RFC 5769's. The rest is as Python's hmac and zlib have it. */
@@ -495,6 +626,12 @@ int main(int count, char **arguments) {
         STAGE_TEST(a_check_with_the_wrong_password_gets_no_answer),
         STAGE_TEST(a_live_enet_peer_is_never_diverted),
         STAGE_TEST(forged_records_do_not_end_a_connection),
+        STAGE_TEST(an_address_gets_only_so_many_answers_a_second),
+        STAGE_TEST(a_player_is_heard_behind_more_checks_than_there_is_time_for),
+        STAGE_TEST(a_players_own_checks_are_limited_too),
+        STAGE_TEST(a_flood_of_genuine_packets_ends_the_connection),
+        cmocka_unit_test(a_datagram_of_many_records_is_not_opened),
+        cmocka_unit_test(snapshots_that_are_never_acknowledged_do_not_pile_up),
         cmocka_unit_test(the_answer_to_a_check_is_that_of_the_standard),
         cmocka_unit_test(an_offer_expires_unless_its_source_is_connected),
     };

@@ -13,10 +13,15 @@ enum {
     BACKLOG_BYTES_MAX = 512 * 1024,
     BACKLOG_MESSAGES_MAX = 2048,
 
+    /* Chunks that have left and are not acknowledged: 25 s of snapshots. Asking takes a while. */
+    UNACKNOWLEDGED_MAX = 768,
+    SENDS_PER_QUESTION = 64,
+
     /* Of chunks in a packet. It holds any snapshot, and with all headers fits IPv6's 1,280. */
     CHUNK_BYTES_MAX = 1180,
 
     COMMON_HEADER_SIZE = 12,
+    CHUNK_HEADER_SIZE = 4,
     DATA_HEADER_SIZE = 16,
     DATA_STREAM_OFFSET = 8,
     DATA_NUMBER_OFFSET = 10,
@@ -30,6 +35,7 @@ struct Association {
     bool open;
     bool state_waits; /* the last state message is still in the library's queue */
     uint16_t control_queued, control_left; /* counts of messages, which wrap as SCTP's do */
+    uint32_t state_sends;
     Association *next_spare;
 };
 
@@ -43,6 +49,20 @@ static uint16_t field_at(const uint8_t *bytes) {
     return (uint16_t)(bytes[0] << 8 | bytes[1]);
 }
 
+/* Past the packet's end for a chunk that claims no length. */
+static size_t chunk_span(const uint8_t *chunk, size_t packet_size) {
+    size_t length = field_at(chunk + 2);
+    return length > 0 ? (length + 3) / 4 * 4 : packet_size;
+}
+
+uint32_t association_count_chunks(const uint8_t *packet, size_t size) {
+    uint32_t count = 0;
+    for (size_t at = COMMON_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= size; count++) {
+        at += chunk_span(packet + at, size);
+    }
+    return count > 0 ? count : 1;
+}
+
 /* The library neither tells nor limits how many messages it has yet to send, so its own packets
    are watched. */
 static void note_departures(Association *association, const uint8_t *packet, size_t size) {
@@ -54,8 +74,7 @@ static void note_departures(Association *association, const uint8_t *packet, siz
                    field_at(chunk + DATA_NUMBER_OFFSET) == association->control_left) {
             association->control_left++;
         }
-        size_t length = field_at(chunk + 2);
-        at += length > 0 ? (length + 3) / 4 * 4 : size;
+        at += chunk_span(chunk, size);
     }
 }
 
@@ -254,7 +273,11 @@ bool association_send(Association *association, Channel channel, const uint8_t *
         return send_control(association, message, size);
     }
     send_state(association, message, size);
-    return true;
+
+    /* The library keeps a note even of a message that it has given up, until the other end
+       acknowledges that, and its own limits leave those notes out. */
+    return ++association->state_sends % SENDS_PER_QUESTION != 0 ||
+           read_status(association).sstat_unackdata < UNACKNOWLEDGED_MAX;
 }
 
 void association_close(Association *association) {

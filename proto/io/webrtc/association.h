@@ -15,6 +15,9 @@ void association_destroy(Association *association); /* aborts it; takes NULL */
 /* Runs the timers of all associations. */
 void associations_advance(Microseconds now);
 
+/* A measure of the work that a packet makes. At least 1. */
+uint32_t association_count_chunks(const uint8_t *packet, size_t size);
+
 /* False if it has ended without ever opening. Once it has ended, by this or by a read, destroy it
    before the timers next run. */
 bool association_feed(Association *association, const uint8_t *bytes, size_t size);
@@ -24,8 +27,8 @@ bool association_is_open(const Association *association); /* or has been */
    long, is not binary, or has no channel ends it too. */
 int association_read(Association *association, uint8_t *message, size_t capacity, Channel *channel);
 
-/* A state message is dropped while an older one has not left. False if a control message is refused
-   because too much waits to be acknowledged. */
+/* A state message is dropped while an older one has not left. False if too much waits to be
+   acknowledged, and the association should end. */
 bool association_send(Association *association, Channel channel, const uint8_t *message,
                       size_t size);
 

@@ -38,6 +38,7 @@ static void read_messages(DataChannels *channels, Microseconds now) {
             return;
         }
         channels->heard_at = now;
+        channels->chunks_heard += association_count_chunks(message, (size_t)size);
         channels->ended = !association_feed(channels->association, message, (size_t)size);
         if (association_is_open(channels->association)) {
             deliver_packets(channels);

@@ -22,6 +22,7 @@ typedef struct DataChannels {
     bool ended;            /* by either end, or by a fault: stop it before the timers next run */
     bool overrun;          /* it ended because the other end let too much pile up */
     Microseconds heard_at; /* the start, or the last genuine message */
+    uint64_t chunks_heard; /* in genuine messages */
 } DataChannels;
 
 /* Takes over `dtls`. A packet over `packet_max` from the other end ends the connection. */

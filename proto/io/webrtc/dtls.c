@@ -15,7 +15,8 @@
 
 enum {
     RECORD_HEADER_SIZE = 13,
-    SEAL_SIZE = 24, /* GCM's nonce and tag */
+    SEAL_SIZE = 24,           /* GCM's nonce and tag */
+    DATAGRAM_RECORDS_MAX = 8, /* each costs a decryption, and the longest flight has four */
     HANDSHAKE_RECORDS_MAX = 64,
     HANDSHAKE_MESSAGE_MAX = 4096,
     RESEND_FIRST_US = 200000,
@@ -53,7 +54,8 @@ uint32_t dtls_count_records(const uint8_t *bytes, size_t size) {
         size_t epoch = (size_t)record[3] << 8 | record[4];
         size_t length = (size_t)record[11] << 8 | record[12];
         at += RECORD_HEADER_SIZE + length;
-        if (at > size || epoch > 1 || length <= epoch * SEAL_SIZE) {
+        if (at > size || epoch > 1 || length <= epoch * SEAL_SIZE ||
+            count == DATAGRAM_RECORDS_MAX) {
             return 0;
         }
     }

@@ -15,7 +15,7 @@ typedef struct Outlet {
     void (*send)(void *context, const uint8_t *bytes, size_t size);
 } Outlet;
 
-/* How many records the datagram has, or 0 unless it is whole records and nothing else. */
+/* How many records the datagram has, or 0 unless it is a few whole records and nothing else. */
 uint32_t dtls_count_records(const uint8_t *bytes, size_t size);
 
 /* A server's certificate, made for this run, and its way to meet strangers. */

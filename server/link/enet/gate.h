@@ -20,6 +20,6 @@ uint32_t gate_cookie(const Gate *gate, const UdpPath *from, Microseconds now);
 uint32_t gate_previous_cookie(const Gate *gate, const UdpPath *from, Microseconds now);
 bool gate_accepts(const Gate *gate, const UdpPath *from, uint32_t cookie, Microseconds now);
 
-/* Counts one more, unless the address's limit key has had `limit` this second. Count proven
-   addresses only, or a forger could use up somebody else's share. */
+/* Counts one more, unless the address's limit key has had `limit` this second. Where the
+   address is not proven, a forger can use up somebody else's share. */
 bool gate_allows(Gate *gate, GateRate rate, PeerAddress address, uint32_t limit, Microseconds now);

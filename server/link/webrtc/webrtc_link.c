@@ -3,10 +3,12 @@
 #include <sodium.h>
 #include <stdlib.h>
 
+#include "base/limiter.h"
 #include "base/memory.h"
 #include "os/clock.h"
 #include "proto/io/enet_host.h"
 #include "proto/io/webrtc/data_channels.h"
+#include "proto/link/datagram.h"
 #include "server/link/webrtc/ice.h"
 
 #define SWEEP_INTERVAL MILLISECONDS(50)
@@ -15,7 +17,18 @@
 /* Once handshakes have taken this long in one service, the rest are dropped, and sent again. */
 #define HANDSHAKE_SPAN_MAX MILLISECONDS(2)
 
+/* The same for checks and hellos from addresses that have proven nothing. */
+#define STRANGER_SPAN_MAX MILLISECONDS(1)
+
+/* A second, for each connection that an address may have. An opening takes about four. A forger can
+   use up somebody else's share, who then plays over WebSocket, but cannot aim a flood at them. */
+enum { STRANGER_DATAGRAMS_PER_SLOT = 8 };
+
 enum { BUCKETS = 1024 };
+
+/* Several times what a client sends, with room for the burst after the longest stall. */
+static const Rate CHUNK_RATE = {SECONDS(1) / 400, 1500};
+static const Rate CHECK_RATE = {SECONDS(1) / 50, 50};
 
 typedef struct WebrtcPeer WebrtcPeer;
 
@@ -26,6 +39,7 @@ struct WebrtcPeer {
     PeerId id;
     UdpPath path;
     Microseconds deadline; /* by which it must have opened or closed; 0 while it is open */
+    Limiter chunk_limit, check_limit;
     DataChannels channels;
 };
 
@@ -34,13 +48,13 @@ struct WebrtcLink {
     PeerTable *table;
     EnetLink *enet;
     UdpPort *port;
-    DtlsListener *listener; /* NULL until the first offer */
+    DtlsListener *listener; /* NULL if OpenSSL could not make a certificate */
     Ice ice;
     Gate gate;
     uint8_t bucket_key[crypto_shorthash_KEYBYTES];
     LinkCounters counters;
     const UdpDatagram *datagram; /* the one being read */
-    Microseconds now, serviced_at, sweep_at, handshake_span;
+    Microseconds now, serviced_at, sweep_at, handshake_span, stranger_span;
     uint32_t slots_end; /* one past the last in use */
     WebrtcPeer *buckets[BUCKETS];
     WebrtcPeer *slots[PEERS_MAX];
@@ -139,6 +153,7 @@ static void greet(WebrtcLink *link, const UdpDatagram *hello) {
                                  gate_previous_cookie(&link->gate, &hello->path, link->now)};
     Dtls *dtls =
         dtls_listen(link->listener, hello->bytes, hello->size, cookies, (Outlet){link, reply});
+    link->stranger_span += clock_now() - link->now;
     if (dtls == NULL) {
         return;
     }
@@ -152,16 +167,29 @@ static void greet(WebrtcLink *link, const UdpDatagram *hello) {
     link->handshake_span += clock_now() - link->now;
 }
 
+/* Only what the peer itself sealed is counted, so no forger can have it dropped. */
+static bool is_flooding(WebrtcLink *link, WebrtcPeer *peer, uint64_t chunks) {
+    for (; chunks > 0; chunks--) {
+        if (!limiter_take(&peer->chunk_limit, CHUNK_RATE, link->now)) {
+            link->counters.over_limit++;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void feed(WebrtcLink *link, WebrtcPeer *peer, const UdpDatagram *datagram) {
     bool shaking_hands = !dtls_is_open(peer->channels.dtls);
     if (shaking_hands && !has_time_for_handshake(link)) {
         return;
     }
+    uint64_t chunks_before = peer->channels.chunks_heard;
     data_channels_feed(&peer->channels, datagram->bytes, datagram->size, link->now);
     if (shaking_hands) {
         link->handshake_span += clock_now() - link->now;
     }
-    if (peer->channels.ended) {
+    if (peer->channels.ended ||
+        is_flooding(link, peer, peer->channels.chunks_heard - chunks_before)) {
         release(link, peer);
     }
 }
@@ -173,6 +201,17 @@ static void answer_check(WebrtcLink *link, const StunMessage *check, bool connec
     } else {
         link->counters.bad_cookies++;
     }
+    link->stranger_span += connected ? 0 : clock_now() - link->now;
+}
+
+/* A check or a hello costs many times what ENet's guards spend on junk. `peer` may be NULL. */
+static bool may_answer(WebrtcLink *link, WebrtcPeer *peer, PeerAddress address) {
+    if (peer != NULL) {
+        return limiter_take(&peer->check_limit, CHECK_RATE, link->now);
+    }
+    uint32_t rate = STRANGER_DATAGRAMS_PER_SLOT * peer_table_limits(link->table).slots_per_address;
+    return link->stranger_span < STRANGER_SPAN_MAX &&
+           (rate == 0 || gate_allows(&link->gate, GATE_QUERIES, address, rate, link->now));
 }
 
 /* A datagram of ENet's can begin like STUN or DTLS, and anybody can forge a source. So the whole
@@ -188,11 +227,17 @@ static bool claim(void *context, const UdpDatagram *datagram) {
         return false;
     }
     WebrtcPeer *peer = *find_place(link, &datagram->path);
+    link->now = clock_now();
+    if ((is_check || peer == NULL) && !may_answer(link, peer, datagram->path.remote)) {
+        bool may_be_enets =
+            datagram_from_client(datagram->bytes, datagram->size).kind != DATAGRAM_BAD;
+        link->counters.over_limit += !may_be_enets;
+        return !may_be_enets;
+    }
     if (peer == NULL && enet_link_has_peer(link->enet, &datagram->path)) {
         return false;
     }
     link->datagram = datagram;
-    link->now = clock_now();
     if (is_check) {
         answer_check(link, &check, peer != NULL);
     } else if (peer != NULL) {
@@ -234,7 +279,7 @@ static void watch(WebrtcLink *link, WebrtcPeer *peer, Microseconds stall) {
 /* The ENet link has just read the port, so only the timers are left. */
 static Microseconds service(ServerLink *base) {
     WebrtcLink *link = (WebrtcLink *)base;
-    link->handshake_span = 0;
+    link->handshake_span = link->stranger_span = 0;
     if (link->counters.connections == 0) {
         return UINT64_MAX;
     }
@@ -287,12 +332,13 @@ static const ServerLinkKind KIND = {"webrtc", send_packet, close_slot,   ping_ms
                                     flush,    is_idle,     add_counters, destroy};
 
 WebrtcLink *webrtc_link_create(PeerTable *table, EnetLink *enet, UdpPort *port, Error *error) {
-    (void)error; /* all that could fail is put off until the first offer */
+    (void)error; /* without a certificate, browsers play over WebSocket */
     WebrtcLink *link = memory_new(1, sizeof *link);
     link->base.kind = &KIND;
     link->table = table;
     link->enet = enet;
     link->port = port;
+    link->listener = dtls_listener_create(); /* now, since it would hold up a tick */
     ice_init(&link->ice, clock_now());
     gate_init(&link->gate);
     crypto_shorthash_keygen(link->bucket_key);
@@ -303,9 +349,6 @@ WebrtcLink *webrtc_link_create(PeerTable *table, EnetLink *enet, UdpPort *port, 
 
 WebrtcOffer webrtc_link_offer(WebrtcLink *link, Microseconds now) {
     WebrtcOffer offer = {0};
-    if (link->listener == NULL) {
-        link->listener = dtls_listener_create();
-    }
     if (link->listener != NULL) {
         ice_offer(&link->ice, now, &offer);
         memcpy(offer.fingerprint, dtls_listener_fingerprint(link->listener),

@@ -9,6 +9,6 @@ typedef struct WebrtcLink WebrtcLink;
 /* The link joins the table, which owns it. The ENet link reads the port for it. */
 WebrtcLink *webrtc_link_create(PeerTable *table, EnetLink *enet, UdpPort *port, Error *error);
 
-/* What a client needs to connect within the next minute. Nothing is stored for it. The first call
-   makes the certificate; if OpenSSL cannot, the strings are empty, and clients refuse them. */
+/* What a client needs to connect within the next minute. Nothing is stored for it. If OpenSSL
+   could make no certificate, the strings are empty, and clients refuse them. */
 WebrtcOffer webrtc_link_offer(WebrtcLink *link, Microseconds now);
