@@ -1,8 +1,10 @@
 """Opens the page in a real Chromium, and works it as a player would. See scripts/test-web."""
 
+import contextlib
 import os
 import shutil
 import subprocess
+from collections import namedtuple
 from pathlib import Path
 
 from selenium import webdriver
@@ -23,6 +25,11 @@ OPEN_FIELD = {"rules.mode": "waves", "rules.bots": 0, "rules.wave_mushrooms": 0,
 
 KEY_CODES = {"Enter": 13, "Escape": 27, "Tab": 9, "Backspace": 8, "ArrowLeft": 37, "ArrowUp": 38,
              "ArrowRight": 39, "ArrowDown": 40, "F3": 114}
+
+# The page's main module. client/platform/web/probe.h has the lines that its describe() gives.
+MAIN_MODULE = "import(document.querySelector('script[type=module]').src)"
+
+Box = namedtuple("Box", "x y width height")  # in CSS pixels from the top left
 
 
 class Browser:
@@ -53,7 +60,7 @@ class Browser:
         self.devtools("Page.addScriptToEvaluateOnNewDocument", source=script)
 
     def resize(self, width, height, pixel_ratio=1, touch=False):
-        self.size = (width, height)
+        self.size, self.has_touch = (width, height), touch
         self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height,
                       deviceScaleFactor=pixel_ratio, mobile=touch)
         self.devtools("Emulation.setTouchEmulationEnabled", enabled=touch)
@@ -85,16 +92,76 @@ class Browser:
         harness.wait_for(is_shown, f"the screen {name!r}")
         self.wait_for_frames()
 
+    def described(self, kind):
+        text = self.driver.execute_async_script(
+            f"{MAIN_MODULE}.then((main) => arguments[0](main.describe()))")
+        return [words[1:] for words in (line.split("\t") for line in text.splitlines())
+                if words[0] == kind]
+
+    @property
+    def widgets(self):
+        """By name. Of several with one name, it has the first."""
+        return {name: Box(*(float(share) * size for share, size in zip(shares, self.size * 2)))
+                for name, *shares in reversed(self.described("widget"))}
+
+    def choose(self, name, share=0.5):
+        """Clicks or taps the widget whose name begins so, that far along it."""
+        def find():
+            widgets = self.widgets
+            return widgets.get(name) or next(
+                (box for other, box in widgets.items() if other.startswith(name)), None)
+        box = harness.wait_for(find, f"the widget {name!r}")
+        place = (box.x + share * box.width - self.size[0] / 2,
+                 box.y + box.height / 2 - self.size[1] / 2)
+        if self.has_touch:
+            self.touch("touchStart", place)
+            self.touch("touchEnd")
+        else:
+            self.click(*place)
+
+    def open(self, button, screen=None):
+        self.choose(button)
+        self.wait_for_screen(button if screen is None else screen)
+
+    @contextlib.contextmanager
+    def hidden(self):
+        """Puts another tab in front."""
+        own = self.driver.current_window_handle
+        self.evaluate("void document.addEventListener('visibilitychange', "
+                      "() => window.wasHidden ||= document.hidden)")
+        self.driver.switch_to.new_window("tab")
+        yield
+        self.driver.close()
+        self.driver.switch_to.window(own)
+        assert self.evaluate("window.wasHidden"), "the tab was never hidden"
+
+    def pick(self, button, path):
+        """Answers the file picker that the button opens."""
+        self.devtools("Page.enable")
+        self.devtools("Page.setInterceptFileChooserDialog", enabled=True)
+        self.evaluate("void (HTMLInputElement.prototype.click = function () "
+                      "{ window.picker = this; this.showPicker(); })")
+        self.choose(button)
+        harness.wait_for(lambda: self.evaluate("Boolean(window.picker)"), "the file picker")
+        picker = self.devtools("Runtime.evaluate", expression="picker")["result"]["objectId"]
+        self.evaluate("delete window.picker")
+        self.devtools("DOM.setFileInputFiles", files=[str(path)], objectId=picker)
+
     def wait_for_frames(self, count=2):
-        for _ in range(count):
-            self.driver.execute_async_script("requestAnimationFrame(arguments[0])")
+        self.driver.execute_async_script("""
+            const wait = (left) => left ? requestAnimationFrame(() => wait(left - 1)) : done();
+            const [count, done] = arguments;
+            wait(count);""", count)
+
+    def press_without_waiting(self, code):
+        key = code.removeprefix("Key").lower() if code.startswith("Key") else code
+        for kind in ("rawKeyDown", "keyUp"):
+            self.devtools("Input.dispatchKeyEvent", type=kind, code=code, key=key,
+                          windowsVirtualKeyCode=KEY_CODES.get(code) or ord(key.upper()))
 
     def press(self, *codes):
         for code in codes:
-            key = code.removeprefix("Key").lower() if code.startswith("Key") else code
-            for kind in ("rawKeyDown", "keyUp"):
-                self.devtools("Input.dispatchKeyEvent", type=kind, code=code, key=key,
-                              windowsVirtualKeyCode=KEY_CODES.get(code) or ord(key.upper()))
+            self.press_without_waiting(code)
             self.wait_for_frames()
 
     def type(self, text):
@@ -133,6 +200,20 @@ class Browser:
         return self.evaluate(f"localStorage.getItem('ratsnake/{place}')")
 
 
+def ip(command):
+    subprocess.run(["ip", *command.split()], check=True)
+
+
+@contextlib.contextmanager
+def losing(packets):
+    """Packets that match that selector of ip-rule(8) are lost on the way."""
+    ip(f"rule add priority 10 {packets} lookup 10")
+    try:
+        yield
+    finally:
+        ip(f"rule delete priority 10 {packets} lookup 10")
+
+
 def angle_between(a, b):
     return abs((a - b + 180) % 360 - 180)
 
@@ -161,16 +242,6 @@ class TestCase(harness.TestCase):
     def _check_console(self, browser):
         self.assertEqual([line for line in browser.read_console() if line["level"] == "SEVERE"
                           and line["source"] in ("javascript", "security")], [])
-
-    def block(self, protocol, port):
-        """Drops what the server sends from that port, without a word. Returns the undoing."""
-        rule = ["priority", "10", "ipproto", protocol, "sport", str(port), "blackhole"]
-        subprocess.run(["ip", "rule", "add", *rule], check=True)
-
-        def unblock():
-            subprocess.run(["ip", "rule", "delete", *rule], stderr=subprocess.DEVNULL)
-        self.addCleanup(unblock)
-        return unblock
 
     def player(self, server, name="Ada", **wanted):
         """Waits until the server has somebody of that name, and with those values."""

@@ -25,6 +25,7 @@ class Online(browsers.TestCase):
         self.assert_played_cleanly(swarm.stop())
         self.assert_steers(server, browser)
         browser.press("F3")
+        self.assertEqual(browser.described("link")[0][0].lower(), link)
 
     def test_it_joins_enet_players_over_websocket(self):
         self.plays_with_enet_players("websocket")
@@ -34,7 +35,7 @@ class Online(browsers.TestCase):
 
     def test_it_falls_back_to_websocket_when_udp_is_blocked(self):
         server, browser = self.web_server(), self.browser()
-        self.block("udp", server.port)
+        self.enterContext(browsers.losing("ipproto udp"))
         self.assertEqual(self.join(server, browser)["link"], "websocket")
         self.assert_steers(server, browser)
 
@@ -42,7 +43,7 @@ class Online(browsers.TestCase):
         server, browser = self.web_server(), self.browser()
         before = self.join(server, browser)
         self.assertEqual(before["link"], "webrtc")
-        self.block("udp", server.port)
+        self.enterContext(browsers.losing("ipproto udp"))
         self.player(server, id=before["id"], link="websocket")
         self.assert_steers(server, browser)
 
@@ -53,6 +54,51 @@ class Online(browsers.TestCase):
         self.player(server, connected=False)
         browser.devtools("Page.setWebLifecycleState", state="active")
         self.player(server, id=before["id"])
+
+    def test_it_keeps_its_seat_and_its_link_in_a_hidden_tab(self):
+        server, browser = self.web_server(), self.browser()
+        before = self.join(server, browser)
+        with browser.hidden():
+            for _ in range(20):
+                server.wait_for_ticks(12)
+                self.assertTrue(server.get("/v1/players")[0]["connected"])
+        self.assert_steers(server, browser)
+        self.assertEqual(self.player(server)["id"], before["id"])
+        self.assertNotIn("stopped answering", str(browser.read_console()))
+
+    def use_address(self, address):
+        """What the browser sends then comes from there."""
+        browsers.ip(f"address add {address}/32 dev near")
+        self.send_from(address)
+
+    @staticmethod
+    def send_from(address):
+        browsers.ip(f"route replace local {browsers.ADDRESS} dev near table local src {address}")
+        browsers.ip(f"route replace default via 192.0.2.2 src {address}")
+
+    def test_it_resumes_after_a_change_of_network(self):
+        server, browser = self.web_server(), self.browser()
+        self.addCleanup(self.send_from, browsers.ADDRESS)
+        for link, old, new in (("webrtc", 11, 12), ("websocket", 13, 14)):
+            self.use_address(f"192.0.2.{old}")
+            browser.visit(server, f"play?name={link}&link={link}")
+            before = self.player(server, link, alive=True, address=f"192.0.2.{old}")
+            self.use_address(f"192.0.2.{new}")
+            browsers.ip(f"address delete 192.0.2.{old}/32 dev near")
+            self.player(server, link, id=before["id"], link=link, address=f"192.0.2.{new}")
+            browsers.ip(f"address delete 192.0.2.{new}/32 dev near")
+
+    def test_a_tab_that_was_left_open_takes_the_page_of_an_upgraded_server(self):
+        browser, data = self.browser(), self.folder()
+        server = self.server("--bind", "0.0.0.0", data_dir=data)
+        browser.visit(server)
+        browser.wait_for_screen("")
+        server.stop()
+        self.server("--bind", "0.0.0.0", "--port", server.port, data_dir=data,
+                    name="server_with_test_page")
+        self.assertTrue(browser.evaluate("Boolean(window.canvas)"))
+        browser.press_without_waiting("Enter")
+        harness.wait_for(lambda: browser.evaluate("!window.canvas"), "the other page")
 
     def test_the_mouse_and_a_gamepad_steer(self):
         server, browser = self.web_server(), self.browser()
@@ -92,13 +138,17 @@ class Online(browsers.TestCase):
 
     def test_the_values_of_a_link_stay_text(self):
         name = "<img src=x>&\"'%s"
-        server = self.web_server("--set", "room.den.seats=4", "--name", "\"><b>Den</b>")
+        server = self.web_server("--set", "room.den.seats=4",
+                                 "--set", "server.name=\"><b>Den</b>")
         browser = self.browser()
         browser.visit(server, "play?" + urllib.parse.urlencode(
             {"name": name, "room": "den", "spectate": 1}))
         self.player(server, name, room="den", spectating=True)
         self.assertEqual(browser.evaluate("document.querySelector('h1').textContent"),
                          "\"><b>Den</b>")
+        browser.visit(server, "play?name=Bot&autopilot=1")
+        first = self.player(server, "Bot", alive=True)["angle"]
+        harness.wait_for(lambda: self.player(server, "Bot")["angle"] != first, "a turn")
         browser.visit(server, "play?link=pigeon&room=" + "x" * 5000)
         browser.wait_for_notice("a room's name has at most")
         browser.wait_for_notice("neither webrtc nor websocket")
@@ -132,7 +182,7 @@ class Online(browsers.TestCase):
             env=harness.environment({"DISPLAY": display.name, "HOME": str(profile)}),
             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         self.addCleanup(self.end_process, firefox)
-        self.player(server, alive=True)
+        self.assertIn(self.player(server, alive=True)["link"], ("webrtc", "websocket"))
         window = harness.wait_for(lambda: display.xdotool(
             "search", "--onlyvisible", "--name", "Match - Ratsnake", check=False), "the match")
         display.xdotool("windowfocus", "--sync", window, "mousemove", 250, 200)

@@ -24,13 +24,20 @@ target_compile_definitions(rs_platform PRIVATE _GNU_SOURCE)
 target_link_libraries(rs_draw PUBLIC rs_platform)
 target_link_libraries(rs_app PUBLIC rs_platform)
 
+# Like main.c, the probe is above the game and not under it.
 ratsnake_program(ratsnake rs_app)
+get_target_property(platform_files rs_platform SOURCES)
+list(FILTER platform_files EXCLUDE REGEX "/probe\\.c$")
+set_target_properties(rs_platform PROPERTIES SOURCES "${platform_files}")
+target_sources(ratsnake PRIVATE probe.c)
+target_compile_definitions(ratsnake PRIVATE _GNU_SOURCE)
 set(imports ${CMAKE_CURRENT_SOURCE_DIR}/imports.js)
 set_target_properties(ratsnake PROPERTIES LINK_DEPENDS ${imports})
 target_link_options(ratsnake PRIVATE ${RATSNAKE_WEB_LINK_LEVEL} --js-library=${imports}
   -sUSE_SDL=0 -sALLOW_MEMORY_GROWTH -sENVIRONMENT=web -sTOTAL_STACK=1MB -sFILESYSTEM=0
   -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sASSERTIONS=0 --no-entry
-  -sEXPORTED_FUNCTIONS=_web_start,_web_frame,_web_save,_web_leave,_malloc,_free
+  -sEXPORTED_FUNCTIONS=_web_start,_web_frame,_web_save,_web_leave,_web_describe,_malloc,_free
+  -sEXPORTED_RUNTIME_METHODS=UTF8ToString
   -sDEFAULT_LIBRARY_FUNCS_TO_INCLUDE=browser_helpers)
 
 set(page ${RATSNAKE_WEB_FOLDER}/page)

@@ -23,6 +23,9 @@ void web_save(void);
 /* The page is going away. No call may follow. */
 void web_leave(void);
 
+/* As probe_describe. The text lasts until the next call. */
+const char *web_describe(void);
+
 /* What the page offers. imports.js passes each call to a module of page/. */
 
 /* main.js. A value of the link that led to /play, or NULL. */
@@ -32,12 +35,17 @@ char *browser_server_name(void);
 char *browser_server_host(void);
 char *browser_server_link(void);
 uint16_t browser_server_port(void);
+bool browser_server_is_locked(void);
 
 /* A sentence for the player, and the place of a replay that they dropped or picked; or NULL. */
 char *browser_take_notice(void);
 char *browser_take_replay(void);
 
 bool browser_copy_text(const char *text);
+
+/* screen.js. The sides are top, right, bottom and left, in CSS pixels. */
+void browser_insets(float sides[4]);
+bool browser_prefers_touch(void);
 void browser_set_full_screen(bool full_screen);
 
 /* True from the request until it is refused or the player leaves full screen. */

@@ -29,6 +29,9 @@ mergeInto(LibraryManager.library, {
     browser_server_port: function () {
         return Module.page.server.port;
     },
+    browser_server_is_locked: function () {
+        return Module.page.server.isLocked;
+    },
     browser_take_notice: function () {
         return giveText(Module.page.player.notices.shift());
     },
@@ -38,11 +41,18 @@ mergeInto(LibraryManager.library, {
     browser_copy_text: function (text) {
         return Module.page.player.copyText(UTF8ToString(text));
     },
+
     browser_set_full_screen: function (fullScreen) {
-        Module.page.player.setFullScreen(Boolean(fullScreen));
+        Module.page.screen.setFullScreen(Boolean(fullScreen));
     },
     browser_is_full_screen: function () {
-        return Module.page.player.isFullScreen();
+        return Module.page.screen.isFullScreen();
+    },
+    browser_prefers_touch: function () {
+        return Module.page.screen.prefersTouch();
+    },
+    browser_insets: function (sides) {
+        HEAPF32.set(Module.page.screen.insets(), sides >> 2);
     },
 
     browser_file_has: function (place) {

@@ -5,8 +5,11 @@
 
 #include "base/text.h"
 #include "client/app/app.h"
+#include "client/app/screens/screens.h"
+#include "client/app/store/saves.h"
 #include "client/platform/platform.h"
 #include "client/platform/web/browser.h"
+#include "client/platform/web/probe.h"
 #include "os/clock.h"
 #include "proto/control/words.h"
 
@@ -37,7 +40,7 @@ static bool plan_join(Launch *launch, Error *error) {
         return error_set(error, "The link is wrong: a room's name has at most %zu bytes.",
                          sizeof join->room - 1);
     }
-    launch->kind = LAUNCH_JOIN;
+    launch->kind = platform_home()->has_password ? LAUNCH_MENU : LAUNCH_JOIN;
     launch->autopilot = query_is_on("autopilot");
     join->invite = platform_home()->invite;
     join->spectate = query_is_on("spectate");
@@ -53,6 +56,9 @@ bool web_start(void) {
     app = app_create(&launch, &status);
     if (app && !planned) {
         notices_add(&app->notices, &error);
+    } else if (app && browser_goes_straight_in() && launch.kind == LAUNCH_MENU) {
+        /* A password is never in a link, so the player has to type it. */
+        lobby_show(&app->stack, &platform_home()->invite, platform_home()->name);
     }
     return app != NULL;
 }
@@ -85,10 +91,30 @@ void web_frame(void) {
     }
 }
 
+/* The run goes on as if it had been resumed from this save, so that its end removes the save. */
+static void save_run_in_passing(Play *play) {
+    SoloRun *run = play->solo;
+    bool is_worth_it = play_can_save(play) && (run->resumed || run->summary.score > 0);
+    if (is_worth_it && solo_run_save(run, play->link, play->notices)) {
+        Save save = save_read(play->notices, run->summary.mode);
+        run->resumed = true;
+        run->resumed_from = save_hash(save.bytes, save.size);
+        free(save.bytes);
+    }
+}
+
 void web_save(void) {
+    save_run_in_passing(&app->play);
     profile_save(&app->notices, &app->profile);
 }
 
 void web_leave(void) {
     app_leave(app);
+}
+
+const char *web_describe(void) {
+    static char *text;
+    free(text);
+    text = probe_describe(app);
+    return text;
 }

@@ -18,7 +18,9 @@ const ListedServer *platform_home(void) {
     if (home.reach != REACH_ANSWERED) {
         char *name = browser_server_name();
         char *host = browser_server_host();
-        home = (ListedServer){.invite.port = browser_server_port(), .reach = REACH_ANSWERED};
+        home = (ListedServer){.invite.port = browser_server_port(),
+                              .reach = REACH_ANSWERED,
+                              .has_password = browser_server_is_locked()};
         words_clean_line(home.name, sizeof home.name, name);
         text_copy(home.invite.host, sizeof home.invite.host, host);
         free(name);
@@ -32,11 +34,13 @@ char *platform_home_link(void) {
 }
 
 Insets platform_insets(void) {
-    return (Insets){0};
+    float sides[4];
+    browser_insets(sides);
+    return (Insets){sides[0], sides[1], sides[2], sides[3]};
 }
 
 bool platform_prefers_touch(void) {
-    return false;
+    return browser_prefers_touch();
 }
 
 void platform_set_full_screen(SDL_Window *window, bool full_screen) {

@@ -70,8 +70,10 @@ static HttpReply fill_in(const PageFile *file, PageWords words, const char *esca
         return page_refusal(HTTP_UNAVAILABLE, "This server was built without the game's page. Its "
                                               "operator can add that with ./run web.");
     }
-    const char *const blanks[][2] = {
-        {"@BUILD@", PAGE_BUILD}, {"@NAME@", words.name}, {"@URL@", words.url}};
+    const char *const blanks[][2] = {{"@BUILD@", PAGE_BUILD},
+                                     {"@NAME@", words.name},
+                                     {"@URL@", words.url},
+                                     {"@LOCKED@", words.has_password ? "yes" : "no"}};
     HttpReply reply = {HTTP_OK, content_type_of(file),
                        .headers = {{"Cache-Control", "no-cache"},
                                    {"Content-Security-Policy", POLICY},

@@ -7,6 +7,7 @@
 typedef struct PageWords {
     const char *name;
     const char *url; /* ends with a slash */
+    bool has_password;
 } PageWords;
 
 bool page_is_built_in(void);

@@ -131,8 +131,9 @@ static HttpReply route(void *context, const HttpRequest *request) {
         return describe_server(site, request);
     }
     char url[URL_SIZE];
-    return page_reply(request,
-                      (PageWords){site->host->config->game.name, page_url(site, request, url)});
+    const ServerSettings *game = &site->host->config->game;
+    return page_reply(
+        request, (PageWords){game->name, page_url(site, request, url), game->password[0] != '\0'});
 }
 
 bool site_link(const Site *site, char url[URL_SIZE]) {

@@ -49,9 +49,10 @@ export function edit({name, placeholder, text, secret, box}) {
         top: `${top}%`,
         width: `${width}%`,
         height: `${height}%`,
-        fontSize: `${letters * innerHeight / 100}px`,
+        fontSize: `${letters * document.documentElement.clientHeight / 100}px`,
     });
-    if (document.activeElement !== input) {
+    // Only once, so that the player can put the keyboard away.
+    if (isNew) {
         input.focus({preventScroll: true});
     }
     isWanted = true;

@@ -84,13 +84,14 @@ export function exportPlayer() {
 }
 
 /**
- * Takes an export, or the identity.key of the desktop's game. Returns null for anything else.
+ * All the files that there would be with an export, or with the identity.key of the desktop's
+ * game, which leaves the progress here as it is. Returns null for anything else.
  * @param {string} text
  * @returns {Map<string, string> | null}
  */
 function parsePlayer(text) {
     if (KEY_PATTERN.test(text)) {
-        return new Map([[KEY_PLACE, text]]);
+        return new Map([...readAll(), [KEY_PLACE, text]]);
     }
     try {
         const player = JSON.parse(text);
@@ -104,17 +105,26 @@ function parsePlayer(text) {
     }
 }
 
+/** @param {Iterable<[string, string]>} files */
+function keepOnly(files) {
+    readAll().forEach(([place]) => remove(place));
+    for (const [place, text] of files) {
+        set(place, text);
+    }
+}
+
 /** Writes all of them or none. @param {Map<string, string>} files */
 function replaceFiles(files) {
     const before = readAll();
     try {
-        files.forEach((text, place) => set(place, text));
-        return true;
+        keepOnly(files);
     } catch {
-        files.forEach((_, place) => remove(place));
-        before.forEach(([place, text]) => set(place, text));
+        keepOnly(before);
         return false;
     }
+    // What the game saves as it leaves belongs to the player who has been replaced.
+    unkept = new Map(before);
+    return true;
 }
 
 /** @param {File} file */

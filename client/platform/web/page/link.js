@@ -14,10 +14,14 @@ import {openWebrtc} from "./webrtc.js";
 const [CONTROL, STATE, OPENED_WEBRTC, OPENED_WEBSOCKET, LOST] = [1, 2, 3, 4, 5];
 const CHANNEL_STATE = 1;
 
-// WebRTC takes about six round trips to open. The game gives an attempt to resume 2.5 s in all.
+// WebRTC takes about six round trips to open, from when the page has set it up, which is slow
+// between slow frames. The game gives an attempt to resume 2.5 s in all.
 const HEAD_START_ROUND_TRIPS = 8;
-const HEAD_START_MS_MIN = 500;
+const HEAD_START_MS_MIN = 400;
 const HEAD_START_MS_MAX = 1200;
+
+// The server waits 10 s for the first word on a link.
+const PREPARED_MS_MAX = 5000;
 
 // A few inputs. Each repeats the ones before it, so a skipped one costs nothing.
 const BACKLOG_BYTES_MAX = 256;
@@ -107,13 +111,18 @@ class Attempt {
                 this.lose("The server has a newer page than this one, which a cache must have kept.");
             }
         } else if (settings.webrtc && server.webrtc && window.RTCPeerConnection) {
-            const wanted = HEAD_START_ROUND_TRIPS * (performance.now() - began);
-            this.start(OPENED_WEBRTC, (hooks) => openWebrtc(server.webrtc, hooks));
-            setTimeout(() => this.tryWebsocket(),
-                       Math.min(Math.max(wanted, HEAD_START_MS_MIN), HEAD_START_MS_MAX));
+            this.race(server.webrtc, performance.now() - began);
         } else {
             this.fallBack(`This ${server.webrtc ? "browser" : "server"} does not offer WebRTC.`);
         }
+    }
+
+    /** @param {import("./webrtc.js").WebrtcOffer} offer @param {number} roundTripMs */
+    race(offer, roundTripMs) {
+        const headStartMs = Math.max(HEAD_START_ROUND_TRIPS * roundTripMs, HEAD_START_MS_MIN);
+        const dialled = () => setTimeout(() => this.tryWebsocket(), headStartMs);
+        this.start(OPENED_WEBRTC, (hooks) => openWebrtc(offer, {...hooks, dialled}));
+        setTimeout(() => this.tryWebsocket(), HEAD_START_MS_MAX);
     }
 
     tryWebsocket() {
@@ -196,19 +205,33 @@ class Attempt {
 const attempts = new Map();
 let lastNumber = 0;
 
-export function open() {
+/** @type {Attempt | undefined} */
+let prepared;
+
+function beginAttempt() {
     const attempt = new Attempt();
-    attempts.set(++lastNumber, attempt);
     attempt.begin();
+    return attempt;
+}
+
+/** Begins the attempt that the game will ask for once it has loaded. */
+export function prepare() {
+    prepared = beginAttempt();
+    setTimeout(() => {
+        prepared?.end();
+        prepared = undefined;
+    }, PREPARED_MS_MAX);
+}
+
+export function open() {
+    attempts.set(++lastNumber, prepared ?? beginAttempt());
+    prepared = undefined;
     return lastNumber;
 }
 
 /** @param {number} number @param {number} channel @param {Uint8Array<ArrayBuffer>} packet */
 export function send(number, channel, packet) {
-    const attempt = attempts.get(number);
-    if (attempt && attempt.carriers.size > 0) {
-        attempt.chosen?.send(channel, packet);
-    }
+    attempts.get(number)?.chosen?.send(channel, packet);
 }
 
 /** @param {number} number */

@@ -3,7 +3,10 @@ import * as field from "./field.js";
 import * as files from "./files.js";
 import * as link from "./link.js";
 import * as player from "./player.js";
+import createGame from "./ratsnake.js";
 import * as replays from "./replays.js";
+import * as screen from "./screen.js";
+import * as sound from "./sound.js";
 import * as text from "./text.js";
 
 const HIDDEN_FRAME_MS = 25;
@@ -14,68 +17,84 @@ const cover = /** @type {HTMLElement} */ (document.getElementById("cover"));
 const progress = /** @type {HTMLProgressElement} */ (document.getElementById("progress"));
 const problem = /** @type {HTMLElement} */ (document.getElementById("problem"));
 const query = new URLSearchParams(location.search);
+const goesStraightIn = location.pathname.endsWith("/play");
+const server = {
+    name: document.documentElement.dataset.name,
+    isLocked: document.documentElement.dataset.locked === "yes",
+    host: location.hostname,
+    link: new URL(".", location.href).href,
+    port: Number(location.port) || (location.protocol === "https:" ? 443 : 80),
+};
 
 /** Null before the start and after the end. @type {import("./ratsnake.js").Game | null} */
 let game = null;
+
+/** @type {AudioContext | undefined} */
+let audioContext;
 let lastComplaint = "";
 let lastFrameMs = 0;
 
 /** @param {string} sentence */
 function stop(sentence) {
     game = null;
+    audioContext?.close();
+    audioContext = undefined;
     problem.textContent = sentence;
     progress.hidden = true;
     cover.hidden = false;
 }
 
-function whatIsMissing() {
-    if (typeof WebAssembly !== "object") {
-        return "WebAssembly";
-    }
+function hasWebgl() {
     const trial = document.createElement("canvas").getContext("webgl");
     trial?.getExtension("WEBGL_lose_context")?.loseContext();
-    return trial ? null : "WebGL";
+    return trial !== null;
 }
 
-/** Counts towards the loading bar. @param {string} name */
-async function fetchFile(name) {
-    const reply = await fetch(new URL(name, import.meta.url));
-    if (!reply.ok || !reply.body) {
-        throw new Error(`the server answered ${reply.status} for ${name}`);
-    }
+/** @param {Response} reply */
+async function showProgress(reply) {
     progress.max += Number(reply.headers.get("X-Unpacked-Length"));
-    const reader = reply.body.getReader();
-    const parts = [];
+    const reader = /** @type {ReadableStream<Uint8Array>} */ (reply.body).getReader();
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
-        parts.push(part.value);
         progress.value += part.value.length;
     }
-    return new Blob(parts).arrayBuffer();
 }
 
-async function load() {
-    const [{default: createGame}, wasmBinary] = await Promise.all([
-        import("./ratsnake.js"),
-        fetchFile("ratsnake.wasm"),
-        Promise.all([fetchFile("Quicksand-Medium.ttf"), fetchFile("Quicksand-Bold.ttf")])
-            .then(([medium, bold]) => text.addFonts(medium, bold)),
-    ]);
-    const server = {
-        name: document.documentElement.dataset.name,
-        host: location.hostname,
-        link: new URL(".", location.href).href,
-        port: Number(location.port) || (location.protocol === "https:" ? 443 : 80),
-    };
-    const goesStraightIn = location.pathname.endsWith("/play");
-    return createGame({
+/** @param {string} name */
+async function fetchFile(name) {
+    const reply = await fetch(new URL(name, import.meta.url));
+    if (!reply.ok) {
+        throw new Error(`the server answered ${reply.status} for ${name}`);
+    }
+    // Whoever reads the reply itself hears of a failure too.
+    showProgress(reply.clone()).catch(() => {});
+    return reply;
+}
+
+/** @param {string} name @param {string} weight */
+async function loadFont(name, weight) {
+    await text.addFont(await (await fetchFile(name)).arrayBuffer(), weight);
+}
+
+/** @param {WebAssembly.Module} program @returns {Promise<import("./ratsnake.js").Game>} */
+function instantiate(program) {
+    return new Promise((resolve, reject) => createGame({
         canvas,
-        wasmBinary,
-        page: {field, files, goesStraightIn, link, player, query, replays, server, text},
+        SDL2: {audioContext},
+        page: {field, files, goesStraightIn, link, player, query, replays, screen, server, text},
+        instantiateWasm(imports, take) {
+            WebAssembly.instantiate(program, imports).then(take).catch(reject);
+            return {};
+        },
         printErr(line) {
             lastComplaint = line;
             console.warn(line);
         },
-    });
+    }).then(resolve, reject));
+}
+
+/** For the tests and the benchmark, which import this module: see probe.c. */
+export function describe() {
+    return game?.UTF8ToString(game._web_describe()) ?? "";
 }
 
 function runFrame() {
@@ -83,14 +102,15 @@ function runFrame() {
     try {
         game?._web_frame();
     } catch (error) {
-        stop(`Ratsnake has stopped (${error}). Reload the page to play again.`);
+        stop(`Ratsnake has stopped (${lastComplaint || error}). Reload the page to play again.`);
         throw error;
     }
+    lastComplaint = "";
+    field.endFrame();
 }
 
 function animate() {
     runFrame();
-    field.endFrame();
     if (game) {
         requestAnimationFrame(animate);
     }
@@ -117,6 +137,8 @@ function followThePage() {
             game?._web_save();
         }
     });
+    // A phone may raise its keyboard or its file picker only while the tap is being handled.
+    addEventListener("touchend", runFrame);
     addEventListener("pagehide", leave);
     addEventListener("pageshow", (event) => event.persisted && location.reload());
 
@@ -147,15 +169,34 @@ function shareTheInput() {
     });
 }
 
+/** @param {string} what */
+function stopForLackOf(what) {
+    stop(`Ratsnake needs ${what}, which this browser lacks or has turned off.`);
+}
+
 async function start() {
-    const missing = whatIsMissing();
-    if (missing) {
-        stop(`Ratsnake needs ${missing}, which this browser lacks or has turned off.`);
+    if (typeof WebAssembly !== "object") {
+        stopForLackOf("WebAssembly");
         return;
     }
+    // The download, the compiler and the link all get going before anything that blocks.
+    const loading = Promise.all([
+        WebAssembly.compileStreaming(fetchFile("ratsnake.wasm")),
+        loadFont("Quicksand-Medium.ttf", "500"),
+        loadFont("Quicksand-Bold.ttf", "700"),
+    ]);
     link.configure(query.get("link"), () => queueMicrotask(runFrameIfHidden));
+    if (goesStraightIn) {
+        link.prepare();
+    }
+    if (!hasWebgl()) {
+        stopForLackOf("WebGL");
+        return;
+    }
+    audioContext = sound.open();
     shareTheInput();
-    const loaded = await load();
+    const [program] = await loading;
+    const loaded = await instantiate(program);
     if (!loaded._web_start()) {
         throw new Error(lastComplaint);
     }

@@ -1,4 +1,4 @@
-// What the game needs of the browser around it: files in and out, the clipboard, and full screen.
+// What the game needs of the browser around it: notices, files in and out, and the clipboard.
 
 /** Sentences that wait for the game to show them. @type {string[]} */
 export const notices = [];
@@ -14,12 +14,14 @@ export function download(name, contents) {
     setTimeout(() => URL.revokeObjectURL(anchor.href), DOWNLOAD_PATIENCE_MS);
 }
 
+// Kept for good, since a browser may collect one that is in use but not in the document.
+const picker = Object.assign(document.createElement("input"), {type: "file"});
+
 /** @param {(file: File) => void} take Is not called if the player cancels. */
 export function pickFile(take) {
-    const input = document.createElement("input");
-    input.type = "file";
-    input.onchange = () => input.files?.[0] && take(input.files[0]);
-    input.click();
+    picker.value = "";
+    picker.onchange = () => picker.files?.[0] && take(picker.files[0]);
+    picker.click();
 }
 
 /** A page on plain http has no navigator.clipboard. @param {string} text */
@@ -33,21 +35,4 @@ export function copyText(text) {
     const isCopied = document.execCommand("copy");
     document.removeEventListener("copy", fill);
     return isCopied;
-}
-
-let isAsking = false;
-
-export function isFullScreen() {
-    return isAsking || Boolean(document.fullscreenElement);
-}
-
-/** @param {boolean} full */
-export async function setFullScreen(full) {
-    isAsking = full;
-    try {
-        await (full ? document.documentElement.requestFullscreen() : document.exitFullscreen());
-    } catch {
-        // The game sees the refusal, and turns its setting off again.
-    }
-    isAsking = false;
 }

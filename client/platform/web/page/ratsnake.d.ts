@@ -4,11 +4,14 @@ export interface Game {
     _web_frame(): void;
     _web_save(): void;
     _web_leave(): void;
+    _web_describe(): number;
+    UTF8ToString(pointer: number): string;
 }
 
 export default function createGame(options: {
     canvas: HTMLCanvasElement;
-    wasmBinary: ArrayBuffer;
+    SDL2: {audioContext: AudioContext | undefined};
     page: object;
+    instantiateWasm(imports: WebAssembly.Imports, take: (made: WebAssembly.Instance) => void): object;
     printErr(line: string): void;
 }): Promise<Game>;

@@ -6,11 +6,9 @@ const canvas = document.createElement("canvas");
 const pen = /** @type {CanvasRenderingContext2D} */ (
     canvas.getContext("2d", {willReadFrequently: true}));
 
-/** @param {ArrayBuffer} medium @param {ArrayBuffer} bold */
-export async function addFonts(medium, bold) {
-    for (const [weight, bytes] of Object.entries({500: medium, 700: bold})) {
-        document.fonts.add(await new FontFace("Quicksand", bytes, {weight}).load());
-    }
+/** @param {ArrayBuffer} bytes @param {string} weight */
+export async function addFont(bytes, weight) {
+    document.fonts.add(await new FontFace("Quicksand", bytes, {weight}).load());
 }
 
 /** @param {Line} line */

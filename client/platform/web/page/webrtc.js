@@ -12,6 +12,7 @@
 
 /**
  * @typedef {object} WebrtcHooks None is called before openWebrtc returns, or after a close or loss.
+ * @property {() => void} dialled The page has done its part for an address. It may come late.
  * @property {() => void} opened
  * @property {(channel: number, packet: Uint8Array) => void} received
  * @property {(why: string) => void} lost
@@ -41,13 +42,13 @@ const CONTROL_BACKLOG_BYTES = 512 * 1024;
  * @param {RegExp} pattern
  */
 function matches(value, pattern) {
-  return typeof value === "string" && pattern.test(value);
+    return typeof value === "string" && pattern.test(value);
 }
 
 /** @param {unknown} address */
 function isAddress(address) {
-  return matches(address, /^(\d{1,3}\.){3}\d{1,3}$/) ||
-    matches(address, /^(?=.*:.*:)[0-9a-f:.]{2,45}$/i);
+    return matches(address, /^(\d{1,3}\.){3}\d{1,3}$/) ||
+        matches(address, /^(?=.*:.*:)[0-9a-f:.]{2,45}$/i);
 }
 
 /**
@@ -55,12 +56,12 @@ function isAddress(address) {
  * @param {WebrtcOffer} offer
  */
 function isUsable(offer) {
-  return Array.isArray(offer?.addresses) && offer.addresses.length > 0 &&
-    offer.addresses.every(isAddress) &&
-    Number.isInteger(offer.port) && offer.port > 0 && offer.port < 65536 &&
-    matches(offer.ufrag, /^[A-Za-z0-9+/]{4,256}$/) &&
-    matches(offer.password, /^[A-Za-z0-9+/]{22,256}$/) &&
-    matches(offer.fingerprint, /^([0-9A-F]{2}:){31}[0-9A-F]{2}$/);
+    return Array.isArray(offer?.addresses) && offer.addresses.length > 0 &&
+        offer.addresses.every(isAddress) &&
+        Number.isInteger(offer.port) && offer.port > 0 && offer.port < 65536 &&
+        matches(offer.ufrag, /^[A-Za-z0-9+/]{4,256}$/) &&
+        matches(offer.password, /^[A-Za-z0-9+/]{22,256}$/) &&
+        matches(offer.fingerprint, /^([0-9A-F]{2}:){31}[0-9A-F]{2}$/);
 }
 
 /**
@@ -69,40 +70,40 @@ function isUsable(offer) {
  * @param {string} mid The browser's name for the section that this answers.
  */
 function writeAnswer(offer, address, mid) {
-  return [
-    "v=0",
-    "o=- 1 1 IN IP4 0.0.0.0",
-    "s=-",
-    "t=0 0",
-    "a=ice-lite",
-    `a=group:BUNDLE ${mid}`,
-    "m=application 9 UDP/DTLS/SCTP webrtc-datachannel",
-    "c=IN IP4 0.0.0.0",
-    `a=mid:${mid}`,
-    `a=ice-ufrag:${offer.ufrag}`,
-    `a=ice-pwd:${offer.password}`,
-    `a=fingerprint:sha-256 ${offer.fingerprint}`,
-    "a=setup:passive",
-    "a=sctp-port:5000",
-    "a=max-message-size:768",
-    `a=candidate:1 1 UDP 2130706431 ${address} ${offer.port} typ host`,
-    "a=end-of-candidates",
-    "",
-  ].join("\r\n");
+    return [
+        "v=0",
+        "o=- 1 1 IN IP4 0.0.0.0",
+        "s=-",
+        "t=0 0",
+        "a=ice-lite",
+        `a=group:BUNDLE ${mid}`,
+        "m=application 9 UDP/DTLS/SCTP webrtc-datachannel",
+        "c=IN IP4 0.0.0.0",
+        `a=mid:${mid}`,
+        `a=ice-ufrag:${offer.ufrag}`,
+        `a=ice-pwd:${offer.password}`,
+        `a=fingerprint:sha-256 ${offer.fingerprint}`,
+        "a=setup:passive",
+        "a=sctp-port:5000",
+        "a=max-message-size:768",
+        `a=candidate:1 1 UDP 2130706431 ${address} ${offer.port} typ host`,
+        "a=end-of-candidates",
+        "",
+    ].join("\r\n");
 }
 
 /** @returns {Attempt} */
 function createAttempt() {
-  const connection = new RTCPeerConnection({ iceServers: [] });
-  const channels = [
-    connection.createDataChannel("control", { negotiated: true, id: CONTROL }),
-    connection.createDataChannel("state",
-      { negotiated: true, id: STATE, ordered: false, maxRetransmits: 0 }),
-  ];
-  for (const channel of channels) {
-    channel.binaryType = "arraybuffer";
-  }
-  return { connection, channels };
+    const connection = new RTCPeerConnection({iceServers: []});
+    const channels = [
+        connection.createDataChannel("control", {negotiated: true, id: CONTROL}),
+        connection.createDataChannel("state",
+            {negotiated: true, id: STATE, ordered: false, maxRetransmits: 0}),
+    ];
+    for (const channel of channels) {
+        channel.binaryType = "arraybuffer";
+    }
+    return {connection, channels};
 }
 
 /**
@@ -111,10 +112,10 @@ function createAttempt() {
  * @param {string} address
  */
 async function negotiate(connection, offer, address) {
-  const own = await connection.createOffer();
-  await connection.setLocalDescription(own);
-  const mid = /^a=mid:(\S+)/m.exec(own.sdp ?? "")?.[1] ?? "0";
-  await connection.setRemoteDescription({ type: "answer", sdp: writeAnswer(offer, address, mid) });
+    const own = await connection.createOffer();
+    await connection.setLocalDescription(own);
+    const mid = /^a=mid:(\S+)/m.exec(own.sdp ?? "")?.[1] ?? "0";
+    await connection.setRemoteDescription({type: "answer", sdp: writeAnswer(offer, address, mid)});
 }
 
 /**
@@ -125,116 +126,117 @@ async function negotiate(connection, offer, address) {
  * @returns {WebrtcLink}
  */
 export function openWebrtc(offer, hooks) {
-  /** @type {Set<Attempt>} */
-  const attempts = new Set();
-  /** @type {Attempt | undefined} */
-  let chosen;
-  /** @type {ReturnType<typeof setTimeout>[]} */
-  const timers = [];
-  let untried = 0;
-  let over = false;
+    /** @type {Set<Attempt>} */
+    const attempts = new Set();
+    /** @type {Attempt | undefined} */
+    let chosen;
+    /** @type {ReturnType<typeof setTimeout>[]} */
+    const timers = [];
+    let untried = 0;
+    let over = false;
 
-  /** @param {Attempt} [kept] */
-  function endAttempts(kept) {
-    timers.splice(0).forEach(clearTimeout);
-    for (const attempt of attempts) {
-      if (attempt !== kept) {
-        attempts.delete(attempt);
-        attempt.connection.close();
-      }
-    }
-  }
-
-  /** @param {string} why */
-  function lose(why) {
-    if (!over) {
-      over = true;
-      endAttempts();
-      hooks.lost(why);
-    }
-  }
-
-  /** @param {Attempt} attempt */
-  function fail(attempt) {
-    if (attempt === chosen) {
-      lose("The connection to the server ended.");
-    } else if (attempts.delete(attempt)) {
-      attempt.connection.close();
-      if (attempts.size === 0 && untried === 0) {
-        lose("The server cannot be reached over WebRTC.");
-      }
-    }
-  }
-
-  /** @param {Attempt} attempt */
-  function chooseIfOpen(attempt) {
-    if (!over && !chosen && attempt.channels.every((channel) => channel.readyState === "open")) {
-      chosen = attempt;
-      endAttempts(attempt);
-      hooks.opened();
-    }
-  }
-
-  /** @param {Attempt} attempt */
-  function listen(attempt) {
-    attempt.connection.onconnectionstatechange = () => {
-      if (attempt.connection.connectionState === "failed") {
-        fail(attempt);
-      }
-    };
-    attempt.channels.forEach((channel, number) => {
-      channel.onopen = () => chooseIfOpen(attempt);
-      channel.onclose = () => fail(attempt);
-      channel.onmessage = ({ data }) => {
-        if (!over && attempt === chosen && data instanceof ArrayBuffer) {
-          hooks.received(number, new Uint8Array(data));
+    /** @param {Attempt} [kept] */
+    function endAttempts(kept) {
+        timers.splice(0).forEach(clearTimeout);
+        for (const attempt of attempts) {
+            if (attempt !== kept) {
+                attempts.delete(attempt);
+                attempt.connection.close();
+            }
         }
-      };
-    });
-  }
-
-  /** @param {string} address */
-  function tryAddress(address) {
-    untried--;
-    try {
-      const attempt = createAttempt();
-      attempts.add(attempt);
-      listen(attempt);
-      negotiate(attempt.connection, offer, address).catch(() => fail(attempt));
-    } catch {
-      lose("This browser does not allow WebRTC.");
     }
-  }
 
-  if (isUsable(offer)) {
-    for (const address of offer.addresses.slice(0, ADDRESSES_MAX)) {
-      timers.push(setTimeout(() => tryAddress(address), NEXT_ADDRESS_MS * untried++));
+    /** @param {string} why */
+    function lose(why) {
+        if (!over) {
+            over = true;
+            endAttempts();
+            hooks.lost(why);
+        }
     }
-    timers.push(setTimeout(() => lose("No server answers over WebRTC."), OPENING_MAX_MS));
-  } else {
-    timers.push(setTimeout(() => lose("The server offers no usable WebRTC address.")));
-  }
 
-  return {
-    send(number, packet) {
-      const channel = chosen?.channels[number];
-      if (over || channel?.readyState !== "open") {
-        return;
-      }
-      if (channel.bufferedAmount <= (number === STATE ? STATE_BACKLOG_BYTES : CONTROL_BACKLOG_BYTES)) {
-        channel.send(new Uint8Array(packet));
-      } else if (number === CONTROL) {
-        timers.push(setTimeout(() => lose("The server has stopped answering.")));
-      }
-    },
+    /** @param {Attempt} attempt */
+    function fail(attempt) {
+        if (attempt === chosen) {
+            lose("The connection to the server ended.");
+        } else if (attempts.delete(attempt)) {
+            attempt.connection.close();
+            if (attempts.size === 0 && untried === 0) {
+                lose("The server cannot be reached over WebRTC.");
+            }
+        }
+    }
 
-    // Closing a connection discards what it has not sent, so a goodbye is given a moment to leave.
-    close() {
-      if (!over) {
-        over = true;
-        endAttempts(chosen);
-        setTimeout(() => endAttempts(), CLOSING_MS);
-      }
-    },
-  };
+    /** @param {Attempt} attempt */
+    function chooseIfOpen(attempt) {
+        if (!over && !chosen && attempt.channels.every((channel) => channel.readyState === "open")) {
+            chosen = attempt;
+            endAttempts(attempt);
+            hooks.opened();
+        }
+    }
+
+    /** @param {Attempt} attempt */
+    function listen(attempt) {
+        attempt.connection.onconnectionstatechange = () => {
+            if (attempt.connection.connectionState === "failed") {
+                fail(attempt);
+            }
+        };
+        attempt.channels.forEach((channel, number) => {
+            channel.onopen = () => chooseIfOpen(attempt);
+            channel.onclose = () => fail(attempt);
+            channel.onmessage = ({data}) => {
+                if (!over && attempt === chosen && data instanceof ArrayBuffer) {
+                    hooks.received(number, new Uint8Array(data));
+                }
+            };
+        });
+    }
+
+    /** @param {string} address */
+    function tryAddress(address) {
+        untried--;
+        try {
+            const attempt = createAttempt();
+            attempts.add(attempt);
+            listen(attempt);
+            negotiate(attempt.connection, offer, address).then(hooks.dialled, () => fail(attempt));
+        } catch {
+            lose("This browser does not allow WebRTC.");
+        }
+    }
+
+    if (isUsable(offer)) {
+        for (const address of offer.addresses.slice(0, ADDRESSES_MAX)) {
+            timers.push(setTimeout(() => tryAddress(address), NEXT_ADDRESS_MS * untried++));
+        }
+        timers.push(setTimeout(() => lose("No server answers over WebRTC."), OPENING_MAX_MS));
+    } else {
+        timers.push(setTimeout(() => lose("The server offers no usable WebRTC address.")));
+    }
+
+    return {
+        send(number, packet) {
+            const channel = chosen?.channels[number];
+            if (over || channel?.readyState !== "open") {
+                return;
+            }
+            const backlogMax = number === STATE ? STATE_BACKLOG_BYTES : CONTROL_BACKLOG_BYTES;
+            if (channel.bufferedAmount <= backlogMax) {
+                channel.send(new Uint8Array(packet));
+            } else if (number === CONTROL) {
+                timers.push(setTimeout(() => lose("The server has stopped answering.")));
+            }
+        },
+
+        // Closing a connection discards what it has not sent, so a goodbye is given a moment to leave.
+        close() {
+            if (!over) {
+                over = true;
+                endAttempts(chosen);
+                setTimeout(() => endAttempts(), CLOSING_MS);
+            }
+        },
+    };
 }
