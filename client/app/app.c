@@ -51,6 +51,7 @@ App *app_create(const Launch *launch, int *status) {
                                    .quitting = &app->quitting};
     app->field = field_create();
     app->input.intent.action = ACTION_NONE;
+    app->input.intent.device = platform_prefers_touch() ? DEVICE_TOUCH : DEVICE_KEYBOARD;
 
     Error error;
     *status = EXIT_BAD_INPUT;
@@ -286,33 +287,41 @@ static bool settle_screens(App *app) {
     return changed;
 }
 
-static void update_top_screen(App *app, const MenuIntent *intent, Microseconds elapsed) {
+/* False if its card has turned out to need another size. */
+static bool update_top_screen(App *app, const MenuIntent *intent, Microseconds elapsed) {
     Ui *ui = &app->ui;
     WidgetId focus = ui->focus;
-    ui_begin(ui, intent, window_bounds(&app->window),
-             (double)(app->now - app->started) / (double)SECONDS(1));
+    ui_begin(ui, intent, (double)(app->now - app->started) / (double)SECONDS(1));
     ScreenContext *context = &app->screens;
     context->now = app->now;
     context->elapsed = elapsed;
     context->seconds = (float)elapsed / (float)SECONDS(1);
     context->animation_seconds = app->profile.settings.reduced_motion ? 0 : ui->seconds;
+    context->page = &app->stack.top->page;
+    PageMemory before = *context->page;
     app->stack.top->screen->update(context, app->stack.top->state);
     ui_end(ui);
     app->stack.fresh = app->stack.fresh && ui->focus != focus;
+    return fabsf(before.body_height - context->page->body_height) < 0.5F &&
+           before.extra_footer_rows == context->page->extra_footer_rows;
 }
 
 static void update_screens(App *app, const MenuIntent *intent, Microseconds elapsed) {
     Ui *ui = &app->ui;
-    update_top_screen(app, intent, elapsed);
+    bool fits = update_top_screen(app, intent, elapsed);
     /* What the old screen sketched may be about a match that is gone, so a new one is shown at
        once, over whatever has the field now. */
-    const MenuIntent idle = {.device = intent->device, .at = intent->at, .action = ACTION_NONE};
-    while (settle_screens(app)) {
+    const MenuIntent idle = {.device = intent->device,
+                             .at = intent->at,
+                             .pointer_held = intent->pointer_held,
+                             .action = ACTION_NONE};
+    for (bool changed; (changed = settle_screens(app)) || !fits;) {
         if (!app->play.scene) {
             advance_field(app, 0);
             settle_screens(app);
         }
-        update_top_screen(app, &idle, 0);
+        /* A screen gets one more try at its size in a frame. */
+        fits = update_top_screen(app, &idle, 0) || !changed;
     }
     SDL_ShowCursor(intent->device == DEVICE_MOUSE || !app->input.was_steering);
     window_set_text_input(&app->window, ui->has_text_field, ui->wants_text ? &ui->text_area : NULL);
@@ -336,6 +345,7 @@ static void update_hud(App *app) {
     options->in_replay = play->replay != NULL;
     options->is_muted = play->online ? is_muted : NULL;
     options->context = play->online ? &play->online->mutes : NULL;
+    options->carrier = play->link ? play->link->carrier : NULL;
     options->death_scene = NULL;
     if (play->link && play->scene->death.cause != DEATH_NONE) {
         options->death_scene =
@@ -348,10 +358,14 @@ static void update_hud(App *app) {
 
 /* The last step: drawing what the others have left. */
 
-static void draw_notice(Canvas *canvas, const char *text, float top) {
-    TextStyle style = style_colored(style_note(760), COLOR_TEXT);
-    float height = text_paragraph_height(canvas, style, text) + 24;
-    Rect card = {canvas_bounds(canvas).w / 2 - 400, top, 800, height};
+static void draw_notice(Canvas *canvas, const char *text, const Play *play) {
+    HudLayout layout = hud_layout(canvas, play->scene, false);
+    float width = fminf(800, layout.area.w);
+    TextStyle style = style_body(width - 40);
+    style.size = layout.compact ? TEXT_SMALL + 1 : TEXT_SMALL;
+    Rect card = {rect_center(layout.area).x - width / 2,
+                 play_has_audience(play) ? layout.middle.y + 44 : layout.area.y, width,
+                 text_paragraph_height(canvas, style, text) + 24};
     draw_rounded(canvas, card, UI_RADIUS, COLOR_NIGHT);
     draw_outline(canvas, card, UI_RADIUS, 2, COLOR_WARNING);
     draw_paragraph(canvas, (Point){card.x + 20, card.y + 12}, style, text);
@@ -369,8 +383,9 @@ CanvasStats app_draw(const App *app) {
         hud_draw(&app->hud, canvas, scene, &app->hud_options);
     }
     sketch_draw(&app->ui.sketch, canvas);
+    thumb_stick_draw(&app->input.thumb, canvas);
     if (app->notice) {
-        draw_notice(canvas, app->notice, in_menus ? 12 : 130); /* below the hunger bar */
+        draw_notice(canvas, app->notice, &app->play);
     }
     return canvas_end(canvas);
 }
@@ -409,6 +424,7 @@ void app_frame(App *app, Microseconds now) {
         return;
     }
     Microseconds began = clock_now();
+    window_fit_canvas(&app->window);
     update_screens(app, &intent, elapsed);
     if (app->play.scene) {
         field_update(app->field, app->play.scene);

@@ -6,7 +6,7 @@
 
 void *stack_push(ScreenStack *stack, const Screen *screen) {
     StackEntry *entry = memory_new(1, sizeof *entry);
-    *entry = (StackEntry){stack->top, screen, memory_new(1, screen->state_size + 1), 0};
+    *entry = (StackEntry){stack->top, screen, memory_new(1, screen->state_size + 1), .focus = 0};
     stack->top = entry;
     return entry->state;
 }
@@ -55,7 +55,7 @@ bool stack_settle(ScreenContext *context) {
     close_popped(stack, context);
     if (changed && stack->top) {
         ui->focus = stack->top->focus;
-        ui->held = 0;
+        ui->held = ui->typing = 0;
         stack->fresh = true;
         if (stack->top->screen->enter) {
             stack->top->screen->enter(context, stack->top->state);

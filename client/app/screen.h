@@ -4,9 +4,16 @@
 
 #include "client/app/draw/hud.h"
 #include "client/app/play/play.h"
-#include "client/app/ui/ui.h"
+#include "client/app/ui/list.h"
 
 typedef struct ScreenStack ScreenStack;
+
+/* What a screen's card measured when it was last laid out, and how far it has scrolled. */
+typedef struct PageMemory {
+    List list;
+    float body_height;
+    uint32_t extra_footer_rows;
+} PageMemory;
 
 /* All that a screen may read and change. The window, the devices and the field are not in it. */
 typedef struct ScreenContext {
@@ -17,6 +24,7 @@ typedef struct ScreenContext {
     Notices *notices;
     HudOptions *hud;
     bool *quitting;
+    PageMemory *page; /* of the screen that is being updated */
 
     Microseconds now, elapsed; /* since the last update */
     float seconds;             /* `elapsed` again */
@@ -46,6 +54,7 @@ typedef struct StackEntry {
     const Screen *screen;
     void *state;
     WidgetId focus;
+    PageMemory page;
 } StackEntry;
 
 struct ScreenStack {

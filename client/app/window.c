@@ -150,11 +150,14 @@ void window_set_text_input(Window *window, bool has_field, const Rect *focused) 
     }
 }
 
-Rect window_bounds(const Window *window) {
-    int width = CANVAS_WIDTH, height = CANVAS_HEIGHT;
-    SDL_GetRendererOutputSize(window->renderer, &width, &height);
-    Point size = canvas_size_for(width, height);
-    return (Rect){0, 0, size.x, size.y};
+void window_fit_canvas(Window *window) {
+    int width, height;
+    SDL_GetWindowSize(window->handle, &width, &height);
+    Point size = {(float)width, (float)height};
+    Insets covered = platform_insets();
+    Rect safe = {covered.left, covered.top, size.x - covered.left - covered.right,
+                 size.y - covered.top - covered.bottom};
+    canvas_fit(window->canvas, canvas_shape_for(size, safe));
 }
 
 uint32_t window_refresh_rate(const Window *window) {

@@ -32,8 +32,8 @@ void window_set_full_screen(Window *window, bool full_screen);
    `focused` is the place of the field that has the focus, or NULL. */
 void window_set_text_input(Window *window, bool has_field, const Rect *focused);
 
-/* The canvas as the next frame will find it. */
-Rect window_bounds(const Window *window);
+/* Follows the window's size and insets. Call it before laying out a frame. */
+void window_fit_canvas(Window *window);
 
 /* Of the display that the window is on, in frames a second. */
 uint32_t window_refresh_rate(const Window *window);

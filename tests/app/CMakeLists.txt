@@ -6,4 +6,17 @@ if(TARGET rs_app)
     LINKER:--wrap=invite_resolve LINKER:--wrap=query_search_lan)
   target_link_options(app.menus PRIVATE
     LINKER:--wrap=platform_offers LINKER:--wrap=hosting_start LINKER:--wrap=hosting_invite)
+  target_link_options(app.hosting PRIVATE LINKER:--wrap=SDL_GetBasePath)
+  target_compile_definitions(app.hosting PRIVATE
+    SERVER_PROGRAM="$<TARGET_FILE:server_with_test_page>")
+  add_dependencies(app.hosting server_with_test_page)
+  target_link_options(app.layout PRIVATE
+    LINKER:--wrap=draw_text,--wrap=draw_textf,--wrap=draw_paragraph,--wrap=draw_panel
+    LINKER:--wrap=canvas_push_clip,--wrap=canvas_pop_clip,--wrap=fonts_measure,--wrap=draw_logo
+    LINKER:--wrap=SDL_RenderGeometry,--wrap=SDL_RenderPresent,--wrap=SDL_RenderClear
+    LINKER:--wrap=platform_insets,--wrap=platform_home,--wrap=platform_edit_text
+    LINKER:--wrap=storage_is_hidden,--wrap=storage_export_player,--wrap=storage_import_player
+    LINKER:--wrap=hosting_start,--wrap=hosting_invite,--wrap=hosting_page,--wrap=play_advance)
+  target_compile_definitions(app.layout PRIVATE
+    SCREEN_SOURCES="${PROJECT_SOURCE_DIR}/client/app/screens/*.c")
 endif()

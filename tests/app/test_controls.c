@@ -117,7 +117,7 @@ static Point click_in_window(int width, int height, float right) {
 
 TEST(a_click_maps_to_the_same_world_point_after_a_resize) {
     enter_open_field();
-    const int widths[] = {320, 640, 1280};
+    const int widths[] = {320, 800, 1280};
     for (size_t i = 0; i < 3; i++) {
         Point offset = click_in_window(widths[i], widths[i] * 5 / 8, 0.25F);
         assert_near(offset.x, VIEW_WIDTH * 0.25, 2);
@@ -163,14 +163,30 @@ TEST(one_touch_gives_one_command) {
     assert_int_equal(app->input.steers, before + 1);
 }
 
+TEST(a_drag_anywhere_is_a_stick_and_leaves_no_destination) {
+    enter_open_field();
+    send_finger(SDL_FINGERDOWN, 1, (Point){200, 700});
+    send_finger(SDL_FINGERMOTION, 1, (Point){200, 400});
+    assert_heads(90);
+    assert_true(app->input.thumb.dragged);
+
+    /* The stick has followed the thumb, which need not go all the way back. */
+    send_finger(SDL_FINGERMOTION, 1, (Point){240, 496});
+    assert_heads(-45);
+    send_finger(SDL_FINGERUP, 1, (Point){240, 496});
+    assert_heads(-45);
+    assert_false(app->input.thumb.dragged || app->play.scene->has_destination);
+}
+
 TEST(a_second_finger_takes_over_and_the_first_is_ignored) {
     enter_open_field();
     send_finger(SDL_FINGERDOWN, 1, (Point){1100, CENTER.y});
-    send_finger(SDL_FINGERDOWN, 2, (Point){CENTER.x, 700});
+    send_finger(SDL_FINGERDOWN, 2, (Point){CENTER.x, 600});
+    send_finger(SDL_FINGERMOTION, 2, (Point){CENTER.x, 640});
     send_finger(SDL_FINGERMOTION, 1, (Point){200, CENTER.y});
     send_finger(SDL_FINGERUP, 1, (Point){200, CENTER.y});
     assert_heads(-90);
-    send_finger(SDL_FINGERMOTION, 2, (Point){940, 100});
+    send_finger(SDL_FINGERMOTION, 2, (Point){CENTER.x + 30, 570});
     assert_heads(45);
 }
 
@@ -244,6 +260,7 @@ int main(void) {
         RIG_TEST(a_click_lands_under_the_pointer_in_any_shape_of_window),
         RIG_TEST(a_click_maps_to_the_same_world_point_after_a_change_of_display_scale),
         RIG_TEST(one_touch_gives_one_command),
+        RIG_TEST(a_drag_anywhere_is_a_stick_and_leaves_no_destination),
         RIG_TEST(a_second_finger_takes_over_and_the_first_is_ignored),
         RIG_TEST(a_stick_wobbling_inside_the_dead_zone_changes_nothing),
         RIG_TEST(a_gamepad_unplugged_and_plugged_in_again_twice_still_steers),

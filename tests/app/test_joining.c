@@ -1,5 +1,4 @@
 /* The online screens, against a server core on a loopback port. */
-#include <arpa/inet.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -7,17 +6,10 @@
 #include "client/app/store/servers.h"
 #include "client/link/enet_uplink.h"
 #include "client/link/query.h"
-#include "server/core/server.h"
+#include "tests/app/den.h"
 #include "tests/app/hands.h"
-#include "tests/link/listener.h"
 
-static Server *server;
-static Listener *listener;
-static ServerSettings settings;
-static Invite invite;
-static Uplink *friend;
-static Microseconds friend_ran_at;
-static uint32_t leaderboards_asked, lan_searches;
+static uint32_t lan_searches;
 static SDL_atomic_t name_server_answers, lookups_running;
 
 bool __real_invite_resolve(const Invite *wanted, NetAddress *address, Error *error);
@@ -42,101 +34,16 @@ void __wrap_query_search_lan(Query *query, uint16_t port) {
     query_ask(query, listener_address(listener));
 }
 
-/* The server. */
-
-static void on_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
-    (void)context, (void)now;
-    server_peer_connected(server, peer, peer_address_from_ipv4(address.ip), rig_now);
-}
-
-static void on_received(void *context, uint32_t peer, Channel channel, const uint8_t *packet,
-                        size_t size, Microseconds now) {
-    (void)context, (void)now;
-    server_peer_received(server, peer, channel, packet, size, rig_now);
-}
-
-static void on_lost(void *context, uint32_t peer, Microseconds now) {
-    (void)context, (void)now;
-    server_peer_lost(server, peer, rig_now);
-}
-
-static void answer(void *context, A2sKind question, A2sPacket *packet) {
-    (void)context, (void)question;
-    a2s_write_info(packet, &(ServerInfo){.name = "The\nDen", .players = 3, .max_players = 16});
-}
-
-static void send_to_peer(void *context, PeerId peer, Channel channel, const uint8_t *packet,
-                         size_t size) {
-    listener_send(context, peer, channel, packet, size);
-}
-
-static void close_peer(void *context, PeerId peer) {
-    listener_close(context, peer);
-}
-
-static uint32_t leaderboard(void *context, Mode mode, LeaderboardEntry *entries) {
-    (void)context;
-    leaderboards_asked++;
-    entries[0] = (LeaderboardEntry){
-        .name = "Bo", .best_score = 900, .best_wave = mode == MODE_WAVES ? 7 : 0};
-    return 1;
-}
-
-static void run_server(void) {
-    listener_service(listener);
-    server_tick(server, rig_now);
-    listener_flush(listener);
-    if (friend) {
-        uplink_advance(friend, rig_now - friend_ran_at);
-    }
-    friend_ran_at = rig_now;
-}
-
-static void start_server(void) {
-    server_settings_default(&settings);
-    settings.max_per_address = 0;
-    settings.rules.bots = 3;
-    settings.room_count = 1;
-    settings.rooms[0] = (RoomSettings){"den", "secret", settings.rules};
-    settings.rooms[0].rules.seats = 1;
-    settings.rooms[0].rules.bots = 0;
-
-    ListenerHooks hooks = {NULL, on_connected, on_received, on_lost, answer};
-    listener = listener_create((NetAddress){htonl(INADDR_LOOPBACK), 0},
-                               (ListenerLimits){.slots = 16, .queries = true}, hooks, &(Error){0});
-    assert_non_null(listener);
-    invite = (Invite){.host = "127.0.0.1", .port = listener_address(listener).port};
-    server = server_create(
-        &(ServerDef){.settings = &settings,
-                     .hooks = {listener, send_to_peer, close_peer, .leaderboard = leaderboard},
-                     .identity = key_pair_generate(),
-                     .seed = 1});
-}
-
 static int set_up(void **state) {
     start_server();
-    rig_before_frame = run_server;
-    leaderboards_asked = lan_searches = 0;
+    lan_searches = 0;
     SDL_AtomicSet(&name_server_answers, 0);
     return home_set_up(state);
 }
 
 static int tear_down(void **state) {
     SDL_AtomicSet(&name_server_answers, 1);
-
-    uplink_destroy(friend);
-    friend = NULL;
-    int result = rig_tear_down(state);
-    server_destroy(server);
-    listener_destroy(listener);
-    return result;
-}
-
-static void bring_friend(const char *room, const char *password) {
-    ClientDef def = {
-        .identity = key_pair_generate(), .name = "Bo", .room = room, .password = password};
-    friend = enet_uplink_create(&invite, def);
-    rig_until(client_state(friend->client) == CLIENT_PLAYING);
+    return den_tear_down(state);
 }
 
 static const char *address(void) {

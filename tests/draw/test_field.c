@@ -11,7 +11,8 @@ enum { WIDTH = 640, HEIGHT = 400 };
 
 static const FieldOptions LIVELY = {0};
 static const FieldOptions CALM = {.reduced_motion = true};
-static const SDL_Point WINDOWS[] = {{640, 400}, {960, 540}, {512, 384}, {860, 360}, {400, 700}};
+static const SDL_Point WINDOWS[] = {{640, 400}, {960, 540}, {512, 384},
+                                    {844, 390}, {390, 844}, {568, 320}};
 
 static Crowd *empty_meadow(void) {
     Crowd *crowd = crowd_create(600);
@@ -39,12 +40,20 @@ static Point clicked_offset(SDL_Point window, Point pixel) {
                            canvas_from_window(pixel, window.x, window.y));
 }
 
-TEST(every_window_shows_the_same_area) {
+static Easel easel_for(SDL_Point window, int density) {
+    Easel easel = easel_create(window.x * density, window.y * density);
+    Point size = {(float)window.x, (float)window.y};
+    canvas_fit(easel.canvas, canvas_shape_for(size, (Rect){0, 0, size.x, size.y}));
+    return easel;
+}
+
+TEST(the_field_fills_every_window_with_no_more_than_the_view) {
     for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
-        Viewport viewport = viewport_fit(canvas_size_for(WINDOWS[i].x, WINDOWS[i].y));
-        Point corner = viewport_offset(viewport, (Point){viewport.frame.x, viewport.frame.y});
-        assert_near(-4 * corner.x * corner.y, VIEW_WIDTH * VIEW_HEIGHT, 10);
-        assert_true(-corner.x < 845 && corner.y < 550);
+        Point size = canvas_size_for(WINDOWS[i].x, WINDOWS[i].y);
+        Viewport viewport = viewport_fit(size);
+        assert_true(viewport.frame.w == size.x && viewport.frame.h == size.y);
+        Point corner = viewport_offset(viewport, (Point){0, 0});
+        assert_true(-corner.x < VIEW_WIDTH / 2.0 + 0.01 && corner.y < VIEW_HEIGHT / 2.0 + 0.01);
     }
     Point corner = clicked_offset((SDL_Point){1280, 800}, (Point){1280, 0});
     assert_near(corner.x, 800, 0.01);
@@ -55,21 +64,62 @@ TEST(a_click_on_a_thing_gives_its_place_in_any_window_and_at_any_display_scale) 
     Crowd *crowd = empty_meadow();
     crowd->scene.camera = (Point){100, -50};
     crowd->props[0] =
-        (SceneProp){.position = {600, 250}, .radius = 40, .announced = true, .seconds_in_state = 1};
+        (SceneProp){.position = {250, 100}, .radius = 40, .announced = true, .seconds_in_state = 1};
     for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
-        SDL_Point size = WINDOWS[i];
-        Easel easel = easel_create(size.x, size.y);
-        Point pixel =
-            rect_center(change_from_adding(&easel, &crowd->scene, &crowd->scene.prop_count).box);
         for (int density = 1; density <= 2; density++) {
-            Point offset = clicked_offset((SDL_Point){size.x / density, size.y / density},
-                                          point_times(pixel, 1 / (float)density));
-            assert_near(offset.x, 500, 5);
-            assert_near(offset.y, 300, 5);
+            Easel easel = easel_for(WINDOWS[i], density);
+            Point pixel = rect_center(
+                change_from_adding(&easel, &crowd->scene, &crowd->scene.prop_count).box);
+            Point offset = clicked_offset(WINDOWS[i], point_times(pixel, 1 / (float)density));
+            assert_near(offset.x, 150, 5);
+            assert_near(offset.y, 150, 5);
+            easel_destroy(&easel);
         }
+    }
+    free(crowd);
+}
+
+TEST(a_mouse_is_at_least_14_points_long_in_every_window) {
+    Crowd *crowd = empty_meadow();
+    crowd->creatures[0] =
+        (SceneCreature){.heading = HALF_TURN, .presence = 1, .seconds_in_state = 9};
+    crowd->creatures[0].position = crowd->scene.camera;
+    for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
+        Easel easel = easel_for(WINDOWS[i], 1);
+        Change mouse = change_from_adding(&easel, &crowd->scene, &crowd->scene.creature_count);
+        assert_true(mouse.box.w >= 14);
         easel_destroy(&easel);
     }
     free(crowd);
+}
+
+static Change change_from_creature(SDL_Point window, CreatureKind kind, Point offset) {
+    Crowd *crowd = empty_meadow();
+    Scene *scene = &crowd->scene;
+    scene->own = crowd->snakes;
+    crowd->creatures[0] =
+        (SceneCreature){.kind = kind, .position = point_plus(scene->camera, offset), .presence = 1};
+    Easel easel = easel_for(window, 1);
+    easel_draw(&easel, scene, CALM, NULL);
+    SDL_Surface *without = easel_photo(&easel);
+    scene->creature_count = 1;
+    easel_draw(&easel, scene, CALM, NULL);
+    Change change = easel_change(&easel, without);
+    SDL_FreeSurface(without);
+    easel_destroy(&easel);
+    free(crowd);
+    return change;
+}
+
+TEST(a_phone_marks_what_is_near_and_hidden_but_nothing_beyond_the_view) {
+    const SDL_Point upright = {390, 844}, sideways = {844, 390};
+    Change prey = change_from_creature(upright, CREATURE_MOUSE, (Point){400, 0});
+    assert_true(prey.count > 300 && prey.box.x > 340);
+    assert_near(rect_center(prey.box).y, 422, 3);
+    Change danger = change_from_creature(upright, CREATURE_WEASEL, (Point){-400, 0});
+    assert_true(danger.count > 300 && rect_right(danger.box) < 50);
+    assert_true(change_from_creature(sideways, CREATURE_MOUSE, (Point){0, 490}).count > 300);
+    assert_int_equal(change_from_creature(sideways, CREATURE_MOUSE, (Point){0, 510}).count, 0);
 }
 
 TEST(a_deadly_sprite_matches_its_collision_circle) {
@@ -211,7 +261,9 @@ TEST(every_kind_of_creature_and_prop_shows) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_window_shows_the_same_area),
+        cmocka_unit_test(the_field_fills_every_window_with_no_more_than_the_view),
+        cmocka_unit_test(a_mouse_is_at_least_14_points_long_in_every_window),
+        cmocka_unit_test(a_phone_marks_what_is_near_and_hidden_but_nothing_beyond_the_view),
         cmocka_unit_test(a_click_on_a_thing_gives_its_place_in_any_window_and_at_any_display_scale),
         cmocka_unit_test(a_deadly_sprite_matches_its_collision_circle),
         cmocka_unit_test(a_body_is_as_long_as_its_points_and_swells_where_it_swallowed),

@@ -8,7 +8,7 @@ import tempfile
 import harness
 
 CANVAS = (1280, 800)  # places on the screen are given for a window of this size
-SMALL = (480, 300)  # drawing is done in software here, and a small window keeps it cheap
+SMALL = (384, 240)  # a desktop in miniature, which is cheap to draw in software
 
 
 class Display:

@@ -19,6 +19,12 @@ enum {
 
 static const float LARGE_ATLAS_FROM_SCALE = 1.5F;
 
+/* In points to a unit. At this scale a row of a menu is just a fingertip high. */
+static const float SCALE_MIN = 0.88F;
+
+/* A window smaller than any phone has no room to reflow into, and shows a desktop in miniature. */
+enum { MINIATURE_BELOW = 400 };
+
 enum { SUBPIXELS = 256 };
 
 struct Canvas {
@@ -26,7 +32,7 @@ struct Canvas {
     Atlas *atlas;
     Fonts *fonts;
     KnownWidth widths[KNOWN_WIDTHS];
-    Point size;
+    CanvasShape shape;
     float scale;
     float opacity;
     SDL_Rect clips[CLIPS_MAX];
@@ -37,11 +43,24 @@ struct Canvas {
     CanvasStats stats;
 };
 
+static Point output_size(const Canvas *canvas) {
+    int width = CANVAS_WIDTH, height = CANVAS_HEIGHT;
+    SDL_GetRendererOutputSize(canvas->renderer, &width, &height);
+    return (Point){(float)SDL_max(width, 1), (float)SDL_max(height, 1)};
+}
+
+static float desktop_scale(Point window) {
+    return fminf(window.x / CANVAS_WIDTH, window.y / CANVAS_HEIGHT);
+}
+
+static CanvasShape desktop_shape(Point window) {
+    Point size = point_times(window, 1 / desktop_scale(window));
+    return (CanvasShape){size, {0, 0, size.x, size.y}, 1};
+}
+
 Canvas *canvas_create(SDL_Renderer *renderer, Error *error) {
     Canvas *canvas = memory_new(1, sizeof *canvas);
     canvas->renderer = renderer;
-    canvas->size = (Point){CANVAS_WIDTH, CANVAS_HEIGHT};
-    canvas->scale = 1;
     canvas->opacity = 1;
     static const int QUAD[6] = {0, 1, 2, 0, 2, 3};
     for (int i = 0; i < 6 * QUADS_MAX; i++) {
@@ -57,6 +76,7 @@ Canvas *canvas_create(SDL_Renderer *renderer, Error *error) {
         canvas_destroy(canvas);
         return NULL;
     }
+    canvas_fit(canvas, desktop_shape(output_size(canvas)));
     return canvas;
 }
 
@@ -88,18 +108,24 @@ void canvas_reset(Canvas *canvas) {
     }
 }
 
-static float scale_for(int width, int height) {
-    return fminf((float)SDL_max(width, 1) / CANVAS_WIDTH,
-                 (float)SDL_max(height, 1) / CANVAS_HEIGHT);
-}
-
-Point canvas_from_window(Point position, int window_width, int window_height) {
-    return point_times(position, 1 / scale_for(window_width, window_height));
+CanvasShape canvas_shape_for(Point window, Rect safe) {
+    window = (Point){fmaxf(window.x, 1), fmaxf(window.y, 1)};
+    if (fmaxf(window.x, window.y) < MINIATURE_BELOW) {
+        return desktop_shape(window);
+    }
+    float point = 1 / fmaxf(desktop_scale(window), SCALE_MIN);
+    return (CanvasShape){point_times(window, point),
+                         {safe.x * point, safe.y * point, safe.w * point, safe.h * point},
+                         point};
 }
 
 Point canvas_size_for(int window_width, int window_height) {
-    Point corner = {(float)SDL_max(window_width, 1), (float)SDL_max(window_height, 1)};
-    return canvas_from_window(corner, window_width, window_height);
+    return canvas_shape_for((Point){(float)window_width, (float)window_height}, (Rect){0}).size;
+}
+
+Point canvas_from_window(Point position, int window_width, int window_height) {
+    float width = canvas_size_for(window_width, window_height).x;
+    return point_times(position, width / (float)SDL_max(window_width, 1));
 }
 
 static void change_scale(Canvas *canvas, float scale) {
@@ -113,14 +139,15 @@ static void change_scale(Canvas *canvas, float scale) {
     }
 }
 
-void canvas_begin(Canvas *canvas) {
-    int width = CANVAS_WIDTH;
-    int height = CANVAS_HEIGHT;
-    SDL_GetRendererOutputSize(canvas->renderer, &width, &height);
-    canvas->size = canvas_size_for(width, height);
-    if (scale_for(width, height) != canvas->scale) {
-        change_scale(canvas, scale_for(width, height));
+void canvas_fit(Canvas *canvas, CanvasShape shape) {
+    canvas->shape = shape;
+    float scale = output_size(canvas).x / shape.size.x;
+    if (scale != canvas->scale) {
+        change_scale(canvas, scale);
     }
+}
+
+void canvas_begin(Canvas *canvas) {
     canvas->stats = (CanvasStats){0};
     canvas->opacity = 1;
     Color backdrop = COLOR_NIGHT;
@@ -134,8 +161,12 @@ CanvasStats canvas_end(Canvas *canvas) {
     return canvas->stats;
 }
 
+CanvasShape canvas_shape(const Canvas *canvas) {
+    return canvas->shape;
+}
+
 Rect canvas_bounds(const Canvas *canvas) {
-    return (Rect){0, 0, canvas->size.x, canvas->size.y};
+    return (Rect){0, 0, canvas->shape.size.x, canvas->shape.size.y};
 }
 
 float canvas_pixels_per_unit(const Canvas *canvas) {

@@ -2,8 +2,8 @@
 #include "client/app/draw/hud_parts.h"
 #include "client/core/death_replay.h"
 
-static const float HEIGHT = 372;
-static const float REPLAY_HEIGHT = 220;
+static const float WORDS_HEIGHT = 138;
+static const float REPLAY_HEIGHT_MIN = 80;
 static const float HOLD_SECONDS = 1.2F;
 static const float HOLD_SECONDS_MIN = 0.5F;
 
@@ -66,8 +66,11 @@ static void draw_heading(Canvas *canvas, const SceneDeath *death, Rect card) {
     } else {
         draw_text(canvas, at, style, death_words(death->cause)->title);
     }
-    draw_text(canvas, (Point){at.x, at.y + 30}, hud_text(TEXT_SMALL, COLOR_MUTED, ALIGN_CENTER),
-              death_words(death->cause)->advice);
+    style = hud_text(TEXT_SMALL, COLOR_MUTED, ALIGN_CENTER);
+    style.max_width = card.w - 20;
+    const char *advice = death_words(death->cause)->advice;
+    float height = text_paragraph_height(canvas, style, advice);
+    draw_paragraph(canvas, (Point){at.x, at.y + 33 - height / 2}, style, advice);
 }
 
 static void draw_footer(Canvas *canvas, const SceneDeath *death, Rect card) {
@@ -83,19 +86,23 @@ static void draw_footer(Canvas *canvas, const SceneDeath *death, Rect card) {
     }
 }
 
-void death_card_draw(const HudFrame *frame, Point center) {
+void death_card_draw(const HudFrame *frame, Rect room) {
     Canvas *canvas = frame->canvas;
     const SceneDeath *death = &frame->scene->death;
     const Scene *past = frame->options->death_scene;
     float arrived = ease_out(death->seconds_ago / 0.3F);
+    float replay_height = fminf(DEATH_CARD_HEIGHT, room.h) - WORDS_HEIGHT - 14;
+    bool replays = past && replay_height >= REPLAY_HEIGHT_MIN;
+    Point center = rect_center(room);
     center.y += frame->options->reduced_motion ? 0 : 24 * (1 - arrived);
-    Rect card = rect_around(center, DEATH_CARD_WIDTH, past ? HEIGHT : HEIGHT - REPLAY_HEIGHT - 14);
+    Rect card = rect_around(center, fminf(DEATH_CARD_WIDTH, room.w),
+                            WORDS_HEIGHT + (replays ? replay_height + 14 : 0));
 
     float opacity = canvas_set_opacity(canvas, arrived);
     draw_panel(canvas, card);
     draw_heading(canvas, death, card);
-    if (past) {
-        draw_replay(frame, past, (Rect){card.x + 18, card.y + 88, card.w - 36, REPLAY_HEIGHT});
+    if (replays) {
+        draw_replay(frame, past, (Rect){card.x + 18, card.y + 92, card.w - 36, replay_height});
     }
     draw_footer(canvas, death, card);
     canvas_set_opacity(canvas, opacity);

@@ -6,8 +6,6 @@ enum { LATEST_LINES_MAX = 6, SENTENCE_SIZE = 2 * NAME_SIZE + CHAT_SIZE + 16 };
 
 static const float EVENT_SECONDS = 6;
 static const float CHAT_SECONDS = 12;
-static const float LATEST_WIDTH = 330;
-static const float LATEST_HEIGHT_MAX = 260;
 static const float SYMBOL_WIDTH = 22;
 
 /* The symbol and colour are the client's own, so no chat can pass for the server's word. */
@@ -69,9 +67,8 @@ static bool stack_line(Canvas *canvas, Rect *room, const FeedLine *line, bool on
     return true;
 }
 
-void feed_draw_latest(const HudFrame *frame) {
-    Rect room = {HUD_MARGIN + 8, frame->bounds.h - HUD_BOTTOM_FREE - 3 - LATEST_HEIGHT_MAX,
-                 LATEST_WIDTH, LATEST_HEIGHT_MAX};
+void feed_draw_latest(const HudFrame *frame, Rect room) {
+    room = (Rect){room.x + 8, room.y + 3, room.w - 20, room.h - 6};
     uint32_t shown = 0;
     for (uint32_t i = frame->scene->feed_count; i-- > 0 && shown < LATEST_LINES_MAX;) {
         const FeedLine *line = &frame->scene->feed[i];
@@ -96,7 +93,7 @@ static void draw_age(Canvas *canvas, Point at, float seconds) {
 void feed_draw_log(const HudFrame *frame) {
     Canvas *canvas = frame->canvas;
     const Scene *scene = frame->scene;
-    Rect panel = {HUD_MARGIN, frame->bounds.h - HUD_BOTTOM_FREE - 560, HUD_LOG_WIDTH, 560};
+    Rect panel = frame->layout.log;
     draw_panel(canvas, panel);
     draw_text(canvas, (Point){panel.x + 22, panel.y + 32},
               hud_text(TEXT_LARGE, COLOR_TEXT, ALIGN_LEFT), "Log");
@@ -107,10 +104,10 @@ void feed_draw_log(const HudFrame *frame) {
     }
     uint32_t skipped = SDL_min(frame->options->log_scroll, scene->feed_count - 1);
     if (skipped > 0) {
-        draw_textf(canvas, (Point){panel.x + panel.w - 22, panel.y + 32},
-                   hud_text(14, COLOR_ACCENT, ALIGN_RIGHT), "%u newer below", skipped);
+        draw_textf(canvas, (Point){panel.x + 84, panel.y + 35},
+                   hud_text(14, COLOR_ACCENT, ALIGN_LEFT), "%u newer below", skipped);
     }
-    Rect room = {panel.x + 22, panel.y + 60, panel.w - 96, panel.h - 78};
+    Rect room = {panel.x + 22, panel.y + 64, panel.w - 96, panel.h - 80};
     for (uint32_t i = scene->feed_count - skipped; i-- > 0;) {
         const FeedLine *line = &scene->feed[i];
         if (is_hidden(frame->options, line)) {

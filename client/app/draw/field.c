@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "client/app/draw/creatures.h"
+#include "client/app/draw/edge_marks.h"
 #include "client/app/draw/effects.h"
 #include "client/app/draw/ground.h"
 #include "client/app/draw/hunger.h"
@@ -94,8 +95,7 @@ enum { DETAILED_CREATURES_MAX = 60 };
 
 static const float DUSK_SECONDS = 2;
 static const float CREATURE_REACH = 90;
-static const float NARROWEST = 4.0F / 3;
-static const float WIDEST = 16.0F / 9;
+static const float SCALE_MIN = 0.5F;
 
 struct Field {
     Effects effects;
@@ -104,10 +104,8 @@ struct Field {
 };
 
 Viewport viewport_fit(Point canvas_size) {
-    float width = fminf(canvas_size.x, canvas_size.y * WIDEST);
-    float height = fminf(canvas_size.y, canvas_size.x / NARROWEST);
-    return (Viewport){.frame = rect_around(point_times(canvas_size, 0.5F), width, height),
-                      .scale = sqrtf(width * height / (VIEW_WIDTH * VIEW_HEIGHT))};
+    float scale = fmaxf(canvas_size.x / VIEW_WIDTH, canvas_size.y / VIEW_HEIGHT);
+    return (Viewport){{0, 0, canvas_size.x, canvas_size.y}, fmaxf(scale, SCALE_MIN)};
 }
 
 Point viewport_offset(Viewport viewport, Point on_canvas) {
@@ -248,6 +246,7 @@ void field_draw(const Field *field, Canvas *canvas, const Scene *scene, FieldOpt
     draw_world(&lens, scene, field->night);
     if (!options.hide_names) {
         labels_draw(&lens, scene);
+        edge_marks_draw(&lens, scene);
     }
     effects_draw(&field->effects, &lens);
     canvas_pop_clip(canvas);

@@ -3,8 +3,8 @@
 
 #include "client/app/draw/canvas.h"
 
-/* The part of the world that a frame shows. Its area is always VIEW_WIDTH by VIEW_HEIGHT; its
-   shape follows the window's from 4:3 to 16:9, beyond which there are bars. */
+/* The part of the world that a frame shows. It fills the canvas with as much of VIEW_WIDTH by
+   VIEW_HEIGHT as has that shape, or with less where a mouse would be too small to see. */
 typedef struct Viewport {
     Rect frame;  /* on the canvas */
     float scale; /* canvas units to a world unit */
@@ -20,7 +20,7 @@ typedef struct Field Field;
 
 typedef struct FieldOptions {
     bool reduced_motion; /* no shaking, swaying, flashing or flying particles */
-    bool hide_names;     /* as behind the title */
+    bool hide_names;     /* and the marks at the edge, as behind the title */
 } FieldOptions;
 
 Field *field_create(void);

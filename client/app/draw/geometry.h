@@ -46,6 +46,14 @@ static inline Point rect_center(Rect rect) {
     return (Point){rect.x + rect.w / 2, rect.y + rect.h / 2};
 }
 
+static inline float rect_right(Rect rect) {
+    return rect.x + rect.w;
+}
+
+static inline float rect_bottom(Rect rect) {
+    return rect.y + rect.h;
+}
+
 /* A negative margin grows it. */
 static inline Rect rect_inset(Rect rect, float margin) {
     return (Rect){rect.x + margin, rect.y + margin, rect.w - 2 * margin, rect.h - 2 * margin};

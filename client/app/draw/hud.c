@@ -36,7 +36,7 @@ static float draw_link_sign(const HudFrame *frame, float top) {
     }
     const char *text = quality == LINK_WEAK ? "Weak connection" : "Reconnecting…";
     TextStyle style = hud_text(16, quality == LINK_WEAK ? COLOR_WARNING : COLOR_DANGER, ALIGN_LEFT);
-    Point center = {frame->bounds.w / 2, top + 16};
+    Point center = {rect_center(frame->layout.area).x, top + 16};
     Rect plate = rect_around(center, text_width(frame->canvas, style, text) + 54, 32);
     hud_draw_plate(frame->canvas, plate);
     draw_sprite(frame->canvas, SPRITE_SIGNAL, (Point){plate.x + 21, center.y}, 18, 0,
@@ -60,10 +60,13 @@ static void draw_spectator_banner(const HudFrame *frame, float top) {
     snprintf(title, sizeof title, "%sWatching %s", why,
              scene->watched && scene->watched->name[0] ? scene->watched->name : "the meadow");
     TextStyle style = hud_text(TEXT_BODY, COLOR_TEXT, ALIGN_CENTER);
+    style.max_width = (frame->layout.compact ? frame->layout.status : frame->layout.area).w - 36;
+    float middle = rect_center(frame->layout.area).x;
+    style.size = frame->layout.compact ? TEXT_SMALL : style.size;
+    float height = text_paragraph_height(frame->canvas, style, title);
     float width = text_width(frame->canvas, style, title);
-    float middle = frame->bounds.w / 2;
-    hud_draw_plate(frame->canvas, (Rect){middle - width / 2 - 18, top, width + 36, 38});
-    draw_text(frame->canvas, (Point){middle, top + 19}, style, title);
+    hud_draw_plate(frame->canvas, (Rect){middle - width / 2 - 18, top, width + 36, height + 12});
+    draw_paragraph(frame->canvas, (Point){middle, top + 6}, style, title);
 }
 
 /* It goes by the feed, so that it follows a pause and a replay's seeking. */
@@ -77,7 +80,7 @@ static void draw_wave_banner(const HudFrame *frame) {
         return;
     }
     float shown = fminf(4 * begun->seconds_ago, 2 * (WAVE_BANNER_SECONDS - begun->seconds_ago));
-    Point at = {frame->bounds.w / 2, frame->bounds.h * 0.27F};
+    Point at = hud_banner_point(&frame->layout);
     TextStyle style = hud_text(54, color_fade(COLOR_ACCENT, shown), ALIGN_CENTER);
     style.outlined = true;
     draw_textf(frame->canvas, at, style, "Wave %u", begun->wave);
@@ -87,49 +90,87 @@ static void draw_wave_banner(const HudFrame *frame) {
                scene->round.night ? "Night falls." : "A new day.", scene->round.quota);
 }
 
-static void draw_play(const HudFrame *frame) {
-    const Scene *scene = frame->scene;
+static bool shows_death_card(const Scene *scene) {
     const SceneDeath *death = &scene->death;
+    return death->cause != DEATH_NONE &&
+           (death->respawn_seconds > 0 || death->seconds_ago < DEATH_CARD_SECONDS);
+}
+
+/* Returns the room for the feed's latest lines. On a phone, a card leaves none. */
+static Rect draw_play(const HudFrame *frame) {
+    const Scene *scene = frame->scene;
+    const HudLayout *layout = &frame->layout;
     if (hunger_reserve(scene) < RESERVE_CRITICAL) {
         draw_starvation(frame);
     }
-    float top = draw_link_sign(frame, status_draw(frame) + 6);
+    status_draw(frame);
+    float top = draw_link_sign(frame, layout->middle.y - 4);
     scoreboard_draw(frame);
-    minimap_draw(frame);
+    if (layout->minimap.y > rect_bottom(layout->scoreboard)) {
+        minimap_draw(frame);
+    }
     draw_wave_banner(frame);
-    bool is_dead = death->cause != DEATH_NONE;
-    if (is_dead && (death->respawn_seconds > 0 || death->seconds_ago < DEATH_CARD_SECONDS)) {
-        death_card_draw(frame, rect_center(frame->bounds));
-    } else if (!scene->own && (scene->spectating || is_dead || scene->watched)) {
+    if (shows_death_card(scene)) {
+        death_card_draw(frame, layout->middle);
+        return layout->compact ? (Rect){0} : layout->feed;
+    }
+    if (!scene->own && (scene->spectating || scene->death.cause != DEATH_NONE || scene->watched)) {
         draw_spectator_banner(frame, top);
     }
+    return layout->feed;
 }
 
-/* Where a death has ended the player's run, its card stands beside the results. */
-static void draw_round_over(const HudFrame *frame) {
-    const float gap = 20;
-    const Scene *scene = frame->scene;
-    Point center = rect_center(frame->bounds);
-    draw_rect(frame->canvas, frame->bounds, color_fade(COLOR_NIGHT, 0.4F));
-    draw_link_sign(frame, HUD_MARGIN);
-    if (scene->death.cause != DEATH_NONE && !rules_mode(scene->rules)->respawns) {
-        death_card_draw(frame, (Point){center.x - (RESULTS_WIDTH + gap) / 2, center.y});
-        center.x += (DEATH_CARD_WIDTH + gap) / 2;
+/* Takes the death card's part off the room: beside the results, above them, or nothing. */
+static Rect take_room_for_death(Rect *room, uint32_t result_count) {
+    const float gap = 16;
+    Rect card = {0};
+    if (room->w >= 780) {
+        float both = fminf(room->w, DEATH_CARD_WIDTH + gap + RESULTS_WIDTH);
+        card = (Rect){rect_center(*room).x - both / 2, room->y, 0, room->h};
+        card.w = fminf(DEATH_CARD_WIDTH, both * 0.45F);
+        *room = (Rect){rect_right(card) + gap, room->y, both - card.w - gap, room->h};
+    } else if (room->h >= 560) {
+        float results = fminf(130 + 30 * (float)result_count, room->h / 2);
+        float height = fminf(DEATH_CARD_HEIGHT, room->h - results - gap);
+        card =
+            (Rect){room->x, rect_center(*room).y - (height + gap + results) / 2, room->w, height};
+        *room = (Rect){room->x, rect_bottom(card) + gap, room->w, results};
     }
-    results_draw(frame, center);
+    return card;
+}
+
+/* Where a death has ended the player's run, its card stands with the results. */
+static Rect draw_round_over(const HudFrame *frame) {
+    const Scene *scene = frame->scene;
+    const HudLayout *layout = &frame->layout;
+    Rect room = layout->middle;
+    Rect feed = layout->feed;
+    if (layout->compact && room.h >= 700) {
+        room.h -= feed.h;
+    } else if (layout->compact) {
+        float left = rect_right(layout->buttons) + 10;
+        feed = (Rect){left, layout->area.y, rect_right(layout->area) - left, layout->buttons.h};
+    }
+    draw_rect(frame->canvas, frame->bounds, color_fade(COLOR_NIGHT, 0.4F));
+    draw_link_sign(frame, layout->narrow ? layout->bar.y - 38 : layout->area.y);
+    if (scene->death.cause != DEATH_NONE && !rules_mode(scene->rules)->respawns) {
+        Rect card = take_room_for_death(&room, scene->results.top_count);
+        if (rect_has_area(card)) {
+            death_card_draw(frame, card);
+        }
+    }
+    results_draw(frame, room);
+    return feed;
 }
 
 void hud_draw(const Hud *hud, Canvas *canvas, const Scene *scene, const HudOptions *options) {
-    HudFrame frame = {canvas, scene, options, canvas_bounds(canvas)};
-    if (scene->results.top_count > 0) {
-        draw_round_over(&frame);
-    } else {
-        draw_play(&frame);
-    }
+    HudFrame frame = {canvas, scene, options, canvas_bounds(canvas),
+                      hud_layout(canvas, scene, options->in_replay)};
+    Rect feed = scene->results.top_count > 0 ? draw_round_over(&frame) : draw_play(&frame);
     if (options->show_log) {
         feed_draw_log(&frame);
-    } else {
-        feed_draw_latest(&frame);
+    } else if (rect_has_area(feed) && !(options->show_stats && frame.layout.compact)) {
+        feed_draw_latest(&frame, feed);
     }
     if (options->show_stats) {
         stats_draw(hud, &frame);

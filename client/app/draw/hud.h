@@ -3,10 +3,7 @@
 
 #include "client/app/draw/canvas.h"
 #include "client/app/draw/death_words.h"
-
-/* The HUD keeps this height free in the top left corner, for three buttons, and along the bottom.
- */
-enum { HUD_CORNER_FREE = 64, HUD_BOTTOM_FREE = 64 };
+#include "client/app/draw/hud_layout.h"
 
 enum { STATS_SAMPLES = 90, STATS_GRAPHS = 4 };
 
@@ -27,6 +24,7 @@ typedef struct HudOptions {
     /* What the last frame cost, for the statistics. */
     float frame_ms, build_ms;
     CanvasStats canvas;
+    const char *carrier; /* such as "WebRTC", or NULL */
 
     /* Chat of a player for whom this returns true is left out. May be NULL. */
     bool (*is_muted)(void *context, const PlayerInfo *player);

@@ -6,14 +6,12 @@
 #include "client/app/draw/sprites.h"
 #include "client/app/draw/text.h"
 
-#define HUD_MARGIN 14.0F
-#define HUD_LOG_WIDTH 480.0F
-
 typedef struct HudFrame {
     Canvas *canvas;
     const Scene *scene;
     const HudOptions *options;
     Rect bounds;
+    HudLayout layout;
 } HudFrame;
 
 /* The translucent ground of everything that stays on the screen during play. */
@@ -29,21 +27,23 @@ void hud_draw_player(Canvas *canvas, Point at, TextStyle style, const PlayerInfo
 float hud_pulse(const HudFrame *frame, float per_second);
 
 static inline TextStyle hud_text(float size, Color color, TextAlign align) {
-    return (TextStyle){.size = size, .color = color, .align = align, .bold = true};
+    return (TextStyle){.size = size, .color = color, .align = align, .bold = true, .shrinks = true};
 }
 
-/* The clock, hunger and score, and in Waves the wave, quota, lives and combo. Returns its bottom.
- */
-float status_draw(const HudFrame *frame);
+/* The clock, hunger and score, and in Waves the wave, quota, lives and combo. */
+void status_draw(const HudFrame *frame);
 
 void scoreboard_draw(const HudFrame *frame);
 void minimap_draw(const HudFrame *frame);
-void feed_draw_latest(const HudFrame *frame);
+void feed_draw_latest(const HudFrame *frame, Rect room);
 void feed_draw_log(const HudFrame *frame);
 
 #define DEATH_CARD_WIDTH 420.0F
+#define DEATH_CARD_HEIGHT 372.0F
 #define RESULTS_WIDTH 720.0F
 
-void death_card_draw(const HudFrame *frame, Point center);
-void results_draw(const HudFrame *frame, Point center);
+/* Each stands in the middle of `room`, and leaves out what does not fit. */
+void death_card_draw(const HudFrame *frame, Rect room);
+void results_draw(const HudFrame *frame, Rect room);
+
 void stats_draw(const Hud *hud, const HudFrame *frame);

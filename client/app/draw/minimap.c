@@ -1,7 +1,5 @@
 #include "client/app/draw/hud_parts.h"
 
-static const Point LARGEST = {164, 124};
-
 /* In a smaller arena the box of the view would be most of the map. */
 static const float VIEWS_WORTH_A_BOX = 2.5F;
 
@@ -30,10 +28,10 @@ static void draw_view(Canvas *canvas, const Scene *scene, Rect map) {
 void minimap_draw(const HudFrame *frame) {
     Canvas *canvas = frame->canvas;
     const Scene *scene = frame->scene;
-    Point size = point_times(
-        scene->arena_size, fminf(LARGEST.x / scene->arena_size.x, LARGEST.y / scene->arena_size.y));
-    Rect map = {frame->bounds.w - HUD_MARGIN - 8 - size.x,
-                frame->bounds.h - HUD_BOTTOM_FREE - 8 - size.y, size.x, size.y};
+    Rect room = rect_inset(frame->layout.minimap, 8);
+    Point size = point_times(scene->arena_size,
+                             fminf(room.w / scene->arena_size.x, room.h / scene->arena_size.y));
+    Rect map = {rect_right(room) - size.x, rect_bottom(room) - size.y, size.x, size.y};
     hud_draw_plate(canvas, rect_inset(map, -8));
     draw_rounded(canvas, map, 6, color_fade(RGB(0x5E8C42), 0.45F));
     if (scene->arena_size.x * scene->arena_size.y > VIEWS_WORTH_A_BOX * VIEW_WIDTH * VIEW_HEIGHT) {

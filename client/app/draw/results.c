@@ -1,17 +1,27 @@
 #include "client/app/draw/hud_parts.h"
 
-static const float HEADING_HEIGHT = 156;
-static const float ROW_HEIGHT = 34;
-static const float FOOTER_HEIGHT = 54;
+typedef struct ResultsSizes {
+    float caption_y, title_y, title, heading, row, footer;
+} ResultsSizes;
+
+static const ResultsSizes ROOMY = {36, 78, 36, 156, 34, 54}, TIGHT = {20, 46, 26, 92, 29, 36};
+
+static const float COLUMN_WIDTH = 80;
+static const float NAME_WIDTH_MIN = 160;
 
 enum { COLUMN_SCORE, COLUMN_LONGEST, COLUMN_MEALS, COLUMN_DEATHS, COLUMN_ALIVE, COLUMN_COUNT };
 
 static const char *const COLUMN_NAMES[COLUMN_COUNT] = {"SCORE", "LONGEST", "CAUGHT", "DEATHS",
                                                        "ALIVE"};
 
+/* The last ones give way to the names. */
+static int column_count(Rect row) {
+    return clamp_i32((int)((row.w - 64 - NAME_WIDTH_MIN) / COLUMN_WIDTH), 1, COLUMN_COUNT);
+}
+
 /* The right edge of a column. */
 static Point cell_point(Rect row, int column) {
-    return (Point){row.x + row.w - 16 - 80 * (float)(COLUMN_COUNT - 1 - column),
+    return (Point){rect_right(row) - 16 - COLUMN_WIDTH * (float)(column_count(row) - 1 - column),
                    rect_center(row).y};
 }
 
@@ -28,25 +38,35 @@ static void draw_row(Canvas *canvas, Rect row, const SceneResult *result, bool i
                    result->rank);
     }
     TextStyle name = hud_text(18, color, ALIGN_LEFT);
-    name.max_width = 226;
+    name.max_width = cell_point(row, COLUMN_SCORE).x - 70 - (row.x + 48);
+    name.shrinks = false;
     hud_draw_player(canvas, (Point){row.x + 48, y}, name, &result->player);
 
     draw_textf(canvas, cell_point(row, COLUMN_SCORE), hud_text(18, color, ALIGN_RIGHT), "%u",
                result->score);
     TextStyle style = hud_text(16, result->is_own ? color : COLOR_MUTED, ALIGN_RIGHT);
     uint32_t seconds = (uint32_t)result->seconds_alive;
-    draw_textf(canvas, cell_point(row, COLUMN_LONGEST), style, "%u", result->best_length);
-    draw_textf(canvas, cell_point(row, COLUMN_MEALS), style, "%u", result->meals);
-    draw_textf(canvas, cell_point(row, COLUMN_DEATHS), style, "%u", result->deaths);
-    draw_textf(canvas, cell_point(row, COLUMN_ALIVE), style, "%u:%02u", seconds / 60, seconds % 60);
+    const uint32_t counts[] = {[COLUMN_LONGEST] = result->best_length,
+                               [COLUMN_MEALS] = result->meals,
+                               [COLUMN_DEATHS] = result->deaths};
+    for (int column = COLUMN_LONGEST; column < column_count(row); column++) {
+        if (column == COLUMN_ALIVE) {
+            draw_textf(canvas, cell_point(row, column), style, "%u:%02u", seconds / 60,
+                       seconds % 60);
+        } else {
+            draw_textf(canvas, cell_point(row, column), style, "%u", counts[column]);
+        }
+    }
 }
 
-static void draw_heading(Canvas *canvas, const SceneResults *results, Rect card) {
+static void draw_heading(Canvas *canvas, const SceneResults *results, Rect card,
+                         ResultsSizes sizes) {
     const SceneResult *winner = &results->top[0];
-    Point at = {rect_center(card).x, card.y + 78};
-    TextStyle style = hud_text(36, COLOR_TEXT, ALIGN_CENTER);
+    Point at = {rect_center(card).x, card.y + sizes.title_y};
+    TextStyle style = hud_text(sizes.title, COLOR_TEXT, ALIGN_CENTER);
     style.max_width = card.w - 60;
-    draw_text(canvas, (Point){at.x, card.y + 36}, hud_text(14, COLOR_ACCENT, ALIGN_CENTER),
+    draw_text(canvas, (Point){at.x, card.y + sizes.caption_y},
+              hud_text(14, COLOR_ACCENT, ALIGN_CENTER),
               results->wave > 0 || results->top_count == 1 ? "RUN OVER" : "ROUND OVER");
     if (results->wave > 0) {
         draw_textf(canvas, at, style, "Wave %u reached", results->wave);
@@ -61,38 +81,44 @@ static void draw_heading(Canvas *canvas, const SceneResults *results, Rect card)
     }
 }
 
-static bool own_is_missing(const SceneResults *results) {
+/* The player's result, if it is not among the first `count`. */
+static const SceneResult *own_beyond(const SceneResults *results, uint32_t count) {
     for (uint32_t i = 0; i < results->top_count; i++) {
         if (results->top[i].is_own) {
-            return false;
+            return i < count ? NULL : &results->top[i];
         }
     }
-    return results->own.rank > 0;
+    return results->own.rank > 0 ? &results->own : NULL;
 }
 
-void results_draw(const HudFrame *frame, Point center) {
+void results_draw(const HudFrame *frame, Rect room) {
     Canvas *canvas = frame->canvas;
     const SceneResults *results = &frame->scene->results;
-    bool adds_own = own_is_missing(results);
+    ResultsSizes sizes = room.h >= 560 ? ROOMY : TIGHT;
     bool has_next = results->next_round_seconds > 0;
-    float height = HEADING_HEIGHT + ROW_HEIGHT * (float)(results->top_count + adds_own) +
-                   (has_next ? FOOTER_HEIGHT : 24);
-    Rect card = rect_around(center, RESULTS_WIDTH, height);
+    float around = sizes.heading + (has_next ? sizes.footer : sizes.footer / 2);
+    uint32_t rows_max = (uint32_t)fmaxf((room.h - around) / sizes.row, 1);
+    uint32_t count = SDL_min(results->top_count, rows_max);
+    const SceneResult *own = own_beyond(results, count);
+    uint32_t rows = SDL_min(count + (own != NULL), rows_max);
+    Rect card = rect_around(rect_center(room), fminf(RESULTS_WIDTH, room.w),
+                            around + sizes.row * (float)rows);
     draw_panel(canvas, card);
-    draw_heading(canvas, results, card);
+    draw_heading(canvas, results, card, sizes);
 
-    Rect row = {card.x + 20, card.y + HEADING_HEIGHT - ROW_HEIGHT, card.w - 40, ROW_HEIGHT};
-    for (int column = 0; column < COLUMN_COUNT; column++) {
+    float margin = card.w < RESULTS_WIDTH ? 10 : 20;
+    Rect row = {card.x + margin, card.y + sizes.heading - sizes.row, card.w - 2 * margin,
+                sizes.row};
+    for (int column = 0; column < column_count(row); column++) {
         draw_text(canvas, cell_point(row, column), hud_text(12, COLOR_MUTED, ALIGN_RIGHT),
                   COLUMN_NAMES[column]);
     }
-    for (uint32_t i = 0; i < results->top_count + adds_own; i++) {
-        row.y += ROW_HEIGHT;
-        draw_row(canvas, row, i < results->top_count ? &results->top[i] : &results->own,
-                 i % 2 == 0);
+    for (uint32_t i = 0; i < rows; i++) {
+        row.y += sizes.row;
+        draw_row(canvas, row, own && i + 1 == rows ? own : &results->top[i], i % 2 == 0);
     }
     if (has_next) {
-        draw_textf(canvas, (Point){center.x, card.y + card.h - FOOTER_HEIGHT / 2},
+        draw_textf(canvas, (Point){rect_center(card).x, rect_bottom(card) - sizes.footer / 2},
                    hud_text(17, COLOR_MUTED, ALIGN_CENTER), "Next round in %d",
                    (int)ceilf(results->next_round_seconds));
     }

@@ -1,6 +1,5 @@
 #include "client/app/draw/hud_parts.h"
 
-static const float WIDTH = 244;
 static const float ROW_HEIGHT = 23;
 static const float PADDING = 8;
 
@@ -49,17 +48,27 @@ void scoreboard_draw(const HudFrame *frame) {
         return;
     }
     SceneRank ranks[TOP_PLAYERS_MAX];
-    bool adds_own = !current_ranks(scene, ranks) && scene->own && scene->rank > 0;
-    Rect plate = {frame->bounds.w - HUD_MARGIN - WIDTH, HUD_MARGIN, WIDTH,
-                  2 * PADDING + ROW_HEIGHT * (float)(scene->top_count + adds_own)};
+    bool is_listed = current_ranks(scene, ranks);
+    uint32_t own_rank = scene->own ? scene->rank : 0;
+    for (uint32_t i = 0; is_listed && i < scene->top_count; i++) {
+        own_rank = ranks[i].is_own ? i + 1 : own_rank;
+    }
+    /* A player who is further down than there is room for gets the last row. */
+    Rect plate = frame->layout.scoreboard;
+    uint32_t room = (uint32_t)((plate.h - 2 * PADDING) / ROW_HEIGHT);
+    uint32_t count = SDL_min(scene->top_count, room);
+    bool adds_own = is_listed ? own_rank > count : own_rank > 0;
+    count = SDL_min(count, room - adds_own);
+    plate.h = 2 * PADDING + ROW_HEIGHT * (float)(count + adds_own);
     hud_draw_plate(frame->canvas, plate);
     Rect row = {plate.x + 6, plate.y + PADDING, plate.w - 12, ROW_HEIGHT};
-    for (uint32_t i = 0; i < scene->top_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         draw_row(frame->canvas, row, i + 1, &ranks[i]);
         row.y += ROW_HEIGHT;
     }
     if (adds_own) {
-        draw_row(frame->canvas, row, scene->rank,
-                 &(SceneRank){scene->own->player, scene->score, true});
+        draw_row(frame->canvas, row, own_rank,
+                 is_listed ? &ranks[own_rank - 1]
+                           : &(SceneRank){scene->own->player, scene->score, true});
     }
 }

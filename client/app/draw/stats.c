@@ -1,7 +1,7 @@
 #include "client/app/draw/hud_parts.h"
 
 static const float SAMPLE_MS = 100;
-static const float WIDTH = 250;
+static const float WIDTH = 280;
 static const float GRAPH_HEIGHT = 24;
 static const float ROW_HEIGHT = 52;
 
@@ -55,19 +55,24 @@ static void draw_graph(Canvas *canvas, const Hud *hud, int graph, Rect box) {
 void stats_draw(const Hud *hud, const HudFrame *frame) {
     const HudOptions *options = frame->options;
     const SceneLink *link = &frame->scene->link;
-    float height = STATS_GRAPHS * ROW_HEIGHT + 54;
-    float left = options->show_log ? 2 * HUD_MARGIN + HUD_LOG_WIDTH : HUD_MARGIN;
-    float top =
-        options->show_log ? frame->bounds.h - HUD_BOTTOM_FREE - height : HUD_CORNER_FREE + 8;
-    Rect plate = {left, top, WIDTH, height};
-    hud_draw_plate(frame->canvas, plate);
+    const HudLayout *layout = &frame->layout;
+    Rect plate = {layout->area.x, rect_bottom(layout->buttons) + 10, WIDTH,
+                  STATS_GRAPHS * ROW_HEIGHT + 54};
+    if (options->show_log && rect_right(layout->log) + 10 + WIDTH <= rect_right(layout->area)) {
+        plate.x = rect_right(layout->log) + 10;
+        plate.y = fmaxf(plate.y, rect_bottom(layout->log) - plate.h);
+    }
+    /* On a phone it lies over other words. */
+    layout->compact ? draw_panel(frame->canvas, plate) : hud_draw_plate(frame->canvas, plate);
     Rect box = {plate.x + 12, plate.y + 28, plate.w - 24, GRAPH_HEIGHT};
     for (int i = 0; i < STATS_GRAPHS; i++) {
         draw_graph(frame->canvas, hud, i, box);
         box.y += ROW_HEIGHT;
     }
     TextStyle style = hud_text(12, COLOR_MUTED, ALIGN_LEFT);
-    draw_textf(frame->canvas, (Point){box.x, box.y - 11}, style, "Up %.1f kB/s · delay %.0f ms",
+    style.max_width = box.w + 6;
+    draw_textf(frame->canvas, (Point){box.x, box.y - 11}, style, "%s%sUp %.1f kB/s · delay %.0f ms",
+               options->carrier ? options->carrier : "", options->carrier ? " · " : "",
                (double)link->up_bytes_per_second / 1000, (double)link->delay_ms);
     draw_textf(frame->canvas, (Point){box.x, box.y + 7}, style, "%.1f ms · %u triangles · %u calls",
                (double)options->build_ms, options->canvas.triangles, options->canvas.draw_calls);

@@ -4,10 +4,8 @@
 
 enum { HURRY_SECONDS = 10, HEARTS_MAX = 5 };
 
-static const float WIDTH = 500;
 static const float SIDE_WIDTH = 104;
-static const float HEIGHT = 54;
-static const float WAVE_HEIGHT = 38;
+static const float COMBO_WIDTH = 84;
 
 static void draw_caption(Canvas *canvas, Rect plate, float x, const char *caption) {
     draw_text(canvas, (Point){x, plate.y + 13}, hud_text(11, COLOR_MUTED, ALIGN_CENTER), caption);
@@ -44,7 +42,9 @@ static void draw_hunger(const HudFrame *frame, Rect plate) {
         bool critical = hunger_reserve(scene) < RESERVE_CRITICAL;
         caption_color = critical ? COLOR_DANGER : COLOR_WARNING;
         color = color_mix(caption_color, COLOR_WHITE, 0.4F * hud_pulse(frame, critical ? 2.5F : 1));
-        caption = critical ? "STARVING! EAT NOW" : "HUNGRY! CATCH A MOUSE";
+        caption = critical                ? "STARVING! EAT NOW"
+                  : frame->layout.compact ? "HUNGRY!"
+                                          : "HUNGRY! CATCH A MOUSE";
     }
     Rect track = {plate.x + SIDE_WIDTH + 30, plate.y + 24, plate.w - 2 * SIDE_WIDTH - 30, 20};
     draw_creature_portrait(frame->canvas, CREATURE_MOUSE, (Point){track.x - 18, track.y + 6}, 32);
@@ -53,9 +53,9 @@ static void draw_hunger(const HudFrame *frame, Rect plate) {
               hud_text(11, caption_color, ALIGN_CENTER), caption);
 }
 
-static void draw_lives(Canvas *canvas, Point right, uint32_t lives) {
-    uint32_t hearts = lives <= HEARTS_MAX ? lives : 1;
-    if (lives > HEARTS_MAX || lives == 0) {
+static void draw_lives(Canvas *canvas, Point right, uint32_t lives, uint32_t hearts_max) {
+    uint32_t hearts = lives;
+    if (lives > hearts_max || lives == 0) {
         right.x -=
             4 + draw_textf(canvas, right, hud_text(17, COLOR_TEXT, ALIGN_RIGHT), "%u", lives);
         hearts = 1;
@@ -67,7 +67,7 @@ static void draw_lives(Canvas *canvas, Point right, uint32_t lives) {
 }
 
 static void draw_combo(const HudFrame *frame, Rect beside) {
-    Rect plate = {beside.x + beside.w + 6, beside.y, 84, beside.h};
+    Rect plate = {rect_right(beside) + 6, beside.y, COMBO_WIDTH, beside.h};
     float y = rect_center(plate).y;
     hud_draw_plate(frame->canvas, plate);
     draw_outline(frame->canvas, plate, 14, 2,
@@ -81,27 +81,33 @@ static void draw_wave(const HudFrame *frame, Rect plate) {
     Canvas *canvas = frame->canvas;
     const ViewRound *round = &frame->scene->round;
     float y = rect_center(plate).y;
+    bool compact = frame->layout.compact;
+    plate.w -= compact && round->combo > 1 ? COMBO_WIDTH + 6 : 0;
     hud_draw_plate(canvas, plate);
     draw_sprite(canvas, round->night ? SPRITE_MOON : SPRITE_SUN, (Point){plate.x + 24, y}, 24, 0,
                 COLOR_WHITE);
     draw_textf(canvas, (Point){plate.x + 43, y}, hud_text(18, COLOR_TEXT, ALIGN_LEFT), "Wave %u",
                round->wave);
-    Rect track = {plate.x + SIDE_WIDTH + 30, y - 7, 150, 14};
-    hud_draw_meter(canvas, track, (float)round->quota_eaten / (float)SDL_max(round->quota, 1),
-                   COLOR_ACCENT);
+    Rect track = {plate.x + SIDE_WIDTH + 30, y - 7, compact ? plate.w - 255 : 150, 14};
+    if (track.w > 2 * track.h) {
+        hud_draw_meter(canvas, track, (float)round->quota_eaten / (float)SDL_max(round->quota, 1),
+                       COLOR_ACCENT);
+    }
     draw_textf(canvas, (Point){track.x + track.w + 8, y}, hud_text(15, COLOR_TEXT, ALIGN_LEFT),
-               "%u/%u mice", round->quota_eaten, round->quota);
-    draw_lives(canvas, (Point){plate.x + plate.w - 14, y}, round->lives);
+               "%u/%u%s", round->quota_eaten, round->quota, compact ? "" : " mice");
+    draw_lives(canvas, (Point){plate.x + plate.w - 14, y}, round->lives, compact ? 1 : HEARTS_MAX);
     if (round->combo > 1) {
         draw_combo(frame, plate);
     }
 }
 
-float status_draw(const HudFrame *frame) {
+void status_draw(const HudFrame *frame) {
     const Scene *scene = frame->scene;
-    float middle = frame->bounds.w / 2;
-    float width = scene->spectating ? SIDE_WIDTH + 16 : WIDTH;
-    Rect plate = {middle - width / 2, HUD_MARGIN, width, HEIGHT};
+    Rect plate = frame->layout.status;
+    float middle = rect_center(plate).x;
+    if (scene->spectating) {
+        plate = rect_around(rect_center(plate), SIDE_WIDTH + 16, plate.h);
+    }
     hud_draw_plate(frame->canvas, plate);
     draw_clock(frame, plate, scene->spectating ? middle : plate.x + SIDE_WIDTH / 2);
     if (!scene->spectating) {
@@ -112,8 +118,6 @@ float status_draw(const HudFrame *frame) {
                    hud_text(24, COLOR_ACCENT, ALIGN_CENTER), "%u", scene->score);
     }
     if (scene->round.wave > 0) {
-        plate = (Rect){middle - WIDTH / 2, plate.y + plate.h + 6, WIDTH, WAVE_HEIGHT};
-        draw_wave(frame, plate);
+        draw_wave(frame, frame->layout.wave);
     }
-    return plate.y + plate.h;
 }

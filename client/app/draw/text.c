@@ -31,6 +31,10 @@ typedef struct TextSpan {
     bool shortened; /* an ellipsis follows it */
 } TextSpan;
 
+static float legible(const Canvas *canvas, float size) {
+    return fmaxf(size, TEXT_POINTS_MIN * canvas_shape(canvas).point);
+}
+
 /* The span as the fonts take it. What is not UTF-8 becomes the replacement character. */
 static TextLine line_of(Canvas *canvas, const TextStyle *style, TextSpan span,
                         char text[LINE_SIZE]) {
@@ -46,7 +50,7 @@ static TextLine line_of(Canvas *canvas, const TextStyle *style, TextSpan span,
     }
     snprintf(text + used, LINE_SIZE - used, "%s%s", span.shortened ? ELLIPSIS : "",
              style->quoted ? ISOLATE_END : "");
-    int pixels = (int)lroundf(style->size * canvas_pixels_per_unit(canvas));
+    int pixels = (int)lroundf(legible(canvas, style->size) * canvas_pixels_per_unit(canvas));
     return (TextLine){text, SDL_clamp(pixels, 4, FONT_PIXELS_MAX), style->bold};
 }
 
@@ -159,7 +163,17 @@ static float draw_span(Canvas *canvas, Point at, const TextStyle *style, TextSpa
     return width;
 }
 
+float text_size(Canvas *canvas, TextStyle style, const char *text) {
+    TextSpan span = {.text = text, .length = strlen(text)};
+    while (style.shrinks && style.max_width > 0 && style.size > TEXT_SMALL &&
+           span_width(canvas, &style, span) > style.max_width) {
+        style.size -= 1;
+    }
+    return legible(canvas, style.size);
+}
+
 float draw_text(Canvas *canvas, Point at, TextStyle style, const char *text) {
+    style.size = text_size(canvas, style, text);
     return draw_span(canvas, at, &style, shortened(canvas, &style, text));
 }
 
@@ -173,6 +187,7 @@ float draw_textf(Canvas *canvas, Point at, TextStyle style, const char *format, 
 }
 
 float text_width(Canvas *canvas, TextStyle style, const char *text) {
+    style.size = text_size(canvas, style, text);
     return span_width(canvas, &style, shortened(canvas, &style, text));
 }
 

@@ -21,10 +21,14 @@ typedef struct TextStyle {
     Color color;
     TextAlign align;
     bool bold;
-    bool outlined;   /* with a dark edge, for text that stands straight on the field */
-    bool quoted;     /* somebody's own words, which may read from the right */
+    bool outlined; /* with a dark edge, for text that stands straight on the field */
+    bool quoted;   /* somebody's own words, which may read from the right */
+    bool shrinks;  /* a line that is too long gets smaller, down to TEXT_SMALL, before it is cut */
     float max_width; /* 0 for any. A longer line ends in an ellipsis, or wraps in a paragraph */
 } TextStyle;
+
+/* The size at which a line is drawn: never less than TEXT_POINTS_MIN. */
+float text_size(Canvas *canvas, TextStyle style, const char *text);
 
 /* One line. `at.x` is its left, centre or right, and `at.y` its middle. Returns its width. */
 float draw_text(Canvas *canvas, Point at, TextStyle style, const char *text);

@@ -37,6 +37,7 @@ void input_release(InputState *input, Steering *steering) {
     }
     memset(input->keys_held, 0, sizeof input->keys_held);
     input->leading = false;
+    input->thumb.dragged = false;
     input->intent.pointer_held = false;
     input->repeating = MENU_COMMAND_NONE;
 }

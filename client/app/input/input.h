@@ -14,6 +14,12 @@ typedef struct InputTarget {
     Microseconds steering_time;
 } InputTarget;
 
+/* A finger on the field. A tap sets a destination, and a drag is a stick wherever it began. */
+typedef struct ThumbStick {
+    bool dragged;
+    Point center, at; /* on the canvas */
+} ThumbStick;
+
 typedef struct InputState {
     MenuIntent intent;
     uint32_t steers; /* counts presses and pushes that went to the snake */
@@ -21,7 +27,9 @@ typedef struct InputState {
     bool was_steering;
     bool keys_held[ACTION_COUNT][KEYS_PER_ACTION];
     bool leading; /* the pointer is held on the field */
+    bool leads_by_touch;
     SDL_FingerID finger;
+    ThumbStick thumb;
 
     /* A gamepad's direction in a menu, which repeats while it is held as a key would. */
     MenuCommand stick_direction, repeating;
@@ -39,6 +47,9 @@ MenuIntent input_take(InputState *input, Microseconds now);
 
 /* Lets go of every key and drag. `steering` may be NULL. */
 void input_release(InputState *input, Steering *steering);
+
+/* Draws nothing unless a finger is dragging it. */
+void thumb_stick_draw(const ThumbStick *thumb, Canvas *canvas);
 
 /* The devices, for input.c. */
 void keyboard_handle(InputState *input, const SDL_Event *event, const InputTarget *target);

@@ -1,6 +1,10 @@
-/* The mouse and fingers, which do the same things. */
+/* The mouse and fingers. They differ only in a drag on the field, where a finger that led the snake
+   would hide it. */
 #include "client/app/draw/field.h"
 #include "client/app/input/input.h"
+
+#define STICK_RADIUS 56.0F
+#define STICK_DEAD_ZONE 0.22F
 
 typedef struct PointerEvent {
     PointerChange change;
@@ -54,6 +58,47 @@ static void lead(InputState *input, PointerChange change, Point offset, Steering
     }
 }
 
+static void push_stick(ThumbStick *thumb, Steering *steering) {
+    Point push = point_minus(thumb->at, thumb->center);
+    float reach = point_norm(push) / STICK_RADIUS;
+    thumb->dragged |= reach > STICK_DEAD_ZONE;
+    /* The stick follows a thumb that overshoots, so that turning back is never far. */
+    if (reach > 1) {
+        push = point_times(push, 1 / reach);
+        thumb->center = point_minus(thumb->at, push);
+    }
+    steering_stick(steering, (Point){push.x / STICK_RADIUS, -push.y / STICK_RADIUS},
+                   STICK_DEAD_ZONE);
+}
+
+static void touch_field(InputState *input, PointerChange change, Point offset, Steering *steering) {
+    ThumbStick *thumb = &input->thumb;
+    thumb->at = input->intent.at;
+    if (change == POINTER_DOWN) {
+        thumb->center = thumb->at;
+        input->steers++;
+    }
+    push_stick(thumb, steering);
+    if (change == POINTER_UP) {
+        steering_stick(steering, (Point){0, 0}, STICK_DEAD_ZONE);
+        if (!thumb->dragged) {
+            steering_pointer_down(steering, offset);
+            steering_pointer_up(steering);
+        }
+        thumb->dragged = input->leading = false;
+    }
+}
+
+void thumb_stick_draw(const ThumbStick *thumb, Canvas *canvas) {
+    if (thumb->dragged) {
+        draw_circle(canvas, thumb->center, STICK_RADIUS, color_fade(COLOR_NIGHT, 0.28F));
+        draw_arc(canvas, thumb->center, STICK_RADIUS, 3, 0, FULL_TURN,
+                 color_fade(COLOR_TEXT, 0.6F));
+        draw_circle(canvas, thumb->at, 29, color_fade(COLOR_NIGHT, 0.3F));
+        draw_circle(canvas, thumb->at, 26, color_fade(COLOR_TEXT, 0.8F));
+    }
+}
+
 static void point_at_screen(MenuIntent *intent, PointerChange change) {
     intent->pointer = change;
     if (change != POINTER_MOVED) {
@@ -72,7 +117,10 @@ void pointer_handle(InputState *input, const SDL_Event *event, const InputTarget
     PointerEvent read =
         is_finger ? read_finger(input, &event->tfinger, (Point){(float)width, (float)height})
                   : read_mouse(event);
-    if (read.change == POINTER_STILL) {
+    /* A mouse that is nudged must not move a stick that a finger holds. */
+    bool is_nudge = input->leading && read.change != POINTER_DOWN &&
+                    (read.device == DEVICE_TOUCH) != input->leads_by_touch;
+    if (read.change == POINTER_STILL || is_nudge) {
         return;
     }
     Point at = canvas_from_window(read.in_window, width, height);
@@ -80,14 +128,17 @@ void pointer_handle(InputState *input, const SDL_Event *event, const InputTarget
     input->intent.at = at;
     if (read.change == POINTER_DOWN) {
         bool on_field = target->steering && !ui_covers(target->ui, at);
-        if (input->leading && target->steering && !on_field) {
+        if (input->leading && target->steering) {
             steering_pointer_up(target->steering);
+            steering_stick(target->steering, (Point){0, 0}, STICK_DEAD_ZONE);
         }
+        input->thumb.dragged = false;
+        input->leads_by_touch = read.device == DEVICE_TOUCH;
         input->leading = on_field;
     }
     if (input->leading && target->steering) {
         Point offset = viewport_offset(viewport_fit(canvas_size_for(width, height)), at);
-        lead(input, read.change, offset, target->steering);
+        (input->leads_by_touch ? touch_field : lead)(input, read.change, offset, target->steering);
     } else {
         point_at_screen(&input->intent, read.change);
     }

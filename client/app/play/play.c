@@ -13,7 +13,7 @@
 #define REPLAY_DISK_BYTES (UINT64_C(256) << 20)
 #define READY_SECONDS 3.0F
 
-enum { BACKDROP_SNAKES = 16, BACKDROP_LENGTH = 520, BACKDROP_SHIFT = 320 };
+enum { BACKDROP_SNAKES = 16, BACKDROP_LENGTH = 520 };
 
 void play_release(Play *play) {
     closing_links_drop(&play->closing);
@@ -229,7 +229,7 @@ static const Scene *advance_backdrop(Play *play, PlayStep step) {
     }
     /* The snake that the camera follows belongs beside the title's menu, not under it. */
     play->backdrop_scene = *scene;
-    play->backdrop_scene.camera.x -= BACKDROP_SHIFT;
+    play->backdrop_scene.camera.x -= play->backdrop_shift;
     return &play->backdrop_scene;
 }
 

@@ -35,7 +35,8 @@ typedef struct Play {
 
     Uplink *backdrop;
     Scene backdrop_scene;
-    const Scene *scene; /* of this frame; NULL while there is nothing to show */
+    float backdrop_shift; /* how far right of the middle its followed snake is, in world units */
+    const Scene *scene;   /* of this frame; NULL while there is nothing to show */
 
     Hosting *hosting;       /* NULL where the platform offers none */
     Recordings *recordings; /* NULL until something is recorded */

@@ -4,13 +4,14 @@
 static void update(ScreenContext *context, void *state) {
     char *line = state;
     Ui *ui = context->ui;
-    Rect bar = overlay_bar(ui, 760);
+    Rect bar = overlay_bar(context, 760);
     Rect close = cut_right(&bar, bar.h);
-    Rect send = cut_right(&bar, 100);
+    Rect send = cut_right(&bar, bar.w < 500 ? 70 : 100);
     TextField field = {.name = "Message",
                        .placeholder = "Say something to the room",
                        .text = line,
-                       .size = CHAT_SIZE};
+                       .size = CHAT_SIZE,
+                       .flags = WIDGET_TYPE_AT_ONCE};
     bool entered = ui_text_field(ui, bar, field);
     entered = ui_button(ui, send, "Send") || entered;
     if (entered && line[0] != '\0') {

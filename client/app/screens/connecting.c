@@ -12,12 +12,12 @@ static void update(ScreenContext *context, void *state) {
     float *seconds = state;
     Ui *ui = context->ui;
     const Invite *invite = &context->play->online->invite;
-    Page page = page_begin(ui, "Connecting", 520, page_height_for(30));
-    sketch_text(&ui->sketch, left_of(page.body, 0), style_body(page.body.w),
+    Page page = page_begin(context, (PageDef){"Connecting", .width = 520});
+    sketch_text(&ui->sketch, left_of(cut_top(&page.body, 30), 0), style_body(page.body.w),
                 phrase("%s:%u", invite->host, invite->port).text);
+    bool cancels = ui_button(ui, page_right_button(&page, 140), "Cancel");
     sketch_add(&ui->sketch, (SketchMark){paint_spinner, .at = right_of(page.heading, 18),
                                          .seconds = context->animation_seconds});
-    bool cancels = ui_button(ui, cut_right(&page.footer, 140), "Cancel");
     /* A second press of the key that began this must not cancel it. */
     *seconds += context->seconds;
     if ((cancels && *seconds > DOUBLE_PRESS_SECONDS) || page_wants_back(ui)) {

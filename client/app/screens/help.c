@@ -6,6 +6,7 @@
 
 #define PICTURE 64.0F
 #define TOPIC_HEIGHT 136.0F
+#define TWO_COLUMNS_FROM 760.0F
 
 typedef enum HelpTab { TAB_HUNTING, TAB_CONTROLS, TAB_WAVES, TAB_CREDITS, TAB_COUNT } HelpTab;
 
@@ -60,16 +61,31 @@ static void sketch_picture(Sketch *sketch, Sprite sprite, Point center) {
     }
 }
 
-static void sketch_topics(Sketch *sketch, Rect area, const Topic *topics, size_t count) {
-    Rect row = {0};
-    for (size_t i = 0; i < count; i++) {
-        row = i % 2 == 0 ? cut_top(&area, TOPIC_HEIGHT) : row;
-        Rect cell = rect_inset(cut_left(&row, share_of(area, 2)), 8);
-        sketch_picture(sketch, topics[i].picture, (Point){cell.x + 40, cell.y + 42});
-        cut_left(&cell, 86);
-        sketch_text(sketch, (Point){cell.x, cell.y + 12},
-                    style_colored(style_strong(0), COLOR_ACCENT), topics[i].heading);
-        sketch_paragraph(sketch, (Point){cell.x, cell.y + 28}, style_body(cell.w), topics[i].text);
+/* Returns its height. */
+static float sketch_topic(Ui *ui, Rect cell, const Topic *topic, float text_size) {
+    Sketch *sketch = &ui->sketch;
+    sketch_picture(sketch, topic->picture, (Point){cell.x + 40, cell.y + 42});
+    cut_left(&cell, 86);
+    sketch_text(sketch, (Point){cell.x, cell.y + 12},
+                style_colored(style_strong(cell.w), COLOR_ACCENT), topic->heading);
+    TextStyle style = style_body(cell.w);
+    style.size = text_size;
+    sketch_paragraph(sketch, (Point){cell.x, cell.y + 28}, style, topic->text);
+    return fmaxf(28 + text_paragraph_height(ui->canvas, style, topic->text), 84);
+}
+
+static void show_topics(ScreenContext *context, Page *page, const Topic *topics, size_t count) {
+    bool compact = overlay_layout(context).compact;
+    uint32_t columns = page->body.w >= TWO_COLUMNS_FROM ? 2 : 1;
+    for (size_t first = 0; first < count; first += columns) {
+        Rect row = page->body;
+        float height = compact ? 0 : TOPIC_HEIGHT;
+        for (size_t i = first; i < first + columns && i < count; i++) {
+            Rect cell = rect_inset(cut_left(&row, share_of(page->body, columns)), compact ? 2 : 8);
+            height = fmaxf(
+                height, sketch_topic(context->ui, cell, &topics[i], compact ? 17 : TEXT_BODY) + 6);
+        }
+        cut_top(&page->body, height);
     }
 }
 
@@ -77,7 +93,11 @@ static Phrase key_of(const Bindings *bindings, Action action) {
     return phrase("%s", action_caption(bindings, action));
 }
 
-static void sketch_controls(Sketch *sketch, Rect area, const Bindings *bindings) {
+/* A narrow page has room for one device: that in the player's hand. */
+static void show_controls(Ui *ui, Page *page, const Bindings *bindings) {
+    static const size_t COLUMN_OF[] = {
+        [DEVICE_KEYBOARD] = 1, [DEVICE_MOUSE] = 2, [DEVICE_TOUCH] = 2, [DEVICE_GAMEPAD] = 3};
+    Sketch *sketch = &ui->sketch;
     const Phrase steer = phrase_steering_keys(bindings);
     const Phrase turn = phrase("%s or %s", key_of(bindings, ACTION_TURN_LEFT).text,
                                key_of(bindings, ACTION_TURN_RIGHT).text);
@@ -86,8 +106,8 @@ static void sketch_controls(Sketch *sketch, Rect area, const Bindings *bindings)
     const Phrase stats = key_of(bindings, ACTION_STATS);
     const char *const rows[][4] = {
         {"", "Keyboard", "Mouse or touch", "Gamepad"},
-        {"Steer", steer.text, "Click or tap a spot", "Stick or D-pad"},
-        {"Loop", turn.text, "Hold and drag", "Shoulder buttons"},
+        {"Steer", steer.text, "Click, tap or drag", "Stick or D-pad"},
+        {"Loop", turn.text, "Drag in a circle", "Shoulder buttons"},
         {"Menu and pause", "Escape", "Top left button", "Start"},
         {"Chat", chat.text, "Top left button", "X"},
         {"Event log", log.text, "Top left button", "Y"},
@@ -96,35 +116,39 @@ static void sketch_controls(Sketch *sketch, Rect area, const Bindings *bindings)
         {"Full screen", "F11", "Settings", "Settings"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        Rect row = cut_top(&area, 38);
+        Rect row = cut_top(&page->body, 38);
         if (i % 2 == 1) {
             sketch_rounded(sketch, rect_inset(row, -3), UI_RADIUS, color_fade(COLOR_RAISED, 0.5F));
         }
         for (size_t column = 0; column < COUNT_OF(rows[i]); column++) {
-            Rect cell = cut_left(&row, share_of(area, COUNT_OF(rows[i])));
-            TextStyle style = i == 0 || column == 0 ? style_strong(cell.w) : style_body(cell.w);
+            if (page->narrow && column != 0 && column != COLUMN_OF[ui->intent.device]) {
+                continue;
+            }
+            Rect cell = cut_left(&row, share_of(page->body, page->narrow ? 2 : COUNT_OF(rows[i])));
+            TextStyle style =
+                i == 0 || column == 0 ? style_strong(cell.w - 14) : style_body(cell.w - 14);
             sketch_text(sketch, left_of(cell, 14),
                         style_colored(style, i == 0 ? COLOR_ACCENT : COLOR_TEXT), rows[i][column]);
         }
     }
 }
 
-static void sketch_credits(Sketch *sketch, Rect area) {
-    sketch_logo(sketch, rect_center(cut_top(&area, 170)), 420, 0);
-    sketch_paragraph(sketch, (Point){rect_center(area).x, area.y + 10},
-                     style_aligned(style_body(680), ALIGN_CENTER),
-                     "Version " RATSNAKE_VERSION ". Free software under the MIT licence.\n"
-                     "Its code, pictures and sounds were made for this game.\n\n"
-                     "It stands on SDL with SDL_image and SDL_mixer, on Pango, cairo and your "
-                     "system's fonts, and on ENet, libsodium, protobuf-c, utf8proc, xxHash and "
-                     "zstd. Its server adds libuv, SQLite, libmicrohttpd, libcurl and cJSON.\n\n"
-                     "Thanks to all who make them.");
+static void show_credits(Sketch *sketch, Page *page) {
+    sketch_logo(sketch, rect_center(cut_top(&page->body, 170)), fminf(420, page->body.w - 20), 0);
+    page_paragraph(
+        page, style_aligned(style_body(680), ALIGN_CENTER),
+        "Version " RATSNAKE_VERSION ". Free software under the MIT licence.\n"
+        "Its code, pictures and sounds were made for this game.\n\n"
+        "It stands on SDL with SDL_image and SDL_mixer, on Pango, cairo and your "
+        "system's fonts, and on ENet, libsodium, protobuf-c, utf8proc, xxHash, "
+        "libqrencode and zstd. Its server adds libuv, SQLite, libmicrohttpd, libcurl and cJSON.\n\n"
+        "Thanks to all who make them.");
 }
 
-static void show_hints_button(ScreenContext *context, Rect place) {
+static void show_hints_button(ScreenContext *context, Page *page) {
     bool *learned = context->profile->settings.learned;
     bool any = memchr(learned, true, sizeof context->profile->settings.learned) != NULL;
-    if (any && ui_button(context->ui, place, "Show the hints again")) {
+    if (any && ui_button(context->ui, page_right_button(page, 260), "Show the hints again")) {
         memset(learned, 0, sizeof context->profile->settings.learned);
     }
 }
@@ -132,20 +156,18 @@ static void show_hints_button(ScreenContext *context, Rect place) {
 static void update(ScreenContext *context, void *state) {
     static const char *const TABS[TAB_COUNT] = {"Hunting", "Controls", "Waves", "Credits"};
     uint32_t *tab = state;
-    Sketch *sketch = &context->ui->sketch;
-    Page page = page_begin(context->ui, "Help", 1040, page_height_for(3 * (TOPIC_HEIGHT + UI_GAP)));
-    ui_tabs(context->ui, cut_right(&page.heading, 620), TABS, TAB_COUNT, tab);
+    Page page = page_begin(context, (PageDef){"Help", 1040, 642, .tabs = TABS, TAB_COUNT, tab});
     if (*tab == TAB_HUNTING) {
-        sketch_topics(sketch, page.body, HUNTING, COUNT_OF(HUNTING));
+        show_topics(context, &page, HUNTING, COUNT_OF(HUNTING));
     } else if (*tab == TAB_CONTROLS) {
-        sketch_controls(sketch, page.body, &context->profile->settings.bindings);
+        show_controls(context->ui, &page, &context->profile->settings.bindings);
     } else if (*tab == TAB_WAVES) {
-        sketch_topics(sketch, page.body, WAVES, COUNT_OF(WAVES));
+        show_topics(context, &page, WAVES, COUNT_OF(WAVES));
     } else {
-        sketch_credits(sketch, page.body);
+        show_credits(&context->ui->sketch, &page);
     }
     page_back_button(context, &page);
-    show_hints_button(context, cut_right(&page.footer, 260));
+    show_hints_button(context, &page);
 }
 
 const Screen HELP_SCREEN = {.title = "Help", .state_size = sizeof(uint32_t), .update = update};

@@ -11,6 +11,8 @@
 #include "client/platform/server_list.h"
 #include "config/value.h"
 
+#define QR_SIZE 230.0F
+
 static const char LOOPBACK[] = "127.0.0.1";
 
 typedef struct HostChoices {
@@ -20,7 +22,7 @@ typedef struct HostChoices {
 
 typedef struct Hosted {
     JoinPlan plan;
-    bool copied;
+    const char *copied;
     bool wants_to_play;     /* it may be pressed before the server is ready */
     ServerList *head_count; /* from a press of Stop hosting until the server says who is there */
 } Hosted;
@@ -31,38 +33,87 @@ static void join_own_game(ScreenContext *context, Hosted *hosted, const Invite *
     match_screen_join(context, &hosted->plan);
 }
 
-static void show_invite(ScreenContext *context, Hosted *hosted, const Invite *invite, Rect body) {
-    Ui *ui = context->ui;
-    char text[INVITE_TEXT_SIZE];
-    invite_format(invite, text);
-    bool only_here = context->profile->settings.host_this_computer_only;
-    bool no_network = !only_here && strcmp(invite->host, LOOPBACK) == 0;
-    page_caption(ui, cut_top(&body, 16),
-                 only_here || no_network
-                     ? "This invite works only on this computer"
-                     : "Give your friends this invite to paste under Join a game");
-    Rect row = cut_top(&body, UI_ROW);
-    if (ui_copy_button(ui, cut_right(&row, 110), "Copy", hosted->copied)) {
-        hosted->copied = platform_copy_text(text);
+static void paint_qr_row(Canvas *canvas, const SketchMark *mark) {
+    for (size_t i = 0; mark->text[i] != '\0'; i++) {
+        if (mark->text[i] == '#') {
+            Rect module = {mark->at.x + (float)i * mark->size, mark->at.y, mark->size, mark->size};
+            draw_rect(canvas, module, RGB(0x000000));
+        }
+    }
+}
+
+/* Each module is a whole number of pixels, and four of them are left clear all round. */
+static void sketch_qr_code(Ui *ui, Rect box, const HostedPage *web) {
+    float pixel = 1 / canvas_pixels_per_unit(ui->canvas);
+    float module = fmaxf(floorf(box.w / (float)(web->qr_side + 8) / pixel), 1) * pixel;
+    float side = module * (float)web->qr_side;
+    Rect code = rect_around(rect_center(box), side, side);
+    Point at = {roundf(code.x / pixel) * pixel, roundf(code.y / pixel) * pixel};
+    sketch_rounded(&ui->sketch, box, UI_RADIUS, COLOR_WHITE);
+    for (uint32_t y = 0; y < web->qr_side; y++) {
+        char row[QR_SIDE_MAX + 1] = "";
+        for (uint32_t x = 0; x < web->qr_side; x++) {
+            row[x] = web->qr_rows[y] >> x & 1 ? '#' : ' ';
+        }
+        sketch_add(&ui->sketch, (SketchMark){paint_qr_row, .at = {at.x, at.y + (float)y * module},
+                                             .size = module, .text = row});
+    }
+}
+
+/* `copied` is the label of the button that was pressed last. */
+static void show_address(Ui *ui, Rect row, const char *text, const char *label,
+                         const char **copied) {
+    if (ui_copy_button(ui, cut_right(&row, 130), label, *copied == label)) {
+        *copied = platform_copy_text(text) ? label : NULL;
     }
     sketch_rounded(&ui->sketch, row, UI_RADIUS, COLOR_NIGHT);
     sketch_text(&ui->sketch, left_of(row, 14), style_colored(style_body(row.w - 28), COLOR_ACCENT),
                 text);
+}
 
+static void show_advice(Page *page, const Invite *invite, bool only_here, bool has_link) {
     char advice[512] = "Only this computer can join. To let others in, stop hosting and change "
                        "who may join.";
-    if (no_network) {
+    if (!only_here && strcmp(invite->host, LOOPBACK) == 0) {
         text_copy(advice, sizeof advice,
                   "This computer is on no network, so nobody else can join. Connect it to one, "
                   "then stop hosting and start again.");
     } else if (!only_here) {
         snprintf(advice, sizeof advice,
-                 "On your own network the invite works as it is.\n\nFor friends on the internet, "
-                 "have your router forward UDP port %u to %s, and put your public address in the "
-                 "invite in place of that one.",
-                 invite->port, invite->host);
+                 "On your own network %s.\n\nFor friends on the internet, have your router forward "
+                 "%s port %u to %s, and put your public address in place of that one.",
+                 has_link ? "both work as they are" : "the invite works as it is",
+                 has_link ? "TCP and UDP" : "UDP", invite->port, invite->host);
     }
-    sketch_paragraph(&ui->sketch, (Point){body.x + 2, body.y + 10}, style_body(body.w), advice);
+    cut_top(&page->body, 0);
+    page_paragraph(page, style_body(0), advice);
+    cut_top(&page->body, 0);
+}
+
+static void show_invite(ScreenContext *context, Hosted *hosted, const Invite *invite, Page *page) {
+    Ui *ui = context->ui;
+    const HostedPage *web = hosting_page(context->play->hosting);
+    bool only_here = context->profile->settings.host_this_computer_only;
+    bool reachable = !only_here && strcmp(invite->host, LOOPBACK) != 0;
+    if (web && reachable) {
+        Rect place =
+            page->narrow ? cut_top(&page->body, QR_SIZE) : cut_right(&page->body, QR_SIZE + 20);
+        float x = page->narrow ? rect_center(place).x - QR_SIZE / 2 : rect_right(place) - QR_SIZE;
+        sketch_qr_code(ui, (Rect){x, place.y, QR_SIZE, QR_SIZE}, web);
+    }
+    if (web) {
+        page_paragraph(page, style_note(0),
+                       reachable ? "Friends open this link in a browser, or scan the code"
+                                 : "This link works only on this computer");
+        show_address(ui, page_row(page), web->link, "Copy link", &hosted->copied);
+    }
+    char text[INVITE_TEXT_SIZE];
+    page_paragraph(page, style_note(0),
+                   !reachable ? "This invite works only on this computer"
+                   : web      ? "Those who have the game paste this invite under Join a game"
+                              : "Give your friends this invite to paste under Join a game");
+    show_address(ui, page_row(page), invite_format(invite, text), "Copy invite", &hosted->copied);
+    show_advice(page, invite, only_here, web != NULL);
 }
 
 static void stop(ScreenContext *context) {
@@ -102,15 +153,15 @@ static void update_hosted(ScreenContext *context, void *state) {
     Hosted *hosted = state;
     Ui *ui = context->ui;
     const Invite *invite = hosting_invite(context->play->hosting);
-    Page page = page_begin(ui, invite ? "Your game is open" : "Starting the server",
-                           PAGE_WIDTH + 120, page_height_for(220));
+    Page page = page_begin(context, (PageDef){invite ? "Your game is open" : "Starting the server",
+                                              .width = PAGE_WIDTH + 200});
     if (invite) {
-        show_invite(context, hosted, invite, page.body);
+        show_invite(context, hosted, invite, &page);
     }
     /* Not on Escape: one press too many must not throw everybody out. */
-    bool stops = ui_button(ui, cut_left(&page.footer, PAGE_BUTTON_WIDTH), "Stop hosting");
+    bool stops = ui_button(ui, page_left_button(&page, PAGE_BUTTON_WIDTH), "Stop hosting");
     hosted->wants_to_play |=
-        ui_main_button(ui, cut_right(&page.footer, PAGE_BUTTON_WIDTH), "Play", NULL);
+        ui_main_button(ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Play", NULL);
     if (hosting_failure(context->play->hosting)) {
         stack_pop(context->stack);
         message_show(context->stack, "Could not host", hosting_failure(context->play->hosting));
@@ -176,29 +227,29 @@ static void show_bots(ScreenContext *context, Rect row) {
     }
 }
 
-static void show_access(ScreenContext *context, HostChoices *choices, Rect *body) {
+static void show_access(ScreenContext *context, HostChoices *choices, Page *page) {
     Ui *ui = context->ui;
     uint32_t only_here = context->profile->settings.host_this_computer_only;
-    ui_stepper(ui, cut_top(body, UI_ROW), "Who may join",
+    ui_stepper(ui, page_value_row(page), "Who may join",
                only_here ? "Only this computer" : "Anybody who can reach it", &only_here, 2);
     context->profile->settings.host_this_computer_only = only_here;
-    ui_text_field(ui, cut_top(body, UI_ROW),
+    ui_text_field(ui, page_value_row(page),
                   (TextField){"Password", true, "None", choices->password, sizeof choices->password,
                               .secret = true});
     ui_text_field(
-        ui, cut_top(body, UI_ROW),
+        ui, page_value_row(page),
         (TextField){"UDP port", true, .text = choices->port, .size = sizeof choices->port});
 }
 
 static void update_choices(ScreenContext *context, void *state) {
     HostChoices *choices = state;
-    Page page = page_begin(context->ui, "Host a game", PAGE_WIDTH, page_height_for(380));
-    page_mode_rows(context->ui, &page.body, &context->profile->settings.host_mode,
+    Page page = page_begin(context, (PageDef){"Host a game", .width = PAGE_WIDTH});
+    page_mode_rows(&page, &context->profile->settings.host_mode,
                    &context->profile->settings.host_difficulty);
-    show_bots(context, cut_top(&page.body, UI_ROW));
-    show_access(context, choices, &page.body);
+    show_bots(context, page_value_row(&page));
+    show_access(context, choices, &page);
     page_back_button(context, &page);
-    if (ui_main_button(context->ui, cut_right(&page.footer, PAGE_BUTTON_WIDTH), "Start hosting",
+    if (ui_main_button(context->ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Start hosting",
                        NULL)) {
         start_hosting(context, choices);
     }

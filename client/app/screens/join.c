@@ -7,6 +7,7 @@
 #include "proto/control/words.h"
 
 #define SERVER_ROW 62.0F
+#define NARROW_ROW 480.0F
 #define SEARCH_TIME SECONDS(2)
 
 typedef struct Join {
@@ -58,10 +59,12 @@ static void connect_to_address(ScreenContext *context, const char *address) {
     }
 }
 
-static void show_address(ScreenContext *context, Join *join, Rect row) {
+static void show_address(ScreenContext *context, Join *join, Page *page) {
     Ui *ui = context->ui;
-    Rect connect = cut_right(&row, 140);
-    Rect paste = cut_right(&row, 100);
+    Rect row = page_row(page);
+    Rect second = page->narrow ? page_row(page) : (Rect){0};
+    Rect connect = page->narrow ? cut_right(&second, share_of(second, 2)) : cut_right(&row, 140);
+    Rect paste = page->narrow ? second : cut_right(&row, 100);
     TextField field = {.name = "Address",
                        .placeholder = "Address or invite",
                        .text = join->address,
@@ -80,7 +83,9 @@ static void sketch_status(Sketch *sketch, Rect row, const ListedServer *entry) {
     static const char *const WORDS[] = {[REACH_ASKING] = "Asking…",
                                         [REACH_SILENT] = "No answer",
                                         [REACH_UNKNOWN_HOST] = "Unknown host"};
+    bool narrow = row.w < NARROW_ROW;
     TextStyle style = style_aligned(style_body(0), ALIGN_RIGHT);
+    style.size = narrow ? TEXT_SMALL : TEXT_BODY;
     if (entry->reach != REACH_ANSWERED) {
         sketch_text(sketch, right_of(row, UI_PADDING), style_colored(style, COLOR_MUTED),
                     WORDS[entry->reach]);
@@ -88,11 +93,13 @@ static void sketch_status(Sketch *sketch, Rect row, const ListedServer *entry) {
     }
     uint32_t ping = entry->ping_ms;
     Color color = ping < 80 ? COLOR_GOOD : ping < 160 ? COLOR_WARNING : COLOR_DANGER;
-    sketch_text(sketch, right_of(row, UI_PADDING), style_colored(style, color),
+    Point end = right_of(row, UI_PADDING);
+    sketch_text(sketch, (Point){end.x, end.y + (narrow ? 13.0F : 0)}, style_colored(style, color),
                 phrase("%u ms", ping).text);
-    sketch_text(sketch, right_of(row, 110), style, phrase_count(entry->players, "player").text);
+    sketch_text(sketch, narrow ? (Point){end.x, end.y - 11} : right_of(row, 110), style,
+                phrase_count(entry->players, "player").text);
     if (entry->has_password) {
-        sketch_sprite(sketch, SPRITE_LOCK, right_of(row, 245), 20, 0, COLOR_MUTED);
+        sketch_sprite(sketch, SPRITE_LOCK, right_of(row, narrow ? 114 : 245), 20, 0, COLOR_MUTED);
     }
 }
 
@@ -100,7 +107,7 @@ static void sketch_server(Sketch *sketch, Rect row, const ListedServer *entry) {
     Phrase address = phrase("%.80s:%u%s", entry->invite.host, entry->invite.port,
                             entry->on_lan ? "  ·  on your network" : "");
     const char *name = entry->name[0] != '\0' ? entry->name : entry->invite.host;
-    page_two_lines(sketch, row, row.w - 290, name, address.text);
+    page_two_lines(sketch, row, row.w - (row.w < NARROW_ROW ? 148 : 290), name, address.text);
     sketch_status(sketch, row, entry);
 }
 
@@ -119,31 +126,33 @@ static void show_server(ScreenContext *context, Join *join, ListedServer *entry,
     }
 }
 
-static void show_search(ScreenContext *context, Join *join, Rect footer) {
-    if (ui_button(context->ui, cut_right(&footer, PAGE_BUTTON_WIDTH), "Search LAN")) {
+static void show_search(ScreenContext *context, Join *join, Page *page) {
+    if (ui_button(context->ui, page_right_button(page, PAGE_BUTTON_WIDTH), "Search LAN")) {
         server_list_search_lan(join->servers);
         join->has_searched = true;
         join->searched_at = context->now;
     }
+}
+
+static Phrase search_news(const ScreenContext *context, const Join *join) {
     uint32_t found = 0;
     for (uint32_t i = 0; i < server_list_count(join->servers); i++) {
         found += server_list_at(join->servers, i)->on_lan;
     }
-    if (join->has_searched) {
-        bool searching = context->now - join->searched_at < SEARCH_TIME;
-        Phrase result = phrase("%s found", phrase_count(found, "new game").text);
-        sketch_text(&context->ui->sketch, right_of(footer, 6),
-                    style_aligned(style_note(0), ALIGN_RIGHT),
-                    searching ? "Searching…" : result.text);
-    }
+    return context->now - join->searched_at < SEARCH_TIME
+               ? phrase("Searching…")
+               : phrase("%s found", phrase_count(found, "new game").text);
 }
 
 static void update(ScreenContext *context, void *state) {
     Join *join = state;
     Ui *ui = context->ui;
     server_list_update(join->servers, context->now);
-    Page page = page_begin(ui, "Join a game", PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
-    show_address(context, join, cut_top(&page.body, UI_ROW));
+    Phrase news = search_news(context, join);
+    Page page = page_begin(context, (PageDef){"Join a game", PAGE_WIDTH + 80, PAGE_HEIGHT - 60,
+                                              .has_list = true,
+                                              .note = join->has_searched ? news.text : NULL});
+    show_address(context, join, &page);
     page_caption(ui, cut_top(&page.body, 30),
                  join->has_searched ? "Favourite, recent and nearby servers"
                                     : "Favourite and recent servers");
@@ -151,7 +160,7 @@ static void update(ScreenContext *context, void *state) {
         ui_placeholder(
             ui, page.body,
             platform_offers().lan_search
-                ? "None yet. Paste a friend's invite above,\nor search your local network."
+                ? "None yet. Paste a friend's invite above, or search your local network."
                 : "None yet. Paste a friend's invite above.");
     }
     ui_list_begin(ui, &join->list, page.body, server_list_count(join->servers), SERVER_ROW);
@@ -162,7 +171,7 @@ static void update(ScreenContext *context, void *state) {
     ui_list_end(ui, &join->list);
     page_back_button(context, &page);
     if (platform_offers().lan_search) {
-        show_search(context, join, page.footer);
+        show_search(context, join, &page);
     }
 }
 

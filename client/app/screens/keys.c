@@ -1,6 +1,5 @@
 #include "client/app/screens/page.h"
 
-#define KEY_ROW 42.0F
 #define KEY_WIDTH 190.0F
 
 typedef struct Keys {
@@ -58,21 +57,21 @@ static void update(ScreenContext *context, void *state) {
     if (keys->waiting) {
         await_key(context, keys);
     }
-    Page page = page_begin(ui, "Key bindings", PAGE_WIDTH,
-                           page_height_for(ACTION_COUNT * (KEY_ROW + UI_GAP) - UI_GAP));
-    sketch_text(&ui->sketch, right_of(page.heading, 0), style_aligned(style_note(0), ALIGN_RIGHT),
-                keys->waiting ? "Backspace clears it, and Escape cancels"
-                              : "Keys go by their place, in any layout");
+    Page page = page_begin(
+        context, (PageDef){"Key bindings", PAGE_WIDTH,
+                           .note = keys->waiting ? "Backspace clears it, and Escape cancels"
+                                                 : "Keys go by their place, in any layout"});
+    float width = fminf(KEY_WIDTH, page.body.w * 0.28F);
     for (Action action = 0; action < ACTION_COUNT; action++) {
-        Rect row = cut_top(&page.body, KEY_ROW);
-        Rect label = cut_left(&row, row.w - KEYS_PER_ACTION * (KEY_WIDTH + UI_GAP));
+        Rect row = cut_top(&page.body, fmaxf(44, ui->target));
+        Rect label = cut_left(&row, row.w - KEYS_PER_ACTION * (width + UI_GAP));
         sketch_text(&ui->sketch, left_of(label, 2), style_body(label.w), action_label(action));
         for (uint32_t slot = 0; slot < KEYS_PER_ACTION; slot++) {
-            show_slot(context, keys, cut_left(&row, KEY_WIDTH), action, slot);
+            show_slot(context, keys, cut_left(&row, width), action, slot);
         }
     }
     page_back_button(context, &page);
-    if (ui_button(ui, cut_right(&page.footer, KEY_WIDTH), "Reset all")) {
+    if (ui_button(ui, page_right_button(&page, KEY_WIDTH), "Reset all")) {
         question_ask(context->stack, (Question){"Reset all keys?", "Reset all", "Keep them", reset},
                      "Every action goes back to the keys that it came with.");
     }

@@ -45,13 +45,13 @@ static void join_room(ScreenContext *context, Lobby *lobby, const char *room, bo
 static void sketch_room(Sketch *sketch, Rect row, const LobbyRoom *room) {
     Phrase rules =
         phrase("%s  ·  %s", mode_info(room->mode)->label, difficulty_label(room->difficulty));
-    page_two_lines(sketch, row, row.w - 220, room->name, rules.text);
-    TextStyle style = style_aligned(style_body(0), ALIGN_RIGHT);
+    page_two_lines(sketch, row, row.w - (room->has_password ? 150 : 126), room->name, rules.text);
+    TextStyle style = style_aligned(style_body(86), ALIGN_RIGHT);
     style.color = room->players >= room->seats ? COLOR_WARNING : COLOR_TEXT;
     sketch_text(sketch, right_of(row, UI_PADDING), style,
                 phrase("%u of %u", room->players, room->seats).text);
     if (room->has_password) {
-        sketch_sprite(sketch, SPRITE_LOCK, right_of(row, 150), 20, 0, COLOR_MUTED);
+        sketch_sprite(sketch, SPRITE_LOCK, right_of(row, 120), 20, 0, COLOR_MUTED);
     }
 }
 
@@ -67,7 +67,7 @@ static void show_rooms(ScreenContext *context, Lobby *lobby, Rect area) {
     for (uint32_t i = 0; i < fetch->room_count; i++) {
         const LobbyRoom *room = &fetch->rooms[i];
         Rect row = ui_list_row(ui, &lobby->list, i);
-        Rect watch = cut_right(&row, 100);
+        Rect watch = cut_right(&row, row.w < 500 ? 80 : 100);
         bool joins = ui_list_item(ui, &lobby->list, row, room->name);
         if (ui_button(ui, watch, "Watch") || joins) {
             join_room(context, lobby, room->name, !joins);
@@ -89,11 +89,11 @@ static void show_leaderboard(ScreenContext *context, Lobby *lobby, Mode mode, Re
         return;
     }
     bool has_waves = mode_info(mode)->has_waves;
-    const Column columns[] = {{"#", 0.07F, ALIGN_LEFT},
-                              {"Player", 0.43F, ALIGN_LEFT},
-                              {"Best score", 0.18F, ALIGN_RIGHT},
-                              {has_waves ? "Best wave" : "Wins", 0.17F, ALIGN_RIGHT},
-                              {"Rounds", 0.15F, ALIGN_RIGHT}};
+    const Column columns[] = {{"#", 0.08F, ALIGN_LEFT, false},
+                              {"Player", 0.36F, ALIGN_LEFT, false},
+                              {"Best score", 0.24F, ALIGN_RIGHT, false},
+                              {has_waves ? "Best wave" : "Wins", 0.17F, ALIGN_RIGHT, true},
+                              {"Rounds", 0.15F, ALIGN_RIGHT, true}};
     Table table = {columns, COUNT_OF(columns), &lobby->list};
     ui_table_begin(ui, table, area, board->count);
     for (uint32_t i = 0; i < board->count; i++) {
@@ -133,8 +133,8 @@ static void show_joining(ScreenContext *context, Lobby *lobby, Page *page, Rect 
                        .secret = true};
     bool entered = ui_text_field(ui, row, field);
     page_back_button(context, page);
-    Rect play = cut_right(&page->footer, PAGE_BUTTON_WIDTH);
-    bool spectates = ui_button(ui, cut_right(&page->footer, 150), "Spectate");
+    Rect play = page_right_button(page, PAGE_BUTTON_WIDTH);
+    bool spectates = ui_button(ui, page_right_button(page, 150), "Spectate");
     if (ui_main_button(ui, play, "Quick play", NULL) || spectates || entered) {
         join_room(context, lobby, "", spectates);
     }
@@ -144,7 +144,8 @@ static void show_tabs(Ui *ui, Lobby *lobby, Rect row) {
     Phrase boards[MODE_COUNT];
     const char *tabs[1 + MODE_COUNT] = {"Rooms"};
     for (Mode mode = 0; mode < MODE_COUNT; mode++) {
-        boards[mode] = phrase("Best at %s", mode_info(mode)->label);
+        boards[mode] = phrase("%s%s", row.w < 180 * (1 + MODE_COUNT) ? "" : "Best at ",
+                              mode_info(mode)->label);
         tabs[1 + mode] = boards[mode].text;
     }
     if (ui_tabs(ui, row, tabs, COUNT_OF(tabs), &lobby->tab)) {
@@ -156,16 +157,18 @@ static void update(ScreenContext *context, void *state) {
     Lobby *lobby = state;
     follow_server(context, lobby);
     const char *title = lobby->name[0] != '\0' ? lobby->name : lobby->plan.invite.host;
-    Page page = page_begin(context->ui, title, PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
-    sketch_text(&context->ui->sketch, right_of(page.heading, 0),
-                style_aligned(style_note(fmaxf(page.heading.w, 1)), ALIGN_RIGHT),
-                phrase("%s:%u", lobby->plan.invite.host, lobby->plan.invite.port).text);
-    show_tabs(context->ui, lobby, cut_top(&page.body, 46));
-    Rect password = cut_bottom(&page.body, UI_ROW);
-    if (lobby->tab == 0) {
-        show_rooms(context, lobby, page.body);
-    } else {
-        show_leaderboard(context, lobby, (Mode)(lobby->tab - 1), page.body);
+    Phrase address = phrase("%.60s:%u", lobby->plan.invite.host, lobby->plan.invite.port);
+    Page page = page_begin(context, (PageDef){title, PAGE_WIDTH + 80, PAGE_HEIGHT - 60,
+                                              .has_list = true, .note = address.text});
+    Rect password = cut_bottom(&page.body, page.narrow ? UI_TALL_ROW : UI_ROW);
+    /* A keyboard on the screen may leave room for nothing else. */
+    if (page.body.h > 2 * UI_ROW) {
+        show_tabs(context->ui, lobby, page_row(&page));
+        if (lobby->tab == 0) {
+            show_rooms(context, lobby, page.body);
+        } else {
+            show_leaderboard(context, lobby, (Mode)(lobby->tab - 1), page.body);
+        }
     }
     show_joining(context, lobby, &page, password);
     if (lobby->fetch.failure.text[0] != '\0' && context->stack->top->state == lobby) {

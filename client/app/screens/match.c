@@ -31,7 +31,7 @@ static Phrase steering_text(const ScreenContext *context) {
     case DEVICE_GAMEPAD:
         return phrase("Point the stick where you want to go. Keep clear of walls and rivals.");
     case DEVICE_TOUCH:
-        return phrase("Tap where you want to go, or drag to lead your snake.");
+        return phrase("Tap a spot, or drag anywhere to steer.");
     case DEVICE_MOUSE:
         return phrase("Click where you want to go, or hold the button to lead your snake.");
     case DEVICE_KEYBOARD:
@@ -96,16 +96,26 @@ static void pick_next(Lessons *lessons, const ScreenContext *context) {
 
 static void paint_hint(Canvas *canvas, const SketchMark *mark) {
     float before = canvas_set_opacity(canvas, mark->size);
-    draw_rounded(canvas, mark->rect, mark->rect.h / 2, COLOR_TEXT);
-    draw_text(canvas, rect_center(mark->rect), mark->style, mark->text);
+    draw_rounded(canvas, mark->rect, 23, COLOR_TEXT);
+    draw_paragraph(canvas, mark->at, mark->style, mark->text);
     canvas_set_opacity(canvas, before);
 }
 
-static void sketch_hint(Ui *ui, const char *text, float opacity) {
-    TextStyle style = style_colored(style_aligned(style_strong(0), ALIGN_CENTER), COLOR_INK);
-    Rect bubble = overlay_bar(ui, text_width(ui->canvas, style, text) + 48);
-    sketch_add(&ui->sketch,
-               (SketchMark){paint_hint, bubble, .size = opacity, .style = style, .text = text});
+static void sketch_hint(ScreenContext *context, const char *text, float opacity) {
+    Ui *ui = context->ui;
+    HudLayout layout = overlay_layout(context);
+    TextStyle style = style_aligned(style_strong(layout.bar.w - 40), ALIGN_CENTER);
+    style.color = COLOR_INK;
+    style.size = layout.compact ? 16 : TEXT_BODY;
+    float height = text_paragraph_height(ui->canvas, style, text);
+    bool wraps = height > text_line_height(style);
+    Rect bubble =
+        overlay_bar(context, wraps ? layout.bar.w : text_width(ui->canvas, style, text) + 48);
+    bubble.h = fmaxf(bubble.h, height + 18);
+    bubble.y = rect_bottom(layout.bar) - bubble.h;
+    Point top = {rect_center(bubble).x, rect_center(bubble).y - height / 2};
+    sketch_add(&ui->sketch, (SketchMark){paint_hint, bubble, top, .size = opacity, .style = style,
+                                         .text = text});
 }
 
 static void lessons_update(Lessons *lessons, ScreenContext *context) {
@@ -126,7 +136,7 @@ static void lessons_update(Lessons *lessons, ScreenContext *context) {
     }
     float opacity = unit_clamp(fminf(lessons->seconds, LESSON_SHOWN_SECONDS - lessons->seconds) /
                                LESSON_FADE_SECONDS);
-    sketch_hint(context->ui, is_steering ? steering_text(context).text : TEXTS[lessons->current],
+    sketch_hint(context, is_steering ? steering_text(context).text : TEXTS[lessons->current],
                 opacity);
     if (lessons->seconds > LESSON_SHOWN_SECONDS) {
         context->profile->settings.learned[lessons->current] = true;
@@ -157,22 +167,27 @@ static void show_get_ready(ScreenContext *context, const MatchScreen *screen) {
     bool steered = context->steers != screen->steers_when_held;
     run->ready_seconds = steered ? 0 : run->ready_seconds - context->seconds;
     TextStyle style = {TEXT_TITLE, COLOR_TEXT, ALIGN_CENTER, .bold = true, .outlined = true};
-    Rect bounds = context->ui->bounds;
-    sketch_text(&context->ui->sketch, (Point){bounds.w / 2, bounds.h * 0.27F}, style, "Get ready");
+    HudLayout layout = overlay_layout(context);
+    sketch_text(&context->ui->sketch, hud_banner_point(&layout), style, "Get ready");
 }
 
 static void show_end_of_run(ScreenContext *context) {
     Ui *ui = context->ui;
     const RunSummary run = context->play->solo->summary;
-    Rect bar = overlay_bar(ui, 2 * PAGE_BUTTON_WIDTH + UI_GAP);
+    Rect bar = overlay_bar(context, 2 * PAGE_BUTTON_WIDTH + UI_GAP);
     uint32_t rank = context->play->solo->high_score_rank;
     if (run.score > 0 && rank >= 1 && rank <= HIGH_SCORES_MAX) {
         TextStyle style = {TEXT_LARGE, COLOR_ACCENT, ALIGN_CENTER, .bold = true, .outlined = true};
         Phrase praise =
             rank == 1 ? phrase("New high score!") : phrase("High score number %u", rank);
-        sketch_text(&ui->sketch, (Point){rect_center(bar).x, bar.y - 30}, style, praise.text);
+        HudLayout layout = overlay_layout(context);
+        Rect top = {layout.area.x, layout.buttons.y, layout.area.w, layout.buttons.h};
+        cut_left(&top, layout.narrow ? 2 * top.h + UI_GAP : -UI_GAP);
+        style.max_width = top.w;
+        Point at = layout.compact ? rect_center(top) : (Point){rect_center(bar).x, bar.y - 30};
+        sketch_text(&ui->sketch, at, style, praise.text);
     }
-    if (ui_button(ui, cut_left(&bar, PAGE_BUTTON_WIDTH), "Back to menu") || page_wants_back(ui)) {
+    if (ui_button(ui, cut_left(&bar, share_of(bar, 2)), "Back to menu") || page_wants_back(ui)) {
         match_screen_leave(context, false);
     } else if (ui_main_button(ui, bar, "Play again", NULL)) {
         match_screen_leave(context, false);
@@ -183,7 +198,7 @@ static void show_end_of_run(ScreenContext *context) {
 
 static void show_watching(ScreenContext *context) {
     const Play *play = context->play;
-    Rect bar = overlay_bar(context->ui, 340);
+    Rect bar = overlay_bar(context, 340);
     int32_t step = overlay_follow_buttons(context->ui, &bar) + ui_take_step(context->ui);
     if (step != 0) {
         client_watch_next(play->link->client, step);

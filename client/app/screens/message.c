@@ -6,18 +6,17 @@
 
 #define WIDTH 600.0F
 
-static Page begin_dialog(Ui *ui, const char *heading, const char *text) {
-    TextStyle style = style_body(WIDTH - 64);
-    float height = text_paragraph_height(ui->canvas, style, text);
-    Page page = page_begin(ui, heading, WIDTH, page_height_for(height));
-    sketch_paragraph(&ui->sketch, (Point){page.body.x, page.body.y - 6}, style, text);
+static Page begin_dialog(ScreenContext *context, const char *heading, const char *text) {
+    Page page = page_begin(context, (PageDef){heading, .width = WIDTH});
+    page_paragraph(&page, style_body(0), text);
+    cut_top(&page.body, 0);
     return page;
 }
 
 static void update(ScreenContext *context, void *state) {
     const MessageScreen *message = state;
-    Page page = begin_dialog(context->ui, message->heading, message->text);
-    if (ui_main_button(context->ui, cut_right(&page.footer, 140), "OK", NULL) ||
+    Page page = begin_dialog(context, message->heading, message->text);
+    if (ui_main_button(context->ui, page_right_button(&page, 140), "OK", NULL) ||
         page_wants_back(context->ui)) {
         stack_pop(context->stack);
     }
@@ -46,10 +45,10 @@ typedef struct QuestionScreen {
 static void update_question(ScreenContext *context, void *state) {
     const QuestionScreen *screen = state;
     Ui *ui = context->ui;
-    Page page = begin_dialog(ui, screen->question.heading, screen->text);
-    bool yes = ui_button(ui, cut_left(&page.footer, PAGE_BUTTON_WIDTH), screen->question.yes);
+    Page page = begin_dialog(context, screen->question.heading, screen->text);
+    bool yes = ui_button(ui, page_left_button(&page, PAGE_BUTTON_WIDTH), screen->question.yes);
     bool no =
-        ui_main_button(ui, cut_right(&page.footer, PAGE_BUTTON_WIDTH), screen->question.no, NULL);
+        ui_main_button(ui, page_right_button(&page, PAGE_BUTTON_WIDTH), screen->question.no, NULL);
     if (yes || no || page_wants_back(ui)) {
         stack_pop(context->stack);
     }

@@ -10,17 +10,51 @@
 #define PAGE_HEIGHT 720.0F
 #define PAGE_BUTTON_WIDTH 200.0F
 
+typedef struct PageDef {
+    const char *title;
+    float width;   /* on a desktop. A small screen gives it less of this and of the height. */
+    float height;  /* 0 for as much as the body takes */
+    bool has_list; /* the body stays still, for a list that scrolls inside it */
+
+    /* These may be NULL. They stand beside the title if there is room, and else under it. */
+    const char *note;
+    const char *const *tabs;
+    uint32_t tab_count, *tab;
+} PageDef;
+
+/* A card: a heading, a body from whose top the screen cuts its rows, and a footer of buttons. It
+   keeps to the safe part of the canvas, and the body scrolls if it does not fit. The first use of
+   the footer ends the body, so every page has one, and it comes last. */
 typedef struct Page {
     Rect heading; /* the room to the right of the title */
     Rect body;
-    Rect footer; /* a row for buttons */
+    bool narrow; /* as on an upright phone */
+    bool tab_changed;
+
+    /* The rest is page.c's. */
+    ScreenContext *context;
+    bool scrolls;
+    float body_top;
+    Rect footer, footer_row;
+    uint32_t buttons, extra_rows;
 } Page;
 
 /* Dims the field, and puts a card in the middle of the window. */
-Page page_begin(Ui *ui, const char *title, float width, float height);
+Page page_begin(ScreenContext *context, PageDef def);
 
-/* The height of a card that has a body of that height. */
-float page_height_for(float body_height);
+/* The next row of the body: for buttons or a toggle, and for a control with a label and a value. */
+Rect page_row(Page *page);
+Rect page_value_row(Page *page);
+
+void page_paragraph(Page *page, TextStyle style, const char *text);
+
+/* The place of the next button from either end of the footer. On a narrow page two share the row,
+   and each further one gets a row above it. */
+Rect page_left_button(Page *page, float width);
+Rect page_right_button(Page *page, float width);
+
+/* What the buttons have left of the footer's row. */
+Rect page_footer(Page *page);
 
 /* Takes the left end of the footer. The button, Escape or B leaves the screen. */
 void page_back_button(ScreenContext *context, Page *page);
@@ -29,7 +63,7 @@ void page_back_button(ScreenContext *context, Page *page);
 bool page_wants_back(Ui *ui);
 
 /* The rows of Solo and Host. */
-void page_mode_rows(Ui *ui, Rect *body, uint32_t *mode, uint32_t *difficulty);
+void page_mode_rows(Page *page, uint32_t *mode, uint32_t *difficulty);
 
 /* Small words over a group of rows. */
 void page_caption(Ui *ui, Rect row, const char *text);
@@ -45,8 +79,10 @@ typedef enum CornerButton { CORNER_MENU, CORNER_LOG, CORNER_CHAT } CornerButton;
 bool overlay_corner_button(ScreenContext *context, CornerButton corner, const char *name,
                            Sprite sprite);
 
-/* A row in the middle of the bottom. */
-Rect overlay_bar(const Ui *ui, float width);
+HudLayout overlay_layout(const ScreenContext *context);
+
+/* A row in the middle of the bottom, no wider than the screen. */
+Rect overlay_bar(const ScreenContext *context, float width);
 
 /* Cuts an arrow off each end of the bar. Returns -1 or 1 if one was pressed, else 0. */
 int32_t overlay_follow_buttons(Ui *ui, Rect *bar);

@@ -1,4 +1,6 @@
 /* The menu in a match. A solo run stands still behind it; an online match goes on. */
+#include <stdlib.h>
+
 #include "client/app/screens/page.h"
 #include "client/platform/platform.h"
 
@@ -12,6 +14,16 @@ static void show_doors(ScreenContext *context, Rect row, const char *left,
     }
 }
 
+static bool copy_invite(const Play *play) {
+    char text[INVITE_TEXT_SIZE];
+    char *link = platform_home_link();
+    const Invite *hosted = play->hosting ? hosting_invite(play->hosting) : NULL;
+    bool copied = platform_copy_text(
+        link ? link : invite_format(hosted ? hosted : &play->online->invite, text));
+    free(link);
+    return copied;
+}
+
 static void show_online_rows(ScreenContext *context, Rect *body, bool *copied) {
     Ui *ui = context->ui;
     bool spectating = context->play->scene && context->play->scene->spectating;
@@ -21,10 +33,7 @@ static void show_online_rows(ScreenContext *context, Rect *body, bool *copied) {
         stack_pop(context->stack);
     }
     if (ui_copy_button(ui, row, "Copy the invite", *copied)) {
-        char text[INVITE_TEXT_SIZE];
-        const Play *play = context->play;
-        const Invite *hosted = play->hosting ? hosting_invite(play->hosting) : NULL;
-        *copied = platform_copy_text(invite_format(hosted ? hosted : &play->online->invite, text));
+        *copied = copy_invite(context->play);
     }
     row = cut_top(body, UI_ROW);
     if (ui_button(ui, cut_left(&row, share_of(row, 2)), "Chat")) {
@@ -82,13 +91,8 @@ static void update(ScreenContext *context, void *state) {
     bool *copied = state;
     Ui *ui = context->ui;
     bool online = context->play->online != NULL;
-    float rows = online ? 5 : 3;
-    Page page = page_begin(ui, online ? "Menu" : "Paused", 480,
-                           page_height_for(rows * (UI_ROW + UI_GAP) - UI_GAP));
-    if (online) {
-        sketch_text(&ui->sketch, right_of(page.heading, 0),
-                    style_aligned(style_note(0), ALIGN_RIGHT), "The match goes on");
-    }
+    Page page = page_begin(context, (PageDef){online ? "Menu" : "Paused", 480,
+                                              .note = online ? "The match goes on" : NULL});
     if (ui_main_button(ui, cut_top(&page.body, UI_ROW), "Resume", NULL) || page_wants_back(ui)) {
         stack_pop(context->stack);
     }
@@ -98,7 +102,7 @@ static void update(ScreenContext *context, void *state) {
     show_switches(context, cut_top(&page.body, UI_ROW));
     show_doors(context, cut_top(&page.body, UI_ROW), "Settings", &SETTINGS_SCREEN, "Help",
                &HELP_SCREEN);
-    show_exits(context, page.footer);
+    show_exits(context, page_footer(&page));
     /* This comes last, since the key may be one that a button has taken as its press. */
     if (ui->intent.action == ACTION_MENU) {
         stack_pop(context->stack);

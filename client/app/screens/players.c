@@ -52,7 +52,7 @@ static void paint_swatch(Canvas *canvas, const SketchMark *mark) {
 
 static void sketch_player(Sketch *sketch, Rect row, const PlayerInfo *player, bool muted) {
     sketch_add(sketch, (SketchMark){paint_swatch, .at = left_of(row, 36), .which = player->skin});
-    TextStyle name = style_body(row.w - 220);
+    TextStyle name = style_body(row.w - 196);
     name.quoted = true;
     sketch_text(sketch, left_of(row, 72), name, player->name);
     TextStyle style = style_aligned(style_strong(0), ALIGN_RIGHT);
@@ -65,7 +65,9 @@ static void update(ScreenContext *context, void *state) {
     Players *players = state;
     Ui *ui = context->ui;
     Mutes *mutes = &context->play->online->mutes;
-    Page page = page_begin(ui, "Mute players", 600, 560);
+    Page page =
+        page_begin(context, (PageDef){"Mute players", 640, 560, .has_list = true,
+                                      .note = "Hides their chat from you. They are not told."});
     if (players->count == 0) {
         ui_placeholder(ui, page.body, "Nobody else is here to mute.");
     }
@@ -83,8 +85,6 @@ static void update(ScreenContext *context, void *state) {
     }
     ui_list_end(ui, &players->list);
     page_back_button(context, &page);
-    sketch_text(&ui->sketch, right_of(page.footer, 0), style_aligned(style_note(0), ALIGN_RIGHT),
-                "Hides their chat from you. They are not told.");
 }
 
 const Screen PLAYERS_SCREEN = {

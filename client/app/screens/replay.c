@@ -1,8 +1,6 @@
-/* The controls under a replay. They are two rows: the time line, and the buttons. */
+/* The controls under a replay. They are the time line, and a row or two of buttons. */
 #include "client/app/screens/page.h"
 
-#define BAR_WIDTH 800.0F
-#define LINE_HEIGHT 30.0F
 #define SEEK_STEP_SECONDS 5.0F
 
 static void stop_watching(ScreenContext *context) {
@@ -49,8 +47,10 @@ static int32_t show_arrows(Ui *ui, Rect box, const char *less, const char *words
     return (int32_t)on - (int32_t)back;
 }
 
-static void show_buttons(ScreenContext *context, Playback *playback, Rect row) {
+static void show_buttons(ScreenContext *context, Playback *playback, Rect area) {
     Ui *ui = context->ui;
+    bool narrow = overlay_layout(context).narrow;
+    Rect row = cut_top(&area, overlay_layout(context).bar.h);
     PlaybackStatus status = playback_status(playback);
     Icon icon = {"Play or pause", status.paused || status.at_end ? SPRITE_PLAY : SPRITE_PAUSE,
                  .lit = true, .flags = WIDGET_PREFERRED};
@@ -58,13 +58,15 @@ static void show_buttons(ScreenContext *context, Playback *playback, Rect row) {
     cut_left(&row, UI_GAP);
     float speed = status.speed;
     Phrase speed_words = speed < 1 ? phrase("1/%.0f×", 1 / speed) : phrase("%.0f×", speed);
-    int32_t faster = show_arrows(ui, cut_left(&row, 170), "Slower", speed_words.text, "Faster");
+    int32_t faster =
+        show_arrows(ui, cut_left(&row, narrow ? row.w : 170), "Slower", speed_words.text, "Faster");
     if (faster != 0) {
         playback_set_speed(playback, faster > 0 ? speed * 2 : speed / 2);
     }
     cut_left(&row, UI_GAP);
-    Rect leave = cut_right(&row, 110);
-    cut_right(&row, UI_GAP);
+    row = narrow ? area : row;
+    Rect leave = cut_right(&row, narrow ? 80 : 110);
+    cut_right(&row, narrow ? 0 : UI_GAP);
     const char *followed = context->play->scene && context->play->scene->watched
                                ? context->play->scene->watched->name
                                : "";
@@ -90,14 +92,12 @@ static void update(ScreenContext *context, void *state) {
         *has_told_problem = true;
     }
     overlay_log_and_stats(context);
-    Rect buttons = overlay_bar(context->ui, BAR_WIDTH);
-    buttons.y -= UI_GAP;
-    Rect line = {buttons.x, buttons.y - UI_GAP - LINE_HEIGHT, buttons.w, LINE_HEIGHT};
-    Rect both = {line.x, line.y, line.w, line.h + UI_GAP + buttons.h};
-    sketch_rounded(&context->ui->sketch, rect_inset(both, -UI_GAP), UI_RADIUS + 6,
+    HudLayout layout = overlay_layout(context);
+    sketch_rounded(&context->ui->sketch, layout.replay, UI_RADIUS + 6,
                    color_fade(COLOR_NIGHT, 0.8F));
-    show_time_line(context->ui, playback, line);
-    show_buttons(context, playback, buttons);
+    Rect area = rect_inset(layout.replay, UI_GAP);
+    show_time_line(context->ui, playback, cut_top(&area, layout.bar.h));
+    show_buttons(context, playback, area);
     if (overlay_corner_button(context, CORNER_MENU, "Close", SPRITE_CROSS) ||
         page_wants_back(context->ui)) {
         stop_watching(context);

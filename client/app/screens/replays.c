@@ -20,17 +20,34 @@ static void watch(ScreenContext *context, const ReplayEntry *entry) {
     }
 }
 
+static void download(ScreenContext *context, const ReplayEntry *entry) {
+    char place[PLACE_SIZE];
+    Error error;
+    if (replays_place(entry, place, &error)) {
+        storage_download_replay(place);
+    } else {
+        message_show(context->stack, "Cannot download this", error.text);
+    }
+}
+
+/* A narrow row has the date in place of the file's name. */
 static void sketch_entry(Sketch *sketch, Rect row, const ReplayEntry *entry) {
+    bool narrow = row.w < 600;
     Phrase game = phrase("%s", entry->examined ? "Not a readable replay" : "…");
+    Phrase date = phrase_date(entry->time);
     TextStyle right = style_aligned(style_body(0), ALIGN_RIGHT);
     if (entry->readable) {
         game = phrase("%s  ·  %s%s", mode_info(entry->mode)->label,
                       difficulty_label(entry->difficulty), entry->hosted ? "  ·  Hosted" : "");
-        sketch_text(sketch, right_of(row, 250), right, phrase_clock(entry->seconds).text);
+        sketch_text(sketch, right_of(row, narrow ? UI_PADDING : 250), right,
+                    phrase_clock(entry->seconds).text);
     }
-    page_two_lines(sketch, row, row.w - 340, game.text, entry->name);
-    sketch_text(sketch, right_of(row, UI_PADDING), style_colored(right, COLOR_MUTED),
-                phrase_date(entry->time).text);
+    page_two_lines(sketch, row, row.w - (narrow ? 96 : 340), game.text,
+                   narrow ? date.text : entry->name);
+    if (!narrow) {
+        sketch_text(sketch, right_of(row, UI_PADDING), style_colored(right, COLOR_MUTED),
+                    date.text);
+    }
 }
 
 static void show_entries(ScreenContext *context, Replays *replays, Rect area) {
@@ -40,8 +57,13 @@ static void show_entries(ScreenContext *context, Replays *replays, Rect area) {
     for (uint32_t i = 0; i < replays->found.count; i++) {
         ReplayEntry *entry = &replays->found.items[i];
         Rect row = ui_list_row(ui, &replays->list, i);
+        Rect button = storage_is_hidden() ? cut_right(&row, row.h) : (Rect){0};
         if (ui_list_item(ui, &replays->list, row, "Replay")) {
             watch(context, entry);
+        }
+        Icon icon = {.name = "Download", .sprite = SPRITE_DOWNLOAD};
+        if (storage_is_hidden() && ui_icon_button(ui, button, icon)) {
+            download(context, entry);
         }
         if (!ui_list_shows(&replays->list, row)) {
             continue;
@@ -57,15 +79,22 @@ static void show_entries(ScreenContext *context, Replays *replays, Rect area) {
 
 static void update(ScreenContext *context, void *state) {
     Replays *replays = state;
-    Page page = page_begin(context->ui, "Replays", PAGE_WIDTH + 80, PAGE_HEIGHT - 60);
+    bool can_drop = context->ui->intent.device != DEVICE_TOUCH || !storage_is_hidden();
+    Page page = page_begin(
+        context, (PageDef){"Replays", PAGE_WIDTH + 80, PAGE_HEIGHT - 60, .has_list = true,
+                           .note = can_drop ? "Or drop any .rsr file on this window." : NULL});
     if (replays->found.count == 0) {
         ui_placeholder(context->ui, page.body,
-                       "Your solo runs and the games that you host will be listed here.");
+                       context->play->hosting
+                           ? "Your solo runs and the games that you host will be listed here."
+                           : "Your solo runs will be listed here.");
     }
     show_entries(context, replays, page.body);
     page_back_button(context, &page);
-    sketch_text(&context->ui->sketch, right_of(page.footer, 0),
-                style_aligned(style_note(0), ALIGN_RIGHT), "Or drop any .rsr file on this window.");
+    if (storage_is_hidden() &&
+        ui_button(context->ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Open a file")) {
+        storage_pick_replay();
+    }
 }
 
 const Screen REPLAYS_SCREEN = {

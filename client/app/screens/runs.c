@@ -51,17 +51,19 @@ static void show_run(ScreenContext *context, Table table, uint32_t index, const 
 
 static void update(ScreenContext *context, void *state) {
     static const Column COLUMNS[] = {
-        {"Game", 0.22F, ALIGN_LEFT},    {"End", 0.23F, ALIGN_LEFT},   {"Score", 0.10F, ALIGN_RIGHT},
-        {"Length", 0.10F, ALIGN_RIGHT}, {"Time", 0.10F, ALIGN_RIGHT}, {"When", 0.25F, ALIGN_RIGHT},
+        {"Game", 0.22F, ALIGN_LEFT, false},   {"End", 0.23F, ALIGN_LEFT, true},
+        {"Score", 0.10F, ALIGN_RIGHT, false}, {"Length", 0.10F, ALIGN_RIGHT, true},
+        {"Time", 0.10F, ALIGN_RIGHT, false},  {"When", 0.25F, ALIGN_RIGHT, true},
     };
     RunsScreen *screen = state;
     Ui *ui = context->ui;
     const Runs *runs = &screen->runs;
-    Page page = page_begin(ui, "Scores", 1000, PAGE_HEIGHT);
     Phrase best = phrase("Best at %s, %s", mode_info(context->profile->settings.solo_mode)->label,
                          difficulty_name(context->profile->settings.solo_difficulty));
     const char *const tabs[TAB_COUNT] = {best.text, "All past runs"};
-    if (ui_tabs(ui, cut_right(&page.heading, 560), tabs, TAB_COUNT, &screen->tab)) {
+    Page page = page_begin(context, (PageDef){"Scores", 1000, PAGE_HEIGHT, .has_list = true,
+                                              .tabs = tabs, TAB_COUNT, &screen->tab});
+    if (page.tab_changed) {
         screen->list = (List){0};
     }
     uint32_t count = screen->tab == TAB_BEST ? screen->best_count : runs->count;

@@ -23,9 +23,24 @@ static void show_skin(ScreenContext *context, Rect row) {
     ui_stepper(context->ui, row, "Skin", *skin == 0 ? "Any that is free" : "", skin,
                SKIN_COUNT + 1);
     if (*skin != 0) {
-        Rect box = rect_around(rect_center(ui_value_box(row)), 250, row.h);
+        Rect value = ui_value_box(row);
+        Rect box = rect_around(rect_center(value), fminf(250, value.w - 100), value.h);
         sketch_add(&context->ui->sketch, (SketchMark){paint_skin, box, .which = *skin - 1,
                                                       .seconds = context->animation_seconds});
+    }
+}
+
+static void show_moving(ScreenContext *context, Page *page) {
+    page_paragraph(page, style_note(0),
+                   "One file takes your identity, settings and scores to another browser.");
+    Rect row = page_row(page);
+    if (ui_button(context->ui, cut_left(&row, share_of(row, 2)), "Export player")) {
+        profile_save(context->notices, context->profile);
+        storage_export_player();
+    }
+    if (ui_button(context->ui, row, "Import player")) {
+        profile_save(context->notices, context->profile);
+        storage_import_player();
     }
 }
 
@@ -33,23 +48,23 @@ static void update(ScreenContext *context, void *state) {
     (void)state;
     Ui *ui = context->ui;
     PlayerSettings *settings = &context->profile->settings;
-    Page page =
-        page_begin(ui, "Settings", PAGE_WIDTH, page_height_for(7 * (UI_ROW + UI_GAP) - UI_GAP));
-    if (context->play->link) {
-        sketch_text(&ui->sketch, right_of(page.heading, 0),
-                    style_aligned(style_note(0), ALIGN_RIGHT),
-                    "A new name or skin applies from your next match");
+    const char *note =
+        context->play->link ? "A new name or skin applies from your next match" : NULL;
+    Page page = page_begin(context, (PageDef){"Settings", PAGE_WIDTH, .note = note});
+    show_name(context, page_value_row(&page));
+    show_skin(context, page_value_row(&page));
+    ui_slider(ui, page_value_row(&page), "Effects", &settings->effects_volume, 0, 100);
+    ui_slider(ui, page_value_row(&page), "Music", &settings->music_volume, 0, 100);
+    ui_toggle(ui, page_row(&page), "Full screen", &settings->full_screen);
+    ui_toggle(ui, page_row(&page), "Reduced motion", &settings->reduced_motion);
+    ui_slider(ui, page_value_row(&page), "Gamepad dead zone", &settings->dead_zone, DEAD_ZONE_MIN,
+              DEAD_ZONE_MAX);
+    /* Importing starts the game anew, so it is not offered in a match. */
+    if (storage_is_hidden() && !context->play->link) {
+        show_moving(context, &page);
     }
-    show_name(context, cut_top(&page.body, UI_ROW));
-    show_skin(context, cut_top(&page.body, UI_ROW));
-    ui_slider(ui, cut_top(&page.body, UI_ROW), "Effects", &settings->effects_volume, 0, 100);
-    ui_slider(ui, cut_top(&page.body, UI_ROW), "Music", &settings->music_volume, 0, 100);
-    ui_toggle(ui, cut_top(&page.body, UI_ROW), "Full screen", &settings->full_screen);
-    ui_toggle(ui, cut_top(&page.body, UI_ROW), "Reduced motion", &settings->reduced_motion);
-    ui_slider(ui, cut_top(&page.body, UI_ROW), "Gamepad dead zone", &settings->dead_zone,
-              DEAD_ZONE_MIN, DEAD_ZONE_MAX);
     page_back_button(context, &page);
-    if (ui_button(ui, cut_right(&page.footer, PAGE_BUTTON_WIDTH), "Key bindings")) {
+    if (ui_button(ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Key bindings")) {
         stack_push(context->stack, &KEYS_SCREEN);
     }
 }

@@ -18,10 +18,11 @@ static void enter(ScreenContext *context, void *state) {
     }
 }
 
-static void show_best(ScreenContext *context, const Runs *runs, Rect row) {
+static void show_best(ScreenContext *context, const Runs *runs, Page *page) {
     const PlayerSettings *settings = &context->profile->settings;
     const RunSummary *best = runs_ranked(runs, settings->solo_mode, settings->solo_difficulty, 1);
-    Rect button = cut_right(&row, 250);
+    Rect row = page_row(page);
+    Rect button = page->narrow ? page_row(page) : cut_right(&row, 250);
     Phrase words = best ? phrase("Your best: %u", best->score) : phrase("No high score yet");
     sketch_sprite(&context->ui->sketch, SPRITE_CROWN, left_of(row, UI_PADDING + 14), 28, 0,
                   color_fade(COLOR_WHITE, best ? 1 : 0.35F));
@@ -36,18 +37,19 @@ static void update(ScreenContext *context, void *state) {
     const SoloScreen *screen = state;
     Ui *ui = context->ui;
     PlayerSettings *settings = &context->profile->settings;
-    Page page = page_begin(ui, "Solo", PAGE_WIDTH, page_height_for(275));
-    page_mode_rows(ui, &page.body, &settings->solo_mode, &settings->solo_difficulty);
+    Page page = page_begin(context, (PageDef){"Solo", .width = PAGE_WIDTH});
+    page_mode_rows(&page, &settings->solo_mode, &settings->solo_difficulty);
     Mode mode = settings->solo_mode;
     uint32_t *bots = &settings->solo_bots[mode];
-    ui_stepper(ui, cut_top(&page.body, UI_ROW), mode_info(mode)->is_team ? "Team-mates" : "Rivals",
+    ui_stepper(ui, page_value_row(&page), mode_info(mode)->is_team ? "Team-mates" : "Rivals",
                phrase_count(*bots, "bot").text, bots, solo_bots_max(mode) + 1);
-    show_best(context, &screen->runs, cut_bottom(&page.body, UI_ROW));
+    cut_top(&page.body, 5);
+    show_best(context, &screen->runs, &page);
 
     page_back_button(context, &page);
-    Rect start = cut_right(&page.footer, PAGE_BUTTON_WIDTH);
+    Rect start = page_right_button(&page, PAGE_BUTTON_WIDTH);
     if (screen->has_save[mode] &&
-        ui_button(ui, cut_right(&page.footer, 240), "Continue saved run")) {
+        ui_button(ui, page_right_button(&page, 240), "Continue saved run")) {
         match_screen_resume(context, mode);
     }
     if (ui_main_button(ui, start, "Start", NULL)) {

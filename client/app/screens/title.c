@@ -8,6 +8,7 @@
 
 #define COLUMN_WIDTH 400.0F
 #define PLAY_HEIGHT 80.0F
+#define LOGO_HEIGHT 190.0F
 
 typedef struct Title {
     bool has_save;
@@ -34,7 +35,14 @@ static void show_play(ScreenContext *context, const Title *title, Rect *column) 
     Phrase company = plan.bots > 0 ? phrase_count(plan.bots, "bot") : phrase("Alone");
     Phrase detail = phrase("%s  ·  %s  ·  %s", mode_info(plan.mode)->label,
                            difficulty_label(plan.difficulty), company.text);
-    if (ui_main_button(context->ui, cut_top(column, PLAY_HEIGHT), "Play", detail.text)) {
+    const ListedServer *home = platform_home();
+    if (home) {
+        detail = home->name[0] != '\0' ? phrase("Online at " QUOTED, home->name) : phrase("Online");
+    }
+    bool plays = ui_main_button(context->ui, cut_top(column, PLAY_HEIGHT), "Play", detail.text);
+    if (plays && home) {
+        match_screen_join(context, &(JoinPlan){.invite = home->invite});
+    } else if (plays) {
         match_screen_start_solo(context, &plan);
     }
     if (title->has_save) {
@@ -64,7 +72,14 @@ static void show_doors(ScreenContext *context, Rect *column) {
             continue;
         }
         row = shown++ % 2 == 0 ? cut_top(column, UI_ROW) : row;
-        if (ui_button(context->ui, cut_left(&row, share_of(*column, 2)), doors[i].label)) {
+        bool is_alone = shown % 2 == 1 && i + 1 == COUNT_OF(doors);
+        if (!ui_button(context->ui, cut_left(&row, share_of(*column, is_alone ? 1 : 2)),
+                       doors[i].label)) {
+            continue;
+        }
+        if (doors[i].screen == &JOIN_SCREEN && platform_home()) {
+            lobby_show(context->stack, &platform_home()->invite, platform_home()->name);
+        } else {
             stack_push(context->stack, doors[i].screen);
         }
     }
@@ -83,31 +98,70 @@ static void show_last_row(ScreenContext *context, Rect row) {
     }
 }
 
-/* Darkens the left of the field, with a soft edge. */
+/* Darkens a part of the field, with a soft edge. */
 static void paint_shade(Canvas *canvas, const SketchMark *mark) {
-    const float blur = 70;
-    Rect shade = rect_inset(mark->rect, -2 * blur);
-    shade.w -= 2 * blur;
-    draw_shadow(canvas, shade, blur, color_fade(COLOR_NIGHT, 0.86F));
+    draw_shadow(canvas, mark->rect, 70, color_fade(COLOR_NIGHT, 0.86F));
+}
+
+typedef struct TitleLayout {
+    Rect logo, menu, shade;
+    float snake_x; /* the followed snake belongs where the menu is not */
+} TitleLayout;
+
+/* The logo stands over the menu on the left, at the top of a narrow screen, or beside it on a low
+   one. */
+static TitleLayout lay_out(const Ui *ui, float menu_height) {
+    const float beyond = 140;
+    Rect all = rect_inset(ui->bounds, -beyond);
+    Rect room = rect_inset(ui->safe, 16);
+    float width = fminf(COLUMN_WIDTH, room.w);
+    float height = fminf(menu_height, room.h);
+    if (room.h < menu_height + LOGO_HEIGHT && room.w > room.h) {
+        Rect side = cut_right(&room, fminf(width, room.w / 2));
+        return (TitleLayout){rect_around(rect_center(room), fminf(width, room.w - 60), LOGO_HEIGHT),
+                             rect_around(rect_center(side), side.w, height),
+                             {side.x - 70, all.y, all.w, all.h},
+                             rect_center(room).x};
+    }
+    if (room.w < 2 * COLUMN_WIDTH) {
+        height = fminf(height, room.h - LOGO_HEIGHT);
+        Rect menu = {rect_center(room).x - width / 2, rect_bottom(room) - height, width, height};
+        float logo_y = room.y + fminf((menu.y - room.y) / 2, LOGO_HEIGHT);
+        return (TitleLayout){
+            rect_around((Point){rect_center(room).x, logo_y}, width - 40, LOGO_HEIGHT),
+            menu,
+            {all.x, menu.y - 50, all.w, all.h},
+            ui->bounds.w / 2};
+    }
+    Rect column = {room.x + 44, rect_center(room).y - (LOGO_HEIGHT + height) / 2 - 13, width,
+                   LOGO_HEIGHT + height};
+    Rect logo = cut_top(&column, LOGO_HEIGHT - UI_GAP);
+    float edge = rect_right(column) + 80;
+    return (TitleLayout){
+        logo, column, {all.x, all.y, edge - all.x, all.h}, (edge + ui->bounds.w) / 2};
 }
 
 static void update(ScreenContext *context, void *state) {
     const Title *title = state;
-    Sketch *sketch = &context->ui->sketch;
-    Rect bounds = context->ui->bounds;
-    Rect side = {0, 0, viewport_fit((Point){bounds.w, bounds.h}).frame.x + COLUMN_WIDTH + 140,
-                 bounds.h};
-    sketch_add(sketch, (SketchMark){paint_shade, .rect = side});
-
-    Rect column = rect_around(right_of(side, 80 + COLUMN_WIDTH / 2), COLUMN_WIDTH,
-                              title->has_save ? 620 : 560);
-    sketch_logo(sketch, rect_center(cut_top(&column, 170)), COLUMN_WIDTH + 40,
+    Ui *ui = context->ui;
+    PageMemory *memory = context->page;
+    TitleLayout layout = lay_out(ui, memory->body_height);
+    context->play->backdrop_shift = (layout.snake_x - ui->bounds.w / 2) /
+                                    viewport_fit((Point){ui->bounds.w, ui->bounds.h}).scale;
+    sketch_rect(&ui->sketch, ui->bounds,
+                color_fade(COLOR_NIGHT, layout.logo.x == layout.menu.x ? 0 : 0.35F));
+    sketch_add(&ui->sketch, (SketchMark){paint_shade, .rect = layout.shade});
+    sketch_logo(&ui->sketch, rect_center(layout.logo), layout.logo.w + 40,
                 context->animation_seconds);
-    cut_top(&column, 10);
+
+    Rect column = ui_scroll_begin(ui, &memory->list, layout.menu, memory->body_height);
+    float top = column.y;
     show_play(context, title, &column);
     cut_top(&column, 4);
     show_doors(context, &column);
     show_last_row(context, cut_top(&column, UI_ROW));
+    memory->body_height = column.y - UI_GAP - top;
+    ui_list_end(ui, &memory->list);
 }
 
 const Screen TITLE_SCREEN = {.state_size = sizeof(Title), .update = update, .enter = enter};

@@ -5,6 +5,7 @@
 
 #define UI_GAP 10.0F
 #define UI_ROW 50.0F
+#define UI_TALL_ROW 74.0F
 #define UI_RADIUS 12.0F
 #define UI_PADDING 18.0F
 

@@ -7,6 +7,7 @@
 #define DRAG_THRESHOLD 12.0F
 #define TABLE_HEADING 22.0F
 #define TABLE_ROW 36.0F
+#define NARROW_TABLE 660.0F
 #define COLUMN_GAP 16.0F
 
 static void follow_pointer(Ui *ui, List *list) {
@@ -15,24 +16,35 @@ static void follow_pointer(Ui *ui, List *list) {
         list->scroll_when_pressed = list->scroll;
     }
     float pulled = intent->at.y - ui->held_from.y;
-    bool grasped = intent->pointer_held && rect_contains(list->frame, ui->held_from);
-    list->dragging = grasped && (list->dragging || fabsf(pulled) > DRAG_THRESHOLD);
+    float sideways = fabsf(intent->at.x - ui->held_from.x);
+    bool grasped = intent->pointer_held && rect_contains(list->frame, ui->held_from) &&
+                   !ui->sliding && list->content_height > list->frame.h + 1;
+    list->dragging = grasped && (list->dragging || fabsf(pulled) > fmaxf(DRAG_THRESHOLD, sideways));
     if (list->dragging) {
         list->scroll = list->scroll_when_pressed - pulled;
-        ui->held = 0;
+        ui->held = ui->typing = 0;
     }
-    list->scroll -= intent->wheel * list->row_height;
+    list->scroll -= intent->wheel * fmaxf(list->row_height, UI_ROW);
+}
+
+Rect ui_scroll_begin(Ui *ui, List *list, Rect frame, float content_height) {
+    frame.h = fmaxf(frame.h, 0);
+    list->resized = frame.h != list->frame.h;
+    list->frame = frame;
+    list->content_height = content_height;
+    follow_pointer(ui, list);
+    list->scroll = fmaxf(0, fminf(list->scroll, content_height - frame.h));
+    ui->in_list = true;
+    ui->list_frame = frame;
+    ui->list_row = 0;
+    sketch_push_clip(&ui->sketch, rect_inset(frame, -RING_ROOM + 1));
+    frame.y -= list->scroll;
+    return frame;
 }
 
 void ui_list_begin(Ui *ui, List *list, Rect frame, uint32_t row_count, float row_height) {
-    list->frame = frame;
     list->row_height = row_height;
-    list->content_height = (float)row_count * (row_height + ROW_GAP) - ROW_GAP;
-    follow_pointer(ui, list);
-    list->scroll = fmaxf(0, fminf(list->scroll, list->content_height - frame.h));
-    ui->in_list = true;
-    ui->list_frame = frame;
-    sketch_push_clip(&ui->sketch, rect_inset(frame, -RING_ROOM + 1));
+    ui_scroll_begin(ui, list, frame, (float)row_count * (row_height + ROW_GAP) - ROW_GAP);
 }
 
 Rect ui_list_row(Ui *ui, const List *list, uint32_t index) {
@@ -69,24 +81,35 @@ void ui_list_end(Ui *ui, List *list) {
     sketch_pop_clip(&ui->sketch);
     ui->in_list = false;
     Rect frame = list->frame;
-    if (list->content_height > frame.h) {
+    if (list->content_height > frame.h + 1) {
         float height = fmaxf(30, frame.h * frame.h / list->content_height);
         float top = (frame.h - height) * list->scroll / (list->content_height - frame.h);
-        sketch_rounded(&ui->sketch, (Rect){frame.x + frame.w + 10, frame.y + top, 6, height}, 3,
+        sketch_rounded(&ui->sketch, (Rect){frame.x + frame.w + 6, frame.y + top, 5, height}, 3,
                        COLOR_HOVER);
     }
-    if (ui->focus_moved) {
+    /* An on-screen keyboard must not push its own field out of sight. */
+    if (ui->focus_moved || (list->resized && ui->wants_text)) {
         follow_focus(ui, list);
     }
 }
 
+static float shares_before(Table table, Rect row, uint32_t end) {
+    float sum = 0;
+    for (uint32_t i = 0; i < end; i++) {
+        sum += table.columns[i].optional && row.w < NARROW_TABLE ? 0 : table.columns[i].share;
+    }
+    return sum;
+}
+
 static void sketch_cell(Ui *ui, Table table, Rect row, uint32_t index, TextStyle style,
                         const char *text) {
-    float width = row.w - 2 * UI_PADDING + COLUMN_GAP;
-    Rect cell = {row.x + UI_PADDING, row.y, table.columns[index].share * width - COLUMN_GAP, row.h};
-    for (uint32_t i = 0; i < index; i++) {
-        cell.x += table.columns[i].share * width;
+    if (table.columns[index].optional && row.w < NARROW_TABLE) {
+        return;
     }
+    float width =
+        (row.w - 2 * UI_PADDING + COLUMN_GAP) / shares_before(table, row, table.column_count);
+    Rect cell = {row.x + UI_PADDING + shares_before(table, row, index) * width, row.y,
+                 table.columns[index].share * width - COLUMN_GAP, row.h};
     style.align = table.columns[index].align;
     style.max_width = cell.w;
     sketch_text(&ui->sketch, style.align == ALIGN_LEFT ? left_of(cell, 0) : right_of(cell, 0),
@@ -104,7 +127,7 @@ void ui_table_begin(Ui *ui, Table table, Rect area, uint32_t row_count) {
 void ui_table_row(Ui *ui, Table table, uint32_t index, const Phrase *cells, bool highlighted) {
     Rect row = ui_list_row(ui, table.list, index);
     /* It does nothing when pressed, but the focus has to pass through it to scroll. */
-    WidgetState state = ui_widget(ui, "Row", row, WIDGET_QUIET);
+    WidgetState state = ui_widget(ui, "Row", row, WIDGET_QUIET | WIDGET_PASSIVE);
     if (!ui_list_shows(table.list, row)) {
         return;
     }

@@ -11,8 +11,12 @@ typedef struct List {
     bool dragging;
 
     Rect frame;
+    bool resized;
     float row_height, content_height;
 } List;
+
+/* Scrolls anything of that height. Returns the frame, moved up by as much as it has scrolled. */
+Rect ui_scroll_begin(Ui *ui, List *list, Rect frame, float content_height);
 
 void ui_list_begin(Ui *ui, List *list, Rect frame, uint32_t row_count, float row_height);
 
@@ -29,6 +33,7 @@ typedef struct Column {
     const char *heading;
     float share; /* of the width */
     TextAlign align;
+    bool optional; /* a narrow table leaves it out */
 } Column;
 
 /* A list of rows to read, under headings. End it with ui_list_end. */

@@ -165,31 +165,63 @@ static void sketch_contents(Ui *ui, Rect box, TextField field, bool focused) {
     sketch_pop_clip(&ui->sketch);
 }
 
+/* False where the system has no text field of its own. */
+static bool edit_by_system(const Ui *ui, Rect box, TextField field) {
+    Rect all = ui->bounds;
+    char *text = platform_edit_text(
+        (PlatformField){.name = field.name,
+                        .placeholder = field.placeholder,
+                        .text = field.text,
+                        .secret = field.secret,
+                        .box = {box.x / all.w, box.y / all.h, box.w / all.w, box.h / all.h},
+                        .letters = TEXT_BODY / all.h});
+    if (!text) {
+        return false;
+    }
+    insert(field, &(TextCursor){.all_selected = true}, text);
+    free(text);
+    return true;
+}
+
+/* A keyboard on the screen covers half of it, so a finger has to ask for one. */
+static bool is_typed_in(Ui *ui, WidgetState state, TextField field) {
+    if (state.clicked || (state.focused && ui->intent.device != DEVICE_TOUCH)) {
+        ui->typing = state.id;
+    }
+    return state.focused && (ui->typing == state.id || (field.flags & WIDGET_TYPE_AT_ONCE));
+}
+
 bool ui_text_field(Ui *ui, Rect row, TextField field) {
     CHECK(field.size <= TEXT_FIELD_SIZE_MAX);
     WidgetState state = ui_widget(ui, field.name, row, field.flags | WIDGET_QUIET);
     ui->has_text_field = true;
-    if (state.focused) {
-        size_t length = strlen(field.text);
-        if (ui->cursor.field != state.id || ui->cursor.offset > length || state.clicked) {
-            ui->cursor = (TextCursor){.field = state.id, .offset = length};
-        }
-        edit(ui, field);
-        ui->wants_text = true;
-        ui->text_area = row;
-    } else if (ui->cursor.field == state.id) {
-        ui->cursor.field = 0;
-    }
-
     Rect box = row;
     if (field.labelled) {
         ui_sketch_row(ui, row, state);
         box = rect_inset(ui_sketch_label(ui, row, field.name), 6);
     }
     sketch_rounded(&ui->sketch, box, UI_RADIUS - 3, COLOR_NIGHT);
-    if (state.focused) {
+    Rect inside = {box.x + 12, box.y, box.w - 24, box.h};
+
+    bool typing = is_typed_in(ui, state, field);
+    if (typing) {
         sketch_outline(&ui->sketch, box, UI_RADIUS - 3, 2, COLOR_ACCENT);
+        ui->wants_text = true;
+        ui->text_area = row;
     }
-    sketch_contents(ui, (Rect){box.x + 12, box.y, box.w - 24, box.h}, field, state.focused);
+    if (state.focused) {
+        size_t length = strlen(field.text);
+        if (ui->cursor.field != state.id || ui->cursor.offset > length || state.clicked) {
+            ui->cursor = (TextCursor){.field = state.id, .offset = length};
+        }
+    } else if (ui->cursor.field == state.id) {
+        ui->cursor.field = 0;
+    }
+    if (!typing || !edit_by_system(ui, inside, field)) {
+        if (state.focused) {
+            edit(ui, field);
+        }
+        sketch_contents(ui, inside, field, typing);
+    }
     return state.activated && !state.clicked;
 }

@@ -3,17 +3,21 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/check.h"
 #include "base/text.h"
 
-void ui_begin(Ui *ui, const MenuIntent *intent, Rect bounds, double seconds) {
+void ui_begin(Ui *ui, const MenuIntent *intent, double seconds) {
     sketch_clear(&ui->sketch);
-    ui->bounds = bounds;
+    ui->bounds = canvas_bounds(ui->canvas);
+    ui->safe = canvas_shape(ui->canvas).safe;
+    ui->target = TARGET_POINTS_MIN * canvas_shape(ui->canvas).point;
     ui->intent = *intent;
     ui->seconds = seconds;
     ui->widget_count = 0;
     ui->has_text_field = ui->wants_text = false;
     if (intent->pointer == POINTER_DOWN) {
         ui->held = 0;
+        ui->sliding = false;
         ui->held_from = intent->at;
     }
 }
@@ -52,7 +56,8 @@ static WidgetId declare(Ui *ui, const char *name, Rect rect, unsigned flags) {
     WidgetId id = XXH3_64bits_withSeed(name, strlen(name), ui->in_list ? ui->list_row + 1 : 0);
     if (ui->widget_count < UI_WIDGETS_MAX) {
         Widget *widget = &ui->widgets[ui->widget_count++];
-        *widget = (Widget){.id = id, .rect = rect, .flags = flags, .in_list = ui->in_list};
+        *widget = (Widget){
+            .id = id, .rect = rect, .flags = flags, .in_list = ui->in_list, .clip = ui->list_frame};
         text_copy(widget->name, sizeof widget->name, name);
     }
     return id;
@@ -174,6 +179,7 @@ static void move_focus(Ui *ui) {
 }
 
 void ui_end(Ui *ui) {
+    CHECK(!ui->in_list);
     move_focus(ui);
     if (!ui->intent.pointer_held) {
         ui->held = 0;

@@ -18,6 +18,8 @@ typedef enum WidgetFlags {
     WIDGET_PREFERRED = 1 << 0,    /* has the focus when its screen opens */
     WIDGET_POINTER_ONLY = 1 << 1, /* keys and gamepads have a shortcut instead */
     WIDGET_QUIET = 1 << 2,        /* makes its own sound */
+    WIDGET_PASSIVE = 1 << 3,      /* pressing it does nothing, so it need not fit a finger */
+    WIDGET_TYPE_AT_ONCE = 1 << 4, /* a text field that raises the keyboard without a tap */
 } WidgetFlags;
 
 typedef struct Widget {
@@ -26,6 +28,7 @@ typedef struct Widget {
     Rect rect;
     unsigned flags;
     bool in_list;
+    Rect clip; /* in a list, its frame */
 } Widget;
 
 typedef struct WidgetState {
@@ -47,6 +50,8 @@ typedef struct TextCursor {
 typedef struct Ui {
     Canvas *canvas; /* only to measure text */
     Rect bounds;
+    Rect safe;    /* the part that no notch or keyboard covers */
+    float target; /* the least width and height of anything that is pressed */
     Sketch sketch;
     Audio *audio;
     MenuIntent intent; /* a widget clears what it has used */
@@ -57,6 +62,8 @@ typedef struct Ui {
     WidgetId focus, held;
     bool focus_moved; /* by a command, in the last frame */
     Point held_from;
+    bool sliding;    /* what is held follows the pointer sideways, so nothing scrolls */
+    WidgetId typing; /* the text field that a finger has chosen */
 
     bool in_list;
     Rect list_frame;
@@ -68,7 +75,7 @@ typedef struct Ui {
     Rect text_area;
 } Ui;
 
-void ui_begin(Ui *ui, const MenuIntent *intent, Rect bounds, double seconds);
+void ui_begin(Ui *ui, const MenuIntent *intent, double seconds);
 void ui_end(Ui *ui);
 
 /* Declares something that can be focused and pressed. Its name is unique on its screen or row. */

@@ -69,12 +69,21 @@ bool ui_icon_button(Ui *ui, Rect rect, Icon icon) {
     return state.activated;
 }
 
+static bool is_tall(Rect row) {
+    return row.h >= UI_TALL_ROW;
+}
+
 Rect ui_value_box(Rect row) {
-    return cut_right(&row, row.w * VALUE_SHARE);
+    return is_tall(row) ? cut_bottom(&row, UI_ROW) : cut_right(&row, row.w * VALUE_SHARE);
 }
 
 Rect ui_sketch_label(Ui *ui, Rect row, const char *label) {
     Rect value = ui_value_box(row);
+    if (is_tall(row)) {
+        sketch_text(&ui->sketch, (Point){row.x + UI_PADDING, row.y + 17},
+                    style_note(row.w - 2 * UI_PADDING), label);
+        return value;
+    }
     sketch_text(&ui->sketch, left_of(row, UI_PADDING), style_body(row.w - value.w - UI_PADDING),
                 label);
     return value;
@@ -115,7 +124,7 @@ bool ui_stepper(Ui *ui, Rect row, const char *label, const char *text, uint32_t 
 
     int32_t step = state.focused ? ui_take_step(ui) : 0;
     if (state.activated) {
-        Rect back = {box.x - UI_GAP, box.y, box.w / 3, box.h};
+        Rect back = {box.x - UI_GAP, row.y, box.w / 3, row.h};
         step = state.clicked && rect_contains(back, ui->intent.at) ? -1 : 1;
     }
     if (step != 0) {
@@ -127,6 +136,10 @@ bool ui_stepper(Ui *ui, Rect row, const char *label, const char *text, uint32_t 
 
 bool ui_track(Ui *ui, Rect rect, WidgetState state, float *share) {
     bool dragged = state.held && rect_contains(rect_inset(rect, -UI_PADDING), ui->held_from);
+    /* A finger in a list may have come down here only to scroll. */
+    ui->sliding |= dragged && (!ui->in_list || ui->intent.device != DEVICE_TOUCH || state.clicked ||
+                               fabsf(ui->intent.at.x - ui->held_from.x) > UI_GAP);
+    dragged = dragged && ui->sliding;
     if (dragged) {
         *share = unit_clamp((ui->intent.at.x - rect.x) / rect.w);
     }
@@ -146,7 +159,7 @@ bool ui_slider(Ui *ui, Rect row, const char *label, uint32_t *percent, uint32_t 
     ui_sketch_row(ui, row, state);
     Rect box = ui_sketch_label(ui, row, label);
     Rect figure = cut_right(&box, 80);
-    cut_left(&box, UI_GAP);
+    cut_left(&box, is_tall(row) ? UI_PADDING : UI_GAP);
 
     int32_t wanted = (int32_t)*percent + (state.focused ? ui_take_step(ui) * SLIDER_STEP : 0);
     float share = (float)(*percent - low) / (float)(high - low);
@@ -185,7 +198,7 @@ bool ui_tabs(Ui *ui, Rect row, const char *const *labels, uint32_t count, uint32
         if (i == *chosen) {
             sketch_rounded(&ui->sketch, tab, UI_RADIUS - 3, COLOR_HOVER);
         }
-        TextStyle style = style_aligned(style_strong(tab.w), ALIGN_CENTER);
+        TextStyle style = style_aligned(style_strong(tab.w - 4), ALIGN_CENTER);
         sketch_text(&ui->sketch, rect_center(tab),
                     style_colored(style, lit ? COLOR_TEXT : COLOR_MUTED), labels[i]);
     }

@@ -4,12 +4,16 @@
 #include "client/app/ui/ui.h"
 
 static inline TextStyle style_body(float max_width) {
-    return (TextStyle){.size = TEXT_BODY, .color = COLOR_TEXT, .max_width = max_width};
+    return (TextStyle){
+        .size = TEXT_BODY, .color = COLOR_TEXT, .shrinks = true, .max_width = max_width};
 }
 
 static inline TextStyle style_strong(float max_width) {
-    return (TextStyle){
-        .size = TEXT_BODY, .color = COLOR_TEXT, .bold = true, .max_width = max_width};
+    return (TextStyle){.size = TEXT_BODY,
+                       .color = COLOR_TEXT,
+                       .bold = true,
+                       .shrinks = true,
+                       .max_width = max_width};
 }
 
 static inline TextStyle style_note(float max_width) {
@@ -46,7 +50,8 @@ typedef struct Icon {
 
 bool ui_icon_button(Ui *ui, Rect rect, Icon icon);
 
-/* The rest are rows with a label on the left. They return true when they change their value. */
+/* The rest are rows with a label on the left, or on top in a row of UI_TALL_ROW. They return true
+ * when they change their value. */
 
 Rect ui_value_box(Rect row);
 
