@@ -62,6 +62,16 @@ class Feel(NetsimTest):
                 self.assertLessEqual(figures["correction_p99"], correction)
                 self.assertEqual(figures["stale_p99_ms"], 0)
 
+    def test_a_browsers_links_confirm_bites_and_are_fresh_soon_after_an_outage(self):
+        for link, goal in ("webrtc", 0.97), ("websocket", 0.9):
+            with self.subTest(link):
+                network = f"--link {link} --rtt 100 --jitter 10 --loss 2"
+                figures = self.measure(f"--seeds 2 --seconds 20 {network}")
+                self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=goal)
+                figures = self.measure(f"--seeds 2 --seconds 8 --outage 2 {network}")
+                self.assertTrue(0 < figures["outage_recovery_ms"] <= 1500, figures)
+                self.assertEqual(figures["reconnects"], 0)
+
     def test_a_crowd_is_seen_truly_unless_all_is_interpolated(self):
         match = f"--seed 2 --seconds 50 --rtt 100 --jitter 10 --loss 2 {CROWD}"
         figures = self.measure(match)

@@ -109,6 +109,20 @@ TEST(tcp_probes_with_its_newest_packet_and_then_backs_off_unless_told_that_it_is
     assert_resends_at(true, (const uint32_t[]){202, 502, 802, 1102, 1402});
 }
 
+TEST(an_answer_from_before_an_outage_lengthens_tcps_round_trip) {
+    Flow *flow = flow_create((FlowDef){true, SECONDS(1), MILLISECONDS(200), SECONDS(120), false});
+    flow_receive(flow, send_one(flow, 0), MILLISECONDS(50));
+    flow_take_acknowledgement(flow, MILLISECONDS(50), MILLISECONDS(100));
+    flow_receive(flow, send_one(flow, SECONDS(1)), SECONDS(1) + MILLISECONDS(50));
+    Microseconds now = flow_timer(flow);
+    flow_run_timer(flow, now);
+    Segment lost;
+    assert_true(flow_next_segment(flow, now, &lost));
+    flow_take_acknowledgement(flow, SECONDS(3), SECONDS(3) + MILLISECONDS(100));
+    assert_int_equal(flow_round_trip(flow), MILLISECONDS(100 + 2000 / 8));
+    flow_destroy(flow);
+}
+
 TEST(only_inputs_over_tcp_pile_up_in_an_outage) {
     Talk talk;
     talk_through_outage(&talk, websocket_pipe_create, 160);
@@ -157,6 +171,7 @@ int main(void) {
         cmocka_unit_test(over_sctp_a_lost_packet_is_gone_and_holds_up_nothing),
         cmocka_unit_test(
             tcp_probes_with_its_newest_packet_and_then_backs_off_unless_told_that_it_is_thin),
+        cmocka_unit_test(an_answer_from_before_an_outage_lengthens_tcps_round_trip),
         cmocka_unit_test(only_inputs_over_tcp_pile_up_in_an_outage),
         cmocka_unit_test(jitter_reorders_a_data_channel_and_never_a_websocket),
         cmocka_unit_test(each_link_costs_its_own_headers),

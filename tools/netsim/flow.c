@@ -34,7 +34,7 @@ typedef struct FlowChunk {
     Parcel *parcel; /* in a message's last chunk, until it is handed over */
     ChunkState state;
     bool reliable, starts_segment, resent, acknowledged;
-    Microseconds sent_at, arrived_at;
+    Microseconds first_sent_at, sent_at, arrived_at;
 } FlowChunk;
 
 struct Flow {
@@ -162,6 +162,7 @@ static Segment pack_segment(Flow *flow, FlowChunk *chunk, Microseconds now) {
         chunk->resent = state == CHUNK_LOST;
         chunk->state = CHUNK_FLYING;
         chunk->sent_at = now;
+        chunk->first_sent_at = chunk->resent ? chunk->first_sent_at : now;
         segment.size += chunk->size;
         flow->sent += state == CHUNK_UNSENT;
         chunk = chunk->next;
@@ -292,10 +293,12 @@ static void grow_window(Flow *flow, double delivered, Microseconds now) {
 void flow_take_acknowledgement(Flow *flow, Microseconds left_at, Microseconds now) {
     double delivered = 0;
     const FlowChunk *newest = NULL;
+    const FlowChunk *any = NULL;
     for (FlowChunk *chunk = flow->chunks; chunk != NULL; chunk = chunk->next) {
         if (chunk->state != CHUNK_SETTLED && chunk->arrived_at <= left_at) {
             chunk->state = CHUNK_SETTLED;
             chunk->acknowledged = true;
+            any = chunk;
             delivered += window_taken_by(flow, chunk);
             bool answers_last_send = chunk->arrived_at >= chunk->sent_at;
             if (answers_last_send && (newest == NULL || chunk->sent_at >= newest->sent_at)) {
@@ -311,6 +314,9 @@ void flow_take_acknowledgement(Flow *flow, Microseconds left_at, Microseconds no
         if (flow->def.is_tcp || !newest->resent) {
             measure(flow, (double)flow->its_round_trip);
         }
+    } else if (any != NULL && flow->def.is_tcp) {
+        /* The answer to a send from before an outage makes the whole outage one round trip. */
+        measure(flow, (double)(now - any->first_sent_at));
     }
     if (delivered > 0) {
         flow->timeout = fresh_timeout(flow);

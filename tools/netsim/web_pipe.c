@@ -220,21 +220,32 @@ static bool is_keeping_up(const WebPipe *pipe, Side side) {
            (!flow_has_unsent(end->flow) && !pong_is_overdue);
 }
 
+/* As the server does: with a snapshot if it can, and otherwise later, by itself. */
+static void ping_if_due(WebPipe *pipe, bool sends_snapshot) {
+    WebEnd *end = &pipe->ends[SIDE_SERVER];
+    if (!end->awaits_pong &&
+        pipe->now >= end->pinged_at + (sends_snapshot ? PING_INTERVAL : 2 * PING_INTERVAL)) {
+        end->awaits_pong = true;
+        end->pinged_at = pipe->now;
+        write_signal(pipe, SIDE_SERVER, PARCEL_PING, PING_SIZE);
+    }
+}
+
 static void flush(Pipe *base, Side side, Microseconds now) {
     WebPipe *pipe = (WebPipe *)base;
     WebEnd *end = &pipe->ends[side];
     advance(pipe, now);
     send_what_is_due(pipe, side);
-    if (end->newest == NULL || end->closed || !is_keeping_up(pipe, side)) {
+    if (!end->open || end->closed) {
         return;
     }
-    write_parcel(pipe, side, end->newest);
-    end->newest = NULL;
-    if (is_tcp(pipe) && side == SIDE_SERVER && !end->awaits_pong &&
-        now >= end->pinged_at + PING_INTERVAL) {
-        end->awaits_pong = true;
-        end->pinged_at = now;
-        write_signal(pipe, side, PARCEL_PING, PING_SIZE);
+    bool sends_newest = end->newest != NULL && is_keeping_up(pipe, side);
+    if (sends_newest) {
+        write_parcel(pipe, side, end->newest);
+        end->newest = NULL;
+    }
+    if (is_tcp(pipe) && side == SIDE_SERVER) {
+        ping_if_due(pipe, sends_newest);
     }
     send_what_is_due(pipe, side);
 }
