@@ -177,7 +177,10 @@ TEST(a_solo_run_and_its_replay_fit) {
     tap("Event log");
     tap("Event log");
     rig_pass(1.5F);
+    send_finger(SDL_FINGERDOWN, 1, (Point){300, 300});
+    send_finger(SDL_FINGERMOTION, 1, (Point){340, 270});
     look("waves");
+    send_finger(SDL_FINGERUP, 1, (Point){340, 270});
     rig_pass(1.5F);
     doctor = starve_in_a_combo;
     look("waves-combo");
@@ -308,7 +311,7 @@ TEST(the_audit_finds_a_careless_screen) {
     static const Screen CARELESS = {.update = update_careless};
     audit_start("");
     stack_push(&app->stack, &CARELESS);
-    assert_int_equal(audit_screen("meant-to-fail"), 7);
+    assert_int_equal(audit_screen("meant-to-fail"), 9);
 }
 
 static void drag(Point from, Point by) {

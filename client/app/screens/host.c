@@ -110,7 +110,7 @@ static void show_invite(ScreenContext *context, Hosted *hosted, const Invite *in
     char text[INVITE_TEXT_SIZE];
     page_paragraph(page, style_note(0),
                    !reachable ? "This invite works only on this computer"
-                   : web      ? "Those who have the game paste this invite under Join a game"
+                   : web      ? "Or they paste this invite under Join a game"
                               : "Give your friends this invite to paste under Join a game");
     show_address(ui, page_row(page), invite_format(invite, text), "Copy invite", &hosted->copied);
     show_advice(page, invite, only_here, web != NULL);
