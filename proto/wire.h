@@ -32,6 +32,7 @@ enum {
     SKIN_COUNT = 64, /* a room hands out the lowest free ones, so those differ the most */
     TOP_PLAYERS_MAX = 10,
     OVERVIEW_DOTS_MAX = 48,
+    OVERVIEW_BURROWS_MAX = 4,
     LEADERBOARD_MAX = 20,
 };
 

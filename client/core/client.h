@@ -31,6 +31,8 @@ typedef struct ClientDef {
     const char *room;
     const char *password;
     uint32_t skin; /* the wished-for skin plus one; 0 for any */
+    uint32_t
+        level; /* from the player's last SceneResults, or 0: it picks the bots that they meet */
     bool spectate;
     bool browse; /* stay in the lobby, to list rooms and the leaderboard */
     bool no_reconnect;

@@ -52,6 +52,7 @@ static void read_death(Client *client, const Rs__Death *death) {
         .contact = point_to_vec((Point){(float)death->x, (float)death->y}),
         .length = death->length,
         .score = death->score,
+        .bounty = death->bounty,
     };
     client->counters.deaths += report.player == client->news.own;
     news_note_death(&client->news, &report);

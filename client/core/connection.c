@@ -47,6 +47,7 @@ void connection_init(Connection *connection, const ClientDef *def) {
         .link = def->link,
         .identity = def->identity,
         .skin = def->skin,
+        .level = def->level,
         .spectate = def->spectate,
         .browse = def->browse,
         .no_reconnect = def->no_reconnect,
@@ -207,6 +208,7 @@ static void send_join(Connection *connection) {
     join.name = connection->name;
     join.room = connection->room;
     join.skin = connection->skin;
+    join.level = connection->level;
     join.spectate = connection->spectate;
     if (connection->password[0] != '\0') {
         secure_prove_password(&connection->secure, connection->password, proof);
@@ -313,7 +315,11 @@ Arrival connection_receive(Connection *connection, Channel channel, const uint8_
     if (opening != OPENING_OK) {
         return opening == OPENING_LATE ? ARRIVAL_NOTHING : ARRIVAL_MALFORMED;
     }
-    connection->last_heard = now;
+
+    /* Over TCP, messages may still trickle in on a link that is too stuck to play on. */
+    if (channel == CHANNEL_STATE || connection->phase != PHASE_JOINED) {
+        connection->last_heard = now;
+    }
     return ARRIVAL_MESSAGE;
 }
 

@@ -23,7 +23,7 @@ typedef struct Connection {
     char name[4 * NAME_SIZE];                /* as typed: the server cleans and shortens it */
     char room[2 * ROOM_NAME_SIZE];
     char password[PASSWORD_SIZE];
-    uint32_t skin;
+    uint32_t skin, level;
     bool spectate, browse, no_reconnect;
 
     Phase phase;

@@ -42,6 +42,7 @@ void news_begin_round(News *news) {
     news->ranking = (NewsRanking){0};
     news->results = (SceneResults){0};
     news->own_death = (DeathReport){0};
+    news->kill = (SceneKill){0};
     news->has_view = false;
     news->cues.count = 0;
     cues_add(&news->cues, (Cue){.type = CUE_ROUND_START});
@@ -57,7 +58,13 @@ static void note_changes(News *news, const View *view) {
     }
     if (view->self.score > news->self.score && view->self.player == news->self.player) {
         uint32_t points = view->self.score - news->self.score;
-        cues_add(&news->cues, (Cue){.type = CUE_SCORE, .is_own = true, .amount = points});
+        bool caught =
+            view->self.catches != news->self.catches && view->self.last_style < STYLE_COUNT;
+        cues_add(&news->cues,
+                 (Cue){.type = CUE_SCORE,
+                       .is_own = true,
+                       .amount = points,
+                       .style = caught ? (CatchStyle)view->self.last_style : STYLE_NONE});
     }
 }
 
@@ -79,6 +86,11 @@ void news_note_death(News *news, const DeathReport *death) {
     line->player = *roster_find(&news->roster, death->player);
     line->rival = *roster_find(&news->roster, death->rival);
     line->cause = death->cause;
+    line->bounty = death->bounty;
+    if (death->rival == news->own && news->own != 0) {
+        news->kill = (SceneKill){line->player, death->bounty, 0};
+        news->kill_time = news->now;
+    }
     if (death->player == news->own && news->own != 0) {
         news->own_death = *death;
         news->own_death_time = news->now;
@@ -92,6 +104,15 @@ static void note_players(News *news, const Rs__Players *players) {
     }
 }
 
+static uint32_t read_dots(ProtobufCBinaryData bytes, Point *dots, uint32_t capacity) {
+    size_t count = 0;
+    for (; count < capacity && count < bytes.len / 2; count++) {
+        const uint8_t *dot = &bytes.data[2 * count];
+        dots[count] = point_times((Point){dot[0], dot[1]}, 1.0F / UINT8_MAX);
+    }
+    return (uint32_t)count;
+}
+
 static void note_overview(NewsRanking *ranking, const Rs__Overview *overview) {
     *ranking = (NewsRanking){.rank = overview->rank, .seated = overview->seated};
     for (uint32_t i = 0;
@@ -100,11 +121,10 @@ static void note_overview(NewsRanking *ranking, const Rs__Overview *overview) {
         ranking->scores[i] = overview->top_scores[i];
         ranking->top_count++;
     }
-    for (size_t i = 0; i < OVERVIEW_DOTS_MAX && i < overview->dots.len / 2; i++) {
-        const uint8_t *dot = &overview->dots.data[2 * i];
-        ranking->dots[i] = point_times((Point){dot[0], dot[1]}, 1.0F / UINT8_MAX);
-        ranking->dot_count++;
-    }
+    ranking->dot_count = read_dots(overview->dots, ranking->dots, OVERVIEW_DOTS_MAX);
+    ranking->burrow_dot_count =
+        read_dots(overview->burrows, ranking->burrow_dots, OVERVIEW_BURROWS_MAX);
+    ranking->people_dots = overview->people;
 }
 
 static SceneResult read_result(const News *news, const Rs__Result *result) {
@@ -121,6 +141,7 @@ static SceneResult read_result(const News *news, const Rs__Result *result) {
         .deaths = result->deaths,
         .seconds_alive = ticks_to_seconds((float)result->alive_ticks),
         .last_cause = result->last_cause != 0 ? death_cause_from_wire(result->last_cause) : 0,
+        .feats = control_to_feats(result->feats),
     };
 }
 
@@ -130,7 +151,17 @@ static void note_results(News *news, const Rs__Results *results) {
         .own = read_result(news, results->yours),
         .wave = results->wave,
         .next_round_seconds = ticks_to_seconds((float)results->next_round_ticks),
+        .total_score = results->total_score,
+        .level = results->level,
     };
+    for (size_t i = 0; i < results->n_awards; i++) {
+        const Rs__Award *award = results->awards[i];
+        PlayerInfo winner = control_to_player(award->player);
+        if (award->kind < AWARD_COUNT) {
+            news->results.awards[award->kind] =
+                (SceneAward){winner, winner.id == news->own, award->amount};
+        }
+    }
     for (size_t i = 0; i < TOP_PLAYERS_MAX && i < results->n_top; i++) {
         news->results.top[news->results.top_count++] = read_result(news, results->top[i]);
     }
@@ -188,6 +219,9 @@ static void fill_ranking(const News *news, Scene *scene) {
     scene->seated = ranking->seated;
     memcpy(scene->dots, ranking->dots, ranking->dot_count * sizeof(Point));
     scene->dot_count = ranking->dot_count;
+    scene->people_dots = ranking->people_dots;
+    memcpy(scene->burrow_dots, ranking->burrow_dots, sizeof scene->burrow_dots);
+    scene->burrow_dot_count = ranking->burrow_dot_count;
 }
 
 static SceneDeath own_death(const News *news) {
@@ -225,6 +259,8 @@ void news_fill_scene(News *news, Scene *scene) {
     scene->hunger = clamp_float(fixed_to_float(news->self.hunger), 0, 1);
     scene->score = news->self.score;
     scene->death = own_death(news);
+    scene->kill = news->kill;
+    scene->kill.seconds_ago = (float)(news->now - news->kill_time);
     fill_ranking(news, scene);
     fill_results(news, &scene->results);
 }

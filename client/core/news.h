@@ -25,7 +25,7 @@ typedef struct DeathReport {
     DeathCause cause;
     Tick tick;
     Vec contact;
-    uint32_t length, score;
+    uint32_t length, score, bounty;
 } DeathReport;
 
 typedef struct NewsRanking {
@@ -33,7 +33,9 @@ typedef struct NewsRanking {
     uint32_t scores[TOP_PLAYERS_MAX];
     uint32_t top_count, rank, seated;
     Point dots[OVERVIEW_DOTS_MAX];
-    uint32_t dot_count;
+    Point burrow_dots[OVERVIEW_BURROWS_MAX];
+    uint32_t dot_count, burrow_dot_count;
+    uint64_t people_dots;
 } NewsRanking;
 
 /* All zero is a valid start. */
@@ -53,6 +55,8 @@ typedef struct News {
     double results_time;
     DeathReport own_death; /* its cause is DEATH_NONE while alive */
     double own_death_time;
+    SceneKill kill;
+    double kill_time;
 
     bool has_view;
     ViewRound round;

@@ -10,11 +10,32 @@
 
 /* The scoreboard and the results, for a replay: it has the seats' records, and no server. */
 
-static void add_dot(NewsRanking *ranking, const Arena *arena, const View *view, PlayerId player) {
+static void add_dot(NewsRanking *ranking, const Arena *arena, const View *view,
+                    const PlayerInfo *player) {
     for (uint32_t i = 0; i < view->snake_count && ranking->dot_count < OVERVIEW_DOTS_MAX; i++) {
-        if (view->snakes[i].player == player) {
+        if (view->snakes[i].player == player->id) {
+            ranking->people_dots |= (uint64_t)!player->is_bot << ranking->dot_count;
             ranking->dots[ranking->dot_count++] = arena_dot(arena, view->snakes[i].head.position);
         }
+    }
+}
+
+static void add_burrow_dots(NewsRanking *ranking, const Arena *arena, const View *view) {
+    for (uint32_t i = 0; i < view->prop_count && ranking->burrow_dot_count < OVERVIEW_BURROWS_MAX;
+         i++) {
+        if (view->props[i].kind == PROP_BURROW) {
+            ranking->burrow_dots[ranking->burrow_dot_count++] =
+                arena_dot(arena, view->props[i].position);
+        }
+    }
+}
+
+static void add_honours(News *news, const Honours *honours) {
+    news->results.total_score = honours->total_score;
+    for (AwardKind kind = 0; kind < AWARD_COUNT; kind++) {
+        Award award = honours->awards[kind];
+        news->results.awards[kind] =
+            (SceneAward){*roster_find(&news->roster, award.player), false, award.amount};
     }
 }
 
@@ -28,6 +49,7 @@ static SceneResult result_of(const News *news, const Standing *standing, uint32_
         .deaths = standing->deaths,
         .seconds_alive = ticks_to_seconds((float)standing->alive_ticks),
         .last_cause = standing->last_cause != 0 ? death_cause_from_wire(standing->last_cause) : 0,
+        .feats = standing->feats,
     };
 }
 
@@ -56,14 +78,20 @@ static void standings_publish(News *news, const ReplayInfo *info, const ReplayFr
     rank_sort(entries, count, by);
     news->ranking = (NewsRanking){.seated = count};
     news->results = (SceneResults){.wave = view->round.wave};
+    Honours honours = {0};
     for (uint32_t i = 0; i < count; i++) {
         const Standing *standing = &entries[i].standing;
         uint32_t rank = entries[i].rank;
         news->ranking.rank = standing->player == followed ? rank : news->ranking.rank;
-        add_dot(&news->ranking, &info->arena, view, standing->player);
+        add_dot(&news->ranking, &info->arena, view, roster_find(&news->roster, standing->player));
+        honours_consider(&honours, standing);
         if (i < TOP_PLAYERS_MAX) {
             add_to_top(news, standing, rank, round_over);
         }
+    }
+    add_burrow_dots(&news->ranking, &info->arena, view);
+    if (round_over) {
+        add_honours(news, &honours);
     }
     free(entries);
 }
@@ -137,6 +165,7 @@ static void read_death(Playback *playback, const ReplayFrame *frame, const Event
         .cause = death_cause_from_wire(event->cause),
         .tick = frame->tick,
         .contact = point_to_vec(point_from_vec(event->position)),
+        .bounty = events_bounty_on(frame->events, event->seat),
     };
     learn_name(playback, report.player);
     learn_name(playback, report.rival);

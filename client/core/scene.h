@@ -3,7 +3,7 @@
 
 #include "client/core/instant.h"
 #include "proto/wire.h"
-#include "sim/view.h"
+#include "sim/rank.h"
 
 /* In the world's units and axes: y points up. Headings are radians, counter-clockwise. */
 typedef struct Point {
@@ -44,6 +44,9 @@ typedef struct SceneCreature {
     float seconds_in_state;
     float presence; /* 0 to 1: it fades in, and out as it is swallowed or slips away */
     bool swallowed; /* it is on its way into a mouth */
+    bool prize;     /* the best of a litter */
+    bool penned;
+    bool spent; /* it has been in a pen, or was freed by a death, and will count toward no other */
 } SceneCreature;
 
 typedef struct SceneProp {
@@ -57,9 +60,22 @@ typedef struct SceneProp {
     DeathCause cause;
 } SceneProp;
 
+/* A loop of a body with prey inside. */
+typedef struct ScenePen {
+    EntityId snake;
+    const PlayerInfo *player; /* never NULL */
+    bool is_own;
+    const Point *points; /* its wall, unbroken across a seam; it may cross itself */
+    uint32_t point_count;
+    Point centre;
+    uint32_t size;              /* the prey that it closed on */
+    float seconds_since_closed; /* large if it was closed when it came into view */
+    float presence;             /* 1, and then down to 0 once it has opened */
+} ScenePen;
+
 /* Things that happened since the last frame, at the moment they should be seen and heard. */
 typedef enum CueType {
-    CUE_BITE,
+    CUE_BITE, /* `style` and `amount`, its points, are guesses */
     CUE_BITE_TAKEN_BACK,
     CUE_STARTLE,
     CUE_SPAWN,
@@ -69,11 +85,14 @@ typedef enum CueType {
     CUE_JELLY, /* eaten */
     CUE_WEASEL_SIGNAL,
     CUE_TAIL_BITTEN,
+    CUE_PEN,  /* it has closed on `amount` prey */
+    CUE_KILL, /* a rival has died on the player's body, for a bounty of `amount` */
     CUE_WAVE,
+    CUE_FINALE,
     CUE_ROUND_START,
     CUE_ROUND_OVER,
     CUE_CHAT,  /* `amount` is the speaker's PlayerId, or 0 for the operator */
-    CUE_SCORE, /* the server has confirmed `amount` points for the player */
+    CUE_SCORE, /* the server has confirmed `amount` points for the player, and a catch's `style` */
 } CueType;
 
 typedef struct Cue {
@@ -84,6 +103,7 @@ typedef struct Cue {
     EntityId snake;
     uint8_t kind; /* the CreatureKind, PropKind or DeathCause */
     uint32_t amount;
+    CatchStyle style;
 } Cue;
 
 typedef struct SceneRank {
@@ -105,7 +125,7 @@ typedef struct FeedLine {
     FeedType type;
     PlayerInfo player, rival;
     DeathCause cause;
-    uint32_t wave;
+    uint32_t wave, bounty;
     char text[CHAT_SIZE];
     float seconds_ago;
 } FeedLine;
@@ -119,13 +139,27 @@ typedef struct SceneDeath {
     float respawn_seconds; /* 0 when out for the rest of the round */
 } SceneDeath;
 
+/* The last rival who died on the player's body in this round. */
+typedef struct SceneKill {
+    PlayerInfo victim; /* its id is 0 if there was none */
+    uint32_t bounty;
+    float seconds_ago;
+} SceneKill;
+
 typedef struct SceneResult {
     PlayerInfo player;
     bool is_own;
     uint32_t rank, score, best_length, meals, deaths;
     float seconds_alive;
     DeathCause last_cause;
+    Feats feats;
 } SceneResult;
+
+typedef struct SceneAward {
+    PlayerInfo player; /* its id is 0 if nobody earned it, or the server does not say */
+    bool is_own;
+    uint32_t amount;
+} SceneAward;
 
 typedef struct SceneResults {
     SceneResult top[TOP_PLAYERS_MAX];
@@ -133,6 +167,9 @@ typedef struct SceneResults {
     SceneResult own;    /* rank 0 for a spectator */
     uint32_t wave;
     float next_round_seconds; /* 0 if none follows */
+    SceneAward awards[AWARD_COUNT];
+    uint32_t total_score; /* of everybody; 0 if the server does not say */
+    uint32_t level;       /* to keep for the next ClientDef; 0 if the server does not say */
 } SceneResults;
 
 typedef enum LinkQuality { LINK_GOOD, LINK_WEAK, LINK_RECONNECTING } LinkQuality;
@@ -158,8 +195,9 @@ typedef struct Scene {
     const SceneSnake *snakes;
     const SceneCreature *creatures;
     const SceneProp *props;
+    const ScenePen *pens;
     const Cue *cues;
-    uint32_t snake_count, creature_count, prop_count, cue_count;
+    uint32_t snake_count, creature_count, prop_count, pen_count, cue_count;
 
     const SceneSnake *own;     /* NULL while dead or spectating */
     const PlayerInfo *watched; /* whom the camera follows instead, or NULL */
@@ -170,13 +208,17 @@ typedef struct Scene {
     float hunger;
     uint32_t score;
     SceneDeath death;
+    SceneKill kill;
 
     ViewRound round;
+    bool finale; /* the last stretch of a timed round, which has more nests */
     SceneRank top[TOP_PLAYERS_MAX];
     uint32_t top_count, rank, seated;
     Point dots[OVERVIEW_DOTS_MAX]; /* heads for the minimap, best first, 0 to 1 from bottom left */
     Point camera_dot;              /* likewise */
-    uint32_t dot_count;
+    Point burrow_dots[OVERVIEW_BURROWS_MAX];
+    uint32_t dot_count, burrow_dot_count;
+    uint64_t people_dots; /* bit n is set if dots[n] is a person */
     SceneResults results;
 
     const FeedLine *feed; /* oldest first */

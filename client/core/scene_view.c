@@ -81,6 +81,8 @@ static ViewCreature view_creature(const ViewSource *frame, const SceneCreature *
         .run_speed = fixed_from_float(creature->swiftness * snake_speed),
         .kind = (uint8_t)creature->kind,
         .state = (uint8_t)creature->state,
+        .marks = (creature->prize ? MARK_PRIZE : 0) | (creature->penned ? MARK_PENNED : 0) |
+                 (creature->spent ? MARK_SPENT : 0),
     };
 }
 
@@ -115,6 +117,17 @@ static void add_props(SceneView *storage, const ViewSource *frame) {
     storage->view.prop_count = scene->prop_count;
 }
 
+static void add_own_pen(SceneView *storage, const Scene *scene) {
+    storage->view.pens = &storage->own_pen;
+    for (const ScenePen *pen = scene->pens; pen != NULL && pen < scene->pens + scene->pen_count;
+         pen++) {
+        if (pen->snake == scene->own->id && pen->presence == 1) {
+            storage->own_pen = (ViewPen){.snake = pen->snake, .size = pen->size};
+            storage->view.pen_count = 1;
+        }
+    }
+}
+
 static Vec camera_place(const Scene *scene) {
     Point camera = scene->camera;
     if (scene->wraps) {
@@ -130,6 +143,7 @@ const View *scene_view_make(SceneView *storage, const Scene *scene, const Motion
     add_snakes(storage, &frame);
     add_creatures(storage, &frame);
     add_props(storage, &frame);
+    add_own_pen(storage, scene);
     const ViewSnake *own = &storage->snakes[scene->own - scene->snakes];
     storage->view.self = (ViewSelf){
         .player = own->player,

@@ -10,6 +10,7 @@ typedef struct SceneView {
     ViewCreature *creatures;
     ViewProp *props;
     Vec *points;
+    ViewPen own_pen; /* a bot asks only whether it has one */
     uint32_t snake_capacity, creature_capacity, prop_capacity, point_capacity;
 } SceneView;
 

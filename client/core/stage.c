@@ -26,6 +26,7 @@ void stage_destroy(Stage *stage) {
         return;
     }
     stage_free_snakes(stage);
+    stage_free_pens(stage);
     free(stage->creatures.items);
     free(stage->props.items);
     free(stage->scene_snakes.items);
@@ -48,11 +49,13 @@ void stage_observe(Stage *stage, const Snapshot *snapshot) {
     stage_observe_snakes(stage, view);
     stage_observe_creatures(stage, view);
     stage_observe_props(stage, view);
+    stage_observe_pens(stage, view);
     stage->has_observed = true;
     stage->newest_tick = view->tick;
     stage->centre = view->self.snake != 0 ? view->self.head.position : snapshot->centre;
     stage->round = view->round;
     stage->own_snake = view->self.snake;
+    stage->own_lay_phase = view->self.lay_phase;
 }
 
 /* The camera. */
@@ -124,11 +127,26 @@ static void cue_deaths(Stage *stage) {
                    .snake = death->snake,
                    .kind = (uint8_t)death->report.cause};
         stage_cue(stage, cue, death->report.contact);
+        if (death->report.rival == stage->news->own && stage->news->own != 0) {
+            stage_cue(stage,
+                      (Cue){.type = CUE_KILL, .is_own = true, .amount = death->report.bounty},
+                      death->report.contact);
+        }
     }
     stage->death_count = kept;
 }
 
 /* One frame. */
+
+static void note_finale(Stage *stage, Scene *scene) {
+    const ViewRound *round = &stage->round;
+    scene->finale = round->phase == ROUND_PLAYING &&
+                    rules_is_finale(&stage->rules, round->elapsed_ticks, round->limit_ticks);
+    if (scene->finale && !stage->finale && stage->has_drawn) {
+        cues_add(&stage->news->cues, (Cue){.type = CUE_FINALE});
+    }
+    stage->finale = scene->finale;
+}
 
 static void begin_frame(Stage *stage, const Shot *shot) {
     float elapsed = (float)((shot->seconds - stage->shot.seconds) * TICKS_PER_SECOND);
@@ -172,9 +190,12 @@ void stage_draw(Stage *stage, const Shot *shot, Scene *scene) {
     begin_frame(stage, shot);
     stage_move_snakes(stage);
     move_camera(stage);
+    stage_guess_pens(stage);
     stage_draw_creatures(stage, scene);
     stage_draw_bodies(stage, scene);
     stage_draw_props(stage, scene);
+    stage_draw_pens(stage, scene);
+    note_finale(stage, scene);
     cue_deaths(stage);
     news_fill_scene(stage->news, scene);
     describe_view(stage, scene);

@@ -10,7 +10,7 @@
 #define PIECE_MIN 0.75F
 
 /* Walks from the head to the tail. */
-typedef struct Pen {
+typedef struct Stroke {
     const Arena *arena;
     Point *points;
     uint32_t count;
@@ -20,45 +20,45 @@ typedef struct Pen {
     Point error;  /* of the head */
     float error_spread;
     float drawn, length;
-} Pen;
+} Stroke;
 
-static inline void pen_draw_to(Pen *pen, Vec place) {
-    Point piece = point_between(pen->arena, pen->place, place);
+static inline void stroke_draw_to(Stroke *stroke, Vec place) {
+    Point piece = point_between(stroke->arena, stroke->place, place);
     float size = point_norm(piece);
     if (size < PIECE_MIN) {
         return;
     }
-    float left = pen->length - pen->drawn;
-    Point end = point_plus(pen->offset, left < size ? point_times(piece, left / size) : piece);
-    pen->place = place;
-    pen->offset = end;
-    pen->drawn += size;
-    if (pen->drawn < pen->error_spread) {
-        end = point_plus(end, point_times(pen->error, 1 - pen->drawn / pen->error_spread));
+    float left = stroke->length - stroke->drawn;
+    Point end = point_plus(stroke->offset, left < size ? point_times(piece, left / size) : piece);
+    stroke->place = place;
+    stroke->offset = end;
+    stroke->drawn += size;
+    if (stroke->drawn < stroke->error_spread) {
+        end = point_plus(end, point_times(stroke->error, 1 - stroke->drawn / stroke->error_spread));
     }
-    pen->points[pen->count++] = point_plus(pen->head, end);
+    stroke->points[stroke->count++] = point_plus(stroke->head, end);
 }
 
-static bool pen_is_done(const Pen *pen) {
-    return pen->drawn > pen->length - PIECE_MIN;
+static bool stroke_is_done(const Stroke *stroke) {
+    return stroke->drawn > stroke->length - PIECE_MIN;
 }
 
 /* The points that the head is expected to have laid since the newest sighting. */
-static void draw_expected_points(const Stage *stage, const SnakeTrack *snake, Pen *pen) {
+static void draw_expected_points(const Stage *stage, const SnakeTrack *snake, Stroke *stroke) {
     const Course *course = &snake->course;
     int32_t passed = tick_since(snake->mover.time.tick, course->first_tick);
     if (passed <= 0 || snake->trail.count == 0) {
         return;
     }
     const Motion *motion = &stage->motion;
-    float since_last =
-        distance_between(pen->arena, course->poses[0].position, trail_point(&snake->seen.trail, 0));
+    float since_last = distance_between(stroke->arena, course->poses[0].position,
+                                        trail_point(&snake->seen.trail, 0));
     int32_t phase = (int32_t)clamp_float(since_last / fixed_to_float(motion->step) + 0.5F, 0,
                                          (float)motion->lay_ticks - 1);
     passed = min_i32(passed, (int32_t)course->count - 1);
     for (int32_t index = passed - (passed + phase) % motion->lay_ticks;
-         index > 0 && !pen_is_done(pen); index -= motion->lay_ticks) {
-        pen_draw_to(pen, course->poses[index].position);
+         index > 0 && !stroke_is_done(stroke); index -= motion->lay_ticks) {
+        stroke_draw_to(stroke, course->poses[index].position);
     }
 }
 
@@ -88,7 +88,7 @@ static float body_length(const Stage *stage, const SnakeTrack *snake, SightingSp
 static uint32_t draw_points(const Stage *stage, const SnakeTrack *snake, SightingSpan span,
                             float length, Point *points) {
     const Mover *mover = &snake->mover;
-    Pen pen = {
+    Stroke stroke = {
         .arena = &stage->motion.arena,
         .points = points,
         .count = 1,
@@ -98,18 +98,18 @@ static uint32_t draw_points(const Stage *stage, const SnakeTrack *snake, Sightin
         .error_spread = fmaxf(ERROR_SPREAD, 3 * point_norm(mover->error)),
         .length = length,
     };
-    points[0] = point_plus(pen.head, pen.error);
-    draw_expected_points(stage, snake, &pen);
+    points[0] = point_plus(stroke.head, stroke.error);
+    draw_expected_points(stage, snake, &stroke);
     const Trail *trail = &snake->seen.trail;
-    for (uint32_t back = first_point_behind(snake, pen.arena, span);
-         back < trail->count && !pen_is_done(&pen); back++) {
-        pen_draw_to(&pen, trail_point(trail, back));
+    for (uint32_t back = first_point_behind(snake, stroke.arena, span);
+         back < trail->count && !stroke_is_done(&stroke); back++) {
+        stroke_draw_to(&stroke, trail_point(trail, back));
     }
-    if (pen.count < 2) {
+    if (stroke.count < 2) {
         Point neck = point_from_vec(vec_from_angle(mover->shown.angle, FIXED(1)));
-        points[pen.count++] = point_minus(points[0], neck);
+        points[stroke.count++] = point_minus(points[0], neck);
     }
-    return pen.count;
+    return stroke.count;
 }
 
 /* A bulge stays where it was eaten, so it is as far from the head as the head has since gone. */

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "sim/species.h"
 
 #define FADE_SECONDS 0.25F
 #define SWALLOW_SECONDS 0.09F
@@ -15,6 +16,12 @@
 
 /* It swings round to face its way in about this many ticks. */
 #define FACING_TICKS 2.5F
+
+/* For guessing what a bite is worth: how near a blocker counts, and the points that lie by a head.
+ */
+#define AGAINST FIXED(8)
+#define TIER_GUESS_MAX 20.0F
+enum { NECK_POINTS = 4 };
 
 static void see(Stage *stage, const ViewCreature *seen) {
     CreatureTrack *creature = track_list_claim(&stage->creatures, seen->id);
@@ -92,12 +99,72 @@ static void cue(Stage *stage, const CreatureTrack *creature, CueType type, Entit
 
 /* Bites. */
 
+static bool is_penned(const CreatureTrack *creature) {
+    return (creature->seen.marks & MARK_PENNED) != 0 || creature->guessed_pen != 0;
+}
+
+static bool lies_against(const Stage *stage, const CreatureTrack *creature, Vec centre,
+                         Fixed radius) {
+    return arena_distance_squared(&stage->motion.arena, creature->mover.shown.position, centre) <
+           fixed_squared(radius + stage->rules.mouse_radius + AGAINST);
+}
+
+static bool lies_against_body(const Stage *stage, const CreatureTrack *creature,
+                              const SnakeTrack *snake) {
+    const Trail *trail = &snake->seen.trail;
+    uint32_t end =
+        min_u32(trail->count, (uint32_t)max_i32(snake->seen.length / stage->motion.spacing, 0));
+    for (uint32_t back = NECK_POINTS; back < end; back++) {
+        if (lies_against(stage, creature, trail_point(trail, back), stage->rules.body_radius)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A bite is heard before the server can say how it counts, so this goes by what is drawn. */
+static CatchStyle guess_style(const Stage *stage, const CreatureTrack *creature) {
+    bool is_team = rules_mode(&stage->rules)->is_team;
+    if (is_penned(creature)) {
+        return is_team || stage_pen_size(stage, creature->biter) > 0 ? STYLE_PEN : STYLE_STEAL;
+    }
+    CatchStyle style = STYLE_CHASE;
+    for (uint32_t i = 0; i < stage->snakes.count && style != STYLE_STEAL; i++) {
+        const SnakeTrack *snake = track_list_at(&stage->snakes, i);
+        if (lies_against_body(stage, creature, snake)) {
+            style = is_team || snake->tracked.id == creature->biter ? STYLE_COIL : STYLE_STEAL;
+        }
+    }
+    for (uint32_t i = 0; i < stage->props.count && style != STYLE_STEAL; i++) {
+        const ViewProp *prop = &((PropTrack *)track_list_at(&stage->props, i))->seen;
+        if (prop_death_cause(prop->kind) != DEATH_NONE && !prop->announced &&
+            lies_against(stage, creature, prop->position, prop->radius)) {
+            style = STYLE_CORNER;
+        }
+    }
+    return style;
+}
+
+static void cue_bite(Stage *stage, const CreatureTrack *creature, const SnakeTrack *snake) {
+    const Rules *rules = &stage->rules;
+    Cue cue = {.type = CUE_BITE, .entity = creature->tracked.id, .snake = creature->biter};
+    cue.kind = creature->seen.kind;
+    cue.style = rules_have_styles(rules) ? guess_style(stage, creature) : STYLE_NONE;
+    float usual_speed = fixed_to_float(fixed_mul(rules->tier_speed, species_of(cue.kind)->speed));
+    Fixed tier =
+        fixed_from_float(fminf(fixed_to_float(creature->seen.speed) / usual_speed, TIER_GUESS_MAX));
+    Meal meal = species_meal(rules, cue.kind, tier, min_i32(snake->seen.length, rules->max_length));
+    cue.amount = points_times(
+        meal.points, species_style_factor(rules, cue.style, stage_pen_size(stage, cue.snake)));
+    stage_cue(stage, cue, creature->mover.shown.position);
+}
+
 static void bite(Stage *stage, CreatureTrack *creature, SnakeTrack *snake) {
     creature->biter = snake->tracked.id;
     creature->bitten = creature->mover.time;
     creature->seconds_since_bite = 0;
     snake_track_swallow(snake, creature->tracked.id);
-    cue(stage, creature, CUE_BITE, creature->biter);
+    cue_bite(stage, creature, snake);
 }
 
 static void take_back(Stage *stage, CreatureTrack *creature) {
@@ -233,6 +300,9 @@ static void update(Stage *stage, CreatureTrack *creature) {
     look->walking_swiftness = fixed_to_float(creature->seen.speed) / snake_speed;
     look->position = stage_place(stage, creature->mover.shown.position);
     look->swallowed = creature->biter != 0;
+    look->prize = (creature->seen.marks & MARK_PRIZE) != 0;
+    look->penned = is_penned(creature);
+    look->spent = (creature->seen.marks & MARK_SPENT) != 0 || look->penned;
     if (look->swallowed) {
         place_in_mouth(stage, creature);
     } else {

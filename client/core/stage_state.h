@@ -71,6 +71,7 @@ typedef struct CreatureTrack {
     EntityId biter; /* who was shown to bite it, or 0 */
     Instant bitten;
     float seconds_since_bite;
+    uint32_t guessed_pen; /* the serial of a pen that was shown to close on it, or 0 */
     SceneCreature look;
     CreatureForecast run;
 } CreatureTrack;
@@ -81,6 +82,33 @@ typedef struct PropTrack {
     Tick first_tick;
     float seconds_in_state;
 } PropTrack;
+
+typedef struct PenTrack {
+    ViewPen seen;    /* its number is 0 while it is only a guess */
+    uint32_t serial; /* of a guess */
+    PlayerId player;
+    Tick closed_at;
+    bool listed, cued, opened;
+    float seconds_since_closed, presence;
+
+    /* A copy of the wall, which lasts while the pen fades. */
+    Vec centre;
+    Point *wall; /* from the centre */
+    uint32_t wall_count, wall_capacity;
+} PenTrack;
+
+enum { PEN_TRACKS_MAX = 48 };
+
+typedef struct StagePens {
+    PenTrack tracks[PEN_TRACKS_MAX];
+    uint32_t count;
+    uint32_t guesses;    /* ever made */
+    EntityId tried_life; /* the own snake, and its newest point that has been tried for a loop */
+    uint32_t tried_point;
+    Vec *ring; /* the own trail with the points that it is expected to lay */
+    uint32_t ring_capacity;
+    ScenePen drawn[PEN_TRACKS_MAX];
+} StagePens;
 
 typedef struct PendingDeath {
     DeathReport report;
@@ -117,8 +145,11 @@ struct Stage {
     Vec centre;
     ViewRound round;
     EntityId own_snake;
+    uint32_t own_lay_phase;
 
     TrackList snakes, creatures, props;
+    StagePens pens;
+    bool finale;
     PendingDeath deaths[PENDING_DEATHS_MAX];
     uint32_t death_count;
     StageCamera camera;
@@ -131,7 +162,7 @@ struct Stage {
     FRAME_ARRAY(SceneSnake) scene_snakes;
     FRAME_ARRAY(SceneCreature) scene_creatures;
     FRAME_ARRAY(SceneProp) scene_props;
-    FRAME_ARRAY(Point) points;
+    FRAME_ARRAY(Point) points, pen_points;
     FRAME_ARRAY(float) bulges;
 };
 
@@ -166,6 +197,15 @@ void snake_track_unswallow(SnakeTrack *snake, EntityId prey);
 
 /* stage_bodies.c */
 void stage_draw_bodies(Stage *stage, Scene *scene);
+
+/* stage_pens.c */
+void stage_observe_pens(Stage *stage, const View *view);
+void stage_guess_pens(Stage *stage);
+void stage_draw_pens(Stage *stage, Scene *scene);
+void stage_free_pens(Stage *stage);
+
+/* The prey that a snake's largest pen closed on, or 0 if it has none. */
+uint32_t stage_pen_size(const Stage *stage, EntityId snake);
 
 /* stage_creatures.c */
 void stage_observe_creatures(Stage *stage, const View *view);

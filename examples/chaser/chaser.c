@@ -13,7 +13,7 @@ static double aim_at_nearest_mouse(RatsnakeWorld *world, RatsnakePoint head) {
 
 int main(void) {
     RatsnakeError error;
-    RatsnakeWorld *world = ratsnake_create(7, "mode=hunt seats=1", &error);
+    RatsnakeWorld *world = ratsnake_create(7, "edition=2 mode=hunt seats=1", &error);
     if (world == NULL) {
         fprintf(stderr, "%s\n", error.text);
         return 1;

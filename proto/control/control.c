@@ -1,5 +1,7 @@
 #include "proto/control/control.h"
 
+#include <string.h>
+
 #include "proto/control/words.h"
 
 /* Sides of an arena beyond these would overflow the receiver's arithmetic. */
@@ -30,6 +32,45 @@ PlayerInfo control_to_player(const Rs__Player *player) {
         words_clean_name(info.name, player->name);
     }
     return info;
+}
+
+Rs__Feats *control_from_feats(const Feats *feats, Rs__Feats *message) {
+    rs__feats__init(message);
+    message->catches = (uint32_t *)&feats->catches[STYLE_CHASE];
+    message->n_catches = STYLE_COUNT - STYLE_CHASE;
+    message->pens = feats->pens;
+    message->best_pen = feats->best_pen;
+    message->bounties = feats->bounties;
+    return memcmp(feats, &(Feats){0}, sizeof *feats) != 0 ? message : NULL;
+}
+
+Feats control_to_feats(const Rs__Feats *message) {
+    if (message == NULL) {
+        return (Feats){0};
+    }
+    Feats feats = {
+        .pens = message->pens, .best_pen = message->best_pen, .bounties = message->bounties};
+    for (size_t i = 0; i < message->n_catches && STYLE_CHASE + i < STYLE_COUNT; i++) {
+        feats.catches[STYLE_CHASE + i] = message->catches[i];
+    }
+    return feats;
+}
+
+void control_from_rules(StatedRules *stated, const Rules *rules, Arena arena) {
+    Rs__RoundStart *start = &stated->start;
+    rs__round_start__init(start);
+    start->arena_width = (uint32_t)arena.width;
+    start->arena_height = (uint32_t)arena.height;
+    start->arena_wraps = arena.wraps;
+    start->rules = stated->pointers;
+    for (size_t i = 0; i < rule_count(); i++) {
+        if (rule_is_stated(rules, rule_at(i))) {
+            Rs__Rule *rule = start->rules[start->n_rules++] = &stated->rules[i];
+            rs__rule__init(rule);
+            rule->name = (char *)rule_at(i)->name;
+            rule->value = rule_get(rules, rule_at(i));
+        }
+    }
 }
 
 static bool is_arena_side(uint32_t side) {

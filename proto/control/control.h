@@ -3,7 +3,7 @@
 
 #include "proto/control/control.pb-c.h"
 #include "proto/wire.h"
-#include "sim/rules.h"
+#include "sim/command.h"
 
 /* Wraps `body` as a ServerMessage's `field`, as in SERVER_MESSAGE(CHAT, chat, &line). */
 #define SERVER_MESSAGE(FIELD, field, body)                                                         \
@@ -20,6 +20,19 @@ Rs__Player control_from_player(const PlayerInfo *info);
 /* Cleans the name and bounds the skin, since the sender may be anybody. */
 PlayerInfo control_to_player(const Rs__Player *player);
 
-/* Rules that this build does not know, or whose values it cannot hold, keep their defaults.
+/* The result points into `feats`, or is NULL if there are none to tell of. */
+Rs__Feats *control_from_feats(const Feats *feats, Rs__Feats *message);
+Feats control_to_feats(const Rs__Feats *message);
+
+/* A RoundStart, and the lists that it points to. */
+typedef struct StatedRules {
+    Rs__RoundStart start;
+    Rs__Rule rules[RULE_COUNT];
+    Rs__Rule *pointers[RULE_COUNT];
+} StatedRules;
+
+void control_from_rules(StatedRules *stated, const Rules *rules, Arena arena);
+
+/* Rules that this build does not know, or whose values it cannot hold, keep those of edition 1.
    False if the result is no usable set of rules. */
 bool control_to_rules(const Rs__RoundStart *start, Rules *rules, Arena *arena);

@@ -145,7 +145,8 @@ static bool take_events(ReplayParser *parser, ReplayFrame *frame) {
                                     .entity = event->entity,
                                     .cause = (DeathCause)event->cause,
                                     .position = {event->x, event->y},
-                                    .amount = event->amount};
+                                    .amount = event->amount,
+                                    .style = (CatchStyle)event->style};
     }
     frame->events = (Events){parser->events, count};
     return true;
@@ -167,7 +168,8 @@ static bool take_standings(ReplayParser *parser, ReplayFrame *frame) {
                        .meals = standing->meals,
                        .deaths = standing->deaths,
                        .alive_ticks = standing->alive_ticks,
-                       .last_cause = (DeathCause)standing->last_cause};
+                       .last_cause = (DeathCause)standing->last_cause,
+                       .feats = control_to_feats(standing->feats)};
     }
     frame->standings = parser->standings;
     frame->seat_count = parser->seat_count;

@@ -61,24 +61,11 @@ static void append_label(ReplayWriter *writer, const ReplayLabel *label) {
 }
 
 static void append_rules(ReplayWriter *writer, const ReplayInfo *info) {
-    Rs__RoundStart start = RS__ROUND_START__INIT;
-    start.arena_width = (uint32_t)info->arena.width;
-    start.arena_height = (uint32_t)info->arena.height;
-    start.arena_wraps = info->arena.wraps;
-    start.n_rules = rule_count();
-    start.rules = memory_new(start.n_rules, sizeof(Rs__Rule *));
-    Rs__Rule *rules = memory_new(start.n_rules, sizeof *rules);
-    for (size_t i = 0; i < start.n_rules; i++) {
-        rs__rule__init(&rules[i]);
-        rules[i].name = (char *)rule_at(i)->name;
-        rules[i].value = rule_get(&info->rules, rule_at(i));
-        start.rules[i] = &rules[i];
-    }
+    StatedRules stated;
+    control_from_rules(&stated, &info->rules, info->arena);
     Rs__ReplayHeader part = RS__REPLAY_HEADER__INIT;
-    part.start = &start;
+    part.start = &stated.start;
     append(writer, &part.base);
-    free(rules);
-    free(start.rules);
 }
 
 ReplayWriter *replay_writer_create(ReplaySink sink, const ReplayInfo *info) {
@@ -138,6 +125,7 @@ void replay_writer_put_event(ReplayWriter *writer, const Event *event) {
     message.x = event->position.x;
     message.y = event->position.y;
     message.amount = event->amount;
+    message.style = event->style;
     Rs__ReplayFrame part = RS__REPLAY_FRAME__INIT;
     part.n_events = 1;
     part.events = &(Rs__ReplayEvent *){&message};
@@ -166,6 +154,8 @@ void replay_writer_put_standing(ReplayWriter *writer, Seat seat, const Standing 
     message.deaths = standing->deaths;
     message.alive_ticks = standing->alive_ticks;
     message.last_cause = standing->last_cause;
+    Rs__Feats feats;
+    message.feats = control_from_feats(&standing->feats, &feats);
     Rs__ReplayFrame part = RS__REPLAY_FRAME__INIT;
     part.n_standings = 1;
     part.standings = &(Rs__ReplayStanding *){&message};

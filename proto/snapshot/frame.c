@@ -1,6 +1,9 @@
 #include "proto/snapshot/frame.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
 
 const SnapshotFrame EMPTY_FRAME;
 
@@ -8,6 +11,17 @@ void frame_free(SnapshotFrame *frame) {
     for (ListId list = 0; list < LIST_COUNT; list++) {
         free(frame->lists[list].items);
     }
+    free(frame->pens.items);
+}
+
+void frame_set_pens(SnapshotFrame *frame, const ViewPen *pens, uint32_t count) {
+    EntityList *list = &frame->pens;
+    if (count > 0) {
+        list->items = memory_reserve(list->items, &list->capacity, count, sizeof *pens);
+        memcpy(list->items, pens, count * sizeof *pens);
+    }
+    frame->snapshot.view.pens = list->items;
+    frame->snapshot.view.pen_count = count;
 }
 
 void frame_publish(SnapshotFrame *frame) {

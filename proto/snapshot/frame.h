@@ -18,6 +18,7 @@ typedef struct EntityList {
 typedef struct SnapshotFrame {
     Snapshot snapshot;
     EntityList lists[LIST_COUNT];
+    EntityList pens;
 } SnapshotFrame;
 
 /* A key frame is a delta from this. */
@@ -52,5 +53,14 @@ typedef struct Preamble {
 
 void code_preamble(BitStream *stream, Preamble *preamble);
 
-/* What follows the lists: the round, the receiver's own state, and the skippable sections. */
+/* What follows the lists: the round, and the receiver's own state. */
 void code_status(BitStream *stream, Snapshot *snapshot, const Snapshot *baseline);
+
+/* What comes last: sections, which a receiver that does not know them skips. Each is sent only when
+   it differs from the baseline's. Marks that do not fit are left as the baseline has them. */
+void sections_write(BitStream *stream, SnapshotFrame *frame, const SnapshotFrame *baseline,
+                    bool has_marks);
+void sections_read(BitStream *stream, SnapshotFrame *frame);
+
+/* Gives the frame a copy of these. */
+void frame_set_pens(SnapshotFrame *frame, const ViewPen *pens, uint32_t count);

@@ -38,6 +38,9 @@ typedef struct SnapshotOffer {
 
     /* Whether, in a crowd, what is far from the centre may be up to four ticks behind. */
     bool thin_crowds;
+
+    /* Whether the rules give creatures marks. If not, the encoder need not look for them. */
+    bool has_marks;
 } SnapshotOffer;
 
 /* One for each receiver. It remembers what it sent until something newer is acknowledged. */

@@ -180,7 +180,9 @@ static bool read_frame(Coding *coding, SnapshotFrame *frame, const SnapshotFrame
         read_newcomers(coding, entity_codec(id), &frame->lists[id]);
     }
     frame_publish(frame);
+    frame_set_pens(frame, frame->snapshot.view.pens, frame->snapshot.view.pen_count);
     code_status(&coding->stream, &frame->snapshot, &baseline->snapshot);
+    sections_read(&coding->stream, frame);
     return stream_ok(&coding->stream);
 }
 

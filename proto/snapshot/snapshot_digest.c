@@ -32,7 +32,8 @@ static uint64_t add_snake(uint64_t digest, const ViewSnake *snake, Tick tick) {
 
 static uint64_t add_creature(uint64_t digest, const ViewCreature *creature) {
     digest = add_vec(add(digest, creature->id, creature->tick), creature->position);
-    digest = add_vec(add(digest, creature->kind, creature->state), creature->velocity);
+    digest = add_vec(add(digest, creature->kind | (uint32_t)creature->marks << 8, creature->state),
+                     creature->velocity);
     return add_vec(digest, (Vec){creature->speed, creature->run_speed});
 }
 
@@ -51,7 +52,7 @@ static uint64_t add_round(uint64_t digest, const ViewRound *round) {
 static uint64_t add_self(uint64_t digest, const ViewSelf *self) {
     digest = add_vec(add(digest, self->player, self->snake), self->head.position);
     digest = add(add(digest, self->head.angle, self->lay_phase), self->score, self->respawn_ticks);
-    return add(digest, (uint32_t)self->hunger, 0);
+    return add(digest, (uint32_t)self->hunger, self->catches * STYLE_COUNT + self->last_style);
 }
 
 uint64_t snapshot_digest(const Snapshot *snapshot) {
@@ -68,6 +69,11 @@ uint64_t snapshot_digest(const Snapshot *snapshot) {
     }
     for (uint32_t i = 0; i < view->prop_count; i++) {
         digest = add_prop(digest, &view->props[i]);
+    }
+    for (uint32_t i = 0; i < view->pen_count; i++) {
+        const ViewPen *pen = &view->pens[i];
+        digest =
+            add(add(add(digest, pen->snake, pen->number), pen->oldest, pen->newest), pen->size, 0);
     }
     return digest;
 }

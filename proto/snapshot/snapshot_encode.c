@@ -142,7 +142,9 @@ static BitStream write_draft(const Draft *draft, Plan *plan, uint8_t *bytes, siz
         write_newcomers(&coding, codec, &plan->lists[id], sent);
     }
     frame_publish(frame);
+    frame_set_pens(frame, frame->snapshot.view.pens, frame->snapshot.view.pen_count);
     code_status(&coding.stream, &frame->snapshot, &draft->baseline->snapshot);
+    sections_write(&coding.stream, frame, draft->baseline, draft->offer->has_marks);
     return coding.stream;
 }
 

@@ -1,8 +1,6 @@
-/* The part of a snapshot that is not entities: the round, the receiver's state, and sections. */
+/* The part of a snapshot that is not entities: the round, and the receiver's state. */
 #include "proto/snapshot/frame.h"
 #include "proto/snapshot/grain.h"
-
-enum { SECTION_WAVES = 1, SECTION_ORDER = 7 };
 
 static void code_round(BitStream *stream, View *view, const View *base) {
     ViewRound *round = &view->round;
@@ -46,8 +44,11 @@ static void code_living_self(BitStream *stream, Snapshot *snapshot, const ViewSe
 
 static void code_onlooker(BitStream *stream, Snapshot *snapshot, const Snapshot *baseline) {
     ViewSelf *self = &snapshot->view.self;
-    *self = (ViewSelf){
-        .player = self->player, .score = self->score, .respawn_ticks = self->respawn_ticks};
+    *self = (ViewSelf){.player = self->player,
+                       .score = self->score,
+                       .respawn_ticks = self->respawn_ticks,
+                       .catches = self->catches,
+                       .last_style = self->last_style};
     stream_unsigned(stream, &self->respawn_ticks, 0);
     stream_delta(stream, &snapshot->watched, baseline->watched, 0);
     snapshot->centre = grain_round_vec(snapshot->centre, GRAIN_WHOLE);
@@ -65,52 +66,6 @@ static void code_input_report(BitStream *stream, InputReport *input, Tick tick) 
     stream_unsigned(stream, &input->waited_ms, 5);
 }
 
-static bool waves_differ(const ViewRound *a, const ViewRound *b) {
-    return a->wave != b->wave || a->quota != b->quota || a->quota_eaten != b->quota_eaten ||
-           a->lives != b->lives || a->combo != b->combo || a->night != b->night;
-}
-
-static void code_waves(BitStream *stream, ViewRound *round) {
-    stream_unsigned(stream, &round->wave, 3);
-    stream_unsigned(stream, &round->quota, 3);
-    stream_unsigned(stream, &round->quota_eaten, 3);
-    stream_unsigned(stream, &round->lives, 3);
-    stream_unsigned(stream, &round->combo, 3);
-    stream_unsigned(stream, &round->night, 0);
-    stream_align(stream);
-}
-
-static void code_section_head(BitStream *stream, uint32_t *id, uint32_t *size) {
-    stream_unsigned(stream, id, SECTION_ORDER);
-    stream_unsigned(stream, size, SECTION_ORDER);
-    stream_align(stream);
-}
-
-static void write_sections(BitStream *stream, ViewRound *round, const ViewRound *base) {
-    if (waves_differ(round, base)) {
-        BitStream measure = stream_writer(NULL, 0);
-        code_waves(&measure, round);
-        uint32_t id = SECTION_WAVES;
-        uint32_t size = (uint32_t)(measure.position / 8);
-        code_section_head(stream, &id, &size);
-        code_waves(stream, round);
-    }
-}
-
-/* Unknown sections, and whatever follows the known fields of a known one, are a newer server's. */
-static void read_sections(BitStream *stream, ViewRound *round) {
-    while (stream_ok(stream) && stream_bytes_left(stream) > 0) {
-        uint32_t id = 0;
-        uint32_t size = 0;
-        code_section_head(stream, &id, &size);
-        BitStream section = stream_take(stream, size);
-        if (id == SECTION_WAVES) {
-            code_waves(&section, round);
-            stream_require(stream, stream_ok(&section));
-        }
-    }
-}
-
 /* A reader starts from the baseline's round and self, so what is not mentioned stays as it was. */
 void code_status(BitStream *stream, Snapshot *snapshot, const Snapshot *baseline) {
     View *view = &snapshot->view;
@@ -123,9 +78,4 @@ void code_status(BitStream *stream, Snapshot *snapshot, const Snapshot *baseline
     }
     code_input_report(stream, &snapshot->input, view->tick);
     stream_align(stream);
-    if (stream_is_reading(stream)) {
-        read_sections(stream, &view->round);
-    } else {
-        write_sections(stream, &view->round, &baseline->view.round);
-    }
 }

@@ -287,7 +287,8 @@ static Objection admit(Server *server, Caller *caller, const Rs__Join *join) {
     }
     Person *person = memory_new(1, sizeof(Person));
     person->room = room;
-    MemberDef def = {people_new_id(server), join->name, join->skin, join->spectate != 0, person};
+    MemberDef def = {people_new_id(server), join->name, join->skin,
+                     join->spectate != 0,   person,     join->level};
     person->member = room_join(person->room, &def, server->now);
     person_add(server, person);
     person_attach(server, person, caller, false);

@@ -13,5 +13,5 @@ void server_settings_default(ServerSettings *settings) {
     settings->results_seconds = 10;
     settings->drain_seconds = 330;
     settings->chat = true;
-    settings->rules = rules_default();
+    settings->rules = rules_of_edition(EDITION_NEWEST, MODE_HUNT);
 }

@@ -13,6 +13,7 @@
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "proto/io/socket_address.h"
 #include "proto/link/datagram.h"
 
 #define READ_INTERVAL_MAX MILLISECONDS(50)
@@ -24,12 +25,6 @@ enum {
     CONTROL_SPACE = CMSG_SPACE(sizeof(struct in_pktinfo)) + CMSG_SPACE(sizeof(struct in6_pktinfo)) +
                     CMSG_SPACE(sizeof(struct timeval)),
 };
-
-typedef union SocketAddress {
-    struct sockaddr any;
-    struct sockaddr_in four;
-    struct sockaddr_in6 six;
-} SocketAddress;
 
 /* What goes with a datagram: its two addresses, and the time at which the system received it. */
 typedef struct UdpEnvelope {
@@ -82,17 +77,17 @@ static int new_socket(int family) {
 
 static bool bind_ipv4(int socket, NetAddress address) {
     const SocketAddress local = {
-        .four = {.sin_family = AF_INET, .sin_port = htons(address.port), .sin_addr = {address.ip}}};
-    return bind(socket, &local.any, sizeof local.four) == 0;
+        .v4 = {.sin_family = AF_INET, .sin_port = htons(address.port), .sin_addr = {address.ip}}};
+    return bind(socket, &local.any, sizeof local.v4) == 0;
 }
 
 /* One socket takes both families, so a tick still needs one read and one write. */
 static bool bind_everywhere(UdpPort *port, uint16_t number) {
-    const SocketAddress local = {.six = {.sin6_family = AF_INET6, .sin6_port = htons(number)}};
+    const SocketAddress local = {.v6 = {.sin6_family = AF_INET6, .sin6_port = htons(number)}};
     port->socket = new_socket(AF_INET6);
     if (port->socket >= 0 && set_option(port->socket, IPPROTO_IPV6, IPV6_V6ONLY, 0) &&
         set_option(port->socket, IPPROTO_IPV6, IPV6_RECVPKTINFO, 1) &&
-        bind(port->socket, &local.any, sizeof local.six) == 0) {
+        bind(port->socket, &local.any, sizeof local.v6) == 0) {
         return true;
     }
     close(port->socket);
@@ -107,9 +102,9 @@ static bool open_socket(UdpPort *port, NetAddress address) {
             return false;
         }
     }
-    SocketAddress local = {.six = {0}};
+    SocketAddress local = {.v6 = {0}};
     getsockname(port->socket, &local.any, &(socklen_t){sizeof local});
-    port->address = (NetAddress){address.ip, ntohs(local.four.sin_port)}; /* IPv6's is there too */
+    port->address = (NetAddress){address.ip, ntohs(local.v4.sin_port)}; /* IPv6's is there too */
     set_option(port->socket, SOL_SOCKET, SO_TIMESTAMP, 1);
 
     /* The system may grant less, so the size is read back. */
@@ -241,11 +236,11 @@ static bool refill(UdpPort *port) {
 /* The local address is the bound one, until a control message says otherwise. */
 static UdpPath path_from(const UdpPort *port, const SocketAddress *remote) {
     UdpPath path = {.local = peer_address_from_ipv4(port->address.ip),
-                    .remote_port = ntohs(remote->four.sin_port)};
+                    .remote_port = ntohs(remote->v4.sin_port)};
     if (remote->any.sa_family == AF_INET6) {
-        memcpy(path.remote.bytes, &remote->six.sin6_addr, sizeof path.remote.bytes);
+        memcpy(path.remote.bytes, &remote->v6.sin6_addr, sizeof path.remote.bytes);
     } else {
-        path.remote = peer_address_from_ipv4(remote->four.sin_addr.s_addr);
+        path.remote = peer_address_from_ipv4(remote->v4.sin_addr.s_addr);
     }
     return path;
 }
@@ -312,15 +307,15 @@ static void set_control(struct msghdr *message, int level, int type, const void 
 static void set_path(struct msghdr *message, const UdpPath *path) {
     SocketAddress *remote = message->msg_name;
     if (peer_address_is_ipv4(path->remote)) {
-        remote->four = (struct sockaddr_in){.sin_family = AF_INET,
-                                            .sin_port = htons(path->remote_port),
-                                            .sin_addr = {peer_address_to_ipv4(path->remote)}};
+        remote->v4 = (struct sockaddr_in){.sin_family = AF_INET,
+                                          .sin_port = htons(path->remote_port),
+                                          .sin_addr = {peer_address_to_ipv4(path->remote)}};
         const struct in_pktinfo info = {.ipi_spec_dst = {peer_address_to_ipv4(path->local)}};
         set_control(message, IPPROTO_IP, IP_PKTINFO, &info, sizeof info);
     } else {
-        remote->six =
+        remote->v6 =
             (struct sockaddr_in6){.sin6_family = AF_INET6, .sin6_port = htons(path->remote_port)};
-        memcpy(&remote->six.sin6_addr, path->remote.bytes, sizeof path->remote.bytes);
+        memcpy(&remote->v6.sin6_addr, path->remote.bytes, sizeof path->remote.bytes);
         struct in6_pktinfo info = {0};
         memcpy(&info.ipi6_addr, path->local.bytes, sizeof path->local.bytes);
         set_control(message, IPPROTO_IPV6, IPV6_PKTINFO, &info, sizeof info);

@@ -1,9 +1,7 @@
 #include "server/room/announce.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "server/room/member.h"
 #include "server/room/ranking.h"
 
@@ -23,23 +21,10 @@ void announce_role(Member *member) {
 
 void announce_round(Member *member) {
     const Room *room = member->room;
-    Rs__Rule *rules = memory_new(rule_count(), sizeof(Rs__Rule));
-    Rs__RoundStart start = RS__ROUND_START__INIT;
-    start.round = room->round_number;
-    start.arena_width = (uint32_t)room->motion.arena.width;
-    start.arena_height = (uint32_t)room->motion.arena.height;
-    start.arena_wraps = room->motion.arena.wraps;
-    start.rules = memory_new(rule_count(), sizeof(Rs__Rule *));
-    start.n_rules = rule_count();
-    for (size_t i = 0; i < rule_count(); i++) {
-        rs__rule__init(&rules[i]);
-        rules[i].name = (char *)rule_at(i)->name;
-        rules[i].value = rule_get(&room->rules, rule_at(i));
-        start.rules[i] = &rules[i];
-    }
-    send_to(member, SERVER_MESSAGE(ROUND_START, round_start, &start));
-    free(start.rules);
-    free(rules);
+    StatedRules stated;
+    control_from_rules(&stated, &room->rules, room->motion.arena);
+    stated.start.round = room->round_number;
+    send_to(member, SERVER_MESSAGE(ROUND_START, round_start, &stated.start));
 }
 
 /* Names go out on first sight. A recipient mirrors what its client has promised to remember. */
@@ -105,6 +90,10 @@ void announce_overview(Member *member) {
     overview.rank = member->seat != SEAT_NONE ? member->rank : 0;
     overview.seated = ranking.count;
     overview.dots = (ProtobufCBinaryData){ranking.dot_bytes, ranking.dots};
+    overview.people = ranking.people;
+    uint8_t burrows[OVERVIEW_BURROWS_MAX * 2];
+    overview.burrows = (ProtobufCBinaryData){
+        ranking_burrows_near(member->room, member->camera.centre, burrows), burrows};
 
     Introductions names = {.to = member};
     for (size_t i = 0; i < overview.n_top_players; i++) {
@@ -117,7 +106,13 @@ void announce_overview(Member *member) {
 typedef struct ResultRow {
     Rs__Result result;
     Rs__Player player;
+    Rs__Feats feats;
 } ResultRow;
+
+typedef struct AwardRow {
+    Rs__Award award;
+    Rs__Player player;
+} AwardRow;
 
 static Rs__Result *fill_result(ResultRow *row, const PlayerResult *from) {
     row->player = control_from_player(&from->info);
@@ -130,7 +125,17 @@ static Rs__Result *fill_result(ResultRow *row, const PlayerResult *from) {
     row->result.deaths = from->standing.deaths;
     row->result.alive_ticks = from->standing.alive_ticks;
     row->result.last_cause = from->standing.last_cause;
+    row->result.feats = control_from_feats(&from->standing.feats, &row->feats);
     return &row->result;
+}
+
+static Rs__Award *fill_award(AwardRow *row, AwardKind kind, Award award, const PlayerInfo *winner) {
+    row->player = control_from_player(winner);
+    rs__award__init(&row->award);
+    row->award.kind = kind;
+    row->award.player = &row->player;
+    row->award.amount = award.amount;
+    return &row->award;
 }
 
 void announce_results(Member *member) {
@@ -140,6 +145,9 @@ void announce_results(Member *member) {
     Rs__Result *top[TOP_PLAYERS_MAX];
     Rs__Results results = RS__RESULTS__INIT;
     results.top = top;
+    AwardRow award_rows[AWARD_COUNT];
+    Rs__Award *awards[AWARD_COUNT];
+    results.awards = awards;
     for (uint32_t i = 0; i < room->result_count; i++) {
         if (i < TOP_PLAYERS_MAX) {
             top[results.n_top++] = fill_result(&rows[i], &room->results[i]);
@@ -147,7 +155,16 @@ void announce_results(Member *member) {
         if (room->results[i].info.id == member->info.id) {
             results.yours = fill_result(&own, &room->results[i]);
         }
+        for (AwardKind kind = 0; kind < AWARD_COUNT; kind++) {
+            Award award = room->honours.awards[kind];
+            if (award.player == room->results[i].info.id) {
+                awards[results.n_awards++] =
+                    fill_award(&award_rows[kind], kind, award, &room->results[i].info);
+            }
+        }
     }
+    results.total_score = room->honours.total_score;
+    results.level = (uint32_t)member->level + 1;
     results.wave = world_round(room->world).wave;
     if (!room->policy->last_round) {
         results.next_round_ticks =
@@ -201,7 +218,7 @@ static bool should_hear_of(const Member *member, const Rs__Death *death, Vec pla
             abs_i32(offset.y) <= FIXED(VIEW_HEIGHT / 2));
 }
 
-void announce_death(const Member *dead, const Event *event) {
+void announce_death(const Member *dead, const Event *event, uint32_t bounty) {
     const Room *room = dead->room;
     Standing standing = member_standing(dead);
     Rs__Death death = RS__DEATH__INIT;
@@ -215,6 +232,7 @@ void announce_death(const Member *dead, const Event *event) {
     death.y = fixed_round(event->position.y);
     death.length = (uint32_t)fixed_round(standing.length);
     death.score = standing.score;
+    death.bounty = bounty;
     for (uint32_t i = 0; i < room->member_count; i++) {
         Member *member = room->members[i];
         if (member_is_connected(member) && should_hear_of(member, &death, event->position)) {

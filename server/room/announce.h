@@ -15,7 +15,7 @@ void announce_chat_to_all(const Room *room, const Member *from, const char *text
 
 /* These go to whoever in the member's room should know. */
 void announce_presence(const Member *member, bool joined);
-void announce_death(const Member *dead, const Event *event);
+void announce_death(const Member *dead, const Event *event, uint32_t bounty);
 
 enum { INTRODUCTIONS_MAX = 12 };
 

@@ -134,6 +134,9 @@ enum {
 
     /* One point stands for this many of a body. */
     SAMPLE_STRIDE = 8,
+
+    /* Pens never wait for room in a snapshot, so only a few are offered. */
+    PENS_OFFERED_MAX = 12,
 };
 
 /* A spot's index is into the view's list. Its `extra` is how much of the trail it takes to reach
@@ -165,6 +168,8 @@ struct Interest {
     Copies copies[GROUP_COUNT];
     uint32_t *places; /* by a snake's index in the view: its place in the offer, plus one */
     uint32_t *points_needed;
+    uint32_t *first_pens; /* likewise: the index of its first pen, if it has any */
+    ViewPen pens[PENS_OFFERED_MAX];
 };
 
 Interest *interest_create(const Rules *rules) {
@@ -177,6 +182,7 @@ Interest *interest_create(const Rules *rules) {
     }
     interest->places = memory_new(rules_seats(rules), sizeof(uint32_t));
     interest->points_needed = memory_new(rules_seats(rules), sizeof(uint32_t));
+    interest->first_pens = memory_new(rules_seats(rules), sizeof(uint32_t));
     return interest;
 }
 
@@ -192,6 +198,7 @@ void interest_destroy(Interest *interest) {
     free(interest->search.fringe.spots);
     free(interest->places);
     free(interest->points_needed);
+    free(interest->first_pens);
     free(interest);
 }
 
@@ -210,10 +217,21 @@ static void index_bodies(SpotGrid *grid, const View *view) {
     }
 }
 
+static void index_pens(Interest *interest, const View *view) {
+    uint32_t pen = 0;
+    for (uint32_t i = 0; i < view->snake_count && view->pen_count > 0; i++) {
+        interest->first_pens[i] = pen;
+        while (pen < view->pen_count && view->pens[pen].snake == view->snakes[i].id) {
+            pen++;
+        }
+    }
+}
+
 void interest_index(Interest *interest, const View *everything) {
     SpotGrid *grids = interest->grids;
     interest->view = everything;
     index_bodies(&grids[GROUP_BODIES], everything);
+    index_pens(interest, everything);
     spot_grid_begin(&grids[GROUP_CREATURES], everything->creature_count);
     for (uint32_t i = 0; i < everything->creature_count; i++) {
         spot_grid_add(&grids[GROUP_CREATURES], (Spot){everything->creatures[i].position, i, 0});
@@ -282,6 +300,40 @@ static inline uint32_t copy_found(const Search *search, void *copies, const void
     return count;
 }
 
+/* The offer's pens keep one order whatever the search found first, or they would seem to change.
+   In a full list the viewer's own push others out. */
+static void offer_pen(Interest *interest, View *view, const ViewPen *pen) {
+    ViewPen *pens = interest->pens;
+    if (view->pen_count == PENS_OFFERED_MAX && pen->snake != view->self.snake) {
+        return;
+    }
+    if (view->pen_count == PENS_OFFERED_MAX) {
+        uint32_t dropped = PENS_OFFERED_MAX - 1;
+        while (pens[dropped].snake == view->self.snake) {
+            dropped--;
+        }
+        memmove(&pens[dropped], &pens[dropped + 1], (--view->pen_count - dropped) * sizeof *pens);
+    }
+    uint32_t place = view->pen_count++;
+    for (; place > 0 && pens[place - 1].snake > pen->snake; place--) {
+        pens[place] = pens[place - 1];
+    }
+    pens[place] = *pen;
+}
+
+/* Returns how much of the snake's trail it takes to draw them. */
+static uint32_t offer_pens(Interest *interest, View *view, uint32_t index) {
+    const View *all = interest->view;
+    const ViewSnake *snake = &all->snakes[index];
+    uint32_t points = 0;
+    for (uint32_t i = interest->first_pens[index];
+         i < all->pen_count && all->pens[i].snake == snake->id; i++) {
+        offer_pen(interest, view, &all->pens[i]);
+        points = max_u32(points, snake->trail.newest - all->pens[i].oldest + 1);
+    }
+    return points;
+}
+
 /* A body is found at many spots, and is offered once, as far as the last near one. */
 static void select_snakes(Interest *interest, Vec half, SnapshotOffer *offer) {
     const Search *search = &interest->search;
@@ -299,6 +351,10 @@ static void select_snakes(Interest *interest, Vec half, SnapshotOffer *offer) {
             memory_prefetch(&snake->trail.ring[(snake->trail.newest - 1) & snake->trail.mask], 1);
             snakes[count] = *snake;
             needed[count] = snake->id == offer->snapshot.view.self.snake ? TRAIL_POINTS_MAX : 0;
+            if (near && interest->view->pen_count > 0) {
+                needed[count] = max_u32(needed[count],
+                                        offer_pens(interest, &offer->snapshot.view, spot->index));
+            }
             offer->fringe_snakes += !near;
             *place = ++count;
         }
@@ -319,6 +375,8 @@ void interest_select(Interest *interest, Vec centre, Fixed margin, SnapshotOffer
     search->centre = centre;
     offer->arena = search->arena;
     offer->fringe_snakes = 0;
+    view->pens = interest->pens;
+    view->pen_count = 0;
     select_snakes(interest, half, offer);
 
     ViewCreature *creatures = find(interest, GROUP_CREATURES, half, sizeof(ViewCreature));

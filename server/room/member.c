@@ -94,6 +94,12 @@ Standing member_standing(const Member *member) {
     standing.meals += earlier->meals;
     standing.deaths += earlier->deaths;
     standing.alive_ticks += earlier->alive_ticks;
+    for (CatchStyle style = 0; style < STYLE_COUNT; style++) {
+        standing.feats.catches[style] += earlier->feats.catches[style];
+    }
+    standing.feats.pens += earlier->feats.pens;
+    standing.feats.best_pen = max_u32(standing.feats.best_pen, earlier->feats.best_pen);
+    standing.feats.bounties += earlier->feats.bounties;
     if (standing.last_cause == DEATH_NONE) {
         standing.last_cause = earlier->last_cause;
     }

@@ -8,3 +8,6 @@ const RoomRanking *ranking_current(Room *room);
 
 /* Fills in the room's results. */
 void ranking_make_results(Room *room);
+
+/* Writes the overview's dots for the burrows nearest to a place, and returns their size. */
+uint32_t ranking_burrows_near(Room *room, Vec place, uint8_t dots[OVERVIEW_BURROWS_MAX * 2]);

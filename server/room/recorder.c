@@ -33,7 +33,8 @@ struct Recorder {
 
 static void put_snapshot(Recorder *recorder, World *world) {
     SnapshotOffer offer = {.snapshot.view = *world_view_all(world),
-                           .arena = rules_arena(world_rules(world))};
+                           .arena = rules_arena(world_rules(world)),
+                           .has_marks = rules_have_marks(world_rules(world))};
     size_t size = snapshot_encode(recorder->encoder, &offer, recorder->scratch, SNAPSHOT_CAPACITY);
     snapshot_encoder_acknowledge(recorder->encoder, world_tick(world));
     replay_writer_put_snapshot(recorder->writer, (ReplayBytes){recorder->scratch, size});
@@ -57,7 +58,8 @@ static bool is_news(const Standing *before, const Standing *now) {
     return before->player != now->player || before->alive != now->alive ||
            before->length != now->length || before->best_length != now->best_length ||
            before->score != now->score || before->meals != now->meals ||
-           before->deaths != now->deaths || before->last_cause != now->last_cause;
+           before->deaths != now->deaths || before->last_cause != now->last_cause ||
+           before->feats.pens != now->feats.pens;
 }
 
 static void put_standings(Recorder *recorder, const World *world, bool all) {
@@ -147,7 +149,7 @@ void recorder_add_player(Recorder *recorder, const PlayerInfo *player) {
 
 static ReplayInfo describe(const RecorderDef *def, const World *world) {
     ReplayInfo info = {.program_version = RATSNAKE_VERSION,
-                       .rules_revision = RULES_REVISION,
+                       .rules_revision = rules_revision(world_rules(world)),
                        .seed = def->seed,
                        .first_tick = world_tick(world),
                        .rules = *world_rules(world),

@@ -150,6 +150,7 @@ Member *room_join(Room *room, const MemberDef *def, Microseconds now) {
     Member *member = member_add(room, wish);
     member->owner = def->owner;
     member->joined_at = now;
+    member->level = def->level > 0 ? (int32_t)min_u32(def->level - 1, LEVEL_MAX) : LEVEL_NEW;
     seating_want_seat(member, !def->spectate);
     announce_presence(member, true);
     return member;

@@ -93,7 +93,8 @@ typedef struct MemberDef {
     const char *name; /* a wish, like the skin: nobody else in the room gets the same */
     uint32_t skin;    /* plus one, or 0 for any */
     bool spectate;
-    void *owner; /* comes back in its MemberStatus */
+    void *owner;    /* comes back in its MemberStatus */
+    uint32_t level; /* as their last results had it, or 0 */
 } MemberDef;
 
 /* Tells the others. The person hears nothing until room_connect. */

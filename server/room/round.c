@@ -8,6 +8,7 @@
 #include "server/room/leavers.h"
 #include "server/room/member.h"
 #include "server/room/ranking.h"
+#include "server/room/seating.h"
 
 /* Long enough for the last person out to see how they died. */
 enum { UNATTENDED_TICKS_MAX = 4 * TICKS_PER_SECOND };
@@ -80,6 +81,7 @@ bool room_start_round(Room *room, const Rules *rules) {
     budget_begin_round(&room->budget);
     round_adopt_world(room, world);
     round_begin_recording(room, def.seed);
+    seating_renew_bots(room);
     for (uint32_t i = 0; i < room->member_count; i++) {
         Member *member = room->members[i];
         member->seat = member->camera.watched = SEAT_NONE;
@@ -132,7 +134,7 @@ static void handle_events(Room *room, Events events) {
             member->has_steered = false;
         } else if (member != NULL && event->type == EVENT_DEATH) {
             camera_linger(room, member->seat);
-            announce_death(member, event);
+            announce_death(member, event, events_bounty_on(events, event->seat));
         }
     }
 }

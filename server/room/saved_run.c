@@ -13,7 +13,7 @@ enum { RUN_FORMAT = 1 };
 typedef struct SavedMember {
     uint32_t seat;
     PlayerInfo info;
-    uint8_t bot[BOT_SAVE_SIZE];
+    uint8_t bot[BOT_SAVE_SIZE]; /* a person has only a level here, plus one, in the first byte */
 } SavedMember;
 
 typedef struct SavedRun {
@@ -76,6 +76,8 @@ uint8_t *room_save_run(const Room *room, size_t *size) {
         run.members[i].info = room->members[i]->info;
         if (run.members[i].info.is_bot) {
             bot_save(&room->members[i]->bot, run.members[i].bot);
+        } else if (room->rules.bot_skill == BOT_SKILL_AUTO) {
+            run.members[i].bot[0] = (uint8_t)(room->members[i]->level + 1);
         }
     }
     BitStream measure = stream_writer(NULL, 0);
@@ -123,6 +125,7 @@ static void seat_saved_member(Room *room, const SavedMember *saved, void *owner)
     } else {
         seating_want_seat(member, true);
         member->owner = owner;
+        member->level = saved->bot[0] > 0 ? min_i32(saved->bot[0] - 1, LEVEL_MAX) : LEVEL_NEW;
     }
     member->seat = (Seat)saved->seat;
     member->camera.centre = world_standing(room->world, member->seat).position;

@@ -73,6 +73,31 @@ static Member *least_bot(const Room *room) {
     return least;
 }
 
+/* Each bot is matched to one person, so a mixed company gets mixed bots. */
+static Bot draw_bot(Room *room) {
+    uint64_t seed = random_u64(&room->random);
+    int32_t level = LEVEL_NEW;
+    uint32_t chosen = (uint32_t)(random_mix(seed) % max_u32(room->people_wanting_seats, 1));
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        if (room->members[i]->wants_seat && chosen-- == 0) {
+            level = room->members[i]->level;
+            break;
+        }
+    }
+    return bot_make_opponent((BotSkill)room->rules.bot_skill, level, seed);
+}
+
+void seating_renew_bots(Room *room) {
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        Bot *bot = &room->members[i]->bot;
+        bool is_mixed = bot->kind == BOT_TRAPPER && bot->late_ticks == 0;
+        if (room->members[i]->info.is_bot &&
+            !(is_mixed && room->rules.bot_skill == BOT_SKILL_MIXED)) {
+            *bot = draw_bot(room);
+        }
+    }
+}
+
 static void add_bot(Room *room) {
     uint32_t first = random_below(&room->random, COUNT_OF(BOT_NAMES));
     PlayerInfo wish = {.id = room->hooks.new_bot_id(room->hooks.context), .is_bot = true};
@@ -82,7 +107,8 @@ static void add_bot(Room *room) {
             break;
         }
     }
-    member_add(room, wish)->bot = bot_make_filler(random_u64(&room->random));
+    Member *member = member_add(room, wish);
+    member->bot = draw_bot(room);
 }
 
 uint32_t seating_bots_wanted(const Room *room) {

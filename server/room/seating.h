@@ -11,3 +11,6 @@ uint32_t seating_bots_wanted(const Room *room);
 
 /* Seats those who wait, and adds or removes bots. A crowd takes several calls. */
 void seating_update(Room *room);
+
+/* For a new round: the bots keep their names, and get the skill that the rules now ask for. */
+void seating_renew_bots(Room *room);

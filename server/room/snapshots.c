@@ -66,7 +66,7 @@ static bool is_due(const Room *room, const Member *member) {
 
 static SnapshotOffer make_offer(Member *member, ViewRound round) {
     const Room *room = member->room;
-    SnapshotOffer offer = {.thin_crowds = true};
+    SnapshotOffer offer = {.thin_crowds = true, .has_marks = rules_have_marks(&room->rules)};
     Snapshot *snapshot = &offer.snapshot;
     snapshot->round = (uint8_t)room->round_number;
     snapshot->input = input_queue_report(&member->inputs, room->now);

@@ -9,6 +9,7 @@
 #include "server/room/interest.h"
 #include "server/room/recorder.h"
 #include "server/room/room.h"
+#include "sim/rank.h"
 
 enum {
     NAME_BUCKETS = 256,
@@ -57,6 +58,7 @@ struct Member {
 
     MemberCamera camera;
     uint32_t rank;
+    int32_t level; /* a person's: see bot.h */
     PlayerInfo info;
     uint64_t name_key;
     Identity identity;
@@ -77,7 +79,8 @@ typedef struct RoomRanking {
     uint32_t players[TOP_PLAYERS_MAX], scores[TOP_PLAYERS_MAX];
     uint8_t dots[OVERVIEW_DOTS_MAX * 2];
     uint32_t dot_bytes;
-    uint32_t count; /* of all who are seated */
+    uint64_t people; /* a bit for each dot */
+    uint32_t count;  /* of all who are seated */
 } RoomRanking;
 
 typedef struct Leaver {
@@ -129,6 +132,7 @@ struct Room {
     Tick next_round_at;
     PlayerResult *results;
     uint32_t result_count;
+    Honours honours;
     Leaver *leavers;
     uint32_t leaver_count, leaver_capacity;
 };

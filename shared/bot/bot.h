@@ -4,17 +4,40 @@
 #include "base/random.h"
 #include "sim/view.h"
 
-typedef enum BotKind { BOT_CHASER, BOT_TRAPPER, BOT_CIRCLER, BOT_GRIEFER, BOT_KIND_COUNT } BotKind;
+/* These numbers go into saved games. */
+typedef enum BotKind {
+    BOT_CHASER,
+    BOT_TRAPPER,
+    BOT_CIRCLER,
+    BOT_GRIEFER,
+    BOT_PENNER,
+    BOT_RAIDER,
+    BOT_ACE,
+    BOT_KIND_COUNT
+} BotKind;
 
 enum { BOT_SKILL_MAX = 100, BOT_SAVE_SIZE = 128 };
 
+/* A quarter of a second, which is as late as a beginner's hand. */
+enum { BOT_LATE_TICKS_MAX = 15, BOT_PENDING_MAX = 6 };
+
+/* One scale for people and bots, from somebody who has never played to the best of the bots. */
+enum { LEVEL_NEW = 12, LEVEL_MAX = 100 };
+
 /* What a hunter is doing about its prey. These numbers go into saved games. */
-typedef enum BotPlan { BOT_ROAM, BOT_CHASE, BOT_COIL, BOT_STRIKE, BOT_PLAN_COUNT } BotPlan;
+typedef enum BotPlan { BOT_ROAM, BOT_CHASE, BOT_COIL, BOT_STRIKE, BOT_PEN, BOT_PLAN_COUNT } BotPlan;
+
+/* A target that a late bot has decided on, and not yet given. */
+typedef struct PendingTarget {
+    uint16_t due; /* the low bits of a tick */
+    Angle target;
+} PendingTarget;
 
 /* A plain value: it holds no pointers and needs no clean-up. */
 typedef struct Bot {
     BotKind kind;
-    int32_t skill; /* from 0 to BOT_SKILL_MAX: how soon it reacts, and how truly it aims */
+    int32_t skill;      /* from 0 to BOT_SKILL_MAX: how soon it reacts, and how truly it aims */
+    int32_t late_ticks; /* between deciding and steering, up to BOT_LATE_TICKS_MAX */
     Random random;
 
     /* Its memory, which is no business of callers. */
@@ -31,12 +54,21 @@ typedef struct Bot {
     EntityId given_up; /* the last prey that proved too hard */
     bool clockwise;
     Vec waypoint;
+    PendingTarget pending[BOT_PENDING_MAX]; /* oldest first */
+    uint32_t pending_count;
+    Angle given; /* by a late bot */
 } Bot;
 
 Bot bot_make(BotKind kind, int32_t skill, uint64_t seed);
 
-/* The bot for a seat that no person wants: a trapper whose skill the seed decides. */
+/* A trapper whose skill the seed decides. */
 Bot bot_make_filler(uint64_t seed);
+
+/* The low levels chase and are late, the middle ones trap, and the high ones pen and raid. */
+Bot bot_make_at_level(int32_t level, uint64_t seed);
+
+/* The bot for a seat that no person wants. `level` is that of a person whom it will play with. */
+Bot bot_make_opponent(BotSkill skill, int32_t level, uint64_t seed);
 
 /* False while the bot would only repeat its last answer, so that callers can skip making a view. */
 bool bot_wants_view(const Bot *bot, Tick tick);

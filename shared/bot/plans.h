@@ -16,6 +16,13 @@ SteeringWish plan_chaser(Bot *bot, const Sight *sight);
 /* Runs down what it can outrun, and coils around the rest. */
 SteeringWish plan_trapper(Bot *bot, const Sight *sight);
 
+/* A trapper that closes a loop round prey or a burrow where its body is long enough. */
+SteeringWish plan_penner(Bot *bot, const Sight *sight);
+
+/* A trapper, and a penner, that cut across a rival's path when a bounty is on offer. */
+SteeringWish plan_raider(Bot *bot, const Sight *sight);
+SteeringWish plan_ace(Bot *bot, const Sight *sight);
+
 SteeringWish plan_circler(Bot *bot, const Sight *sight);
 
 /* Scares away the mice of the nearest rival and cuts across its path. Hunts only to stay alive. */

@@ -28,13 +28,17 @@ typedef enum Word {
     WORD_WAYPOINT_X,
     WORD_WAYPOINT_Y,
     WORD_LAPSE_TICKS,
-    WORD_COUNT
+    WORD_LATE_TICKS,
+    WORD_GIVEN,
+    WORD_PENDING_COUNT,
+    WORD_PENDING,
+    WORD_COUNT = WORD_PENDING + BOT_PENDING_MAX
 } Word;
 
 _Static_assert(WORD_COUNT * 4 <= BOT_SAVE_SIZE, "a saved bot must fit its bytes");
 
 void bot_save(const Bot *bot, uint8_t bytes[BOT_SAVE_SIZE]) {
-    const uint32_t words[WORD_COUNT] = {
+    uint32_t words[WORD_COUNT] = {
         [WORD_VERSION] = SAVE_VERSION,
         [WORD_KIND] = bot->kind,
         [WORD_SKILL] = (uint32_t)bot->skill,
@@ -54,7 +58,13 @@ void bot_save(const Bot *bot, uint8_t bytes[BOT_SAVE_SIZE]) {
         [WORD_WAYPOINT_X] = (uint32_t)bot->waypoint.x,
         [WORD_WAYPOINT_Y] = (uint32_t)bot->waypoint.y,
         [WORD_LAPSE_TICKS] = (uint32_t)bot->lapse_ticks,
+        [WORD_LATE_TICKS] = (uint32_t)bot->late_ticks,
+        [WORD_GIVEN] = bot->given,
+        [WORD_PENDING_COUNT] = bot->pending_count,
     };
+    for (uint32_t i = 0; i < bot->pending_count; i++) {
+        words[WORD_PENDING + i] = (uint32_t)bot->pending[i].due << 16 | bot->pending[i].target;
+    }
     memset(bytes, 0, BOT_SAVE_SIZE);
     for (uint32_t i = 0; i < WORD_COUNT * 4; i++) {
         bytes[i] = (uint8_t)(words[i / 4] >> (i % 4 * 8));
@@ -72,6 +82,8 @@ static bool is_sane(const uint32_t words[WORD_COUNT]) {
            words[WORD_PLAN] < BOT_PLAN_COUNT && words[WORD_PLAN_TICKS] <= BOT_TIMER_MAX &&
            words[WORD_PREY_TICKS] <= BOT_TIMER_MAX && words[WORD_CLOCKWISE] <= 1 &&
            words[WORD_LAPSE_TICKS] <= TICKS_PER_SECOND &&
+           words[WORD_LATE_TICKS] <= BOT_LATE_TICKS_MAX && words[WORD_GIVEN] < ANGLE_FULL &&
+           words[WORD_PENDING_COUNT] <= BOT_PENDING_MAX &&
            is_within(words[WORD_WAYPOINT_X], COORDINATE_MAX) &&
            is_within(words[WORD_WAYPOINT_Y], COORDINATE_MAX);
 }
@@ -101,6 +113,13 @@ bool bot_load(Bot *bot, const uint8_t bytes[BOT_SAVE_SIZE]) {
         .given_up = words[WORD_GIVEN_UP],
         .clockwise = words[WORD_CLOCKWISE],
         .waypoint = {(Fixed)words[WORD_WAYPOINT_X], (Fixed)words[WORD_WAYPOINT_Y]},
+        .late_ticks = (int32_t)words[WORD_LATE_TICKS],
+        .given = (Angle)words[WORD_GIVEN],
+        .pending_count = words[WORD_PENDING_COUNT],
     };
+    for (uint32_t i = 0; i < bot->pending_count; i++) {
+        bot->pending[i] = (PendingTarget){(uint16_t)(words[WORD_PENDING + i] >> 16),
+                                          (Angle)words[WORD_PENDING + i]};
+    }
     return true;
 }

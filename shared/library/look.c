@@ -9,8 +9,9 @@
     _Static_assert((int)(last) + 1 == (int)(count), "add it to ratsnake.h")
 SAME_END(RATSNAKE_CAUSE_MUSHROOM, DEATH_CAUSE_COUNT);
 SAME_END(RATSNAKE_RUSH, CREATURE_STATE_COUNT);
-SAME_END(RATSNAKE_JELLY, PROP_KIND_COUNT);
-SAME_END(RATSNAKE_EVENT_SIGNAL, EVENT_TYPE_COUNT);
+SAME_END(RATSNAKE_STYLE_PEN, STYLE_COUNT);
+SAME_END(RATSNAKE_BURROW, PROP_KIND_COUNT);
+SAME_END(RATSNAKE_EVENT_NEST, EVENT_TYPE_COUNT);
 #define SAME_KIND(kind, ...)                                                                       \
     _Static_assert((int)RATSNAKE_##kind == (int)CREATURE_##kind, "add it to ratsnake.h");
 EACH_SPECIES(SAME_KIND)
@@ -111,7 +112,8 @@ bool ratsnake_event(RatsnakeWorld *world, size_t index, RatsnakeEvent *event, si
                           .rival = seat_of(happened->other_seat),
                           .cause = (int32_t)happened->cause,
                           .id = happened->entity,
-                          .amount = happened->amount};
+                          .amount = happened->amount,
+                          .style = (int32_t)happened->style};
     return hand_over(event, size, &ours, sizeof ours);
 }
 

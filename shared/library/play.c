@@ -18,7 +18,11 @@ const char *ratsnake_version(void) {
 }
 
 uint32_t ratsnake_rules_revision(void) {
-    return RULES_REVISION;
+    return edition_revision(EDITION_FIRST);
+}
+
+uint32_t ratsnake_edition_revision(uint32_t edition) {
+    return edition_revision((int32_t)edition);
 }
 
 /* Takes the world, or reports the error if there is none. */
@@ -48,30 +52,32 @@ static bool take_word(const char **text, char word[WORD_SIZE]) {
     return true;
 }
 
-static bool take_rule(const char **text, Rules *rules, Error *error) {
+static bool take_rule(const char **text, RuleChanges *changes, Error *error) {
     const char *start = *text;
     char name[WORD_SIZE];
     char value[WORD_SIZE];
     if (take_word(text, name) && **text == '=') {
         *text += 1 + strspn(*text + 1, BLANKS);
         if (take_word(text, value)) {
-            return rules_parse(rules, name, value, error);
+            return rule_changes_parse(changes, name, value, error);
         }
     }
     return error_set(error, "expected a rule such as seats=4 at \"%.40s\"", start);
 }
 
 static bool parse_rules(const char *text, Rules *rules, Error *error) {
+    RuleChanges changes = {0};
     while (text != NULL && *(text += strspn(text, SEPARATORS)) != '\0') {
-        if (!take_rule(&text, rules, error)) {
+        if (!take_rule(&text, &changes, error)) {
             return false;
         }
     }
+    *rules = rule_changes_apply(&changes, EDITION_FIRST);
     return rules_check(rules, error);
 }
 
 RatsnakeWorld *ratsnake_create(uint64_t seed, const char *rules, RatsnakeError *error) {
-    WorldDef def = {.rules = rules_default(), .seed = seed};
+    WorldDef def = {.seed = seed};
     Error reason = {0};
     World *world = parse_rules(rules, &def.rules, &reason) ? world_create(&def) : NULL;
     return wrap(world, &reason, error);

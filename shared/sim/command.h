@@ -37,23 +37,45 @@ typedef enum EventType {
     EVENT_JELLY,
     EVENT_TAIL_BITTEN,
     EVENT_SIGNAL,
+    EVENT_PEN,
+    EVENT_BOUNTY,
+    EVENT_NEST, /* a burrow is announced */
     EVENT_TYPE_COUNT
 } EventType;
 
 typedef struct Event {
     EventType type;
     Seat seat;       /* the snake concerned, the winner of a round, or SEAT_NONE */
-    Seat other_seat; /* the rival that was hit, or SEAT_NONE */
+    Seat other_seat; /* the rival that was hit or that a bounty was on, or SEAT_NONE */
     EntityId entity; /* the creature, the prop or the snake's life that was concerned, or 0 */
     DeathCause cause;
     Vec position;    /* for a crash, the point of contact */
-    uint32_t amount; /* points gained, the wave that begins, the new combo, or length lost */
+    uint32_t amount; /* points, prey penned or in a litter, the new wave or combo, or length lost */
+    CatchStyle style;
 } Event;
 
 typedef struct Events {
     const Event *items;
     uint32_t count;
 } Events;
+
+/* The points that somebody gained in this step for the death of a seat's snake. */
+static inline uint32_t events_bounty_on(Events events, Seat seat) {
+    for (uint32_t i = 0; i < events.count; i++) {
+        if (events.items[i].type == EVENT_BOUNTY && events.items[i].other_seat == seat) {
+            return events.items[i].amount;
+        }
+    }
+    return 0;
+}
+
+/* What a seat has pulled off in a round. All zero under rules that have no such things. */
+typedef struct Feats {
+    uint32_t catches[STYLE_COUNT];
+    uint32_t pens;
+    uint32_t best_pen; /* the most prey that one closed on */
+    uint32_t bounties;
+} Feats;
 
 /* A seat's record, which outlasts its snake's deaths. */
 typedef struct Standing {
@@ -67,6 +89,7 @@ typedef struct Standing {
     uint32_t deaths;
     uint32_t alive_ticks; /* over all its lives */
     DeathCause last_cause;
+    Feats feats;
 } Standing;
 
 const char *event_type_name(EventType type);

@@ -1,10 +1,12 @@
 #include "sim/contacts.h"
 
 #include "sim/body.h"
+#include "sim/bounties.h"
 #include "sim/creatures.h"
 #include "sim/culling.h"
 #include "sim/lifecycle.h"
 #include "sim/snakes.h"
+#include "sim/styles.h"
 
 /* One head's move, relative to where it ends, and the first thing that it has been seen to hit. */
 typedef struct Sweep {
@@ -163,7 +165,11 @@ static void find_bite(World *world, InReach listed) {
     if (seat != SEAT_NONE) {
         Meal meal =
             species_meal(&world->rules, creature->kind, creature->tier, world->snakes[seat].length);
-        world->bites[world->bite_count++] = (Bite){listed.creature, seat, meal};
+        Bite *bite = &world->bites[world->bite_count++];
+        *bite = (Bite){listed.creature, seat, meal, STYLE_NONE};
+        if (rules_have_styles(&world->rules)) {
+            styles_judge(world, bite);
+        }
     }
 }
 
@@ -190,6 +196,9 @@ static void resolve_bite(World *world, const Bite *bite) {
     Event *event = world_emit(world, EVENT_EAT, creature->id, creature->position);
     event->seat = bite->seat;
     event->amount = meal.points;
+    event->style = bite->style;
+    world->snakes[bite->seat].last_style = (uint8_t)bite->style;
+    world->snakes[bite->seat].feats.catches[bite->style] += bite->style != STYLE_NONE;
     creature_remove(world, creature);
 }
 
@@ -197,6 +206,7 @@ void contacts_resolve(World *world) {
     for (uint32_t i = 0; i < world->bite_count; i++) {
         resolve_bite(world, &world->bites[i]);
     }
+    bounties_pay(world);
     for (uint32_t i = 0; i < world->crash_count; i++) {
         lifecycle_kill(world, &world->crashes[i]);
     }

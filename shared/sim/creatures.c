@@ -1,6 +1,8 @@
 #include "sim/creatures.h"
 
 #include "sim/body.h"
+#include "sim/pens.h"
+#include "sim/styles.h"
 
 /* A nudge takes a few pushes, each of them at most out of the middle of a body. */
 enum { NUDGE_WIDTHS = 4 };
@@ -57,9 +59,10 @@ Fixed creature_run_speed(const Creature *creature) {
     return speed_times(creature->traits.speed, creature->traits.run_multiplier);
 }
 
-static void list_blocker(World *world, uint32_t *count, Capsule blocker) {
+static void list_blocker(World *world, uint32_t *count, Capsule blocker, Seat seat) {
     if (*count < BLOCKERS_MAX) {
         world->blockers[*count] = blocker;
+        world->blocker_seats[*count] = seat;
     }
     (*count)++;
 }
@@ -84,20 +87,20 @@ uint32_t creature_gather_blockers(World *world, Vec centre, Fixed distance) {
     uint32_t count = 0;
     for (PieceWalk walk = body_walk(world, centre, reach, SEAT_NONE); body_next_piece(&walk);) {
         if (cut_front(&walk.piece, neck - walk.from_head)) {
-            list_blocker(world, &count, walk.piece);
+            list_blocker(world, &count, walk.piece, walk.seat);
         }
     }
     for (GridWalk walk = grid_walk_box(&world->solids, centre, reach); grid_next(&walk);) {
         const ViewProp *prop = &world->props[walk.item];
         if (!prop->announced) {
-            list_blocker(world, &count, (Capsule){walk.offset, walk.offset, prop->radius});
+            list_blocker(world, &count, (Capsule){walk.offset, walk.offset, prop->radius},
+                         SEAT_NONE);
         }
     }
     return count;
 }
 
-static Vec move_among_blockers(World *world, Vec from, Vec move, Fixed distance) {
-    uint32_t count = creature_gather_blockers(world, from, distance);
+static Vec move_among_blockers(World *world, Vec move, uint32_t count) {
     if (count == 0) {
         return move;
     }
@@ -112,14 +115,20 @@ static bool is_nudge(Vec made, Vec wanted) {
     return vec_length_squared(made) > fixed_squared(vec_taxicab_length(wanted));
 }
 
-Vec creature_try_move(World *world, Vec from, Vec move) {
-    Vec made = move_among_blockers(world, from, move, vec_taxicab_length(move));
-    if (!is_nudge(made, move)) {
-        return made;
+Vec creature_try_move(World *world, Creature *creature, Vec move) {
+    Fixed distance = vec_taxicab_length(move);
+    uint32_t count = creature_gather_blockers(world, creature->position, distance);
+    Vec made = move_among_blockers(world, move, count);
+    if (is_nudge(made, move)) {
+        /* It may have been pushed into something that lay beyond the reach of its own move. */
+        distance += NUDGE_WIDTHS * (world->rules.body_radius + world->rules.mouse_radius);
+        count = creature_gather_blockers(world, creature->position, distance);
+        made = move_among_blockers(world, move, count);
     }
-    /* It may have been pushed into something that lay beyond the reach of its own move. */
-    Fixed nudge = NUDGE_WIDTHS * (world->rules.body_radius + world->rules.mouse_radius);
-    return move_among_blockers(world, from, move, vec_taxicab_length(move) + nudge);
+    if (world->rules.style_seconds > 0 && !vec_equal(made, move) && count <= BLOCKERS_MAX) {
+        styles_note_blockers(world, creature, made, count);
+    }
+    return made;
 }
 
 void creature_list_in_reach(World *world, const Creature *creature, Vec wanted) {
@@ -136,6 +145,7 @@ void creature_release(World *world, Creature *creature) {
 
 void creature_remove(World *world, Creature *creature) {
     creature_release(world, creature);
+    pens_let_go(world, creature);
     creature->gone = true;
     world->gone_count++;
 }

@@ -20,7 +20,7 @@ Fixed creature_run_speed(const Creature *creature);
 uint32_t creature_gather_blockers(World *world, Vec centre, Fixed distance);
 
 /* The part of a move that bodies and solids let through. It may be a nudge instead. */
-Vec creature_try_move(World *world, Vec from, Vec move);
+Vec creature_try_move(World *world, Creature *creature, Vec move);
 
 /* Has contacts look at a creature that has just tried to make the `wanted` move. */
 void creature_list_in_reach(World *world, const Creature *creature, Vec wanted);

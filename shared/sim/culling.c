@@ -30,7 +30,7 @@ Vec culling_try_move_near_head(World *world, Creature *creature, Vec move, Vec h
     Fixed room = (vec_length(head) - neck_reach(world)) * 2 / 3;
     if (room <= 2 * vec_taxicab_length(move)) {
         creature->room = 0;
-        return creature_try_move(world, creature->position, move);
+        return creature_try_move(world, creature, move);
     }
     creature->room = min_i32(creature->room, room);
     return culling_try_move(world, creature, move);
@@ -72,7 +72,7 @@ Vec culling_look_and_move(World *world, Creature *creature, Vec move) {
         }
         creature->cramped_ticks = RETRY_TICKS;
     }
-    Vec made = creature_try_move(world, creature->position, move);
+    Vec made = creature_try_move(world, creature, move);
     if (vec_length_squared(made) > vec_length_squared(move)) {
         /* A nudge may have brought it nearer to a head than any walk could. */
         creature->safe_ticks = 0;

@@ -44,22 +44,32 @@ static const RuleInfo *rule_with_key(uint32_t key, size_t likely_index) {
     return NULL;
 }
 
+static void code_rule(Codec *codec, Rules *rules, size_t likely_index) {
+    uint32_t key = codec->job == CODEC_LOAD ? 0 : rule_key(rule_at(likely_index));
+    code_count(codec, "key", &key, UINT32_MAX);
+    const RuleInfo *rule = rule_with_key(key, likely_index);
+    code_require(codec, rule != NULL, "key");
+    if (rule == NULL) {
+        return;
+    }
+    int64_t value = rule_get(rules, rule);
+    FieldType type = rule->type == RULE_DECIMAL ? FIELD_DECIMAL : FIELD_WHOLE;
+    if (code_value(codec, rule->name, type, &value, rule->min, rule->max)) {
+        rule_set(rules, rule, (int32_t)value);
+    }
+}
+
 void fields_code_rules(Codec *codec, Rules *rules) {
     code_entity(codec, "rules", 0);
-    uint32_t count = (uint32_t)rule_count();
+    uint32_t count = 0;
+    for (size_t i = 0; i < rule_count(); i++) {
+        count += rule_is_stated(rules, rule_at(i));
+    }
     code_count(codec, "count", &count, RULES_SAVED_MAX);
-    for (uint32_t i = 0; i < count && !codec->failed; i++) {
-        uint32_t key = codec->job == CODEC_LOAD ? 0 : rule_key(rule_at(i));
-        code_count(codec, "key", &key, UINT32_MAX);
-        const RuleInfo *rule = rule_with_key(key, i);
-        code_require(codec, rule != NULL, "key");
-        if (rule == NULL) {
-            return;
-        }
-        int64_t value = rule_get(rules, rule);
-        FieldType type = rule->type == RULE_DECIMAL ? FIELD_DECIMAL : FIELD_WHOLE;
-        if (code_value(codec, rule->name, type, &value, rule->min, rule->max)) {
-            rule_set(rules, rule, (int32_t)value);
+    for (uint32_t i = 0; count > 0 && !codec->failed; i++) {
+        if (codec->job == CODEC_LOAD || rule_is_stated(rules, rule_at(i))) {
+            code_rule(codec, rules, i);
+            count--;
         }
     }
 }
@@ -84,6 +94,9 @@ static void code_clock(Codec *codec, World *world) {
     code_count(codec, "next_id", &world->next_id, UINT32_MAX);
     code_require(codec, world->next_id != 0, "next_id");
     code_count(codec, "obstacle_ticks", &world->obstacle_ticks, UINT32_MAX);
+    if (world->rules.nest_mice > 0) {
+        code_count(codec, "nest_ticks", &world->nest_ticks, UINT32_MAX);
+    }
 }
 
 static void code_trail_points(Codec *codec, const World *world, Snake *snake) {
@@ -153,6 +166,38 @@ static void code_record(Codec *codec, const World *world, Snake *snake) {
     code_choice(codec, "last_cause", &snake->last_cause, DEATH_CAUSE_COUNT);
 }
 
+/* What belongs to a rule that is off is no part of a save or a hash. */
+static void code_feats(Codec *codec, const Rules *rules, Snake *snake) {
+    if (rules_have_styles(rules)) {
+        code_choice(codec, "last_style", &snake->last_style, STYLE_COUNT);
+        for (int32_t style = STYLE_CHASE; style < STYLE_COUNT; style++) {
+            codec->field.index = style;
+            code_count(codec, "catches", &snake->feats.catches[style], UINT32_MAX);
+        }
+        codec->field.index = -1;
+    }
+    if (rules_have_pens(rules)) {
+        code_count(codec, "pens_closed", &snake->feats.pens, INT32_MAX);
+        code_count(codec, "best_pen", &snake->feats.best_pen, UINT32_MAX);
+    }
+    if (rules->bounty_points > 0) {
+        code_count(codec, "bounties", &snake->feats.bounties, UINT32_MAX);
+        code_count(codec, "full_bounty_at", &snake->full_bounty_at, UINT32_MAX);
+    }
+}
+
+static void code_pens(Codec *codec, const World *world, Snake *snake, Pen *pens) {
+    code_choice(codec, "pens", &snake->pen_count, PENS_PER_SNAKE + 1);
+    for (Pen *pen = pens; pen < pens + snake->pen_count; pen++) {
+        codec->field.index = (int32_t)(pen - pens);
+        code_count(codec, "pen_number", &pen->number, snake->feats.pens);
+        code_count(codec, "pen_oldest", &pen->oldest, UINT32_MAX);
+        code_count(codec, "pen_newest", &pen->newest, UINT32_MAX);
+        code_count(codec, "pen_size", &pen->size, world->capacity.creatures);
+    }
+    codec->field.index = -1;
+}
+
 static void code_reservation(Codec *codec, const World *world, Snake *snake) {
     code_flag(codec, "reserved", &snake->reserved);
     if (snake->reserved) {
@@ -174,9 +219,13 @@ static void code_snake(Codec *codec, World *world, Seat seat) {
     }
     code_life(codec, world, snake);
     code_record(codec, world, snake);
+    code_feats(codec, &world->rules, snake);
     if (snake->alive) {
         code_body(codec, world, snake);
         code_quota(codec, &world->quotas[seat]);
+    }
+    if (snake->alive && rules_have_pens(&world->rules)) {
+        code_pens(codec, world, snake, world->pens[seat]);
     }
 }
 
@@ -197,6 +246,29 @@ static void code_traits(Codec *codec, Traits *traits) {
     code_fixed(codec, "pause_time", &traits->pause_time, 0, INT32_MAX);
 }
 
+static void code_blockings(Codec *codec, const World *world, Blockings *blocked) {
+    code_count(codec, "blocked_by_solid_at", &blocked->by_solid_at, UINT32_MAX);
+    code_count(codec, "blocked_by_body_at", &blocked->by_body_at, UINT32_MAX);
+    if (blocked->by_body_at != 0) {
+        code_count(codec, "blocked_by_other_at", &blocked->by_other_body_at, UINT32_MAX);
+        code_seat(codec, world, "blocked_by", &blocked->body);
+    }
+}
+
+static void code_claims(Codec *codec, const World *world, Creature *creature) {
+    code_flag(codec, "freed", &creature->freed);
+    for (int32_t i = 0; i < PENS_PER_CREATURE; i++) {
+        PenClaim *claim = &creature->claims[i];
+        codec->field.index = i;
+        code_count(codec, "pen", &claim->number, UINT32_MAX);
+        if (claim->number != 0) {
+            code_seat(codec, world, "penned_by", &claim->seat);
+            code_require(codec, claim->seat != SEAT_NONE, "penned_by");
+        }
+    }
+    codec->field.index = -1;
+}
+
 static void code_creature(Codec *codec, const World *world, Creature *creature) {
     code_choice(codec, "kind", &creature->kind, CREATURE_KIND_COUNT);
     code_vec(codec, "x", "y", &creature->position, arena_limit(world, 0));
@@ -212,6 +284,15 @@ static void code_creature(Codec *codec, const World *world, Creature *creature) 
                  "owner");
     code_flag(codec, "stray", &creature->stray);
     code_count(codec, "stray_ticks", &creature->stray_ticks, UINT32_MAX);
+    if (world->rules.style_seconds > 0) {
+        code_blockings(codec, world, &creature->blocked);
+    }
+    if (rules_have_pens(&world->rules)) {
+        code_claims(codec, world, creature);
+    }
+    if (world->rules.nest_mice > 0) {
+        code_flag(codec, "prize", &creature->prize);
+    }
 }
 
 static void code_creatures(Codec *codec, World *world) {

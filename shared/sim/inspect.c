@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "sim/mode.h"
+#include "sim/pens.h"
 #include "sim/snakes.h"
 
 SnakeInfo world_inspect_snake(const World *world, Seat seat) {
@@ -35,7 +36,14 @@ CreatureInfo world_inspect_creature(const World *world, uint32_t index) {
                          .traits = creature->traits,
                          .tier = creature->tier,
                          .owner = creature->owner,
+                         .prize = creature->prize,
+                         .penned_by = SEAT_NONE,
                          .quarry = SEAT_NONE};
+    for (uint32_t i = PENS_PER_CREATURE; i-- > 0;) {
+        if (pens_find(world, creature->claims[i]) != NULL) {
+            info.penned_by = creature->claims[i].seat;
+        }
+    }
     if (world->mode->inspect != NULL) {
         world->mode->inspect(world, &info);
     }

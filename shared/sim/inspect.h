@@ -25,6 +25,8 @@ typedef struct CreatureInfo {
     Traits traits;
     Fixed tier;
     Seat owner; /* the snake whose quota it fills, or SEAT_NONE */
+    bool prize;
+    Seat penned_by; /* the last snake to close a pen on it, while that pen lasts, or SEAT_NONE */
 
     /* Only for a weasel. */
     uint32_t pack;

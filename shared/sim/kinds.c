@@ -10,6 +10,8 @@
 const char *const MODE_NAMES[MODE_COUNT + 1] = {EACH_MODE(MODE_NAME)};
 const char *const DIFFICULTY_NAMES[DIFFICULTY_COUNT + 1] = {"easy", "normal", "hard", "frenzy"};
 const char *const RIVALS_NAMES[RIVALS_COUNT + 1] = {"deadly", "ghost"};
+const char *const BOT_SKILL_NAMES[BOT_SKILL_COUNT + 1] = {"mixed", "gentle", "fair", "sharp",
+                                                          "auto"};
 
 static const char *name_in(const char *const *names, size_t count, size_t value) {
     return value < count && names[value] != NULL ? names[value] : "unknown";
@@ -40,9 +42,15 @@ const char *creature_state_name(CreatureState state) {
     return NAME_IN(names, state);
 }
 
+const char *catch_style_name(CatchStyle style) {
+    static const char *const names[STYLE_COUNT] = {"none",   "chase", "coil",
+                                                   "corner", "steal", "pen"};
+    return NAME_IN(names, style);
+}
+
 const char *prop_kind_name(PropKind kind) {
-    static const char *const names[PROP_KIND_COUNT] = {"rock",     "bush",  "headstone",
-                                                       "mushroom", "grass", "jelly"};
+    static const char *const names[PROP_KIND_COUNT] = {"rock",  "bush",  "headstone", "mushroom",
+                                                       "grass", "jelly", "burrow"};
     return NAME_IN(names, kind);
 }
 
@@ -54,7 +62,7 @@ const char *death_cause_name(DeathCause cause) {
 
 const char *event_type_name(EventType type) {
     static const char *const names[EVENT_TYPE_COUNT] = {
-        "spawn",      "eat",  "escape", "death",       "startle", "obstacle",
-        "round_over", "wave", "jelly",  "tail_bitten", "signal"};
+        "spawn", "eat",   "escape",      "death",  "startle", "obstacle", "round_over",
+        "wave",  "jelly", "tail_bitten", "signal", "pen",     "bounty",   "nest"};
     return NAME_IN(names, type);
 }

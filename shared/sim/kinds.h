@@ -36,6 +36,16 @@ typedef enum Difficulty {
 
 typedef enum Rivals { RIVALS_DEADLY, RIVALS_GHOST, RIVALS_COUNT } Rivals;
 
+/* Whom the empty seats get. */
+typedef enum BotSkill {
+    BOT_SKILL_MIXED,
+    BOT_SKILL_GENTLE,
+    BOT_SKILL_FAIR,
+    BOT_SKILL_SHARP,
+    BOT_SKILL_AUTO,
+    BOT_SKILL_COUNT
+} BotSkill;
+
 typedef enum RoundPhase { ROUND_PLAYING, ROUND_OVER } RoundPhase;
 
 /* Creatures move by themselves. */
@@ -53,6 +63,17 @@ typedef enum CreatureState {
     CREATURE_STATE_COUNT
 } CreatureState;
 
+/* How prey was caught. Of those that fit, the last applies. */
+typedef enum CatchStyle {
+    STYLE_NONE, /* under rules that have no styles */
+    STYLE_CHASE,
+    STYLE_COIL,
+    STYLE_CORNER,
+    STYLE_STEAL,
+    STYLE_PEN,
+    STYLE_COUNT
+} CatchStyle;
+
 /* Props stay where they appear. */
 typedef enum PropKind {
     PROP_ROCK,
@@ -61,6 +82,7 @@ typedef enum PropKind {
     PROP_MUSHROOM,
     PROP_GRASS,
     PROP_JELLY,
+    PROP_BURROW,
     PROP_KIND_COUNT
 } PropKind;
 
@@ -82,11 +104,13 @@ DeathCause prop_death_cause(PropKind kind);
 extern const char *const MODE_NAMES[MODE_COUNT + 1];
 extern const char *const DIFFICULTY_NAMES[DIFFICULTY_COUNT + 1];
 extern const char *const RIVALS_NAMES[RIVALS_COUNT + 1];
+extern const char *const BOT_SKILL_NAMES[BOT_SKILL_COUNT + 1];
 
 /* The lower-case words of config files and traces. A value out of range gives "unknown". */
 const char *mode_name(Mode mode);
 const char *difficulty_name(Difficulty difficulty);
 const char *creature_kind_name(CreatureKind kind);
 const char *creature_state_name(CreatureState state);
+const char *catch_style_name(CatchStyle style);
 const char *prop_kind_name(PropKind kind);
 const char *death_cause_name(DeathCause cause);

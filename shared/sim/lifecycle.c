@@ -2,6 +2,7 @@
 
 #include "sim/body.h"
 #include "sim/culling.h"
+#include "sim/pens.h"
 #include "sim/population.h"
 #include "sim/props.h"
 #include "sim/snakes.h"
@@ -128,6 +129,7 @@ static void end_life(World *world, Seat seat) {
     snake->alive = false;
     snake->shield_ticks = 0;
     snake->turn = 0;
+    snake->pen_count = 0;
     grid_remove(&world->heads, seat);
     body_remove(world, seat);
     population_disown(world, seat);
@@ -160,6 +162,7 @@ void lifecycle_leave(World *world, Seat seat) {
     if (snake->alive) {
         end_life(world, seat);
     }
+    pens_forget_seat(world, seat);
     *snake = (Snake){.body.ring = snake->body.ring};
 }
 

@@ -1,9 +1,13 @@
 /* What may be read from a world by those who play in it. */
 #include "sim/body.h"
 #include "sim/creatures.h"
+#include "sim/pens.h"
 #include "sim/snakes.h"
 
 enum { MARKS_PER_WORD = 64 };
+
+/* The minimap shows every burrow. A view has those that can still be reached in time. */
+#define BURROW_SIGHT FIXED(1200)
 
 Tick world_tick(const World *world) {
     return world->tick;
@@ -31,7 +35,8 @@ Standing world_standing(const World *world, Seat seat) {
                       .meals = snake->all_meals,
                       .deaths = snake->deaths,
                       .alive_ticks = snake->alive_ticks,
-                      .last_cause = snake->last_cause};
+                      .last_cause = snake->last_cause,
+                      .feats = snake->feats};
 }
 
 ViewSelf world_self(const World *world, Seat seat) {
@@ -39,13 +44,19 @@ ViewSelf world_self(const World *world, Seat seat) {
         return (ViewSelf){0};
     }
     const Snake *snake = &world->snakes[seat];
+    uint32_t catches = 0;
+    for (CatchStyle style = STYLE_CHASE; style < STYLE_COUNT; style++) {
+        catches += snake->feats.catches[style];
+    }
     return (ViewSelf){.player = snake->player,
                       .snake = snake->alive ? snake->id : 0,
                       .head = snake->head,
                       .lay_phase = snake->body.lay_phase,
                       .hunger = snake_hunger(snake),
                       .score = snake->score,
-                      .respawn_ticks = snake->respawn_ticks};
+                      .respawn_ticks = snake->respawn_ticks,
+                      .catches = catches,
+                      .last_style = snake->last_style};
 }
 
 static ViewSnake view_of_snake(const World *world, Seat seat) {
@@ -62,6 +73,25 @@ static ViewSnake view_of_snake(const World *world, Seat seat) {
                        .trail = body_trail(world, seat)};
 }
 
+static void add_snake(const World *world, ViewStore *store, Seat seat) {
+    const Snake *snake = &world->snakes[seat];
+    store->snakes[store->view.snake_count++] = view_of_snake(world, seat);
+    for (const Pen *pen = world->pens[seat]; pen < world->pens[seat] + snake->pen_count; pen++) {
+        store->pens[store->view.pen_count++] =
+            (ViewPen){snake->id, pen->number, pen->oldest, pen->newest, pen->size};
+    }
+}
+
+static uint8_t marks_of(const World *world, const Creature *creature) {
+    uint8_t marks = (creature->prize ? MARK_PRIZE : 0) | (creature->freed ? MARK_SPENT : 0);
+    for (uint32_t i = 0; i < PENS_PER_CREATURE; i++) {
+        if (creature->claims[i].number != 0) {
+            marks |= MARK_SPENT | (pens_find(world, creature->claims[i]) != NULL ? MARK_PENNED : 0);
+        }
+    }
+    return marks;
+}
+
 static ViewCreature view_of_creature(const World *world, const Creature *creature) {
     return (ViewCreature){.id = creature->id,
                           .tick = world->tick,
@@ -70,7 +100,8 @@ static ViewCreature view_of_creature(const World *world, const Creature *creatur
                           .speed = creature->traits.speed,
                           .run_speed = creature_run_speed(creature),
                           .kind = creature->kind,
-                          .state = creature->state};
+                          .state = creature->state,
+                          .marks = marks_of(world, creature)};
 }
 
 static View *begin_view(const World *world, ViewStore *store) {
@@ -78,7 +109,8 @@ static View *begin_view(const World *world, ViewStore *store) {
                          .round = world->round,
                          .snakes = store->snakes,
                          .creatures = store->creatures,
-                         .props = store->props};
+                         .props = store->props,
+                         .pens = store->pens};
     return &store->view;
 }
 
@@ -90,7 +122,7 @@ const View *world_view_all(World *world) {
     View *view = begin_view(world, store);
     for (Seat seat = 0; seat < world->seat_count; seat++) {
         if (world->snakes[seat].alive) {
-            store->snakes[view->snake_count++] = view_of_snake(world, seat);
+            add_snake(world, store, seat);
         }
     }
     for (uint32_t i = 0; i < world->creature_count; i++) {
@@ -136,20 +168,13 @@ static void see_snakes(World *world, Vec centre) {
         mark(world, walk.seat);
         body_skip_run(&walk);
     }
-    ViewStore *store = &world->screen;
     for (uint32_t seat = 0; take_mark(world, &seat, world->seat_count);) {
-        store->snakes[store->view.snake_count++] = view_of_snake(world, (Seat)seat);
+        add_snake(world, &world->screen, (Seat)seat);
     }
 }
 
 static void see_creatures(World *world, Vec centre) {
-    if (!world->sightings_are_current) {
-        grid_clear(&world->sightings);
-        for (uint32_t i = 0; i < world->creature_count; i++) {
-            grid_add(&world->sightings, i, world->creatures[i].position, (Vec){0});
-        }
-        world->sightings_are_current = true;
-    }
+    world_file_creatures(world);
     mark_on_screen(world, &world->sightings, centre);
     ViewStore *store = &world->screen;
     for (uint32_t i = 0; take_mark(world, &i, world->creature_count);) {
@@ -158,9 +183,20 @@ static void see_creatures(World *world, Vec centre) {
     }
 }
 
+static void mark_burrows(World *world, Vec centre) {
+    for (GridWalk walk = grid_walk(&world->scenery, centre, BURROW_SIGHT); grid_next(&walk);) {
+        if (world->props[walk.item].kind == PROP_BURROW) {
+            mark(world, walk.item);
+        }
+    }
+}
+
 static void see_props(World *world, Vec centre) {
     mark_on_screen(world, &world->solids, centre);
     mark_on_screen(world, &world->scenery, centre);
+    if (world->props_of_kind[PROP_BURROW] > 0) {
+        mark_burrows(world, centre);
+    }
     ViewStore *store = &world->screen;
     for (uint32_t i = 0; take_mark(world, &i, world->prop_count);) {
         store->props[store->view.prop_count++] = world->props[i];

@@ -10,8 +10,9 @@
 /* Green jelly and the team's score multiplier, `world->round.combo`. */
 
 typedef struct Combo {
-    uint32_t run;   /* quick catches since the last jelly appeared */
-    uint32_t ticks; /* until the run and the multiplier lapse */
+    uint32_t run;       /* quick catches since the last jelly appeared */
+    uint32_t ticks;     /* until the run and the multiplier lapse */
+    uint32_t top_ticks; /* for which the multiplier has been at its highest */
 } Combo;
 
 enum {
@@ -69,6 +70,15 @@ static bool eat_jelly(World *world, Combo *combo, uint32_t index) {
     return true;
 }
 
+/* A team catches so often that its multiplier would never lapse, so the highest is a short feast.
+ */
+static bool feast_is_over(const World *world, Combo *combo) {
+    const Rules *rules = &world->rules;
+    bool at_top = rules->combo_top_seconds > 0 && world->round.combo == (uint32_t)rules->combo_max;
+    combo->top_ticks = at_top ? combo->top_ticks + 1 : 0;
+    return combo->top_ticks > motion_ticks_of(&world->motion, rules->combo_top_seconds);
+}
+
 /* Lets heads eat jelly, and the multiplier lapse. */
 static void combo_advance(World *world, Combo *combo) {
     for (uint32_t i = 0; i < world->prop_count && world->props_of_kind[PROP_JELLY] > 0; i++) {
@@ -76,7 +86,7 @@ static void combo_advance(World *world, Combo *combo) {
             break;
         }
     }
-    if (combo->ticks == 0) {
+    if (feast_is_over(world, combo) || combo->ticks == 0) {
         combo->run = 0;
         world->round.combo = 1;
     }
@@ -87,6 +97,9 @@ static void combo_code(Codec *codec, World *world, Combo *combo) {
     code_count(codec, "combo", &world->round.combo, (uint32_t)world->rules.combo_max);
     code_count(codec, "combo_run", &combo->run, (uint32_t)world->rules.jelly_catches);
     code_count(codec, "combo_ticks", &combo->ticks, UINT32_MAX);
+    if (world->rules.combo_top_seconds > 0) {
+        code_count(codec, "combo_top_ticks", &combo->top_ticks, UINT32_MAX);
+    }
 }
 
 /* The waves. */

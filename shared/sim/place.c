@@ -4,6 +4,7 @@
 #include "sim/culling.h"
 #include "sim/lifecycle.h"
 #include "sim/mode.h"
+#include "sim/nests.h"
 #include "sim/population.h"
 #include "sim/props.h"
 
@@ -159,7 +160,8 @@ static Fixed usual_radius(const Rules *rules, PropKind kind) {
     const Fixed radii[PROP_KIND_COUNT] = {[PROP_MUSHROOM] = rules->mushroom_radius,
                                           [PROP_GRASS] = rules->grass_radius,
                                           [PROP_JELLY] = rules->jelly_radius,
-                                          [PROP_HEADSTONE] = HEADSTONE_RADIUS};
+                                          [PROP_HEADSTONE] = HEADSTONE_RADIUS,
+                                          [PROP_BURROW] = BURROW_RADIUS};
     return radii[kind] != 0 ? radii[kind]
                             : (rules->obstacle_radius_min + rules->obstacle_radius_max) / 2;
 }
@@ -169,6 +171,10 @@ EntityId world_place_prop(World *world, const PropDef *def, Error *error) {
         error_set(error, "there is no such kind of prop");
         return 0;
     }
+    if (def->kind == PROP_BURROW && world->rules.nest_mice == 0) {
+        error_set(error, "a burrow needs edition = 2, or nest_mice above 0");
+        return 0;
+    }
     if (!check_position(world, def->position, error) ||
         !check_range("radius", def->radius, 0, PROP_RADIUS_LIMIT, error)) {
         return 0;
@@ -176,8 +182,10 @@ EntityId world_place_prop(World *world, const PropDef *def, Error *error) {
     Fixed radius = def->radius != 0 ? def->radius : usual_radius(&world->rules, def->kind);
     uint32_t ticks =
         def->kind == PROP_JELLY ? motion_ticks_of(&world->motion, world->rules.jelly_seconds) : 0;
-    const ViewProp *prop =
-        props_add(world, def->kind, arena_wrap(&world->motion.arena, def->position), radius, ticks);
+    Vec position = arena_wrap(&world->motion.arena, def->position);
+    const ViewProp *prop = def->kind == PROP_BURROW
+                               ? nests_add_burrow(world, position, radius)
+                               : props_add(world, def->kind, position, radius, ticks);
     if (prop == NULL) {
         error_set(error, "this world holds at most %u props", (unsigned)world->prop_count);
         return 0;

@@ -38,7 +38,8 @@ typedef struct CreatureDef {
     Traits traits; /* each a value, also far outside the rules' range, or TRAIT_DRAWN */
 } CreatureDef;
 
-/* A prop that is there from the start. Jelly still melts after jelly_seconds. */
+/* A prop that is there from the start. Jelly still melts after jelly_seconds, and a burrow is
+ * announced at once. */
 typedef struct PropDef {
     PropKind kind;
     Vec position;

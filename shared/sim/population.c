@@ -36,6 +36,19 @@ static bool is_free_ground(const World *world, Vec point, Fixed wall_margin) {
            !props_solid_meets(world, point, &(Capsule){.radius = world->rules.mouse_radius});
 }
 
+Creature *population_add_stray(World *world, Vec place, Fixed tier, Fixed seconds) {
+    if (!is_free_ground(world, place, 0)) {
+        return NULL;
+    }
+    Traits traits = creature_draw_traits(world, CREATURE_MOUSE, tier);
+    Creature *mouse = creature_add(world, CREATURE_MOUSE, place, &traits, tier);
+    if (mouse != NULL) {
+        mouse->stray = true;
+        mouse->stray_ticks = motion_ticks_of(&world->motion, seconds);
+    }
+    return mouse;
+}
+
 void population_free_meals(World *world, Seat seat) {
     const Snake *snake = &world->snakes[seat];
     uint64_t share = (uint64_t)snake->meals * (uint64_t)world->rules.freed_share / FIXED_ONE;
@@ -44,13 +57,9 @@ void population_free_meals(World *world, Seat seat) {
     Fixed tier = species_snake_tier(&world->rules, snake->length);
     for (int32_t i = 1; i <= count; i++) {
         Vec place = body_point_at(world, seat, body_length(snake) / (count + 1) * i);
-        if (!is_free_ground(world, place, 0)) {
-            continue;
-        }
-        Traits traits = creature_draw_traits(world, CREATURE_MOUSE, tier);
-        Creature *mouse = creature_add(world, CREATURE_MOUSE, place, &traits, tier);
+        Creature *mouse = population_add_stray(world, place, tier, world->rules.stray_seconds);
         if (mouse != NULL) {
-            turn_stray(world, mouse);
+            mouse->freed = rules_have_pens(&world->rules);
             creature_begin(world, mouse, CREATURE_DAZED, world->rules.dazed_seconds);
         }
     }

@@ -131,13 +131,17 @@ bool props_announce(World *world, PropKind kind, Fixed radius) {
     return false;
 }
 
-/* It waits for a head that has steered onto it, or is about to, to pass. */
-static void harden(World *world, uint32_t index) {
+/* A solid waits for a head that has steered onto it, or is about to, to pass. */
+static void end_warning(World *world, uint32_t index) {
     ViewProp *prop = &world->props[index];
     Fixed touching = prop->radius + max_i32(world->rules.body_radius, world->rules.snout_radius);
-    if (!is_in_a_heads_way(world, prop->position, touching, HARDEN_LANE_TICKS)) {
-        prop->announced = false;
-        world->prop_ticks[index] = 0;
+    bool is_solid = prop_death_cause(prop->kind) != DEATH_NONE;
+    if (is_solid && is_in_a_heads_way(world, prop->position, touching, HARDEN_LANE_TICKS)) {
+        return;
+    }
+    prop->announced = false;
+    world->prop_ticks[index] = 0;
+    if (is_solid) {
         culling_disturb(world, prop->position, prop->radius);
         creatures_evict(world, prop->position, prop->radius);
     }
@@ -151,7 +155,7 @@ void props_age(World *world) {
         if (world->prop_ticks[i] > 1) {
             world->prop_ticks[i]--;
         } else if (world->props[i].announced) {
-            harden(world, i);
+            end_warning(world, i);
         } else {
             props_remove(world, i);
         }

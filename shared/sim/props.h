@@ -5,7 +5,7 @@
 
 enum { HEADSTONE_RADIUS = FIXED(14) };
 
-/* NULL if the world is full of props. `ticks` runs until it turns solid, or else melts. */
+/* NULL if the world is full of props. `ticks` runs until its warning ends, or else it melts. */
 ViewProp *props_add(World *world, PropKind kind, Vec position, Fixed radius, uint32_t ticks);
 
 /* Past the world's share of headstones, the oldest makes room. */

@@ -30,3 +30,17 @@ void rank_sort(RankedSeat *seats, uint32_t count, RankBy by) {
         seats[i].rank = tied ? seats[i - 1].rank : i + 1;
     }
 }
+
+void honours_consider(Honours *honours, const Standing *standing) {
+    const uint32_t amounts[AWARD_COUNT] = {
+        [AWARD_BIGGEST_PEN] = standing->feats.best_pen,
+        [AWARD_MOST_BOUNTIES] = standing->feats.bounties,
+        [AWARD_LONGEST] = (uint32_t)fixed_round(standing->best_length),
+    };
+    for (AwardKind kind = 0; kind < AWARD_COUNT; kind++) {
+        if (amounts[kind] > honours->awards[kind].amount) {
+            honours->awards[kind] = (Award){standing->player, amounts[kind]};
+        }
+    }
+    honours->total_score += min_u32(standing->score, UINT32_MAX - honours->total_score);
+}

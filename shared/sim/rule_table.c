@@ -165,9 +165,44 @@ static const RuleInfo RULES[] = {
             "How long a pack holds off after a rush"),
     DECIMAL(weasel_bite_length, FIXED(120), FIXED(0), FIXED(5000),
             "The most tail that one weasel bites off"),
+
+    WHOLE(edition, EDITION_FIRST, EDITION_FIRST, EDITION_NEWEST,
+          "Chooses the defaults of all the other rules"),
+    CHOICE(bot_skill, BOT_SKILL_MIXED, BOT_SKILL_NAMES, "How well the bots in empty seats play"),
+
+    DECIMAL(style_seconds, FIXED(0), FIXED(0), FIXED(10),
+            "How lately prey must have been blocked, for a coil, a corner or a steal"),
+    DECIMAL(coil_points, FIXED(1), FIXED(0), FIXED(100), "The factor on the points of a coil"),
+    DECIMAL(corner_points, FIXED(1), FIXED(0), FIXED(100), "The factor on the points of a corner"),
+    DECIMAL(steal_points, FIXED(1), FIXED(0), FIXED(100), "The factor on the points of a steal"),
+    WHOLE(pen_points_max, 0, 0, 100, "The highest factor on points from a pen; 0 for no pens"),
+    DECIMAL(pen_hunger, FIXED(1), FIXED(0), FIXED(10), "The factor on food from a pen"),
+
+    WHOLE(nest_mice, 0, 0, 16, "The mice in a litter; 0 for no nests"),
+    DECIMAL(nest_seconds, FIXED(0), FIXED(0), FIXED(3600),
+            "The mean wait for a nest, for each eight snakes; 0 for none but those placed"),
+    DECIMAL(nest_warning_seconds, FIXED(5), FIXED(0), FIXED(60),
+            "How long a burrow is announced before its litter comes out"),
+    DECIMAL(nest_prize_tier, FIXED(5), FIXED(1), FIXED(10), "The tier of a litter's prize mouse"),
+    DECIMAL(finale_seconds, FIXED(0), FIXED(0), FIXED(3600),
+            "The last stretch of a timed round, which has more nests"),
+    WHOLE(finale_nests, 5, 1, 20, "How many times as often nests come in that stretch"),
+
+    DECIMAL(bounty_points, FIXED(0), FIXED(0), FIXED(10000),
+            "A bounty's points for each 1000 of length that counts; 0 for no bounties"),
+    DECIMAL(bounty_hunger, FIXED(0), FIXED(0), FIXED(10),
+            "The share of the bar that each 1000 of it refills"),
+    DECIMAL(bounty_length, FIXED(300), FIXED(0), FIXED(50000),
+            "Only a victim's length beyond this counts"),
+    DECIMAL(bounty_leader, FIXED(2), FIXED(0), FIXED(100), "The factor on the leader's bounty"),
+    DECIMAL(bounty_seconds, FIXED(180), FIXED(0), FIXED(3600),
+            "How long each bounty makes its taker's next ones worth less"),
+
+    DECIMAL(combo_top_seconds, FIXED(0), FIXED(0), FIXED(600),
+            "How long the highest combo lasts before it starts over; 0 for no limit"),
 };
 
-_Static_assert(COUNT_OF(RULES) * sizeof(int32_t) == sizeof(Rules), "each rule needs one row");
+_Static_assert(COUNT_OF(RULES) == RULE_COUNT, "each rule needs one row");
 
 size_t rule_count(void) {
     return COUNT_OF(RULES);

@@ -5,8 +5,8 @@
 #include "sim/arena.h"
 #include "sim/mode_table.h"
 
-/* Rises whenever the same seed, rules and commands would give another match. */
-enum { RULES_REVISION = 1 };
+/* An edition is a set of defaults. The simulation itself knows only rules. */
+enum { EDITION_FIRST = 1, EDITION_NEWEST = 2 };
 
 enum { MOUSE_QUOTA_LIMIT = 24, WAVES_SEATS_MAX = 8, ARENA_SIZE_MIN = 200, ARENA_SIZE_MAX = 64000 };
 
@@ -114,7 +114,35 @@ typedef struct Rules {
     Fixed weasel_signal_seconds;
     Fixed weasel_rest_seconds;
     Fixed weasel_bite_length;
+
+    /* Release 1.0 has none from here on. Their values in edition 1 turn them off. */
+    int32_t edition;
+    int32_t bot_skill; /* a BotSkill */
+
+    Fixed style_seconds;
+    Fixed coil_points;
+    Fixed corner_points;
+    Fixed steal_points;
+    int32_t pen_points_max;
+    Fixed pen_hunger;
+
+    int32_t nest_mice;
+    Fixed nest_seconds;
+    Fixed nest_warning_seconds;
+    Fixed nest_prize_tier;
+    Fixed finale_seconds;
+    int32_t finale_nests;
+
+    Fixed bounty_points;
+    Fixed bounty_hunger;
+    Fixed bounty_length;
+    Fixed bounty_leader;
+    Fixed bounty_seconds;
+
+    Fixed combo_top_seconds;
 } Rules;
+
+enum { RULE_COUNT = sizeof(Rules) / sizeof(int32_t) };
 
 typedef enum RuleType { RULE_WHOLE, RULE_DECIMAL, RULE_CHOICE } RuleType;
 
@@ -123,7 +151,7 @@ typedef struct RuleInfo {
     const char *help;
     RuleType type;
     size_t offset;
-    int32_t initial, min, max;
+    int32_t initial, min, max;  /* the first is its default in edition 1 */
     const char *const *choices; /* for RULE_CHOICE: the words for 0 to max */
 } RuleInfo;
 
@@ -142,10 +170,43 @@ bool rule_set(Rules *rules, const RuleInfo *rule, int32_t value);
 
 const char *rule_format(const RuleInfo *rule, int32_t value, char text[RULE_TEXT_MAX]);
 
+/* Edition 1, which is what anything stored that names no edition was played by. */
 Rules rules_default(void);
+
+Rules rules_of_edition(int32_t edition, Mode mode);
+
+/* Whether saves, hashes and messages hold this rule. They leave out a later one that is off, so
+   that they are what release 1.0 made, bit for bit. */
+bool rule_is_stated(const Rules *rules, const RuleInfo *rule);
+
+/* An edition's revision rises whenever the same seed, rules and commands would give another match.
+   Rules have the revision of the earliest edition that knows all that they state. */
+uint32_t edition_revision(int32_t edition);
+uint32_t rules_revision(const Rules *rules);
 
 /* Sets a rule from text. The error names the key, with the nearest real one or the range. */
 bool rules_parse(Rules *rules, const char *name, const char *value, Error *error);
+
+/* The rules that somebody has named. The defaults of the others depend on `edition` and `mode`,
+   wherever those come among them. All zero names none. */
+typedef struct RuleChanges {
+    Rules values;
+    bool is_named[RULE_COUNT];
+} RuleChanges;
+
+/* As rules_parse. */
+bool rule_changes_parse(RuleChanges *changes, const char *name, const char *value, Error *error);
+
+bool rule_changes_name(const RuleChanges *changes, const RuleInfo *rule);
+
+/* The value must be in the rule's range. */
+void rule_changes_set(RuleChanges *changes, const char *name, int32_t value);
+
+/* Takes from `others` each rule that is not named yet. */
+void rule_changes_inherit(RuleChanges *changes, const RuleChanges *others);
+
+/* `edition` applies unless the changes name one. */
+Rules rule_changes_apply(const RuleChanges *changes, int32_t edition);
 
 /* Checks every range, and the limits that rules put on each other. */
 bool rules_check(const Rules *rules, Error *error);
@@ -153,6 +214,21 @@ bool rules_check(const Rules *rules, Error *error);
 static inline const ModeInfo *rules_mode(const Rules *rules) {
     return mode_info((uint32_t)rules->mode);
 }
+
+static inline bool rules_have_pens(const Rules *rules) {
+    return rules->pen_points_max > 0;
+}
+
+static inline bool rules_have_marks(const Rules *rules) {
+    return rules_have_pens(rules) || rules->nest_mice > 0;
+}
+
+static inline bool rules_have_styles(const Rules *rules) {
+    return rules->style_seconds > 0 || rules_have_pens(rules);
+}
+
+/* Whether a round is in its last stretch, when nests come more often. */
+bool rules_is_finale(const Rules *rules, uint32_t elapsed_ticks, uint32_t limit_ticks);
 
 Arena rules_arena(const Rules *rules);
 

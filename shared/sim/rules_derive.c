@@ -1,5 +1,7 @@
-/* What follows from the rules: the arena, the seats and the pace. */
+/* What follows from the rules: the arena, the seats, the pace and the finale. */
 #include "sim/rules.h"
+
+#include "base/tick.h"
 
 /* A wrapping arena this much larger than the view shows nothing twice, nor halved. */
 enum { WRAPPING_MARGIN_PERCENT = 125 };
@@ -28,4 +30,9 @@ Fixed rules_pace(const Rules *rules) {
     const Fixed paces[DIFFICULTY_COUNT] = {rules->pace_easy, rules->pace_normal, rules->pace_hard,
                                            rules->pace_frenzy};
     return paces[rules->difficulty];
+}
+
+bool rules_is_finale(const Rules *rules, uint32_t elapsed_ticks, uint32_t limit_ticks) {
+    int64_t ticks = (int64_t)rules->finale_seconds * TICKS_PER_SECOND / FIXED_ONE;
+    return elapsed_ticks < limit_ticks && limit_ticks - elapsed_ticks <= ticks;
 }

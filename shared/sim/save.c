@@ -1,11 +1,13 @@
 /* A save is a row of little-endian 32-bit fields: a mark, a version, the rules, and the state. */
 #include "sim/body.h"
 #include "sim/fields.h"
+#include "sim/pens.h"
 #include "sim/props.h"
 
 enum {
     SAVE_MARK = 'R' | 'S' << 8 | 'W' << 16 | 'D' << 24,
-    SAVE_VERSION = 1,
+    /* Format 2 is format 1 with later rules, and the state that goes with them. */
+    SAVE_VERSION = 2,
     HEADER_SIZE = 2 * SAVED_FIELD_SIZE
 };
 
@@ -35,7 +37,8 @@ size_t world_save(const World *world, uint8_t *bytes, size_t capacity) {
     code_unchanged(&measure, world);
     if (measure.field.offset <= capacity) {
         code_write_field(bytes, SAVE_MARK);
-        code_write_field(bytes + SAVED_FIELD_SIZE, SAVE_VERSION);
+        bool is_first = rules_revision(&world->rules) == edition_revision(EDITION_FIRST);
+        code_write_field(bytes + SAVED_FIELD_SIZE, is_first ? 1 : SAVE_VERSION);
         code_unchanged(&(Codec){.job = CODEC_SAVE, .output = bytes}, world);
     }
     return measure.field.offset;
@@ -46,8 +49,9 @@ static bool check_header(const uint8_t *bytes, size_t size, Error *error) {
         return error_set(error, "this is not a saved world");
     }
     uint32_t version = code_read_field(bytes + SAVED_FIELD_SIZE);
-    if (version != SAVE_VERSION) {
-        return error_set(error, "the saved world has format %u, and this release reads format %d",
+    if (version == 0 || version > SAVE_VERSION) {
+        return error_set(error,
+                         "the saved world has format %u, and this release reads up to format %d",
                          (unsigned)version, SAVE_VERSION);
     }
     return true;
@@ -84,6 +88,7 @@ static void restore_what_follows(World *world) {
         }
     }
     props_restore(world);
+    pens_restore(world);
 }
 
 World *world_load(const uint8_t *bytes, size_t size, Error *error) {

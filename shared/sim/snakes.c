@@ -9,14 +9,18 @@ void snake_add_score(Snake *snake, uint64_t points) {
         points < UINT32_MAX - snake->score ? snake->score + (uint32_t)points : UINT32_MAX;
 }
 
+void snake_refill(Snake *snake, Fixed share) {
+    int32_t refill = clamp_i32(share, -FIXED_ONE, FIXED_ONE) * HUNGER_PER_FIXED;
+    snake->hunger += clamp_i32(refill, -snake->hunger, HUNGER_FULL - snake->hunger);
+}
+
 void snake_feed(World *world, Seat seat, const Meal *meal) {
     Snake *snake = &world->snakes[seat];
     Fixed gained = min_i32(meal->length, world->rules.max_length - snake->length);
     snake->length += gained;
     snake->growth += gained;
     snake->best_length = max_i32(snake->best_length, snake->length);
-    int32_t refill = clamp_i32(meal->hunger, -FIXED_ONE, FIXED_ONE) * HUNGER_PER_FIXED;
-    snake->hunger += clamp_i32(refill, -snake->hunger, HUNGER_FULL - snake->hunger);
+    snake_refill(snake, meal->hunger);
     snake->meals++;
     snake->all_meals++;
     snake_add_score(snake, meal->points);

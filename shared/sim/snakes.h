@@ -25,6 +25,9 @@ void snake_feed(World *world, Seat seat, const Meal *meal);
 /* Returns how much of the tail went: a snake is never bitten shorter than it started. */
 Fixed snake_lose_tail(World *world, Seat seat, Fixed length);
 
+/* By a share of the bar, which may be below 0. */
+void snake_refill(Snake *snake, Fixed share);
+
 void snake_add_score(Snake *snake, uint64_t points);
 Fixed snake_hunger(const Snake *snake);
 

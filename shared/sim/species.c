@@ -50,6 +50,18 @@ Meal species_meal(const Rules *rules, CreatureKind kind, Fixed creature_tier, Fi
                   .points = points_for(rules, species, creature_tier, fit)};
 }
 
+Fixed species_style_factor(const Rules *rules, CatchStyle style, uint32_t pen_size) {
+    const Fixed factors[STYLE_COUNT] = {
+        [STYLE_NONE] = FIXED_ONE,
+        [STYLE_CHASE] = FIXED_ONE,
+        [STYLE_COIL] = rules->coil_points,
+        [STYLE_CORNER] = rules->corner_points,
+        [STYLE_STEAL] = rules->steal_points,
+        [STYLE_PEN] = FIXED(min_u32(1 + pen_size, (uint32_t)rules->pen_points_max)),
+    };
+    return factors[style];
+}
+
 Fixed species_snake_appetite(const Rules *rules, Fixed length) {
     return FIXED_ONE + fixed_div(grown(rules, length), rules->hunger_growth);
 }

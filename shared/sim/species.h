@@ -20,6 +20,12 @@ typedef struct Meal {
     uint32_t points;
 } Meal;
 
+/* Scores stop at their highest value. */
+static inline uint32_t points_times(uint32_t points, Fixed factor) {
+    int64_t product = divide_rounded((int64_t)points * factor, FIXED_ONE);
+    return product < UINT32_MAX ? (uint32_t)product : UINT32_MAX;
+}
+
 const Species *species_of(CreatureKind kind);
 
 static inline bool species_is_toxic(CreatureKind kind) {
@@ -32,6 +38,9 @@ Fixed species_snake_tier(const Rules *rules, Fixed length);
 Fixed species_meal_fit(const Rules *rules, Fixed creature_tier, Fixed eater_tier);
 
 Meal species_meal(const Rules *rules, CreatureKind kind, Fixed creature_tier, Fixed eater_length);
+
+/* What a style multiplies points by. A pen's goes by the prey that it closed on. */
+Fixed species_style_factor(const Rules *rules, CatchStyle style, uint32_t pen_size);
 
 /* How many times as fast as a new snake's this one's bar drains. */
 Fixed species_snake_appetite(const Rules *rules, Fixed length);

@@ -23,6 +23,16 @@ Random world_random_for(const World *world, EntityId id) {
     return random_seeded(world->seed, (uint64_t)id << 32 | world->round.elapsed_ticks);
 }
 
+void world_file_creatures(World *world) {
+    if (!world->sightings_are_current) {
+        grid_clear(&world->sightings);
+        for (uint32_t i = 0; i < world->creature_count; i++) {
+            grid_add(&world->sightings, i, world->creatures[i].position, (Vec){0});
+        }
+        world->sightings_are_current = true;
+    }
+}
+
 Vec world_random_point(World *world, Fixed margin) {
     const Arena *arena = &world->motion.arena;
     Fixed inset = arena->wraps ? 0 : margin;

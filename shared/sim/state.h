@@ -12,6 +12,10 @@ enum {
     HUNGER_FULL = 1 << 30,
     /* A creature with more than this many blockers within reach is buried, and stays put. */
     BLOCKERS_MAX = 1024,
+    /* A snake that closes one more pen than this loses its oldest. */
+    PENS_PER_SNAKE = 4,
+    /* Prey remembers the pens of this many snakes. */
+    PENS_PER_CREATURE = 2,
     TIER_LIMIT = FIXED(1000),
     PROP_RADIUS_LIMIT = FIXED(30000)
 };
@@ -30,6 +34,7 @@ typedef struct Snake {
     Vec move;                            /* in this step */
     bool crashing;                       /* in this step */
     uint8_t lonely_ticks, crowded_ticks; /* described in culling.h */
+    uint8_t pen_count;
     Angle target;
     int32_t turn;
     Fixed length, growth;
@@ -45,6 +50,9 @@ typedef struct Snake {
     uint32_t all_meals, deaths, alive_ticks;
     Fixed best_length;
     uint8_t last_cause; /* a DeathCause */
+    uint8_t last_style; /* a CatchStyle */
+    Feats feats;
+    uint32_t full_bounty_at; /* the round's elapsed ticks from which a bounty is worth all again */
 
     bool reserved;
     SnakeDef reservation;
@@ -56,6 +64,27 @@ typedef struct Quota {
     uint32_t due_count;
     uint32_t due_ticks[MOUSE_QUOTA_LIMIT]; /* one for each that is missing, soonest first */
 } Quota;
+
+/* As in ViewPen. */
+typedef struct Pen {
+    uint32_t number;
+    uint32_t oldest, newest;
+    uint32_t size;
+    uint32_t left; /* the prey still in it, which follows from theirs */
+} Pen;
+
+/* A pen that prey has counted toward, and which may have opened since. */
+typedef struct PenClaim {
+    uint32_t number; /* 0 for none */
+    Seat seat;
+} PenClaim;
+
+/* When prey was last blocked, in the round's elapsed ticks. 0 is never. */
+typedef struct Blockings {
+    uint32_t by_solid_at, by_body_at;
+    uint32_t by_other_body_at; /* by any body but that of `body` */
+    Seat body;                 /* SEAT_NONE if there were several at once */
+} Blockings;
 
 typedef struct Creature {
     /* What an undisturbed tick touches comes first, to share a cache line. */
@@ -75,6 +104,9 @@ typedef struct Creature {
     Seat owner;
     uint8_t kind; /* a CreatureKind */
     bool stray;
+    bool prize, freed;
+    PenClaim claims[PENS_PER_CREATURE]; /* newest first */
+    Blockings blocked;
 } Creature;
 
 typedef struct Crash {
@@ -93,6 +125,7 @@ typedef struct Bite {
     uint32_t creature;
     Seat seat;
     Meal meal;
+    CatchStyle style;
 } Bite;
 
 /* How many of each thing fit. The function that adds one says what happens when it is full. */
@@ -110,6 +143,7 @@ typedef struct ViewStore {
     ViewSnake *snakes;
     ViewCreature *creatures;
     ViewProp *props;
+    ViewPen *pens;
 } ViewStore;
 
 typedef struct ModeModule ModeModule;
@@ -130,11 +164,12 @@ struct World {
     ViewRound round;
     Random random;
     EntityId next_id;
-    uint32_t obstacle_ticks;
+    uint32_t obstacle_ticks, nest_ticks;
     void *mode_state;
     Snake *snakes;
     Vec *rings, *ring_memory; /* the same block, but each run of the first is one cache line */
     Quota *quotas;
+    Pen (*pens)[PENS_PER_SNAKE]; /* by seat, oldest first */
     Creature *creatures;
     uint32_t creature_count;
     ViewProp *props;
@@ -160,6 +195,7 @@ struct World {
     Bite *bites;
     uint32_t bite_count;
     Capsule *blockers;
+    Seat *blocker_seats; /* whose body each is, or SEAT_NONE */
 
     /* Made when somebody looks. */
     ViewStore all, screen;
@@ -178,6 +214,9 @@ Event *world_emit(World *world, EventType type, EntityId entity, Vec position);
 
 /* Draws for one entity at this tick, which nothing else that happens can shift. */
 Random world_random_for(const World *world, EntityId id);
+
+/* Files the creatures in `sightings`, unless that is current. */
+void world_file_creatures(World *world);
 
 /* A point inside the arena that is `margin` clear of any walls. */
 Vec world_random_point(World *world, Fixed margin);

@@ -5,6 +5,7 @@
 #include "sim/body.h"
 #include "sim/fields.h"
 #include "sim/mode.h"
+#include "sim/nests.h"
 #include "sim/obstacles.h"
 
 enum {
@@ -46,11 +47,14 @@ static Capacity capacity_of(const World *world) {
     Capacity capacity = {.ring = ring_size(world),
                          .strays = strays_allowed(world),
                          .headstones = seats * HEADSTONES_PER_SEAT + SPARE};
-    capacity.creatures = quotas + capacity.strays + placed + world->mode->extra_creatures;
-    capacity.props =
-        capacity.headstones + obstacles_capacity(world) + placed + world->mode->extra_props;
-    /* In one step a creature is startled and gone, and a seat spawns and dies, at most. */
-    capacity.events = 2 * (capacity.creatures + seats) + world->mode->extra_props + SPARE;
+    uint32_t burrows = nests_capacity(world);
+    capacity.creatures = quotas + capacity.strays + placed + world->mode->extra_creatures +
+                         burrows * (uint32_t)world->rules.nest_mice;
+    capacity.props = capacity.headstones + obstacles_capacity(world) + placed + burrows +
+                     world->mode->extra_props;
+    /* In one step a creature is startled and gone, at most. A seat spawns, closes a pen, dies and
+       is somebody's bounty. */
+    capacity.events = 2 * capacity.creatures + 4 * seats + world->mode->extra_props + SPARE;
     return capacity;
 }
 
@@ -69,6 +73,7 @@ static bool allocate_arrays(World *world) {
     world->snakes = take(&enough, seats, sizeof(Snake));
     world->ring_memory = take(&enough, seats * body_ring_stride(world) + RUN_PIECES, sizeof(Vec));
     world->quotas = take(&enough, seats, sizeof(Quota));
+    world->pens = take(&enough, seats, sizeof *world->pens);
     world->creatures = take(&enough, capacity->creatures, sizeof(Creature));
     world->props = take(&enough, capacity->props, sizeof(ViewProp));
     world->prop_ticks = take(&enough, capacity->props, sizeof(uint32_t));
@@ -77,6 +82,9 @@ static bool allocate_arrays(World *world) {
     world->crashes = take(&enough, seats, sizeof(Crash));
     world->bites = take(&enough, capacity->creatures, sizeof(Bite));
     world->blockers = take(&enough, BLOCKERS_MAX, sizeof(Capsule));
+    world->blocker_seats = take(&enough, BLOCKERS_MAX, sizeof(Seat));
+    world->all.pens = take(&enough, seats * PENS_PER_SNAKE, sizeof(ViewPen));
+    world->screen.pens = take(&enough, seats * PENS_PER_SNAKE, sizeof(ViewPen));
     world->all.snakes = take(&enough, seats, sizeof(ViewSnake));
     world->all.creatures = take(&enough, capacity->creatures, sizeof(ViewCreature));
     world->screen.snakes = take(&enough, seats, sizeof(ViewSnake));
@@ -145,12 +153,13 @@ void world_destroy(World *world) {
     for (size_t i = 0; i < COUNT_OF(grids); i++) {
         grid_release(grids[i]);
     }
-    void *arrays[] = {world->mode_state,       world->snakes,        world->ring_memory,
-                      world->quotas,           world->creatures,     world->props,
-                      world->prop_ticks,       world->events,        world->in_reach,
-                      world->crashes,          world->bites,         world->blockers,
-                      world->all.snakes,       world->all.creatures, world->screen.snakes,
-                      world->screen.creatures, world->screen.props,  world->marks};
+    void *arrays[] = {
+        world->mode_state,   world->snakes,        world->ring_memory,   world->quotas,
+        world->creatures,    world->props,         world->prop_ticks,    world->events,
+        world->in_reach,     world->crashes,       world->bites,         world->blockers,
+        world->all.snakes,   world->all.creatures, world->screen.snakes, world->screen.creatures,
+        world->screen.props, world->marks,         world->pens,          world->blocker_seats,
+        world->all.pens,     world->screen.pens};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         free(arrays[i]);
     }

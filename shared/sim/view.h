@@ -32,6 +32,13 @@ typedef struct ViewSnake {
     Trail trail;
 } ViewSnake;
 
+/* The bits of a creature's `marks`. */
+enum {
+    MARK_PRIZE = 1,  /* the best of a litter */
+    MARK_PENNED = 2, /* it is in a pen */
+    MARK_SPENT = 4,  /* it has counted toward somebody's pen, or was freed and counts toward none */
+};
+
 typedef struct ViewCreature {
     EntityId id;
     Tick tick;
@@ -41,6 +48,7 @@ typedef struct ViewCreature {
     Fixed run_speed; /* fleeing, likewise: a player reads both from the coat */
     uint8_t kind;    /* a CreatureKind, perhaps of a newer server */
     uint8_t state;   /* a CreatureState, likewise */
+    uint8_t marks;
 } ViewCreature;
 
 typedef struct ViewProp {
@@ -53,6 +61,14 @@ typedef struct ViewProp {
     bool announced;  /* shown as a warning, and not yet there */
 } ViewProp;
 
+/* A loop of a body with prey inside. Its wall is the trail from one point's number to another's. */
+typedef struct ViewPen {
+    EntityId snake;
+    uint32_t number; /* from 1, among the pens that this seat has closed */
+    uint32_t oldest, newest;
+    uint32_t size; /* the prey that it closed on */
+} ViewPen;
+
 /* What only the viewer knows of their own seat. All zero for a spectator. */
 typedef struct ViewSelf {
     PlayerId player;
@@ -62,6 +78,8 @@ typedef struct ViewSelf {
     Fixed hunger;       /* from 1, full, to 0 */
     uint32_t score;
     uint32_t respawn_ticks; /* 0 while alive, or when out for the rest of the round */
+    uint32_t catches;       /* those that had a style */
+    uint32_t last_style;    /* a CatchStyle */
 } ViewSelf;
 
 typedef struct ViewRound {
@@ -86,7 +104,8 @@ typedef struct View {
     const ViewSnake *snakes; /* the living, the viewer's own included */
     const ViewCreature *creatures;
     const ViewProp *props;
-    uint32_t snake_count, creature_count, prop_count;
+    const ViewPen *pens; /* in the order of their snakes */
+    uint32_t snake_count, creature_count, prop_count, pen_count;
 } View;
 
 /* NULL if the view does not hold it. */

@@ -180,7 +180,7 @@ void weasels_move(World *world, Weasels *weasels) {
     for (uint32_t i = 0; i < weasels->count; i++) {
         Creature *creature = weasels->all[i].creature;
         Vec wanted = choose_move(world, weasels, &weasels->all[i]);
-        creature->velocity = creature_try_move(world, creature->position, wanted);
+        creature->velocity = creature_try_move(world, creature, wanted);
         creature_list_in_reach(world, creature, wanted);
     }
     for (uint32_t i = 0; i < weasels->count; i++) {

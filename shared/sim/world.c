@@ -5,7 +5,9 @@
 #include "sim/creatures.h"
 #include "sim/lifecycle.h"
 #include "sim/mode.h"
+#include "sim/nests.h"
 #include "sim/obstacles.h"
+#include "sim/pens.h"
 #include "sim/population.h"
 #include "sim/prey.h"
 #include "sim/props.h"
@@ -22,6 +24,7 @@ World *world_create(const WorldDef *def) {
     world->random = random_seeded(def->seed, 0);
     world->next_id = 1;
     obstacles_schedule(world);
+    nests_schedule(world);
     if (world->mode->begin != NULL) {
         world->mode->begin(world);
     }
@@ -85,6 +88,7 @@ static void restock(World *world) {
         population_update(world);
         obstacles_spawn_due(world);
     }
+    nests_update(world);
     creatures_sweep(world);
 }
 
@@ -114,6 +118,7 @@ static void play_tick(World *world, const Command *commands, uint32_t command_co
     contacts_resolve(world);
 
     lifecycle_age(world);
+    pens_update(world);
     props_age(world);
     world->mode->advance(world);
     restock(world);

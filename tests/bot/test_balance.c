@@ -11,7 +11,7 @@ typedef void (*StudyFunction)(const Study *study, Report *report);
 
 enum { FIRST_SEED = 2, SEEDS = 3, EFFORT = 10 };
 
-static Report run(StudyFunction function, Rules rules, uint64_t seed, uint32_t effort) {
+static Report run(StudyFunction function, RuleChanges rules, uint64_t seed, uint32_t effort) {
     Report report = {.seed = seed};
     function(&(Study){.rules = rules, .seed = seed, .effort = effort}, &report);
     return report;
@@ -51,9 +51,9 @@ static void assert_is_as_claimed(const Measure *measure) {
 }
 
 static void assert_goals_are_met(StudyFunction function) {
-    Report pooled = run(function, rules_default(), FIRST_SEED, EFFORT);
+    Report pooled = run(function, (RuleChanges){0}, FIRST_SEED, EFFORT);
     for (uint64_t seed = FIRST_SEED + 1; seed < FIRST_SEED + SEEDS; seed++) {
-        Report report = run(function, rules_default(), seed, EFFORT);
+        Report report = run(function, (RuleChanges){0}, seed, EFFORT);
         for (uint32_t i = 0; i < report.measure_count; i++) {
             pool(&pooled.measures[i], &report.measures[i]);
         }
@@ -71,8 +71,8 @@ static void assert_goals_are_met(StudyFunction function) {
 
 static bool misses(StudyFunction function, const char *rule, const char *value, const char *name) {
     Error error;
-    Rules rules = rules_default();
-    assert_true(rules_parse(&rules, rule, value, &error));
+    RuleChanges rules = {0};
+    assert_true(rule_changes_parse(&rules, rule, value, &error));
     Report report = run(function, rules, 1, 5);
     for (uint32_t i = 0; i < report.measure_count; i++) {
         if (strcmp(report.measures[i].name, name) == 0) {

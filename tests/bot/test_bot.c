@@ -233,6 +233,24 @@ TEST(empty_seats_get_trappers_of_mixed_skill) {
     assert_true(highest - lowest >= 40);
 }
 
+TEST(a_late_bot_gives_each_target_that_much_later_also_after_a_reload) {
+    Rules rules = rules_default();
+    Bot prompt = bot_make(BOT_CIRCLER, BOT_SKILL_MAX, 1);
+    Bot late = prompt;
+    late.late_ticks = BOT_LATE_TICKS_MAX;
+    Angle targets[200];
+    for (Tick tick = 0; tick < 200; tick++) {
+        View view = {.tick = tick + UINT16_MAX - 50,
+                     .self = {.snake = 1, .head.angle = (Angle)(7 + tick * 99)}};
+        targets[tick] = bot_steer(&prompt, &rules, &view);
+        Angle expected = tick < BOT_LATE_TICKS_MAX ? 7 : targets[tick - BOT_LATE_TICKS_MAX];
+        assert_int_equal(bot_steer(&late, &rules, &view), expected);
+        uint8_t bytes[BOT_SAVE_SIZE];
+        bot_save(&late, bytes);
+        assert_true(bot_load(&late, bytes));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skilled_bot_thinks_more_often),
@@ -248,6 +266,7 @@ int main(void) {
         cmocka_unit_test(the_stored_sample_of_a_saved_bot_still_loads),
         cmocka_unit_test(bots_stay_sane_with_rules_at_the_ends_of_their_ranges),
         cmocka_unit_test(empty_seats_get_trappers_of_mixed_skill),
+        cmocka_unit_test(a_late_bot_gives_each_target_that_much_later_also_after_a_reload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

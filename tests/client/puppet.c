@@ -197,7 +197,7 @@ static void tell_death(Puppet *puppet, const Event *event) {
 }
 
 static void send_snapshot(Puppet *puppet) {
-    SnapshotOffer offer = {.arena = rules_arena(world_rules(puppet->world))};
+    SnapshotOffer offer = {.arena = rules_arena(world_rules(puppet->world)), .has_marks = true};
     offer.snapshot.view = *world_view_all(puppet->world);
     offer.snapshot.view.self = world_self(puppet->world, 0);
     offer.snapshot.centre = world_standing(puppet->world, 0).position;

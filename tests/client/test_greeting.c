@@ -105,6 +105,18 @@ TEST(a_farewell_is_one_clean_line_and_never_empty) {
     }
 }
 
+TEST(a_link_that_brings_messages_but_no_snapshots_is_given_up_for_a_new_one) {
+    Puppet *puppet = puppet_playing("", 50);
+    puppet->mute = true;
+    Rs__Overview overview = RS__OVERVIEW__INIT;
+    for (int i = 0; i < 7 && puppet->links_opened == 1; i++) {
+        puppet_send_control(puppet, SERVER_MESSAGE(OVERVIEW, overview, &overview));
+        puppet_run(puppet, 0.5);
+    }
+    assert_int_equal(puppet->links_opened, 2);
+    puppet_destroy(puppet);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_absent_server_is_reported_within_seconds),
@@ -117,6 +129,7 @@ int main(void) {
         cmocka_unit_test(a_client_that_may_not_reconnect_gives_up_within_seconds),
         cmocka_unit_test(a_reconnection_refuses_another_servers_key),
         cmocka_unit_test(a_farewell_is_one_clean_line_and_never_empty),
+        cmocka_unit_test(a_link_that_brings_messages_but_no_snapshots_is_given_up_for_a_new_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

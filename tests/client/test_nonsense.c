@@ -48,6 +48,7 @@ static ViewCreature any_creature(EntityId id) {
     creature.run_speed = any_size();
     creature.kind = (uint8_t)random_below(&chaos, CREATURE_KIND_COUNT + 1);
     creature.state = (uint8_t)random_below(&chaos, CREATURE_STATE_COUNT + 1);
+    creature.marks = (uint8_t)random_below(&chaos, 16);
     return creature;
 }
 
@@ -65,6 +66,7 @@ static void scramble(Snapshot *snapshot) {
     static ViewSnake snakes[THINGS_MAX];
     static ViewCreature creatures[THINGS_MAX];
     static ViewProp props[THINGS_MAX];
+    static ViewPen pens[THINGS_MAX];
     View *view = &snapshot->view;
     const Fixed scales[] = {FIXED(700), FIXED(20000), FIXED(50000), 1 << 29};
     largest = scales[view->tick / 200 % COUNT_OF(scales)];
@@ -72,12 +74,19 @@ static void scramble(Snapshot *snapshot) {
         snakes[i] = any_snake(i + 1, rings[i]);
         creatures[i] = any_creature(i + 11);
         props[i] = any_prop(i + 21);
+        uint32_t newest = snakes[i].trail.newest - random_below(&chaos, 8);
+        pens[i] = (ViewPen){i + 1, random_below(&chaos, 99), newest - random_below(&chaos, 30),
+                            newest, (uint32_t)any_size()};
     }
     skipped += one_in(100) ? (uint32_t)any_size() : 0;
     view->tick += skipped;
     view->snakes = snakes;
     view->creatures = creatures;
     view->props = props;
+    view->pens = pens;
+    view->pen_count = random_below(&chaos, THINGS_MAX + 1);
+    view->self.last_style = random_below(&chaos, 9);
+    view->self.catches = view->self.score = view->tick;
     view->snake_count = random_below(&chaos, THINGS_MAX + 1);
     view->creature_count = random_below(&chaos, THINGS_MAX + 1);
     view->prop_count = random_below(&chaos, THINGS_MAX + 1);
@@ -103,6 +112,10 @@ static void assert_drawable(const Scene *scene) {
         assert_true(creature->kind < CREATURE_KIND_COUNT && creature->state < CREATURE_STATE_COUNT);
         assert_true(isfinite(creature->position.x + creature->heading + creature->speed));
     }
+    for (uint32_t i = 0; i < scene->pen_count; i++) {
+        const ScenePen *pen = &scene->pens[i];
+        assert_true(pen->player != NULL && isfinite(apart(pen->points[0], pen->centre)));
+    }
     for (uint32_t i = 0; i < scene->prop_count; i++) {
         assert_true(scene->props[i].kind < PROP_KIND_COUNT);
         assert_true(scene->props[i].cause < DEATH_CAUSE_COUNT);
@@ -110,7 +123,8 @@ static void assert_drawable(const Scene *scene) {
 }
 
 TEST(absurd_snapshots_still_give_a_drawable_scene) {
-    const char *settings[] = {"", "mode=waves", "snake_speed=3000 difficulty=frenzy",
+    const char *settings[] = {"pen_points_max=6 style_seconds=1", "mode=waves pen_points_max=6",
+                              "snake_speed=3000 difficulty=frenzy",
                               "mode=waves snake_speed=10 arena_width=64000 arena_height=1250"};
     for (uint32_t trial = 0; trial < 2 * COUNT_OF(settings); trial++) {
         chaos = random_seeded(trial, 0);

@@ -1,7 +1,7 @@
 """Replays of format 1, as first released. They are never made again.
 
 Each has a .json beside it with three ticks of its stream. If verify fails here, the simulation now
-plays the same commands differently: raise RULES_REVISION, or undo that.
+plays the same commands differently: put that change behind a rule.
 """
 
 import json

@@ -230,11 +230,25 @@ TEST(the_example_is_valid_with_every_line_switched_on) {
         mark[1] = ' ';
     }
     const HostConfig *config = load(example, NULL, NULL);
-    Rules defaults = rules_default();
+    Rules defaults = rules_of_edition(EDITION_NEWEST, MODE_HUNT);
     assert_non_null(config);
     assert_memory_equal(&config->game.rules, &defaults, sizeof defaults);
     assert_int_equal(config->game.room_count, 1);
     free(example);
+}
+
+TEST(each_room_takes_the_defaults_of_its_own_edition_and_mode) {
+    const HostConfig *config = load("[rules]\nmeal_length = 55\n[room.old]\nedition = 1\n"
+                                    "[room.team]\nmode = waves\n",
+                                    NULL, NULL);
+    const Rules *old = &config->game.rooms[0].rules;
+    const Rules *team = &config->game.rooms[1].rules;
+    assert_int_equal(config->game.rules.edition, EDITION_NEWEST);
+    assert_int_equal(config->game.rules.rivals, RIVALS_DEADLY);
+    assert_int_equal(rules_revision(old), 1);
+    assert_int_equal(old->hunger_seconds, rules_default().hunger_seconds);
+    assert_true(rules_have_pens(team) && team->rivals == RIVALS_GHOST);
+    assert_true(old->meal_length == FIXED(55) && team->meal_length == FIXED(55));
 }
 
 int main(void) {
@@ -253,6 +267,7 @@ int main(void) {
         cmocka_unit_test(the_web_keys_take_only_addresses),
         cmocka_unit_test(printed_settings_mask_secrets_and_read_back_the_same),
         cmocka_unit_test(the_example_is_valid_with_every_line_switched_on),
+        cmocka_unit_test(each_room_takes_the_defaults_of_its_own_edition_and_mode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,8 @@ import unittest
 import project as projects
 
 SIM_VALUES = {f"sim/{name}.h" for name in
-              ("arena", "command", "geometry", "kinds", "motion", "rules", "view", "species",
+              ("arena", "command", "geometry", "kinds", "loop", "motion",
+               "rules", "view", "species",
                "mode_table", "rank")}
 FORMATS = {"base/", "proto/", *SIM_VALUES}
 EDGE = {*FORMATS, "os/", "config/", "proto/io/"}

@@ -174,6 +174,28 @@ TEST(structs_of_older_and_newer_releases_are_filled_to_their_own_size) {
     ratsnake_destroy(world);
 }
 
+TEST(edition_2_is_had_by_name_and_its_meals_have_a_style) {
+    assert_int_equal(ratsnake_rules_revision(), 1);
+    assert_int_equal(ratsnake_edition_revision(2), 2);
+    assert_int_equal(ratsnake_edition_revision(3), 0);
+    const char *const rules[] = {"eat_distance=200 mouse_quota=20",
+                                 "eat_distance=200 mouse_quota=20 edition=2"};
+    for (size_t i = 0; i < 2; i++) {
+        RatsnakeWorld *world = world_with_a_snake(rules[i]);
+        RatsnakeEvent event = {0};
+        for (int tick = 0; tick < 1200 && event.type != RATSNAKE_EVENT_EAT; tick++) {
+            step_with(world, RATSNAKE_STEER, 1, tick);
+            for (size_t n = 0; event.type != RATSNAKE_EVENT_EAT &&
+                               ratsnake_event(world, n, &event, sizeof event);) {
+                n++;
+            }
+        }
+        assert_int_equal(event.type, RATSNAKE_EVENT_EAT);
+        assert_int_equal(event.style, i == 0 ? RATSNAKE_STYLE_NONE : RATSNAKE_STYLE_CHASE);
+        ratsnake_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_rules_are_refused_by_name),
@@ -186,6 +208,7 @@ int main(void) {
         cmocka_unit_test(shortest_way_crosses_the_edge_of_a_wrapping_arena),
         cmocka_unit_test(loaded_world_goes_on_as_the_saved_one),
         cmocka_unit_test(structs_of_older_and_newer_releases_are_filled_to_their_own_size),
+        cmocka_unit_test(edition_2_is_had_by_name_and_its_meals_have_a_style),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,7 @@ typedef struct Trial {
     Difficulty difficulty;
     uint32_t snakes, seconds, wave;
     Tick first_tick;
+    int32_t edition;     /* 0 for the first */
     uint32_t events_due; /* a match without all of these would prove too little */
 } Trial;
 
@@ -32,6 +33,10 @@ static const Trial TRIALS[] = {
     {"survival", MODE_SURVIVAL, DIFFICULTY_FRENZY, 8, 90, .events_due = USUAL_EVENTS},
     {"waves", MODE_WAVES, DIFFICULTY_NORMAL, 5, 240, .wave = 3,
      .events_due = USUAL_EVENTS | HAS(WAVE) | HAS(JELLY) | HAS(SIGNAL) | HAS(TAIL_BITTEN)},
+    {"hunt-2", MODE_HUNT, DIFFICULTY_NORMAL, 12, 150, .edition = 2,
+     .events_due = USUAL_EVENTS | HAS(PEN) | HAS(BOUNTY) | HAS(NEST) | HAS(ROUND_OVER)},
+    {"waves-2", MODE_WAVES, DIFFICULTY_NORMAL, 8, 120, .edition = 2,
+     .events_due = HAS(EAT) | HAS(PEN) | HAS(NEST) | HAS(JELLY)},
 };
 
 typedef struct Tally {
@@ -52,7 +57,8 @@ static void fold_step(Tally *tally, Step step) {
         const uint32_t fields[] = {event->type,       event->seat,
                                    event->other_seat, event->entity,
                                    event->cause,      (uint32_t)event->position.x,
-                                   event->amount,     (uint32_t)event->position.y};
+                                   event->amount,     (uint32_t)event->position.y,
+                                   event->style};
         for (size_t field = 0; field < COUNT_OF(fields); field++) {
             fold(tally, fields[field]);
         }
@@ -74,19 +80,20 @@ static void fold_save_and_reload(Tally *tally, ScriptedMatch *match) {
     free(bytes);
 }
 
-/* One bot of each kind, of which one comes late and one goes early, and trappers for the rest. */
+/* One bot of each kind, of which one comes late and one goes early, and fillers for the rest. */
 static MatchScript define(const Trial *trial, ScriptedSnake snakes[BOT_KIND_COUNT]) {
     for (int kind = 0; kind < BOT_KIND_COUNT; kind++) {
-        snakes[kind] =
-            (ScriptedSnake){.is_bot = true, .bot = (BotKind)kind, .skill = 100 - 20 * kind};
+        snakes[kind] = (ScriptedSnake){
+            .is_bot = true, .bot = (BotKind)kind, .skill = 100 - 20 * (kind % BOT_PENNER)};
     }
     snakes[BOT_CHASER].join = 100;
     snakes[BOT_CIRCLER].leave = 2500;
-    MatchScript def = {.world = {rules_default(), .seed = 2026, .first_tick = trial->first_tick},
-                       .wave = trial->wave,
-                       .snakes = snakes,
-                       .snake_count = BOT_KIND_COUNT};
-    def.world.rules.mode = (int32_t)trial->mode;
+    MatchScript def = {
+        .world = {rules_of_edition(max_i32(trial->edition, EDITION_FIRST), trial->mode),
+                  .seed = 2026, .first_tick = trial->first_tick},
+        .wave = trial->wave,
+        .snakes = snakes,
+        .snake_count = trial->edition > EDITION_FIRST ? BOT_KIND_COUNT : BOT_PENNER};
     def.world.rules.difficulty = (int32_t)trial->difficulty;
     def.world.rules.seats = (int32_t)trial->snakes;
     def.world.rules.bots = (int32_t)trial->snakes;

@@ -35,8 +35,10 @@ Vec any_place(Random *random, const Arena *arena, Fixed margin) {
 }
 
 Rules any_rules(Random *random) {
-    Rules rules = rules_default();
-    rules.mode = (int32_t)random_below(random, MODE_COUNT);
+    Mode mode = (Mode)random_below(random, MODE_COUNT);
+    Rules rules = rules_of_edition(random_between(random, EDITION_FIRST, EDITION_NEWEST), mode);
+    rules.bot_skill = rules.edition > EDITION_FIRST ? BOT_SKILL_SHARP : BOT_SKILL_MIXED;
+    rules.nest_seconds /= 10;
     rules.difficulty = (int32_t)random_below(random, DIFFICULTY_COUNT);
     rules.seats = WAVES_SEATS_MAX;
     rules.bots = WAVES_SEATS_MAX;

@@ -103,7 +103,14 @@ void field_advance(Field *field) {
     }
     if (view->snake_count > 0) {
         const ViewSnake *own = &field->snakes[0];
-        view->self = (ViewSelf){own->player, own->id, own->head, view->tick % 4, FIXED_ONE, 70, 0};
+        view->self = (ViewSelf){own->player,
+                                own->id,
+                                own->head,
+                                view->tick % 4,
+                                FIXED_ONE,
+                                .score = 70,
+                                .catches = view->self.catches,
+                                .last_style = view->self.last_style};
     }
     field->size = snapshot_encode(field->encoder, &field->offer, field->bytes, sizeof field->bytes);
 }

@@ -177,6 +177,61 @@ TEST(sections_and_kinds_of_a_newer_server_are_passed_over) {
     field_destroy(field);
 }
 
+static void expect_same_extras(const View *got, const View *truth) {
+    assert_int_equal(got->pen_count, truth->pen_count);
+    assert_memory_equal(got->pens, truth->pens, truth->pen_count * sizeof(ViewPen));
+    assert_int_equal(got->self.catches, truth->self.catches);
+    for (uint32_t i = 0; i < got->creature_count; i++) {
+        for (uint32_t j = 0; j < truth->creature_count; j++) {
+            assert_true(got->creatures[i].id != truth->creatures[j].id ||
+                        got->creatures[i].marks == truth->creatures[j].marks);
+        }
+    }
+}
+
+TEST(pens_marks_and_catches_arrive_whatever_was_lost) {
+    Field *field = field_create(3, 30, 20, 1);
+    Random *random = &field->random;
+    View *view = &field->offer.snapshot.view;
+    ViewPen pens[4] = {0};
+    Tick delivered = 0;
+    view->pens = pens;
+    field->offer.has_marks = true;
+    for (uint32_t i = 1; i < 1000; i++) {
+        stir(field);
+        field->creatures[random_below(random, 20)].marks = (uint8_t)random_below(random, 8);
+        if (i % 7 == 1) {
+            view->pen_count = 1 + random_below(random, 4);
+            pens[i % 4] = (ViewPen){i, i / 7, i * 99999, i * 99999 + 60, i % 9};
+            view->self.catches++;
+        }
+        field_advance(field);
+        if (random_below(random, 3) != 0) {
+            expect_same_extras(&field_deliver(field)->view, view);
+            snapshot_encoder_acknowledge(field->encoder, delivered);
+            delivered = view->tick;
+        }
+    }
+    field_destroy(field);
+}
+
+TEST(marks_that_do_not_fit_come_later) {
+    Field *field = field_create(1, 30, 400, 0);
+    field->offer.has_marks = true;
+    for (uint32_t i = 0; i < 400; i++) {
+        field->creatures[i].marks = MARK_SPENT;
+    }
+    const Snapshot *snapshot = NULL;
+    for (int i = 0; i < 40; i++) {
+        snapshot = field_exchange(field);
+    }
+    assert_int_equal(snapshot->view.creature_count, 400);
+    for (uint32_t i = 0; i < 400; i++) {
+        assert_int_equal(snapshot->view.creatures[i].marks, MARK_SPENT);
+    }
+    field_destroy(field);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_snapshot_that_arrives_is_the_truth_whatever_was_lost),
@@ -190,6 +245,8 @@ int main(void) {
         cmocka_unit_test(a_damaged_snapshot_changes_nothing),
         cmocka_unit_test(a_repeated_snapshot_or_one_of_another_round_is_set_aside),
         cmocka_unit_test(sections_and_kinds_of_a_newer_server_are_passed_over),
+        cmocka_unit_test(pens_marks_and_catches_arrive_whatever_was_lost),
+        cmocka_unit_test(marks_that_do_not_fit_come_later),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

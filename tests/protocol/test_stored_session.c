@@ -86,8 +86,8 @@ static void append(TranscriptLine *line, Channel channel, const uint8_t *bytes, 
 }
 
 static void send_with_unknown_sections(Puppet *puppet, TranscriptLine *line) {
-    /* Section 9 with three bytes, and section 2 with none. */
-    const uint8_t sections[] = {0x13, 0x07, 1, 2, 3, 0x05, 0x01};
+    /* Section 9 with three bytes, and section 99 with none. */
+    const uint8_t sections[] = {0x13, 0x07, 1, 2, 3, 0xC7, 0x01};
     append(line, CHANNEL_STATE, sections, sizeof sections);
     send_as_stored(puppet, line);
 }

@@ -15,6 +15,8 @@ typedef struct Inbox {
     uint32_t counts[KINDS_MAX];
     uint32_t snapshots;
     char last_chat[CHAT_SIZE];
+    uint32_t level, awards, total_score, top_scores, burrow_bytes;
+    uint64_t people_dots;
 } Inbox;
 
 typedef struct Owner {
@@ -41,6 +43,17 @@ static void deliver(void *context, void *to, const Rs__ServerMessage *message) {
         snapshot_decoder_reset(inbox->decoder, message->round_start->round);
     } else if (message->body_case == RS__SERVER_MESSAGE__BODY_CHAT) {
         snprintf(inbox->last_chat, sizeof inbox->last_chat, "%s", message->chat->text);
+    } else if (message->body_case == RS__SERVER_MESSAGE__BODY_OVERVIEW) {
+        inbox->burrow_bytes += (uint32_t)message->overview->burrows.len;
+        inbox->people_dots |= message->overview->people;
+    } else if (message->body_case == RS__SERVER_MESSAGE__BODY_RESULTS) {
+        const Rs__Results *results = message->results;
+        inbox->level = results->level;
+        inbox->awards = (uint32_t)results->n_awards;
+        inbox->total_score = results->total_score;
+        for (size_t i = 0; i < results->n_top; i++) {
+            inbox->top_scores += results->top[i]->score;
+        }
     }
 }
 
@@ -286,6 +299,37 @@ TEST(restored_run_stands_still_until_its_person_is_back_and_then_plays_the_same)
     free(saved);
 }
 
+/* Ada only circles, so every bot that eats beats her. */
+static Inbox play_a_round_at_level(uint32_t level) {
+    Owner owner = {0};
+    Inbox ada = {0};
+    Rules rules = rules_of_edition(2, MODE_HUNT);
+    rules.round_seconds = 40;
+    rules.start_length = FIXED(900);
+    RoomDef def = describe(&owner, 1);
+    Room *room = room_create(&def, &rules);
+    ada.member = room_join(room, &(MemberDef){.id = 1, .name = "Ada", .level = level}, 0);
+    connect(&owner, &ada);
+    while (GOT(ada, RESULTS) == 0) {
+        InputPacket input = {
+            .newest_tick = ++owner.tick, .count = 1, .targets = {(Angle)(owner.tick * 600)}};
+        room_take_input(ada.member, &input, now_of(&owner));
+        room_tick(room, owner.tick, now_of(&owner));
+    }
+    room_destroy(room);
+    snapshot_decoder_destroy(ada.decoder);
+    return ada;
+}
+
+TEST(automatic_bots_suit_the_level_that_a_person_brings_and_the_results_move_it) {
+    Inbox novice = play_a_round_at_level(0);
+    Inbox expert = play_a_round_at_level(96);
+    assert_true(expert.total_score > novice.total_score * 3 / 2);
+    assert_in_range(expert.level, 81, 90);
+    assert_int_equal(expert.total_score, expert.top_scores);
+    assert_true(expert.awards >= 2 && expert.burrow_bytes > 0 && expert.people_dots != 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(member_is_seated_and_steers_under_the_id_that_the_owner_gave),
@@ -298,6 +342,8 @@ int main(void) {
         cmocka_unit_test(results_stay_up_until_the_owner_starts_the_next_round),
         cmocka_unit_test(
             restored_run_stands_still_until_its_person_is_back_and_then_plays_the_same),
+        cmocka_unit_test(
+            automatic_bots_suit_the_level_that_a_person_brings_and_the_results_move_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

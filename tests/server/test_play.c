@@ -180,7 +180,7 @@ TEST(the_dead_are_told_why) {
 }
 
 TEST(a_round_ends_with_results_and_the_next_takes_up_new_rules) {
-    Venue *venue = venue_create("round_seconds=10 bots=4");
+    Venue *venue = venue_create("round_seconds=10 bots=4 bot_skill=sharp");
     Guest *guest = guest_join(venue, (Knock){0});
     venue->settings.rules.snake_speed = FIXED(200);
     venue_reconfigure(venue);

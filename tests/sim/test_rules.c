@@ -68,7 +68,8 @@ TEST(a_wrapping_arena_never_shows_a_patch_of_grass_twice) {
 }
 
 static Rules draw_extreme_rules(Random *random) {
-    Rules rules = rules_default();
+    Rules rules =
+        rules_of_edition(random_between(random, EDITION_FIRST, EDITION_NEWEST), MODE_HUNT);
     for (size_t i = 0; i < rule_count(); i++) {
         const RuleInfo *rule = rule_at(i);
         uint32_t choice = random_below(random, 8);
@@ -106,7 +107,7 @@ TEST(any_legal_rules_play_the_same_when_reloaded) {
 }
 
 static void format_row(const RuleInfo *rule, char *row, size_t size) {
-    char texts[3][RULE_TEXT_MAX];
+    char texts[4][RULE_TEXT_MAX];
     char range[128] = "";
     if (rule->type == RULE_CHOICE) {
         for (int32_t i = 0; i <= rule->max; i++) {
@@ -118,8 +119,12 @@ static void format_row(const RuleInfo *rule, char *row, size_t size) {
         snprintf(range, sizeof range, "%s to %s", rule_format(rule, rule->min, texts[0]),
                  rule_format(rule, rule->max, texts[1]));
     }
-    snprintf(row, size, "| `%s` | %s | %s | %s |\n", rule->name,
-             rule_format(rule, rule->initial, texts[2]), range, rule->help);
+    Rules newest = rules_of_edition(EDITION_NEWEST, MODE_HUNT);
+    int32_t value = rule_get(&newest, rule);
+    snprintf(row, size, "| `%s` | %s | %s | %s | %s |\n", rule->name,
+             rule_format(rule, value, texts[2]),
+             value != rule->initial ? rule_format(rule, rule->initial, texts[3]) : "", range,
+             rule->help);
 }
 
 /* Skips to the next row of a table that begins with a name in backquotes. */
@@ -154,6 +159,26 @@ TEST(the_docs_list_every_rule_as_the_table_has_it) {
     assert_int_equal(wrong, 0);
 }
 
+TEST(an_edition_gives_defaults_and_overrides_nothing_that_was_named) {
+    RuleChanges changes = {0};
+    Error error;
+    assert_true(rule_changes_parse(&changes, "meal_length", "60", &error));
+    assert_true(rule_changes_parse(&changes, "edition", "2", &error));
+    Rules rules = rule_changes_apply(&changes, EDITION_FIRST);
+    assert_int_equal(rules.meal_length, FIXED(60));
+    assert_true(rules_have_pens(&rules));
+    assert_false(rule_changes_parse(&changes, "edition", "3", &error));
+    assert_non_null(strstr(error.text, "from 1 to 2"));
+}
+
+/* Release 1.0 could not run it again, and must not try. */
+TEST(any_later_rule_that_is_on_changes_the_revision) {
+    Rules rules = rules_with("mode=waves snake_speed=200");
+    assert_int_equal(rules_revision(&rules), 1);
+    rules.pen_points_max = 2;
+    assert_int_equal(rules_revision(&rules), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_default_and_limit_reads_back_from_its_text),
@@ -163,6 +188,8 @@ int main(void) {
         cmocka_unit_test(a_wrapping_arena_never_shows_a_patch_of_grass_twice),
         cmocka_unit_test(any_legal_rules_play_the_same_when_reloaded),
         cmocka_unit_test(the_docs_list_every_rule_as_the_table_has_it),
+        cmocka_unit_test(an_edition_gives_defaults_and_overrides_nothing_that_was_named),
+        cmocka_unit_test(any_later_rule_that_is_on_changes_the_revision),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,8 @@ static const char *const SETTINGS[] = {
     "seats=4 snake_speed=3000 snake_turn_rate=3600 respawn_seconds=0.2 shield_seconds=0.1",
     "seats=4 mode=waves wave_quota=1 wave_quota_step=0 weasel_first_wave=1 wave_lives=20",
     "seats=12 start_length=1500 shield_seconds=5 mouse_awareness_min=0 obstacle_seconds=1",
+    "seats=8 start_length=1500 style_seconds=0.5 pen_points_max=6 bounty_points=400 nest_mice=8 "
+    "nest_seconds=1 nest_warning_seconds=0.5",
 };
 
 static World *match_under_way(size_t setting, uint32_t ticks) {
@@ -95,8 +97,9 @@ TEST(a_bad_save_is_refused_with_the_reason) {
     }
     uint8_t *longer = calloc(size + 1, 1);
     expect_refusal(memcpy(longer, bytes, size), size + 1, "damaged");
-    bytes[4] = 2;
-    expect_refusal(bytes, size, "format 2");
+    assert_int_equal(bytes[4], 1);
+    bytes[4] = 3;
+    expect_refusal(bytes, size, "format 3");
     free(longer);
     free(bytes);
     world_destroy(world);
@@ -153,6 +156,25 @@ TEST(a_save_of_format_1_still_loads_and_plays) {
     world_destroy(reload(world));
 }
 
+TEST(a_save_of_format_2_still_loads_and_plays) {
+    static uint8_t bytes[16384];
+    FILE *file = fopen(TESTS_DIR "/formats/world-v2.bin", "rb");
+    assert_non_null(file);
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    Error error;
+    World *world = world_load(bytes, size, &error);
+    assert_non_null(world);
+    assert_int_equal(world_rules(world)->edition, 2);
+    const View *view = world_view_all(world);
+    assert_int_equal(view->pen_count, 1);
+    assert_int_equal(view->pens[0].size, 8);
+    assert_int_equal(view->creatures[0].marks, MARK_PRIZE | MARK_PENNED | MARK_SPENT);
+    assert_int_equal(world_standing(world, 0).feats.best_pen, 8);
+    run(world, 60, EVENT_EAT);
+    world_destroy(reload(world));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reloading_every_tick_changes_nothing),
@@ -161,6 +183,7 @@ int main(void) {
         cmocka_unit_test(a_save_that_does_not_fit_writes_nothing),
         cmocka_unit_test(a_damaged_save_is_refused_or_plays_on_and_saves_again),
         cmocka_unit_test(a_save_of_format_1_still_loads_and_plays),
+        cmocka_unit_test(a_save_of_format_2_still_loads_and_plays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

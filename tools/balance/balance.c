@@ -11,15 +11,18 @@
 
 enum { EFFORT_MAX = 10000 };
 
-static const char *const STUDY_NAMES[] = {"catch_rates", "rounds", "latecomers",
-                                          "survival",    "waves",  NULL};
+static const char *const STUDY_NAMES[] = {
+    "catch_rates", "rounds", "latecomers", "survival", "waves", "tactics", "drama", "teams", NULL};
 
 static const struct {
     void (*run)(const Study *study, Report *report);
     Mode mode;
+    int32_t edition; /* the first that has its goals */
 } STUDIES[] = {
-    {study_catch_rates, MODE_HUNT},  {study_rounds, MODE_HUNT}, {study_latecomers, MODE_HUNT},
-    {study_survival, MODE_SURVIVAL}, {study_waves, MODE_WAVES},
+    {study_catch_rates, MODE_HUNT, 1}, {study_rounds, MODE_HUNT, 1},
+    {study_latecomers, MODE_HUNT, 1},  {study_survival, MODE_SURVIVAL, 1},
+    {study_waves, MODE_WAVES, 1},      {study_tactics, MODE_HUNT, 2},
+    {study_drama, MODE_HUNT, 2},       {study_teams, MODE_WAVES, 2},
 };
 
 _Static_assert(COUNT_OF(STUDY_NAMES) == COUNT_OF(STUDIES) + 1, "every study has a name");
@@ -36,19 +39,20 @@ typedef struct StudyProgress {
 } StudyProgress;
 
 static bool is_chosen(const BalanceRequest *request, size_t study) {
-    return !request->has_only || request->only == study;
+    int32_t edition = rule_changes_apply(&request->study.rules, EDITION_NEWEST).edition;
+    return request->has_only ? request->only == study : STUDIES[study].edition <= edition;
 }
 
 static bool set_rule(void *context, const char *setting, Error *error) {
     Assignment rule;
     return value_parse_assignment(setting, "rules", &rule, error) &&
-           rules_parse(context, rule.key, rule.value, error);
+           rule_changes_parse(context, rule.key, rule.value, error);
 }
 
 static bool check_rules(const BalanceRequest *request, Error *error) {
-    const Rules *rules = &request->study.rules;
+    Rules rules = rule_changes_apply(&request->study.rules, EDITION_NEWEST);
     Rules usual = rules_default();
-    if (rules->mode != usual.mode || rules->seats != usual.seats || rules->bots != usual.bots) {
+    if (rules.mode != usual.mode || rules.seats != usual.seats || rules.bots != usual.bots) {
         return error_set(error, "mode, seats and bots cannot be set: each study has its own");
     }
     for (size_t i = 0; i < COUNT_OF(STUDIES); i++) {
@@ -89,7 +93,8 @@ static bool parse_request(BalanceRequest *request, int argc, char **argv, int *s
     Study *study = &request->study;
     const Flag flags[] = {
         {"seed", "N", "Decides every match. The default is 1.", .whole64 = &study->seed},
-        {"only", "STUDY", "Run one of catch_rates, rounds, latecomers, survival and waves.",
+        {"only", "STUDY",
+         "Run one of catch_rates, rounds, latecomers, survival, waves, tactics, drama and teams.",
          .choice = &request->only, .choices = STUDY_NAMES, .given = &request->has_only},
         {"set", "rules.KEY=VALUE", "Try another value for a rule. May be repeated.",
          .each = set_rule, .context = &study->rules},
@@ -109,7 +114,7 @@ static bool parse_request(BalanceRequest *request, int argc, char **argv, int *s
 }
 
 int balance_command(int argc, char **argv) {
-    BalanceRequest request = {.study = {.rules = rules_default(), .seed = 1, .effort = 100}};
+    BalanceRequest request = {.study = {.seed = 1, .effort = 100}};
     int status;
     if (!parse_request(&request, argc, argv, &status)) {
         return status;

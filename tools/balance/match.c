@@ -20,12 +20,22 @@ static void give(BotMatch *match, Command command) {
     match->commands[match->command_count++] = command;
 }
 
-void match_join(BotMatch *match, Seat seat, BotKind kind, int32_t skill) {
+void match_join_bot(BotMatch *match, Seat seat, Bot bot) {
     if (match->taken[seat]) {
         give(match, (Command){.type = COMMAND_LEAVE, .seat = seat});
     }
     give(match, (Command){.type = COMMAND_JOIN, .seat = seat, .player = ++match->last_player});
-    match_take_over(match, seat, kind, skill);
+    match->bots[seat] = bot;
+    match->taken[seat] = match->seats_change = true;
+}
+
+void match_join(BotMatch *match, Seat seat, BotKind kind, int32_t skill) {
+    match_join_bot(match, seat, bot_make(kind, skill, random_u64(&match->random)));
+}
+
+void match_steer(BotMatch *match, Seat seat, Angle target) {
+    give(match, (Command){.type = COMMAND_STEER, .seat = seat, .target = target});
+    match->steered[seat] = true;
 }
 
 void match_take_over(BotMatch *match, Seat seat, BotKind kind, int32_t skill) {
@@ -48,14 +58,16 @@ static void think(BotMatch *match, Seat seat) {
 Events match_step(BotMatch *match) {
     Tick tick = world_tick(match->world);
     /* A bot that is about to join has no snake yet: the one in its seat is another's. */
-    bool seats_change = match->command_count > 0;
-    for (Seat seat = 0; seat < (Seat)MATCH_SEATS && !seats_change; seat++) {
-        if (match->taken[seat] && bot_wants_view(&match->bots[seat], tick)) {
+    for (Seat seat = 0; seat < (Seat)MATCH_SEATS && !match->seats_change; seat++) {
+        if (match->taken[seat] && !match->steered[seat] &&
+            bot_wants_view(&match->bots[seat], tick)) {
             think(match, seat);
         }
+        match->steered[seat] = false;
     }
     Events events = world_step(match->world, match->commands, match->command_count);
     match->command_count = 0;
+    match->seats_change = false;
     return events;
 }
 

@@ -5,8 +5,9 @@ uint32_t study_matches(const Study *study, uint32_t usual) {
 }
 
 Rules study_rules(const Study *study, Mode mode, int32_t seats) {
-    Rules rules = study->rules;
-    rules.mode = (int32_t)mode;
+    RuleChanges changes = study->rules;
+    rule_changes_set(&changes, "mode", (int32_t)mode);
+    Rules rules = rule_changes_apply(&changes, EDITION_NEWEST);
     rules.seats = seats;
     rules.bots = 0;
     return rules;

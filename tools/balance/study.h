@@ -5,7 +5,7 @@
 #include "tools/balance/report.h"
 
 typedef struct Study {
-    Rules rules; /* each study sets the mode and the seats that it is about */
+    RuleChanges rules; /* each study sets the mode and the seats that it is about */
     uint64_t seed;
     uint32_t effort; /* the percentage of the usual number of matches */
 
@@ -26,6 +26,15 @@ void study_latecomers(const Study *study, Report *report);
 /* The best bot, alone, until it dies. */
 void study_survival(const Study *study, Report *report);
 void study_waves(const Study *study, Report *report);
+
+/* Rounds of eight snakes under rules with pens, nests and bounties: what each way to play earns, */
+void study_tactics(const Study *study, Report *report);
+
+/* how such a round goes, for bots and for a beginner, */
+void study_drama(const Study *study, Report *report);
+
+/* and how a team of four fares in Waves. */
+void study_teams(const Study *study, Report *report);
 
 /* At least one. */
 uint32_t study_matches(const Study *study, uint32_t usual);

@@ -25,8 +25,8 @@ typedef struct NetsimJob {
     double seconds, loss_percent, outage_seconds;
     bool change_ports, plain, json;
     NetMatchDef match;
+    RuleChanges changes;
     Rules rules;
-    bool seats_given;
 } NetsimJob;
 
 static bool set_rule(void *context, const char *setting, Error *error) {
@@ -35,8 +35,7 @@ static bool set_rule(void *context, const char *setting, Error *error) {
     if (!value_parse_assignment(setting, "rules", &rule, error)) {
         return false;
     }
-    job->seats_given |= text_equal_folded(rule.key, "seats");
-    return rules_parse(&job->rules, rule.key, rule.value, error);
+    return rule_changes_parse(&job->changes, rule.key, rule.value, error);
 }
 
 static bool parse(NetsimJob *job, int argc, char **argv, int *status) {
@@ -96,6 +95,7 @@ static void add_clients(const NetsimJob *job, NetMatch *match, uint64_t seed) {
         Client *client = net_match_add_client(
             match, (ClientDef){.name = name, .plain_interpolation = job->plain});
         Bot bot = bot_make_filler(random_mix(seed) + i);
+        bot.kind = BOT_PENNER; /* which is a trapper where there are no pens */
         client_set_autopilot(client, &bot);
     }
 }
@@ -169,13 +169,13 @@ static int parse_and_run(int argc, char **argv, char **rearranged) {
         .clients = 16,
         .seconds = 120,
         .match = {.conditions = {.rtt_ms = 100}, .drift_ppm = 100, .frames_per_second = 60},
-        .rules = rules_default(),
     };
     int status;
     if (!parse(&job, argc, rearranged, &status)) {
         return status;
     }
-    if (!job.seats_given) {
+    job.rules = rule_changes_apply(&job.changes, EDITION_NEWEST);
+    if (!rule_changes_name(&job.changes, rule_find("seats"))) {
         job.rules.seats = max_i32(job.rules.seats, (int32_t)job.clients);
     }
     Error error;

@@ -77,6 +77,9 @@ void tally_print_json(Tally *tally) {
         {"bites_taken_back", (double)tally->bites_taken_back},
         {"seam_bites_shown", (double)tally->seam_bites_shown},
         {"seam_bites_confirmed", (double)tally->seam_bites_confirmed},
+        {"pens_shown", (double)tally->pens_shown},
+        {"pens_confirmed", (double)tally->pens_confirmed},
+        {"pens_total", (double)tally->pens_total},
         {"crashes_total", (double)tally->crashes_total},
         {"crashes_unseen", (double)tally->crashes_unseen},
         {"correction_p99", tally_correction_p99(tally)},
@@ -119,6 +122,10 @@ void tally_print_table(Tally *tally) {
         print_share("  at a seam", tally->seam_bites_confirmed, tally->seam_bites_shown);
     }
     print_share("Bites taken back", tally->bites_taken_back, tally->bites_shown);
+    if (tally->pens_shown + tally->pens_total > 0) {
+        print_share("Pens shown", tally->pens_shown, tally->pens_total);
+        print_share("Shown pens confirmed", tally->pens_confirmed, tally->pens_shown);
+    }
     print_share("Crashes unseen", tally->crashes_unseen, tally->crashes_total);
     print_share("Views mismatched", tally->views_mismatched, tally->snapshots);
     print_figure("Own-head correction, p99", to_thousandths(tally_correction_p99(tally)), 3,

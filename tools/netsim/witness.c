@@ -135,6 +135,7 @@ struct Witness {
     Sent sent[SENT_TICKS_KEPT];
 
     Bites shown, given;
+    Bites pens_shown, pens_given; /* with no prey: only their times are compared */
     Touches frames[FRAMES_KEPT];
     uint32_t frame_count;
     WitnessedCrash crash;
@@ -153,6 +154,8 @@ void witness_destroy(Witness *witness) {
     }
     free(witness->shown.items);
     free(witness->given.items);
+    free(witness->pens_shown.items);
+    free(witness->pens_given.items);
     free(witness);
 }
 
@@ -281,12 +284,22 @@ void witness_finish(Witness *witness) {
             tally->seam_bites_confirmed += bite->at_seam && confirmed;
         }
     }
+    for (uint32_t i = 0; i < witness->pens_shown.count; i++) {
+        const WitnessedBite *pen = &witness->pens_shown.items[i];
+        if (counts(witness, pen->time.tick)) {
+            tally->pens_shown++;
+            tally->pens_confirmed += was_given(&witness->pens_given, pen);
+        }
+    }
 }
 
 void witness_frame(Witness *witness, const Scene *scene) {
     for (uint32_t i = 0; i < scene->cue_count && witness->counting; i++) {
         const Cue *cue = &scene->cues[i];
         witness->tally->bites_taken_back += cue->type == CUE_BITE_TAKEN_BACK && cue->is_own;
+        if (cue->type == CUE_PEN && cue->is_own) {
+            add_bite(&witness->pens_shown, (WitnessedBite){.time = scene->time});
+        }
     }
     if (scene->own != NULL) {
         look_for_bites(witness, scene);
@@ -307,6 +320,9 @@ void witness_step(Witness *witness, Tick tick, World *world, Seat seat, Events e
             add_bite(&witness->given,
                      (WitnessedBite){.prey = event->entity, .time = instant_at(tick)});
             witness->tally->bites_total += witness->counting;
+        } else if (event->seat == seat && event->type == EVENT_PEN) {
+            add_bite(&witness->pens_given, (WitnessedBite){.time = instant_at(tick)});
+            witness->tally->pens_total += witness->counting;
         } else if (event->seat == seat && event->type == EVENT_DEATH &&
                    event->cause != DEATH_HUNGER && witness->counting) {
             note_crash(witness, tick, world, event);

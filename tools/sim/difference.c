@@ -114,6 +114,9 @@ static const char *word_for(const WorldField *field, const Names *names) {
     if (IS_ONE_OF(name, "cause", "last_cause")) {
         return death_cause_name((DeathCause)field->value);
     }
+    if (is(name, "last_style")) {
+        return catch_style_name((CatchStyle)field->value);
+    }
     if (is(name, "phase")) {
         return field->value == ROUND_PLAYING ? "playing" : "over";
     }
@@ -123,8 +126,8 @@ static const char *word_for(const WorldField *field, const Names *names) {
     if (is(name, "player")) {
         return field->value != 0 ? name_of_player(names, (PlayerId)field->value) : "none";
     }
-    if (IS_ONE_OF(name, "alive", "announced", "begun", "detours", "has_hold", "night", "reserved",
-                  "spawns_off", "stray")) {
+    if (IS_ONE_OF(name, "alive", "announced", "begun", "detours", "freed", "has_hold", "night",
+                  "prize", "reserved", "spawns_off", "stray")) {
         return field->value != 0 ? "true" : "false";
     }
     return NULL;
@@ -135,7 +138,7 @@ static void print_value(const WorldField *field, const DiffSide *side) {
     const char *word = word_for(field, side->names);
     if (word != NULL) {
         printf("%s", word);
-    } else if (IS_ONE_OF(field->name, "owner", "pack_quarry")) {
+    } else if (IS_ONE_OF(field->name, "owner", "pack_quarry", "blocked_by", "penned_by")) {
         print_seat((Seat)field->value, side);
     } else if (is(field->name, "hunger")) {
         printf("%.10f", (double)field->value / SAVED_FULL_BAR);
@@ -290,7 +293,7 @@ int64_t commands_differ_at(Step a, Step b) {
 static bool same_event(const Event *a, const Event *b) {
     return a->type == b->type && a->seat == b->seat && a->other_seat == b->other_seat &&
            a->entity == b->entity && a->cause == b->cause && vec_equal(a->position, b->position) &&
-           a->amount == b->amount;
+           a->amount == b->amount && a->style == b->style;
 }
 
 int64_t events_differ_at(Events a, Events b) {
@@ -345,6 +348,9 @@ static void print_event(Events events, uint32_t index, const DiffSide *side) {
     }
     if (event->cause != DEATH_NONE) {
         printf(", cause %s", death_cause_name(event->cause));
+    }
+    if (event->style != STYLE_NONE) {
+        printf(", style %s", catch_style_name(event->style));
     }
     printf(", amount %" PRIu32 ", x %.4f, y %.4f %s\n", event->amount,
            (double)event->position.x / FIXED_ONE, (double)event->position.y / FIXED_ONE,

@@ -64,6 +64,9 @@ static const char **words_of_field(const char *field, const char *words[WORDS_MA
     for (int i = 0; is(field, "cause") && i < DEATH_CAUSE_COUNT; i++) {
         words[count++] = death_cause_name((DeathCause)i);
     }
+    for (int i = STYLE_CHASE; is(field, "style") && i < STYLE_COUNT; i++) {
+        words[count++] = catch_style_name((CatchStyle)i);
+    }
     for (int i = 0; is(field, "type") && i < EVENT_TYPE_COUNT; i++) {
         words[count++] = event_type_name((EventType)i);
     }

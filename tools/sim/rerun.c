@@ -1,9 +1,10 @@
 #include "tools/sim/rerun.h"
 
 Rerun rerun_begin(ReplayReader *reader) {
+    const ReplayInfo *info = replay_info(reader);
     return (Rerun){.reader = reader,
                    .names = names_of_replay(reader),
-                   .simulates = replay_info(reader)->rules_revision == RULES_REVISION,
+                   .simulates = info->rules_revision == rules_revision(&info->rules),
                    .decoder = snapshot_decoder_create()};
 }
 

@@ -17,7 +17,6 @@ enum {
     DEFAULT_TICKS = 10 * TICKS_PER_SECOND,
     THINGS_MAX = 2 * PLACED_MAX_SPAWNS_OFF,
     EXPECTATIONS_MAX = 20000,
-    RULE_COUNT = sizeof(Rules) / sizeof(int32_t),
 };
 
 /* Where a section said what, or 0, so that a fault found later can still name its line. */
@@ -33,6 +32,7 @@ typedef struct ScenarioReader {
     Lines *lines; /* and their lines */
 
     Lines match_lines, *snake_lines, *thing_lines;
+    RuleChanges rules;
     uint32_t rules_heading, rule_lines[RULE_COUNT];
     uint32_t snake_capacity, snake_line_capacity, thing_capacity, thing_line_capacity;
     uint32_t expectation_capacity;
@@ -172,7 +172,7 @@ static uint32_t *rule_line(ScenarioReader *reader, const RuleInfo *rule) {
 }
 
 static bool read_rule(ScenarioReader *reader, const IniEntry *entry, Error *error) {
-    return rules_parse(&reader->scenario->match.world.rules, entry->key, entry->value, error) &&
+    return rule_changes_parse(&reader->rules, entry->key, entry->value, error) &&
            note_line(rule_line(reader, rule_find(entry->key)), entry, error);
 }
 
@@ -264,6 +264,10 @@ static void raise_to_fit(ScenarioReader *reader, const char *name, int32_t neede
 static bool complete_rules(ScenarioReader *reader, Error *error) {
     MatchScript *def = &reader->scenario->match;
     Rules *rules = &def->world.rules;
+    if (*rule_line(reader, rule_find("bots")) == 0) {
+        rule_changes_set(&reader->rules, "bots", 0);
+    }
+    *rules = rule_changes_apply(&reader->rules, EDITION_FIRST);
     raise_to_fit(reader, "seats", max_i32(rules->bots, (int32_t)def->snake_count));
     for (uint32_t i = 0; i < def->snake_count; i++) {
         raise_to_fit(reader, "max_length", def->snakes[i].def.length);
@@ -361,9 +365,7 @@ static bool complete(ScenarioReader *reader, const char *name, Error *error) {
 
 bool scenario_read_text(const char *name, const char *text, size_t size, Scenario *scenario,
                         Error *error) {
-    *scenario = (Scenario){.match.world = {.rules = rules_default(), .seed = DEFAULT_SEED},
-                           .ticks = DEFAULT_TICKS};
-    scenario->match.world.rules.bots = 0;
+    *scenario = (Scenario){.match.world.seed = DEFAULT_SEED, .ticks = DEFAULT_TICKS};
     ScenarioReader reader = {.scenario = scenario};
     bool read = ini_read_statements(name, text, size, read_entry, &reader, error) &&
                 complete(&reader, name, error);

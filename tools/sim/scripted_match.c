@@ -91,7 +91,9 @@ static Driver make_driver(const MatchScript *def, uint32_t seat, uint64_t seed) 
         const ScriptedSnake *snake = &def->snakes[seat];
         return (Driver){.snake = *snake, .bot = bot_make(snake->bot, snake->skill, seed)};
     }
-    Driver filler = {.snake.is_bot = true, .bot = bot_make_filler(seed)};
+    Driver filler = {.snake.is_bot = true,
+                     .bot =
+                         bot_make_opponent((BotSkill)def->world.rules.bot_skill, LEVEL_NEW, seed)};
     filler_name(seat, filler.snake.name);
     return filler;
 }

@@ -14,6 +14,7 @@ typedef struct Tracer {
     const Names *names;
     const World *world;       /* where seats are looked up, or else... */
     const ReplayFrame *frame; /* ...here; with neither, everything has an empty name */
+    bool has_feats; /* the rules are later than edition 1, whose traces have none of their keys */
 } Tracer;
 
 static const char *const LISTS[] = {"snakes", "mice", "weasels", "obstacles", "props", "events"};
@@ -152,6 +153,11 @@ static void add_true_snake(const Tracer *tracer, const SnakeInfo *info, const St
     put_record(snake, standing);
     put_flag(snake, "shielded", info->shielded);
     put_decimal(snake, "tier", info->tier);
+    if (tracer->has_feats) {
+        put_whole(snake, "pens", standing->feats.pens);
+        put_whole(snake, "best_pen", standing->feats.best_pen);
+        put_whole(snake, "bounties", standing->feats.bounties);
+    }
 }
 
 static cJSON *add_creature(const Tracer *tracer, const ViewCreature *seen) {
@@ -184,6 +190,10 @@ static void add_true_creature(const Tracer *tracer, const CreatureInfo *info) {
     put_decimal(creature, "pause_time", info->traits.pause_time);
     put_decimal(creature, "tier", info->tier);
     put_text(creature, "owner", seat_name(tracer, info->owner));
+    if (tracer->has_feats) {
+        put_flag(creature, "prize", info->prize);
+        put_flag(creature, "penned", info->penned_by != SEAT_NONE);
+    }
 }
 
 static void add_prop(const Tracer *tracer, const ViewProp *seen) {
@@ -210,6 +220,9 @@ static void add_event(const Tracer *tracer, const Event *event) {
     if (event->type == EVENT_DEATH) {
         put_text(object, "cause", death_cause_name(event->cause));
     }
+    if (event->style != STYLE_NONE) {
+        put_text(object, "style", catch_style_name(event->style));
+    }
     if (event->type == EVENT_WAVE) {
         put_whole(object, "wave", event->amount);
     }
@@ -232,7 +245,8 @@ static void add_props_and_events(const Tracer *tracer, const View *view, Events 
 
 cJSON *trace_world(World *world, Events events, const Names *names) {
     const View *view = world_view_all(world);
-    Tracer tracer = {begin_tick(view->tick, world_hash(world), &view->round), names, world, NULL};
+    Tracer tracer = {begin_tick(view->tick, world_hash(world), &view->round), names, world, NULL,
+                     rules_revision(world_rules(world)) > edition_revision(EDITION_FIRST)};
     for (uint32_t seat = 0; seat < rules_seats(world_rules(world)); seat++) {
         Standing standing = world_standing(world, (Seat)seat);
         if (standing.player != 0) {
@@ -264,7 +278,7 @@ static void add_seen_snake(const Tracer *tracer, const Standing *standing, const
 }
 
 cJSON *trace_stream(const ReplayFrame *frame, const View *view, const Names *names) {
-    Tracer tracer = {begin_tick(frame->tick, frame->hash, &view->round), names, NULL, frame};
+    Tracer tracer = {begin_tick(frame->tick, frame->hash, &view->round), names, NULL, frame, false};
     for (uint32_t seat = 0; seat < frame->seat_count; seat++) {
         if (frame->standings[seat].player != 0) {
             add_seen_snake(&tracer, &frame->standings[seat], view);
@@ -278,12 +292,14 @@ cJSON *trace_stream(const ReplayFrame *frame, const View *view, const Names *nam
 }
 
 static Tracer begin_sample(void) {
-    return (Tracer){.tick = begin_tick(0, 0, &(ViewRound){.wave = 1})};
+    return (Tracer){.tick = begin_tick(0, 0, &(ViewRound){.wave = 1}), .has_feats = true};
 }
 
 cJSON *trace_sample_event(EventType type) {
     Tracer tracer = begin_sample();
-    add_event(&tracer, &(Event){.type = type, .entity = 1});
+    add_event(
+        &tracer,
+        &(Event){.type = type, .entity = 1, .style = type == EVENT_EAT ? STYLE_CHASE : STYLE_NONE});
     cJSON *event = cJSON_DetachItemFromArray(cJSON_GetObjectItem(tracer.tick, "events"), 0);
     cJSON_Delete(tracer.tick);
     return event;

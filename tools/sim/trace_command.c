@@ -62,7 +62,7 @@ static int trace_replay(const char *path, ReplayReader *reader, bool stream) {
         fprintf(stderr,
                 "%s: %s: recorded under rules revision %u, and this is revision %d, so the trace "
                 "has only what the replay's stream holds\n",
-                NAME, path, info->rules_revision, RULES_REVISION);
+                NAME, path, info->rules_revision, (int)rules_revision(&info->rules));
     }
     tracing.rerun.simulates &= !stream;
     int status = trace_frames(&tracing);

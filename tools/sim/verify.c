@@ -93,7 +93,8 @@ static int report_end(const char *path, const Rerun *rerun, bool integrity_only)
     printf("%s: %s: %u ticks, intact; no hash was compared, since it was recorded under rules "
            "revision %u and this is revision %d%s\n",
            path, integrity_only ? "ok" : "FAILED", info->frame_count - 1, info->rules_revision,
-           RULES_REVISION, integrity_only ? "" : "; --integrity-only accepts that");
+           (int)rules_revision(&info->rules),
+           integrity_only ? "" : "; --integrity-only accepts that");
     return integrity_only ? EXIT_OK : EXIT_FAILED;
 }
 

@@ -6,8 +6,7 @@
 #include "client/app/store/saves.h"
 
 Rules solo_rules(Mode mode, Difficulty difficulty, uint32_t bots) {
-    Rules rules = rules_default();
-    rules.mode = (int32_t)mode;
+    Rules rules = rules_of_edition(EDITION_NEWEST, mode);
     rules.difficulty = (int32_t)difficulty;
     rules.seats = (int32_t)bots + 1;
     rules.bots = rules.seats;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/random.h"
+#include "proto/io/socket_address.h"
 
 enum {
     BACKLOG = 512,
@@ -14,12 +15,6 @@ enum {
     /* What the system holds for a client that does not read. Accepted sockets inherit it. */
     UNSENT_BYTES_MAX = 32768,
 };
-
-typedef union SocketAddress {
-    struct sockaddr any;
-    struct sockaddr_in v4;
-    struct sockaddr_in6 v6;
-} SocketAddress;
 
 static void set_option(int socket, int level, int name, int value) {
     setsockopt(socket, level, name, &value, sizeof value);

@@ -8,13 +8,7 @@
 #include "proto/io/address.h"
 #include "server/core/settings.h"
 
-enum {
-    DAY_SECONDS = 86400,
-    DEFAULT_ADMIN_PORT = 7288,
-    TOKEN_SIZE = 256,
-    URL_SIZE = 512,
-    RULES_MAX = sizeof(Rules) / sizeof(int32_t)
-};
+enum { DAY_SECONDS = 86400, DEFAULT_ADMIN_PORT = 7288, TOKEN_SIZE = 256, URL_SIZE = 512 };
 
 enum { CONFIG_WARNINGS_MAX = 16, CONFIG_WARNING_SIZE = 256 };
 
@@ -53,8 +47,7 @@ typedef struct HostConfig {
 
     /* What the operator chose has to work. What is only a default may give way. */
     bool port_chosen, admin_port_chosen, web_port_chosen, data_dir_chosen;
-    bool sets_rule[RULES_MAX];
-    bool room_sets_rule[NAMED_ROOMS_MAX][RULES_MAX];
+    RuleChanges rules, room_rules[NAMED_ROOMS_MAX];
 
     ConfigWarning warnings[CONFIG_WARNINGS_MAX];
     uint32_t warning_count;

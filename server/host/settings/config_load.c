@@ -130,7 +130,7 @@ static RoomSettings *find_or_add_room(ServerSettings *game, const char *name, Er
         return NULL;
     }
     RoomSettings *room = &game->rooms[game->room_count++];
-    *room = (RoomSettings){.rules = rules_default()};
+    *room = (RoomSettings){0};
     text_copy(room->name, sizeof room->name, name);
     return room;
 }
@@ -152,10 +152,6 @@ static bool refuse_room_key(Setting setting, Error *error) {
                      setting.room, nearest.best);
 }
 
-static size_t rule_slot(const RuleInfo *rule) {
-    return rule->offset / sizeof(int32_t);
-}
-
 static bool set_room(HostConfig *config, Setting setting, const ConfigSources *sources,
                      Error *error) {
     RoomSettings *room = find_or_add_room(&config->game, setting.room, error);
@@ -169,12 +165,11 @@ static bool set_room(HostConfig *config, Setting setting, const ConfigSources *s
     if (text_equal_folded(setting.key, "password_file")) {
         return read_secret(setting.value, room->password, sizeof room->password, sources, error);
     }
-    const RuleInfo *rule = rule_find(setting.key);
-    if (rule == NULL) {
+    if (rule_find(setting.key) == NULL) {
         return refuse_room_key(setting, error);
     }
-    config->room_sets_rule[room - config->game.rooms][rule_slot(rule)] = true;
-    return rules_parse(&room->rules, setting.key, setting.value, error);
+    return rule_changes_parse(&config->room_rules[room - config->game.rooms], setting.key,
+                              setting.value, error);
 }
 
 static bool config_set(HostConfig *config, Setting setting, const ConfigSources *sources,
@@ -194,11 +189,7 @@ static bool config_set(HostConfig *config, Setting setting, const ConfigSources 
         return true;
     }
     if (strcmp(section, "rules") == 0) {
-        const RuleInfo *rule = rule_find(setting.key);
-        if (rule != NULL) {
-            config->sets_rule[rule_slot(rule)] = true;
-        }
-        return rules_parse(&config->game.rules, setting.key, setting.value, error);
+        return rule_changes_parse(&config->rules, setting.key, setting.value, error);
     }
     return set_option(config, setting, sources, error);
 }
@@ -206,17 +197,14 @@ static bool config_set(HostConfig *config, Setting setting, const ConfigSources 
 /* Gives rooms the rules that they leave unset, and checks the limits between rules. */
 static bool config_finish(HostConfig *config, Error *error) {
     ServerSettings *game = &config->game;
+    game->rules = rule_changes_apply(&config->rules, EDITION_NEWEST);
     if (!rules_check(&game->rules, error)) {
         return error_prefix(error, "[rules]: ");
     }
     for (uint32_t i = 0; i < game->room_count; i++) {
         RoomSettings *room = &game->rooms[i];
-        for (size_t j = 0; j < rule_count(); j++) {
-            const RuleInfo *rule = rule_at(j);
-            if (!config->room_sets_rule[i][rule_slot(rule)]) {
-                rule_set(&room->rules, rule, rule_get(&game->rules, rule));
-            }
-        }
+        rule_changes_inherit(&config->room_rules[i], &config->rules);
+        room->rules = rule_changes_apply(&config->room_rules[i], EDITION_NEWEST);
         if (!rules_check(&room->rules, error)) {
             return error_prefix(error, "[room.%s]: ", room->name);
         }

@@ -85,16 +85,16 @@ void config_find_doubts(HostConfig *config) {
             config_warn(config, doubt, "%s.%s", option->section, option->key);
         }
     }
-    size_t seats = offsetof(Rules, seats) / sizeof(int32_t);
-    check_seats(config, &config->game.rules, config->sets_rule[seats], "");
+    const RuleInfo *seats = rule_find("seats");
+    check_seats(config, &config->game.rules, rule_changes_name(&config->rules, seats), "");
     for (uint32_t i = 0; i < config->game.room_count; i++) {
         const RoomSettings *room = &config->game.rooms[i];
         const char *doubt = doubt_about_text(room->password);
         if (doubt != NULL) {
             config_warn(config, doubt, "room.%s.password", room->name);
         }
-        check_seats(config, &room->rules,
-                    config->sets_rule[seats] || config->room_sets_rule[i][seats], room->name);
+        check_seats(config, &room->rules, rule_changes_name(&config->room_rules[i], seats),
+                    room->name);
     }
 }
 

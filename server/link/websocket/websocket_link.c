@@ -297,6 +297,8 @@ static void flush(ServerLink *base) {
 /* Beginnings and ends. */
 
 static void free_peer(WebsocketPeer *peer) {
+    /* Closing alone would tell the client nothing while the HTTP server still has its copy. */
+    shutdown(peer->socket, SHUT_RDWR);
     close(peer->socket);
     wslay_event_context_free(peer->frames);
     free(peer->output);

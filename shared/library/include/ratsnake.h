@@ -1,7 +1,7 @@
 /* libratsnake: the game's simulation, with no window, network, clock or files.
 
    The same seed, rules and commands give the same match, bit for bit, on every platform, for as
-   long as ratsnake_rules_revision() stays the same. Inside, a world holds integers only. Each
+   long as their edition's revision stays the same. Inside, a world holds integers only. Each
    double that you read is one of them exactly, and each that you pass is rounded to one.
 
    Lengths are in units. The origin is the arena's centre, x points right and y up. Angles are in
@@ -45,13 +45,16 @@ typedef struct RatsnakeError {
 /* Such as "1.0.0". */
 RATSNAKE_API const char *ratsnake_version(void);
 
-/* Rises whenever the same seed, rules and commands would give another match. */
+/* An edition's revision rises whenever the same seed, rules and commands would give another match.
+   The first gives that of edition 1. The second gives 0 for an edition that this library lacks. */
 RATSNAKE_API uint32_t ratsnake_rules_revision(void);
+RATSNAKE_API uint32_t ratsnake_edition_revision(uint32_t edition);
 
 /* Creating. */
 
 /* One round, with every seat empty. `rules` is NULL for the defaults, or changes to them such as
-   "mode=survival seats=2", set apart by spaces, commas or line ends. Returns NULL on failure. */
+   "edition=2 mode=survival seats=2", set apart by spaces, commas or line ends. The defaults are
+   those of edition 1, unless the text names another. Returns NULL on failure. */
 RATSNAKE_API RatsnakeWorld *ratsnake_create(uint64_t seed, const char *rules, RatsnakeError *error);
 
 /* Harmless for NULL. */
@@ -138,7 +141,8 @@ enum {
     RATSNAKE_HEADSTONE,
     RATSNAKE_MUSHROOM,
     RATSNAKE_GRASS,
-    RATSNAKE_JELLY
+    RATSNAKE_JELLY,
+    RATSNAKE_BURROW
 };
 
 typedef struct RatsnakeProp {
@@ -182,17 +186,30 @@ enum {
     RATSNAKE_EVENT_WAVE,
     RATSNAKE_EVENT_JELLY,
     RATSNAKE_EVENT_TAIL_BITTEN,
-    RATSNAKE_EVENT_SIGNAL
+    RATSNAKE_EVENT_SIGNAL,
+    RATSNAKE_EVENT_PEN,
+    RATSNAKE_EVENT_BOUNTY,
+    RATSNAKE_EVENT_NEST /* a burrow is announced */
+};
+
+enum {
+    RATSNAKE_STYLE_NONE, /* in edition 1 */
+    RATSNAKE_STYLE_CHASE,
+    RATSNAKE_STYLE_COIL,
+    RATSNAKE_STYLE_CORNER,
+    RATSNAKE_STYLE_STEAL,
+    RATSNAKE_STYLE_PEN
 };
 
 typedef struct RatsnakeEvent {
     RatsnakePoint position;
     int32_t type;
     int32_t seat;    /* the snake concerned, the winner of a round, or RATSNAKE_NO_SEAT */
-    int32_t rival;   /* the seat whose body was hit, or RATSNAKE_NO_SEAT */
+    int32_t rival;   /* whose body was hit, whom a bounty was on, or RATSNAKE_NO_SEAT */
     int32_t cause;   /* of a death */
     uint32_t id;     /* of the creature or prop concerned, if there is one */
-    uint32_t amount; /* the points gained, or the number of the wave that begins */
+    uint32_t amount; /* the points gained, the prey penned or due, or the wave that begins */
+    int32_t style;   /* of a meal */
 } RatsnakeEvent;
 
 /* What happened in the last step. Count up from 0 until it returns false. */

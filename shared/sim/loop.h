@@ -1,0 +1,22 @@
+/* The loops that a body makes. The world and the client's prediction both use these. */
+#pragma once
+
+#include "sim/view.h"
+
+/* The trail from its newest point back to an older one that lies against it. */
+typedef struct Loop {
+    uint32_t points;  /* on its wall, the newest and that older one included */
+    Vec centre, half; /* the box round it; the centre is relative to the newest point */
+} Loop;
+
+/* A head has met its own body once their middles are this near. */
+static inline Fixed loop_touching(const Rules *rules) {
+    return 2 * rules->body_radius;
+}
+
+/* Finds the smallest loop that the trail's newest point closes, against the first `length` of the
+   body behind it. A way round the whole of a wrapping arena is no loop. */
+bool loop_find(const Motion *motion, const Trail *trail, Fixed length, Fixed touching, Loop *loop);
+
+/* Whether the wall winds round a place, in either direction. */
+bool loop_encloses(const Arena *arena, const Trail *trail, const Loop *loop, Vec place);

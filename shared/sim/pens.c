@@ -1,0 +1,160 @@
+#include "sim/pens.h"
+
+#include <string.h>
+
+#include "sim/body.h"
+#include "sim/loop.h"
+
+Pen *pens_find(const World *world, PenClaim claim) {
+    for (uint32_t i = 0; claim.number != 0 && i < world->snakes[claim.seat].pen_count; i++) {
+        if (world->pens[claim.seat][i].number == claim.number) {
+            return &world->pens[claim.seat][i];
+        }
+    }
+    return NULL;
+}
+
+static void give_up(const World *world, PenClaim claim) {
+    Pen *pen = pens_find(world, claim);
+    if (pen != NULL) {
+        pen->left--;
+    }
+}
+
+void pens_let_go(World *world, const Creature *creature) {
+    for (uint32_t i = 0; i < PENS_PER_CREATURE; i++) {
+        give_up(world, creature->claims[i]);
+    }
+}
+
+void pens_forget_seat(World *world, Seat seat) {
+    for (uint32_t i = 0; i < world->creature_count && world->snakes[seat].feats.pens > 0; i++) {
+        for (uint32_t j = 0; j < PENS_PER_CREATURE; j++) {
+            PenClaim *claim = &world->creatures[i].claims[j];
+            *claim = claim->seat == seat ? (PenClaim){0} : *claim;
+        }
+    }
+}
+
+void pens_restore(World *world) {
+    for (uint32_t i = 0; i < world->creature_count; i++) {
+        for (uint32_t j = 0; j < PENS_PER_CREATURE; j++) {
+            Pen *pen = pens_find(world, world->creatures[i].claims[j]);
+            if (pen != NULL) {
+                pen->left++;
+            }
+        }
+    }
+}
+
+static void remove_pen(World *world, Seat seat, uint32_t index) {
+    Pen *pens = world->pens[seat];
+    size_t later = --world->snakes[seat].pen_count - index;
+    memmove(&pens[index], &pens[index + 1], later * sizeof *pens);
+}
+
+static bool has_opened(const World *world, const Snake *snake, const Pen *pen) {
+    int64_t from_head = (int64_t)snake->body.lay_phase * world->motion.step +
+                        (int64_t)(snake->body.newest - pen->oldest) * world->motion.spacing;
+    return from_head > body_length(snake);
+}
+
+static void remove_finished(World *world, Seat seat) {
+    const Snake *snake = &world->snakes[seat];
+    for (uint32_t i = snake->pen_count; i-- > 0;) {
+        const Pen *pen = &world->pens[seat][i];
+        if (pen->left == 0 || has_opened(world, snake, pen)) {
+            remove_pen(world, seat, i);
+        }
+    }
+}
+
+/* What one loop has closed on. */
+typedef struct Haul {
+    uint32_t fresh;                /* prey that had counted toward no pen of this snake */
+    uint32_t held[PENS_PER_SNAKE]; /* prey of each pen that it has already */
+} Haul;
+
+static void take_in(World *world, Seat seat, Creature *creature, Haul *haul) {
+    PenClaim *claims = creature->claims;
+    for (uint32_t i = 0; i < PENS_PER_CREATURE; i++) {
+        if (claims[i].number != 0 && claims[i].seat == seat) {
+            const Pen *pen = pens_find(world, claims[i]);
+            if (pen != NULL) {
+                haul->held[pen - world->pens[seat]]++;
+            }
+            return;
+        }
+    }
+    give_up(world, claims[PENS_PER_CREATURE - 1]);
+    memmove(claims + 1, claims, (PENS_PER_CREATURE - 1) * sizeof *claims);
+    claims[0] = (PenClaim){world->snakes[seat].feats.pens + 1, seat};
+    haul->fresh++;
+}
+
+static Haul haul_in(World *world, Seat seat, const Trail *trail, const Loop *loop, Vec centre) {
+    Haul haul = {0};
+    world_file_creatures(world);
+    for (GridWalk walk = grid_walk_box(&world->sightings, centre, loop->half); grid_next(&walk);) {
+        Creature *creature = &world->creatures[walk.item];
+        if (!creature->gone && !creature->freed && species_of(creature->kind)->is_prey &&
+            loop_encloses(&world->motion.arena, trail, loop, creature->position)) {
+            take_in(world, seat, creature, &haul);
+        }
+    }
+    return haul;
+}
+
+static void add_pen(World *world, Seat seat, Pen pen, Vec centre) {
+    Snake *snake = &world->snakes[seat];
+    if (snake->pen_count == PENS_PER_SNAKE) {
+        remove_pen(world, seat, 0);
+    }
+    pen.number = ++snake->feats.pens;
+    world->pens[seat][snake->pen_count++] = pen;
+    snake->feats.best_pen = max_u32(snake->feats.best_pen, pen.size);
+    Event *event = world_emit(world, EVENT_PEN, 0, centre);
+    event->seat = seat;
+    event->amount = pen.size;
+}
+
+static void close_loop(World *world, Seat seat) {
+    const Snake *snake = &world->snakes[seat];
+    Trail trail = body_trail(world, seat);
+    Loop loop;
+    if (!loop_find(&world->motion, &trail, body_length(snake), loop_touching(&world->rules),
+                   &loop)) {
+        return;
+    }
+    Vec centre = arena_wrap(&world->motion.arena, vec_add(snake->head.position, loop.centre));
+    Haul haul = haul_in(world, seat, &trail, &loop, centre);
+    Pen closed = {.oldest = trail.newest - (loop.points - 1),
+                  .newest = trail.newest,
+                  .size = haul.fresh,
+                  .left = haul.fresh};
+
+    /* A snake that goes round again keeps its pen shut: the newer loop becomes its wall. */
+    for (uint32_t i = 0; i < snake->pen_count; i++) {
+        Pen *pen = &world->pens[seat][i];
+        if (haul.held[i] == pen->left && (int32_t)(closed.oldest - pen->oldest) > 0) {
+            pen->oldest = closed.oldest;
+            pen->newest = closed.newest;
+        }
+    }
+    if (haul.fresh > 0) {
+        add_pen(world, seat, closed, centre);
+    }
+}
+
+void pens_update(World *world) {
+    for (Seat seat = 0; seat < world->seat_count && rules_have_pens(&world->rules); seat++) {
+        const Snake *snake = &world->snakes[seat];
+        remove_finished(world, seat);
+
+        /* A wall is made of points, so a loop closes as the head lays one. */
+        if (snake->alive && snake->body.lay_phase == 0) {
+            close_loop(world, seat);
+        }
+    }
+    world_forget_views(world);
+}
