@@ -29,7 +29,7 @@ KEY_CODES = {"Enter": 13, "Escape": 27, "Tab": 9, "Backspace": 8, "ArrowLeft": 3
 # The page's main module. client/platform/web/probe.h has the lines that its describe() gives.
 MAIN_MODULE = "import(document.querySelector('script[type=module]').src)"
 
-Box = namedtuple("Box", "x y width height")  # in CSS pixels from the top left
+Box = namedtuple("Box", "x y width height scroll")  # in CSS pixels from the top left
 
 
 class Browser:
@@ -101,15 +101,21 @@ class Browser:
     @property
     def widgets(self):
         """By name. Of several with one name, it has the first."""
-        return {name: Box(*(float(share) * size for share, size in zip(shares, self.size * 2)))
-                for name, *shares in reversed(self.described("widget"))}
+        return {name: Box(*(float(share) * size for share, size in zip(shares, self.size * 2)),
+                          int(scroll))
+                for name, *shares, scroll in reversed(self.described("widget"))}
 
     def choose(self, name, share=0.5):
         """Clicks or taps the widget whose name begins so, that far along it."""
         def find():
             widgets = self.widgets
-            return widgets.get(name) or next(
+            box = widgets.get(name) or next(
                 (box for other, box in widgets.items() if other.startswith(name)), None)
+            if box and box.scroll:
+                self.devtools("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0,
+                              deltaY=100 * box.scroll, **self._from_middle(0, 0))
+                self.wait_for_frames()
+            return box and not box.scroll and box
         box = harness.wait_for(find, f"the widget {name!r}")
         place = (box.x + share * box.width - self.size[0] / 2,
                  box.y + box.height / 2 - self.size[1] / 2)

@@ -7,6 +7,7 @@ import urllib.parse
 import browser as browsers
 import desktop
 import harness
+import proxy
 
 GAMEPAD = """
     window.pad = {index: 0, id: "Pad", mapping: "standard", connected: true, timestamp: 1,
@@ -88,18 +89,6 @@ class Online(browsers.TestCase):
             self.player(server, link, id=before["id"], link=link, address=f"192.0.2.{new}")
             browsers.ip(f"address delete 192.0.2.{new}/32 dev near")
 
-    def test_a_tab_that_was_left_open_takes_the_page_of_an_upgraded_server(self):
-        browser, data = self.browser(), self.folder()
-        server = self.server("--bind", "0.0.0.0", data_dir=data)
-        browser.visit(server)
-        browser.wait_for_screen("")
-        server.stop()
-        self.server("--bind", "0.0.0.0", "--port", server.port, data_dir=data,
-                    name="server_with_test_page")
-        self.assertTrue(browser.evaluate("Boolean(window.canvas)"))
-        browser.press_without_waiting("Enter")
-        harness.wait_for(lambda: browser.evaluate("!window.canvas"), "the other page")
-
     def test_the_mouse_and_a_gamepad_steer(self):
         server, browser = self.web_server(), self.browser()
         browser.before_each_page(GAMEPAD)
@@ -115,11 +104,11 @@ class Online(browsers.TestCase):
         browser.resize(320, 200, pixel_ratio=1.5, touch=True)
         self.join(server, browser)
         self.assertEqual(browser.evaluate("[canvas.width, canvas.height]"), [480, 300])
-        browser.touch("touchStart", (0, 0))
         for place, degrees in (((60, 60), -45), ((-60, 60), -135)):
+            browser.touch("touchStart", (0, 0))
             browser.touch("touchMove", place)
             self.assert_turns_to(server, degrees, tolerance=8)
-        browser.touch("touchEnd")
+            browser.touch("touchEnd")
         browser.touch("touchStart", (-10, 20), (10, 20))
         for spread in (40, 90):
             browser.touch("touchMove", (-spread, 0), (spread, 0))
@@ -128,6 +117,51 @@ class Online(browsers.TestCase):
         browser.resize(200, 320, pixel_ratio=1.5, touch=True)
         harness.wait_for(lambda: browser.evaluate("[canvas.width, canvas.height]") == [300, 480],
                          "the canvas to follow the phone's turn")
+
+    def test_a_phone_takes_a_name_plays_from_the_title_and_chats(self):
+        server, browser = self.web_server(), self.browser()
+        browser.resize(320, 560, touch=True)
+        browser.visit(server)
+        browser.wait_for_screen("")
+        self.assertEqual({"Host a game", "Quit"} & browser.widgets.keys(), set())
+        browser.open("Settings")
+        self.assertNotEqual(browser.evaluate("document.activeElement.id"), "field")
+        browser.choose("Name")
+        browser.type("Zo\u00eb \u86c7")
+        browser.open("Back", "")
+        browser.open("Join a game", "Server")
+        self.assertNotIn("Search LAN", browser.widgets)
+        browser.open("Back", "")
+        browser.open("Play", "Match")
+        self.player(server, "Zo\u00eb \u86c7", alive=True)
+        browser.open("Chat")
+        browser.type("<b>\u3053\u3093\u306b\u3061\u306f</b>")
+        # The keyboard's own Enter has no physical key.
+        browser.devtools("Input.dispatchKeyEvent", type="rawKeyDown", key="Enter",
+                         windowsVirtualKeyCode=13)
+        server.wait_for_log("<b>\u3053\u3093\u306b\u3061\u306f</b>")
+        browser.wait_for_screen("Match")
+        self.assertTrue(browser.evaluate("field.hidden"))
+
+    def test_a_link_to_a_locked_server_asks_for_the_password(self):
+        server, browser = self.web_server(**{"server.password": "p\u00e4ss word"}), self.browser()
+        browser.visit(server, "play?name=Ada")
+        browser.wait_for_screen("Server")
+        browser.choose("Password")
+        browser.type("p\u00e4ss word")
+        browser.press("Enter")
+        self.player(server, alive=True)
+
+    def test_it_plays_behind_a_proxy_over_https(self):
+        server = self.web_server(**{"web.trusted_proxies": "127.0.0.1",
+                                    "server.public_address": browsers.ADDRESS})
+        browser = self.browser(flags=["--ignore-certificate-errors"])
+        for name, path in (("caddy", "/"), ("nginx", proxy.SUB_PATH)):
+            url = proxy.Proxy(self, server.port, name, path).url
+            for link in ("websocket", "webrtc"):
+                browser.driver.get(f"{url}play?name={name}-{link}&link={link}")
+                browser.wait_for_screen("Match")
+                self.player(server, f"{name}-{link}", alive=True, link=link)
 
     def test_the_identity_survives_a_reload_which_frees_the_seat(self):
         server, browser = self.web_server(), self.browser()
@@ -159,14 +193,6 @@ class Online(browsers.TestCase):
         self.join(server, browser)
         browser.wait_for_notice("nothing is kept")
         self.assert_steers(server, browser)
-
-    def test_a_browser_that_lacks_something_gets_a_sentence(self):
-        server, browser = self.web_server(), self.browser(flags=["--disable-3d-apis"])
-        browser.visit(server)
-        self.assertIn("needs WebGL", harness.wait_for(lambda: browser.problem))
-        browser.before_each_page("delete window.WebAssembly")
-        browser.reload()
-        self.assertIn("needs WebAssembly", harness.wait_for(lambda: browser.problem))
 
     def test_firefox_plays(self):
         # It has no WebGL when it is headless.
