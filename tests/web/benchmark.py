@@ -66,6 +66,7 @@ class Benchmark(browsers.TestCase):
     """It is a test case only for what that starts and cleans up."""
 
     def seconds_to_steer(self):
+        """Every server has a port of its own, so no cache has anything of its page."""
         server, browser = self.web_server(), self.browser()
         browser.resize(*SCREEN)
         browser.before_each_page(STEERER)

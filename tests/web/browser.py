@@ -1,6 +1,8 @@
 """Opens the page in a real Chromium, and works it as a player would. See scripts/test-web."""
 
+import atexit
 import contextlib
+import functools
 import os
 import shutil
 import subprocess
@@ -16,7 +18,9 @@ ADDRESS = "192.0.2.1"  # not a secure context, as with a link to a server on a L
 SMALL = (400, 250)  # WebGL is drawn in software here, and a small page keeps it cheap
 FLAGS = ["--headless", "--enable-unsafe-swiftshader", "--mute-audio", "--disable-quic",
          "--no-first-run", "--disable-background-networking", "--disable-component-update",
-         "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server"]
+         "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
+         "--autoplay-policy=document-user-activation-required",
+         "--ignore-certificate-errors"]  # the proxies sign their own, and there is no other host
 
 # A slow snake with no hunger and nothing to hit: the arena of Waves has no walls.
 OPEN_FIELD = {"rules.mode": "waves", "rules.bots": 0, "rules.wave_mushrooms": 0,
@@ -32,23 +36,43 @@ MAIN_MODULE = "import(document.querySelector('script[type=module]').src)"
 Box = namedtuple("Box", "x y width height scroll")  # in CSS pixels from the top left
 
 
-class Browser:
-    """A Chromium with a new profile. It fetches nothing until visit()."""
+def start_chromium(flags=(), preferences=None):
+    """With a new profile."""
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in [*FLAGS, *flags, *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
+        options.add_argument(flag)
+    options.add_experimental_option("prefs", preferences or {})
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    driver.set_script_timeout(harness.PATIENCE)
+    return driver
 
-    def __init__(self, downloads, flags=(), preferences=None):
-        self.downloads = downloads
+
+@functools.cache
+def shared_chromium():
+    """Starting one takes longer than most tests. Each server's port has storage of its own."""
+    driver = start_chromium()
+    atexit.register(driver.quit)
+    return driver
+
+
+class Browser:
+    """A new tab. It fetches nothing until visit()."""
+
+    def __init__(self, driver, downloads):
+        self.driver, self.downloads = driver, downloads
         self.console = []
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        for flag in [*FLAGS, *flags, *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
-            options.add_argument(flag)
-        options.add_experimental_option("prefs", preferences or {})
-        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
-                                       options=options)
-        self.driver.set_script_timeout(harness.PATIENCE)
+        self.first_tab = driver.current_window_handle
+        driver.switch_to.new_window("tab")
         self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(downloads))
         self.resize(*SMALL)
+
+    def close(self):
+        for tab in set(self.driver.window_handles) - {self.first_tab}:
+            self.driver.switch_to.window(tab)
+            self.driver.close()
+        self.driver.switch_to.window(self.first_tab)
 
     def devtools(self, method, **parameters):
         return self.driver.execute_cdp_cmd(method, parameters)
@@ -235,8 +259,9 @@ class TestCase(harness.TestCase):
 
     def browser(self, **options):
         """At the end, the page must have thrown nothing and broken no rule of its own policy."""
-        browser = Browser(self.folder(), **options)
-        self.addCleanup(browser.driver.quit)
+        driver = start_chromium(**options) if options else shared_chromium()
+        browser = Browser(driver, self.folder())
+        self.addCleanup(driver.quit if options else browser.close)
         self.addCleanup(self._check_console, browser)
         self.addCleanup(self.screenshot, browser)
         return browser

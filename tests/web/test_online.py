@@ -155,7 +155,7 @@ class Online(browsers.TestCase):
     def test_it_plays_behind_a_proxy_over_https(self):
         server = self.web_server(**{"web.trusted_proxies": "127.0.0.1",
                                     "server.public_address": browsers.ADDRESS})
-        browser = self.browser(flags=["--ignore-certificate-errors"])
+        browser = self.browser()
         for name, path in (("caddy", "/"), ("nginx", proxy.SUB_PATH)):
             url = proxy.Proxy(self, server.port, name, path).url
             for link in ("websocket", "webrtc"):

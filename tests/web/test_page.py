@@ -55,7 +55,7 @@ class Page(browsers.TestCase):
             preview.decode().then(() => arguments[0](preview.width));"""), 512)
 
     def test_sound_starts_with_the_first_tap(self):
-        browser = self.browser(flags=["--autoplay-policy=document-user-activation-required"])
+        browser = self.browser()
         browser.resize(*browsers.SMALL, touch=True)
         browser.before_each_page(EAR)
         browser.visit(self.web_server())

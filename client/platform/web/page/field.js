@@ -26,6 +26,10 @@ input.addEventListener("keydown", (event) => {
         }
     }
 });
+input.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    document.getElementById("canvas")?.dispatchEvent(new WheelEvent("wheel", event));
+}, {passive: false});
 input.addEventListener("compositionstart", () => isComposing = true);
 input.addEventListener("compositionend", () => isComposing = false);
 
