@@ -30,7 +30,7 @@ OPEN_FIELD = {"rules.mode": "waves", "rules.bots": 0, "rules.wave_mushrooms": 0,
 KEY_CODES = {"Enter": 13, "Escape": 27, "Tab": 9, "Backspace": 8, "ArrowLeft": 37, "ArrowUp": 38,
              "ArrowRight": 39, "ArrowDown": 40, "F3": 114}
 
-# The page's main module. client/platform/web/probe.h has the lines that its describe() gives.
+# The page's main module. client/platform/web/browser.h has the lines of its describe().
 MAIN_MODULE = "import(document.querySelector('script[type=module]').src)"
 
 Box = namedtuple("Box", "x y width height scroll")  # in CSS pixels from the top left

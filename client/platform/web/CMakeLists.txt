@@ -24,12 +24,14 @@ target_compile_definitions(rs_platform PRIVATE _GNU_SOURCE)
 target_link_libraries(rs_draw PUBLIC rs_platform)
 target_link_libraries(rs_app PUBLIC rs_platform)
 
-# Like main.c, the probe is above the game and not under it.
 ratsnake_program(ratsnake rs_app)
+# From an archive, heap.c would not replace what the C library has.
 get_target_property(platform_files rs_platform SOURCES)
-list(FILTER platform_files EXCLUDE REGEX "/probe\\.c$")
+list(FILTER platform_files EXCLUDE REGEX "/heap\\.c$")
 set_target_properties(rs_platform PROPERTIES SOURCES "${platform_files}")
-target_sources(ratsnake PRIVATE probe.c)
+target_sources(ratsnake PRIVATE heap.c)
+# Or the compiler may turn the body of calloc into a call of calloc.
+set_source_files_properties(heap.c PROPERTIES COMPILE_OPTIONS -fno-builtin)
 target_compile_definitions(ratsnake PRIVATE _GNU_SOURCE)
 set(imports ${CMAKE_CURRENT_SOURCE_DIR}/imports.js)
 set_target_properties(ratsnake PROPERTIES LINK_DEPENDS ${imports})

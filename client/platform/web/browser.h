@@ -23,7 +23,13 @@ void web_save(void);
 /* The page is going away. No call may follow. */
 void web_leave(void);
 
-/* As probe_describe. The text lasts until the next call. */
+/* A canvas shows a test nothing but pixels, so this says what is on it. The text lasts until the
+   next call, and has a line for each of these, with tabs between the words:
+
+       link      the carrier, if there is one yet
+       snapshot  the newest tick that has arrived
+       widget    its name; its x, y, width and height, as shares of the page; and which way its
+                 list must scroll to show it: 1 for down, -1 for up, or 0 */
 const char *web_describe(void);
 
 /* What the page offers. imports.js passes each call to a module of page/. */

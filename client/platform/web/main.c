@@ -1,5 +1,6 @@
 /* The browser's main loop is the page's, which calls these. There is one game on a page. */
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,6 @@
 #include "client/app/store/saves.h"
 #include "client/platform/platform.h"
 #include "client/platform/web/browser.h"
-#include "client/platform/web/probe.h"
 #include "os/clock.h"
 #include "proto/control/words.h"
 
@@ -112,9 +112,39 @@ void web_leave(void) {
     app_leave(app);
 }
 
+static void describe_link(FILE *out, const Uplink *link) {
+    if (link->carrier) {
+        fprintf(out, "link\t%s\n", link->carrier);
+    }
+    const Snapshot *newest = client_newest_snapshot(link->client);
+    if (newest) {
+        fprintf(out, "snapshot\t%u\n", newest->view.tick);
+    }
+}
+
+static int scroll_needed(const Ui *ui, const Widget *widget) {
+    float middle = rect_center(widget->rect).y;
+    Rect frame = ui->list_frame;
+    return widget->in_list ? (middle > frame.y + frame.h) - (middle < frame.y) : 0;
+}
+
 const char *web_describe(void) {
     static char *text;
     free(text);
-    text = probe_describe(app);
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    CHECK(out);
+    if (app->play.link) {
+        describe_link(out, app->play.link);
+    }
+    Rect page = canvas_bounds(app->window.canvas);
+    for (uint32_t i = 0; i < app->ui.widget_count; i++) {
+        const Widget *widget = &app->ui.widgets[i];
+        fprintf(out, "widget\t%s\t%f\t%f\t%f\t%f\t%d\n", widget->name,
+                (double)(widget->rect.x / page.w), (double)(widget->rect.y / page.h),
+                (double)(widget->rect.w / page.w), (double)(widget->rect.h / page.h),
+                scroll_needed(&app->ui, widget));
+    }
+    fclose(out);
     return text;
 }

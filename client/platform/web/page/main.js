@@ -92,7 +92,7 @@ function instantiate(program) {
     }).then(resolve, reject));
 }
 
-/** For the tests and the benchmark, which import this module: see probe.c. */
+/** For the tests and the benchmark, which import this module: see browser.h. */
 export function describe() {
     return game?.UTF8ToString(game._web_describe()) ?? "";
 }
