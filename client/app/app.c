@@ -196,6 +196,8 @@ static void read_events(App *app) {
         .dead_zone = (float)app->profile.settings.dead_zone / 100,
         .steering = steers ? match_steering(app) : NULL,
         .steering_time = app->play.link ? app->play.link->now : 0,
+        .scene = app->play.scene,
+        .reduced_motion = app->profile.settings.reduced_motion,
     };
     if (app->input.was_steering && !target.steering) {
         input_release(&app->input, match_steering(app));
@@ -270,7 +272,8 @@ static void advance_field(App *app, Microseconds elapsed) {
     if (play->scene && !app->minimised && play_has_audience(play)) {
         hear_scene(app);
     }
-    Track track = play_has_audience(play) ? TRACK_MATCH : TRACK_TITLE;
+    Track track =
+        play->scene && play_has_audience(play) ? track_for_scene(play->scene) : TRACK_TITLE;
     audio_play_track(app->audio, app->minimised ? TRACK_NONE : track);
 }
 

@@ -70,6 +70,7 @@ typedef struct ScenePen {
     Point centre;
     uint32_t size;              /* the prey that it closed on */
     float seconds_since_closed; /* large if it was closed when it came into view */
+    float seconds_left;         /* until the tail opens it, if the snake grows no more */
     float presence;             /* 1, and then down to 0 once it has opened */
 } ScenePen;
 

@@ -233,6 +233,18 @@ static bool is_due(Stage *stage, const PenTrack *pen) {
            tick_since(snake->mover.time.tick + 1, pen->closed_at) >= 0;
 }
 
+static float seconds_left(Stage *stage, const PenTrack *pen) {
+    const SnakeTrack *snake = track_list_find(&stage->snakes, pen->seen.snake);
+    if (snake == NULL || pen->opened) {
+        return 0;
+    }
+    float behind = (float)(int32_t)(snake->seen.trail.newest - pen->seen.oldest);
+    float spare =
+        fixed_to_float(snake->seen.length) / fixed_to_float(stage->motion.spacing) - behind;
+    float ahead = (float)tick_since(snake->mover.time.tick, snake->seen.tick);
+    return fmaxf(ticks_to_seconds(spare * (float)stage->motion.lay_ticks - ahead), 0);
+}
+
 static ScenePen draw_pen(Stage *stage, const PenTrack *pen) {
     Point *points = stage->pen_points.items + stage->pen_points.count;
     Point centre = stage_place(stage, pen->centre);
@@ -249,6 +261,7 @@ static ScenePen draw_pen(Stage *stage, const PenTrack *pen) {
         .centre = centre,
         .size = pen->seen.size,
         .seconds_since_closed = pen->seconds_since_closed,
+        .seconds_left = seconds_left(stage, pen),
         .presence = pen->presence,
     };
 }

@@ -13,6 +13,15 @@ static void enter_state(Stage *stage, PropTrack *prop) {
     }
 }
 
+/* Burrows are sent from further off than anything else, so one this near cannot have been missed.
+ */
+static bool was_in_sight(const Stage *stage, const ViewProp *seen) {
+    const float burrow_reach = 1150;
+    return stage_was_in_view(stage, seen->position) ||
+           (seen->kind == PROP_BURROW && stage->has_drawn &&
+            distance_between(&stage->motion.arena, stage->centre, seen->position) < burrow_reach);
+}
+
 static void see(Stage *stage, const ViewProp *seen, Tick tick) {
     PropTrack *prop = track_list_claim(&stage->props, seen->id);
     bool changed = prop->tracked.is_new || prop->seen.announced != seen->announced;
@@ -21,7 +30,7 @@ static void see(Stage *stage, const ViewProp *seen, Tick tick) {
         prop->first_tick = tick;
         prop->seconds_in_state = LONG_AGO;
     }
-    if (changed && stage_was_in_view(stage, seen->position)) {
+    if (changed && was_in_sight(stage, seen)) {
         enter_state(stage, prop);
     }
 }

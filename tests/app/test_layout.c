@@ -151,8 +151,24 @@ static void fill_results(Scene *scene) {
                                         .score = 12345 / (i + 1),
                                         .best_length = 3000,
                                         .meals = 60,
-                                        .seconds_alive = 290};
+                                        .seconds_alive = 290,
+                                        .feats = {{0, 120, 45, 8, 13, 22}, .best_pen = 11}};
     }
+    results->own = results->top[8];
+    for (uint32_t i = 0; i < AWARD_COUNT; i++) {
+        results->awards[i] = (SceneAward){results->top[i].player, i == 0, 12 + 6000 * i};
+    }
+}
+
+static void lose_as_a_team(Scene *scene) {
+    fill_results(scene);
+    scene->results.wave = 12;
+    scene->results.total_score = 123456;
+    scene->death = (SceneDeath){DEATH_WALL, .length = 3000, .score = 12345, .seconds_ago = 1};
+}
+
+static void take_a_bounty(Scene *scene) {
+    scene->kill = (SceneKill){*scene->top[0].player, 12345, 1};
 }
 
 static void starve_in_a_combo(Scene *scene) {
@@ -184,6 +200,8 @@ TEST(a_solo_run_and_its_replay_fit) {
     rig_pass(1.5F);
     doctor = starve_in_a_combo;
     look("waves-combo");
+    doctor = lose_as_a_team;
+    look("waves-results");
     doctor = NULL;
     visit("Menu", "pause");
     tap("Save and leave");
@@ -225,6 +243,8 @@ static void walk_match(void) {
     tap("Close");
     doctor = fill_results;
     look("results");
+    doctor = take_a_bounty;
+    look("bounty");
     doctor = NULL;
     rig_until(app->play.scene->death.seconds_ago > 0.6F);
     look("death");

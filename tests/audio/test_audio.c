@@ -57,7 +57,7 @@ TEST(every_effect_is_audible_unclipped_and_starts_and_ends_in_silence) {
 
 TEST(each_track_is_long_even_and_loops_without_a_click) {
     const size_t window = 2 * SAMPLE_RATE;
-    for (Track track = TRACK_TITLE; track <= TRACK_MATCH; track++) {
+    for (Track track = TRACK_TITLE; track < TRACK_COUNT; track++) {
         SongRender render = {.song = song_for(track)};
         int slices = 1;
         while (song_render_slice(&render)) {
@@ -81,10 +81,10 @@ TEST(tracks_fade_into_each_other) {
     StereoSample level = {0.4F, 0.4F};
     jukebox_load(&jukebox, TRACK_TITLE, &(Tape){&level, 1});
     level.left = -0.4F;
-    jukebox_load(&jukebox, TRACK_MATCH, &(Tape){&level, 1});
+    jukebox_load(&jukebox, TRACK_HUNT, &(Tape){&level, 1});
     jukebox.volume = 0.5F;
     Tape mix = tape_create(3);
-    static const Track ORDER[] = {TRACK_TITLE, TRACK_MATCH, TRACK_NONE};
+    static const Track ORDER[] = {TRACK_TITLE, TRACK_HUNT, TRACK_NONE};
     static const float SETTLED[] = {0.2F, -0.2F, 0};
     for (size_t i = 0; i < 3; i++) {
         jukebox.wanted = ORDER[i];
@@ -204,6 +204,105 @@ TEST(the_worst_din_reaches_the_device_loud_but_never_clipped) {
     remove(path);
 }
 
+TEST(a_record_keeps_a_tone_on_its_side) {
+    static Jukebox jukebox;
+    Tape tape = tape_create(1);
+    tape_add_tone(&tape, &(Tone){INSTRUMENT_FLUTE, 0, 0.8F, 69, .gain = 0.4F, .pan = -0.9F});
+    jukebox_load(&jukebox, TRACK_HUNT, &tape);
+    jukebox.wanted = TRACK_HUNT;
+    jukebox.volume = jukebox.records[TRACK_HUNT].gain = 1;
+    Tape heard = tape_create(1);
+    jukebox_play(&jukebox, heard.frames, heard.length);
+    for (size_t i = 0; i < tape.length; i++) {
+        assert_near(heard.frames[i].left, tape.frames[i].left, 0.01);
+        assert_near(heard.frames[i].right, tape.frames[i].right, 0.01);
+    }
+    free(tape.frames);
+    free(heard.frames);
+    jukebox_release(&jukebox);
+}
+
+static float energy_of(Sound sound) {
+    Tape tape = sound_render(sound);
+    float rms = levels_of(tape.frames, tape.length).rms;
+    free(tape.frames);
+    return rms * rms * (float)tape.length;
+}
+
+TEST(a_pens_sting_grows_with_its_mice_and_a_rivals_is_quieter_than_any) {
+    const Scene scene = {0};
+    float before = energy_of(sound_for_cue(&scene, &(Cue){CUE_PEN, .amount = 5}).sound);
+    for (uint32_t mice = 1; mice <= 5; mice++) {
+        float energy =
+            energy_of(sound_for_cue(&scene, &(Cue){CUE_PEN, true, .amount = mice}).sound);
+        assert_true(energy > 1.2F * before);
+        before = energy;
+    }
+    assert_int_equal(sound_for_cue(&scene, &(Cue){CUE_PEN, true, .amount = 900}).sound,
+                     SOUND_STING + STING_STEPS - 1);
+}
+
+TEST(a_bite_sounds_by_its_style_and_chimes_by_its_worth) {
+    const Scene scene = {0};
+    bool used[SOUND_COUNT] = {0};
+    for (CatchStyle style = STYLE_CHASE; style < STYLE_COUNT; style++) {
+        Sound sound = sound_for_cue(&scene, &(Cue){CUE_BITE, true, .style = style}).sound;
+        assert_true(sound < SOUND_COUNT && !used[sound]);
+        used[sound] = true;
+    }
+    uint32_t bites = 0;
+    Sound before = SOUND_CHIME - 1;
+    for (uint32_t points = 10; points <= 640; points *= 2) {
+        Sound chime = sound_for_worth(&bites, &(Cue){CUE_BITE, true, .amount = points});
+        assert_in_range(chime, before + 1, SOUND_COUNT - 1);
+        before = chime;
+    }
+    assert_int_equal(sound_for_worth(&bites, &(Cue){CUE_BITE, .amount = 50}), SOUND_NONE);
+}
+
+TEST(each_bite_from_a_pen_climbs_and_the_next_pen_starts_again) {
+    const Cue bite = {CUE_BITE, true, .amount = 60, .style = STYLE_PEN};
+    uint32_t bites = 0;
+    Sound first = sound_for_worth(&bites, &bite);
+    for (uint32_t i = 1; i < 20; i++) {
+        assert_int_equal(sound_for_worth(&bites, &bite), min_u32(first + i, SOUND_COUNT - 1));
+    }
+    assert_true(first + 5 < SOUND_COUNT);
+    sound_for_worth(&bites, &(Cue){CUE_PEN, true, .amount = 2});
+    assert_int_equal(sound_for_worth(&bites, &bite), first);
+}
+
+static Sound sound_of_place(Mode mode, uint32_t rank, uint32_t players) {
+    Rules rules = rules_of_edition(EDITION_NEWEST, mode);
+    Scene scene = {.rules = &rules};
+    Warnings warnings = {0};
+    assert_int_equal(sound_for_results(&warnings, &scene), SOUND_NONE);
+    scene.results = (SceneResults){.top_count = players, .own.rank = rank};
+    Sound sound = sound_for_results(&warnings, &scene);
+    assert_int_equal(sound_for_results(&warnings, &scene), SOUND_NONE);
+    return sound;
+}
+
+TEST(winning_does_not_sound_like_losing) {
+    assert_int_equal(sound_of_place(MODE_HUNT, 1, 8), SOUND_WIN);
+    assert_int_equal(sound_of_place(MODE_HUNT, 3, 8), SOUND_PLACED);
+    assert_int_equal(sound_of_place(MODE_HUNT, 4, 8), SOUND_LOSS);
+    assert_int_equal(sound_of_place(MODE_SURVIVAL, 2, 2), SOUND_LOSS);
+    assert_int_equal(sound_of_place(MODE_SURVIVAL, 1, 1), SOUND_ROUND_OVER);
+    assert_int_equal(sound_of_place(MODE_WAVES, 4, 4), SOUND_ROUND_OVER);
+    assert_int_equal(sound_of_place(MODE_HUNT, 0, 8), SOUND_ROUND_OVER);
+}
+
+TEST(each_mode_and_the_finale_have_music_of_their_own) {
+    bool used[TRACK_COUNT] = {[TRACK_NONE] = true, [TRACK_TITLE] = true};
+    for (int mode = 0; mode <= MODE_COUNT; mode++) {
+        Rules rules = rules_of_edition(EDITION_NEWEST, (Mode)(mode % MODE_COUNT));
+        Track track = track_for_scene(&(Scene){.rules = &rules, .finale = mode == MODE_COUNT});
+        assert_false(used[track]);
+        used[track] = true;
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tone_has_its_pitch),
@@ -215,6 +314,12 @@ int main(void) {
         cmocka_unit_test(the_clock_ticks_its_last_five_seconds),
         cmocka_unit_test(without_a_device_it_stays_silent_and_holds_nothing_open),
         cmocka_unit_test(the_worst_din_reaches_the_device_loud_but_never_clipped),
+        cmocka_unit_test(a_record_keeps_a_tone_on_its_side),
+        cmocka_unit_test(a_pens_sting_grows_with_its_mice_and_a_rivals_is_quieter_than_any),
+        cmocka_unit_test(a_bite_sounds_by_its_style_and_chimes_by_its_worth),
+        cmocka_unit_test(each_bite_from_a_pen_climbs_and_the_next_pen_starts_again),
+        cmocka_unit_test(winning_does_not_sound_like_losing),
+        cmocka_unit_test(each_mode_and_the_finale_have_music_of_their_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

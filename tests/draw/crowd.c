@@ -142,5 +142,23 @@ void crowd_end_round(Crowd *crowd) {
     results->top_count = TOP_PLAYERS_MAX;
     results->own = (SceneResult){.player = crowd->players[0], .is_own = true, .rank = 14};
     results->next_round_seconds = 8;
+    for (uint32_t i = 0; i < AWARD_COUNT; i++) {
+        results->awards[i] = (SceneAward){crowd->players[i], i == 0, 7 + 400 * i};
+    }
     crowd->scene.round.phase = ROUND_OVER;
+}
+
+void crowd_close_pens(Crowd *crowd) {
+    crowd->rules = rules_of_edition(EDITION_NEWEST, MODE_HUNT);
+    for (uint32_t i = 0; i < CROWD_SNAKES; i++) {
+        const SceneSnake *snake = &crowd->snakes[i];
+        crowd->pens[i] =
+            (ScenePen){snake->id,          snake->player,
+                       snake->is_own,      snake->points,
+                       snake->point_count, .centre = snake->points[snake->point_count / 2],
+                       .size = 5,          .seconds_since_closed = 0.2F,
+                       .seconds_left = 1,  .presence = 1};
+    }
+    crowd->scene.pens = crowd->pens;
+    crowd->scene.pen_count = CROWD_SNAKES;
 }

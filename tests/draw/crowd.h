@@ -22,6 +22,7 @@ typedef struct Crowd {
     SceneCreature creatures[CROWD_CREATURES_MAX];
     SceneProp props[CROWD_PROPS];
     FeedLine feed[CROWD_FEED];
+    ScenePen pens[CROWD_SNAKES];
 } Crowd;
 
 /* Sixteen snakes of one length, up to 4,000, with the mice that the rules would give them. The
@@ -30,3 +31,6 @@ Crowd *crowd_create(float snake_length);
 
 /* Gives it the results of a round. */
 void crowd_end_round(Crowd *crowd);
+
+/* Gives every snake a pen on five mice, which has just closed. Its wall is the whole body. */
+void crowd_close_pens(Crowd *crowd);

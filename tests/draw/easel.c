@@ -72,3 +72,21 @@ float easel_brightness(Easel *easel, SDL_Rect area) {
     }
     return (float)sum / (float)(3 * area.w * area.h);
 }
+
+Easel easel_for_window(SDL_Point window, int density) {
+    Easel easel = easel_create(window.x * density, window.y * density);
+    Point size = {(float)window.x, (float)window.y};
+    canvas_fit(easel.canvas, canvas_shape_for(size, (Rect){0, 0, size.x, size.y}));
+    return easel;
+}
+
+CanvasStats easel_draw_after(Easel *easel, const Scene *scene, FieldOptions field, double seconds) {
+    Field *fresh_field = field_create();
+    field_update(fresh_field, scene);
+    Scene later = *scene;
+    later.seconds += seconds;
+    canvas_begin(easel->canvas);
+    field_draw(fresh_field, easel->canvas, &later, field);
+    field_destroy(fresh_field);
+    return canvas_end(easel->canvas);
+}

@@ -14,11 +14,17 @@ typedef struct Easel {
 Easel easel_create(int width, int height);
 void easel_destroy(Easel *easel);
 
+/* The same, laid out for a window of that many points, as on a phone. */
+Easel easel_for_window(SDL_Point window, int density);
+
 /* The field, and with options the HUD too, with nothing left over from an earlier frame. */
 CanvasStats easel_draw(Easel *easel, const Scene *scene, FieldOptions field, const HudOptions *hud);
 
 /* A copy of what was drawn last. The caller frees it with SDL_FreeSurface. */
 SDL_Surface *easel_photo(Easel *easel);
+
+/* The field alone, so long after the scene's cues. */
+CanvasStats easel_draw_after(Easel *easel, const Scene *scene, FieldOptions field, double seconds);
 
 /* The pixels that differ plainly from a photo, and the box around them. */
 typedef struct Change {

@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "client/app/draw/mesh.h"
+#include "client/app/draw/props.h"
 #include "client/app/draw/sprites.h"
 #include "tests/draw/crowd.h"
 #include "tests/draw/easel.h"
@@ -40,13 +41,6 @@ static Point clicked_offset(SDL_Point window, Point pixel) {
                            canvas_from_window(pixel, window.x, window.y));
 }
 
-static Easel easel_for(SDL_Point window, int density) {
-    Easel easel = easel_create(window.x * density, window.y * density);
-    Point size = {(float)window.x, (float)window.y};
-    canvas_fit(easel.canvas, canvas_shape_for(size, (Rect){0, 0, size.x, size.y}));
-    return easel;
-}
-
 TEST(the_field_fills_every_window_with_no_more_than_the_view) {
     for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
         Point size = canvas_size_for(WINDOWS[i].x, WINDOWS[i].y);
@@ -67,7 +61,7 @@ TEST(a_click_on_a_thing_gives_its_place_in_any_window_and_at_any_display_scale) 
         (SceneProp){.position = {250, 100}, .radius = 40, .announced = true, .seconds_in_state = 1};
     for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
         for (int density = 1; density <= 2; density++) {
-            Easel easel = easel_for(WINDOWS[i], density);
+            Easel easel = easel_for_window(WINDOWS[i], density);
             Point pixel = rect_center(
                 change_from_adding(&easel, &crowd->scene, &crowd->scene.prop_count).box);
             Point offset = clicked_offset(WINDOWS[i], point_times(pixel, 1 / (float)density));
@@ -85,7 +79,7 @@ TEST(a_mouse_is_at_least_14_points_long_in_every_window) {
         (SceneCreature){.heading = HALF_TURN, .presence = 1, .seconds_in_state = 9};
     crowd->creatures[0].position = crowd->scene.camera;
     for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
-        Easel easel = easel_for(WINDOWS[i], 1);
+        Easel easel = easel_for_window(WINDOWS[i], 1);
         Change mouse = change_from_adding(&easel, &crowd->scene, &crowd->scene.creature_count);
         assert_true(mouse.box.w >= 14);
         easel_destroy(&easel);
@@ -99,7 +93,7 @@ static Change change_from_creature(SDL_Point window, CreatureKind kind, Point of
     scene->own = crowd->snakes;
     crowd->creatures[0] =
         (SceneCreature){.kind = kind, .position = point_plus(scene->camera, offset), .presence = 1};
-    Easel easel = easel_for(window, 1);
+    Easel easel = easel_for_window(window, 1);
     easel_draw(&easel, scene, CALM, NULL);
     SDL_Surface *without = easel_photo(&easel);
     scene->creature_count = 1;
@@ -223,6 +217,10 @@ static int pixels_moved_by_time(FieldOptions options) {
     crowd->snakes[1].shielded = true;
     crowd->props[1].kind = PROP_JELLY;
     crowd->props[2].kind = PROP_GRASS;
+    crowd->props[0].kind = PROP_BURROW;
+    crowd->creatures[0].prize = crowd->creatures[1].penned = true;
+    crowd->scene.burrow_dot_count = 1;
+    crowd_close_pens(crowd);
     HudOptions hud = {.reduced_motion = options.reduced_motion};
     easel_draw(&easel, &crowd->scene, options, &hud);
     SDL_Surface *before = easel_photo(&easel);
@@ -259,6 +257,97 @@ TEST(every_kind_of_creature_and_prop_shows) {
     easel_destroy(&easel);
 }
 
+TEST(near_a_wall_the_frame_keeps_to_the_arena_and_within_the_snapshot) {
+    Scene scene = {.arena_size = {3400, 2100}};
+    for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
+        Point size = canvas_size_for(WINDOWS[i].x, WINDOWS[i].y);
+        Point before = viewport_offset(viewport_fit(size), (Point){size.x, 0});
+        const Point plain = before;
+        for (int step = 0; step <= 1000; step++) {
+            scene.camera = (Point){1.7F * (float)step, 1.05F * (float)step};
+            Viewport viewport = viewport_for_scene(size, &scene, LIVELY);
+            Point near = viewport_offset(viewport, (Point){size.x, 0});
+            Point far = viewport_offset(viewport, (Point){0, size.y});
+            assert_true(fmaxf(near.x, -far.x) < VIEW_WIDTH / 2.0 + 0.01);
+            assert_true(fmaxf(near.y, -far.y) < VIEW_HEIGHT / 2.0 + 0.01);
+            assert_true(near.x > 100 && near.y > 100);
+            assert_true(point_norm(point_minus(near, before)) < 10);
+            before = near;
+        }
+        assert_true(before.x < 0.6F * plain.x && before.y < 0.6F * plain.y);
+        assert_true(viewport_for_scene(size, &scene, CALM).scale == viewport_fit(size).scale);
+    }
+}
+
+TEST(a_click_near_a_wall_gives_the_place_that_is_shown_there) {
+    Crowd *crowd = empty_meadow();
+    Scene *scene = &crowd->scene;
+    scene->camera = (Point){1620, -980};
+    crowd->props[0] = (SceneProp){
+        .position = {1500, -880}, .radius = 40, .announced = true, .seconds_in_state = 1};
+    for (size_t i = 0; i < COUNT_OF(WINDOWS); i++) {
+        SDL_Point window = WINDOWS[i];
+        Easel easel = easel_for_window(window, 1);
+        scene->prop_count = 0;
+        easel_draw(&easel, scene, LIVELY, NULL);
+        SDL_Surface *without = easel_photo(&easel);
+        scene->prop_count = 1;
+        easel_draw(&easel, scene, LIVELY, NULL);
+        Point pixel = rect_center(easel_change(&easel, without).box);
+        Point offset =
+            viewport_offset(viewport_for_scene(canvas_size_for(window.x, window.y), scene, LIVELY),
+                            canvas_from_window(pixel, window.x, window.y));
+        assert_near(offset.x, -120, 5);
+        assert_near(offset.y, 100, 5);
+        SDL_FreeSurface(without);
+        easel_destroy(&easel);
+    }
+    free(crowd);
+}
+
+TEST(on_a_phone_a_mouse_that_cannot_be_run_down_has_another_outline) {
+    Crowd *crowd = empty_meadow();
+    Easel easel = easel_for_window((SDL_Point){390, 844}, 1);
+    float lengths[2];
+    for (int swift = 0; swift < 2; swift++) {
+        crowd->creatures[0] = (SceneCreature){.swiftness = swift ? 1.01F : 0.99F, .presence = 1};
+        Rect box = change_from_adding(&easel, &crowd->scene, &crowd->scene.creature_count).box;
+        lengths[swift] = box.w / box.h;
+    }
+    assert_true(lengths[1] > 1.2F * lengths[0]);
+    easel_destroy(&easel);
+    free(crowd);
+}
+
+TEST(every_screen_points_to_a_burrow_and_counts_it_down) {
+    Crowd *crowd = empty_meadow();
+    Scene *scene = &crowd->scene;
+    crowd->rules = rules_of_edition(EDITION_NEWEST, MODE_HUNT);
+    scene->own = crowd->snakes;
+    Easel easel = easel_create(CANVAS_WIDTH, CANVAS_HEIGHT);
+    for (int far = 0; far < 2; far++) {
+        crowd->props[0] = (SceneProp){.kind = PROP_BURROW,
+                                      .position = {far ? -1100 : -400, 0},
+                                      .radius = 34,
+                                      .announced = true,
+                                      .seconds_in_state = 1.5F};
+        scene->prop_count = 1;
+        easel_draw(&easel, scene, CALM, NULL);
+        SDL_Surface *before = easel_photo(&easel);
+        crowd->props[0].seconds_in_state++;
+        easel_draw(&easel, scene, CALM, NULL);
+        Change second = easel_change(&easel, before);
+        assert_true(second.count > 15);
+        assert_near(rect_center(second.box).x, far ? 25 : 320, 50);
+        SDL_FreeSurface(before);
+    }
+    crowd->rules.difficulty = DIFFICULTY_HARD;
+    assert_near(burrow_seconds_left(&crowd->rules, crowd->props),
+                5 / fixed_to_float(crowd->rules.pace_hard) - 2.5, 0.01);
+    easel_destroy(&easel);
+    free(crowd);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_field_fills_every_window_with_no_more_than_the_view),
@@ -272,6 +361,10 @@ int main(void) {
         cmocka_unit_test(night_is_dim_but_for_the_surroundings_of_the_head),
         cmocka_unit_test(under_reduced_motion_only_the_game_itself_moves),
         cmocka_unit_test(every_kind_of_creature_and_prop_shows),
+        cmocka_unit_test(near_a_wall_the_frame_keeps_to_the_arena_and_within_the_snapshot),
+        cmocka_unit_test(a_click_near_a_wall_gives_the_place_that_is_shown_there),
+        cmocka_unit_test(on_a_phone_a_mouse_that_cannot_be_run_down_has_another_outline),
+        cmocka_unit_test(every_screen_points_to_a_burrow_and_counts_it_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

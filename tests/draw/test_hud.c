@@ -1,7 +1,9 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/check.h"
 #include "client/app/draw/hunger.h"
+#include "client/app/draw/results.h"
 #include "client/core/client.h"
 #include "tests/draw/crowd.h"
 #include "tests/draw/easel.h"
@@ -22,6 +24,13 @@ TEST(a_frame_of_sixteen_snakes_keeps_to_its_triangles_and_draw_calls) {
         Crowd *crowd = crowd_create(LENGTHS[i]);
         Scene past = crowd->scene;
         assert_within_budget(&easel, &past, (HudOptions){.show_stats = true});
+
+        Crowd *penning = crowd_create(LENGTHS[i]);
+        crowd_close_pens(penning);
+        penning->scene.cues = &(Cue){CUE_PEN, true, .snake = 1, .amount = 5};
+        penning->scene.cue_count = 1;
+        assert_within_budget(&easel, &penning->scene, (HudOptions){0});
+        free(penning);
 
         Cue cues[CROWD_SNAKES];
         for (uint32_t snake = 0; snake < CROWD_SNAKES; snake++) {
@@ -113,6 +122,131 @@ TEST(muting_hides_a_players_chat_and_nothing_else) {
     }
 }
 
+/* What changes on a desktop between two scenes. */
+static Change change_between(const Scene *before, const Scene *after) {
+    static const FieldOptions calm = {.reduced_motion = true};
+    Easel easel = easel_create(640, 400);
+    easel_draw(&easel, before, calm, &(HudOptions){.reduced_motion = true});
+    SDL_Surface *photo = easel_photo(&easel);
+    easel_draw(&easel, after, calm, &(HudOptions){.reduced_motion = true});
+    Change change = easel_change(&easel, photo);
+    SDL_FreeSurface(photo);
+    easel_destroy(&easel);
+    return change;
+}
+
+static Crowd *lone_snake(Mode mode) {
+    Crowd *crowd = crowd_create(120);
+    crowd->rules = rules_of_edition(EDITION_NEWEST, mode);
+    crowd->scene.snake_count = 1;
+    crowd->scene.creature_count = crowd->scene.prop_count = crowd->scene.feed_count = 0;
+    return crowd;
+}
+
+TEST(a_kill_and_the_finale_each_get_a_banner_for_a_while) {
+    Crowd *crowd = lone_snake(MODE_HUNT);
+    Scene scene = crowd->scene;
+    scene.kill = (SceneKill){crowd->players[1], 450, 1};
+    assert_true(change_between(&crowd->scene, &scene).count > 1500);
+    scene.kill.seconds_ago = 3;
+    assert_int_equal(change_between(&crowd->scene, &scene).count, 0);
+    scene.finale = true;
+    scene.round.elapsed_ticks = scene.round.limit_ticks - 59 * TICKS_PER_SECOND;
+    assert_true(change_between(&crowd->scene, &scene).count > 1500);
+    scene.round.elapsed_ticks += 3 * TICKS_PER_SECOND;
+    assert_true(rect_bottom(change_between(&crowd->scene, &scene).box) < 35);
+    free(crowd);
+}
+
+TEST(the_hud_shows_length_bounties_people_and_burrows) {
+    Crowd *crowd = lone_snake(MODE_HUNT);
+    Scene scene = crowd->scene;
+    SceneSnake longer = crowd->snakes[0];
+    longer.length = 987;
+    scene.own = scene.snakes = &longer;
+    Change length = change_between(&crowd->scene, &scene);
+    assert_true(length.count > 10 && rect_bottom(length.box) < 35);
+
+    scene = crowd->scene;
+    scene.people_dots = 1 << 3;
+    Change person = change_between(&crowd->scene, &scene);
+    assert_true(person.count > 15 && person.box.x > 540);
+    scene = crowd->scene;
+    scene.burrow_dot_count = 1;
+    assert_true(change_between(&crowd->scene, &scene).count > 15);
+
+    crowd->feed[0] =
+        (FeedLine){FEED_DEATH, crowd->players[1], crowd->players[2], .cause = DEATH_RIVAL};
+    crowd->scene.feed_count = 1;
+    FeedLine paid = crowd->feed[0];
+    paid.bounty = 300;
+    scene = crowd->scene;
+    scene.feed = &paid;
+    assert_true(change_between(&crowd->scene, &scene).count > 200);
+    free(crowd);
+}
+
+TEST(the_scoreboard_fades_over_a_rock_and_not_over_a_headstone) {
+    Crowd *crowd = lone_snake(MODE_HUNT);
+    crowd->props[0] = (SceneProp){
+        .position = {700, 400}, .radius = 25, .seconds_in_state = 9, .player = crowd->players};
+    Scene scene = crowd->scene;
+    scene.prop_count = 1;
+    assert_true(change_between(&crowd->scene, &scene).box.w > 110);
+    crowd->props[0].kind = PROP_HEADSTONE;
+    assert_true(change_between(&crowd->scene, &scene).box.w < 30);
+    free(crowd);
+}
+
+TEST(advice_fits_the_length_and_the_edition) {
+    Rules first = rules_default();
+    Rules newest = rules_of_edition(EDITION_NEWEST, MODE_HUNT);
+    assert_non_null(strstr(death_advice(&newest, DEATH_HUNGER, 120), "Chase"));
+    assert_non_null(strstr(death_advice(&newest, DEATH_HUNGER, 500), "Loop"));
+    assert_non_null(strstr(death_advice(&newest, DEATH_HUNGER, 2000), "a pen"));
+    assert_non_null(strstr(death_advice(&first, DEATH_HUNGER, 2000), "Loop"));
+    assert_non_null(strstr(death_advice(&newest, DEATH_RIVAL, 2000), "bounty"));
+    assert_null(strstr(death_advice(&newest, DEATH_RIVAL, 120), "bounty"));
+    assert_null(strstr(death_advice(&first, DEATH_RIVAL, 2000), "bounty"));
+}
+
+TEST(the_podium_has_the_awards_and_the_players_own_place_and_catches) {
+    Crowd *crowd = lone_snake(MODE_HUNT);
+    SceneResults *results = &crowd->scene.results;
+    crowd_end_round(crowd);
+    results->own.feats.catches[STYLE_STEAL] = 17;
+    results->awards[AWARD_MOST_BOUNTIES].player.id = 0;
+    Podium podium = results_podium(&crowd->scene);
+    assert_int_equal(podium.place_count, TOP_PLAYERS_MAX + 1);
+    assert_true(podium.places[TOP_PLAYERS_MAX].is_own && !podium.celebrates);
+    assert_int_equal(podium.award_count, 2);
+    assert_string_equal(podium.awards[1].label, "Longest");
+    assert_string_equal(podium.awards[1].figure, "807");
+    assert_string_equal(podium.strips[0].tallies[3].label, "STEAL");
+    assert_string_equal(podium.strips[0].tallies[3].figure, "17");
+
+    crowd->rules = rules_default();
+    assert_int_equal(results_podium(&crowd->scene).strip_count, 1);
+    crowd->rules.mode = MODE_SURVIVAL;
+    assert_string_equal(results_podium(&crowd->scene).places[0].figure, "4:50");
+    free(crowd);
+}
+
+TEST(a_team_gets_its_total_and_one_alone_gets_no_steps) {
+    Crowd *crowd = lone_snake(MODE_WAVES);
+    SceneResults *results = &crowd->scene.results;
+    crowd_end_round(crowd);
+    results->wave = 4;
+    results->top_count = 2;
+    assert_string_equal(results_podium(&crowd->scene).subtitle, "Team total 18517");
+    results->total_score = 20000;
+    assert_string_equal(results_podium(&crowd->scene).subtitle, "Team total 20000");
+    results->top_count = 1;
+    Podium alone = results_podium(&crowd->scene);
+    assert_true(alone.place_count == 0 && alone.award_count == 0 && alone.strip_count == 2);
+    free(crowd);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_of_sixteen_snakes_keeps_to_its_triangles_and_draw_calls),
@@ -120,6 +254,12 @@ int main(void) {
         cmocka_unit_test(with_no_respawn_the_death_replay_loops_at_its_true_speed),
         cmocka_unit_test(a_snake_that_starves_faster_is_warned_sooner),
         cmocka_unit_test(muting_hides_a_players_chat_and_nothing_else),
+        cmocka_unit_test(a_kill_and_the_finale_each_get_a_banner_for_a_while),
+        cmocka_unit_test(the_hud_shows_length_bounties_people_and_burrows),
+        cmocka_unit_test(the_scoreboard_fades_over_a_rock_and_not_over_a_headstone),
+        cmocka_unit_test(advice_fits_the_length_and_the_edition),
+        cmocka_unit_test(the_podium_has_the_awards_and_the_players_own_place_and_catches),
+        cmocka_unit_test(a_team_gets_its_total_and_one_alone_gets_no_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

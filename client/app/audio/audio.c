@@ -32,6 +32,7 @@ struct Audio {
     float effects_volume;
     Jukebox jukebox;
     Warnings warnings;
+    uint32_t pen_bites;
 };
 
 static void amplify(StereoSample *frames, size_t count, float gain) {
@@ -50,21 +51,42 @@ static void make_sound(Audio *audio) {
     audio->sounds_made++;
 }
 
-static void make_music(Audio *audio) {
-    audio->render.song = song_for(audio->track_in_making);
+/* The one that somebody is waiting to hear comes first. TRACK_NONE once all are made. */
+static Track next_to_make(const Jukebox *jukebox) {
+    Track wanted = jukebox->wanted;
+    if (wanted != TRACK_NONE && jukebox->records[wanted].length == 0) {
+        return wanted;
+    }
+    for (Track track = TRACK_TITLE; track < TRACK_COUNT; track++) {
+        if (jukebox->records[track].length == 0) {
+            return track;
+        }
+    }
+    return TRACK_NONE;
+}
+
+static bool make_music(Audio *audio) {
+    if (!audio->render.song) {
+        audio->track_in_making = next_to_make(&audio->jukebox);
+        if (audio->track_in_making == TRACK_NONE) {
+            return false;
+        }
+        audio->render.song = song_for(audio->track_in_making);
+    }
     if (!song_render_slice(&audio->render)) {
-        jukebox_load(&audio->jukebox, audio->track_in_making++, &audio->render.tape);
+        jukebox_load(&audio->jukebox, audio->track_in_making, &audio->render.tape);
         free(audio->render.tape.frames);
         audio->render = (SongRender){0};
     }
+    return true;
 }
 
 bool audio_synthesise_slice(Audio *audio) {
-    if (!audio->has_device || audio->track_in_making > TRACK_MATCH) {
-        return false;
+    if (audio->has_device && audio->sounds_made < SOUND_COUNT) {
+        make_sound(audio);
+        return true;
     }
-    (audio->sounds_made < SOUND_COUNT ? make_sound : make_music)(audio);
-    return true;
+    return audio->has_device && make_music(audio);
 }
 
 static void finish_mix(void *context, Uint8 *stream, int size) {
@@ -89,7 +111,6 @@ static bool open_device(void) {
 Audio *audio_create(void) {
     Audio *audio = memory_new(1, sizeof *audio);
     audio_set_volumes(audio, 1, 1);
-    audio->track_in_making = TRACK_TITLE;
     audio->has_device = open_device();
     if (audio->has_device) {
         Mix_AllocateChannels(CHANNELS);
@@ -162,9 +183,11 @@ void audio_play_menu(Audio *audio, MenuSound sound) {
 
 void audio_hear_cue(Audio *audio, const Scene *scene, const Cue *cue) {
     play(audio, sound_for_cue(scene, cue));
+    play(audio, (Heard){sound_for_worth(&audio->pen_bites, cue), 1, 0});
 }
 
 void audio_hear_warnings(Audio *audio, const Scene *scene) {
     play(audio, (Heard){sound_for_hunger(&audio->warnings, scene), 1, 0});
     play(audio, (Heard){sound_for_clock(&audio->warnings, scene), 1, 0});
+    play(audio, (Heard){sound_for_results(&audio->warnings, scene), 1, 0});
 }

@@ -6,7 +6,18 @@
 typedef struct Audio Audio;
 
 typedef enum MenuSound { MENU_MOVE, MENU_ACCEPT, MENU_BACK, MENU_REFUSE } MenuSound;
-typedef enum Track { TRACK_NONE, TRACK_TITLE, TRACK_MATCH } Track;
+typedef enum Track {
+    TRACK_NONE,
+    TRACK_TITLE,
+    TRACK_HUNT,
+    TRACK_SURVIVAL,
+    TRACK_WAVES,
+    TRACK_FINALE,
+    TRACK_COUNT
+} Track;
+
+/* The music of a match as it stands. The results have none, so that their own tune is heard. */
+Track track_for_scene(const Scene *scene);
 
 /* Never NULL. Starts SDL's audio subsystem itself. */
 Audio *audio_create(void);
@@ -26,5 +37,5 @@ void audio_play_track(Audio *audio, Track track);
 void audio_play_menu(Audio *audio, MenuSound sound);
 void audio_hear_cue(Audio *audio, const Scene *scene, const Cue *cue);
 
-/* Of hunger, and of the clock's last seconds. Call once for each scene that the player hears. */
+/* Of hunger, the clock's last seconds and the results. Call once for each scene that is heard. */
 void audio_hear_warnings(Audio *audio, const Scene *scene);

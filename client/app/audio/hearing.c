@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "client/app/audio/audio.h"
 #include "client/app/audio/sounds.h"
 #include "client/app/draw/hunger.h"
 
@@ -16,9 +17,19 @@ static Sound landing_sound(PropKind kind) {
         return SOUND_RUSTLE;
     case PROP_JELLY:
         return SOUND_SPAWN;
+    case PROP_BURROW:
+        return SOUND_LITTER;
     default:
         return SOUND_NONE;
     }
+}
+
+static Sound bite_sound(const Cue *cue) {
+    static const Sound BY_STYLE[STYLE_COUNT] = {
+        [STYLE_NONE] = SOUND_EAT,         [STYLE_CHASE] = SOUND_EAT,
+        [STYLE_COIL] = SOUND_EAT_COILED,  [STYLE_CORNER] = SOUND_EAT_CORNERED,
+        [STYLE_STEAL] = SOUND_EAT_STOLEN, [STYLE_PEN] = SOUND_EAT_PENNED};
+    return species_is_toxic(cue->kind) ? SOUND_EAT_TOXIC : BY_STYLE[cue->style];
 }
 
 /* What is heard in full wherever it happens: the round's news, and the player's own doings. */
@@ -28,12 +39,20 @@ static Sound personal_sound(const Cue *cue) {
     case CUE_WAVE:
     case CUE_ROUND_START:
         return SOUND_FANFARE;
-    case CUE_ROUND_OVER:
-        return SOUND_ROUND_OVER;
+    case CUE_FINALE:
+        return SOUND_FINALE;
+    case CUE_PROP_ANNOUNCED:
+        return cue->kind == PROP_BURROW ? SOUND_BURROW : SOUND_NONE;
     case CUE_CHAT:
         return SOUND_CHAT;
     case CUE_BITE:
-        own = species_is_toxic(cue->kind) ? SOUND_EAT_TOXIC : SOUND_EAT;
+        own = bite_sound(cue);
+        break;
+    case CUE_PEN:
+        own = (Sound)(SOUND_STING + min_u32(max_u32(cue->amount, 1), STING_STEPS) - 1);
+        break;
+    case CUE_KILL:
+        own = SOUND_KILL;
         break;
     case CUE_DEATH:
         own = cue->kind == DEATH_HUNGER ? SOUND_STARVE : SOUND_CRASH;
@@ -51,6 +70,8 @@ static Sound field_sound(const Cue *cue) {
     switch (cue->type) {
     case CUE_BITE:
         return SOUND_RIVAL_EATS;
+    case CUE_PEN:
+        return SOUND_RIVAL_PENS;
     case CUE_STARTLE:
         return cue->kind == CREATURE_TOAD ? SOUND_CROAK : SOUND_SQUEAK;
     case CUE_DEATH:
@@ -84,6 +105,20 @@ Heard sound_for_cue(const Scene *scene, const Cue *cue) {
     return (Heard){field_sound(cue), near * near, 0.8F * tanhf(offset.x / (VIEW_WIDTH / 3.0F))};
 }
 
+Sound sound_for_worth(uint32_t *pen_bites, const Cue *cue) {
+    enum { LEAST_POINTS = 10, FIRST_PEN_STEP = 5 };
+    if (cue->is_own && cue->type == CUE_PEN) {
+        *pen_bites = 0;
+    }
+    if (!cue->is_own || cue->type != CUE_BITE || species_is_toxic(cue->kind)) {
+        return SOUND_NONE;
+    }
+    uint32_t step = cue->style == STYLE_PEN
+                        ? FIRST_PEN_STEP + (*pen_bites)++
+                        : (uint32_t)(1.5F * log2f(fmaxf((float)cue->amount / LEAST_POINTS, 1)));
+    return (Sound)(SOUND_CHIME + min_u32(step, CHIME_STEPS - 1));
+}
+
 /* The stomach growls once, and then the heart beats ever faster. */
 Sound sound_for_hunger(Warnings *warnings, const Scene *scene) {
     bool was_hungry = warnings->was_hungry;
@@ -113,4 +148,35 @@ Sound sound_for_clock(Warnings *warnings, const Scene *scene) {
         runs ? (round->limit_ticks - round->elapsed_ticks - 1) / TICKS_PER_SECOND + 1 : 0;
     warnings->seconds_left = left;
     return left > 0 && left <= TICKING_SECONDS && left + 1 == before ? SOUND_TICK : SOUND_NONE;
+}
+
+/* It waits for the results, which may come after the round's end. Without rivals nobody loses. */
+Sound sound_for_results(Warnings *warnings, const Scene *scene) {
+    enum { PODIUM = 3 };
+    const SceneResults *results = &scene->results;
+    bool had_results = warnings->had_results;
+    warnings->had_results = results->top_count > 0;
+    if (had_results || results->top_count == 0) {
+        return SOUND_NONE;
+    }
+    uint32_t rank = results->own.rank;
+    if (rank == 0 || results->top_count == 1 || rules_mode(scene->rules)->is_team) {
+        return SOUND_ROUND_OVER;
+    }
+    if (rank == 1) {
+        return SOUND_WIN;
+    }
+    return rank <= PODIUM && rank < results->top_count ? SOUND_PLACED : SOUND_LOSS;
+}
+
+Track track_for_scene(const Scene *scene) {
+    if (scene->results.top_count > 0) {
+        return TRACK_NONE;
+    }
+    if (scene->finale) {
+        return TRACK_FINALE;
+    }
+    return scene->rules->mode == MODE_SURVIVAL ? TRACK_SURVIVAL
+           : scene->rules->mode == MODE_WAVES  ? TRACK_WAVES
+                                               : TRACK_HUNT;
 }

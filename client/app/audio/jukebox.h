@@ -6,10 +6,10 @@
 #include "client/app/audio/audio.h"
 #include "client/app/audio/synth.h"
 
-enum { TRACK_COUNT = TRACK_MATCH + 1 };
-
+/* What the two channels share, and at a quarter of the rate how they differ. The ear places a sound
+   by its lower tones, and this takes under a third of a tape's memory. */
 typedef struct Record {
-    int16_t *samples;     /* left and right in turn: half the memory of a tape */
+    int16_t *middle, *side;
     atomic_size_t length; /* 0 until it is loaded */
     size_t position;
     float gain;

@@ -24,6 +24,8 @@ typedef SDL_Color Color;
 #define COLOR_GOOD RGB(0x9BDB5E)
 #define COLOR_WARNING RGB(0xFF9F43)
 #define COLOR_DANGER RGB(0xFF6553)
+#define COLOR_PERSON RGB(0x8FE3FF) /* sets people off from bots */
+#define COLOR_NEST RGB(0xFFE97A)
 
 static inline Color color_fade(Color color, float opacity) {
     color.a = (uint8_t)((float)color.a * unit_clamp(opacity) + 0.5F);

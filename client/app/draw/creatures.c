@@ -3,6 +3,7 @@
 #include "base/check.h"
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/sprites.h"
+#include "sim/species.h"
 
 #define NO_SPRITE SPRITE_COUNT
 
@@ -29,6 +30,18 @@ static const Look LOOKS[] = {
 };
 _Static_assert(COUNT_OF(LOOKS) == CREATURE_KIND_COUNT, "each kind of creature needs a look");
 
+/* A mouse that no snake can run down is lean, with its ears laid back. */
+static const Look SWIFT_MOUSE = {SPRITE_SWIFT_COAT,
+                                 NO_SPRITE,
+                                 SPRITE_SWIFT_FACE,
+                                 SPRITE_PAWS,
+                                 SPRITE_SWIFT_TAIL,
+                                 42,
+                                 0.36F,
+                                 26,
+                                 0.33F};
+
+static const float PRIZE_SWELL = 1.3F;
 static const float STARTLE_SECONDS = 0.6F;
 static const float JUMP_SECONDS = 0.22F;
 
@@ -39,6 +52,18 @@ static const Look *look_of(CreatureKind kind) {
 
 float creature_size(CreatureKind kind) {
     return look_of(kind)->size;
+}
+
+static Look look_for(const SceneCreature *creature) {
+    Look look = *look_of(creature->kind);
+    bool is_food = species_of(creature->kind)->is_prey && !species_is_toxic(creature->kind);
+    if (is_food && creature->swiftness >= 1) {
+        look = creature->kind == CREATURE_MOUSE ? SWIFT_MOUSE : look;
+        look.tail = SWIFT_MOUSE.tail;
+        look.tail_root = SWIFT_MOUSE.tail_root;
+    }
+    look.size *= creature->prize ? PRIZE_SWELL : 1;
+    return look;
 }
 
 Color mouse_coat_color(float swiftness) {
@@ -112,8 +137,8 @@ static Stance stance_of(const Lens *lens, const SceneCreature *creature, const L
     return stance;
 }
 
-static void draw_body(const Lens *lens, const SceneCreature *creature, Point at, bool in_detail) {
-    const Look *look = look_of(creature->kind);
+static void draw_body(const Lens *lens, const SceneCreature *creature, const Look *look, Point at,
+                      bool in_detail) {
     Canvas *canvas = lens->canvas;
     Stance stance = stance_of(lens, creature, look);
     float size = look->size * lens->scale;
@@ -129,6 +154,7 @@ static void draw_body(const Lens *lens, const SceneCreature *creature, Point at,
     }
     bool leaps = look->leaping != NO_SPRITE && stance.step > 0.05F;
     Color coat = look->face != NO_SPRITE ? mouse_coat_color(creature->swiftness) : COLOR_WHITE;
+    coat = creature->prize ? RGB(0xFFC400) : coat;
     draw_sprite_stretched(canvas, leaps ? look->leaping : look->body, at, size, stance.stretch,
                           stance.angle, coat);
     if (look->face != NO_SPRITE) {
@@ -138,16 +164,25 @@ static void draw_body(const Lens *lens, const SceneCreature *creature, Point at,
 }
 
 void creature_draw(const Lens *lens, const SceneCreature *creature, Point at, bool in_detail) {
-    const Look *look = look_of(creature->kind);
+    Look look = look_for(creature);
+    if (creature->penned) {
+        Point tremble = {lens_sway(lens, 13, creature->id), lens_sway(lens, 9, creature->id + 1)};
+        at = point_plus(at, point_times(tremble, 1.8F * lens->scale));
+    }
     float opacity = canvas_set_opacity(lens->canvas, 1);
     canvas_set_opacity(lens->canvas, opacity * creature->presence);
+    if (creature->prize) {
+        float reach =
+            (0.95F + 0.1F * lens_sway(lens, 1.5F, creature->id)) * look.size * lens->scale;
+        draw_glow(lens->canvas, at, (Point){reach, reach}, color_fade(RGB(0xFFF7C0), 0.85F));
+    }
     if (in_detail) {
-        lens_draw_shadow(lens, at, look->size * (0.12F + 0.3F * look->slimness), 4);
+        lens_draw_shadow(lens, at, look.size * (0.12F + 0.3F * look.slimness), 4);
         if (is_running(creature) && !lens->reduced_motion) {
             draw_dust(lens, creature, at);
         }
     }
-    draw_body(lens, creature, at, in_detail);
+    draw_body(lens, creature, &look, at, in_detail);
     canvas_set_opacity(lens->canvas, opacity);
 }
 
@@ -198,10 +233,29 @@ static void draw_signal(const Lens *lens, const SceneCreature *creature, Point a
     draw_glaring_eyes(lens, creature, at);
 }
 
+static void draw_prize_stars(const Lens *lens, Point at, float presence) {
+    float turn = lens->reduced_motion ? 0 : (float)fmod(lens->seconds * 1.6, FULL_TURN);
+    for (int i = 0; i < 3; i++) {
+        Point place =
+            point_plus(at, point_polar(turn + (float)i * FULL_TURN / 3, 33 * lens->scale));
+        draw_sprite(lens->canvas, SPRITE_STAR, place, 19 * lens->scale, 0,
+                    color_fade(RGB(0x8A5410), presence));
+        draw_sprite(lens->canvas, SPRITE_STAR, place, 14 * lens->scale, 0,
+                    color_fade(RGB(0xFFE97A), presence));
+    }
+}
+
 void creature_draw_signs(const Lens *lens, const SceneCreature *creature, Point at) {
     float seconds = creature->seconds_in_state;
     if (creature->swallowed) {
         return;
+    }
+    if (creature->prize) {
+        draw_prize_stars(lens, at, creature->presence);
+    } else if (creature->penned) {
+        draw_sprite(lens->canvas, SPRITE_SHIVER, at, 50 * lens->scale,
+                    HALF_TURN / 2 - creature->heading,
+                    color_fade(COLOR_WHITE, 0.75F + 0.25F * lens_sway(lens, 2.5F, creature->id)));
     }
     if (creature->state == CREATURE_FLEE && seconds < STARTLE_SECONDS) {
         draw_alert(lens, at, seconds, 22,

@@ -30,7 +30,8 @@ static void draw_contact(const HudFrame *frame, Point at, float seconds_before) 
 static void draw_replay(const HudFrame *frame, const Scene *past, Rect window) {
     Canvas *canvas = frame->canvas;
     const SceneDeath *death = &frame->scene->death;
-    Viewport viewport = {window, viewport_fit((Point){frame->bounds.w, frame->bounds.h}).scale};
+    Viewport viewport = {window,
+                         .scale = viewport_fit((Point){frame->bounds.w, frame->bounds.h}).scale};
     Point head = past->own ? past->own->points[0] : death->contact;
     field_draw_inset(canvas, past, viewport, head,
                      (FieldOptions){.reduced_motion = frame->options->reduced_motion});
@@ -57,7 +58,8 @@ static void draw_replay(const HudFrame *frame, const Scene *past, Rect window) {
     hud_draw_meter(canvas, track, 1 - seconds_before / DEATH_REPLAY_SECONDS, COLOR_TEXT);
 }
 
-static void draw_heading(Canvas *canvas, const SceneDeath *death, Rect card) {
+static void draw_heading(Canvas *canvas, const Scene *scene, Rect card) {
+    const SceneDeath *death = &scene->death;
     Point at = {rect_center(card).x, card.y + 34};
     TextStyle style = hud_text(TEXT_LARGE, COLOR_TEXT, ALIGN_CENTER);
     style.max_width = card.w - 36;
@@ -68,7 +70,7 @@ static void draw_heading(Canvas *canvas, const SceneDeath *death, Rect card) {
     }
     style = hud_text(TEXT_SMALL, COLOR_MUTED, ALIGN_CENTER);
     style.max_width = card.w - 20;
-    const char *advice = death_words(death->cause)->advice;
+    const char *advice = death_advice(scene->rules, death->cause, death->length);
     float height = text_paragraph_height(canvas, style, advice);
     draw_paragraph(canvas, (Point){at.x, at.y + 33 - height / 2}, style, advice);
 }
@@ -100,10 +102,22 @@ void death_card_draw(const HudFrame *frame, Rect room) {
 
     float opacity = canvas_set_opacity(canvas, arrived);
     draw_panel(canvas, card);
-    draw_heading(canvas, death, card);
+    draw_heading(canvas, frame->scene, card);
     if (replays) {
         draw_replay(frame, past, (Rect){card.x + 18, card.y + 92, card.w - 36, replay_height});
     }
     draw_footer(canvas, death, card);
     canvas_set_opacity(canvas, opacity);
+}
+
+void death_card_draw_story(const HudFrame *frame, Rect room) {
+    const float words = 72;
+    const Scene *past = frame->options->death_scene;
+    Rect window = {room.x + 4, room.y + words, room.w - 8, room.h - words - 6};
+    bool replays = past && window.h >= REPLAY_HEIGHT_MIN;
+    room.y += (replays ? 0 : (room.h - words) / 2) - 18;
+    draw_heading(frame->canvas, frame->scene, room);
+    if (replays) {
+        draw_replay(frame, past, window);
+    }
 }

@@ -3,8 +3,10 @@
 #include "base/check.h"
 #include "client/app/draw/hud_layout.h"
 #include "client/app/draw/portraits.h"
+#include "client/app/draw/props.h"
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/sprites.h"
+#include "client/app/draw/text.h"
 #include "sim/species.h"
 
 enum { MARKS_OF_A_KIND = 4 };
@@ -16,16 +18,18 @@ static const float PREY_REACH = 620, HUNTER_REACH = 560, OBSTACLE_REACH = 360;
 static const float RADIUS = 15;
 
 typedef struct EdgeMark {
-    Point offset;   /* from the camera */
+    Point offset;   /* from the middle of the frame */
     float distance; /* as a share of its kind's reach */
     Sprite sprite;  /* if it has no creature */
     const SceneCreature *creature;
+    float seconds_left; /* of a burrow */
 } EdgeMark;
 
 /* The nearest first. */
 typedef struct EdgeMarks {
     EdgeMark items[MARKS_OF_A_KIND + 1];
     int count;
+    Point head; /* from the middle of the frame */
 } EdgeMarks;
 
 static Point from_camera(const Lens *lens, Point position) {
@@ -43,9 +47,10 @@ static bool is_within(Point offset, float width, float height) {
 
 static void consider(EdgeMarks *marks, const Lens *lens, EdgeMark mark, float reach) {
     Rect view = lens_view(lens);
-    mark.distance = point_norm(mark.offset) / reach;
+    Point from_head = point_minus(mark.offset, marks->head);
+    mark.distance = point_norm(from_head) / reach;
     if (mark.distance >= 1 || is_within(mark.offset, view.w, view.h) ||
-        !is_within(mark.offset, VIEW_WIDTH, VIEW_HEIGHT)) {
+        !is_within(from_head, VIEW_WIDTH, VIEW_HEIGHT)) {
         return;
     }
     int place = marks->count;
@@ -68,7 +73,7 @@ static void find_rivals(EdgeMarks *dangers, const Lens *lens, const Scene *scene
 static void find_obstacles(EdgeMarks *dangers, const Lens *lens, const Scene *scene) {
     for (uint32_t i = 0; i < scene->prop_count; i++) {
         const SceneProp *prop = &scene->props[i];
-        if (prop->kind == PROP_ROCK || prop->kind == PROP_BUSH || prop->kind == PROP_MUSHROOM) {
+        if (prop_is_obstacle(prop)) {
             Sprite sprite = prop->kind == PROP_ROCK   ? SPRITE_ROCK
                             : prop->kind == PROP_BUSH ? SPRITE_BUSH
                                                       : SPRITE_MUSHROOM;
@@ -80,8 +85,10 @@ static void find_obstacles(EdgeMarks *dangers, const Lens *lens, const Scene *sc
         Point at = lens->camera;
         Point wall = {copysignf(scene->arena_size.x / 2, at.x) - at.x,
                       copysignf(scene->arena_size.y / 2, at.y) - at.y};
-        consider(dangers, lens, (EdgeMark){{wall.x, 0}, .sprite = SPRITE_ALERT}, HUNTER_REACH);
-        consider(dangers, lens, (EdgeMark){{0, wall.y}, .sprite = SPRITE_ALERT}, HUNTER_REACH);
+        consider(dangers, lens, (EdgeMark){{wall.x, dangers->head.y}, .sprite = SPRITE_ALERT},
+                 HUNTER_REACH);
+        consider(dangers, lens, (EdgeMark){{dangers->head.x, wall.y}, .sprite = SPRITE_ALERT},
+                 HUNTER_REACH);
     }
 }
 
@@ -116,19 +123,44 @@ static void draw_mark(const Lens *lens, const Scene *scene, const EdgeMark *mark
     draw_circle(canvas, at, RADIUS, color);
     draw_circle(canvas, at, RADIUS - 2.5F, COLOR_RAISED);
     if (mark->creature) {
-        draw_creature_portrait(canvas, mark->creature->kind, at, 1.5F * RADIUS);
+        draw_prey_portrait(canvas, mark->creature->kind, mark->creature->swiftness, at,
+                           1.5F * RADIUS);
+    } else if (mark->sprite == SPRITE_BURROW) {
+        draw_sprite(canvas, mark->sprite, at, 2 * RADIUS - 2, 0, COLOR_WHITE);
+        if (mark->seconds_left > 0) {
+            TextStyle style = {17, COLOR_TEXT, ALIGN_CENTER, .bold = true, .outlined = true};
+            draw_textf(canvas, at, style, "%d", (int)ceilf(mark->seconds_left));
+        }
     } else {
         draw_sprite(canvas, mark->sprite, at, 1.2F * RADIUS, 0, COLOR_WHITE);
     }
     canvas_set_opacity(canvas, opacity);
 }
 
-void edge_marks_draw(const Lens *lens, const Scene *scene) {
+/* Everybody is told of a burrow, so every screen points to those that the scene has. */
+static void draw_burrow_marks(const Lens *lens, const Scene *scene) {
     Rect view = lens_view(lens);
-    if (!scene->own || fminf(view.w, view.h) >= 2 * ENOUGH) {
+    for (uint32_t i = 0; i < scene->prop_count; i++) {
+        const SceneProp *prop = &scene->props[i];
+        Point offset = from_camera(lens, prop->position);
+        if (prop->kind == PROP_BURROW && !is_within(offset, view.w, view.h)) {
+            EdgeMark mark = {offset, .sprite = SPRITE_BURROW,
+                             .seconds_left = burrow_seconds_left(scene->rules, prop)};
+            draw_mark(lens, scene, &mark, COLOR_NEST);
+        }
+    }
+}
+
+void edge_marks_draw(const Lens *lens, const Scene *scene) {
+    if (!scene->own) {
         return;
     }
-    EdgeMarks prey = {0}, dangers = {0};
+    draw_burrow_marks(lens, scene);
+    Rect view = lens_view(lens);
+    if (fminf(view.w, view.h) >= 2 * ENOUGH) {
+        return;
+    }
+    EdgeMarks prey = {.head = from_camera(lens, scene->camera)}, dangers = prey;
     for (uint32_t i = 0; i < scene->creature_count; i++) {
         const SceneCreature *creature = &scene->creatures[i];
         EdgeMark mark = {from_camera(lens, creature->position), .creature = creature};

@@ -17,11 +17,23 @@ typedef struct Burst {
 } Burst;
 
 typedef struct Caption {
-    char text[32];
+    char text[32], note[32]; /* the note is a smaller line under it */
     Point position;
     Color color;
+    float size;
+    float drop; /* in canvas units, to keep clear of the one before */
     double started;
 } Caption;
+
+/* The fanfare of the player's latest pen. */
+typedef struct PenCheer {
+    uint32_t size, factor; /* both 0 if there has been none */
+    Point centre;
+    float radius;
+    Color color;
+    double started;
+    bool words_above;
+} PenCheer;
 
 /* A snake has left the scene by the time that its death is cued, so its outline is kept. */
 typedef struct BodySeen {
@@ -35,12 +47,17 @@ typedef struct Effects {
     Burst bursts[BURSTS_MAX];
     Caption captions[CAPTIONS_MAX];
     BodySeen bodies[BODIES_MAX];
+    PenCheer cheer;
     uint32_t burst_total, caption_total, body_count;
     double shaking_until;
+    float shake; /* in world units, at its start */
 } Effects;
 
 void effects_take_cues(Effects *effects, const Scene *scene);
-void effects_draw(const Effects *effects, const Lens *lens);
+
+/* The first goes under everything that can kill or be eaten, and the second over it. */
+void effects_draw_on_ground(const Effects *effects, const Lens *lens);
+void effects_draw(const Effects *effects, const Lens *lens, const Scene *scene);
 
 /* How far to push the camera, in world units. */
 Point effects_shake(const Effects *effects, double seconds);

@@ -2,7 +2,7 @@
 
 #include "client/app/draw/hud_parts.h"
 
-enum { LATEST_LINES_MAX = 6, SENTENCE_SIZE = 2 * NAME_SIZE + CHAT_SIZE + 16 };
+enum { LATEST_LINES_MAX = 6, SENTENCE_SIZE = 2 * NAME_SIZE + CHAT_SIZE + 48 };
 
 static const float EVENT_SECONDS = 6;
 static const float CHAT_SECONDS = 12;
@@ -24,7 +24,11 @@ static const struct {
 static void write_sentence(const FeedLine *line, char sentence[SENTENCE_SIZE]) {
     const char *name = line->player.name[0] ? line->player.name : "Somebody";
     const char *phrase = death_cause_phrase(line->cause);
-    if (line->type == FEED_DEATH && line->cause == DEATH_RIVAL && line->rival.name[0]) {
+    bool has_killer = line->type == FEED_DEATH && line->cause == DEATH_RIVAL && line->rival.name[0];
+    if (has_killer && line->bounty > 0) {
+        snprintf(sentence, SENTENCE_SIZE, QUOTED " ran into " QUOTED ": +%u bounty", name,
+                 line->rival.name, line->bounty);
+    } else if (has_killer) {
         snprintf(sentence, SENTENCE_SIZE, QUOTED " ran into " QUOTED, name, line->rival.name);
     } else if (line->type == FEED_DEATH) {
         snprintf(sentence, SENTENCE_SIZE, QUOTED " %c%s", name, SDL_tolower(phrase[0]), phrase + 1);
@@ -49,6 +53,7 @@ static bool stack_line(Canvas *canvas, Rect *room, const FeedLine *line, bool on
     char sentence[SENTENCE_SIZE];
     write_sentence(line, sentence);
     TextStyle style = hud_text(on_plate ? 14 : 16, FEED_LOOKS[line->type].color, ALIGN_LEFT);
+    style.color = line->bounty > 0 ? COLOR_ACCENT : style.color;
     style.max_width = room->w - SYMBOL_WIDTH;
     float height = text_paragraph_height(canvas, style, sentence);
     float spacing = on_plate ? 9 : 6;
@@ -70,13 +75,15 @@ static bool stack_line(Canvas *canvas, Rect *room, const FeedLine *line, bool on
 void feed_draw_latest(const HudFrame *frame, Rect room) {
     room = (Rect){room.x + 8, room.y + 3, room.w - 20, room.h - 6};
     uint32_t shown = 0;
+    float opacity = hud_give_way(frame, (Rect){room.x, rect_bottom(room) - 80, room.w, 80});
+    float faded = canvas_set_opacity(frame->canvas, opacity);
     for (uint32_t i = frame->scene->feed_count; i-- > 0 && shown < LATEST_LINES_MAX;) {
         const FeedLine *line = &frame->scene->feed[i];
         bool is_speech = line->type == FEED_CHAT || line->type == FEED_OPERATOR;
         float seconds_left = (is_speech ? CHAT_SECONDS : EVENT_SECONDS) - line->seconds_ago;
         bool is_stale = !is_speech && frame->scene->results.top_count > 0;
         if (seconds_left > 0 && !is_stale && !is_hidden(frame->options, line)) {
-            float opacity = canvas_set_opacity(frame->canvas, unit_clamp(2 * seconds_left));
+            canvas_set_opacity(frame->canvas, faded * unit_clamp(2 * seconds_left));
             shown += stack_line(frame->canvas, &room, line, true);
             canvas_set_opacity(frame->canvas, opacity);
         }

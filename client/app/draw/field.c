@@ -8,6 +8,7 @@
 #include "client/app/draw/effects.h"
 #include "client/app/draw/ground.h"
 #include "client/app/draw/hunger.h"
+#include "client/app/draw/pens.h"
 #include "client/app/draw/props.h"
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/snakes.h"
@@ -18,7 +19,7 @@
 
 enum { EPITAPHS_MAX = 6 };
 
-static const float EPITAPH_DISTANCE = 230;
+static const float EPITAPH_DISTANCE = 230, EPITAPH_CLEARANCE = 70;
 static const float EPITAPH_FRESH_SECONDS = 5;
 
 static bool leads(const Scene *scene, const PlayerInfo *player) {
@@ -26,17 +27,31 @@ static bool leads(const Scene *scene, const PlayerInfo *player) {
            scene->top[0].player->id == player->id;
 }
 
+/* A person wears a bright tag. A bot's name is only written on the grass. */
+static void draw_tag(Canvas *canvas, Point at, const char *name) {
+    TextStyle style = {15, COLOR_NIGHT, ALIGN_LEFT, .bold = true, .quoted = true, .max_width = 170};
+    Rect tag = rect_around(at, text_width(canvas, style, name) + 32, 22);
+    draw_sprite(canvas, SPRITE_PLAY, (Point){at.x, rect_bottom(tag) + 1}, 12, HALF_TURN / 2,
+                COLOR_PERSON);
+    draw_rounded(canvas, tag, 11, COLOR_PERSON);
+    draw_sprite(canvas, SPRITE_PERSON, (Point){tag.x + 13, at.y}, 13, 0, COLOR_NIGHT);
+    draw_text(canvas, (Point){tag.x + 23, at.y}, style, name);
+}
+
 /* The player's own snake is named only while it is new, so that it is found at once. */
 static void draw_name(const Lens *lens, const Scene *scene, const SceneSnake *snake, Point head) {
-    TextStyle style = {.size = 14,
-                       .color = snake->is_own ? COLOR_ACCENT : COLOR_TEXT,
+    TextStyle style = {.size = snake->is_own ? 14 : 13,
+                       .color = snake->is_own ? COLOR_ACCENT : color_fade(RGB(0xDCE8C8), 0.85F),
                        .align = ALIGN_CENTER,
                        .bold = true,
                        .outlined = true,
                        .quoted = true,
                        .max_width = 170};
     Point at = {head.x, head.y - 12 - (snake->shielded ? 26 : 19) * lens->scale};
-    if (!snake->is_own || snake->shielded) {
+    if (!snake->is_own && !snake->player->is_bot && snake->player->name[0]) {
+        draw_tag(lens->canvas, (Point){at.x, at.y - 7}, snake->player->name);
+        at.y -= 29;
+    } else if (!snake->is_own || snake->shielded) {
         draw_text(lens->canvas, at, style, snake->is_own ? "You" : snake->player->name);
         at.y -= 18;
     }
@@ -56,7 +71,8 @@ static void draw_hunger_ring(const Lens *lens, float reserve, Point head) {
              FULL_TURN * unit_clamp(reserve), color_fade(color, shown));
 }
 
-/* A field fills up with headstones, so only the fresh and the near ones are read out. */
+/* A field fills up with headstones, so only the fresh and the near ones are read out, and none
+   over the player's head. */
 static void draw_epitaphs(const Lens *lens, const Scene *scene) {
     Point reader = scene->own ? scene->own->points[0] : scene->camera;
     int drawn = 0;
@@ -65,6 +81,7 @@ static void draw_epitaphs(const Lens *lens, const Scene *scene) {
         float distance = point_norm(point_minus(prop->position, reader));
         float opacity = fmaxf((EPITAPH_DISTANCE - distance) / 60,
                               EPITAPH_FRESH_SECONDS - prop->seconds_in_state);
+        opacity = scene->own ? fminf(opacity, (distance - EPITAPH_CLEARANCE) / 30) : opacity;
         if (prop->kind != PROP_HEADSTONE || opacity <= 0) {
             continue;
         }
@@ -75,7 +92,20 @@ static void draw_epitaphs(const Lens *lens, const Scene *scene) {
     }
 }
 
+static void draw_countdowns(const Lens *lens, const Scene *scene) {
+    for (uint32_t i = 0; i < scene->prop_count; i++) {
+        const SceneProp *prop = &scene->props[i];
+        if (prop->kind == PROP_BURROW && prop->announced) {
+            Images images = lens_images(lens, prop->position, 2 * prop->radius);
+            for (int image = 0; image < images.count; image++) {
+                prop_draw_countdown(lens, scene->rules, prop, images.at[image]);
+            }
+        }
+    }
+}
+
 static void labels_draw(const Lens *lens, const Scene *scene) {
+    draw_countdowns(lens, scene);
     draw_epitaphs(lens, scene);
     for (uint32_t i = 0; i < scene->snake_count; i++) {
         const SceneSnake *snake = &scene->snakes[i];
@@ -97,6 +127,11 @@ static const float DUSK_SECONDS = 2;
 static const float CREATURE_REACH = 90;
 static const float SCALE_MIN = 0.5F;
 
+/* In world units. The camera closes in between two distances from a wall, and keeps in sight the
+   margin beyond it in which the thorns grow. */
+static const float WALL_FAR = 460, WALL_NEAR = 120, WALL_MARGIN = 110;
+static const float WALL_ZOOM = 1.28F;
+
 struct Field {
     Effects effects;
     double seconds;
@@ -105,12 +140,53 @@ struct Field {
 
 Viewport viewport_fit(Point canvas_size) {
     float scale = fmaxf(canvas_size.x / VIEW_WIDTH, canvas_size.y / VIEW_HEIGHT);
-    return (Viewport){{0, 0, canvas_size.x, canvas_size.y}, fmaxf(scale, SCALE_MIN)};
+    return (Viewport){{0, 0, canvas_size.x, canvas_size.y}, .scale = fmaxf(scale, SCALE_MIN)};
+}
+
+/* From 0 to 1, as a wall comes near. */
+static float nearness(float gap) {
+    float near = unit_clamp((WALL_FAR - gap) / (WALL_FAR - WALL_NEAR));
+    return near * near * (3 - 2 * near);
+}
+
+/* Along one axis, where the canvas shows `half` either way and a snapshot `known`. */
+static float shift_from_wall(float camera, float wall, float half, float known) {
+    float beyond = fabsf(camera) + half - (wall + WALL_MARGIN);
+    return -copysignf(clamp_float(beyond, 0, fminf(fmaxf(known - half, 0), fabsf(camera))), camera);
+}
+
+Viewport viewport_for_scene(Point canvas_size, const Scene *scene, FieldOptions options) {
+    Viewport viewport = viewport_fit(canvas_size);
+    if (!scene || scene->wraps || options.hide_names) {
+        return viewport;
+    }
+    Point walls = point_times(scene->arena_size, 0.5F);
+    Point half = point_times(canvas_size, 0.5F / viewport.scale);
+
+    /* A screen that shows most of a snapshot along an axis has to close in before it can shift. */
+    float across = half.x > 0.36F * VIEW_WIDTH ? nearness(walls.x - fabsf(scene->camera.x)) : 0;
+    float up = half.y > 0.36F * VIEW_HEIGHT ? nearness(walls.y - fabsf(scene->camera.y)) : 0;
+    float zoom = options.reduced_motion ? 1 : mix_float(1, WALL_ZOOM, fmaxf(across, up));
+    viewport.scale *= zoom;
+    viewport.shift =
+        (Point){shift_from_wall(scene->camera.x, walls.x, half.x / zoom, VIEW_WIDTH / 2.0F),
+                shift_from_wall(scene->camera.y, walls.y, half.y / zoom, VIEW_HEIGHT / 2.0F)};
+    return viewport;
 }
 
 Point viewport_offset(Viewport viewport, Point on_canvas) {
     Point offset = point_minus(on_canvas, rect_center(viewport.frame));
-    return (Point){offset.x / viewport.scale, -offset.y / viewport.scale};
+    return point_plus(viewport.shift,
+                      (Point){offset.x / viewport.scale, -offset.y / viewport.scale});
+}
+
+Lens field_lens(Canvas *canvas, const Scene *scene, FieldOptions options) {
+    Rect bounds = canvas_bounds(canvas);
+    Viewport viewport = viewport_for_scene((Point){bounds.w, bounds.h}, scene, options);
+    Lens lens =
+        lens_for_scene(canvas, scene, viewport.frame, viewport.scale, options.reduced_motion);
+    lens.camera = point_plus(lens.camera, viewport.shift);
+    return lens;
 }
 
 Field *field_create(void) {
@@ -177,6 +253,7 @@ static void draw_animals(const Lens *lens, const Scene *scene) {
     SnakeDetail detail = snakes_choose_detail(lens, scene);
     draw_snakes(lens, scene, detail, snake_draw_shadow);
     draw_snakes(lens, scene, detail, snake_draw_body);
+    pens_draw_walls(lens, scene);
     draw_creatures(lens, scene);
     draw_snakes(lens, scene, detail, snake_draw_head);
 }
@@ -196,13 +273,19 @@ static void draw_destination(const Lens *lens, Point destination) {
     }
 }
 
-static void draw_world(const Lens *lens, const Scene *scene, float night) {
+/* `effects` may be NULL. */
+static void draw_world(const Lens *lens, const Scene *scene, const Effects *effects, float night) {
     const Point *head = scene->own ? scene->own->points : NULL;
     ground_draw(lens, scene->wraps ? (Point){0, 0} : scene->arena_size);
     if (scene->wraps) {
         edges_draw_seams(lens);
     }
+    if (effects) {
+        effects_draw_on_ground(effects, lens);
+    }
+    pens_draw_ground(lens, scene);
     draw_props(lens, scene, PROP_LAYER_FLAT);
+    pens_draw_signs(lens, scene);
     if (scene->has_destination && head) {
         draw_destination(lens, scene->destination);
     }
@@ -237,18 +320,17 @@ void field_draw(const Field *field, Canvas *canvas, const Scene *scene, FieldOpt
         ground_draw(&empty, (Point){0, 0});
         return;
     }
-    Lens lens =
-        lens_for_scene(canvas, scene, viewport.frame, viewport.scale, options.reduced_motion);
+    Lens lens = field_lens(canvas, scene, options);
     if (!options.reduced_motion) {
         lens.camera = point_plus(lens.camera, effects_shake(&field->effects, scene->seconds));
     }
     canvas_push_clip(canvas, viewport.frame);
-    draw_world(&lens, scene, field->night);
+    draw_world(&lens, scene, &field->effects, field->night);
     if (!options.hide_names) {
         labels_draw(&lens, scene);
         edge_marks_draw(&lens, scene);
     }
-    effects_draw(&field->effects, &lens);
+    effects_draw(&field->effects, &lens, scene);
     canvas_pop_clip(canvas);
 }
 
@@ -258,6 +340,6 @@ void field_draw_inset(Canvas *canvas, const Scene *scene, Viewport viewport, Poi
         lens_for_scene(canvas, scene, viewport.frame, viewport.scale, options.reduced_motion);
     lens.camera = center;
     canvas_push_clip(canvas, viewport.frame);
-    draw_world(&lens, scene, scene->round.night ? 1 : 0);
+    draw_world(&lens, scene, NULL, scene->round.night ? 1 : 0);
     canvas_pop_clip(canvas);
 }

@@ -1,13 +1,14 @@
 /* Draws the world of a Scene. */
 #pragma once
 
-#include "client/app/draw/canvas.h"
+#include "client/app/draw/lens.h"
 
 /* The part of the world that a frame shows. It fills the canvas with as much of VIEW_WIDTH by
    VIEW_HEIGHT as has that shape, or with less where a mouse would be too small to see. */
 typedef struct Viewport {
     Rect frame;  /* on the canvas */
     float scale; /* canvas units to a world unit */
+    Point shift; /* from the camera to the middle of the frame, in the world */
 } Viewport;
 
 Viewport viewport_fit(Point canvas_size);
@@ -20,8 +21,13 @@ typedef struct Field Field;
 
 typedef struct FieldOptions {
     bool reduced_motion; /* no shaking, swaying, flashing or flying particles */
-    bool hide_names;     /* and the marks at the edge, as behind the title */
+    bool hide_names;     /* and the marks at the edge, with a plain camera, as behind the title */
 } FieldOptions;
+
+/* Near a wall the frame keeps to the arena as far as it can, within what a snapshot covers. This
+   is what field_draw shows. The scene may be NULL. */
+Viewport viewport_for_scene(Point canvas_size, const Scene *scene, FieldOptions options);
+Lens field_lens(Canvas *canvas, const Scene *scene, FieldOptions options);
 
 Field *field_create(void);
 void field_destroy(Field *field);

@@ -2,13 +2,13 @@
 
 #include <stdio.h>
 
+#include "client/app/draw/banner.h"
 #include "client/app/draw/hud_parts.h"
 #include "client/app/draw/hunger.h"
 #include "client/app/draw/mesh.h"
 
 /* Whoever is out for good sees the card for two replays, and then the rest of the round. */
 static const float DEATH_CARD_SECONDS = 8.4F;
-static const float WAVE_BANNER_SECONDS = 2.6F;
 
 /* Red creeps in from the edges. Only that rim is drawn, not the whole screen. */
 static void draw_starvation(const HudFrame *frame) {
@@ -69,27 +69,6 @@ static void draw_spectator_banner(const HudFrame *frame, float top) {
     draw_paragraph(frame->canvas, (Point){middle, top + 6}, style, title);
 }
 
-/* It goes by the feed, so that it follows a pause and a replay's seeking. */
-static void draw_wave_banner(const HudFrame *frame) {
-    const Scene *scene = frame->scene;
-    const FeedLine *begun = NULL;
-    for (uint32_t i = 0; i < scene->feed_count; i++) {
-        begun = scene->feed[i].type == FEED_WAVE ? &scene->feed[i] : begun;
-    }
-    if (!begun || begun->seconds_ago >= WAVE_BANNER_SECONDS) {
-        return;
-    }
-    float shown = fminf(4 * begun->seconds_ago, 2 * (WAVE_BANNER_SECONDS - begun->seconds_ago));
-    Point at = hud_banner_point(&frame->layout);
-    TextStyle style = hud_text(54, color_fade(COLOR_ACCENT, shown), ALIGN_CENTER);
-    style.outlined = true;
-    draw_textf(frame->canvas, at, style, "Wave %u", begun->wave);
-    style.size = 22;
-    style.color = color_fade(COLOR_TEXT, shown);
-    draw_textf(frame->canvas, (Point){at.x, at.y + 48}, style, "%s Catch %u mice.",
-               scene->round.night ? "Night falls." : "A new day.", scene->round.quota);
-}
-
 static bool shows_death_card(const Scene *scene) {
     const SceneDeath *death = &scene->death;
     return death->cause != DEATH_NONE &&
@@ -109,7 +88,7 @@ static Rect draw_play(const HudFrame *frame) {
     if (layout->minimap.y > rect_bottom(layout->scoreboard)) {
         minimap_draw(frame);
     }
-    draw_wave_banner(frame);
+    banner_draw(frame);
     if (shows_death_card(scene)) {
         death_card_draw(frame, layout->middle);
         return layout->compact ? (Rect){0} : layout->feed;
@@ -121,16 +100,16 @@ static Rect draw_play(const HudFrame *frame) {
 }
 
 /* Takes the death card's part off the room: beside the results, above them, or nothing. */
-static Rect take_room_for_death(Rect *room, uint32_t result_count) {
+static Rect take_room_for_death(Rect *room) {
     const float gap = 16;
     Rect card = {0};
     if (room->w >= 780) {
         float both = fminf(room->w, DEATH_CARD_WIDTH + gap + RESULTS_WIDTH);
         card = (Rect){rect_center(*room).x - both / 2, room->y, 0, room->h};
-        card.w = fminf(DEATH_CARD_WIDTH, both * 0.45F);
+        card.w = fminf(DEATH_CARD_WIDTH, both * 0.42F);
         *room = (Rect){rect_right(card) + gap, room->y, both - card.w - gap, room->h};
     } else if (room->h >= 560) {
-        float results = fminf(130 + 30 * (float)result_count, room->h / 2);
+        float results = fmaxf(room->h * 0.55F, room->h - DEATH_CARD_HEIGHT - gap);
         float height = fminf(DEATH_CARD_HEIGHT, room->h - results - gap);
         card =
             (Rect){room->x, rect_center(*room).y - (height + gap + results) / 2, room->w, height};
@@ -139,7 +118,8 @@ static Rect take_room_for_death(Rect *room, uint32_t result_count) {
     return card;
 }
 
-/* Where a death has ended the player's run, its card stands with the results. */
+/* Where a death has ended the player's run, its card stands with the results. Those of somebody
+   who played alone tell of the death themselves. */
 static Rect draw_round_over(const HudFrame *frame) {
     const Scene *scene = frame->scene;
     const HudLayout *layout = &frame->layout;
@@ -153,8 +133,9 @@ static Rect draw_round_over(const HudFrame *frame) {
     }
     draw_rect(frame->canvas, frame->bounds, color_fade(COLOR_NIGHT, 0.4F));
     draw_link_sign(frame, layout->narrow ? layout->bar.y - 38 : layout->area.y);
-    if (scene->death.cause != DEATH_NONE && !rules_mode(scene->rules)->respawns) {
-        Rect card = take_room_for_death(&room, scene->results.top_count);
+    if (scene->death.cause != DEATH_NONE && !rules_mode(scene->rules)->respawns &&
+        scene->results.top_count > 1) {
+        Rect card = take_room_for_death(&room);
         if (rect_has_area(card)) {
             death_card_draw(frame, card);
         }

@@ -17,6 +17,10 @@ typedef struct HudFrame {
 /* The translucent ground of everything that stays on the screen during play. */
 void hud_draw_plate(Canvas *canvas, Rect rect);
 
+/* Fades what follows if that part of the canvas has an obstacle, a rival or a weasel under it.
+   Returns the opacity to restore. */
+float hud_give_way(const HudFrame *frame, Rect part);
+
 /* A filled share of a rounded track. */
 void hud_draw_meter(Canvas *canvas, Rect track, float share, Color color);
 
@@ -30,7 +34,7 @@ static inline TextStyle hud_text(float size, Color color, TextAlign align) {
     return (TextStyle){.size = size, .color = color, .align = align, .bold = true, .shrinks = true};
 }
 
-/* The clock, hunger and score, and in Waves the wave, quota, lives and combo. */
+/* The clock, food, length and score, and in Waves the wave, quota, lives and combo. */
 void status_draw(const HudFrame *frame);
 
 void scoreboard_draw(const HudFrame *frame);
@@ -40,10 +44,13 @@ void feed_draw_log(const HudFrame *frame);
 
 #define DEATH_CARD_WIDTH 420.0F
 #define DEATH_CARD_HEIGHT 372.0F
-#define RESULTS_WIDTH 720.0F
+#define RESULTS_WIDTH 820.0F
 
 /* Each stands in the middle of `room`, and leaves out what does not fit. */
 void death_card_draw(const HudFrame *frame, Rect room);
 void results_draw(const HudFrame *frame, Rect room);
+
+/* The card's words and replay alone, for a card of somebody else's. */
+void death_card_draw_story(const HudFrame *frame, Rect room);
 
 void stats_draw(const Hud *hud, const HudFrame *frame);

@@ -103,8 +103,16 @@ void draw_logo(Canvas *canvas, Point center, float width, double seconds) {
 }
 
 void draw_creature_portrait(Canvas *canvas, CreatureKind kind, Point center, float size) {
+    draw_prey_portrait(canvas, kind, 0.9F, center, size);
+}
+
+void draw_prey_portrait(Canvas *canvas, CreatureKind kind, float swiftness, Point center,
+                        float size) {
     Lens lens = portrait_lens(canvas, center, size / creature_size(kind), 0);
-    SceneCreature creature = {
-        .kind = kind, .state = CREATURE_WALK, .heading = 0.5F, .swiftness = 0.9F, .presence = 1};
+    SceneCreature creature = {.kind = kind,
+                              .state = CREATURE_WALK,
+                              .heading = 0.5F,
+                              .swiftness = swiftness,
+                              .presence = 1};
     creature_draw(&lens, &creature, center, false);
 }

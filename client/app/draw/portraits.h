@@ -16,3 +16,7 @@ void draw_logo(Canvas *canvas, Point center, float width, double seconds);
 
 /* It is about `size` across. */
 void draw_creature_portrait(Canvas *canvas, CreatureKind kind, Point center, float size);
+
+/* The same, with the coat and the build of that SceneCreature.swiftness. */
+void draw_prey_portrait(Canvas *canvas, CreatureKind kind, float swiftness, Point center,
+                        float size);

@@ -1,5 +1,6 @@
 #include "client/app/draw/props.h"
 
+#include "base/check.h"
 #include "client/app/draw/death_words.h"
 #include "client/app/draw/shapes.h"
 #include "client/app/draw/sprites.h"
@@ -24,7 +25,7 @@ static Sprite obstacle_sprite(const SceneProp *prop) {
 static void draw_fitted(const Lens *lens, const SceneProp *prop, Sprite sprite, Point at,
                         float grown, float opacity) {
     float size = 2 * prop->radius * lens->scale / PROP_SPRITE_FILL;
-    bool mirrored = chance(prop->id, 2) < 0.5F;
+    bool mirrored = chance(prop->id, 2) < 0.5F && prop->kind != PROP_MUSHROOM;
     float angle = chance(prop->id, 1) - 0.5F + (mirrored ? HALF_TURN / 2 : 0);
     draw_sprite_stretched(lens->canvas, sprite, at, size, (Point){grown, mirrored ? -grown : grown},
                           angle, color_fade(COLOR_WHITE, opacity));
@@ -59,7 +60,7 @@ static void draw_headstone(const Lens *lens, const SceneProp *prop, Point at) {
     float size = HEADSTONE_SIZE * lens->scale;
     Point middle = {at.x, at.y + (1 - risen) * size * 0.35F};
     draw_sprite_stretched(lens->canvas, SPRITE_HEADSTONE, middle, size, (Point){1, risen},
-                          0.3F * chance(prop->id, 1) - 0.15F, color_fade(RGB(0xE6F0DA), 0.85F));
+                          0.3F * chance(prop->id, 1) - 0.15F, COLOR_WHITE);
 }
 
 static void draw_jelly(const Lens *lens, const SceneProp *prop, Point at) {
@@ -83,6 +84,49 @@ static void draw_grass(const Lens *lens, const SceneProp *prop, Point at, float 
                           color_fade(COLOR_WHITE, opacity));
 }
 
+/* Eyes look out of it, and the earth heaves, until the litter is out. */
+static void draw_burrow(const Lens *lens, const SceneProp *prop, Point at) {
+    float size = 2.7F * prop->radius * lens->scale;
+    float heave = prop->announced ? 0.04F * lens_sway(lens, 2.5F, prop->id) : 0;
+    float grown = prop->announced && !lens->reduced_motion
+                      ? ease_out(prop->seconds_in_state / LANDING_SECONDS)
+                      : 1;
+    if (prop->announced) {
+        draw_glow(lens->canvas, at, (Point){1.4F * size, 1.4F * size},
+                  color_fade(RGB(0xFFF2B0), 0.55F * grown));
+    }
+    draw_sprite_stretched(lens->canvas, SPRITE_BURROW, at, size,
+                          (Point){grown + heave, grown - heave}, 0, COLOR_WHITE);
+    static const Point FACES[] = {{-0.11F, 0.07F}, {0.11F, 0.09F}, {0.01F, -0.05F}};
+    for (uint32_t i = 0; prop->announced && i < 2 * COUNT_OF(FACES); i++) {
+        Point eye = {FACES[i / 2].x + (i % 2 ? 0.035F : -0.035F), FACES[i / 2].y};
+        if (lens_sway(lens, 0.7F, prop->id + i / 2) < 0.9F) {
+            draw_circle(lens->canvas, point_plus(at, point_times(eye, size * grown)), size / 42,
+                        COLOR_TEXT);
+        }
+    }
+}
+
+float burrow_seconds_left(const Rules *rules, const SceneProp *burrow) {
+    float warning = fixed_to_float(rules->nest_warning_seconds) / fixed_to_float(rules_pace(rules));
+    return burrow->announced ? fmaxf(warning - burrow->seconds_in_state, 0) : 0;
+}
+
+void prop_draw_countdown(const Lens *lens, const Rules *rules, const SceneProp *burrow, Point at) {
+    float left = burrow_seconds_left(rules, burrow);
+    float radius = (1.35F * burrow->radius + 10) * lens->scale;
+    TextStyle style = {TEXT_LARGE, COLOR_NEST, ALIGN_CENTER, .bold = true, .outlined = true};
+    Point above = {at.x, at.y - radius - 20};
+    if (left <= 0) {
+        draw_text(lens->canvas, above, style, "Nest");
+        return;
+    }
+    draw_arc(lens->canvas, at, radius, 8, 0, FULL_TURN, color_fade(COLOR_NIGHT, 0.45F));
+    draw_arc(lens->canvas, at, radius, 5, -FULL_TURN / 4,
+             FULL_TURN * left / (left + burrow->seconds_in_state), COLOR_NEST);
+    draw_textf(lens->canvas, above, style, "Nest in %d", (int)ceilf(left));
+}
+
 void prop_draw(const Lens *lens, const SceneProp *prop, Point at, PropLayer layer) {
     bool flat = layer == PROP_LAYER_FLAT;
     if (prop->kind == PROP_GRASS) {
@@ -90,6 +134,10 @@ void prop_draw(const Lens *lens, const SceneProp *prop, Point at, PropLayer laye
     } else if (prop->kind == PROP_HEADSTONE) {
         if (flat) {
             draw_headstone(lens, prop, at);
+        }
+    } else if (prop->kind == PROP_BURROW) {
+        if (flat) {
+            draw_burrow(lens, prop, at);
         }
     } else if (prop->kind == PROP_JELLY) {
         if (!flat) {

@@ -1,125 +1,155 @@
+#include "client/app/draw/results.h"
+
+#include <stdio.h>
+
+#include "client/app/draw/catch_words.h"
 #include "client/app/draw/hud_parts.h"
+#include "client/app/draw/portraits.h"
 
-typedef struct ResultsSizes {
-    float caption_y, title_y, title, heading, row, footer;
-} ResultsSizes;
+_Static_assert((int)PODIUM_PLACES_MAX > (int)TOP_PLAYERS_MAX, "the player may come after the best");
 
-static const ResultsSizes ROOMY = {36, 78, 36, 156, 34, 54}, TIGHT = {20, 46, 26, 92, 29, 36};
-
-static const float COLUMN_WIDTH = 80;
-static const float NAME_WIDTH_MIN = 160;
-
-enum { COLUMN_SCORE, COLUMN_LONGEST, COLUMN_MEALS, COLUMN_DEATHS, COLUMN_ALIVE, COLUMN_COUNT };
-
-static const char *const COLUMN_NAMES[COLUMN_COUNT] = {"SCORE", "LONGEST", "CAUGHT", "DEATHS",
-                                                       "ALIVE"};
-
-/* The last ones give way to the names. */
-static int column_count(Rect row) {
-    return clamp_i32((int)((row.w - 64 - NAME_WIDTH_MIN) / COLUMN_WIDTH), 1, COLUMN_COUNT);
+static void write_time(char *text, size_t size, float seconds) {
+    snprintf(text, size, "%u:%02u", (uint32_t)seconds / 60, (uint32_t)seconds % 60);
 }
 
-/* The right edge of a column. */
-static Point cell_point(Rect row, int column) {
-    return (Point){rect_right(row) - 16 - COLUMN_WIDTH * (float)(column_count(row) - 1 - column),
-                   rect_center(row).y};
-}
-
-static void draw_row(Canvas *canvas, Rect row, const SceneResult *result, bool is_striped) {
-    Color color = result->is_own ? COLOR_ACCENT : COLOR_TEXT;
-    float y = rect_center(row).y;
-    if (result->is_own || is_striped) {
-        draw_rounded(canvas, row, 10, color_fade(color, result->is_own ? 0.17F : 0.045F));
-    }
-    if (result->rank == 1) {
-        draw_sprite(canvas, SPRITE_CROWN, (Point){row.x + 24, y - 1}, 24, 0, COLOR_WHITE);
+static void add_place(Podium *podium, const SceneResult *result, bool goes_by_score) {
+    PodiumPlace *place = &podium->places[podium->place_count++];
+    *place = (PodiumPlace){result->player, result->is_own, .rank = result->rank};
+    if (goes_by_score) {
+        snprintf(place->figure, sizeof place->figure, "%u", result->score);
+        snprintf(place->detail, sizeof place->detail, "%u caught", result->meals);
     } else {
-        draw_textf(canvas, (Point){row.x + 24, y}, hud_text(16, COLOR_MUTED, ALIGN_CENTER), "%u",
-                   result->rank);
-    }
-    TextStyle name = hud_text(18, color, ALIGN_LEFT);
-    name.max_width = cell_point(row, COLUMN_SCORE).x - 70 - (row.x + 48);
-    name.shrinks = false;
-    hud_draw_player(canvas, (Point){row.x + 48, y}, name, &result->player);
-
-    draw_textf(canvas, cell_point(row, COLUMN_SCORE), hud_text(18, color, ALIGN_RIGHT), "%u",
-               result->score);
-    TextStyle style = hud_text(16, result->is_own ? color : COLOR_MUTED, ALIGN_RIGHT);
-    uint32_t seconds = (uint32_t)result->seconds_alive;
-    const uint32_t counts[] = {[COLUMN_LONGEST] = result->best_length,
-                               [COLUMN_MEALS] = result->meals,
-                               [COLUMN_DEATHS] = result->deaths};
-    for (int column = COLUMN_LONGEST; column < column_count(row); column++) {
-        if (column == COLUMN_ALIVE) {
-            draw_textf(canvas, cell_point(row, column), style, "%u:%02u", seconds / 60,
-                       seconds % 60);
-        } else {
-            draw_textf(canvas, cell_point(row, column), style, "%u", counts[column]);
-        }
+        write_time(place->figure, sizeof place->figure, result->seconds_alive);
+        snprintf(place->detail, sizeof place->detail, "%u points", result->score);
     }
 }
 
-static void draw_heading(Canvas *canvas, const SceneResults *results, Rect card,
-                         ResultsSizes sizes) {
-    const SceneResult *winner = &results->top[0];
-    Point at = {rect_center(card).x, card.y + sizes.title_y};
-    TextStyle style = hud_text(sizes.title, COLOR_TEXT, ALIGN_CENTER);
-    style.max_width = card.w - 60;
-    draw_text(canvas, (Point){at.x, card.y + sizes.caption_y},
-              hud_text(14, COLOR_ACCENT, ALIGN_CENTER),
-              results->wave > 0 || results->top_count == 1 ? "RUN OVER" : "ROUND OVER");
-    if (results->wave > 0) {
-        draw_textf(canvas, at, style, "Wave %u reached", results->wave);
-    } else if (results->top_count == 1) {
-        draw_textf(canvas, at, style, "%u points", winner->score);
-    } else if (results->top[1].rank == winner->rank) {
-        draw_text(canvas, at, style, "A tie!");
-    } else if (winner->is_own) {
-        draw_text(canvas, at, style, "You win!");
-    } else {
-        draw_textf(canvas, at, style, QUOTED " wins", winner->player.name);
-    }
-}
-
-/* The player's result, if it is not among the first `count`. */
-static const SceneResult *own_beyond(const SceneResults *results, uint32_t count) {
+static void add_places(Podium *podium, const Scene *scene) {
+    const SceneResults *results = &scene->results;
+    bool goes_by_score = rules_mode(scene->rules)->ranks_by == RANK_BY_SCORE;
+    bool lists_own = false;
     for (uint32_t i = 0; i < results->top_count; i++) {
-        if (results->top[i].is_own) {
-            return i < count ? NULL : &results->top[i];
+        add_place(podium, &results->top[i], goes_by_score);
+        lists_own |= results->top[i].is_own;
+    }
+    if (!lists_own && results->own.rank > 0) {
+        add_place(podium, &results->own, goes_by_score);
+    }
+}
+
+static void add_awards(Podium *podium, const SceneResults *results) {
+    static const PodiumAward KINDS[AWARD_COUNT] = {
+        [AWARD_BIGGEST_PEN] = {SPRITE_LOOP, .label = "Biggest pen"},
+        [AWARD_MOST_BOUNTIES] = {SPRITE_SKULL, .label = "Most bounties"},
+        [AWARD_LONGEST] = {SPRITE_RULER, .label = "Longest"}};
+    _Static_assert((int)AWARD_COUNT <= (int)PODIUM_AWARDS_MAX, "each award needs a row");
+    for (AwardKind kind = 0; kind < AWARD_COUNT; kind++) {
+        const SceneAward *earned = &results->awards[kind];
+        if (earned->player.id != 0) {
+            PodiumAward *award = &podium->awards[podium->award_count++];
+            *award = KINDS[kind];
+            award->player = earned->player;
+            award->is_own = earned->is_own;
+            snprintf(award->figure, sizeof award->figure, "%u", earned->amount);
         }
     }
-    return results->own.rank > 0 ? &results->own : NULL;
+}
+
+static PodiumTally *add_tally(PodiumStrip *strip, const char *label, uint32_t count, Color color) {
+    PodiumTally *tally = &strip->tallies[strip->count++];
+    *tally = (PodiumTally){label, .color = count > 0 ? color : color_fade(COLOR_MUTED, 0.5F)};
+    snprintf(tally->figure, sizeof tally->figure, "%u", count);
+    return tally;
+}
+
+static void add_strips(Podium *podium, const Scene *scene, const SceneResult *own) {
+    const Rules *rules = scene->rules;
+    if (rules_have_styles(rules)) {
+        PodiumStrip *catches = &podium->strips[podium->strip_count++];
+        catches->heading = own->is_own ? "YOUR CATCHES" : "CATCHES";
+        for (CatchStyle style = STYLE_CHASE; style < STYLE_COUNT; style++) {
+            add_tally(catches, catch_words(style)->name, own->feats.catches[style],
+                      catch_words(style)->color);
+        }
+    }
+    PodiumStrip *strip = &podium->strips[podium->strip_count++];
+    strip->heading = own->is_own ? "YOUR SNAKE" : "THE SNAKE";
+    add_tally(strip, "LONGEST", own->best_length, COLOR_TEXT);
+    if (rules_have_pens(rules)) {
+        add_tally(strip, "BEST PEN", own->feats.best_pen, COLOR_TEXT);
+    } else {
+        add_tally(strip, "CAUGHT", own->meals, COLOR_TEXT);
+    }
+    if (rules_mode(rules)->ranks_by == RANK_BY_SCORE) {
+        add_tally(strip, "DEATHS", own->deaths, COLOR_TEXT);
+    } else {
+        add_tally(strip, "SCORE", own->score, COLOR_TEXT);
+    }
+    PodiumTally *alive = add_tally(strip, "ALIVE", 1, COLOR_TEXT);
+    write_time(alive->figure, sizeof alive->figure, own->seconds_alive);
+}
+
+/* A server of release 1.0 gives no total, but a team is never longer than the list. */
+static unsigned long long team_total(const SceneResults *results) {
+    unsigned long long sum = 0;
+    for (uint32_t i = 0; i < results->top_count; i++) {
+        sum += results->top[i].score;
+    }
+    return results->total_score > 0 ? results->total_score : sum;
+}
+
+static void write_title(Podium *podium, const SceneResults *results) {
+    const SceneResult *winner = &results->top[0];
+    bool alone = results->top_count == 1;
+    SDL_strlcpy(podium->caption, results->wave > 0 || alone ? "RUN OVER" : "ROUND OVER",
+                sizeof podium->caption);
+    if (results->wave > 0) {
+        snprintf(podium->title, sizeof podium->title, "Wave %u reached", results->wave);
+        snprintf(podium->subtitle, sizeof podium->subtitle,
+                 alone ? "%llu points" : "Team total %llu", team_total(results));
+    } else if (alone) {
+        snprintf(podium->title, sizeof podium->title, "%u points", winner->score);
+    } else if (results->top[1].rank == winner->rank) {
+        SDL_strlcpy(podium->title, "A tie!", sizeof podium->title);
+    } else if (winner->is_own) {
+        SDL_strlcpy(podium->title, "You win!", sizeof podium->title);
+    } else {
+        snprintf(podium->title, sizeof podium->title, QUOTED " wins", winner->player.name);
+    }
+}
+
+static bool ended_in_death(const Scene *scene) {
+    return scene->death.cause != DEATH_NONE && !rules_mode(scene->rules)->respawns;
+}
+
+Podium results_podium(const Scene *scene) {
+    const SceneResults *results = &scene->results;
+    Podium podium = {.picture_height = ended_in_death(scene) ? 260 : 84, .seconds = scene->seconds};
+    write_title(&podium, results);
+    if (results->top_count > 1) {
+        add_places(&podium, scene);
+        add_awards(&podium, results);
+        podium.celebrates = results->own.rank == 1 && results->wave == 0;
+    }
+    if (results->own.rank > 0 || results->top_count == 1) {
+        add_strips(&podium, scene, results->own.rank > 0 ? &results->own : &results->top[0]);
+    }
+    if (results->next_round_seconds > 0) {
+        snprintf(podium.footer, sizeof podium.footer, "Next round in %d",
+                 (int)ceilf(results->next_round_seconds));
+    }
+    return podium;
 }
 
 void results_draw(const HudFrame *frame, Rect room) {
-    Canvas *canvas = frame->canvas;
-    const SceneResults *results = &frame->scene->results;
-    ResultsSizes sizes = room.h >= 560 ? ROOMY : TIGHT;
-    bool has_next = results->next_round_seconds > 0;
-    float around = sizes.heading + (has_next ? sizes.footer : sizes.footer / 2);
-    uint32_t rows_max = (uint32_t)fmaxf((room.h - around) / sizes.row, 1);
-    uint32_t count = SDL_min(results->top_count, rows_max);
-    const SceneResult *own = own_beyond(results, count);
-    uint32_t rows = SDL_min(count + (own != NULL), rows_max);
-    Rect card = rect_around(rect_center(room), fminf(RESULTS_WIDTH, room.w),
-                            around + sizes.row * (float)rows);
-    draw_panel(canvas, card);
-    draw_heading(canvas, results, card, sizes);
-
-    float margin = card.w < RESULTS_WIDTH ? 10 : 20;
-    Rect row = {card.x + margin, card.y + sizes.heading - sizes.row, card.w - 2 * margin,
-                sizes.row};
-    for (int column = 0; column < column_count(row); column++) {
-        draw_text(canvas, cell_point(row, column), hud_text(12, COLOR_MUTED, ALIGN_RIGHT),
-                  COLUMN_NAMES[column]);
-    }
-    for (uint32_t i = 0; i < rows; i++) {
-        row.y += sizes.row;
-        draw_row(canvas, row, own && i + 1 == rows ? own : &results->top[i], i % 2 == 0);
-    }
-    if (has_next) {
-        draw_textf(canvas, (Point){rect_center(card).x, rect_bottom(card) - sizes.footer / 2},
-                   hud_text(17, COLOR_MUTED, ALIGN_CENTER), "Next round in %d",
-                   (int)ceilf(results->next_round_seconds));
+    const Scene *scene = frame->scene;
+    Podium podium = results_podium(scene);
+    podium.seconds = frame->options->reduced_motion ? 0 : podium.seconds;
+    Rect picture = podium_draw(frame->canvas, room, &podium);
+    if (podium.place_count == 0 && ended_in_death(scene)) {
+        death_card_draw_story(frame, picture);
+    } else if (podium.place_count == 0) {
+        draw_skin_preview(frame->canvas, rect_inset(picture, 10), scene->results.top[0].player.skin,
+                          podium.seconds);
     }
 }

@@ -60,6 +60,7 @@ void scoreboard_draw(const HudFrame *frame) {
     bool adds_own = is_listed ? own_rank > count : own_rank > 0;
     count = SDL_min(count, room - adds_own);
     plate.h = 2 * PADDING + ROW_HEIGHT * (float)(count + adds_own);
+    float opacity = hud_give_way(frame, plate);
     hud_draw_plate(frame->canvas, plate);
     Rect row = {plate.x + 6, plate.y + PADDING, plate.w - 12, ROW_HEIGHT};
     for (uint32_t i = 0; i < count; i++) {
@@ -71,4 +72,5 @@ void scoreboard_draw(const HudFrame *frame) {
                  is_listed ? &ranks[own_rank - 1]
                            : &(SceneRank){scene->own->player, scene->score, true});
     }
+    canvas_set_opacity(frame->canvas, opacity);
 }

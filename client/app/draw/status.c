@@ -4,7 +4,7 @@
 
 enum { HURRY_SECONDS = 10, HEARTS_MAX = 5 };
 
-static const float SIDE_WIDTH = 104;
+static const float SIDE_WIDTH = 104, NARROW_SIDE_WIDTH = 88;
 static const float COMBO_WIDTH = 84;
 
 static void draw_caption(Canvas *canvas, Rect plate, float x, const char *caption) {
@@ -21,7 +21,12 @@ static void draw_clock(const HudFrame *frame, Rect plate, float x) {
     if (counts_down && seconds <= HURRY_SECONDS) {
         color = color_mix(COLOR_DANGER, COLOR_ACCENT, hud_pulse(frame, 1));
     }
-    draw_caption(frame->canvas, plate, x, counts_down ? "TIME LEFT" : "TIME");
+    if (frame->scene->finale) {
+        draw_text(frame->canvas, (Point){x, plate.y + 13}, hud_text(11, COLOR_NEST, ALIGN_CENTER),
+                  "FINALE");
+    } else {
+        draw_caption(frame->canvas, plate, x, counts_down ? "TIME LEFT" : "TIME");
+    }
 
     /* Each side hangs from the colon, so that the digits' widths do not jog the whole. */
     float y = plate.y + 34;
@@ -32,25 +37,34 @@ static void draw_clock(const HudFrame *frame, Rect plate, float x) {
                seconds % 60);
 }
 
-static void draw_hunger(const HudFrame *frame, Rect plate) {
+static void draw_food(const HudFrame *frame, Rect room) {
     const Scene *scene = frame->scene;
     float hunger = scene->own ? scene->hunger : 0;
     Color color = COLOR_GOOD;
     Color caption_color = COLOR_MUTED;
-    const char *caption = "HUNGER";
+    const char *caption = "FOOD";
     if (hunger_reserve(scene) < RESERVE_LOW) {
         bool critical = hunger_reserve(scene) < RESERVE_CRITICAL;
         caption_color = critical ? COLOR_DANGER : COLOR_WARNING;
         color = color_mix(caption_color, COLOR_WHITE, 0.4F * hud_pulse(frame, critical ? 2.5F : 1));
-        caption = critical                ? "STARVING! EAT NOW"
-                  : frame->layout.compact ? "HUNGRY!"
-                                          : "HUNGRY! CATCH A MOUSE";
+        caption = frame->layout.compact
+                      ? (critical ? "STARVING!" : "HUNGRY!")
+                      : (critical ? "STARVING! EAT NOW" : "HUNGRY! CATCH A MOUSE");
     }
-    Rect track = {plate.x + SIDE_WIDTH + 30, plate.y + 24, plate.w - 2 * SIDE_WIDTH - 30, 20};
-    draw_creature_portrait(frame->canvas, CREATURE_MOUSE, (Point){track.x - 18, track.y + 6}, 32);
+    Rect track = {room.x + 30, room.y + 24, room.w - 30, 20};
+    draw_creature_portrait(frame->canvas, CREATURE_MOUSE, (Point){track.x - 18, track.y + 10}, 30);
     hud_draw_meter(frame->canvas, track, hunger, color);
-    draw_text(frame->canvas, (Point){rect_center(track).x, plate.y + 13},
-              hud_text(11, caption_color, ALIGN_CENTER), caption);
+    draw_text(
+        frame->canvas,
+        (Point){frame->layout.compact && hunger_reserve(scene) < RESERVE_LOW ? room.x : track.x + 4,
+                room.y + 13},
+        hud_text(11, caption_color, ALIGN_LEFT), caption);
+    if (scene->own) {
+        Point right = {rect_right(track) - 4, room.y + 13};
+        right.x -= 5 + draw_textf(frame->canvas, right, hud_text(14, COLOR_TEXT, ALIGN_RIGHT),
+                                  "%.0f", (double)scene->own->length);
+        draw_text(frame->canvas, right, hud_text(11, COLOR_MUTED, ALIGN_RIGHT), "LENGTH");
+    }
 }
 
 static void draw_lives(Canvas *canvas, Point right, uint32_t lives, uint32_t hearts_max) {
@@ -108,16 +122,23 @@ void status_draw(const HudFrame *frame) {
     if (scene->spectating) {
         plate = rect_around(rect_center(plate), SIDE_WIDTH + 16, plate.h);
     }
+    float side = plate.w < 450 ? NARROW_SIDE_WIDTH : SIDE_WIDTH;
+    /* A warning of hunger matters more than what lies under it. */
+    float opacity = hunger_reserve(scene) < RESERVE_LOW ? canvas_set_opacity(frame->canvas, 1)
+                                                        : hud_give_way(frame, plate);
     hud_draw_plate(frame->canvas, plate);
-    draw_clock(frame, plate, scene->spectating ? middle : plate.x + SIDE_WIDTH / 2);
+    draw_clock(frame, plate, scene->spectating ? middle : plate.x + side / 2);
     if (!scene->spectating) {
-        float x = plate.x + plate.w - SIDE_WIDTH / 2;
-        draw_hunger(frame, plate);
+        float x = plate.x + plate.w - side / 2;
+        draw_food(frame, (Rect){plate.x + side, plate.y, plate.w - 2 * side, plate.h});
         draw_caption(frame->canvas, plate, x, "SCORE");
-        draw_textf(frame->canvas, (Point){x, plate.y + 34},
-                   hud_text(24, COLOR_ACCENT, ALIGN_CENTER), "%u", scene->score);
+        TextStyle style = hud_text(24, COLOR_ACCENT, ALIGN_CENTER);
+        style.max_width = side - 8;
+        draw_textf(frame->canvas, (Point){x, plate.y + 34}, style, "%u", scene->score);
     }
     if (scene->round.wave > 0) {
+        hud_give_way(frame, frame->layout.wave);
         draw_wave(frame, frame->layout.wave);
     }
+    canvas_set_opacity(frame->canvas, opacity);
 }

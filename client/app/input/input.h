@@ -12,6 +12,8 @@ typedef struct InputTarget {
     float dead_zone;
     Steering *steering; /* NULL in the menus */
     Microseconds steering_time;
+    const Scene *scene; /* with reduced_motion, it decides where the field is on the canvas */
+    bool reduced_motion;
 } InputTarget;
 
 /* A finger on the field. A tap sets a destination, and a drag is a stick wherever it began. */

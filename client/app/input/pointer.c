@@ -99,6 +99,15 @@ void thumb_stick_draw(const ThumbStick *thumb, Canvas *canvas) {
     }
 }
 
+/* From the camera to what the field shows at a place on the canvas. */
+static Point field_offset(const InputTarget *target, Point at) {
+    int width, height;
+    SDL_GetWindowSize(target->window, &width, &height);
+    FieldOptions options = {.reduced_motion = target->reduced_motion};
+    return viewport_offset(
+        viewport_for_scene(canvas_size_for(width, height), target->scene, options), at);
+}
+
 static void point_at_screen(MenuIntent *intent, PointerChange change) {
     intent->pointer = change;
     if (change != POINTER_MOVED) {
@@ -137,7 +146,7 @@ void pointer_handle(InputState *input, const SDL_Event *event, const InputTarget
         input->leading = on_field;
     }
     if (input->leading && target->steering) {
-        Point offset = viewport_offset(viewport_fit(canvas_size_for(width, height)), at);
+        Point offset = field_offset(target, at);
         (input->leads_by_touch ? touch_field : lead)(input, read.change, offset, target->steering);
     } else {
         point_at_screen(&input->intent, read.change);

@@ -1,0 +1,7 @@
+/* What the podium says of a round. */
+#pragma once
+
+#include "client/app/draw/podium.h"
+
+/* For a scene whose round is over. It has no places if the player was alone. */
+Podium results_podium(const Scene *scene);
