@@ -88,7 +88,9 @@ void client_say(Client *client, const char *text);
 void client_set_spectating(Client *client, bool spectate);
 void client_watch_next(Client *client, int32_t step);
 void client_ask_rooms(Client *client);
-void client_ask_leaderboard(Client *client, Mode mode);
+
+/* Edition 0 is the one that the server's quick play uses. */
+void client_ask_leaderboard(Client *client, uint32_t edition, Mode mode);
 void client_leave(Client *client);
 
 /* The latest answers, or NULL. They last until the next packet. */

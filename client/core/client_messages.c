@@ -141,8 +141,9 @@ void client_ask_rooms(Client *client) {
     CONNECTION_SEND(&client->connection, LIST_ROOMS, list_rooms, &empty);
 }
 
-void client_ask_leaderboard(Client *client, Mode mode) {
+void client_ask_leaderboard(Client *client, uint32_t edition, Mode mode) {
     Rs__AskLeaderboard ask = RS__ASK_LEADERBOARD__INIT;
+    ask.edition = edition;
     ask.mode = mode;
     CONNECTION_SEND(&client->connection, ASK_LEADERBOARD, ask_leaderboard, &ask);
 }

@@ -34,16 +34,18 @@ void lists_send_rooms(const Server *server, Session *session) {
     session_send(session, SERVER_MESSAGE(ROOMS, rooms, &list.message));
 }
 
-void lists_send_leaderboard(const Server *server, Session *session, uint32_t mode) {
+void lists_send_leaderboard(const Server *server, Session *session, const Rs__AskLeaderboard *ask) {
     const ServerHooks *hooks = &server->hooks;
     LeaderboardEntry entries[LEADERBOARD_MAX];
     Rs__Record records[LEADERBOARD_MAX];
     Rs__Record *pointers[LEADERBOARD_MAX];
     Rs__Leaderboard board = RS__LEADERBOARD__INIT;
-    board.mode = mode;
+    board.mode = ask->mode;
+    board.edition = ask->edition != 0 ? ask->edition : (uint32_t)server->settings.rules.edition;
     board.records = pointers;
-    if (hooks->leaderboard != NULL && mode < MODE_COUNT) {
-        board.n_records = hooks->leaderboard(hooks->context, (Mode)mode, entries);
+    if (hooks->leaderboard != NULL && board.mode < MODE_COUNT && board.edition <= EDITION_NEWEST) {
+        board.n_records =
+            hooks->leaderboard(hooks->context, board.edition, (Mode)board.mode, entries);
     }
     for (size_t i = 0; i < board.n_records; i++) {
         Rs__Record *record = pointers[i] = &records[i];

@@ -4,4 +4,4 @@
 #include "server/core/state.h"
 
 void lists_send_rooms(const Server *server, Session *session);
-void lists_send_leaderboard(const Server *server, Session *session, uint32_t mode);
+void lists_send_leaderboard(const Server *server, Session *session, const Rs__AskLeaderboard *ask);

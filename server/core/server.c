@@ -60,7 +60,7 @@ static void route_request(Server *server, Caller *caller, const Rs__ClientMessag
         lists_send_rooms(server, session);
     } else if (kind == RS__CLIENT_MESSAGE__BODY_ASK_LEADERBOARD &&
                session_may_list(session, server->now)) {
-        lists_send_leaderboard(server, session, request->ask_leaderboard->mode);
+        lists_send_leaderboard(server, session, request->ask_leaderboard);
     } else if (kind == RS__CLIENT_MESSAGE__BODY_LEAVE && caller->person != NULL) {
         person_remove(server, caller->person, "left");
     } else if (kind == RS__CLIENT_MESSAGE__BODY_LEAVE) {

@@ -83,7 +83,7 @@ typedef struct ServerHooks {
     const char *(*find_ban)(void *context, const PublicKey *identity, PeerAddress address);
 
     /* Fills up to LEADERBOARD_MAX entries from memory, best first, and returns how many. */
-    uint32_t (*leaderboard)(void *context, Mode mode, LeaderboardEntry *entries);
+    uint32_t (*leaderboard)(void *context, uint32_t edition, Mode mode, LeaderboardEntry *entries);
 
     /* False to leave this round unrecorded. */
     bool (*open_replay)(void *context, const char *room, ReplaySink *sink);

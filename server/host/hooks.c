@@ -97,9 +97,10 @@ static const char *find_ban(void *context, const PublicKey *identity, PeerAddres
     return ban != NULL ? ban->reason : NULL;
 }
 
-static uint32_t copy_leaderboard(void *context, Mode mode, LeaderboardEntry *entries) {
+static uint32_t copy_leaderboard(void *context, uint32_t edition, Mode mode,
+                                 LeaderboardEntry *entries) {
     Host *host = context;
-    Leaderboard board = store_leaderboard(host->data.store, mode);
+    Leaderboard board = store_leaderboard(host->data.store, edition, mode);
     memcpy(entries, board.entries, board.count * sizeof *entries);
     return board.count;
 }

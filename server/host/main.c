@@ -56,6 +56,8 @@ static bool parse(ServerOptions *request, int argc, char **argv, int *status) {
         {"seconds", "N", "For ctl ban: how long it lasts.", .whole = &request->ctl.seconds},
         {"with-address", NULL, "For ctl ban: the player's address too.",
          .on = &request->ctl.with_address},
+        {"edition", "N", "For ctl leaderboard: that edition's.", .whole = &request->ctl.edition,
+         .given = &request->ctl.has_edition},
         {"json", NULL, "For ctl: print JSON.", .on = &request->ctl.json},
     };
     const Usage usage = {PROGRAM,
@@ -76,9 +78,11 @@ static bool check_words(const ServerOptions *request, Error *error) {
                          request->words.values[0]);
     }
     bool for_ctl = ctl->room != NULL || ctl->reason != NULL || ctl->seconds != 0 ||
-                   ctl->with_address || ctl->json;
+                   ctl->with_address || ctl->has_edition || ctl->json;
     return !for_ctl ||
-           error_set(error, "--room, --reason, --seconds, --with-address and --json go with ctl");
+           error_set(
+               error,
+               "--room, --reason, --seconds, --with-address, --edition and --json go with ctl");
 }
 
 static int inspect(const ServerOptions *request, const HostConfig *config) {

@@ -42,11 +42,11 @@ static void close_peer(void *context, PeerId peer) {
     listener_close(context, peer);
 }
 
-static uint32_t leaderboard(void *context, Mode mode, LeaderboardEntry *entries) {
+static uint32_t leaderboard(void *context, uint32_t edition, Mode mode, LeaderboardEntry *entries) {
     (void)context;
     leaderboards_asked++;
     entries[0] = (LeaderboardEntry){
-        .name = "Bo", .best_score = 900, .best_wave = mode == MODE_WAVES ? 7 : 0};
+        .name = "Bo", .best_score = 450 * edition, .best_wave = mode == MODE_WAVES ? 7 : 0};
     return 1;
 }
 

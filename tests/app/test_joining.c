@@ -129,7 +129,7 @@ static void the_online_screens_work(void **state) {
     choose(device, "Join a game");
     choose(device, "Paste");
     choose(device, "Connect");
-    rig_until(rig_widget("quick") && leaderboards_asked == MODE_COUNT);
+    rig_until(rig_widget("quick") && leaderboards_asked == EDITION_NEWEST * MODE_COUNT);
     choose(device, "Rooms");
     rig_until(rig_widget("Row"));
     choose(device, "Quick play");
@@ -158,6 +158,9 @@ TEST(the_leaderboard_of_waves_has_the_best_wave) {
     rig_until((lobby_fetch_update(&fetch, RIG_FRAME), !fetch.link));
     assert_int_equal(fetch.boards[MODE_WAVES].records[0].best_wave, 7);
     assert_int_equal(fetch.boards[MODE_HUNT].records[0].best_wave, 0);
+    assert_int_equal(fetch.boards[MODE_HUNT].records[0].best_score, 450 * EDITION_NEWEST);
+    const LobbyBoard *older = &fetch.boards[MODE_COUNT + MODE_WAVES];
+    assert_true(older->edition == EDITION_FIRST && older->records[0].best_score == 450);
     assert_true(fetch.room_count == 1 && fetch.rooms[0].has_password);
 }
 

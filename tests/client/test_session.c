@@ -183,7 +183,7 @@ TEST(a_browser_lists_the_rooms_without_joining) {
     net_match_run(match, 1);
     assert_int_equal(client_state(browser), CLIENT_BROWSING);
     client_ask_rooms(browser);
-    client_ask_leaderboard(browser, MODE_WAVES);
+    client_ask_leaderboard(browser, 0, MODE_WAVES);
     net_match_run(match, 10);
     assert_int_equal(client_state(browser), CLIENT_BROWSING);
     assert_int_equal(client_rooms(browser)->rooms[0]->players, 1);

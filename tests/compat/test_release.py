@@ -147,7 +147,9 @@ class Files(Case):
         new = self.server_of(NEW, data_dir=copy, settings=SHORT_ROUNDS)
         self.assertEqual(new.invite.split("/")[1], writer.invite.split("/")[1])
         self.assertEqual(new.token, old.token)
-        for route in "/v1/leaderboard", "/v1/bans":
+        # The release's scores stay with its edition.
+        edition = old.get("/v1/leaderboard")[0].get("edition", 1)
+        for route in f"/v1/leaderboard?edition={edition}", "/v1/bans":
             self.assert_kept(leaves(old.get(route)), leaves(new.get(route)))
         self.assertEqual(self.swarm_of(OLD, new.address, seconds=0).wait()["joined"], 0)
         self.assertEqual(new.post("/v1/unban", {"address": "127.0.0.1"})[0], 200)

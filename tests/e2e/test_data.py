@@ -81,11 +81,21 @@ class Data(harness.TestCase):
         shutil.copy(harness.ROOT / "tests/formats/server-1.db", data_dir / "ratsnake.db")
         server = self.server(data_dir=data_dir)
         self.assertEqual([(entry["mode"], entry["name"], entry["best_score"], entry["best_wave"])
-                          for entry in server.get("/v1/leaderboard")],
+                          for entry in server.get("/v1/leaderboard?edition=1")],
                          [("hunt", "Zoë", 20, 0), ("waves", "Swarm", 0, 1)])
+        self.assertEqual(server.get("/v1/leaderboard"), [])
+        self.assertIn("Zoë", server.command("ctl", "leaderboard", "--edition", 1).stdout)
+        self.assertNotIn("Zoë", server.command("ctl", "leaderboard").stdout)
+        for command, edition in ("leaderboard", 0), ("leaderboard", 99), ("bans", 1):
+            refused = server.command("ctl", command, "--edition", edition)
+            self.assertEqual(refused.returncode, 2)
+            self.assertIn("edition", refused.stderr)
         self.assertEqual([(ban["address"], ban["identity"], ban["reason"])
                           for ban in server.get("/v1/bans")],
                          [("", "0123456789abcdef" * 2, ""), ("192.0.2.1", "", "spam")])
+        self.assertEqual(server.stop(), 0)
+        as_before = self.server(data_dir=data_dir, settings={"rules.edition": 1})
+        self.assertEqual([entry["edition"] for entry in as_before.get("/v1/leaderboard")], [1, 1])
 
     def test_a_chosen_directory_that_is_unusable_is_named_with_the_uid(self):
         blocked = self.folder() / "file"

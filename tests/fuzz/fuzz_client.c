@@ -124,7 +124,7 @@ static void seed_match(unsigned variant, uint32_t ticks) {
     Client *other = rig_add_client(rig, 1, (ClientDef){.name = "Grace"});
     client_say(other, "hello");
     client_ask_rooms(client);
-    client_ask_leaderboard(client, MODE_HUNT);
+    client_ask_leaderboard(client, 0, MODE_HUNT);
     rig_run(rig, ticks);
     rig_destroy(rig);
     seed_finish();

@@ -44,10 +44,10 @@ static void check_notice(void *rig, const Notice *notice) {
     }
 }
 
-static uint32_t list_leaders(void *rig, Mode mode, LeaderboardEntry *entries) {
+static uint32_t list_leaders(void *rig, uint32_t edition, Mode mode, LeaderboardEntry *entries) {
     (void)rig;
     CHECK(mode < MODE_COUNT);
-    entries[0] = (LeaderboardEntry){.name = "Ada", .best_score = 900, .rounds = 3};
+    entries[0] = (LeaderboardEntry){.name = "Ada", .best_score = 900, .rounds = edition};
     return 1;
 }
 

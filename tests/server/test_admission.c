@@ -143,6 +143,15 @@ TEST(the_lobby_lists_rooms_and_the_leaderboard) {
     Rs__AskLeaderboard ask = RS__ASK_LEADERBOARD__INIT;
     GUEST_SEND(browser, ASK_LEADERBOARD, ask_leaderboard, &ask);
     assert_true(LAST(browser, LEADERBOARD)->leaderboard->records[0]->is_you);
+    const uint32_t answers[][2] = {{1, 1}, {2, 1}, {EDITION_NEWEST + 1, 0}};
+    for (size_t i = 0; i < 3; i++) {
+        ask.edition = answers[i][0];
+        GUEST_SEND(browser, ASK_LEADERBOARD, ask_leaderboard, &ask);
+        const Rs__Leaderboard *board = LAST(browser, LEADERBOARD)->leaderboard;
+        assert_true(board->edition == ask.edition && board->n_records == answers[i][1]);
+        assert_true(board->n_records == 0 || board->records[0]->rounds == ask.edition);
+    }
+    ask.edition = 0;
     ask.mode = 77;
     GUEST_SEND(browser, ASK_LEADERBOARD, ask_leaderboard, &ask);
     assert_int_equal(LAST(browser, LEADERBOARD)->leaderboard->n_records, 0);

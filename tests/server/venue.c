@@ -111,9 +111,10 @@ static const char *find_ban(void *context, const PublicKey *identity, PeerAddres
                : NULL;
 }
 
-static uint32_t leaderboard(void *context, Mode mode, LeaderboardEntry *entries) {
+static uint32_t leaderboard(void *context, uint32_t edition, Mode mode, LeaderboardEntry *entries) {
     const Venue *venue = context;
-    entries[0] = (LeaderboardEntry){venue->guests[0].identity.public_key, "Ada", 900, mode, 3, 1};
+    entries[0] =
+        (LeaderboardEntry){venue->guests[0].identity.public_key, "Ada", 900, mode, edition, 1};
     return 1;
 }
 

@@ -34,6 +34,7 @@ static void copy_rooms(LobbyFetch *fetch, const Rs__Rooms *rooms) {
 
 static void copy_board(LobbyBoard *board, const Rs__Leaderboard *leaderboard) {
     board->count = 0;
+    board->edition = leaderboard->edition;
     for (size_t i = 0; i < leaderboard->n_records && i < LEADERBOARD_MAX; i++) {
         const Rs__Record *from = leaderboard->records[i];
         LobbyRecord *record = &board->records[board->count++];
@@ -43,16 +44,36 @@ static void copy_board(LobbyBoard *board, const Rs__Leaderboard *leaderboard) {
     }
 }
 
+/* False if there is no such board. */
+static bool edition_of_board(const LobbyFetch *fetch, uint32_t index, uint32_t *edition) {
+    uint32_t usual = fetch->boards[0].edition;
+    uint32_t place = index / MODE_COUNT;
+    *edition = usual;
+    for (uint32_t other = EDITION_NEWEST; place > 0 && usual != 0 && other > 0; other--) {
+        *edition = other;
+        place -= other != usual;
+    }
+    return place == 0;
+}
+
+static bool is_next_board(const LobbyFetch *fetch, const Rs__Leaderboard *leaderboard) {
+    uint32_t index = fetch->boards_fetched, edition;
+    edition_of_board(fetch, index, &edition);
+    return leaderboard->mode == index % MODE_COUNT &&
+           (index == 0 || leaderboard->edition == edition);
+}
+
 /* The client keeps only the latest leaderboard, so they are asked for one at a time. */
 static void take_answers(LobbyFetch *fetch, Client *client) {
     if (client_rooms(client)) {
         copy_rooms(fetch, client_rooms(client));
     }
     const Rs__Leaderboard *leaderboard = client_leaderboard(client);
-    if (leaderboard && leaderboard->mode == fetch->boards_fetched) {
+    if (leaderboard && is_next_board(fetch, leaderboard)) {
         copy_board(&fetch->boards[fetch->boards_fetched++], leaderboard);
-        if (fetch->boards_fetched < MODE_COUNT) {
-            client_ask_leaderboard(client, (Mode)fetch->boards_fetched);
+        uint32_t edition;
+        if (edition_of_board(fetch, fetch->boards_fetched, &edition)) {
+            client_ask_leaderboard(client, edition, (Mode)(fetch->boards_fetched % MODE_COUNT));
         } else {
             lobby_fetch_stop(fetch);
         }
@@ -73,7 +94,7 @@ void lobby_fetch_update(LobbyFetch *fetch, Microseconds elapsed) {
     } else if (client_state(client) == CLIENT_BROWSING && !fetch->asked) {
         fetch->asked = true;
         client_ask_rooms(client);
-        client_ask_leaderboard(client, (Mode)0);
+        client_ask_leaderboard(client, 0, (Mode)0);
     } else if (client_state(client) == CLIENT_BROWSING) {
         take_answers(fetch, client);
     }

@@ -4,7 +4,8 @@
 #include "client/link/uplink.h"
 #include "proto/io/address.h"
 
-enum { LOBBY_ROOMS_MAX = 200 };
+/* A later server's quick play may use an edition beyond those known here. */
+enum { LOBBY_ROOMS_MAX = 200, LOBBY_BOARDS_MAX = (EDITION_NEWEST + 1) * MODE_COUNT };
 
 typedef struct LobbyRoom {
     char name[ROOM_NAME_SIZE];
@@ -21,6 +22,7 @@ typedef struct LobbyRecord {
 typedef struct LobbyBoard {
     LobbyRecord records[LEADERBOARD_MAX];
     uint32_t count;
+    uint32_t edition; /* 0 from a server that has only one */
 } LobbyBoard;
 
 /* All zero is one that has not begun. */
@@ -28,12 +30,14 @@ typedef struct LobbyFetch {
     Uplink *link; /* NULL once it is over */
     ClosingLinks *closing;
     bool asked, has_rooms;
-    uint32_t boards_fetched; /* in the order of the modes */
-    Error failure;           /* empty unless the server could not be asked at all */
+    uint32_t boards_fetched;
+    Error failure; /* empty unless the server could not be asked at all */
 
     LobbyRoom rooms[LOBBY_ROOMS_MAX];
     uint32_t room_count;
-    LobbyBoard boards[MODE_COUNT];
+
+    /* One for each mode in quick play's edition, and then in each other one, newest first. */
+    LobbyBoard boards[LOBBY_BOARDS_MAX];
 } LobbyFetch;
 
 /* What an earlier fetch found stays until it is replaced. */

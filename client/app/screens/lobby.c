@@ -79,10 +79,31 @@ static void show_rooms(ScreenContext *context, Lobby *lobby, Rect area) {
     ui_list_end(ui, &lobby->list);
 }
 
+/* The records of an edition other than quick play's come under a row that names it. */
+static uint32_t rows_of_board(const LobbyFetch *fetch, uint32_t index) {
+    uint32_t count = fetch->boards[index].count;
+    return count + (count > 0 && index >= MODE_COUNT);
+}
+
+static void show_records(Ui *ui, Table table, uint32_t row, const LobbyBoard *board,
+                         bool has_waves) {
+    for (uint32_t i = 0; i < board->count; i++) {
+        const LobbyRecord *record = &board->records[i];
+        const Phrase cells[] = {phrase("%u", i + 1), phrase(QUOTED, record->name),
+                                phrase("%u", record->best_score),
+                                phrase("%u", has_waves ? record->best_wave : record->wins),
+                                phrase("%u", record->rounds)};
+        ui_table_row(ui, table, row + i, cells, record->is_you);
+    }
+}
+
 static void show_leaderboard(ScreenContext *context, Lobby *lobby, Mode mode, Rect area) {
     Ui *ui = context->ui;
-    const LobbyBoard *board = &lobby->fetch.boards[mode];
-    if (board->count == 0) {
+    uint32_t rows = 0;
+    for (uint32_t i = mode; i < LOBBY_BOARDS_MAX; i += MODE_COUNT) {
+        rows += rows_of_board(&lobby->fetch, i);
+    }
+    if (rows == 0) {
         ui_placeholder(ui, area,
                        lobby->fetch.link ? "Asking the server…"
                                          : "Nobody has finished a round here yet.");
@@ -95,14 +116,16 @@ static void show_leaderboard(ScreenContext *context, Lobby *lobby, Mode mode, Re
                               {has_waves ? "Best wave" : "Wins", 0.17F, ALIGN_RIGHT, true},
                               {"Rounds", 0.15F, ALIGN_RIGHT, true}};
     Table table = {columns, COUNT_OF(columns), &lobby->list};
-    ui_table_begin(ui, table, area, board->count);
-    for (uint32_t i = 0; i < board->count; i++) {
-        const LobbyRecord *record = &board->records[i];
-        const Phrase cells[] = {phrase("%u", i + 1), phrase(QUOTED, record->name),
-                                phrase("%u", record->best_score),
-                                phrase("%u", has_waves ? record->best_wave : record->wins),
-                                phrase("%u", record->rounds)};
-        ui_table_row(ui, table, i, cells, record->is_you);
+    ui_table_begin(ui, table, area, rows);
+    for (uint32_t i = mode, row = 0; i < LOBBY_BOARDS_MAX; i += MODE_COUNT) {
+        const LobbyBoard *board = &lobby->fetch.boards[i];
+        if (rows_of_board(&lobby->fetch, i) > board->count) {
+            Rect place = ui_list_row(ui, &lobby->list, row++);
+            sketch_text(&ui->sketch, left_of(place, UI_PADDING), style_note(place.w),
+                        phrase("Under the rules of edition %u", board->edition).text);
+        }
+        show_records(ui, table, row, board, has_waves);
+        row += board->count;
     }
     ui_list_end(ui, &lobby->list);
 }

@@ -116,7 +116,7 @@ HttpReply admin_players(const AdminCall *call) {
     return json_reply(list.json);
 }
 
-static void add_leaders(cJSON *list, Mode mode, const Leaderboard *board) {
+static void add_leaders(cJSON *list, uint32_t edition, Mode mode, const Leaderboard *board) {
     for (uint32_t i = 0; i < board->count; i++) {
         const LeaderboardEntry *entry = &board->entries[i];
         char identity[FINGERPRINT_TEXT_SIZE];
@@ -129,21 +129,25 @@ static void add_leaders(cJSON *list, Mode mode, const Leaderboard *board) {
         json_add_number(json, "best_wave", entry->best_wave);
         json_add_number(json, "rounds", entry->rounds);
         json_add_number(json, "wins", entry->wins);
+        json_add_number(json, "edition", edition);
     }
 }
 
 HttpReply admin_leaderboard(const AdminCall *call) {
     const char *wanted = http_parameter(call->request, "mode");
-    Rules parsed = rules_default();
+    const char *other_edition = http_parameter(call->request, "edition");
+    Rules parsed = call->host->config->game.rules;
     Error error;
-    if (wanted != NULL && !rules_parse(&parsed, "mode", wanted, &error)) {
+    if ((wanted != NULL && !rules_parse(&parsed, "mode", wanted, &error)) ||
+        (other_edition != NULL && !rules_parse(&parsed, "edition", other_edition, &error))) {
         return json_refusal(HTTP_BAD_REQUEST, error.text);
     }
+    uint32_t edition = (uint32_t)parsed.edition;
     cJSON *list = cJSON_CreateArray();
     for (Mode mode = 0; mode < MODE_COUNT; mode++) {
         if (wanted == NULL || mode == (Mode)parsed.mode) {
-            Leaderboard board = store_leaderboard(call->host->data.store, mode);
-            add_leaders(list, mode, &board);
+            Leaderboard board = store_leaderboard(call->host->data.store, edition, mode);
+            add_leaders(list, edition, mode, &board);
         }
     }
     return json_reply(list);

@@ -18,14 +18,15 @@ enum {
     SAVE_WAIT_SECONDS = 3,
     SAVE_POLL_MS = 20,
     COLUMNS_MAX = 9,
-    ROUTE_SIZE = 32
+    ROUTE_SIZE = 64
 };
 
 static const char PROGRAM[] = "ratsnake-server";
 
 const char CTL_HELP[] =
     "Commands for a running server, which is found through the same settings:\n"
-    "  ctl status | rooms | players | leaderboard | bans\n"
+    "  ctl status | rooms | players | bans\n"
+    "  ctl leaderboard [--edition N]\n"
     "  ctl kick WHO [--room ROOM] [--reason TEXT]\n"
     "  ctl ban WHO [--room ROOM] [--reason TEXT] [--seconds N] [--with-address]\n"
     "  ctl unban WHO\n"
@@ -132,6 +133,17 @@ static char *make_body(const CtlCommand *command, const char *text, const CtlOpt
     return printed;
 }
 
+static bool make_route(const CtlCommand *command, const CtlOptions *options, char route[ROUTE_SIZE],
+                       Error *error) {
+    if (!options->has_edition) {
+        snprintf(route, ROUTE_SIZE, "/v1/%s", command->name);
+        return true;
+    }
+    snprintf(route, ROUTE_SIZE, "/v1/%s?edition=%u", command->name, options->edition);
+    return strcmp(command->name, "leaderboard") == 0 ||
+           error_set(error, "--edition goes with ctl leaderboard");
+}
+
 /* NULL unless the server answered with success. */
 static cJSON *fetch(HttpCall call, unsigned *status, Error *error) {
     call.timeout_ms = TIMEOUT_MS;
@@ -226,12 +238,12 @@ int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options
     Error error;
     char text[HTTP_BODY_MAX];
     const CtlCommand *command = find_command(words, &error);
-    if (command == NULL || !join_words(command, words, text, &error)) {
+    char route[ROUTE_SIZE];
+    if (command == NULL || !join_words(command, words, text, &error) ||
+        !make_route(command, options, route, &error)) {
         return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
     }
     char token[TOKEN_SIZE];
-    char route[ROUTE_SIZE];
-    snprintf(route, sizeof route, "/v1/%s", command->name);
     HttpCall call = {.method = command->posts ? "POST" : "GET", .path = route, .token = token};
     if (!reach(config, false, &call.server, &error) ||
         !data_dir_token(config, false, token, &error)) {

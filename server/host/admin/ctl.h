@@ -6,7 +6,8 @@
 
 typedef struct CtlOptions {
     const char *room, *reason;
-    uint32_t seconds;
+    uint32_t seconds, edition;
+    bool has_edition;
     bool with_address, json;
 } CtlOptions;
 

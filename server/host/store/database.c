@@ -20,8 +20,10 @@ enum {
     SCAN_BYTES_MAX = 64 << 20, /* reading all of a larger file would hold up the start */
 };
 
-/* A file's user_version is how many of these it has had. Append, and never edit one. */
+/* A file's user_version is how many of these steps it has had. It gets all that it lacks in one
+   transaction. Append, and never edit one. */
 static const char *const MIGRATIONS[] = {
+    /* 1: release 1.0. */
     "CREATE TABLE rounds ("
     " id INTEGER PRIMARY KEY AUTOINCREMENT, ended_at INTEGER NOT NULL, room TEXT NOT NULL,"
     " mode TEXT NOT NULL, difficulty TEXT NOT NULL, ticks INTEGER NOT NULL, wave INTEGER NOT NULL);"
@@ -38,6 +40,21 @@ static const char *const MIGRATIONS[] = {
     "CREATE TABLE bans ("
     " target TEXT PRIMARY KEY, name TEXT NOT NULL, reason TEXT NOT NULL,"
     " created_at INTEGER NOT NULL, expires_at INTEGER NOT NULL);",
+
+    /* 2: editions. A new key needs a new table. The rowids stay, since they settle ties. */
+    "ALTER TABLE rounds ADD COLUMN edition INTEGER NOT NULL DEFAULT 1;"
+    "ALTER TABLE leaderboard RENAME TO old_leaderboard;"
+    "CREATE TABLE leaderboard ("
+    " mode TEXT NOT NULL, identity BLOB NOT NULL, name TEXT NOT NULL, best_score INTEGER NOT NULL,"
+    " best_wave INTEGER NOT NULL, rounds INTEGER NOT NULL, wins INTEGER NOT NULL,"
+    " edition INTEGER NOT NULL, PRIMARY KEY (edition, mode, identity));"
+    "INSERT INTO leaderboard"
+    " (rowid, mode, identity, name, best_score, best_wave, rounds, wins, edition)"
+    " SELECT rowid, mode, identity, name, best_score, best_wave, rounds, wins, 1"
+    " FROM old_leaderboard;"
+    "DROP TABLE old_leaderboard;"
+    "CREATE INDEX leaderboard_order"
+    " ON leaderboard (edition, mode, best_wave DESC, best_score DESC);",
 };
 
 /* What fills a ? in a statement: text, else a key, else the number, else NULL. */
@@ -216,10 +233,11 @@ static bool raise_standing(Database *database, const RoundRecord *round, const P
                             {.number = player->standing.score},
                             {.number = player->waves},
                             {.number = counts},
-                            {.number = counts && has_won(round, player)}};
+                            {.number = counts && has_won(round, player)},
+                            {.number = round->edition}};
     return run(database,
-               "INSERT INTO leaderboard VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (mode, identity)"
-               " DO UPDATE SET name = excluded.name,"
+               "INSERT INTO leaderboard VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+               " ON CONFLICT (edition, mode, identity) DO UPDATE SET name = excluded.name,"
                " best_score = max(best_score, excluded.best_score),"
                " best_wave = max(best_wave, excluded.best_wave),"
                " rounds = rounds + excluded.rounds, wins = wins + excluded.wins",
@@ -230,8 +248,9 @@ static bool insert_round(Database *database, const RoundRecord *round, int64_t *
     const Value values[] = {
         {.number = round->ended_at},      {.text = round->room},
         {.text = mode_name(round->mode)}, {.text = difficulty_name(round->difficulty)},
-        {.number = round->ticks},         {.number = round->wave}};
-    bool ok = run(database, "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?)", values, NULL,
+        {.number = round->ticks},         {.number = round->wave},
+        {.number = round->edition}};
+    bool ok = run(database, "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values, NULL,
                   NULL, error);
     *id = sqlite3_last_insert_rowid(database);
     for (uint32_t i = 0; ok && i < round->player_count; i++) {
@@ -358,11 +377,14 @@ static void take_leader(sqlite3_stmt *row, void *context) {
     take_text(row, 1, entry->name, sizeof entry->name);
 }
 
-bool database_load_leaderboard(Database *database, Mode mode, Leaderboard *board, Error *error) {
-    const Value values[] = {{.text = mode_name(mode)}, {.number = LEADERBOARD_MAX}};
+bool database_load_leaderboard(Database *database, uint32_t edition, Mode mode, Leaderboard *board,
+                               Error *error) {
+    const Value values[] = {
+        {.number = edition}, {.text = mode_name(mode)}, {.number = LEADERBOARD_MAX}};
     board->count = 0;
     return run(database,
                "SELECT identity, name, best_score, best_wave, rounds, wins FROM leaderboard"
-               " WHERE mode = ? ORDER BY best_wave DESC, best_score DESC, rowid LIMIT ?",
+               " WHERE edition = ? AND mode = ?"
+               " ORDER BY best_wave DESC, best_score DESC, rowid LIMIT ?",
                values, take_leader, board, error);
 }

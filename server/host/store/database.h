@@ -9,6 +9,7 @@ typedef struct sqlite3 Database;
 /* A finished round, in one block that owns all of its parts. */
 typedef struct RoundRecord {
     char room[ROOM_NAME_SIZE];
+    uint32_t edition;
     Mode mode;
     Difficulty difficulty;
     int64_t ended_at;   /* Unix time */
@@ -44,4 +45,5 @@ bool database_save_ban(Database *database, const Ban *ban, Error *error);
 bool database_delete_ban(Database *database, const char *target, Error *error);
 
 bool database_load_bans(Database *database, int64_t now, BanList *bans, Error *error);
-bool database_load_leaderboard(Database *database, Mode mode, Leaderboard *board, Error *error);
+bool database_load_leaderboard(Database *database, uint32_t edition, Mode mode, Leaderboard *board,
+                               Error *error);

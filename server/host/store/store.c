@@ -34,20 +34,20 @@ struct Store {
     uv_mutex_t mutex; /* for all that follows; never held across a statement */
     BanList bans;     /* only the caller changes it, and so may read it without the mutex */
     UnsavedBans unsaved;
-    Leaderboard leaderboards[MODE_COUNT];
+    Leaderboard leaderboards[EDITION_NEWEST][MODE_COUNT];
 };
 
 static bool is_on_disk(const Store *store) {
     return store->path[0] != '\0';
 }
 
-static bool refresh_leaderboard(Store *store, Mode mode, Error *error) {
+static bool refresh_leaderboard(Store *store, uint32_t edition, Mode mode, Error *error) {
     Leaderboard board;
-    if (!database_load_leaderboard(store->database, mode, &board, error)) {
+    if (!database_load_leaderboard(store->database, edition, mode, &board, error)) {
         return false;
     }
     uv_mutex_lock(&store->mutex);
-    store->leaderboards[mode] = board;
+    store->leaderboards[edition - EDITION_FIRST][mode] = board;
     uv_mutex_unlock(&store->mutex);
     return true;
 }
@@ -57,7 +57,8 @@ static bool write_round(Store *store, const RoundRecord *round, Error *error) {
     if (!database_save_round(store->database, round, &id, error)) {
         return false;
     }
-    refresh_leaderboard(store, round->mode, error); /* if this fails, the next round catches up */
+    /* If this fails, the next round catches up. */
+    refresh_leaderboard(store, round->edition, round->mode, error);
     if (is_on_disk(store)) {
         LOG(LOG_INFO, "result saved", {"round", .number = id}, {"room", .text = round->room},
             {"players", .number = round->player_count});
@@ -131,8 +132,10 @@ Store *store_open(const char *path, Error *error) {
     store->database = database_open(path, error);
     bool ok = store->database != NULL &&
               database_load_bans(store->database, time(NULL), &store->bans, error);
-    for (Mode mode = 0; ok && mode < MODE_COUNT; mode++) {
-        ok = refresh_leaderboard(store, mode, error);
+    for (uint32_t edition = EDITION_FIRST; edition <= EDITION_NEWEST; edition++) {
+        for (Mode mode = 0; ok && mode < MODE_COUNT; mode++) {
+            ok = refresh_leaderboard(store, edition, mode, error);
+        }
     }
     if (!ok) {
         error_prefix(error, "cannot open %.300s: ", path != NULL ? path : "a database in memory");
@@ -170,6 +173,8 @@ void store_save_round(Store *store, const RoundResult *result, int64_t now, int6
     change->kind = CHANGE_ROUND;
     RoundRecord *round = (RoundRecord *)change->round;
     text_copy(round->room, sizeof round->room, result->room);
+    round->edition = (uint32_t)result->rules->edition;
+    CHECK(round->edition >= EDITION_FIRST && round->edition <= EDITION_NEWEST);
     round->mode = (Mode)result->rules->mode;
     round->difficulty = (Difficulty)result->rules->difficulty;
     round->ended_at = now;
@@ -188,10 +193,10 @@ void store_save_round(Store *store, const RoundResult *result, int64_t now, int6
     free(change);
 }
 
-Leaderboard store_leaderboard(Store *store, Mode mode) {
-    CHECK(mode < MODE_COUNT);
+Leaderboard store_leaderboard(Store *store, uint32_t edition, Mode mode) {
+    CHECK(edition >= EDITION_FIRST && edition <= EDITION_NEWEST && mode < MODE_COUNT);
     uv_mutex_lock(&store->mutex);
-    Leaderboard board = store->leaderboards[mode];
+    Leaderboard board = store->leaderboards[edition - EDITION_FIRST][mode];
     uv_mutex_unlock(&store->mutex);
     return board;
 }

@@ -21,7 +21,7 @@ bool store_close(Store *store);
 
 /* Also deletes some of the rounds that ended before `keep_since`. Both times are Unix seconds. */
 void store_save_round(Store *store, const RoundResult *result, int64_t now, int64_t keep_since);
-Leaderboard store_leaderboard(Store *store, Mode mode);
+Leaderboard store_leaderboard(Store *store, uint32_t edition, Mode mode);
 
 /* False if there are too many bans, or none on that target. */
 bool store_ban(Store *store, const Ban *ban);
