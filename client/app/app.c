@@ -120,11 +120,22 @@ static void watch_dropped(App *app, const char *path) {
 /* The window stays open once for a run that cannot be saved. A second try closes it regardless. */
 static void close_window(App *app) {
     Play *play = &app->play;
+    if (host_screen_delays_quitting(&app->screens)) {
+        return;
+    }
     if (!has_run_to_keep(play) || play->solo->save_failed || play_save_run(play)) {
         app->quitting = true;
     } else {
         pause_when_away(app);
         pause_screen_say_not_saved(&app->stack);
+    }
+}
+
+/* A window can be closed while it is minimised, and then has to come back for the question. */
+static void finish_closing(App *app) {
+    app->screens.now = app->now;
+    if (host_screen_ask_before_quitting(&app->screens) && app->minimised) {
+        SDL_RestoreWindow(app->window.handle);
     }
 }
 
@@ -277,6 +288,20 @@ static void advance_field(App *app, Microseconds elapsed) {
     audio_play_track(app->audio, app->minimised ? TRACK_NONE : track);
 }
 
+/* The level picks the bots of the player's next match, so only their own play moves it. A run from
+   an earlier edition did not begin at their level. */
+static void keep_level(App *app) {
+    const Play *play = &app->play;
+    if (!play->link || !play->scene || play->unattended || play->has_autopilot) {
+        return;
+    }
+    const SoloRun *run = play->solo;
+    uint32_t level = play->scene->results.level;
+    if (level > 0 && (!run || (run->has_own_level && run->summary.edition == EDITION_NEWEST))) {
+        app->profile.settings.level = min_u32(level, LEVEL_MAX + 1);
+    }
+}
+
 /* The third step: the screens. */
 
 /* True if another screen is now on top. */
@@ -422,6 +447,8 @@ void app_frame(App *app, Microseconds now) {
     MenuIntent intent = input_take(&app->input, now);
     apply_settings(app);
     advance_field(app, elapsed);
+    keep_level(app);
+    finish_closing(app);
     settle_screens(app);
     if (app->quitting || (app->minimised && !app->launch.screenshot)) {
         return;

@@ -10,6 +10,7 @@ typedef struct HostingDef {
     char name[SERVER_NAME_SIZE];
     char password[PASSWORD_SIZE];
     uint32_t mode, difficulty, seats;
+    uint32_t bot_skill;
     uint32_t snakes; /* bots fill up to this many */
     uint16_t port;   /* 0 for any that is free */
     bool this_computer_only;

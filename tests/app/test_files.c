@@ -134,14 +134,14 @@ TEST(a_damaged_identity_is_set_aside) {
 }
 
 TEST(a_full_list_of_runs_drops_its_oldest_that_is_no_high_score) {
-    static char text[RUNS_MAX * 32];
+    static char text[RUNS_MAX * 48];
     size_t length = 0;
     for (int i = 0; i < RUNS_MAX; i++) {
-        length += (size_t)sprintf(text + length, "[run]\nscore = %d\n", 1000 - i);
+        length += (size_t)sprintf(text + length, "[run]\nedition = 2\nscore = %d\n", 1000 - i);
     }
     home_write_text("data/ratsnake/runs.ini", text);
     Runs runs;
-    runs_add(&notices, &runs, &(RunSummary){.score = 5});
+    runs_add(&notices, &runs, &(RunSummary){.edition = 2, .score = 5});
     runs_load(&notices, &runs);
     assert_int_equal(runs.count, RUNS_MAX);
     assert_int_equal(runs_ranked(&runs, 0, 0, 10)->score, 991);
@@ -177,7 +177,7 @@ static void expect_save_set_aside(const char *bytes, size_t size) {
 }
 
 TEST(a_save_that_is_cut_or_altered_anywhere_is_set_aside) {
-    save_write(&notices, &(Save){{.mode = MODE_WAVES}, (uint8_t[]){1, 2, 3}, 3});
+    save_write(&notices, &(Save){{.mode = MODE_WAVES, .edition = 2}, (uint8_t[]){1, 2, 3}, 3});
     size_t size;
     char *bytes = home_read(SAVE, &size);
     for (size_t at = 0; at < size; at += 3) {
@@ -223,7 +223,7 @@ TEST(the_stored_lists_of_format_1_still_read) {
     const RunSummary *run = &runs.items[0];
     assert_true(run->mode == MODE_WAVES && run->difficulty == DIFFICULTY_HARD && run->wave == 6);
     assert_true(run->score == 1840 && run->length == 1260 && run->cause == DEATH_MUSHROOM);
-    assert_true(runs.items[1].given_up);
+    assert_true(runs.items[1].given_up && run->edition == 1 && runs.items[1].edition == 1);
     assert_true(known.count == 2 && known.items[1].favourite);
     assert_string_equal(known.items[1].name, "The Den");
 }
@@ -234,6 +234,7 @@ TEST(the_stored_save_of_format_1_still_resumes) {
     assert_non_null(save.bytes);
     const RunSummary *run = &save.summary;
     assert_true(run->difficulty == DIFFICULTY_NORMAL && run->bots == 2 && run->wave == 3);
+    assert_int_equal(run->edition, 1);
     assert_true(run->score == 2601 && run->length == 1290 && run->seconds == 75);
 
     SoloDef def = {.rules = rules_default(),
@@ -247,6 +248,37 @@ TEST(the_stored_save_of_format_1_still_resumes) {
     assert_int_equal(view->round.elapsed_ticks / TICKS_PER_SECOND, 75);
     assert_int_equal(view->snake_count, 3);
     assert_near(fixed_round(view_find_snake(view, view->self.snake)->length), 1290, 1);
+    uplink_destroy(solo);
+    free(save.bytes);
+}
+
+TEST(a_best_score_counts_within_its_edition) {
+    home_copy_sample("runs-v1.ini", "data/ratsnake/runs.ini");
+    Runs runs;
+    RunSummary run = {.mode = MODE_WAVES, .difficulty = DIFFICULTY_HARD, .edition = 2, .score = 7};
+    assert_true(runs_add(&notices, &runs, &run));
+    runs_load(&notices, &runs);
+    assert_int_equal(runs.count, 3);
+    assert_int_equal(runs_ranked(&runs, MODE_WAVES, DIFFICULTY_HARD, 1)->score, 7);
+    assert_int_equal(runs_rank(&runs, &runs.items[0]), 1);
+}
+
+TEST(the_stored_files_of_edition_2_still_read) {
+    home_copy_sample("runs-v1-editions.ini", "data/ratsnake/runs.ini");
+    home_copy_sample("solo-v2.save", "data/ratsnake/hunt.save");
+    Runs runs;
+    runs_load(&notices, &runs);
+    assert_true(runs.count == 3 && runs.items[1].edition == 1 && runs.items[2].edition == 2);
+    Save save = save_read(&notices, MODE_HUNT);
+    assert_int_equal(notices.count, 0);
+    assert_true(save.summary.edition == 2 && save.summary.bots == 2 && save.summary.score > 0);
+    SoloDef def = {.rules = rules_default(),
+                   .client = {.identity = key_pair_generate()},
+                   .saved = save.bytes,
+                   .saved_size = save.size};
+    Uplink *solo = memory_uplink_create(&def, &(Error){0});
+    assert_non_null(solo);
+    assert_int_equal(client_newest_snapshot(solo->client)->view.self.score, save.summary.score);
     uplink_destroy(solo);
     free(save.bytes);
 }
@@ -315,7 +347,8 @@ TEST(a_linked_save_keeps_its_link_when_the_run_ends) {
     link_to("synced", SAVE);
     save_remove(&notices, MODE_WAVES);
     assert_false(file_exists(home_path("synced")));
-    assert_true(save_write(&notices, &(Save){{.mode = MODE_WAVES}, (uint8_t[]){1}, 1}));
+    assert_true(
+        save_write(&notices, &(Save){{.mode = MODE_WAVES, .edition = 2}, (uint8_t[]){1}, 1}));
     assert_true(file_exists(home_path("synced")));
 }
 
@@ -346,6 +379,8 @@ int main(void) {
         FILE_TEST(the_stored_identity_of_format_1_still_reads),
         FILE_TEST(the_stored_lists_of_format_1_still_read),
         FILE_TEST(the_stored_save_of_format_1_still_resumes),
+        FILE_TEST(a_best_score_counts_within_its_edition),
+        FILE_TEST(the_stored_files_of_edition_2_still_read),
         FILE_TEST(two_windows_each_write_only_what_they_changed),
         FILE_TEST(what_could_not_be_written_is_not_taken_for_saved),
         FILE_TEST(a_linked_file_is_written_through_its_link_even_after_damage),

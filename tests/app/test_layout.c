@@ -121,6 +121,7 @@ TEST(the_menus_fit) {
     for (uint32_t i = 0; i < 12; i++) {
         runs_add(&app->notices, &runs,
                  &(RunSummary){.difficulty = DIFFICULTY_NORMAL,
+                               .edition = i < 3 ? EDITION_FIRST : EDITION_NEWEST,
                                .score = 1234 * i,
                                .length = 999,
                                .seconds = 300,
@@ -128,6 +129,8 @@ TEST(the_menus_fit) {
     }
     tap("Solo");
     visit("Scores and past runs", "scores");
+    visit_tab("Best", 0.9F, "scores-older");
+    assert_true(rig_shows("2468") && !rig_shows("3702"));
     tap("Back");
     tap("Back");
     visit("Host a game", "host");
@@ -268,7 +271,7 @@ TEST(the_online_screens_fit) {
     SDL_SetClipboardText(invite_format(&invite, address));
     tap("Paste");
     tap("Connect");
-    rig_until(rig_widget("quick") && leaderboards_asked == MODE_COUNT);
+    rig_until(rig_widget("quick") && leaderboards_asked == EDITION_NEWEST * MODE_COUNT);
     look("lobby");
     visit_tab("Rooms", 0.4F, "leaderboard");
     tap("Back");

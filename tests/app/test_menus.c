@@ -225,7 +225,7 @@ static void open_long_list(void) {
     rig_start("");
     Runs runs;
     for (uint32_t i = 0; i < 30; i++) {
-        runs_add(&app->notices, &runs, &(RunSummary){.score = i});
+        runs_add(&app->notices, &runs, &(RunSummary){.edition = EDITION_NEWEST, .score = i});
     }
     choose(DEVICE_MOUSE, "Solo");
     choose(DEVICE_MOUSE, "Scores and past runs");

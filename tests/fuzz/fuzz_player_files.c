@@ -67,7 +67,8 @@ static void load(Kind kind) {
         servers_remember(&notices, &(Invite){"localhost", DEFAULT_PORT, ""}, "The den");
     } else if (kind == RUNS) {
         runs_load(&notices, &runs);
-        runs_add(&notices, &runs, &(RunSummary){.score = 120, .length = 300, .seconds = 41});
+        runs_add(&notices, &runs,
+                 &(RunSummary){.edition = 2, .score = 120, .length = 300, .seconds = 41});
     } else {
         free(save_read(&notices, MODE_HUNT).bytes);
     }

@@ -7,8 +7,17 @@
 
 enum { SOLO_BOTS_MAX = 15 };
 
+/* The menus offer these values of `bot_skill`. The first is `auto`, and the others keep their
+ * numbers. */
+enum { SKILL_CHOICE_COUNT = BOT_SKILL_SHARP + 1 };
+
+static inline BotSkill skill_of_choice(uint32_t choice) {
+    return choice == 0 ? BOT_SKILL_AUTO : (BotSkill)choice;
+}
+
 typedef struct SoloPlan {
     uint32_t mode, difficulty, bots;
+    uint32_t skill_choice;
     bool seeded;
     uint64_t seed;
 } SoloPlan;

@@ -64,6 +64,7 @@ bool play_start_solo_from(Play *play, const SoloDef *def, RunSummary summary, Er
     play->solo = memory_new(1, sizeof *play->solo);
     *play->solo = (SoloRun){.summary = summary,
                             .counts = !play->unattended,
+                            .has_own_level = def->client.level == play->profile->settings.level,
                             .resumed = def->saved != NULL,
                             .resumed_from = def->saved ? save_hash(def->saved, def->saved_size) : 0,
                             .ready_seconds = def->saved ? READY_SECONDS : 0};
@@ -76,6 +77,8 @@ void play_start_solo(Play *play, const SoloPlan *plan) {
     RunSummary run = {.mode = plan->mode, .difficulty = plan->difficulty, .bots = plan->bots};
     SoloDef def = define_solo(play, &run, name);
     def.seed = plan->seeded ? plan->seed : def.seed;
+    def.client.level = plan->seeded ? 0 : def.client.level; /* a seed means one match for all */
+    def.rules.bot_skill = (int32_t)skill_of_choice(plan->skill_choice);
     bool started = play_start_solo_from(play, &def, run, &(Error){0});
     CHECK(started);
 }

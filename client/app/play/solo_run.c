@@ -15,6 +15,7 @@ Rules solo_rules(Mode mode, Difficulty difficulty, uint32_t bots) {
 
 static void summarise(RunSummary *run, const Scene *scene) {
     const SceneResult *result = &scene->results.own;
+    run->edition = (uint32_t)scene->rules->edition;
     run->score = max_u32(run->score, result->rank > 0 ? result->score : scene->score);
     run->length = max_u32(run->length, result->best_length);
     if (scene->own) {

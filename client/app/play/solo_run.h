@@ -7,6 +7,7 @@
 typedef struct SoloRun {
     RunSummary summary; /* as it stands */
     bool counts;        /* a bot's or a script's run leaves no trace among the player's own */
+    bool has_own_level; /* it began at the player's level, so its results may move that */
     bool resumed, finished;
     bool save_failed;
     uint64_t resumed_from;    /* the save's hash, since another window may replace the file */

@@ -24,7 +24,8 @@ typedef struct Hosted {
     JoinPlan plan;
     const char *copied;
     bool wants_to_play;     /* it may be pressed before the server is ready */
-    ServerList *head_count; /* from a press of Stop hosting until the server says who is there */
+    ServerList *head_count; /* from a wish to stop until the server says who is there */
+    bool quits;             /* the wish was to close the window */
 } Hosted;
 
 static void join_own_game(ScreenContext *context, Hosted *hosted, const Invite *invite) {
@@ -120,7 +121,13 @@ static void stop(ScreenContext *context) {
     stack_pop(context->stack);
 }
 
-static void begin_head_count(Hosted *hosted, const Invite *invite) {
+static void quit(ScreenContext *context) {
+    *context->quitting = true;
+}
+
+static void begin_head_count(Hosted *hosted, const Invite *invite, bool quits) {
+    server_list_destroy(hosted->head_count);
+    hosted->quits = quits;
     ListedServer own = {.invite.port = invite->port};
     text_copy(own.invite.host, sizeof own.invite.host, LOOPBACK);
     hosted->head_count = server_list_create();
@@ -132,7 +139,6 @@ static void end_head_count(Hosted *hosted) {
     hosted->head_count = NULL;
 }
 
-/* The host has left the match to be on this screen, so whoever is there is a guest. */
 static void stop_unless_guests_play(ScreenContext *context, Hosted *hosted) {
     server_list_update(hosted->head_count, context->now);
     ListedServer own = *server_list_at(hosted->head_count, 0);
@@ -140,12 +146,20 @@ static void stop_unless_guests_play(ScreenContext *context, Hosted *hosted) {
         return;
     }
     end_head_count(hosted);
-    if (own.players == 0) {
-        stop(context);
+    Question question = hosted->quits
+                            ? (Question){"Stop hosting and quit?", "Quit", "Keep hosting", quit}
+                            : (Question){"Stop hosting?", "Stop hosting", "Keep hosting", stop};
+    const Uplink *link = context->play->link;
+    bool host_is_counted = link && client_state(link->client) == CLIENT_PLAYING && own.players > 0;
+    uint32_t guests = own.players - host_is_counted;
+    if (own.reach != REACH_ANSWERED) {
+        question_ask(context->stack, question,
+                     "The server did not say who is playing. Any guests will be disconnected.");
+    } else if (guests > 0) {
+        question_ask(context->stack, question,
+                     phrase("%s will be disconnected.", phrase_count(guests, "guest").text).text);
     } else {
-        question_ask(
-            context->stack, (Question){"Stop hosting?", "Stop hosting", "Keep hosting", stop},
-            phrase("%s will be disconnected.", phrase_count(own.players, "guest").text).text);
+        question.act(context);
     }
 }
 
@@ -172,7 +186,7 @@ static void update_hosted(ScreenContext *context, void *state) {
     } else if (hosted->head_count) {
         stop_unless_guests_play(context, hosted);
     } else if (stops && invite) {
-        begin_head_count(hosted, invite);
+        begin_head_count(hosted, invite, false);
     } else if (stops) {
         stop(context);
     }
@@ -188,6 +202,33 @@ static const Screen HOSTED_SCREEN = {.title = "Hosting",
                                      .update = update_hosted,
                                      .close = close_hosted};
 
+static Hosted *find_hosted(const ScreenStack *stack) {
+    const StackEntry *entry = stack->top;
+    while (entry && entry->screen != &HOSTED_SCREEN) {
+        entry = entry->below;
+    }
+    return entry ? entry->state : NULL;
+}
+
+bool host_screen_delays_quitting(ScreenContext *context) {
+    Hosted *hosted = find_hosted(context->stack);
+    const Invite *invite = hosted ? hosting_invite(context->play->hosting) : NULL;
+    if (!invite || question_is_open(context->stack, quit)) {
+        return false;
+    }
+    begin_head_count(hosted, invite, true);
+    return true;
+}
+
+bool host_screen_ask_before_quitting(ScreenContext *context) {
+    Hosted *hosted = find_hosted(context->stack);
+    if (!hosted || !hosted->head_count || !hosted->quits) {
+        return false;
+    }
+    stop_unless_guests_play(context, hosted);
+    return question_is_open(context->stack, quit);
+}
+
 static void start_hosting(ScreenContext *context, const HostChoices *choices) {
     PlayerSettings *settings = &context->profile->settings;
     uint64_t port;
@@ -201,6 +242,7 @@ static void start_hosting(ScreenContext *context, const HostChoices *choices) {
     HostingDef def = {.mode = settings->host_mode,
                       .difficulty = settings->host_difficulty,
                       .seats = HOST_SEATS,
+                      .bot_skill = skill_of_choice(settings->host_skill),
                       .snakes = settings->host_snakes,
                       .port = (uint16_t)port,
                       .this_computer_only = settings->host_this_computer_only,
@@ -247,6 +289,7 @@ static void update_choices(ScreenContext *context, void *state) {
     page_mode_rows(&page, &context->profile->settings.host_mode,
                    &context->profile->settings.host_difficulty);
     show_bots(context, page_value_row(&page));
+    page_skill_row(&page, &context->profile->settings.host_skill);
     show_access(context, choices, &page);
     page_back_button(context, &page);
     if (ui_main_button(context->ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Start hosting",

@@ -191,8 +191,11 @@ static void show_end_of_run(ScreenContext *context) {
         match_screen_leave(context, false);
     } else if (ui_main_button(ui, bar, "Play again", NULL)) {
         match_screen_leave(context, false);
-        match_screen_start_solo(
-            context, &(SoloPlan){.mode = run.mode, .difficulty = run.difficulty, .bots = run.bots});
+        match_screen_start_solo(context,
+                                &(SoloPlan){.mode = run.mode,
+                                            .difficulty = run.difficulty,
+                                            .bots = run.bots,
+                                            .skill_choice = context->profile->settings.solo_skill});
     }
 }
 

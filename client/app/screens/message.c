@@ -65,3 +65,8 @@ void question_ask(ScreenStack *stack, Question question, const char *text) {
     screen->question = question;
     text_copy(screen->text, sizeof screen->text, text);
 }
+
+bool question_is_open(const ScreenStack *stack, void (*act)(ScreenContext *context)) {
+    const QuestionScreen *screen = stack->top->state;
+    return stack_top_is(stack, &QUESTION_SCREEN) && screen->question.act == act;
+}

@@ -171,6 +171,12 @@ void page_mode_rows(Page *page, uint32_t *mode, uint32_t *difficulty) {
                DIFFICULTY_COUNT);
 }
 
+void page_skill_row(Page *page, uint32_t *choice) {
+    static const char *const LABELS[SKILL_CHOICE_COUNT] = {"Auto", "Gentle", "Fair", "Sharp"};
+    ui_stepper(page->context->ui, page_value_row(page), "Bot skill", LABELS[*choice], choice,
+               SKILL_CHOICE_COUNT);
+}
+
 void page_caption(Ui *ui, Rect row, const char *text) {
     sketch_text(&ui->sketch, (Point){row.x + 2, row.y + row.h - 8}, style_note(row.w), text);
 }

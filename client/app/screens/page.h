@@ -64,6 +64,7 @@ bool page_wants_back(Ui *ui);
 
 /* The rows of Solo and Host. */
 void page_mode_rows(Page *page, uint32_t *mode, uint32_t *difficulty);
+void page_skill_row(Page *page, uint32_t *choice);
 
 /* Small words over a group of rows. */
 void page_caption(Ui *ui, Rect row, const char *text);

@@ -22,6 +22,13 @@ void pause_screen_say_not_saved(ScreenStack *stack);
 /* Takes the place of any replay that is being watched. */
 bool replay_screen_watch(ScreenContext *context, const char *place, Error *error);
 
+/* For a window that is being closed. True if a hosted game's guests have to be counted first. If
+   the player is being asked already, it is false, so that a second try closes the window. */
+bool host_screen_delays_quitting(ScreenContext *context);
+
+/* Call it every frame. Once the count is in, it quits, or else asks and returns true. */
+bool host_screen_ask_before_quitting(ScreenContext *context);
+
 /* One server's rooms and leaderboard. */
 void lobby_show(ScreenStack *stack, const Invite *invite, const char *name);
 
@@ -40,3 +47,6 @@ typedef struct Question {
 } Question;
 
 void question_ask(ScreenStack *stack, Question question, const char *text);
+
+/* Whether the top screen is a question with that `act`. */
+bool question_is_open(const ScreenStack *stack, void (*act)(ScreenContext *context));

@@ -57,6 +57,7 @@ static void update(ScreenContext *context, void *state) {
     ui_slider(ui, page_value_row(&page), "Music", &settings->music_volume, 0, 100);
     ui_toggle(ui, page_row(&page), "Full screen", &settings->full_screen);
     ui_toggle(ui, page_row(&page), "Reduced motion", &settings->reduced_motion);
+    ui_toggle(ui, page_row(&page), "Follow the mouse", &settings->follow_pointer);
     ui_slider(ui, page_value_row(&page), "Gamepad dead zone", &settings->dead_zone, DEAD_ZONE_MIN,
               DEAD_ZONE_MAX);
     /* Importing starts the game anew, so it is not offered in a match. */

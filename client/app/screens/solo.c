@@ -43,6 +43,7 @@ static void update(ScreenContext *context, void *state) {
     uint32_t *bots = &settings->solo_bots[mode];
     ui_stepper(ui, page_value_row(&page), mode_info(mode)->is_team ? "Team-mates" : "Rivals",
                phrase_count(*bots, "bot").text, bots, solo_bots_max(mode) + 1);
+    page_skill_row(&page, &settings->solo_skill);
     cut_top(&page.body, 5);
     show_best(context, &screen->runs, &page);
 
@@ -53,9 +54,10 @@ static void update(ScreenContext *context, void *state) {
         match_screen_resume(context, mode);
     }
     if (ui_main_button(ui, start, "Start", NULL)) {
-        match_screen_start_solo(
-            context,
-            &(SoloPlan){.mode = mode, .difficulty = settings->solo_difficulty, .bots = *bots});
+        match_screen_start_solo(context, &(SoloPlan){.mode = mode,
+                                                     .difficulty = settings->solo_difficulty,
+                                                     .bots = *bots,
+                                                     .skill_choice = settings->solo_skill});
     }
 }
 

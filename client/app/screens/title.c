@@ -30,6 +30,7 @@ static void enter(ScreenContext *context, void *state) {
 static void show_play(ScreenContext *context, const Title *title, Rect *column) {
     const PlayerSettings *settings = &context->profile->settings;
     SoloPlan plan = {.mode = settings->solo_mode,
+                     .skill_choice = settings->solo_skill,
                      .difficulty = settings->solo_difficulty,
                      .bots = settings->solo_bots[settings->solo_mode]};
     Phrase company = plan.bots > 0 ? phrase_count(plan.bots, "bot") : phrase("Alone");

@@ -66,5 +66,8 @@ void profile_name(const Profile *profile, char name[NAME_SIZE]) {
 
 ClientDef profile_client_def(const Profile *profile, char name[NAME_SIZE]) {
     profile_name(profile, name);
-    return (ClientDef){.identity = profile->identity, .name = name, .skin = profile->settings.skin};
+    return (ClientDef){.identity = profile->identity,
+                       .name = name,
+                       .skin = profile->settings.skin,
+                       .level = profile->settings.level};
 }

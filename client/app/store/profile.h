@@ -28,5 +28,5 @@ void profile_save_at_last(Notices *notices, Profile *profile);
 
 void profile_name(const Profile *profile, char name[NAME_SIZE]);
 
-/* The player's key, name and skin. `name` has to last for as long as the result is used. */
+/* The player's key, name, skin and level. `name` has to last for as long as the result is used. */
 ClientDef profile_client_def(const Profile *profile, char name[NAME_SIZE]);

@@ -20,12 +20,14 @@ static const Option OPTIONS[] = {
     {"run", "seconds", OPTION_WHOLE, FIELD(seconds), .max = UINT32_MAX},
     {"run", "cause", OPTION_CHOICE, FIELD(cause), .choices = CAUSES},
     {"run", "given_up", OPTION_BOOL, FIELD(given_up)},
+    {"run", "edition", OPTION_WHOLE, FIELD(edition), .initial = "1", .min = EDITION_FIRST,
+     .max = EDITION_NEWEST},
 };
 
 static const RecordFile FILE_OF_RUNS = {
     {FOLDER_DATA, "runs.ini"}, {OPTIONS, COUNT_OF(OPTIONS)}, sizeof(RunSummary), RUNS_MAX};
 
-_Static_assert(RUNS_MAX > HIGH_SCORES_MAX * MODE_COUNT * DIFFICULTY_COUNT,
+_Static_assert(RUNS_MAX > HIGH_SCORES_MAX * MODE_COUNT * DIFFICULTY_COUNT * EDITION_NEWEST,
                "a full list has a run that is no high score");
 
 void runs_load(Notices *notices, Runs *runs) {
@@ -35,7 +37,8 @@ void runs_load(Notices *notices, Runs *runs) {
 uint32_t runs_rank(const Runs *runs, const RunSummary *listed) {
     uint32_t rank = 1;
     for (const RunSummary *other = runs->items; other < runs->items + runs->count; other++) {
-        bool comparable = other->mode == listed->mode && other->difficulty == listed->difficulty;
+        bool comparable = other->edition == listed->edition && other->mode == listed->mode &&
+                          other->difficulty == listed->difficulty;
         rank += comparable &&
                 (other->score > listed->score || (other->score == listed->score && other < listed));
     }
@@ -44,7 +47,8 @@ uint32_t runs_rank(const Runs *runs, const RunSummary *listed) {
 
 const RunSummary *runs_ranked(const Runs *runs, uint32_t mode, uint32_t difficulty, uint32_t rank) {
     for (const RunSummary *run = runs->items; run < runs->items + runs->count; run++) {
-        if (run->mode == mode && run->difficulty == difficulty && runs_rank(runs, run) == rank) {
+        if (run->edition == EDITION_NEWEST && run->mode == mode && run->difficulty == difficulty &&
+            runs_rank(runs, run) == rank) {
             return run;
         }
     }

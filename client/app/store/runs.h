@@ -2,12 +2,12 @@
 #pragma once
 
 #include "client/app/store/store.h"
-#include "sim/kinds.h"
+#include "sim/rules.h"
 
 enum { RUNS_MAX = 300, HIGH_SCORES_MAX = 10 };
 
 typedef struct RunSummary {
-    uint32_t mode, difficulty, bots;
+    uint32_t mode, difficulty, bots, edition;
     uint32_t score, length, wave, seconds;
     uint32_t cause; /* the DeathCause that ended it, or DEATH_NONE */
     bool given_up;
@@ -25,8 +25,9 @@ void runs_load(Notices *notices, Runs *runs);
    oldest run that is no high score. False if the file could not be written. */
 bool runs_add(Notices *notices, Runs *runs, const RunSummary *run);
 
-/* From 1, among the listed runs of its mode and difficulty. The earlier of two equals is ahead. */
+/* From 1, among the listed runs of its edition, mode and difficulty. The earlier of two equals is
+ * ahead. */
 uint32_t runs_rank(const Runs *runs, const RunSummary *listed);
 
-/* NULL if no run has that rank. */
+/* In the newest edition. NULL if no run has that rank. */
 const RunSummary *runs_ranked(const Runs *runs, uint32_t mode, uint32_t difficulty, uint32_t rank);

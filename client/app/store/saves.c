@@ -13,11 +13,11 @@ static const char SIGNATURE[8] = {'R', 'S', 'N', 'K', 'S', 'A', 'V', 'E'};
 static const size_t SUMMARY_FIELDS[] = {
     offsetof(RunSummary, mode),    offsetof(RunSummary, difficulty), offsetof(RunSummary, bots),
     offsetof(RunSummary, score),   offsetof(RunSummary, length),     offsetof(RunSummary, wave),
-    offsetof(RunSummary, seconds), offsetof(RunSummary, time),
+    offsetof(RunSummary, seconds), offsetof(RunSummary, time),       offsetof(RunSummary, edition),
 };
 
 enum {
-    SAVE_FORMAT = 1,
+    SAVE_FORMAT = 2,
     SAVE_FILE_MAX = 64 << 20,
     WORD = sizeof(uint32_t),
     SUMMARY_AT = sizeof SIGNATURE + WORD,
@@ -61,27 +61,33 @@ bool save_write(Notices *notices, const Save *save) {
     return written;
 }
 
+static uint32_t format_of(const uint8_t *file) {
+    uint32_t format;
+    copy_word(&format, file + sizeof SIGNATURE);
+    return format;
+}
+
+static size_t header_size(const uint8_t *file) {
+    return format_of(file) == 1 ? HEADER_SIZE - WORD : HEADER_SIZE;
+}
+
 static bool is_whole(const uint8_t *file, size_t size) {
-    if (size < HEADER_SIZE + CHECKSUM_SIZE || memcmp(file, SIGNATURE, sizeof SIGNATURE) != 0) {
+    if (size < SUMMARY_AT || size < header_size(file) + CHECKSUM_SIZE ||
+        memcmp(file, SIGNATURE, sizeof SIGNATURE) != 0) {
         return false;
     }
     size_t covered = size - CHECKSUM_SIZE;
     return memcmp(file + covered, &(uint64_t){checksum(file, covered)}, CHECKSUM_SIZE) == 0;
 }
 
-static bool is_newer(const uint8_t *file) {
-    uint32_t format;
-    copy_word(&format, file + sizeof SIGNATURE);
-    return format > SAVE_FORMAT;
-}
-
 /* Takes the file's memory over. */
 static Save unwrap(uint8_t *file, size_t size) {
-    Save save = {.bytes = file, .size = size - HEADER_SIZE - CHECKSUM_SIZE};
-    for (size_t i = 0; i < COUNT_OF(SUMMARY_FIELDS); i++) {
+    size_t header = header_size(file);
+    Save save = {{.edition = EDITION_FIRST}, file, size - header - CHECKSUM_SIZE};
+    for (size_t i = 0; SUMMARY_AT + i * WORD < header; i++) {
         copy_word((char *)&save.summary + SUMMARY_FIELDS[i], file + SUMMARY_AT + i * WORD);
     }
-    memmove(file, file + HEADER_SIZE, save.size);
+    memmove(file, file + header, save.size);
     return save;
 }
 
@@ -100,14 +106,18 @@ Save save_read(Notices *notices, Mode mode) {
     }
     if (!is_whole(file, size)) {
         error_set(&error, "the saved run is cut short or altered");
-    } else if (is_newer(file)) {
+    } else if (format_of(file) > SAVE_FORMAT) {
         error_set(&error, "the saved run needs a newer release of Ratsnake");
     } else {
         Save save = unwrap(file, size);
-        if (save.summary.mode == mode && save.summary.difficulty < DIFFICULTY_COUNT) {
+        const RunSummary *run = &save.summary;
+        if (run->mode != mode || run->difficulty >= DIFFICULTY_COUNT) {
+            error_set(&error, "this is no run of %s", mode_name(mode));
+        } else if (run->edition < EDITION_FIRST || run->edition > EDITION_NEWEST) {
+            error_set(&error, "this release of Ratsnake has no edition %u", run->edition);
+        } else {
             return save;
         }
-        error_set(&error, "this is no run of %s", mode_name(mode));
     }
     free(file);
     save_set_aside(notices, mode, &error);

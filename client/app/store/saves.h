@@ -1,8 +1,9 @@
 /* Solo runs that were saved on quitting: one for each mode, in MODE.save.
 
    The file is the 8 bytes "RSNKSAVE", then 32-bit little-endian words: the format, and the run's
-   mode, difficulty, bots, score, length, wave, seconds and time. The server's own bytes follow,
-   and last comes the XXH64 of everything before it. */
+   mode, difficulty, bots, score, length, wave, seconds, time and edition. Format 1 lacks the
+   edition, which is 1. The server's own bytes follow, and last comes the XXH64 of everything before
+   it. */
 #pragma once
 
 #include "client/app/store/runs.h"

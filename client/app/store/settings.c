@@ -4,24 +4,32 @@
 
 #include "base/check.h"
 #include "base/text.h"
+#include "bot/bot.h"
 #include "config/value.h"
 #include "sim/rules.h"
 
 #define FIELD(field) OPTION_FIELD(PlayerSettings, field)
 
+static const char *const SKILL_CHOICES[SKILL_CHOICE_COUNT + 1] = {"auto", "gentle", "fair",
+                                                                  "sharp"};
+
 static const Option OPTIONS[] = {
     {"player", "name", OPTION_TEXT, FIELD(name), .initial = ""},
     {"player", "skin", OPTION_WHOLE, FIELD(skin), .initial = "0", .max = SKIN_COUNT},
+    {"player", "level", OPTION_WHOLE, FIELD(level), .initial = "0", .max = LEVEL_MAX + 1},
     {"sound", "effects", OPTION_WHOLE, FIELD(effects_volume), .initial = "80", .max = 100},
     {"sound", "music", OPTION_WHOLE, FIELD(music_volume), .initial = "50", .max = 100},
     {"display", "full_screen", OPTION_BOOL, FIELD(full_screen), .initial = "off"},
     {"display", "reduced_motion", OPTION_BOOL, FIELD(reduced_motion), .initial = "off"},
+    {"mouse", "follow_pointer", OPTION_BOOL, FIELD(follow_pointer), .initial = "on"},
     {"gamepad", "dead_zone", OPTION_WHOLE, FIELD(dead_zone), .initial = "25", .min = DEAD_ZONE_MIN,
      .max = DEAD_ZONE_MAX},
 
     {"host", "mode", OPTION_CHOICE, FIELD(host_mode), .initial = "hunt", .choices = MODE_NAMES},
     {"host", "difficulty", OPTION_CHOICE, FIELD(host_difficulty), .initial = "normal",
      .choices = DIFFICULTY_NAMES},
+    {"host", "bot_skill", OPTION_CHOICE, FIELD(host_skill), .initial = "auto",
+     .choices = SKILL_CHOICES},
     {"host", "snakes", OPTION_WHOLE, FIELD(host_snakes), .initial = "8", .min = 1,
      .max = HOST_SEATS},
     {"host", "port", OPTION_WHOLE, FIELD(host_port), .initial = "7287", .max = UINT16_MAX},
@@ -37,6 +45,8 @@ static const Option OPTIONS[] = {
 
     /* This section comes last, since each mode adds a key to it. */
     {"solo", "mode", OPTION_CHOICE, FIELD(solo_mode), .initial = "hunt", .choices = MODE_NAMES},
+    {"solo", "bot_skill", OPTION_CHOICE, FIELD(solo_skill), .initial = "auto",
+     .choices = SKILL_CHOICES},
     {"solo", "difficulty", OPTION_CHOICE, FIELD(solo_difficulty), .initial = "normal",
      .choices = DIFFICULTY_NAMES},
 };

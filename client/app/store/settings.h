@@ -21,16 +21,18 @@ typedef enum Lesson {
 typedef struct PlayerSettings {
     char name[NAME_SIZE]; /* empty until the player picks one */
     uint32_t skin;        /* plus one; 0 for any */
+    uint32_t level;       /* from the last results: see ClientDef */
 
     uint32_t effects_volume, music_volume; /* percent */
     bool full_screen, reduced_motion;
     uint32_t dead_zone; /* percent */
+    bool follow_pointer;
     Bindings bindings;
 
-    uint32_t solo_mode, solo_difficulty;
+    uint32_t solo_mode, solo_difficulty, solo_skill;
     uint32_t solo_bots[MODE_COUNT];
 
-    uint32_t host_mode, host_difficulty;
+    uint32_t host_mode, host_difficulty, host_skill;
     uint32_t host_snakes; /* bots fill up to this many */
     uint32_t host_port;
     bool host_this_computer_only;

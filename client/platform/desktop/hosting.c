@@ -82,6 +82,7 @@ static void add_arguments(CommandLine *words, const Hosting *hosting) {
     add(words, "--set=rules.difficulty=%s", difficulty_name(def->difficulty));
     add(words, "--set=rules.seats=%u", def->seats);
     add(words, "--set=rules.bots=%u", def->snakes);
+    add(words, "--set=rules.bot_skill=%s", BOT_SKILL_NAMES[def->bot_skill]);
 }
 
 /* Binds the port for a moment. That turns 0 into a number to ask, and keeps another server that
