@@ -205,6 +205,8 @@ static void read_events(App *app) {
         .ui = &app->ui,
         .bindings = &app->profile.settings.bindings,
         .dead_zone = (float)app->profile.settings.dead_zone / 100,
+        .follows_pointer = app->profile.settings.follow_pointer,
+        .counting_down = app->play.solo && app->play.solo->ready_seconds > 0,
         .steering = steers ? match_steering(app) : NULL,
         .steering_time = app->play.link ? app->play.link->now : 0,
         .scene = app->play.scene,
@@ -217,6 +219,8 @@ static void read_events(App *app) {
     if (!app->ui.wants_text) {
         app->input.intent.composition = (Composition){0};
     }
+
+    pointer_refresh(&app->input, &target);
 
     /* What follows a press or a change of screen stays queued, for the screen that results. */
     const StackEntry *top = app->stack.top;

@@ -129,6 +129,8 @@ static void describe_player(Client *client, Scene *scene) {
     const Stage *stage = client->display->stage;
     Vec destination;
     client->steering.camera = stage_camera(stage);
+    client->steering.drawn_head =
+        scene->own ? point_minus(scene->own->points[0], scene->camera) : (Point){0, 0};
     scene->has_destination = steering_destination(&client->steering, &destination) && scene->own;
     scene->destination = stage_place(stage, destination);
     scene->spectating = client->spectating;

@@ -103,6 +103,9 @@ static void standings_publish(News *news, const ReplayInfo *info, const ReplayFr
 
 enum { PROBLEM_SIZE = 160 };
 
+/* The search for moments reads this many frames for each scene, so that no picture is late. */
+enum { SCOUTED_AT_ONCE = 4 * TICKS_PER_SECOND, MOMENTS_MAX = 1 << 16 };
+
 /* What is kept of a seat, since a reader's frame does not last. */
 typedef struct Followed {
     PlayerId player;
@@ -130,6 +133,10 @@ struct Playback {
     bool has_time;
     Microseconds time;
     Followed followed;
+
+    ReplayReader *scout; /* runs ahead to find the moments; NULL once it is done */
+    Moment *moments;
+    uint32_t moment_count, moment_capacity;
 };
 
 static void note_problem(Playback *playback, const char *what) {
@@ -173,9 +180,48 @@ static void read_death(Playback *playback, const ReplayFrame *frame, const Event
     stage_note_death(playback->stage, &report);
 }
 
+static void note_moments(Playback *playback, const ReplayFrame *frame) {
+    for (uint32_t i = 0; i < frame->events.count && playback->moment_count < MOMENTS_MAX; i++) {
+        const Event *event = &frame->events.items[i];
+        if (event->type == EVENT_DEATH || event->type == EVENT_PEN) {
+            playback->moments = memory_reserve(playback->moments, &playback->moment_capacity,
+                                               playback->moment_count + 1, sizeof(Moment));
+            playback->moments[playback->moment_count++] = (Moment){
+                event->type == EVENT_PEN ? MOMENT_PEN : MOMENT_DEATH,
+                standing_at(frame, event->seat)->player, ticks_to_seconds((float)frame->index)};
+        }
+    }
+}
+
+static void scout_ahead(Playback *playback) {
+    for (uint32_t i = 0; playback->scout != NULL && i < SCOUTED_AT_ONCE; i++) {
+        const ReplayFrame *frame;
+        Error error;
+        if (replay_next(playback->scout, &frame, &error) == REPLAY_OK) {
+            note_moments(playback, frame);
+        } else {
+            replay_close(playback->scout);
+            playback->scout = NULL;
+        }
+    }
+}
+
+static PlayerId first_person(const Playback *playback, const ReplayFrame *frame) {
+    for (uint32_t seat = 0; seat < frame->seat_count; seat++) {
+        const PlayerInfo *player = replay_player(playback->reader, frame->standings[seat].player);
+        if (player != NULL && !player->is_bot) {
+            return player->id;
+        }
+    }
+    return 0;
+}
+
 /* A player who has left is replaced by the first living snake's. */
 static void update_followed(Playback *playback, const ReplayFrame *frame, const View *view) {
     Followed *followed = &playback->followed;
+    if (followed->player == 0) {
+        followed->player = first_person(playback, frame);
+    }
     bool seated = false;
     for (uint32_t seat = 0; seat < frame->seat_count; seat++) {
         const Standing *standing = &frame->standings[seat];
@@ -279,6 +325,7 @@ Playback *playback_open(ReplaySource source, Error *error) {
     playback->decoder = snapshot_decoder_create();
     playback->last_frame = max_u32(playback->info->frame_count, 1) - 1;
     playback->speed = 1;
+    replay_open(source, &playback->scout, error);
     if (!playback->info->finished) {
         note_problem(playback, "was cut short");
     }
@@ -298,6 +345,8 @@ void playback_close(Playback *playback) {
     news_free(&playback->news);
     snapshot_decoder_destroy(playback->decoder);
     replay_close(playback->reader);
+    replay_close(playback->scout);
+    free(playback->moments);
     free(playback);
 }
 
@@ -318,6 +367,7 @@ const Scene *playback_scene(Playback *playback, Microseconds now) {
     double waited = playback->has_time ? (double)time_since(now, playback->time) / 1e6 : 0;
     playback->has_time = true;
     playback->time = now;
+    scout_ahead(playback);
     if (!playback->paused) {
         playback->position += fmin(waited, FRAME_SECONDS_MAX) * playback->speed * TICKS_PER_SECOND;
         read_to_position(playback);
@@ -373,5 +423,7 @@ PlaybackStatus playback_status(const Playback *playback) {
         .paused = playback->paused,
         .at_end = playback->position >= playback->last_frame,
         .problem = playback->problem[0] != '\0' ? playback->problem : NULL,
+        .moments = playback->moments,
+        .moment_count = playback->moment_count,
     };
 }

@@ -9,6 +9,15 @@ typedef struct Playback Playback;
 #define PLAYBACK_SPEED_MIN 0.125F
 #define PLAYBACK_SPEED_MAX 16.0F
 
+typedef enum MomentKind { MOMENT_DEATH, MOMENT_PEN } MomentKind;
+
+/* Something to mark on the time line. */
+typedef struct Moment {
+    MomentKind kind;
+    PlayerId player;
+    float seconds;
+} Moment;
+
 typedef struct PlaybackStatus {
     const ReplayInfo *info;
     float seconds, duration; /* of the match, up to its last whole chunk */
@@ -16,6 +25,10 @@ typedef struct PlaybackStatus {
     bool paused;
     bool at_end;
     const char *problem; /* a sentence for the viewer if the file is cut or damaged, else NULL */
+
+    /* In order. They are found a few seconds' worth at a time, and last until the next scene. */
+    const Moment *moments;
+    uint32_t moment_count;
 } PlaybackStatus;
 
 /* NULL, with the reason in words that follow a file's name, if there is nothing to watch.
@@ -33,8 +46,8 @@ void playback_set_paused(Playback *playback, bool paused);
 void playback_set_speed(Playback *playback, float speed);
 void playback_seek(Playback *playback, float seconds);
 
-/* Moves on to the next (1) or previous (-1) living snake. The camera starts on the first, and stays
-   with a player through their deaths. */
+/* Moves on to the next (1) or previous (-1) living snake. The camera starts on the first person,
+   and stays with a player through their deaths. */
 void playback_follow_next(Playback *playback, int32_t step);
 
 PlaybackStatus playback_status(const Playback *playback);

@@ -15,6 +15,15 @@ enum { DRAG_TICKS = 15 };
 /* A pointer this close to the head gives no usable direction. */
 #define POINTER_DEAD_ZONE 8.0F
 
+/* One that is not held may come to rest anywhere on the head. */
+#define RESTING_DEAD_ZONE 20.0F
+
+/* A turn key turns hard for as long as a tap lasts. */
+enum { HARD_TURN_TICKS = 9 };
+
+/* A turn key that comes down again within this was pressed twice. */
+#define DOUBLE_PRESS MILLISECONDS(200)
+
 static void aim(Steering *steering, Angle target) {
     steering->mode = STEER_MODE_TARGET;
     steering->target = target;
@@ -55,11 +64,13 @@ static Tap take_tap(Steering *steering) {
     return tap;
 }
 
-static void press(Steering *steering, SteerKey key) {
+static void press(Steering *steering, SteerKey key, Microseconds now) {
     steering->pressed[key] = ++steering->presses;
     Tap tap = {0};
     if (is_turn_key(key)) {
         tap.turn = held_turn(steering);
+        tap.tight =
+            tap.turn == steering->last_turn && now - steering->turn_released_at < DOUBLE_PRESS;
     } else {
         held_direction(steering, &tap.target);
         steering->key_released = false;
@@ -75,11 +86,14 @@ void steering_key(Steering *steering, SteerKey key, bool down, Microseconds now)
         return;
     }
     if (down) {
-        press(steering, key);
+        press(steering, key, now);
         return;
     }
     steering->pressed[key] = 0;
-    if (!is_turn_key(key)) {
+    if (is_turn_key(key)) {
+        steering->last_turn = key == STEER_TURN_LEFT ? 1 : -1;
+        steering->turn_released_at = now;
+    } else {
         steering->key_released = true;
         steering->released_at = now;
     }
@@ -94,6 +108,7 @@ static bool follow_held_keys(Steering *steering) {
     }
     if (held_turn(steering) != 0) {
         steering->mode = STEER_MODE_TURNING;
+        steering->lap = (Lap){0};
         return true;
     }
     return false;
@@ -173,7 +188,38 @@ void steering_pointer_up(Steering *steering) {
     }
 }
 
+void steering_follow(Steering *steering, Point offset) {
+    overrule_keys(steering);
+    steering->mode = STEER_MODE_FOLLOWING;
+    steering->pointer = offset;
+}
+
+void steering_pointer_rests(Steering *steering, Point offset) {
+    if (steering->mode == STEER_MODE_FOLLOWING || steering->mode == STEER_MODE_DRAGGING) {
+        steering->pointer = offset;
+    }
+}
+
+bool steering_is_following(const Steering *steering) {
+    return steering->mode == STEER_MODE_FOLLOWING && steering->tap_count == 0;
+}
+
+/* The snake keeps to the way that the pointer last showed. */
+void steering_stop_following(Steering *steering) {
+    if (steering->mode == STEER_MODE_FOLLOWING) {
+        Point way = point_minus(steering->pointer, steering->drawn_head);
+        steering->mode = point_norm(way) > RESTING_DEAD_ZONE ? STEER_MODE_TARGET : STEER_MODE_NONE;
+        steering->target = direction_of(way);
+    }
+}
+
+bool steering_is_held(const Steering *steering) {
+    Angle target;
+    return held_direction(steering, &target) || held_turn(steering) != 0 || is_stick_out(steering);
+}
+
 void steering_release_all(Steering *steering) {
+    steering_stop_following(steering);
     memset(steering->pressed, 0, sizeof steering->pressed);
     steering->key_released = false;
     steering->stick = (Point){0, 0};
@@ -188,8 +234,9 @@ bool steering_destination(const Steering *steering, Vec *destination) {
 }
 
 void steering_begin_life(Steering *steering) {
+    bool follows = steering_is_following(steering);
     overrule_keys(steering);
-    steering->mode = STEER_MODE_NONE;
+    steering->mode = follows ? STEER_MODE_FOLLOWING : STEER_MODE_NONE;
     if (steering->pointer_held) {
         steering->mode = STEER_MODE_DRAGGING;
     } else if (!follow_held_keys(steering) && is_stick_out(steering)) {
@@ -204,19 +251,28 @@ static Angle turning_target(Pose head, int32_t turn) {
     return angle_add(head.angle, turn * ANGLE_QUARTER);
 }
 
-static void keep_turning(Steering *steering, Pose head) {
+static void keep_turning(Steering *steering, const Motion *motion, Pose head) {
     int32_t turn = held_turn(steering);
-    if (turn != 0) {
-        steering->target = turning_target(head, turn);
-    } else if (!follow_held_keys(steering)) {
-        aim(steering, head.angle);
+    if (turn == 0) {
+        if (!follow_held_keys(steering)) {
+            aim(steering, head.angle);
+        }
+        return;
     }
+    if (turn != steering->lap.turn) {
+        steering->lap = lap_plan(&steering->around, motion, head, turn);
+        steering->lap_ticks = 0;
+    }
+    bool hard = steering->lap.radius == 0 || ++steering->lap_ticks < HARD_TURN_TICKS;
+    if (!hard) {
+        lap_follow_prey(&steering->lap, &steering->around, motion);
+    }
+    steering->target = hard ? turning_target(head, turn) : lap_target(&steering->lap, motion, head);
 }
 
-/* The camera is on the head, so the pointer's offset is the way to go. */
-static void follow_pointer(Steering *steering, Pose head) {
-    bool clear_of_head = point_norm(steering->pointer) > POINTER_DEAD_ZONE;
-    steering->target = clear_of_head ? direction_of(steering->pointer) : head.angle;
+static void follow_pointer(Steering *steering, Pose head, float dead_zone) {
+    Point way = point_minus(steering->pointer, steering->drawn_head);
+    steering->target = point_norm(way) > dead_zone ? direction_of(way) : head.angle;
 }
 
 static void head_for_destination(Steering *steering, const Motion *motion, Pose head) {
@@ -227,18 +283,21 @@ static void head_for_destination(Steering *steering, const Motion *motion, Pose 
     steering->target = bot_aim_at(motion, head, steering->destination);
 }
 
-static void follow_tap(Steering *steering, Pose head) {
+static void follow_tap(Steering *steering, const Motion *motion, Pose head) {
     Tap tap = take_tap(steering);
     aim(steering, tap.turn != 0 ? turning_target(head, tap.turn) : tap.target);
     if (tap.turn != 0) {
         steering->mode = STEER_MODE_TURNING;
+        steering->lap = tap.tight ? (Lap){.turn = tap.turn}
+                                  : lap_plan(&steering->around, motion, head, tap.turn);
+        steering->lap_ticks = 0;
     }
 }
 
 static void follow_mode(Steering *steering, const Motion *motion, Pose head) {
     switch (steering->mode) {
     case STEER_MODE_TURNING:
-        keep_turning(steering, head);
+        keep_turning(steering, motion, head);
         break;
     case STEER_MODE_DESTINATION:
         head_for_destination(steering, motion, head);
@@ -247,7 +306,10 @@ static void follow_mode(Steering *steering, const Motion *motion, Pose head) {
         steering->target = bot_aim_around(motion, head, steering->destination);
         break;
     case STEER_MODE_DRAGGING:
-        follow_pointer(steering, head);
+        follow_pointer(steering, head, POINTER_DEAD_ZONE);
+        break;
+    case STEER_MODE_FOLLOWING:
+        follow_pointer(steering, head, RESTING_DEAD_ZONE);
         break;
     default:
         break;
@@ -260,7 +322,7 @@ Angle steering_step(Steering *steering, const Motion *motion, Pose head, Microse
         steering->mode = STEER_MODE_DRAGGING;
     }
     if (steering->tap_count > 0) {
-        follow_tap(steering, head);
+        follow_tap(steering, motion, head);
     } else {
         settle_released_keys(steering, now);
         follow_mode(steering, motion, head);

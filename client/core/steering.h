@@ -15,6 +15,8 @@ typedef enum SteerKey {
     STEER_KEY_COUNT
 } SteerKey;
 
+/* A turn key turns as hard as the snake can for a moment, and then lays a loop for as long as it is
+   held. One that is pressed again at once stays a hard turn. */
 void steering_key(Steering *steering, SteerKey key, bool down, Microseconds now);
 
 /* Each axis from -1 to 1, y up. Inside the dead zone the last target holds. */
@@ -24,6 +26,17 @@ void steering_stick(Steering *steering, Point stick, float dead_zone);
 void steering_pointer_down(Steering *steering, Point offset);
 void steering_pointer_move(Steering *steering, Point offset);
 void steering_pointer_up(Steering *steering);
+
+/* A pointer with no button held. The snake follows it until anything else steers or it leaves. */
+void steering_follow(Steering *steering, Point offset);
+void steering_stop_following(Steering *steering);
+bool steering_is_following(const Steering *steering);
+
+/* The pointer has not moved, but the field under it may have. */
+void steering_pointer_rests(Steering *steering, Point offset);
+
+/* Whether a key is down, or a stick is out. */
+bool steering_is_held(const Steering *steering);
 
 /* A target outright, as from a bot or a test. */
 void steering_set_target(Steering *steering, Angle target);

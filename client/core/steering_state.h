@@ -2,11 +2,13 @@
 #pragma once
 
 #include "client/core/steering.h"
+#include "client/core/steering_lap.h"
 
 typedef enum SteerMode {
     STEER_MODE_NONE, /* the player has not steered in this life */
     STEER_MODE_TARGET,
     STEER_MODE_TURNING,
+    STEER_MODE_FOLLOWING, /* a pointer with no button held */
     STEER_MODE_DESTINATION,
     STEER_MODE_CIRCLING,
     STEER_MODE_DRAGGING,
@@ -16,6 +18,7 @@ typedef enum SteerMode {
 typedef struct Tap {
     Angle target;
     int32_t turn; /* 1 for left and -1 for right, instead of a target */
+    bool tight;   /* the turn is not to widen into a lap */
 } Tap;
 
 enum { TAPS_MAX = 4 };
@@ -25,6 +28,8 @@ struct Steering {
     SteerMode mode;
     Angle target;
     Vec camera;
+    Point drawn_head; /* from the camera */
+    Surroundings around;
 
     uint32_t presses;
     uint32_t pressed[STEER_KEY_COUNT]; /* the number of the press that holds a key down, or 0 */
@@ -32,6 +37,11 @@ struct Steering {
     uint32_t tap_count;
     bool key_released; /* and the keys that are still down have yet to take over */
     Microseconds released_at;
+
+    int32_t last_turn; /* of the turn key that was let go last */
+    Microseconds turn_released_at;
+    Lap lap;
+    uint32_t lap_ticks;
 
     Point stick; /* zero inside the dead zone */
 

@@ -79,3 +79,7 @@ Angle bot_aim_around(const Motion *motion, Pose head, Vec centre) {
     Fixed radius = aim_turn_radius(motion) / 8 * 9;
     return aim_to_orbit(point, radius, aim_passes_clockwise(head.angle, point));
 }
+
+Angle bot_aim_along(const Motion *motion, Pose head, Vec centre, Fixed radius, bool clockwise) {
+    return aim_to_orbit(arena_delta(&motion->arena, head.position, centre), radius, clockwise);
+}

@@ -86,6 +86,9 @@ Angle bot_aim_at(const Motion *motion, Pose head, Vec destination);
 /* The target that settles a head on its tightest steady circle with that point in the middle. */
 Angle bot_aim_around(const Motion *motion, Pose head, Vec centre);
 
+/* The target that joins any wider circle along its tangent, and then follows it. */
+Angle bot_aim_along(const Motion *motion, Pose head, Vec centre, Fixed radius, bool clockwise);
+
 const char *bot_kind_name(BotKind kind);
 
 /* A bot's whole memory, field by field, for saved games. Loading is false for insane bytes. */

@@ -247,6 +247,102 @@ TEST(a_rebound_key_steers_and_the_old_one_does_not) {
     assert_heads(90);
 }
 
+static void move_mouse(float right, float up) {
+    send_mouse(SDL_MOUSEMOTION, (Point){CENTER.x + right, CENTER.y - up});
+}
+
+static void follow_upward(void) {
+    enter_open_field();
+    move_mouse(-200, 0);
+    assert_heads(0); /* a window that opens under the pointer is told where it is */
+    move_mouse(0, 200);
+    assert_heads(90);
+}
+
+TEST(the_snake_follows_the_pointer_until_another_device_steers) {
+    follow_upward();
+    assert_false(app->play.scene->has_destination);
+    move_mouse(12, 200);
+    assert_heads(86.6);
+    for (int nudges = 1; nudges <= 4; nudges++) {
+        tap_key(SDL_SCANCODE_RIGHT);
+        move_mouse(12, 200 + 12 * (float)nudges);
+        assert_heads(0);
+    }
+    move_mouse(200, -200);
+    assert_heads(-45);
+
+    send_key(SDL_SCANCODE_UP, true);
+    move_mouse(-200, -200);
+    assert_heads(90);
+}
+
+TEST(a_click_sets_a_destination_until_the_mouse_really_moves) {
+    follow_upward();
+    point_at(DEVICE_MOUSE, (Point){CENTER.x, CENTER.y - 200});
+    move_mouse(8, 204);
+    rig_frames(2);
+    assert_near(destination_from_head().y, 250, 5);
+    move_mouse(200, 0);
+    assert_heads(0);
+    assert_false(app->play.scene->has_destination);
+}
+
+TEST(a_pointer_on_the_head_or_out_of_the_window_leaves_the_heading_alone) {
+    follow_upward();
+    move_mouse(-8, -8);
+    assert_heads(90);
+    move_mouse(200, 200);
+    send_window_event(SDL_WINDOWEVENT_LEAVE);
+    assert_heads(45);
+    assert_false(steering_is_following(client_steering(app->play.link->client)));
+}
+
+TEST(a_pointer_that_has_pressed_a_button_steers_only_once_it_moves_on) {
+    follow_upward();
+    open_match_menu(DEVICE_MOUSE);
+    Rect button = rig_widget("Resume")->rect;
+    choose(DEVICE_MOUSE, "Resume");
+    send_mouse(SDL_MOUSEMOTION, left_of(button, button.w * 0.7F + 8));
+    rig_pass(2);
+    assert_heads(90);
+    move_mouse(200, -200);
+    assert_heads(-45);
+}
+
+TEST(near_a_wall_the_snake_heads_for_where_a_resting_pointer_is_shown) {
+    rig_start("--solo --bots 0 --seed 1 --screenshot never.png --after 86400");
+    rig_until(app->play.scene && app->play.scene->own);
+    tap_key(SDL_SCANCODE_RIGHT);
+    Point pointer = {CENTER.x + 100, CENTER.y + 60};
+    move_mouse(0, 0);
+    send_mouse(SDL_MOUSEMOTION, pointer);
+    rig_frames(1);
+    float nearest = INFINITY;
+    for (int frame = 0; frame < 900 && nearest > 30 && app->play.scene->own; frame++) {
+        Viewport viewport = viewport_for_scene((Point){CANVAS_WIDTH, CANVAS_HEIGHT},
+                                               app->play.scene, (FieldOptions){0});
+        nearest = fminf(nearest, point_norm(viewport_offset(viewport, pointer)));
+        rig_frames(1);
+    }
+    assert_true(nearest <= 30);
+    rig_pass(4);
+    assert_non_null(app->play.scene->own);
+    assert_int_equal(client_counters(app->play.link->client).deaths, 0);
+}
+
+TEST(a_setting_turns_following_off) {
+    follow_upward();
+    open_match_menu(DEVICE_KEYBOARD);
+    choose(DEVICE_KEYBOARD, "Settings");
+    choose(DEVICE_KEYBOARD, "Follow the mouse");
+    tap_key(SDL_SCANCODE_ESCAPE);
+    tap_key(SDL_SCANCODE_ESCAPE);
+    rig_pass(2);
+    move_mouse(200, -200);
+    assert_heads(90);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_key_changes_the_very_next_frame),
@@ -266,6 +362,12 @@ int main(void) {
         RIG_TEST(a_gamepad_unplugged_and_plugged_in_again_twice_still_steers),
         RIG_TEST(a_gamepad_that_is_unplugged_lets_go_of_its_buttons),
         RIG_TEST(a_rebound_key_steers_and_the_old_one_does_not),
+        RIG_TEST(the_snake_follows_the_pointer_until_another_device_steers),
+        RIG_TEST(a_click_sets_a_destination_until_the_mouse_really_moves),
+        RIG_TEST(a_pointer_on_the_head_or_out_of_the_window_leaves_the_heading_alone),
+        RIG_TEST(a_pointer_that_has_pressed_a_button_steers_only_once_it_moves_on),
+        RIG_TEST(near_a_wall_the_snake_heads_for_where_a_resting_pointer_is_shown),
+        RIG_TEST(a_setting_turns_following_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -186,7 +186,7 @@ static bool has_replay(void) {
     static ReplayList list;
     replays_list(&list);
     if (list.count > 0) {
-        replays_examine(&list.items[0]);
+        replays_examine(&list.items[0], "");
     }
     return list.count > 0 && list.items[0].seconds >= 2;
 }

@@ -33,7 +33,7 @@ const Invite *__wrap_hosting_invite(const Hosting *hosting) {
 static bool has_replay(void) {
     replays_list(&list);
     if (list.count > 0) {
-        replays_examine(&list.items[0]);
+        replays_examine(&list.items[0], "");
     }
     return list.count > 0 && list.items[0].seconds >= 2;
 }

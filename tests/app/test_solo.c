@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "client/app/store/replays.h"
 #include "client/app/store/saves.h"
 #include "tests/app/hands.h"
 
@@ -177,7 +178,7 @@ TEST(an_autopilots_run_leaves_no_score_save_or_replay) {
 TEST(a_save_that_the_server_refuses_is_set_aside_with_a_message) {
     rig_start("");
     uint8_t junk[64] = {1};
-    save_write(&app->notices, &(Save){.bytes = junk, .size = sizeof junk});
+    save_write(&app->notices, &(Save){{.edition = 2}, junk, sizeof junk});
     match_screen_resume(&app->screens, MODE_HUNT);
     rig_settle();
     assert_on("Message");
@@ -309,7 +310,8 @@ static void resume_a_saved_run(void) {
 }
 
 static void save_in_another_window(uint32_t score) {
-    save_write(&app->notices, &(Save){{.mode = MODE_HUNT, .score = score}, (uint8_t[]){1}, 1});
+    save_write(&app->notices,
+               &(Save){{.mode = MODE_HUNT, .edition = 2, .score = score}, (uint8_t[]){1}, 1});
 }
 
 TEST(ending_a_resumed_run_leaves_the_save_that_another_window_has_made_since) {
@@ -339,6 +341,98 @@ TEST(a_save_stays_until_its_score_is_in_the_list) {
     assert_true(saved_score() > 0);
 }
 
+static void finish_run(void) {
+    for (int i = 0; i < 1000 && !app->play.solo->finished; i++) {
+        rig_pass(0.25F);
+    }
+    assert_true(app->play.solo->finished);
+}
+
+static void start_short_round(uint32_t level) {
+    char name[NAME_SIZE];
+    SoloDef def = {solo_rules(MODE_HUNT, DIFFICULTY_NORMAL, 3), 1,
+                   .client = profile_client_def(&app->profile, name)};
+    def.rules.round_seconds = 8;
+    def.client.level = level ? level : def.client.level;
+    assert_true(play_start_solo_from(&app->play, &def, (RunSummary){0}, &(Error){0}));
+    stack_push(&app->stack, &MATCH_SCREEN);
+    let_a_bot_steer();
+}
+
+TEST(the_level_is_kept_from_one_visit_to_the_next) {
+    home_write_text("config/ratsnake/settings.ini", "[player]\nlevel = 81\n");
+    rig_start("");
+    start_short_round(0);
+    finish_run();
+    uint32_t level = app->play.scene->results.level;
+    assert_in_range(level, 81 - 15, 81 + 15);
+    assert_int_not_equal(level, 81);
+    rig_quit();
+    rig_start("");
+    assert_int_equal(app->profile.settings.level, level);
+
+    /* A run that began at some other level leaves it alone. */
+    start_short_round(20);
+    finish_run();
+    assert_int_equal(app->profile.settings.level, level);
+}
+
+TEST(the_solo_menu_chooses_how_well_the_bots_play) {
+    rig_start("");
+    const BotSkill skills[] = {BOT_SKILL_GENTLE, BOT_SKILL_FAIR, BOT_SKILL_SHARP, BOT_SKILL_AUTO};
+    choose(DEVICE_KEYBOARD, "Solo");
+    for (size_t i = 0; i < 4; i++) {
+        choose(DEVICE_KEYBOARD, "Bot skill");
+        choose(DEVICE_KEYBOARD, "Start");
+        rig_until(app->play.solo && app->play.scene);
+        assert_int_equal(app->play.scene->rules->bot_skill, skills[i]);
+        assert_int_equal(app->play.scene->rules->edition, EDITION_NEWEST);
+        match_screen_leave(&app->screens, false);
+        rig_settle();
+    }
+}
+
+TEST(a_saved_run_from_release_1_0_goes_on_and_is_listed_under_edition_1) {
+    home_copy_sample("solo-v1.save", "data/ratsnake/waves.save");
+    rig_start("");
+    for (int saves = 0; saves < 2; saves++) {
+        match_screen_resume(&app->screens, MODE_WAVES);
+        rig_pass(0.5F);
+        assert_int_equal(app->play.scene->rules->edition, EDITION_FIRST);
+        match_screen_leave(&app->screens, saves == 0);
+    }
+    assert_true(past_runs().count == 1 && past_runs().items[0].edition == EDITION_FIRST);
+}
+
+TEST(replays_are_listed_with_their_score_and_place) {
+    assert_true(file_make_directories(home_path("data/ratsnake/replays"), &(Error){0}));
+    home_copy_sample("replay-1-hunt.rsr", "data/ratsnake/replays/old.rsr");
+    rig_start("--solo --seed 1");
+    play_until_scored();
+    rig_pass(0.5F);
+    uint32_t score = app->play.solo->summary.score;
+    match_screen_leave(&app->screens, false);
+    rig_quit();
+
+    static ReplayList list;
+    replays_list(&list);
+    assert_int_equal(list.count, 2);
+    for (ReplayEntry *entry = list.items; entry < list.items + 2; entry++) {
+        replays_examine(entry, "ada");
+        const ReplayOutcome *outcome = &entry->outcome;
+        if (strcmp(entry->name, "old.rsr") == 0) {
+            assert_true(entry->edition == 1 && outcome->score == 0 && outcome->rank == 3 &&
+                        outcome->seated == 3);
+        } else {
+            assert_true(entry->edition == 2 && outcome->score == score && outcome->seated == 8);
+        }
+    }
+    rig_start("");
+    choose(DEVICE_KEYBOARD, "Replays");
+    rig_frames(3);
+    assert_true(rig_shows("3rd of 3") && rig_shows(" of 8"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(solo_play_opens_no_network_socket),
@@ -359,6 +453,10 @@ int main(void) {
         RIG_TEST(ending_a_resumed_run_leaves_the_save_that_another_window_has_made_since),
         RIG_TEST(saving_a_resumed_run_lists_only_a_save_that_is_not_its_own),
         RIG_TEST(a_save_stays_until_its_score_is_in_the_list),
+        RIG_TEST(the_level_is_kept_from_one_visit_to_the_next),
+        RIG_TEST(the_solo_menu_chooses_how_well_the_bots_play),
+        RIG_TEST(a_saved_run_from_release_1_0_goes_on_and_is_listed_under_edition_1),
+        RIG_TEST(replays_are_listed_with_their_score_and_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

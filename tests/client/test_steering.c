@@ -216,6 +216,17 @@ TEST(a_click_beyond_a_seam_is_reached_across_it) {
     assert_near(ticks_to_reach(&rig, -800, 0), 98, 1);
 }
 
+TEST(a_followed_pointer_leads_from_the_head_and_into_the_next_life) {
+    Rig rig = make_rig();
+    rig.steering.drawn_head = (Point){300, 0};
+    steering_follow(&rig.steering, (Point){300, 200});
+    assert_near(run(&rig, 1), 90, 0.01);
+    steering_begin_life(&rig.steering);
+    assert_near(run(&rig, 1), 90, 0.01);
+    tap(&rig, STEER_DOWN);
+    assert_near(run(&rig, 60), -90, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snake_that_is_not_steered_keeps_its_heading),
@@ -234,6 +245,7 @@ int main(void) {
         cmocka_unit_test(losing_focus_releases_keys_and_drags),
         cmocka_unit_test(a_new_life_forgets_the_destination_but_not_a_held_key),
         cmocka_unit_test(a_click_beyond_a_seam_is_reached_across_it),
+        cmocka_unit_test(a_followed_pointer_leads_from_the_head_and_into_the_next_life),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

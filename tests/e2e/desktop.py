@@ -88,6 +88,10 @@ class Game:
     def type(self, text):
         self.display.xdotool("type", "--", text)
 
+    def point(self, x, y):
+        scale = self.size[0] / CANVAS[0]
+        self.display.xdotool("mousemove", round(x * scale), round(y * scale))
+
     def click(self, x, y):
         scale = self.size[0] / CANVAS[0]
         self.display.xdotool("mousemove", round(x * scale), round(y * scale), "click", 1)

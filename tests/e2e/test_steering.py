@@ -40,6 +40,10 @@ class Steering(desktop.TestCase):
         self.assert_settles_at(135)
         self.player.click(640 + 300, 400 + 300)
         self.assert_settles_at(-45, tolerance=6)
+        self.player.point(640 - 300, 400 - 300)
+        self.assert_settles_at(135, tolerance=2)
+        self.player.press("Right")
+        self.assert_settles_at(0)
 
     def test_losing_the_focus_ends_a_held_turn(self):
         self.player.press("Right")

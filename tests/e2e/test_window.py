@@ -228,7 +228,7 @@ class Menus(desktop.TestCase):
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}\nmode = waves"))
         game = self.game(env={"RATSNAKE_SERVER_MAX_PLAYERS": "1"})  # meant for another server
         self.follow(game, [("Down Down Left Return", "Host")])
-        game.click(800, 520)
+        game.click(800, 535)
         game.type("it's $(ours)")
         self.follow(game, [("Down Down Return", "Hosting"), ("Return", "Match")])
         self.assertIn("password", self.swarm(f"127.0.0.1:{port}", seconds=1).wait()["errors"])

@@ -93,7 +93,8 @@ void fuzz_one(Bytes input) {
 
 void fuzz_write_seeds(void) {
     open_store();
-    save_write(&notices, &(Save){{.mode = MODE_HUNT, .score = 120}, (uint8_t[]){1, 2, 3}, 3});
+    save_write(&notices,
+               &(Save){{.mode = MODE_HUNT, .edition = 2, .score = 120}, (uint8_t[]){1, 2, 3}, 3});
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         load(kind);
         size_t size;

@@ -1,2 +1,3 @@
 ratsnake_unit_tests(rs_sim_tool)
+target_link_libraries(replay.moments PRIVATE rs_client_core)
 target_compile_definitions(replay.folder PRIVATE _XOPEN_SOURCE=700)

@@ -7,9 +7,14 @@ void input_handle(InputState *input, const SDL_Event *event, const InputTarget *
         (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST)) {
         input_release(input, target->steering);
     }
+    uint32_t steers = input->steers;
     keyboard_handle(input, event, target);
     pointer_handle(input, event, target);
     gamepad_handle(input, event, target);
+    /* So that small nudges of the mouse do not add up while another device steers. */
+    if (input->steers != steers) {
+        input->hover.rest = input->hover.at;
+    }
 }
 
 bool input_has_press(const InputState *input) {

@@ -10,6 +10,8 @@ typedef struct InputTarget {
     const Ui *ui;
     const Bindings *bindings;
     float dead_zone;
+    bool follows_pointer;
+    bool counting_down; /* a steer would cut it short, which a mouse that only moves must not */
     Steering *steering; /* NULL in the menus */
     Microseconds steering_time;
     const Scene *scene; /* with reduced_motion, it decides where the field is on the canvas */
@@ -22,6 +24,12 @@ typedef struct ThumbStick {
     Point center, at; /* on the canvas */
 } ThumbStick;
 
+/* A mouse with no button held. The snake follows it once it has really moved from its rest. */
+typedef struct Hover {
+    bool known, unfocused;
+    Point at, rest; /* on the canvas */
+} Hover;
+
 typedef struct InputState {
     MenuIntent intent;
     uint32_t steers; /* counts presses and pushes that went to the snake */
@@ -32,6 +40,7 @@ typedef struct InputState {
     bool leads_by_touch;
     SDL_FingerID finger;
     ThumbStick thumb;
+    Hover hover;
 
     /* A gamepad's direction in a menu, which repeats while it is held as a key would. */
     MenuCommand stick_direction, repeating;
@@ -46,6 +55,9 @@ bool input_has_press(const InputState *input);
 
 /* The intent for this frame. The next one starts empty. */
 MenuIntent input_take(InputState *input, Microseconds now);
+
+/* Call it every frame. Near a wall the field moves under a mouse that does not. */
+void pointer_refresh(const InputState *input, const InputTarget *target);
 
 /* Lets go of every key and drag. `steering` may be NULL. */
 void input_release(InputState *input, Steering *steering);

@@ -6,6 +6,9 @@
 #define STICK_RADIUS 56.0F
 #define STICK_DEAD_ZONE 0.22F
 
+/* A mouse that has moved less, as it does in a click or when the desk is knocked, is at rest. */
+#define REAL_MOVE 20.0F
+
 typedef struct PointerEvent {
     PointerChange change;
     Device device;
@@ -55,6 +58,38 @@ static void lead(InputState *input, PointerChange change, Point offset, Steering
     if (change == POINTER_UP) {
         steering_pointer_up(steering);
         input->leading = false;
+    }
+}
+
+/* Sees every event of the mouse, also in the menus, so that it knows where the pointer rests. */
+static void hover_at(InputState *input, PointerChange change, Point offset,
+                     const InputTarget *target) {
+    Hover *hover = &input->hover;
+    Steering *steering = target->steering;
+    hover->at = input->intent.at;
+    hover->unfocused = hover->unfocused && change != POINTER_DOWN;
+    bool may_follow = steering && target->follows_pointer && change == POINTER_MOVED &&
+                      !hover->unfocused && !input->leading && !input->intent.pointer_held &&
+                      !ui_covers(target->ui, hover->at) && !steering_is_held(steering);
+    if (!may_follow || !hover->known) {
+        hover->known = true;
+        hover->rest = hover->at;
+        if (steering) {
+            steering_stop_following(steering);
+        }
+    } else if (steering_is_following(steering) ||
+               point_norm(point_minus(hover->at, hover->rest)) > REAL_MOVE) {
+        hover->rest = hover->at;
+        steering_follow(steering, offset);
+        input->steers += !target->counting_down;
+    }
+}
+
+static void follow_window(Hover *hover, Uint8 change, Steering *steering) {
+    if (change == SDL_WINDOWEVENT_FOCUS_LOST || change == SDL_WINDOWEVENT_FOCUS_GAINED) {
+        hover->unfocused = change == SDL_WINDOWEVENT_FOCUS_LOST;
+    } else if (change == SDL_WINDOWEVENT_LEAVE && steering) {
+        steering_stop_following(steering);
     }
 }
 
@@ -108,6 +143,12 @@ static Point field_offset(const InputTarget *target, Point at) {
         viewport_for_scene(canvas_size_for(width, height), target->scene, options), at);
 }
 
+void pointer_refresh(const InputState *input, const InputTarget *target) {
+    if (target->steering && input->hover.known) {
+        steering_pointer_rests(target->steering, field_offset(target, input->hover.at));
+    }
+}
+
 static void point_at_screen(MenuIntent *intent, PointerChange change) {
     intent->pointer = change;
     if (change != POINTER_MOVED) {
@@ -118,6 +159,10 @@ static void point_at_screen(MenuIntent *intent, PointerChange change) {
 void pointer_handle(InputState *input, const SDL_Event *event, const InputTarget *target) {
     if (event->type == SDL_MOUSEWHEEL) {
         input->intent.wheel += event->wheel.preciseY;
+        return;
+    }
+    if (event->type == SDL_WINDOWEVENT) {
+        follow_window(&input->hover, event->window.event, target->steering);
         return;
     }
     int width, height;
@@ -145,8 +190,13 @@ void pointer_handle(InputState *input, const SDL_Event *event, const InputTarget
         input->leads_by_touch = read.device == DEVICE_TOUCH;
         input->leading = on_field;
     }
+    Point offset = target->steering ? field_offset(target, at) : (Point){0, 0};
+    if (read.device == DEVICE_MOUSE) {
+        hover_at(input, read.change, offset, target);
+    } else if (target->steering) {
+        steering_stop_following(target->steering);
+    }
     if (input->leading && target->steering) {
-        Point offset = field_offset(target, at);
         (input->leads_by_touch ? touch_field : lead)(input, read.change, offset, target->steering);
     } else {
         point_at_screen(&input->intent, read.change);

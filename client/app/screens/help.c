@@ -106,8 +106,8 @@ static void show_controls(Ui *ui, Page *page, const Bindings *bindings) {
     const Phrase stats = key_of(bindings, ACTION_STATS);
     const char *const rows[][4] = {
         {"", "Keyboard", "Mouse or touch", "Gamepad"},
-        {"Steer", steer.text, "Click, tap or drag", "Stick or D-pad"},
-        {"Loop", turn.text, "Drag in a circle", "Shoulder buttons"},
+        {"Steer", steer.text, "Point, tap or drag", "Stick or D-pad"},
+        {"Hold to loop", turn.text, "Drag in a circle", "Shoulder buttons"},
         {"Menu and pause", "Escape", "Top left button", "Start"},
         {"Chat", chat.text, "Top left button", "X"},
         {"Event log", log.text, "Top left button", "Y"},

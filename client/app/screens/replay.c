@@ -8,7 +8,28 @@ static void stop_watching(ScreenContext *context) {
     stack_pop_through(context->stack, &REPLAY_SCREEN);
 }
 
-static void show_time_line(Ui *ui, Playback *playback, Rect row) {
+/* Those of the followed player: pens as rings over the bar, and deaths as skulls under it. */
+static void sketch_moments(Sketch *sketch, Rect bar, const PlaybackStatus *status,
+                           PlayerId player) {
+    float last_x[] = {[MOMENT_DEATH] = -INFINITY, [MOMENT_PEN] = -INFINITY};
+    for (uint32_t i = 0; i < status->moment_count && status->duration > 0; i++) {
+        const Moment *moment = &status->moments[i];
+        float x = bar.x + bar.w * moment->seconds / status->duration;
+        if (moment->player != player || moment->seconds > status->duration ||
+            x < last_x[moment->kind] + 3) {
+            continue;
+        }
+        last_x[moment->kind] = x;
+        float y = rect_center(bar).y;
+        if (moment->kind == MOMENT_PEN) {
+            sketch_outline(sketch, rect_around((Point){x, y - 14}, 12, 12), 6, 2.5F, COLOR_ACCENT);
+        } else {
+            sketch_sprite(sketch, SPRITE_SKULL, (Point){x, y + 14}, 16, 0, COLOR_WARNING);
+        }
+    }
+}
+
+static void show_time_line(Ui *ui, Playback *playback, const Scene *scene, Rect row) {
     PlaybackStatus status = playback_status(playback);
     WidgetState state = ui_widget(ui, "Time line", row, WIDGET_QUIET);
     ui_sketch_plate(ui, row, state, COLOR_RAISED);
@@ -18,6 +39,9 @@ static void show_time_line(Ui *ui, Playback *playback, Rect row) {
     sketch_text(&ui->sketch, rect_center(cut_right(&row, 64)), style,
                 phrase_clock((uint32_t)status.duration).text);
 
+    if (scene && scene->watched) {
+        sketch_moments(&ui->sketch, row, &status, scene->watched->id);
+    }
     float share = status.duration > 0 ? status.seconds / status.duration : 0;
     int32_t step = state.focused ? ui_take_step(ui) : 0;
     if (ui_track(ui, row, state, &share) && ui->intent.pointer != POINTER_STILL) {
@@ -96,7 +120,7 @@ static void update(ScreenContext *context, void *state) {
     sketch_rounded(&context->ui->sketch, layout.replay, UI_RADIUS + 6,
                    color_fade(COLOR_NIGHT, 0.8F));
     Rect area = rect_inset(layout.replay, UI_GAP);
-    show_time_line(context->ui, playback, cut_top(&area, layout.bar.h));
+    show_time_line(context->ui, playback, context->play->scene, cut_top(&area, layout.bar.h));
     show_buttons(context, playback, area);
     if (overlay_corner_button(context, CORNER_MENU, "Close", SPRITE_CROSS) ||
         page_wants_back(context->ui)) {

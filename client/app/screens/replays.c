@@ -1,15 +1,19 @@
-#include "client/app/store/replays.h"
+#include <string.h>
+
 #include "client/app/screens/page.h"
+#include "client/app/store/replays.h"
 #include "client/app/ui/list.h"
 
 typedef struct Replays {
     ReplayList found;
     List list;
+    char player[NAME_SIZE];
 } Replays;
 
 static void enter(ScreenContext *context, void *state) {
-    (void)context;
-    replays_list(&((Replays *)state)->found);
+    Replays *replays = state;
+    replays_list(&replays->found);
+    profile_name(context->profile, replays->player);
 }
 
 static void watch(ScreenContext *context, const ReplayEntry *entry) {
@@ -30,24 +34,49 @@ static void download(ScreenContext *context, const ReplayEntry *entry) {
     }
 }
 
-/* A narrow row has the date in place of the file's name. */
-static void sketch_entry(Sketch *sketch, Rect row, const ReplayEntry *entry) {
-    bool narrow = row.w < 600;
-    Phrase game = phrase("%s", entry->examined ? "Not a readable replay" : "…");
+static Phrase describe_place(const ReplayOutcome *outcome) {
+    static const char *const ENDINGS[] = {"th", "st", "nd", "rd"};
+    uint32_t last = outcome->rank % 10;
+    const char *ending = ENDINGS[last > 3 || outcome->rank % 100 / 10 == 1 ? 0 : last];
+    return outcome->seated == 1 ? phrase("Alone")
+                                : phrase("%u%s of %u", outcome->rank, ending, outcome->seated);
+}
+
+static void sketch_outcome(Sketch *sketch, Rect box, const ReplayOutcome *outcome) {
+    Point at = right_of(box, UI_PADDING);
+    bool won = outcome->rank == 1 && outcome->seated > 1 && outcome->score > 0;
+    TextStyle score = style_aligned(style_strong(box.w - UI_PADDING), ALIGN_RIGHT);
+    TextStyle place = style_aligned(style_note(box.w - UI_PADDING), ALIGN_RIGHT);
+    sketch_text(sketch, (Point){at.x, at.y - 11}, score, phrase("%u", outcome->score).text);
+    sketch_text(sketch, (Point){at.x, at.y + 13}, won ? style_colored(place, COLOR_ACCENT) : place,
+                describe_place(outcome).text);
+}
+
+/* A narrow row has room only for the mode and the date. */
+static void sketch_entry(Sketch *sketch, Rect row, const ReplayEntry *entry, const char *player) {
     Phrase date = phrase_date(entry->time);
-    TextStyle right = style_aligned(style_body(0), ALIGN_RIGHT);
-    if (entry->readable) {
-        game = phrase("%s  ·  %s%s", mode_info(entry->mode)->label,
-                      difficulty_label(entry->difficulty), entry->hosted ? "  ·  Hosted" : "");
-        sketch_text(sketch, right_of(row, narrow ? UI_PADDING : 250), right,
-                    phrase_clock(entry->seconds).text);
+    if (!entry->readable) {
+        page_two_lines(sketch, row, row.w - 2 * UI_PADDING,
+                       entry->examined ? "Not a readable replay" : "…",
+                       entry->examined ? entry->name : date.text);
+        return;
     }
-    page_two_lines(sketch, row, row.w - (narrow ? 96 : 340), game.text,
-                   narrow ? date.text : entry->name);
-    if (!narrow) {
-        sketch_text(sketch, right_of(row, UI_PADDING), style_colored(right, COLOR_MUTED),
-                    date.text);
+    const ReplayOutcome *outcome = &entry->outcome;
+    Phrase game =
+        phrase("%s  ·  %s", mode_info(entry->mode)->label, difficulty_label(entry->difficulty));
+    Phrase note = date;
+    if (row.w >= 600) {
+        game = phrase("%s%s%s", game.text, entry->hosted ? "  ·  Hosted" : "",
+                      entry->edition == EDITION_FIRST ? "  ·  From 1.0" : "");
+        note = phrase("%s  ·  %s", date.text, phrase_clock(entry->seconds).text);
+        if (entry->hosted && outcome->rank > 0 && strcmp(outcome->name, player) != 0) {
+            note = phrase("%s  ·  Result of " QUOTED, note.text, outcome->name);
+        }
     }
+    if (outcome->rank > 0) {
+        sketch_outcome(sketch, cut_right(&row, 110), outcome);
+    }
+    page_two_lines(sketch, row, row.w - UI_PADDING, game.text, note.text);
 }
 
 static void show_entries(ScreenContext *context, Replays *replays, Rect area) {
@@ -69,10 +98,10 @@ static void show_entries(ScreenContext *context, Replays *replays, Rect area) {
             continue;
         }
         if (!entry->examined && !has_examined) {
-            replays_examine(entry);
+            replays_examine(entry, replays->player);
             has_examined = true;
         }
-        sketch_entry(&ui->sketch, row, entry);
+        sketch_entry(&ui->sketch, row, entry, replays->player);
     }
     ui_list_end(ui, &replays->list);
 }

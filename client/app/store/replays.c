@@ -49,7 +49,7 @@ void replays_list(ReplayList *list) {
     storage_list(FOLDER_OF_HOSTED_REPLAYS, consider, &(ReplaySearch){list, true});
 }
 
-void replays_examine(ReplayEntry *entry) {
+void replays_examine(ReplayEntry *entry, const char *player) {
     char place[PLACE_SIZE];
     ReplaySource source;
     Error error;
@@ -64,6 +64,8 @@ void replays_examine(ReplayEntry *entry) {
         entry->mode = (uint32_t)info->rules.mode;
         entry->difficulty = (uint32_t)info->rules.difficulty;
         entry->seconds = info->frame_count / TICKS_PER_SECOND;
+        entry->edition = (uint32_t)info->rules.edition;
+        entry->outcome = replay_outcome(reader, player);
         replay_close(reader);
     }
     storage_close_replay(source);

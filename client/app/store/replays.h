@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/app/store/store.h"
+#include "proto/replay/replay_outcome.h"
 
 enum { REPLAYS_LISTED_MAX = 300, LISTED_NAME_SIZE = 256 };
 
@@ -17,7 +18,8 @@ typedef struct ReplayEntry {
 
     bool examined; /* the rest is known only after replays_examine */
     bool readable;
-    uint32_t mode, difficulty, seconds;
+    uint32_t mode, difficulty, edition, seconds;
+    ReplayOutcome outcome;
 } ReplayEntry;
 
 typedef struct ReplayList {
@@ -26,5 +28,9 @@ typedef struct ReplayList {
 } ReplayList;
 
 void replays_list(ReplayList *list);
-void replays_examine(ReplayEntry *entry);
+
+/* Reads only the file's first and last seconds. In a game with several people, the outcome is that
+   of the one with this name. */
+void replays_examine(ReplayEntry *entry, const char *player);
+
 bool replays_place(const ReplayEntry *entry, char place[PLACE_SIZE], Error *error);
