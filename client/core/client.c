@@ -68,7 +68,7 @@ static bool read_snapshot(Client *client, const OpenedMessage *message, double a
     clock_note_snapshot(&client->clock, snapshot, arrived);
     count_meals(client, &snapshot->view);
     news_note_view(&client->news, &snapshot->view);
-    surroundings_see(&client->steering.around, &client->rules, &client->motion, &snapshot->view);
+    vicinity_see(&client->steering.around, &client->rules, &client->motion, &snapshot->view);
     if (prediction_rebase(&client->prediction, &client->motion, &snapshot->view)) {
         steering_begin_life(&client->steering);
     }

@@ -29,8 +29,7 @@ static bool is_worth_circling(CreatureKind kind) {
     return kind < CREATURE_KIND_COUNT && species_of(kind)->is_prey && !species_is_toxic(kind);
 }
 
-void surroundings_see(Surroundings *around, const Rules *rules, const Motion *motion,
-                      const View *view) {
+void vicinity_see(Vicinity *around, const Rules *rules, const Motion *motion, const View *view) {
     const ViewSnake *own = view_find_snake(view, view->self.snake);
     float body = own != NULL ? fixed_to_float(own->length) : 0;
     around->radius = fminf(NOTICE_FACTOR * fixed_to_float(rules->mouse_awareness_max),
@@ -63,7 +62,7 @@ void surroundings_see(Surroundings *around, const Rules *rules, const Motion *mo
 }
 
 /* The middle of the prey that a circle holds, or else its own. */
-static Vec centre_on_prey(const Surroundings *around, const Arena *arena, const Lap *lap) {
+static Vec centre_on_prey(const Vicinity *around, const Arena *arena, const Lap *lap) {
     Point sum = {0, 0};
     float count = 0;
     for (uint32_t i = 0; i < around->prey_count; i++) {
@@ -77,7 +76,7 @@ static Vec centre_on_prey(const Surroundings *around, const Arena *arena, const 
 }
 
 /* The head keeps within `slack` of the circle on its way onto it. */
-static bool is_clear(const Surroundings *around, const Arena *arena, const Lap *lap, float slack) {
+static bool is_clear(const Vicinity *around, const Arena *arena, const Lap *lap, float slack) {
     float margin = around->clearance + slack;
     for (uint32_t i = 0; i < around->solid_count; i++) {
         const NearbyThing *solid = &around->solids[i];
@@ -93,7 +92,7 @@ static bool is_clear(const Surroundings *around, const Arena *arena, const Lap *
             fabsf(centre.y) + lap->radius + margin < fixed_to_float(arena->height) / 2);
 }
 
-Lap lap_plan(const Surroundings *around, const Motion *motion, Pose head, int32_t turn) {
+Lap lap_plan(const Vicinity *around, const Motion *motion, Pose head, int32_t turn) {
     const Arena *arena = &motion->arena;
     /* Steering onto a circle needs some turning to spare. */
     float least = 1.25F * fixed_to_float(motion->step) /
@@ -116,7 +115,7 @@ Lap lap_plan(const Surroundings *around, const Motion *motion, Pose head, int32_
     return (Lap){.turn = turn};
 }
 
-void lap_follow_prey(Lap *lap, const Surroundings *around, const Motion *motion) {
+void lap_follow_prey(Lap *lap, const Vicinity *around, const Motion *motion) {
     const Arena *arena = &motion->arena;
     Point way = point_between(arena, lap->centre, centre_on_prey(around, arena, lap));
     float most = DRIFT * fixed_to_float(motion->step);

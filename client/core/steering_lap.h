@@ -12,12 +12,12 @@ typedef struct NearbyThing {
 } NearbyThing;
 
 /* What a lap depends on, as of the newest snapshot. All zero gives only the tightest turn. */
-typedef struct Surroundings {
+typedef struct Vicinity {
     float radius;    /* of a lap in the open */
     float clearance; /* that a head should keep from what kills */
     NearbyThing prey[NEARBY_MAX], solids[NEARBY_MAX];
     uint32_t prey_count, solid_count;
-} Surroundings;
+} Vicinity;
 
 typedef struct Lap {
     int32_t turn; /* 1 for left and -1 for right */
@@ -25,14 +25,13 @@ typedef struct Lap {
     float radius; /* 0 for the tightest turn */
 } Lap;
 
-void surroundings_see(Surroundings *around, const Rules *rules, const Motion *motion,
-                      const View *view);
+void vicinity_see(Vicinity *around, const Rules *rules, const Motion *motion, const View *view);
 
 /* The lap on that side of the head. It is centred on the prey that is there, and shrinks where a
    wall or an obstacle is in its way. */
-Lap lap_plan(const Surroundings *around, const Motion *motion, Pose head, int32_t turn);
+Lap lap_plan(const Vicinity *around, const Motion *motion, Pose head, int32_t turn);
 
 /* For each tick: the lap drifts after its prey, as long as its way stays clear. */
-void lap_follow_prey(Lap *lap, const Surroundings *around, const Motion *motion);
+void lap_follow_prey(Lap *lap, const Vicinity *around, const Motion *motion);
 
 Angle lap_target(const Lap *lap, const Motion *motion, Pose head);

@@ -29,7 +29,7 @@ struct Steering {
     Angle target;
     Vec camera;
     Point drawn_head; /* from the camera */
-    Surroundings around;
+    Vicinity around;
 
     uint32_t presses;
     uint32_t pressed[STEER_KEY_COUNT]; /* the number of the press that holds a key down, or 0 */

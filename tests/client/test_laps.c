@@ -34,8 +34,8 @@ static void run(Attempt *attempt, uint32_t ticks) {
     for (uint32_t tick = 0; tick < ticks; tick++) {
         const View *view = view_of(attempt);
         attempt->now += SECONDS(1) / TICKS_PER_SECOND;
-        surroundings_see(&attempt->steering.around, world_rules(attempt->world), &attempt->motion,
-                         view);
+        vicinity_see(&attempt->steering.around, world_rules(attempt->world), &attempt->motion,
+                     view);
         Command steer = {COMMAND_STEER,
                          .target = steering_step(&attempt->steering, &attempt->motion,
                                                  view->self.head, attempt->now)};
