@@ -46,7 +46,8 @@ typedef struct SceneCreature {
     bool swallowed; /* it is on its way into a mouth */
     bool prize;     /* the best of a litter */
     bool penned;
-    bool spent; /* it has been in a pen, or was freed by a death, and will count toward no other */
+    bool spent; /* it has been in the player's pen, or was freed by a death, and counts for no other
+                 */
 } SceneCreature;
 
 typedef struct SceneProp {

@@ -39,6 +39,7 @@ static void see(Stage *stage, const ViewCreature *seen) {
         creature->seen.state = sighting.state;
     }
     if (creature->tracked.is_new) {
+        creature->first_tick = seen->tick;
         creature->look = (SceneCreature){
             .id = seen->id,
             .kind = seen->kind,
@@ -302,7 +303,7 @@ static void update(Stage *stage, CreatureTrack *creature) {
     look->swallowed = creature->biter != 0;
     look->prize = (creature->seen.marks & MARK_PRIZE) != 0;
     look->penned = is_penned(creature);
-    look->spent = (creature->seen.marks & MARK_SPENT) != 0 || look->penned;
+    look->spent = (creature->seen.marks & MARK_SPENT) != 0 || creature->guessed_pen != 0;
     if (look->swallowed) {
         place_in_mouth(stage, creature);
     } else {

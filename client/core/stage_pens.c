@@ -9,8 +9,8 @@
 
 #define FADE_SECONDS 0.35F
 
-/* Snapshots round a trail's points, so only a touch that is this deep is certain. */
-#define TOUCH_DEPTH FIXED_MILLI(750)
+/* Snapshots round a trail's points, so a touch must be this deep to be believed. */
+#define TOUCH_DEPTH FIXED_MILLI(125)
 
 /* A guess is taken back once the server has laid this many more points, and closed no pen. */
 enum { GUESS_PATIENCE_POINTS = 3 };
@@ -169,9 +169,10 @@ static uint32_t guess_prey_inside(Stage *stage, const Trail *trail, const Loop *
     uint32_t count = 0;
     for (uint32_t i = 0; i < stage->creatures.count; i++) {
         CreatureTrack *creature = track_list_at(&stage->creatures, i);
-        bool counts = !creature->tracked.gone && creature->biter == 0 &&
-                      creature->guessed_pen == 0 && (creature->seen.marks & MARK_SPENT) == 0 &&
-                      species_of(creature->seen.kind)->is_prey;
+        bool counts =
+            !creature->tracked.gone && creature->biter == 0 && creature->guessed_pen == 0 &&
+            tick_since(stage->own->time.tick + 1, creature->first_tick) >= PEN_AGE_TICKS &&
+            (creature->seen.marks & MARK_SPENT) == 0 && species_of(creature->seen.kind)->is_prey;
         Vec place =
             creature->mover.drawn ? creature->mover.exact.position : creature->seen.position;
         if (counts && loop_encloses(&stage->motion.arena, trail, loop, place)) {

@@ -71,6 +71,7 @@ typedef struct CreatureTrack {
     EntityId biter; /* who was shown to bite it, or 0 */
     Instant bitten;
     float seconds_since_bite;
+    Tick first_tick;
     uint32_t guessed_pen; /* the serial of a pen that was shown to close on it, or 0 */
     SceneCreature look;
     CreatureForecast run;

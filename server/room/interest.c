@@ -390,3 +390,7 @@ void interest_select(Interest *interest, Vec centre, Fixed margin, SnapshotOffer
     view->props = props;
     offer->fringe_props = search->fringe.count;
 }
+
+ViewCreature *interest_creatures(Interest *interest) {
+    return interest->copies[GROUP_CREATURES].items;
+}

@@ -15,3 +15,7 @@ void interest_index(Interest *interest, const View *everything);
    fringe with what lies a little further. A snake counts if any of its body does, and the viewer's
    own is offered whole. The lists last until the next call. */
 void interest_select(Interest *interest, Vec centre, Fixed margin, SnapshotOffer *offer);
+
+/* The last offer's list of creatures. They are copies, so the caller may suit them to the viewer.
+ */
+ViewCreature *interest_creatures(Interest *interest);

@@ -81,6 +81,10 @@ static SnapshotOffer make_offer(Member *member, ViewRound round) {
     Vec ahead = vec_from_angle(self->head.angle, self->snake != 0 ? lead / 2 : 0);
     interest_select(room->interest, vec_add(snapshot->centre, ahead), MARGIN + lead * 5 / 8,
                     &offer);
+    if (offer.has_marks && snapshot->view.creature_count > 0) {
+        world_mark_for(room->world, member->seat, interest_creatures(room->interest),
+                       snapshot->view.creature_count);
+    }
     return offer;
 }
 

@@ -53,7 +53,7 @@ Bot bot_make_at_level(int32_t level, uint64_t seed) {
         int32_t skill, late_ticks;
     } RUNGS[] = {
         {0, BOT_CHASER, 10, BOT_LATE_TICKS_MAX},
-        {25, BOT_TRAPPER, 20, 9},
+        {27, BOT_TRAPPER, 20, 9},
         {35, BOT_TRAPPER, 30, 4},
         {50, BOT_TRAPPER, 50, 0},
         {60, BOT_PENNER, 50, 0},

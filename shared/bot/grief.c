@@ -77,7 +77,7 @@ SteeringWish plan_griefer(Bot *bot, const Sight *sight) {
 }
 
 /* A raider goes only so far out of its way, and only for a rival who is worth a meal or two. */
-#define RAID_RANGE FIXED(110)
+#define RAID_RANGE FIXED(100)
 #define RAID_LEAD FIXED(50)
 #define RAID_LENGTH FIXED(300)
 

@@ -40,12 +40,14 @@ Creature *creature_add(World *world, CreatureKind kind, Vec position, const Trai
         return NULL;
     }
     Creature *creature = &world->creatures[world->creature_count++];
-    *creature = (Creature){.id = world_new_id(world),
-                           .kind = (uint8_t)kind,
-                           .position = position,
-                           .traits = *traits,
-                           .tier = tier,
-                           .owner = SEAT_NONE};
+    *creature =
+        (Creature){.id = world_new_id(world),
+                   .kind = (uint8_t)kind,
+                   .position = position,
+                   .traits = *traits,
+                   .tier = tier,
+                   .born_at = rules_have_pens(&world->rules) ? world->round.elapsed_ticks : 0,
+                   .owner = SEAT_NONE};
     creature_begin(world, creature, CREATURE_PAUSE, traits->pause_time);
     return creature;
 }

@@ -12,9 +12,11 @@ static void apply_edition_2(Rules *rules) {
     rules->meal_length = FIXED(70);
     rules->max_length = FIXED(5800);
     rules->tier_growth = FIXED(900);
-    rules->mouse_quota_growth = FIXED(400);
+    rules->mouse_quota_growth = FIXED(550);
+    rules->mouse_quota_max = 8;
     rules->hunger_seconds = FIXED(48);
     rules->hunger_growth = FIXED(1700);
+    rules->respawn_hunger = FIXED_MILLI(450);
     rules->meal_hunger = FIXED_MILLI(360);
 
     rules->style_seconds = FIXED_MILLI(500);
@@ -22,15 +24,17 @@ static void apply_edition_2(Rules *rules) {
     rules->corner_points = FIXED(2);
     rules->steal_points = FIXED(2);
     rules->pen_points_max = 6;
-    rules->pen_hunger = FIXED_MILLI(1500);
+    rules->pen_hunger = FIXED(2);
 
     rules->nest_mice = 8;
-    rules->nest_seconds = FIXED(40);
+    rules->nest_seconds = FIXED(42);
+    rules->finale_nests = 6;
     rules->finale_seconds = FIXED(60);
 
     rules->bounty_points = FIXED(450);
     rules->bounty_hunger = FIXED_MILLI(500);
 
+    rules->wave_quota_step = 2;
     rules->combo_top_seconds = FIXED(6);
 }
 

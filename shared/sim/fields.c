@@ -257,6 +257,7 @@ static void code_blockings(Codec *codec, const World *world, Blockings *blocked)
 
 static void code_claims(Codec *codec, const World *world, Creature *creature) {
     code_flag(codec, "freed", &creature->freed);
+    code_count(codec, "born_at", &creature->born_at, UINT32_MAX);
     for (int32_t i = 0; i < PENS_PER_CREATURE; i++) {
         PenClaim *claim = &creature->claims[i];
         codec->field.index = i;

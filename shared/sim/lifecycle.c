@@ -129,7 +129,7 @@ static void end_life(World *world, Seat seat) {
     snake->alive = false;
     snake->shield_ticks = 0;
     snake->turn = 0;
-    snake->pen_count = 0;
+    snake->pen_count = snake->loopless_points = 0;
     grid_remove(&world->heads, seat);
     body_remove(world, seat);
     population_disown(world, seat);

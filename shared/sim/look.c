@@ -82,17 +82,41 @@ static void add_snake(const World *world, ViewStore *store, Seat seat) {
     }
 }
 
-static uint8_t marks_of(const World *world, const Creature *creature) {
+static uint8_t marks_of(const World *world, const Creature *creature, Seat viewer) {
     uint8_t marks = (creature->prize ? MARK_PRIZE : 0) | (creature->freed ? MARK_SPENT : 0);
     for (uint32_t i = 0; i < PENS_PER_CREATURE; i++) {
-        if (creature->claims[i].number != 0) {
-            marks |= MARK_SPENT | (pens_find(world, creature->claims[i]) != NULL ? MARK_PENNED : 0);
+        PenClaim claim = creature->claims[i];
+        if (claim.number != 0) {
+            marks |= viewer == SEAT_NONE || claim.seat == viewer ? MARK_SPENT : 0;
+            marks |= pens_find(world, claim) != NULL ? MARK_PENNED : 0;
         }
     }
     return marks;
 }
 
-static ViewCreature view_of_creature(const World *world, const Creature *creature) {
+/* The list runs from the oldest id to the newest, also once ids have wrapped. */
+static const Creature *find_creature(const World *world, EntityId id) {
+    uint32_t low = 0;
+    for (uint32_t high = world->creature_count - 1; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (world->next_id - world->creatures[middle].id > world->next_id - id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return &world->creatures[low];
+}
+
+void world_mark_for(const World *world, Seat seat, ViewCreature *creatures, uint32_t count) {
+    for (ViewCreature *seen = creatures; seen < creatures + count; seen++) {
+        if ((seen->marks & MARK_SPENT) != 0) {
+            seen->marks = marks_of(world, find_creature(world, seen->id), seat);
+        }
+    }
+}
+
+static ViewCreature view_of_creature(const World *world, const Creature *creature, Seat viewer) {
     return (ViewCreature){.id = creature->id,
                           .tick = world->tick,
                           .position = creature->position,
@@ -101,7 +125,7 @@ static ViewCreature view_of_creature(const World *world, const Creature *creatur
                           .run_speed = creature_run_speed(creature),
                           .kind = creature->kind,
                           .state = creature->state,
-                          .marks = marks_of(world, creature)};
+                          .marks = marks_of(world, creature, viewer)};
 }
 
 static View *begin_view(const World *world, ViewStore *store) {
@@ -126,7 +150,7 @@ const View *world_view_all(World *world) {
         }
     }
     for (uint32_t i = 0; i < world->creature_count; i++) {
-        store->creatures[i] = view_of_creature(world, &world->creatures[i]);
+        store->creatures[i] = view_of_creature(world, &world->creatures[i], SEAT_NONE);
     }
     view->creature_count = world->creature_count;
     view->props = world->props;
@@ -173,13 +197,13 @@ static void see_snakes(World *world, Vec centre) {
     }
 }
 
-static void see_creatures(World *world, Vec centre) {
+static void see_creatures(World *world, Vec centre, Seat viewer) {
     world_file_creatures(world);
     mark_on_screen(world, &world->sightings, centre);
     ViewStore *store = &world->screen;
     for (uint32_t i = 0; take_mark(world, &i, world->creature_count);) {
         store->creatures[store->view.creature_count++] =
-            view_of_creature(world, &world->creatures[i]);
+            view_of_creature(world, &world->creatures[i], viewer);
     }
 }
 
@@ -207,7 +231,7 @@ const View *world_view_from(World *world, Seat seat) {
     View *view = begin_view(world, &world->screen);
     view->self = world_self(world, seat);
     see_snakes(world, view->self.head.position);
-    see_creatures(world, view->self.head.position);
+    see_creatures(world, view->self.head.position, seat);
     see_props(world, view->self.head.position);
     return view;
 }

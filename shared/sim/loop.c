@@ -23,22 +23,48 @@ static bool measure(const Arena *arena, const Trail *trail, Fixed touching, Loop
     return vec_length_squared(at) <= fixed_squared(touching);
 }
 
-bool loop_find(const Motion *motion, const Trail *trail, Fixed length, Fixed touching, Loop *loop) {
+/* No loop is shorter than the neck, nor much shorter than the tightest circle. */
+static uint32_t shortest_loop(const Motion *motion, Fixed touching) {
+    int64_t circle = (int64_t)motion->step * ANGLE_FULL / max_i32(motion->max_turn, 1);
+    int64_t length = circle - NECK_TOUCHES * touching;
+    length = length > NECK_TOUCHES * touching ? length : NECK_TOUCHES * touching;
+    return (uint32_t)(length / motion->spacing) + 1;
+}
+
+/* Moves `back` on to the next point within reach of the newest. False if the body has none. */
+static bool find_near(const Motion *motion, const Trail *trail, Fixed length, Fixed reach,
+                      uint32_t *back) {
     Vec head = trail_point(trail, 0);
     uint32_t end = min_u32((uint32_t)(length / motion->spacing) + 1, trail->count);
-    uint32_t back = (uint32_t)(NECK_TOUCHES * touching / motion->spacing) + 2;
-    while (back < end) {
-        Vec offset = arena_delta(&motion->arena, head, trail_point(trail, back));
-        loop->points = back + 1;
-        if (vec_length_squared(offset) <= fixed_squared(touching) &&
-            measure(&motion->arena, trail, touching, loop)) {
+    while (*back < end) {
+        Vec offset = arena_delta(&motion->arena, head, trail_point(trail, *back));
+        if (vec_length_squared(offset) <= fixed_squared(reach)) {
             return true;
         }
         /* A body cannot come nearer by more than its length. */
-        Fixed gap = max_i32(abs_i32(offset.x), abs_i32(offset.y)) - touching;
-        back += (uint32_t)max_i32(gap / (motion->spacing + FIXED_ONE), 0) + 1;
+        Fixed gap = max_i32(abs_i32(offset.x), abs_i32(offset.y)) - reach;
+        *back += (uint32_t)max_i32(gap / (motion->spacing + FIXED_ONE), 0) + 1;
     }
     return false;
+}
+
+bool loop_find(const Motion *motion, const Trail *trail, Fixed length, Fixed touching, Loop *loop) {
+    for (uint32_t back = shortest_loop(motion, touching);
+         find_near(motion, trail, length, touching, &back); back++) {
+        loop->points = back + 1;
+        if (measure(&motion->arena, trail, touching, loop)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool loop_is_far(const Motion *motion, const Trail *trail, Fixed length, Fixed touching,
+                 uint32_t points) {
+    uint32_t back = shortest_loop(motion, touching);
+    back -= min_u32(back, points);
+    return !find_near(motion, trail, length,
+                      touching + (Fixed)points * (motion->spacing + FIXED_ONE), &back);
 }
 
 /* 1 or -1 for a piece of wall that passes to the right of the origin, by its direction. */

@@ -9,6 +9,9 @@ typedef struct Loop {
     Vec centre, half; /* the box round it; the centre is relative to the newest point */
 } Loop;
 
+/* Prey counts toward a pen only once it is this old, so that players have heard of it by then. */
+enum { PEN_AGE_TICKS = 24 };
+
 /* A head has met its own body once their middles are this near. */
 static inline Fixed loop_touching(const Rules *rules) {
     return 2 * rules->body_radius;
@@ -17,6 +20,10 @@ static inline Fixed loop_touching(const Rules *rules) {
 /* Finds the smallest loop that the trail's newest point closes, against the first `length` of the
    body behind it. A way round the whole of a wrapping arena is no loop. */
 bool loop_find(const Motion *motion, const Trail *trail, Fixed length, Fixed touching, Loop *loop);
+
+/* True only if neither the newest point nor the next `points` can close a loop. */
+bool loop_is_far(const Motion *motion, const Trail *trail, Fixed length, Fixed touching,
+                 uint32_t points);
 
 /* Whether the wall winds round a place, in either direction. */
 bool loop_encloses(const Arena *arena, const Trail *trail, const Loop *loop, Vec place);

@@ -5,6 +5,8 @@
 #include "sim/body.h"
 #include "sim/loop.h"
 
+enum { SKIPPED_POINTS = 4 };
+
 Pen *pens_find(const World *world, PenClaim claim) {
     for (uint32_t i = 0; claim.number != 0 && i < world->snakes[claim.seat].pen_count; i++) {
         if (world->pens[claim.seat][i].number == claim.number) {
@@ -92,12 +94,17 @@ static void take_in(World *world, Seat seat, Creature *creature, Haul *haul) {
     haul->fresh++;
 }
 
+static bool can_be_penned(const World *world, const Creature *creature) {
+    return !creature->gone && !creature->freed && species_of(creature->kind)->is_prey &&
+           world->round.elapsed_ticks - creature->born_at >= PEN_AGE_TICKS;
+}
+
 static Haul haul_in(World *world, Seat seat, const Trail *trail, const Loop *loop, Vec centre) {
     Haul haul = {0};
     world_file_creatures(world);
     for (GridWalk walk = grid_walk_box(&world->sightings, centre, loop->half); grid_next(&walk);) {
         Creature *creature = &world->creatures[walk.item];
-        if (!creature->gone && !creature->freed && species_of(creature->kind)->is_prey &&
+        if (can_be_penned(world, creature) &&
             loop_encloses(&world->motion.arena, trail, loop, creature->position)) {
             take_in(world, seat, creature, &haul);
         }
@@ -146,13 +153,27 @@ static void close_loop(World *world, Seat seat) {
     }
 }
 
+/* Most heads are far from the rest of their bodies. Like culling.h, this only saves work. */
+static bool loop_may_close(World *world, Seat seat) {
+    Snake *snake = &world->snakes[seat];
+    if (snake->loopless_points > 0) {
+        snake->loopless_points--;
+        return false;
+    }
+    Trail trail = body_trail(world, seat);
+    bool is_far = loop_is_far(&world->motion, &trail, body_length(snake) + world->motion.spacing,
+                              loop_touching(&world->rules), SKIPPED_POINTS);
+    snake->loopless_points = is_far ? SKIPPED_POINTS : 0;
+    return !is_far;
+}
+
 void pens_update(World *world) {
     for (Seat seat = 0; seat < world->seat_count && rules_have_pens(&world->rules); seat++) {
         const Snake *snake = &world->snakes[seat];
         remove_finished(world, seat);
 
         /* A wall is made of points, so a loop closes as the head lays one. */
-        if (snake->alive && snake->body.lay_phase == 0) {
+        if (snake->alive && snake->body.lay_phase == 0 && loop_may_close(world, seat)) {
             close_loop(world, seat);
         }
     }

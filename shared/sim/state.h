@@ -34,6 +34,7 @@ typedef struct Snake {
     Vec move;                            /* in this step */
     bool crashing;                       /* in this step */
     uint8_t lonely_ticks, crowded_ticks; /* described in culling.h */
+    uint8_t loopless_points;             /* likewise */
     uint8_t pen_count;
     Angle target;
     int32_t turn;
@@ -105,6 +106,7 @@ typedef struct Creature {
     uint8_t kind; /* a CreatureKind */
     bool stray;
     bool prize, freed;
+    uint32_t born_at; /* in the round's elapsed ticks; 0 under rules with no pens */
     PenClaim claims[PENS_PER_CREATURE]; /* newest first */
     Blockings blocked;
 } Creature;

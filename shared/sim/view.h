@@ -36,7 +36,7 @@ typedef struct ViewSnake {
 enum {
     MARK_PRIZE = 1,  /* the best of a litter */
     MARK_PENNED = 2, /* it is in a pen */
-    MARK_SPENT = 4,  /* it has counted toward somebody's pen, or was freed and counts toward none */
+    MARK_SPENT = 4,  /* no pen of the viewer's can count it; with no viewer, somebody's cannot */
 };
 
 typedef struct ViewCreature {

@@ -33,6 +33,9 @@ const View *world_view_all(World *world);
 /* What is on one seat's screen. It lasts until the next step or the next call. */
 const View *world_view_from(World *world, Seat seat);
 
+/* Makes the marks of creatures copied from world_view_all those that one seat sees. */
+void world_mark_for(const World *world, Seat seat, ViewCreature *creatures, uint32_t count);
+
 /* Covers all that a save holds. */
 uint64_t world_hash(const World *world);
 

@@ -28,22 +28,22 @@ static void pool(Measure *pooled, const Measure *more) {
     pooled->samples += more->samples;
 }
 
-static double share_in_the_manual(const char *label) {
+static double figure_in_the_manual(const char *label) {
     FILE *page = fopen(TESTS_DIR "/../docs/balance.md", "r");
     assert_non_null(page);
-    double share = NAN;
+    double figure = NAN;
     for (char line[512]; fgets(line, sizeof line, page) != NULL;) {
         if (strncmp(line, label, strlen(label)) == 0 && line[strlen(label)] == ' ') {
-            share = strtod(line + strlen(label), NULL) / 100;
+            figure = strtod(line + strlen(label), NULL);
         }
     }
     fclose(page);
-    return share;
+    return figure;
 }
 
 /* Three standard errors, and one sample more, since a share near 0 or 1 has next to none. */
 static void assert_is_as_claimed(const Measure *measure) {
-    double claim = share_in_the_manual(measure->label);
+    double claim = figure_in_the_manual(measure->label) / 100;
     double chance = 3 * sqrt(claim * (1 - claim) / measure->samples) + 1.0 / measure->samples;
     if (!(fabs(measure->value - claim) <= chance)) {
         fail_msg("%s is %g, and the manual says %g", measure->name, measure->value, claim);
@@ -65,6 +65,28 @@ static void assert_goals_are_met(StudyFunction function) {
     for (uint32_t i = 0; i < pooled.measure_count; i++) {
         if (pooled.measures[i].unit == UNIT_SHARE) {
             assert_is_as_claimed(&pooled.measures[i]);
+        }
+    }
+}
+
+/* These studies need hundreds of rounds to tell a goal met from one missed, which is too long for a
+   test. So a few rounds are held to the manual's figures, which meet the goals, within what chance
+   allows. A score's standard deviation is about half of its mean. */
+static void assert_near_the_manual(StudyFunction function, uint32_t effort) {
+    Report report = run(function, (RuleChanges){0}, FIRST_SEED, effort);
+    assert_true(report.measure_count > 0);
+    for (Measure *measure = report.measures; measure < report.measures + report.measure_count;
+         measure++) {
+        double claim =
+            figure_in_the_manual(measure->label) / (measure->unit == UNIT_SHARE ? 100 : 1);
+        double chance = measure->unit == UNIT_SHARE
+                            ? 3 * sqrt(claim * (1 - claim) / measure->samples)
+                            : 3 * claim / sqrt(measure->samples);
+        bool is_near = fabs(measure->value - claim) <= chance || measure->goal.type == GOAL_NONE;
+        double found = measure->value;
+        measure->value = claim;
+        if (!is_near || !measure_is_met(measure)) {
+            fail_msg("%s is %g, and the manual says %g", measure->name, found, claim);
         }
     }
 }
@@ -119,6 +141,16 @@ TEST(the_median_of_an_even_count_lies_between_the_middle_two) {
     assert_near(median_of((uint32_t[]){9, 1, 4, 5}, 4), 4.5, 0);
 }
 
+TEST(tactics_rounds_and_teams_go_as_the_manual_says) {
+    assert_near_the_manual(study_tactics, 7);
+    assert_near_the_manual(study_drama, 4);
+    assert_near_the_manual(study_teams, 15);
+}
+
+TEST(without_the_rules_of_edition_2_its_goals_are_missed) {
+    assert_true(misses(study_teams, "combo_top_seconds", "0", "combo_capped"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(short_snakes_chase_and_long_ones_have_to_trap),
@@ -129,6 +161,8 @@ int main(void) {
         cmocka_unit_test(rules_that_spoil_the_game_miss_their_goals),
         cmocka_unit_test(a_goal_that_could_not_be_measured_is_missed),
         cmocka_unit_test(the_median_of_an_even_count_lies_between_the_middle_two),
+        cmocka_unit_test(tactics_rounds_and_teams_go_as_the_manual_says),
+        cmocka_unit_test(without_the_rules_of_edition_2_its_goals_are_missed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,7 +42,23 @@ class NetsimTest(unittest.TestCase):
 
 
 @unittest.skipIf(harness.SANITIZED, "the figures are the same in every build")
+class Pens(NetsimTest):
+    def test_pens_are_confirmed_and_cost_little_traffic(self):
+        match = "--seconds 200 --rtt 100 --jitter 10 --loss 2 --set rules.round_seconds=200"
+        figures = self.measure(match)
+        self.assert_share(figures, "pens_confirmed", "pens_shown", at_least=0.95)
+        self.assert_share(figures, "pens_shown", "pens_total", at_least=0.95)
+        self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=0.97)
+        self.assertLess(figures["down_bytes_per_client_second"], 1.1 * 4400)
+
+
+@unittest.skipIf(harness.SANITIZED, "the figures are the same in every build")
 class Feel(NetsimTest):
+    """The manual's table is of edition 1, so that it can be set beside earlier releases."""
+
+    def measure(self, arguments):
+        return super().measure(arguments + " --set rules.edition=1")
+
     def test_the_manuals_own_command_gives_the_headline_figures(self):
         figures = self.measure("--seeds 3 --rtt 100 --jitter 10 --loss 2")
         claim = max(claimed_share("100 ms, 10 ms, 2%") - 0.0005, 0.98)

@@ -6,7 +6,7 @@
 enum {
     SNAKES = 8,
     FIELD_ROUNDS = 60,
-    EQUAL_ROUNDS = 120,
+    EQUAL_ROUNDS = 200,
     BEGINNER_ROUNDS = 120,
     EQUAL_LEVEL = 80,
     BEGINNER_SKILL = 30,

@@ -20,6 +20,7 @@ enum {
     MANY_SNAKES = 1000,
     WARM_UP_TICKS = 10 * TICKS_PER_SECOND, /* shields are off, quotas full and bodies bent */
     ROUNDS = 5,
+    SAMPLES = 2 * EDITION_NEWEST, /* few snakes and many, in each edition */
 };
 
 typedef struct BenchSettings {
@@ -29,6 +30,7 @@ typedef struct BenchSettings {
 } BenchSettings;
 
 typedef struct Sample {
+    int32_t edition;
     uint32_t snakes;
     World *start;
     Command *commands;
@@ -79,8 +81,12 @@ static void play(Sample *sample, ScriptedMatch *match, uint32_t ticks) {
     sample->mice /= ticks;
 }
 
-static Sample prepare(const BenchSettings *settings, uint32_t snakes) {
-    MatchScript def = {.world = {.rules = rules_default(), .seed = settings->seed}};
+static Sample prepare(const BenchSettings *settings, int32_t edition, uint32_t snakes) {
+    MatchScript def = {
+        .world = {.rules = rules_of_edition(edition, MODE_HUNT), .seed = settings->seed}};
+
+    /* These close the most loops, and so cost the most. */
+    def.world.rules.bot_skill = edition > EDITION_FIRST ? BOT_SKILL_SHARP : BOT_SKILL_MIXED;
     def.world.rules.seats = (int32_t)snakes;
     def.world.rules.bots = (int32_t)snakes;
     def.world.rules.start_length = FIXED((int32_t)settings->length);
@@ -88,7 +94,7 @@ static Sample prepare(const BenchSettings *settings, uint32_t snakes) {
     ScriptRefusal refusal;
     ScriptedMatch *match = scripted_match_create(&def, &refusal);
     CHECK(match != NULL);
-    Sample sample = {.snakes = snakes};
+    Sample sample = {.edition = edition, .snakes = snakes};
     play(&sample, match, settings->ticks);
     scripted_match_destroy(match);
     CHECK(sample.start != NULL);
@@ -121,43 +127,51 @@ static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* The two take turns, so that a busy spell of the machine slows both. */
-static void measure(Sample samples[2], uint32_t ticks) {
+/* They take turns, so that a busy spell of the machine slows all. */
+static void measure(Sample samples[SAMPLES], uint32_t ticks) {
     for (int round = 0; round < ROUNDS; round++) {
-        samples[0].microseconds[round] = time_a_tick(&samples[0], ticks);
-        samples[1].microseconds[round] = time_a_tick(&samples[1], ticks);
+        for (Sample *sample = samples; sample < samples + SAMPLES; sample++) {
+            sample->microseconds[round] = time_a_tick(sample, ticks);
+        }
     }
-    qsort(samples[0].microseconds, ROUNDS, sizeof(double), compare_doubles);
-    qsort(samples[1].microseconds, ROUNDS, sizeof(double), compare_doubles);
+    for (Sample *sample = samples; sample < samples + SAMPLES; sample++) {
+        qsort(sample->microseconds, ROUNDS, sizeof(double), compare_doubles);
+    }
 }
 
 static double median(const Sample *sample) {
     return sample->microseconds[ROUNDS / 2];
 }
 
-static void print_table(const Sample samples[2], uint32_t ticks) {
-    printf("%7s %7s %7s %7s %13s\n", "snakes", "alive", "length", "mice", "us a tick");
-    for (const Sample *sample = samples; sample < samples + 2; sample++) {
-        printf("%7u %7.0f %7.0f %7.0f %13.1f  (%.1f to %.1f)\n", sample->snakes, sample->alive,
-               sample->length, sample->mice, median(sample), sample->microseconds[0],
-               sample->microseconds[ROUNDS - 1]);
+static void print_table(const Sample samples[SAMPLES], uint32_t ticks) {
+    printf("%7s %7s %7s %7s %7s %13s\n", "edition", "snakes", "alive", "length", "mice",
+           "us a tick");
+    for (const Sample *sample = samples; sample < samples + SAMPLES; sample++) {
+        printf("%7d %7u %7.0f %7.0f %7.0f %13.1f  (%.1f to %.1f)\n", sample->edition,
+               sample->snakes, sample->alive, sample->length, sample->mice, median(sample),
+               sample->microseconds[0], sample->microseconds[ROUNDS - 1]);
     }
-    printf("%u snakes cost %.1f times what %u do. CPU time; the median of %d runs of %u ticks.\n",
-           samples[1].snakes, median(&samples[1]) / median(&samples[0]), samples[0].snakes, ROUNDS,
-           ticks);
+    for (const Sample *few = samples; few < samples + SAMPLES; few += 2) {
+        printf("In edition %d, %u snakes cost %.1f times what %u do", few->edition, few[1].snakes,
+               median(&few[1]) / median(few), few->snakes);
+        printf(few > samples ? ", and %.2f times what they do in edition 1.\n" : ".\n",
+               median(&few[1]) / median(&samples[1]));
+    }
+    printf("CPU time; the median of %d runs of %u ticks.\n", ROUNDS, ticks);
 }
 
 static void add_rounded(cJSON *object, const char *key, double value) {
     cJSON_AddNumberToObject(object, key, round(value * 100) / 100);
 }
 
-static void print_json(const Sample samples[2], uint32_t ticks) {
+static void print_json(const Sample samples[SAMPLES], uint32_t ticks) {
     cJSON *report = cJSON_CreateObject();
     cJSON_AddNumberToObject(report, "ticks", ticks);
     cJSON *runs = cJSON_AddArrayToObject(report, "runs");
-    for (const Sample *sample = samples; sample < samples + 2; sample++) {
+    for (const Sample *sample = samples; sample < samples + SAMPLES; sample++) {
         cJSON *run = cJSON_CreateObject();
         cJSON_AddItemToArray(runs, run);
+        cJSON_AddNumberToObject(run, "edition", sample->edition);
         cJSON_AddNumberToObject(run, "snakes", sample->snakes);
         add_rounded(run, "alive", sample->alive);
         add_rounded(run, "length", sample->length);
@@ -184,7 +198,7 @@ int bench_command(int argc, char **argv) {
     };
     const Usage usage = {.name = "ratsnake-sim bench",
                          .summary = "Times the simulation alone, with 100 and with 1,000 long "
-                                    "snakes and their mice.",
+                                    "snakes and their mice, in each edition.",
                          .flags = flags,
                          .flag_count = COUNT_OF(flags)};
     Arguments arguments;
@@ -192,7 +206,11 @@ int bench_command(int argc, char **argv) {
     if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
         return status;
     }
-    Sample samples[] = {prepare(&settings, FEW_SNAKES), prepare(&settings, MANY_SNAKES)};
+    Sample samples[SAMPLES];
+    for (int32_t i = 0; i < SAMPLES; i++) {
+        samples[i] =
+            prepare(&settings, EDITION_FIRST + i / 2, i % 2 == 0 ? FEW_SNAKES : MANY_SNAKES);
+    }
     measure(samples, settings.ticks);
     (settings.json ? print_json : print_table)(samples, settings.ticks);
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
