@@ -34,7 +34,7 @@ const char *death_advice(const Rules *rules, DeathCause cause, uint32_t length) 
         return "The longer you are, the higher your bounty.";
     }
     if (cause == DEATH_WALL && can_coil) {
-        return "Cut a mouse off with your body, not your head.";
+        return "Head a mouse off before it gets that far.";
     }
     if (cause == DEATH_BUSH && rules->corner_points > FIXED_ONE) {
         return "A mouse cornered there pays more. Turn early.";

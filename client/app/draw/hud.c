@@ -99,17 +99,18 @@ static Rect draw_play(const HudFrame *frame) {
     return layout->feed;
 }
 
-/* Takes the death card's part off the room: beside the results, above them, or nothing. */
+/* Takes the death card's part off the room: beside the results, above them, or nothing if
+   that would cost them their awards. */
 static Rect take_room_for_death(Rect *room) {
     const float gap = 16;
     Rect card = {0};
-    if (room->w >= 780) {
+    if (room->w >= (room->h >= 560 ? 780 : 1220)) {
         float both = fminf(room->w, DEATH_CARD_WIDTH + gap + RESULTS_WIDTH);
         card = (Rect){rect_center(*room).x - both / 2, room->y, 0, room->h};
         card.w = fminf(DEATH_CARD_WIDTH, both * 0.42F);
         *room = (Rect){rect_right(card) + gap, room->y, both - card.w - gap, room->h};
-    } else if (room->h >= 560) {
-        float results = fmaxf(room->h * 0.55F, room->h - DEATH_CARD_HEIGHT - gap);
+    } else if (room->h >= 640) {
+        float results = fmaxf(room->h * 0.62F, room->h - DEATH_CARD_HEIGHT - gap);
         float height = fminf(DEATH_CARD_HEIGHT, room->h - results - gap);
         card =
             (Rect){room->x, rect_center(*room).y - (height + gap + results) / 2, room->w, height};

@@ -29,7 +29,7 @@ typedef struct PenShape {
     Point centre;
     float span; /* from the first corner to the furthest */
     Color color;
-    uint32_t factor;
+    const Scene *scene;
 } PenShape;
 
 /* Where the wall crosses a level line. */
@@ -145,10 +145,18 @@ static void fill(const PenShape *shape) {
     }
 }
 
+/* From the wall, and from a burrow, round which a litter sits. */
 static float clearance(const PenShape *shape, Point at) {
     float nearest = INFINITY;
     for (int i = 0; i < shape->count; i++) {
         nearest = fminf(nearest, point_norm(point_minus(shape->corners[i], at)));
+    }
+    for (uint32_t i = 0; i < shape->scene->prop_count; i++) {
+        const SceneProp *prop = &shape->scene->props[i];
+        if (prop->kind == PROP_BURROW) {
+            Point burrow = lens_point(shape->lens, prop->position);
+            nearest = fminf(nearest, point_norm(point_minus(burrow, at)) / 2);
+        }
     }
     return nearest;
 }
@@ -194,7 +202,7 @@ static void draw_sign(const PenShape *shape) {
         at.y -= 7;
         style = (TextStyle){26, COLOR_ACCENT, ALIGN_CENTER, .bold = true};
     }
-    draw_textf(canvas, at, style, "×%u", shape->factor);
+    draw_textf(canvas, at, style, "×%u", pen_factor(shape->scene->rules, pen->size));
 }
 
 /* Two lights leave the head, run round the wall either way, and meet on its far side. */
@@ -261,7 +269,7 @@ static void draw_each(const Lens *lens, const Scene *scene, void (*draw)(const P
                 if (pen->point_count >= 3 && (pen->is_own || rivals++ < RIVAL_PENS_MAX)) {
                     Lens lap = lens_on_lap(lens, column, row);
                     PenShape shape = shape_of(&lap, pen);
-                    shape.factor = pen_factor(scene->rules, pen->size);
+                    shape.scene = scene;
                     draw(&shape);
                 }
             }

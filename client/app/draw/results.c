@@ -82,7 +82,7 @@ static void add_strips(Podium *podium, const Scene *scene, const SceneResult *ow
     }
     if (rules_mode(rules)->ranks_by == RANK_BY_SCORE) {
         add_tally(strip, "DEATHS", own->deaths, COLOR_TEXT);
-    } else {
+    } else if (scene->results.top_count > 1) {
         add_tally(strip, "SCORE", own->score, COLOR_TEXT);
     }
     PodiumTally *alive = add_tally(strip, "ALIVE", 1, COLOR_TEXT);
