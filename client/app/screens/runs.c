@@ -88,8 +88,7 @@ static void update(ScreenContext *context, void *state) {
     Phrase best = phrase("Best at %s, %s", mode_info(context->profile->settings.solo_mode)->label,
                          difficulty_name(context->profile->settings.solo_difficulty));
     bool has_older = screen->counts[TAB_OLDER] > 0;
-    bool crowded = has_older && ui->bounds.w < 1000;
-    const char *const tabs[TAB_COUNT] = {crowded ? "Best" : best.text,
+    const char *const tabs[TAB_COUNT] = {has_older ? "Best" : best.text,
                                          has_older ? "Past runs" : "All past runs", "From 1.0"};
     Page page = page_begin(context, (PageDef){"Scores", 1000, PAGE_HEIGHT, .has_list = true,
                                               .tabs = tabs, TAB_OLDER + has_older, &screen->tab});
