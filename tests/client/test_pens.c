@@ -88,6 +88,34 @@ TEST(a_bite_in_a_pen_is_heard_with_the_style_and_points_that_the_server_then_giv
     puppet_destroy(puppet);
 }
 
+TEST(a_pen_counts_down_to_when_the_drawn_tail_opens_it) {
+    Puppet *puppet = puppet_playing(PENS "start_length=1200", 200);
+    put_still_mouse(puppet, -20, 100);
+    draw_square(puppet);
+    puppet_run_until(puppet, CUE_PEN);
+    const Scene *scene = puppet->scene;
+    double opens_at = scene->seconds + scene->pens[0].seconds_left;
+    assert_true(scene->pens[0].seconds_left > 2);
+    while (scene->pens[0].seconds_left > 0) {
+        assert_near(scene->seconds + scene->pens[0].seconds_left, opens_at, 0.1);
+        scene = puppet_frame(puppet);
+    }
+    assert_near(scene->seconds, opens_at, 0.1);
+    assert_true(apart(scene->own->points[scene->own->point_count - 1], scene->pens[0].points[0]) <
+                45);
+    puppet_destroy(puppet);
+}
+
+TEST(a_burrow_beyond_the_screen_is_heard_and_timed) {
+    Puppet *puppet = puppet_playing(PENS "nest_mice=8 arena_width=4000 arena_height=4000", 200);
+    Vec site = vec_add(world_standing(puppet->world, 0).position, (Vec){0, FIXED(900)});
+    assert_true(world_place_prop(puppet->world, &(PropDef){.kind = PROP_BURROW, .position = site},
+                                 &(Error){0}));
+    assert_int_equal(puppet_run_until(puppet, CUE_PROP_ANNOUNCED).kind, PROP_BURROW);
+    assert_near(puppet_run(puppet, 1)->props[0].seconds_in_state, 1, 0.1);
+    puppet_destroy(puppet);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pen_is_shown_as_the_drawn_head_closes_it_and_only_once),
@@ -95,6 +123,8 @@ int main(void) {
         cmocka_unit_test(a_pen_that_the_server_does_not_bear_out_fades),
         cmocka_unit_test(
             a_bite_in_a_pen_is_heard_with_the_style_and_points_that_the_server_then_gives),
+        cmocka_unit_test(a_pen_counts_down_to_when_the_drawn_tail_opens_it),
+        cmocka_unit_test(a_burrow_beyond_the_screen_is_heard_and_timed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -348,6 +348,23 @@ TEST(every_screen_points_to_a_burrow_and_counts_it_down) {
     free(crowd);
 }
 
+TEST(a_person_wears_a_tag_and_a_bot_does_not) {
+    Easel easel = easel_create(WIDTH, HEIGHT);
+    Crowd *crowd = empty_meadow();
+    straighten(crowd);
+    crowd->scene.snake_count = 1;
+    crowd->snakes[0].is_own = false;
+    const SDL_Rect above_head = {WIDTH / 2 - 25, HEIGHT / 2 - 21, 50, 8};
+    crowd->players[0].is_bot = true;
+    easel_draw(&easel, &crowd->scene, CALM, NULL);
+    float of_bot = easel_brightness(&easel, above_head);
+    crowd->players[0].is_bot = false;
+    easel_draw(&easel, &crowd->scene, CALM, NULL);
+    assert_true(easel_brightness(&easel, above_head) > 1.25F * of_bot);
+    free(crowd);
+    easel_destroy(&easel);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_field_fills_every_window_with_no_more_than_the_view),
@@ -365,6 +382,7 @@ int main(void) {
         cmocka_unit_test(a_click_near_a_wall_gives_the_place_that_is_shown_there),
         cmocka_unit_test(on_a_phone_a_mouse_that_cannot_be_run_down_has_another_outline),
         cmocka_unit_test(every_screen_points_to_a_burrow_and_counts_it_down),
+        cmocka_unit_test(a_person_wears_a_tag_and_a_bot_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

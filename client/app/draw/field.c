@@ -92,6 +92,16 @@ static void draw_epitaphs(const Lens *lens, const Scene *scene) {
     }
 }
 
+/* Then there is better to look at than headstones. */
+static bool has_own_pen(const Scene *scene) {
+    for (uint32_t i = 0; i < scene->pen_count; i++) {
+        if (scene->pens[i].is_own) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void draw_countdowns(const Lens *lens, const Scene *scene) {
     for (uint32_t i = 0; i < scene->prop_count; i++) {
         const SceneProp *prop = &scene->props[i];
@@ -106,7 +116,9 @@ static void draw_countdowns(const Lens *lens, const Scene *scene) {
 
 static void labels_draw(const Lens *lens, const Scene *scene) {
     draw_countdowns(lens, scene);
-    draw_epitaphs(lens, scene);
+    if (!has_own_pen(scene)) {
+        draw_epitaphs(lens, scene);
+    }
     for (uint32_t i = 0; i < scene->snake_count; i++) {
         const SceneSnake *snake = &scene->snakes[i];
         Images heads = lens_images(lens, snake->points[0], 60);
