@@ -216,7 +216,7 @@ TEST(the_podium_has_the_awards_and_the_players_own_place_and_catches) {
     crowd_end_round(crowd);
     results->own.feats.catches[STYLE_STEAL] = 17;
     results->awards[AWARD_MOST_BOUNTIES].player.id = 0;
-    Podium podium = results_podium(&crowd->scene);
+    PodiumCard podium = results_podium(&crowd->scene);
     assert_int_equal(podium.place_count, TOP_PLAYERS_MAX + 1);
     assert_true(podium.places[TOP_PLAYERS_MAX].is_own && !podium.celebrates);
     assert_int_equal(podium.award_count, 2);
@@ -242,7 +242,7 @@ TEST(a_team_gets_its_total_and_one_alone_gets_no_steps) {
     results->total_score = 20000;
     assert_string_equal(results_podium(&crowd->scene).subtitle, "Team total 20000");
     results->top_count = 1;
-    Podium alone = results_podium(&crowd->scene);
+    PodiumCard alone = results_podium(&crowd->scene);
     assert_true(alone.place_count == 0 && alone.award_count == 0 && alone.strip_count == 2);
     free(crowd);
 }

@@ -22,7 +22,7 @@ typedef struct PodiumPlan {
 } PodiumPlan;
 
 /* STEPS or more if it is not on a step, and 0 if the player has none. */
-static uint32_t own_index(const Podium *podium) {
+static uint32_t own_index(const PodiumCard *podium) {
     for (uint32_t i = 0; i < podium->place_count; i++) {
         if (podium->places[i].is_own) {
             return i;
@@ -39,7 +39,7 @@ static uint32_t take(float *room, uint32_t wanted, float height) {
 }
 
 /* Room goes first to the steps and the player's own row, and last to the other rows. */
-static PodiumPlan plan_for(const Podium *podium, Rect room) {
+static PodiumPlan plan_for(const PodiumCard *podium, Rect room) {
     PodiumPlan plan = {.roomy = room.h >= 520};
     plan.has_two_columns = room.w >= TWO_COLUMNS_WIDTH_MIN &&
                            podium->award_count + podium->strip_count > 0 &&
@@ -66,7 +66,7 @@ static PodiumPlan plan_for(const Podium *podium, Rect room) {
     return plan;
 }
 
-static void draw_heading(Canvas *canvas, const Podium *podium, PodiumPlan plan, Rect card) {
+static void draw_heading(Canvas *canvas, const PodiumCard *podium, PodiumPlan plan, Rect card) {
     float x = rect_center(card).x;
     TextStyle style = hud_text(plan.roomy ? 36 : 26, COLOR_TEXT, ALIGN_CENTER);
     style.max_width = card.w - 2 * MARGIN;
@@ -84,7 +84,8 @@ static TextStyle name_style(float size, bool is_own, TextAlign align, float max_
 }
 
 /* From the floor up: the step with its medal and figure, the snake, its name, and a crown. */
-static void draw_step(Canvas *canvas, const Podium *podium, const PodiumPlace *place, Rect lane) {
+static void draw_step(Canvas *canvas, const PodiumCard *podium, const PodiumPlace *place,
+                      Rect lane) {
     uint32_t level = min_u32(max_u32(place->rank, 1), STEPS) - 1;
     float snake = clamp_float(lane.h * 0.22F, 30, 44);
     float tallest = lane.h - snake - 20 - (lane.h >= 170 ? 28.0F : 0);
@@ -121,7 +122,7 @@ static void draw_step(Canvas *canvas, const Podium *podium, const PodiumPlace *p
 }
 
 /* The winner stands in the middle, with the second on the left. */
-static void draw_steps(Canvas *canvas, const Podium *podium, Rect stage) {
+static void draw_steps(Canvas *canvas, const PodiumCard *podium, Rect stage) {
     static const float LANES[STEPS] = {1, 0, 2};
     uint32_t count = min_u32(podium->place_count, STEPS);
     float width = stage.w / STEPS;
@@ -206,14 +207,14 @@ static Rect next_row(Rect *column, float height) {
 }
 
 /* A player who is further down than there is room for gets the last row. */
-static void draw_rows(Canvas *canvas, const Podium *podium, uint32_t rows, Rect *column) {
+static void draw_rows(Canvas *canvas, const PodiumCard *podium, uint32_t rows, Rect *column) {
     for (uint32_t i = 0; i < rows; i++) {
         uint32_t index = i + 1 == rows ? max_u32(STEPS + i, own_index(podium)) : STEPS + i;
         draw_row(canvas, next_row(column, ROW_HEIGHT), &podium->places[index], i % 2 == 0);
     }
 }
 
-static void draw_honours(Canvas *canvas, const Podium *podium, PodiumPlan plan, Rect column) {
+static void draw_honours(Canvas *canvas, const PodiumCard *podium, PodiumPlan plan, Rect column) {
     for (uint32_t i = 0; i < plan.awards; i++) {
         Rect row = next_row(&column, AWARD_HEIGHT);
         draw_award(canvas, (Rect){row.x, row.y + 4, row.w, row.h - 4}, &podium->awards[i]);
@@ -223,7 +224,7 @@ static void draw_honours(Canvas *canvas, const Podium *podium, PodiumPlan plan, 
     }
 }
 
-Rect podium_draw(Canvas *canvas, Rect room, const Podium *podium) {
+Rect podium_draw(Canvas *canvas, Rect room, const PodiumCard *podium) {
     PodiumPlan plan = plan_for(podium, room);
     Rect card = rect_around(rect_center(room),
                             fminf(plan.has_two_columns ? RESULTS_WIDTH : COLUMN_WIDTH, room.w),

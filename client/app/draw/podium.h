@@ -41,7 +41,7 @@ typedef struct PodiumStrip {
 } PodiumStrip;
 
 /* Empty texts and lists are left out. */
-typedef struct Podium {
+typedef struct PodiumCard {
     char caption[48], title[NAME_SIZE + 32], subtitle[48], footer[48];
     PodiumPlace places[PODIUM_PLACES_MAX]; /* best first; the first three stand on the steps */
     PodiumAward awards[PODIUM_AWARDS_MAX];
@@ -50,8 +50,8 @@ typedef struct Podium {
     float picture_height; /* with no places: the most room that the caller's own picture can use */
     bool celebrates;      /* with confetti */
     double seconds;       /* animates it; hold it still for reduced motion */
-} Podium;
+} PodiumCard;
 
 /* It stands in the middle of `room`, and leaves out what does not fit, but never the player's own
    place. Returns the room of the steps, which is the caller's if there are no places. */
-Rect podium_draw(Canvas *canvas, Rect room, const Podium *podium);
+Rect podium_draw(Canvas *canvas, Rect room, const PodiumCard *podium);

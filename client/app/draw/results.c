@@ -12,7 +12,7 @@ static void write_time(char *text, size_t size, float seconds) {
     snprintf(text, size, "%u:%02u", (uint32_t)seconds / 60, (uint32_t)seconds % 60);
 }
 
-static void add_place(Podium *podium, const SceneResult *result, bool goes_by_score) {
+static void add_place(PodiumCard *podium, const SceneResult *result, bool goes_by_score) {
     PodiumPlace *place = &podium->places[podium->place_count++];
     *place = (PodiumPlace){result->player, result->is_own, .rank = result->rank};
     if (goes_by_score) {
@@ -24,7 +24,7 @@ static void add_place(Podium *podium, const SceneResult *result, bool goes_by_sc
     }
 }
 
-static void add_places(Podium *podium, const Scene *scene) {
+static void add_places(PodiumCard *podium, const Scene *scene) {
     const SceneResults *results = &scene->results;
     bool goes_by_score = rules_mode(scene->rules)->ranks_by == RANK_BY_SCORE;
     bool lists_own = false;
@@ -37,7 +37,7 @@ static void add_places(Podium *podium, const Scene *scene) {
     }
 }
 
-static void add_awards(Podium *podium, const SceneResults *results) {
+static void add_awards(PodiumCard *podium, const SceneResults *results) {
     static const PodiumAward KINDS[AWARD_COUNT] = {
         [AWARD_BIGGEST_PEN] = {SPRITE_LOOP, .label = "Biggest pen"},
         [AWARD_MOST_BOUNTIES] = {SPRITE_SKULL, .label = "Most bounties"},
@@ -62,7 +62,7 @@ static PodiumTally *add_tally(PodiumStrip *strip, const char *label, uint32_t co
     return tally;
 }
 
-static void add_strips(Podium *podium, const Scene *scene, const SceneResult *own) {
+static void add_strips(PodiumCard *podium, const Scene *scene, const SceneResult *own) {
     const Rules *rules = scene->rules;
     if (rules_have_styles(rules)) {
         PodiumStrip *catches = &podium->strips[podium->strip_count++];
@@ -98,7 +98,7 @@ static unsigned long long team_total(const SceneResults *results) {
     return results->total_score > 0 ? results->total_score : sum;
 }
 
-static void write_title(Podium *podium, const SceneResults *results) {
+static void write_title(PodiumCard *podium, const SceneResults *results) {
     const SceneResult *winner = &results->top[0];
     bool alone = results->top_count == 1;
     SDL_strlcpy(podium->caption, results->wave > 0 || alone ? "RUN OVER" : "ROUND OVER",
@@ -122,9 +122,10 @@ static bool ended_in_death(const Scene *scene) {
     return scene->death.cause != DEATH_NONE && !rules_mode(scene->rules)->respawns;
 }
 
-Podium results_podium(const Scene *scene) {
+PodiumCard results_podium(const Scene *scene) {
     const SceneResults *results = &scene->results;
-    Podium podium = {.picture_height = ended_in_death(scene) ? 260 : 84, .seconds = scene->seconds};
+    PodiumCard podium = {.picture_height = ended_in_death(scene) ? 260 : 84,
+                         .seconds = scene->seconds};
     write_title(&podium, results);
     if (results->top_count > 1) {
         add_places(&podium, scene);
@@ -143,7 +144,7 @@ Podium results_podium(const Scene *scene) {
 
 void results_draw(const HudFrame *frame, Rect room) {
     const Scene *scene = frame->scene;
-    Podium podium = results_podium(scene);
+    PodiumCard podium = results_podium(scene);
     podium.seconds = frame->options->reduced_motion ? 0 : podium.seconds;
     Rect picture = podium_draw(frame->canvas, room, &podium);
     if (podium.place_count == 0 && ended_in_death(scene)) {

@@ -4,4 +4,4 @@
 #include "client/app/draw/podium.h"
 
 /* For a scene whose round is over. It has no places if the player was alone. */
-Podium results_podium(const Scene *scene);
+PodiumCard results_podium(const Scene *scene);
