@@ -66,7 +66,7 @@ TEST(each_track_is_long_even_and_loops_without_a_click) {
         assert_true(slices > 500);
         Tape tape = render.tape;
         assert_true(tape.length > 40 * SAMPLE_RATE);
-        assert_true(levels_of(tape.frames, tape.length).peak < 0.5F);
+        assert_near(levels_of(tape.frames, tape.length).peak, 0.42, 0.001);
         for (size_t start = 0; start + window < tape.length; start += window) {
             assert_near(levels_of(tape.frames + start, window).rms, 0.085, 0.045);
         }
@@ -206,12 +206,16 @@ TEST(the_worst_din_reaches_the_device_loud_but_never_clipped) {
 
 TEST(a_record_keeps_a_tone_on_its_side) {
     static Jukebox jukebox;
-    Tape tape = tape_create(1);
-    tape_add_tone(&tape, &(Tone){INSTRUMENT_FLUTE, 0, 0.8F, 69, .gain = 0.4F, .pan = -0.9F});
-    jukebox_load(&jukebox, TRACK_HUNT, &tape);
+    Tape tape = tape_create(2.5F);
+    tape_add_tone(&tape, &(Tone){INSTRUMENT_FLUTE, 0, 2.3F, 69, .gain = 0.4F, .pan = -0.9F});
+    int unfinished_seconds = 0;
+    for (; jukebox_load(&jukebox, TRACK_HUNT, &tape); unfinished_seconds++) {
+        assert_int_equal(jukebox.records[TRACK_HUNT].length, 0);
+    }
+    assert_int_equal(unfinished_seconds, 2);
     jukebox.wanted = TRACK_HUNT;
     jukebox.volume = jukebox.records[TRACK_HUNT].gain = 1;
-    Tape heard = tape_create(1);
+    Tape heard = tape_create(2.5F);
     jukebox_play(&jukebox, heard.frames, heard.length);
     for (size_t i = 0; i < tape.length; i++) {
         assert_near(heard.frames[i].left, tape.frames[i].left, 0.01);

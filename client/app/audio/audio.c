@@ -27,6 +27,7 @@ struct Audio {
     atomic_uint sounds_made; /* each is written before it is counted */
     Track track_in_making;
     SongRender render;
+    bool is_rendered; /* and being loaded into the jukebox */
     Mix_Chunk chunks[SOUND_COUNT];
     uint64_t silent_until_ms[SOUND_COUNT];
     float effects_volume;
@@ -35,15 +36,9 @@ struct Audio {
     uint32_t pen_bites;
 };
 
-static void amplify(StereoSample *frames, size_t count, float gain) {
-    for (size_t i = 0; i < count; i++) {
-        frames[i] = (StereoSample){frames[i].left * gain, frames[i].right * gain};
-    }
-}
-
 static void make_sound(Audio *audio) {
     Tape tape = sound_render(audio->sounds_made);
-    amplify(tape.frames, tape.length, 1.0F / HEADROOM);
+    tape_amplify(&tape, 1.0F / HEADROOM);
     audio->chunks[audio->sounds_made] =
         (Mix_Chunk){.abuf = (Uint8 *)tape.frames,
                     .alen = (Uint32)(tape.length * sizeof(StereoSample)),
@@ -73,8 +68,10 @@ static bool make_music(Audio *audio) {
         }
         audio->render.song = song_for(audio->track_in_making);
     }
-    if (!song_render_slice(&audio->render)) {
-        jukebox_load(&audio->jukebox, audio->track_in_making, &audio->render.tape);
+    if (!audio->is_rendered) {
+        audio->is_rendered = !song_render_slice(&audio->render);
+    } else if (!jukebox_load(&audio->jukebox, audio->track_in_making, &audio->render.tape)) {
+        audio->is_rendered = false;
         free(audio->render.tape.frames);
         audio->render = (SongRender){0};
     }
@@ -92,7 +89,7 @@ bool audio_synthesise_slice(Audio *audio) {
 static void finish_mix(void *context, Uint8 *stream, int size) {
     Audio *audio = context;
     size_t count = (size_t)size / sizeof(StereoSample);
-    amplify((StereoSample *)stream, count, HEADROOM);
+    tape_amplify(&(Tape){(StereoSample *)stream, count}, HEADROOM);
     jukebox_play(&audio->jukebox, (StereoSample *)stream, count);
     frames_limit((StereoSample *)stream, count);
 }

@@ -12,12 +12,18 @@ static const float LIMIT_TO = 0.97F;
 
 enum { SIDE_STEP = 4 };
 
-void jukebox_load(Jukebox *jukebox, Track track, const Tape *tape) {
+_Static_assert(SAMPLE_RATE % SIDE_STEP == 0, "a second holds whole steps");
+
+bool jukebox_load(Jukebox *jukebox, Track track, const Tape *tape) {
     Record *record = &jukebox->records[track];
     size_t sides = (tape->length + SIDE_STEP - 1) / SIDE_STEP;
-    record->middle = memory_new(tape->length, sizeof *record->middle);
-    record->side = memory_new(sides + 1, sizeof *record->side);
-    for (size_t i = 0; i < tape->length; i++) {
+    if (record->copied == 0) {
+        record->middle = memory_new(tape->length, sizeof *record->middle);
+        record->side = memory_new(sides + 1, sizeof *record->side);
+    }
+    size_t first = record->copied;
+    size_t end = first + tape_second(tape, first).length;
+    for (size_t i = first; i < end; i++) {
         record->middle[i] =
             (int16_t)((tape->frames[i].left + tape->frames[i].right) / 2 * INT16_MAX);
     }
@@ -25,7 +31,7 @@ void jukebox_load(Jukebox *jukebox, Track track, const Tape *tape) {
     /* A weighted mean round each place, so that no high tone comes back as a low one. */
     static const float WEIGHTS[2 * SIDE_STEP - 1] = {1, 2, 3, 4, 3, 2, 1};
     size_t from = (SIDE_STEP - 1) * (tape->length - 1) % tape->length;
-    for (size_t i = 0; i < sides; i++) {
+    for (size_t i = first / SIDE_STEP; i * SIDE_STEP < end; i++) {
         float sum = 0;
         for (size_t tap = 0, at = (from + i * SIDE_STEP) % tape->length; tap < COUNT_OF(WEIGHTS);
              tap++) {
@@ -34,8 +40,13 @@ void jukebox_load(Jukebox *jukebox, Track track, const Tape *tape) {
         }
         record->side[i] = (int16_t)(sum / (2 * SIDE_STEP * SIDE_STEP) * INT16_MAX);
     }
+    record->copied = end;
+    if (end < tape->length) {
+        return true;
+    }
     record->side[sides] = record->side[0];
     record->length = tape->length;
+    return false;
 }
 
 void jukebox_release(Jukebox *jukebox) {

@@ -11,6 +11,7 @@
 typedef struct Record {
     int16_t *middle, *side;
     atomic_size_t length; /* 0 until it is loaded */
+    size_t copied;        /* while it is being loaded */
     size_t position;
     float gain;
 } Record;
@@ -22,8 +23,8 @@ typedef struct Jukebox {
     _Atomic(float) volume;
 } Jukebox;
 
-/* Copies the tape. Each track is loaded once. */
-void jukebox_load(Jukebox *jukebox, Track track, const Tape *tape);
+/* Copies the tape's next second, and is false after the last. Each track is loaded once. */
+bool jukebox_load(Jukebox *jukebox, Track track, const Tape *tape);
 void jukebox_release(Jukebox *jukebox);
 
 /* Adds the music to what the frames hold. */

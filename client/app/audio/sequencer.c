@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "base/check.h"
@@ -107,6 +108,20 @@ static void close_loop(Tape *tape, size_t length) {
     tape->length = length;
 }
 
+/* Measures a second, and once all are measured, scales one. False after the last. */
+static bool level_slice(SongRender *render) {
+    if (render->measured < render->tape.length) {
+        Tape second = tape_second(&render->tape, render->measured);
+        render->loudest = fmaxf(render->loudest, tape_peak(&second));
+        render->measured += second.length;
+        return true;
+    }
+    Tape second = tape_second(&render->tape, render->scaled);
+    tape_amplify(&second, PEAK / render->loudest);
+    render->scaled += second.length;
+    return render->scaled < render->tape.length;
+}
+
 bool song_render_slice(SongRender *render) {
     const Song *song = render->song;
     Passage passages[SECTIONS_MAX];
@@ -126,10 +141,11 @@ bool song_render_slice(SongRender *render) {
             return true;
         }
     }
-    if (tape_add_reverb(tape, &render->reverb, REVERB)) {
-        return true;
+    if (render->reverb.done >= tape->length) {
+        return level_slice(render);
     }
-    close_loop(tape, (size_t)(seconds_at(song, eighths) * SAMPLE_RATE));
-    tape_set_peak(tape, PEAK);
-    return false;
+    if (!tape_add_reverb(tape, &render->reverb, REVERB)) {
+        close_loop(tape, (size_t)(seconds_at(song, eighths) * SAMPLE_RATE));
+    }
+    return true;
 }

@@ -37,7 +37,10 @@ typedef struct SongRender {
     int section, part, eighth; /* the next to be played */
     const char *word;          /* that eighth's place in the part's notes */
     Reverb reverb;
+    size_t measured, scaled; /* in samples */
+    float loudest;           /* of those measured */
 } SongRender;
 
-/* Adds a note, or a second of echoes. False once the tape is finished: it loops without a join. */
+/* Adds a note, or does one step of the finishing to a second. False once the tape is finished: it
+   loops without a join. */
 bool song_render_slice(SongRender *render);

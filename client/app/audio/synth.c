@@ -163,14 +163,26 @@ bool tape_add_reverb(Tape *tape, Reverb *reverb, float amount) {
     return end < tape->length;
 }
 
-void tape_set_peak(Tape *tape, float peak) {
+Tape tape_second(const Tape *tape, size_t from) {
+    size_t left = tape->length - from;
+    return (Tape){tape->frames + from, left < SAMPLE_RATE ? left : SAMPLE_RATE};
+}
+
+float tape_peak(const Tape *tape) {
     float loudest = INAUDIBLE;
     for (const StereoSample *frame = tape->frames; frame < tape->frames + tape->length; frame++) {
         loudest = fabsf(frame->left) > loudest ? fabsf(frame->left) : loudest;
         loudest = fabsf(frame->right) > loudest ? fabsf(frame->right) : loudest;
     }
-    float gain = peak / loudest;
+    return loudest;
+}
+
+void tape_amplify(Tape *tape, float gain) {
     for (StereoSample *frame = tape->frames; frame < tape->frames + tape->length; frame++) {
         *frame = (StereoSample){frame->left * gain, frame->right * gain};
     }
+}
+
+void tape_set_peak(Tape *tape, float peak) {
+    tape_amplify(tape, peak / tape_peak(tape));
 }

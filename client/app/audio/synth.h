@@ -61,5 +61,12 @@ typedef struct Reverb {
    up to two seconds of tape to die away. */
 bool tape_add_reverb(Tape *tape, Reverb *reverb, float amount);
 
+/* The second that begins at that sample, or as much of it as there is. It shares the frames. */
+Tape tape_second(const Tape *tape, size_t from);
+
+/* The size of its loudest sample, which is never quite 0. */
+float tape_peak(const Tape *tape);
+void tape_amplify(Tape *tape, float gain);
+
 /* Scales it so that its loudest sample has this size. */
 void tape_set_peak(Tape *tape, float peak);
