@@ -5,6 +5,7 @@
 
 #include "base/check.h"
 #include "base/text.h"
+#include "client/app/draw/hud_layout.h"
 #include "client/platform/fonts.h"
 
 enum { TEXTS_MAX = 1024, CLIPS_MAX = 9, SCREENS_MAX = 64 };
@@ -142,6 +143,9 @@ WRAP(void, draw_panel, (Canvas * canvas, Rect rect)) {
     __real_draw_panel(canvas, rect);
     if (audit.recording) {
         expect(is_safe(rect), "is outside the safe area", "A card", "");
+        Rect scores = hud_layout(canvas, app->play.scene, false).scoreboard;
+        expect(!app->hud_options.show_stats || !meet(rect, scores), "covers", "A card",
+               "the scoreboard");
         for (uint32_t i = 0; i < audit.text_count; i++) {
             audit.texts[i].box = meet(audit.texts[i].box, rect) ? (Rect){0} : audit.texts[i].box;
         }
