@@ -121,3 +121,13 @@ class Solo(browsers.TestCase):
         browser.open("Play", "Match")
         self.assertEqual(self.player(server)["identity"], identity)
         self.assertNotRegex(browser.stored("config/settings.ini"), r"(?m)^reduced_motion *= *on")
+
+    def test_an_identity_key_with_stray_spaces_is_imported_as_the_game_reads_it(self):
+        key = self.folder() / "identity.key"
+        key.write_text("5a" * 32 + " \n")
+        browser = self.at_title(self.web_server())
+        browser.open("Settings")
+        browser.evaluate("void (window.confirm = () => true)")
+        browser.pick("Import player", key)
+        browser.wait_for_screen("")
+        self.assertEqual(browser.stored("data/identity.key"), "5a" * 32 + "\n")

@@ -4,7 +4,7 @@ import {download, notices, pickFile} from "./player.js";
 
 const PREFIX = "ratsnake/";
 const KEY_PLACE = "data/identity.key";
-const KEY_PATTERN = /^[0-9a-f]{64}\s{0,2}$/i;
+const KEY_PATTERN = /^[0-9a-f]{64}[\r\n]{0,2}$/i;
 const PLACE_PATTERN = /^(config|data)\/[\w.-]{1,96}$/;
 const EXPORT_FORMAT = 1;
 const IMPORT_BYTES_MAX = 8 << 20;
@@ -90,8 +90,8 @@ export function exportPlayer() {
  * @returns {Map<string, string> | null}
  */
 function parsePlayer(text) {
-    if (KEY_PATTERN.test(text)) {
-        return new Map([...readAll(), [KEY_PLACE, text]]);
+    if (KEY_PATTERN.test(text.trim())) {
+        return new Map([...readAll(), [KEY_PLACE, `${text.trim()}\n`]]);
     }
     try {
         const player = JSON.parse(text);
