@@ -49,6 +49,9 @@ typedef struct PlatformField {
     bool secret;
     SDL_FRect box; /* where the text goes, in shares of the window's width and height */
     float letters; /* the font's size, as a share of the window's height */
+
+    /* How much of the box has scrolled out of its list, in shares of the box's height. */
+    float cut_above, cut_below;
 } PlatformField;
 
 /* Lays the system's own text field, with its on-screen keyboard, over the one that has the focus,

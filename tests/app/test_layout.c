@@ -10,10 +10,11 @@
 #include "tests/app/den.h"
 
 static uint32_t faults, exports, imports;
-static bool in_browser;
+static bool in_browser, home_has_password;
 static const HostedPage *hosted_page;
 static const Invite *hosted_invite;
 static const char *typed_in_browser; /* NULL until the system's field has been asked for */
+static PlatformField system_field;
 
 /* Changes each scene, to show what would take long to come about. */
 static void (*doctor)(Scene *scene);
@@ -43,11 +44,12 @@ WRAP(void, storage_import_player, (void)) {
 WRAP(const ListedServer *, platform_home, (void)) {
     static ListedServer home = {.name = "The Den"};
     home.invite = invite;
+    home.has_password = home_has_password;
     return in_browser ? &home : NULL;
 }
 
 WRAP(char *, platform_edit_text, (PlatformField field)) {
-    (void)field;
+    system_field = field;
     typed_in_browser = "A name that is far too long to fit";
     return in_browser ? strdup(typed_in_browser) : NULL;
 }
@@ -68,7 +70,7 @@ WRAP(const HostedPage *, hosting_page, (const Hosting *hosting)) {
 
 static int set_up(void **state) {
     faults = 0;
-    in_browser = false;
+    in_browser = home_has_password = false;
     doctor = NULL;
     start_server();
     return home_set_up(state);
@@ -305,6 +307,15 @@ TEST(a_browser_plays_at_home_and_can_move_its_player) {
     assert_int_equal(faults, 0);
 }
 
+TEST(play_asks_for_the_password_of_a_locked_home) {
+    in_browser = home_has_password = true;
+    audit_start("");
+    tap("Play");
+    assert_on("Server");
+    assert_non_null(rig_widget("Password"));
+    assert_null(app->play.link);
+}
+
 static uint32_t count_screens_in_source(void) {
     glob_t files;
     uint32_t count = 0;
@@ -397,6 +408,19 @@ TEST(the_keyboard_comes_at_a_tap_and_leaves_its_field_in_sight) {
     assert_true(rect_bottom(rig_widget("Message")->rect) < app->ui.bounds.h * 190 / 390);
 }
 
+TEST(the_systems_field_is_cut_off_where_its_row_scrolls_away) {
+    in_browser = true;
+    audit_start("");
+    rig_resize(844, 390);
+    tap("Settings");
+    tap("Name");
+    assert_near(system_field.cut_above + system_field.cut_below, 0, 0.001);
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .preciseY = -3}});
+    rig_settle();
+    assert_near(system_field.cut_above, 1, 0.001);
+    assert_near(system_field.cut_below, 0, 0.001);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAYOUT_TEST(the_menus_fit),
@@ -404,11 +428,13 @@ int main(void) {
         LAYOUT_TEST(the_end_of_a_run_fits),
         LAYOUT_TEST(the_online_screens_fit),
         LAYOUT_TEST(a_browser_plays_at_home_and_can_move_its_player),
+        LAYOUT_TEST(play_asks_for_the_password_of_a_locked_home),
         cmocka_unit_test(the_walks_have_seen_every_screen),
         LAYOUT_TEST(the_audit_finds_a_careless_screen),
         LAYOUT_TEST(a_finger_scrolls_a_page_without_moving_the_slider_under_it),
         LAYOUT_TEST(a_finger_drags_the_log_and_not_the_snake_under_it),
         LAYOUT_TEST(the_keyboard_comes_at_a_tap_and_leaves_its_field_in_sight),
+        LAYOUT_TEST(the_systems_field_is_cut_off_where_its_row_scrolls_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,6 +129,12 @@ class Browser:
                           int(scroll))
                 for name, *shares, scroll in reversed(self.described("widget"))}
 
+    def scroll(self, notches):
+        """Turns the wheel, down if that is positive."""
+        self.devtools("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0,
+                      deltaY=100 * notches, **self._from_middle(0, 0))
+        self.wait_for_frames()
+
     def choose(self, name, share=0.5):
         """Clicks or taps the widget whose name begins so, that far along it."""
         def find():
@@ -136,9 +142,7 @@ class Browser:
             box = widgets.get(name) or next(
                 (box for other, box in widgets.items() if other.startswith(name)), None)
             if box and box.scroll:
-                self.devtools("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0,
-                              deltaY=100 * box.scroll, **self._from_middle(0, 0))
-                self.wait_for_frames()
+                self.scroll(box.scroll)
             return box and not box.scroll and box
         box = harness.wait_for(find, f"the widget {name!r}")
         place = (box.x + share * box.width - self.size[0] / 2,

@@ -145,6 +145,9 @@ class Online(browsers.TestCase):
 
     def test_a_link_to_a_locked_server_asks_for_the_password(self):
         server, browser = self.web_server(**{"server.password": "p\u00e4ss word"}), self.browser()
+        browser.visit(server)
+        browser.wait_for_screen("")
+        browser.open("Play", "Server")
         browser.visit(server, "play?name=Ada")
         browser.wait_for_screen("Server")
         browser.choose("Password")

@@ -64,6 +64,19 @@ class Page(browsers.TestCase):
         browser.open("Help")
         harness.wait_for(lambda: browser.evaluate("loudest") > 0.01, "a sound")
 
+    def test_the_text_field_scrolls_away_with_its_row(self):
+        browser = self.browser()
+        browser.visit(self.web_server())
+        browser.wait_for_screen("")
+        browser.open("Settings")
+        browser.choose("Name")
+        is_shown = """(({x, y, width, height}) => document.elementFromPoint(
+            x + width / 2, y + height / 2) === field)(field.getBoundingClientRect())"""
+        self.assertTrue(browser.evaluate(is_shown))
+        browser.scroll(1)
+        self.assertGreater(browser.evaluate("field.offsetTop + field.offsetHeight / 2"), 0)
+        self.assertFalse(browser.evaluate(is_shown))
+
     def test_buttons_avoid_the_notch_and_full_screen_follows_the_browser(self):
         browser = self.browser()
         browser.resize(640, 320, touch=True)

@@ -41,7 +41,9 @@ static void show_play(ScreenContext *context, const Title *title, Rect *column) 
         detail = home->name[0] != '\0' ? phrase("Online at " QUOTED, home->name) : phrase("Online");
     }
     bool plays = ui_main_button(context->ui, cut_top(column, PLAY_HEIGHT), "Play", detail.text);
-    if (plays && home) {
+    if (plays && home && home->has_password) {
+        lobby_show(context->stack, &home->invite, home->name);
+    } else if (plays && home) {
         match_screen_join(context, &(JoinPlan){.invite = home->invite});
     } else if (plays) {
         match_screen_start_solo(context, &plan);

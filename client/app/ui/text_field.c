@@ -168,13 +168,16 @@ static void sketch_contents(Ui *ui, Rect box, TextField field, bool focused) {
 /* False where the system has no text field of its own. */
 static bool edit_by_system(const Ui *ui, Rect box, TextField field) {
     Rect all = ui->bounds;
+    Rect frame = ui->in_list ? ui->list_frame : box;
     char *text = platform_edit_text(
         (PlatformField){.name = field.name,
                         .placeholder = field.placeholder,
                         .text = field.text,
                         .secret = field.secret,
                         .box = {box.x / all.w, box.y / all.h, box.w / all.w, box.h / all.h},
-                        .letters = TEXT_BODY / all.h});
+                        .letters = TEXT_BODY / all.h,
+                        .cut_above = unit_clamp((frame.y - box.y) / box.h),
+                        .cut_below = unit_clamp((rect_bottom(box) - rect_bottom(frame)) / box.h)});
     if (!text) {
         return false;
     }

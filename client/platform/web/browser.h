@@ -98,6 +98,7 @@ void browser_text_draw(const char *text, int pixels, bool bold, uint32_t rgb, in
                        int y, int width, int height, void *rgba);
 
 /* field.js: the one real text field, for this frame. `box` is x, y, width, height and the size of
-   the letters, as shares of the page. It returns the text as the player has left it. */
+   the letters, as shares of the page; then the shares of its own height that are cut off above and
+   below. It returns the text as the player has left it. */
 char *browser_field_edit(const char *name, const char *placeholder, const char *text, bool secret,
-                         const float box[5]);
+                         const float box[7]);

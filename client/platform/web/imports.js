@@ -136,7 +136,7 @@ mergeInto(LibraryManager.library, {
             placeholder: UTF8ToString(placeholder),
             text: UTF8ToString(text),
             secret: Boolean(secret),
-            box: Array.from(HEAPF32.subarray(box >> 2, (box >> 2) + 5)),
+            box: Array.from(HEAPF32.subarray(box >> 2, (box >> 2) + 7)),
         }));
     },
 });

@@ -54,7 +54,8 @@ Uplink *platform_connect(const Invite *invite, ClientDef def) {
 }
 
 char *platform_edit_text(PlatformField field) {
-    const float box[] = {field.box.x, field.box.y, field.box.w, field.box.h, field.letters};
+    const float box[] = {field.box.x,   field.box.y,     field.box.w,    field.box.h,
+                         field.letters, field.cut_above, field.cut_below};
     return browser_field_edit(field.name, field.placeholder ? field.placeholder : "", field.text,
                               field.secret, box);
 }

@@ -47,13 +47,14 @@ export function edit({name, placeholder, text, secret, box}) {
     if (isNew || (text !== lastGiven && !isComposing)) {
         input.value = text;
     }
-    const [left, top, width, height, letters] = box.map((share) => 100 * share);
+    const [left, top, width, height, letters, above, below] = box.map((share) => 100 * share);
     Object.assign(input.style, {
         left: `${left}%`,
         top: `${top}%`,
         width: `${width}%`,
         height: `${height}%`,
         fontSize: `${letters * document.documentElement.clientHeight / 100}px`,
+        clipPath: `inset(${above}% 0 ${below}%)`,
     });
     // Only once, so that the player can put the keyboard away.
     if (isNew) {
