@@ -56,7 +56,7 @@ void stats_draw(const Hud *hud, const HudFrame *frame) {
     const HudOptions *options = frame->options;
     const SceneLink *link = &frame->scene->link;
     const HudLayout *layout = &frame->layout;
-    float top = layout->narrow ? layout->middle.y : rect_bottom(layout->buttons) + 10;
+    float top = layout->compact ? layout->middle.y : rect_bottom(layout->buttons) + 10;
     Rect plate = {layout->area.x, top, WIDTH, STATS_GRAPHS * ROW_HEIGHT + 54};
     if (options->show_log && rect_right(layout->log) + 10 + WIDTH <= rect_right(layout->area)) {
         plate.x = rect_right(layout->log) + 10;
