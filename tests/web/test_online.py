@@ -150,7 +150,6 @@ class Online(browsers.TestCase):
         browser.open("Play", "Server")
         browser.visit(server, "play?name=Ada")
         browser.wait_for_screen("Server")
-        browser.choose("Password")
         browser.type("p\u00e4ss word")
         browser.press("Enter")
         self.player(server, alive=True)

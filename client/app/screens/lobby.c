@@ -153,7 +153,8 @@ static void show_joining(ScreenContext *context, Lobby *lobby, Page *page, Rect 
                        .placeholder = locked ? "This server needs one" : "Only for locked rooms",
                        .text = lobby->plan.password,
                        .size = sizeof lobby->plan.password,
-                       .secret = true};
+                       .secret = true,
+                       .flags = locked ? WIDGET_PREFERRED : 0};
     bool entered = ui_text_field(ui, row, field);
     page_back_button(context, page);
     Rect play = page_right_button(page, PAGE_BUTTON_WIDTH);
