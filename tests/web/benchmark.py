@@ -26,7 +26,8 @@ STEERER = """
     }, 30);"""
 
 # The start and length of every frame, of every other task of 50 ms or more, and of every wait for
-# WebGL, which is drawn in software here.
+# WebGL, which is drawn in software here. Chromium would wait for that drawing after the frame's
+# script, where it cannot be timed, so each frame ends by reading a pixel.
 STOPWATCH = """
     const [tasks, waits] = window.timings = [[], []];
     const timed = (work, list, leastMs) => function (...values) {
@@ -42,10 +43,17 @@ STOPWATCH = """
             webgl[name] = timed(value, waits, 0.5);
         }
     }
+    const finishDrawing = () => {
+        const context = canvas.getContext("webgl");
+        context.readPixels(0, 0, 1, 1, context.RGBA, context.UNSIGNED_BYTE, new Uint8Array(4));
+    };
     const request = requestAnimationFrame;
     window.requestAnimationFrame = (work) => {
-        window.firstFrameEnded ??= performance.now();
-        return request(timed(work, tasks, 0));
+        if (!window.firstFrameEnded) {
+            finishDrawing();
+            window.firstFrameEnded = performance.now();
+        }
+        return request(timed((time) => (work(time), finishDrawing()), tasks, 0));
     };
     new PerformanceObserver((list) => list.getEntries().forEach(
         (task) => tasks.push([task.startTime, task.duration]))).observe({type: "longtask"});"""
