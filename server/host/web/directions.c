@@ -59,7 +59,7 @@ void directions_refresh(Directions *directions, Host *host) {
     }
 }
 
-/* A browser sends no WebRTC to loopback. */
+/* Not every browser sends WebRTC to loopback, so that is left for when there is nothing else. */
 static void add_address(cJSON *list, PeerAddress address) {
     char text[ADDRESS_TEXT_SIZE];
     peer_address_format(address, text);
