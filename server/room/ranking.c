@@ -29,23 +29,31 @@ static uint8_t dot_coordinate(Fixed coordinate, Fixed size) {
     return (uint8_t)clamp_i32((int32_t)(((int64_t)coordinate + size / 2) * 256 / size), 0, 255);
 }
 
-uint32_t ranking_burrows_near(Room *room, Vec place, uint8_t dots[OVERVIEW_BURROWS_MAX * 2]) {
-    const Arena *arena = &room->motion.arena;
+/* Once for everybody, since both the props and the people grow with the room. */
+static void list_burrows(Room *room) {
     const View *view = room->rules.nest_mice > 0 ? world_view_all(room->world) : &(View){0};
+    room->burrow_count = 0;
+    for (uint32_t i = 0; i < view->prop_count; i++) {
+        if (view->props[i].kind == PROP_BURROW) {
+            room->burrows = memory_reserve(room->burrows, &room->burrow_capacity,
+                                           room->burrow_count + 1, sizeof(Vec));
+            room->burrows[room->burrow_count++] = view->props[i].position;
+        }
+    }
+}
+
+uint32_t ranking_burrows_near(Room *room, Vec place, uint8_t dots[OVERVIEW_BURROWS_MAX * 2]) {
+    ranking_current(room);
+    const Arena *arena = &room->motion.arena;
     Vec nearest[OVERVIEW_BURROWS_MAX + 1];
     uint32_t count = 0;
-    for (const ViewProp *prop = view->props; prop != NULL && prop < view->props + view->prop_count;
-         prop++) {
-        if (prop->kind != PROP_BURROW) {
-            continue;
-        }
+    for (uint32_t burrow = 0; burrow < room->burrow_count; burrow++) {
+        int64_t distance = arena_distance_squared(arena, place, room->burrows[burrow]);
         uint32_t i = count;
-        for (; i > 0 && arena_distance_squared(arena, place, prop->position) <
-                            arena_distance_squared(arena, place, nearest[i - 1]);
-             i--) {
+        for (; i > 0 && distance < arena_distance_squared(arena, place, nearest[i - 1]); i--) {
             nearest[i] = nearest[i - 1];
         }
-        nearest[i] = prop->position;
+        nearest[i] = room->burrows[burrow];
         count = min_u32(count + 1, OVERVIEW_BURROWS_MAX);
     }
     for (size_t i = 0; i < count; i++) {
@@ -67,6 +75,7 @@ const RoomRanking *ranking_current(Room *room) {
         return ranking;
     }
     *ranking = (RoomRanking){.valid = true, .made_at = room->tick};
+    list_burrows(room);
     RankedSeat *entries = rank_seats(room, RANK_BY_SCORE, &ranking->count);
     for (uint32_t i = 0; i < ranking->count; i++) {
         if (i < TOP_PLAYERS_MAX) {

@@ -62,6 +62,7 @@ void room_destroy(Room *room) {
     free(room->leavers);
     free(room->members);
     free(room->due);
+    free(room->burrows);
     free(room->commands);
     free(room);
 }

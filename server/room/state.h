@@ -127,6 +127,8 @@ struct Room {
     Command *commands; /* for the coming step */
     uint32_t command_count, command_capacity;
     RoomRanking ranking;
+    Vec *burrows; /* as they were when the ranking was made */
+    uint32_t burrow_count, burrow_capacity;
     uint32_t unattended_ticks; /* for how long only bots have been left in the running */
     bool over;
     Tick next_round_at;

@@ -192,7 +192,12 @@ static void code_pens(Codec *codec, const World *world, Snake *snake, Pen *pens)
         codec->field.index = (int32_t)(pen - pens);
         code_count(codec, "pen_number", &pen->number, snake->feats.pens);
         code_count(codec, "pen_oldest", &pen->oldest, UINT32_MAX);
+        /* A wall is part of the trail, or was until weasels bit it off in this step. */
+        uint32_t behind = snake->body.newest - pen->oldest;
+        code_require(codec, behind < motion_trail_points(&world->motion, world->rules.max_length),
+                     "pen_oldest");
         code_count(codec, "pen_newest", &pen->newest, UINT32_MAX);
+        code_require(codec, pen->newest - pen->oldest <= behind, "pen_newest");
         code_count(codec, "pen_size", &pen->size, world->capacity.creatures);
     }
     codec->field.index = -1;
@@ -265,6 +270,9 @@ static void code_claims(Codec *codec, const World *world, Creature *creature) {
         if (claim->number != 0) {
             code_seat(codec, world, "penned_by", &claim->seat);
             code_require(codec, claim->seat != SEAT_NONE, "penned_by");
+            code_require(codec,
+                         codec->failed || claim->number <= world->snakes[claim->seat].feats.pens,
+                         "pen");
         }
     }
     codec->field.index = -1;

@@ -11,11 +11,12 @@ typedef struct Scene {
 } Scene;
 
 /* Half of the snakes are mirror images of the others, which makes for exact ties. */
-static void draw_snakes(Random *random, const Arena *arena, SnakeDef snakes[SNAKES]) {
+static void draw_snakes(Random *random, const Arena *arena, Fixed longest,
+                        SnakeDef snakes[SNAKES]) {
     for (int i = 0; i < SNAKES; i += 2) {
         Vec place = any_place(random, arena, FIXED(60));
         Angle angle = any_angle(random);
-        Fixed length = random_between(random, FIXED(120), FIXED(400));
+        Fixed length = random_between(random, FIXED(120), longest);
         snakes[i] = (SnakeDef){{place, angle}, length, 0};
         snakes[i + 1] = (SnakeDef){{{-place.x, place.y}, (Angle)(ANGLE_HALF - angle)}, length, 0};
     }
@@ -35,10 +36,11 @@ static void place_the_rest(Random *random, const Arena *arena, World *world) {
     }
 }
 
-static Scene set_scene(uint64_t seed, const int order[SNAKES]) {
+static Scene set_scene(int32_t edition, uint64_t seed, const int order[SNAKES]) {
     Random random = random_seeded(seed, 0);
-    WorldDef def = {.rules = rules_default(), .seed = seed, .spawns_off = true};
-    def.rules.mode = (int32_t)(seed % MODE_COUNT);
+    WorldDef def = {.rules = rules_of_edition(edition, (Mode)(seed % MODE_COUNT)),
+                    .seed = seed,
+                    .spawns_off = true};
     def.rules.rivals = (int32_t)random_below(&random, RIVALS_COUNT);
     def.rules.seats = SNAKES;
     def.rules.arena_width = def.rules.arena_height = FIXED(900);
@@ -46,7 +48,7 @@ static Scene set_scene(uint64_t seed, const int order[SNAKES]) {
     Scene scene = {.world = world_create(&def)};
     place_the_rest(&random, &arena, scene.world);
     SnakeDef snakes[SNAKES];
-    draw_snakes(&random, &arena, snakes);
+    draw_snakes(&random, &arena, rules_have_pens(&def.rules) ? FIXED(800) : FIXED(400), snakes);
     for (int seat = 0; seat < SNAKES; seat++) {
         Error error;
         scene.seats[order[seat]] = (Seat)seat;
@@ -102,11 +104,12 @@ static void shuffle(int order[SNAKES], uint64_t seed) {
     }
 }
 
-static void compare_orders(uint64_t seed, uint32_t event_counts[EVENT_TYPE_COUNT]) {
+static void compare_orders(int32_t edition, uint64_t seed,
+                           uint32_t event_counts[EVENT_TYPE_COUNT]) {
     int order[SNAKES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    Scene plain = set_scene(seed, order);
+    Scene plain = set_scene(edition, seed, order);
     shuffle(order, seed);
-    Scene shuffled = set_scene(seed, order);
+    Scene shuffled = set_scene(edition, seed, order);
     for (uint32_t tick = 0; tick < TICKS; tick++) {
         Random steering = random_seeded(seed, 2 + tick / 30);
         step(&shuffled, steering);
@@ -125,16 +128,26 @@ static void compare_orders(uint64_t seed, uint32_t event_counts[EVENT_TYPE_COUNT
 TEST(order_of_placing_snakes_changes_no_outcome) {
     uint32_t event_counts[EVENT_TYPE_COUNT] = {0};
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        compare_orders(seed, event_counts);
+        compare_orders(EDITION_FIRST, seed, event_counts);
     }
     assert_true(event_counts[EVENT_EAT] > SEEDS);
     assert_true(event_counts[EVENT_DEATH] > SEEDS);
     assert_true(event_counts[EVENT_SIGNAL] > 0);
 }
 
+TEST(nor_does_it_change_any_style_pen_or_bounty) {
+    uint32_t event_counts[EVENT_TYPE_COUNT] = {0};
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        compare_orders(2, seed, event_counts);
+    }
+    assert_true(event_counts[EVENT_PEN] > SEEDS / 10);
+    assert_true(event_counts[EVENT_BOUNTY] > SEEDS / 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(order_of_placing_snakes_changes_no_outcome),
+        cmocka_unit_test(nor_does_it_change_any_style_pen_or_bounty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
