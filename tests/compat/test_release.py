@@ -166,7 +166,12 @@ class Files(Case):
 
     def test_stored_replays_verify_and_show_the_same(self):
         for replay in files("tests/formats/*.rsr"):
-            self.assert_replay_is_the_same(replay)
+            if "other-rules" not in replay.name:
+                self.assert_replay_is_the_same(replay)
+                continue
+            # Release 1.0 said "ok" with no hash compared, which was wrong.
+            self.assertIn("ok", output(NEW, "ratsnake-sim", "verify", "--integrity-only", replay))
+            self.assert_same_trace("trace", "--stream", replay)
 
     def test_scenarios_pass_with_the_same_hashes(self):
         for scenario in files("tests/scenarios/**/*.ini", "examples/**/*.ini"):
@@ -186,9 +191,13 @@ class Files(Case):
         every_key = self.folder() / "every-key.ini"
         example = output(OLD, "ratsnake-server", "--example-config")
         every_key.write_text(re.sub(r"^;(?=\w+ =|\[)", "", example, flags=re.M))
+        # A server plays the newest edition, which chooses the rules that a file leaves out.
+        edition = re.search(r"^;edition = (\d+)", example, re.M)
+        as_then = ("--set", f"rules.edition={edition[1] if edition else 1}")
         for config in os.devnull, every_key, *files("deploy/config/*.ini"):
             self.assert_both_offer(lambda build: settings(
-                output(build, "ratsnake-server", "--config", config, "--print-config")))
+                output(build, "ratsnake-server", "--config", config, "--print-config",
+                       *(as_then if build is NEW and config != every_key else ()))))
 
 
 class Library(Case):
