@@ -108,10 +108,21 @@ static const Creature *find_creature(const World *world, EntityId id) {
     return &world->creatures[low];
 }
 
+static bool has_room_for_a_pen(const World *world, const Creature *creature) {
+    uint32_t standing = 0;
+    for (uint32_t i = 0; i < PENS_PER_CREATURE; i++) {
+        standing += pens_find(world, creature->claims[i]) != NULL;
+    }
+    return standing < PENS_PER_CREATURE;
+}
+
+/* A player's game foresees pens by these marks, so they also tell of prey that is in too many. */
 void world_mark_for(const World *world, Seat seat, ViewCreature *creatures, uint32_t count) {
     for (ViewCreature *seen = creatures; seen < creatures + count; seen++) {
         if ((seen->marks & MARK_SPENT) != 0) {
-            seen->marks = marks_of(world, find_creature(world, seen->id), seat);
+            const Creature *creature = find_creature(world, seen->id);
+            seen->marks = marks_of(world, creature, seat);
+            seen->marks |= has_room_for_a_pen(world, creature) ? 0 : MARK_SPENT;
         }
     }
 }

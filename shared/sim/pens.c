@@ -16,16 +16,12 @@ Pen *pens_find(const World *world, PenClaim claim) {
     return NULL;
 }
 
-static void give_up(const World *world, PenClaim claim) {
-    Pen *pen = pens_find(world, claim);
-    if (pen != NULL) {
-        pen->left--;
-    }
-}
-
 void pens_let_go(World *world, const Creature *creature) {
     for (uint32_t i = 0; i < PENS_PER_CREATURE; i++) {
-        give_up(world, creature->claims[i]);
+        Pen *pen = pens_find(world, creature->claims[i]);
+        if (pen != NULL) {
+            pen->left--;
+        }
     }
 }
 
@@ -77,6 +73,18 @@ typedef struct Haul {
     uint32_t held[PENS_PER_SNAKE]; /* prey of each pen that it has already */
 } Haul;
 
+/* Prey forgets the oldest of its pens that has opened. Were it to forget one that stands, three
+   snakes that circle it together would take it from each other, and close a pen, at every point. */
+static bool make_room(const World *world, PenClaim claims[PENS_PER_CREATURE]) {
+    for (uint32_t i = PENS_PER_CREATURE; i-- > 0;) {
+        if (pens_find(world, claims[i]) == NULL) {
+            memmove(claims + 1, claims, i * sizeof *claims);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void take_in(World *world, Seat seat, Creature *creature, Haul *haul) {
     PenClaim *claims = creature->claims;
     for (uint32_t i = 0; i < PENS_PER_CREATURE; i++) {
@@ -88,10 +96,10 @@ static void take_in(World *world, Seat seat, Creature *creature, Haul *haul) {
             return;
         }
     }
-    give_up(world, claims[PENS_PER_CREATURE - 1]);
-    memmove(claims + 1, claims, (PENS_PER_CREATURE - 1) * sizeof *claims);
-    claims[0] = (PenClaim){world->snakes[seat].feats.pens + 1, seat};
-    haul->fresh++;
+    if (make_room(world, claims)) {
+        claims[0] = (PenClaim){world->snakes[seat].feats.pens + 1, seat};
+        haul->fresh++;
+    }
 }
 
 static bool can_be_penned(const World *world, const Creature *creature) {
@@ -168,9 +176,14 @@ static bool loop_may_close(World *world, Seat seat) {
 }
 
 void pens_update(World *world) {
-    for (Seat seat = 0; seat < world->seat_count && rules_have_pens(&world->rules); seat++) {
-        const Snake *snake = &world->snakes[seat];
+    Seat seats = rules_have_pens(&world->rules) ? world->seat_count : 0;
+
+    /* All open before any closes, so that the order of seats does not decide which prey is free. */
+    for (Seat seat = 0; seat < seats; seat++) {
         remove_finished(world, seat);
+    }
+    for (Seat seat = 0; seat < seats; seat++) {
+        const Snake *snake = &world->snakes[seat];
 
         /* A wall is made of points, so a loop closes as the head lays one. */
         if (snake->alive && snake->body.lay_phase == 0 && loop_may_close(world, seat)) {

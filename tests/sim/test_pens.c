@@ -29,16 +29,16 @@ static uint8_t marks_for(World *world, Seat seat) {
     return seen.marks;
 }
 
-TEST(prey_is_spent_only_for_whoever_penned_it) {
+TEST(prey_is_spent_for_whoever_penned_it_and_for_everybody_while_two_pens_hold_it) {
     World *world = mouse_penned_by(1);
     assert_int_equal(marks_for(world, 0), MARK_PENNED | MARK_SPENT);
     assert_int_equal(marks_for(world, 1), MARK_PENNED);
     world_destroy(world);
 
     world = mouse_penned_by(2);
-    assert_int_equal(marks_for(world, 1), MARK_PENNED | MARK_SPENT);
+    assert_int_equal(marks_for(world, 2), MARK_PENNED | MARK_SPENT);
     leave(world, 1);
-    assert_int_equal(marks_for(world, 1), MARK_PENNED);
+    assert_int_equal(marks_for(world, 2), MARK_PENNED);
     world_destroy(world);
 }
 
@@ -72,7 +72,8 @@ TEST(a_save_with_a_wall_off_its_trail_or_prey_in_a_pen_never_closed_is_refused) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(prey_is_spent_only_for_whoever_penned_it),
+        cmocka_unit_test(
+            prey_is_spent_for_whoever_penned_it_and_for_everybody_while_two_pens_hold_it),
         cmocka_unit_test(a_save_with_a_wall_off_its_trail_or_prey_in_a_pen_never_closed_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
