@@ -365,6 +365,22 @@ TEST(a_person_wears_a_tag_and_a_bot_does_not) {
     easel_destroy(&easel);
 }
 
+TEST(closing_in_on_a_wall_keeps_the_ground_that_is_painted) {
+    Easel easel = easel_create(WIDTH, HEIGHT);
+    Crowd *crowd = empty_meadow();
+    Scene *scene = &crowd->scene;
+    scene->wraps = false;
+    scene->arena_size = (Point){6000, 6000};
+    scene->camera = (Point){0, 0};
+    Lens far = field_lens(easel.canvas, scene, LIVELY);
+    scene->camera.x = 2990;
+    Lens near = field_lens(easel.canvas, scene, LIVELY);
+    assert_true(near.scale > 1.1F * far.scale);
+    assert_near(near.ground_scale, far.scale, 0.0001);
+    free(crowd);
+    easel_destroy(&easel);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_field_fills_every_window_with_no_more_than_the_view),
@@ -383,6 +399,7 @@ int main(void) {
         cmocka_unit_test(on_a_phone_a_mouse_that_cannot_be_run_down_has_another_outline),
         cmocka_unit_test(every_screen_points_to_a_burrow_and_counts_it_down),
         cmocka_unit_test(a_person_wears_a_tag_and_a_bot_does_not),
+        cmocka_unit_test(closing_in_on_a_wall_keeps_the_ground_that_is_painted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

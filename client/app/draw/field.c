@@ -198,6 +198,7 @@ Lens field_lens(Canvas *canvas, const Scene *scene, FieldOptions options) {
     Lens lens =
         lens_for_scene(canvas, scene, viewport.frame, viewport.scale, options.reduced_motion);
     lens.camera = point_plus(lens.camera, viewport.shift);
+    lens.ground_scale = viewport_fit((Point){bounds.w, bounds.h}).scale;
     return lens;
 }
 
@@ -329,6 +330,7 @@ void field_draw(const Field *field, Canvas *canvas, const Scene *scene, FieldOpt
     Viewport viewport = viewport_fit((Point){bounds.w, bounds.h});
     if (!scene) {
         Lens empty = {.canvas = canvas, .frame = bounds, .scale = viewport.scale};
+        empty.ground_scale = empty.scale;
         ground_draw(&empty, (Point){0, 0});
         return;
     }

@@ -167,10 +167,11 @@ static Slice slice_at(int cell, float area_start, float area_size) {
 }
 
 static void fill_with_tile(const Lens *lens, Tile tile, Rect area) {
+    /* Painting a tile is slow, so it is done in the first frame, and not as a wall comes near. */
+    Region picture = tile_region(lens->canvas, tile, lens->ground_scale);
     if (!rect_has_area(area)) {
         return;
     }
-    Region picture = tile_region(lens->canvas, tile, lens->scale);
     Lattice patches = lens_lattice(lens, 300);
     CellRange cells = lattice_cells_in((Lattice){.cell = {CELL, CELL}}, area);
     for (int row = cells.first_row; row <= cells.last_row; row++) {

@@ -9,6 +9,7 @@ Lens lens_for_scene(Canvas *canvas, const Scene *scene, Rect frame, float scale,
                   .frame = frame,
                   .camera = scene->camera,
                   .scale = scale,
+                  .ground_scale = scale,
                   .period = scene->wraps ? scene->arena_size : (Point){0, 0},
                   .seconds = scene->seconds,
                   .reduced_motion = reduced_motion};

@@ -11,6 +11,7 @@ typedef struct Lens {
     Point period; /* the size of a wrapping arena; 0 in a walled one */
     double seconds;
     bool reduced_motion;
+    float ground_scale; /* the scale without a passing zoom, which must not repaint the ground */
 } Lens;
 
 typedef struct CellRange {
