@@ -32,6 +32,8 @@ typedef struct MemoryUplink {
     ReplaySink (*begin_replay)(void *context);
     void *replay_context;
     bool resuming; /* until the client has its first snapshot */
+    const LessonDef *lesson;
+    Attempt attempt;
 } MemoryUplink;
 
 static Mail *post(MemoryUplink *link, bool for_server, MailKind kind, size_t size) {
@@ -80,6 +82,12 @@ static bool open_replay(void *context, const char *room, ReplaySink *sink) {
     const MemoryUplink *link = context;
     *sink = link->begin_replay(link->replay_context);
     return true;
+}
+
+static void judge_step(void *context, Tick tick, World *world, Events events) {
+    (void)tick, (void)events;
+    MemoryUplink *link = context;
+    attempt_follow(&link->attempt, link->lesson, world);
 }
 
 static void take_up_target(void *client, const PlayerStatus *player) {
@@ -147,7 +155,8 @@ static Server *create_server(MemoryUplink *link, const SoloDef *def) {
         .hooks = {.context = link,
                   .send = server_sends,
                   .close = server_closes,
-                  .open_replay = def->begin_replay ? open_replay : NULL},
+                  .open_replay = def->begin_replay ? open_replay : NULL,
+                  .stepped = def->lesson ? judge_step : NULL},
         .identity = key_pair_generate(),
         .seed = def->seed,
         .single_round = !def->endless,
@@ -190,6 +199,14 @@ static void destroy(Uplink *base) {
 
 static const UplinkKind KIND = {.advance = advance, .destroy = destroy};
 
+static bool prepare_round(Server *server, const SoloDef *def, Error *error) {
+    if (def->lesson) {
+        const char *name = def->client.name ? def->client.name : "";
+        return server_stage_script(server, &def->lesson->match, name, def->client.skin, error);
+    }
+    return !def->saved || server_restore_run(server, def->saved, def->saved_size, error);
+}
+
 Uplink *memory_uplink_create(const SoloDef *def, Error *error) {
     if (!rules_check(&def->rules, error)) {
         return NULL;
@@ -198,12 +215,13 @@ Uplink *memory_uplink_create(const SoloDef *def, Error *error) {
     link->begin_replay = def->begin_replay;
     link->replay_context = def->replay_context;
     link->resuming = def->saved != NULL;
+    link->lesson = def->lesson ? &def->lesson->lesson : NULL;
     link->server = create_server(link, def);
     ClientDef client = def->client;
     client.link = (ClientLink){link, client_opens, client_sends, client_closes};
     client.no_reconnect = true;
     link->base = (Uplink){.kind = &KIND, .client = client_create(&client)};
-    if (def->saved && !server_restore_run(link->server, def->saved, def->saved_size, error)) {
+    if (!prepare_round(link->server, def, error)) {
         uplink_destroy(&link->base);
         return NULL;
     }
@@ -217,4 +235,9 @@ Uplink *memory_uplink_create(const SoloDef *def, Error *error) {
 uint8_t *memory_uplink_save(const Uplink *link, size_t *size) {
     CHECK(link->kind == &KIND);
     return server_save_run(((const MemoryUplink *)link)->server, size);
+}
+
+Attempt memory_uplink_attempt(const Uplink *link) {
+    CHECK(link->kind == &KIND);
+    return ((const MemoryUplink *)link)->attempt;
 }

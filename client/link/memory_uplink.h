@@ -5,6 +5,7 @@
 
 #include "client/link/uplink.h"
 #include "proto/replay/replay.h"
+#include "scenario/reader.h"
 
 typedef struct SoloDef {
     Rules rules;
@@ -18,6 +19,8 @@ typedef struct SoloDef {
 
     const uint8_t *saved; /* from memory_uplink_save, or NULL for a new run */
     size_t saved_size;
+
+    const Scenario *lesson; /* NULL, or what to play instead. It has to outlast the link. */
 } SoloDef;
 
 /* NULL if the rules or the saved run cannot be used. */
@@ -25,3 +28,6 @@ Uplink *memory_uplink_create(const SoloDef *def, Error *error);
 
 /* For the caller to free(). NULL if no run is under way. */
 uint8_t *memory_uplink_save(const Uplink *link, size_t *size);
+
+/* How a lesson stands, as the server has it. */
+Attempt memory_uplink_attempt(const Uplink *link);

@@ -47,7 +47,8 @@ bool storage_is_hidden(void);
 void storage_download_replay(const char *place);
 void storage_pick_replay(void);
 
-/* One file holds the identity, settings, runs and saves. Importing asks first, and starts anew. */
+/* One file holds the identity, settings, progress, runs and saves. Importing asks first, and starts
+ * anew. */
 void storage_export_player(void);
 void storage_import_player(void);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "proto/control/words.h"
+#include "proto/skin_numbers.h"
 
 /* Sides of an arena beyond these would overflow the receiver's arithmetic. */
 enum { ARENA_SIDE_MIN = FIXED_ONE, ARENA_SIDE_MAX = 1 << 30 };
@@ -27,7 +28,7 @@ PlayerInfo control_to_player(const Rs__Player *player) {
     PlayerInfo info = {0};
     if (player != NULL) {
         info.id = player->id;
-        info.skin = (uint8_t)(player->skin % SKIN_COUNT);
+        info.skin = (uint8_t)skin_shown(player->skin);
         info.is_bot = player->is_bot != 0;
         words_clean_name(info.name, player->name);
     }

@@ -153,11 +153,8 @@ uint8_t *server_save_run(const Server *server, size_t *size) {
     return server->room_count == 1 ? room_save_run(server->rooms[0].room, size) : NULL;
 }
 
-bool server_restore_run(Server *server, const uint8_t *bytes, size_t size, Error *error) {
-    char name[ROOM_NAME_SIZE];
-    RoomDef def = describe_room(server, name_quick_room(server, name));
-    Person *person = memory_new(1, sizeof(Person));
-    person->room = room_restore_run(&def, person, bytes, size, error);
+/* Takes the person over, and keeps them for the first player who joins. */
+static bool await_player(Server *server, Person *person) {
     if (person->room == NULL) {
         free(person);
         return false;
@@ -172,6 +169,24 @@ bool server_restore_run(Server *server, const uint8_t *bytes, size_t size, Error
     person_add(server, person);
     server->unclaimed = person;
     return true;
+}
+
+bool server_restore_run(Server *server, const uint8_t *bytes, size_t size, Error *error) {
+    char name[ROOM_NAME_SIZE];
+    RoomDef def = describe_room(server, name_quick_room(server, name));
+    Person *person = memory_new(1, sizeof(Person));
+    person->room = room_restore_run(&def, person, bytes, size, error);
+    return await_player(server, person);
+}
+
+bool server_stage_script(Server *server, const MatchScript *script, const char *player,
+                         uint32_t skin, Error *error) {
+    char name[ROOM_NAME_SIZE];
+    RoomDef def = describe_room(server, name_quick_room(server, name));
+    Person *person = memory_new(1, sizeof(Person));
+    MemberDef member = {.name = player, .skin = skin, .owner = person};
+    person->room = room_create_scripted(&def, &member, script, error);
+    return await_player(server, person);
 }
 
 void rooms_dismiss_all(Server *server, Room *room, Rs__Farewell__Reason reason, const char *text) {

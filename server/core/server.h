@@ -5,6 +5,7 @@
 #include "proto/replay/replay.h"
 #include "proto/secure.h"
 #include "proto/snapshot/snapshot.h"
+#include "scenario/scripted_match.h"
 #include "server/core/settings.h"
 #include "server/room/results.h"
 #include "sim/world.h"
@@ -172,3 +173,8 @@ uint8_t *server_save_run(const Server *server, size_t *size);
 
 /* On a new server: the first player to join takes up that run where it stopped. */
 bool server_restore_run(Server *server, const uint8_t *bytes, size_t size, Error *error);
+
+/* Likewise, but that player steers the first snake of a script, which has to outlast the server.
+   `skin` is their wish, plus one. */
+bool server_stage_script(Server *server, const MatchScript *script, const char *player,
+                         uint32_t skin, Error *error);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "proto/control/words.h"
+#include "proto/skin_numbers.h"
 
 static bool name_key_is_taken(const Room *room, uint64_t key) {
     for (uint32_t i = 0; i < room->member_count; i++) {
@@ -35,10 +36,11 @@ static void choose_name(Member *member, const char *wish) {
     }
 }
 
+/* An earned skin is given only to whoever wishes for it, and counts as a use of its twin. */
 static uint8_t choose_skin(const Room *room, uint8_t wish) {
-    uint8_t best = wish > 0 && wish <= SKIN_COUNT ? (uint8_t)(wish - 1) : 0;
+    uint8_t best = skin_exists(wish - 1U) ? (uint8_t)(wish - 1) : 0;
     for (uint32_t skin = 0; skin < SKIN_COUNT; skin++) {
-        if (room->skin_uses[skin] < room->skin_uses[best]) {
+        if (room->skin_uses[skin] < room->skin_uses[best % SKIN_COUNT]) {
             best = (uint8_t)skin;
         }
     }
@@ -56,7 +58,7 @@ Member *member_add(Room *room, PlayerInfo wish) {
     member->info.skin = choose_skin(room, wish.skin);
     choose_name(member, wish.name);
 
-    room->skin_uses[member->info.skin]++;
+    room->skin_uses[member->info.skin % SKIN_COUNT]++;
     room->members = memory_reserve(room->members, &room->member_capacity, room->member_count + 1,
                                    sizeof(Member *));
     room->members[room->member_count++] = member;
@@ -75,7 +77,7 @@ void member_remove(Member *member) {
     for (room->member_count--; index < room->member_count; index++) {
         room->members[index] = room->members[index + 1];
     }
-    room->skin_uses[member->info.skin]--;
+    room->skin_uses[member->info.skin % SKIN_COUNT]--;
     room->people -= !member->info.is_bot;
     room->departed[room->departed_count++ % DEPARTED_MAX] = member->info;
     free(member);

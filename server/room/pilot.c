@@ -71,9 +71,9 @@ void pilot_steer(Member *member) {
     if (member->seat == SEAT_NONE || member->room->over) {
         return;
     }
-    if (member->info.is_bot) {
-        steer_bot(member);
-    } else {
+    if (!member->info.is_bot) {
         steer_person(member, has_input, target);
+    } else if (member->room->script == NULL) {
+        steer_bot(member);
     }
 }

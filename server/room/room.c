@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "proto/control/words.h"
+#include "proto/skin_numbers.h"
 #include "server/room/announce.h"
 #include "server/room/member.h"
 #include "server/room/pilot.h"
@@ -93,7 +94,7 @@ static void rest(Room *room) {
 }
 
 static void play(Room *room) {
-    if (room->seating_changed && !room->over) {
+    if (room->seating_changed && !room->over && room->script == NULL) {
         seating_update(room);
     }
     for (uint32_t i = 0; i < room->member_count; i++) {
@@ -146,7 +147,7 @@ void room_allow(Room *room, Microseconds allowance) {
 }
 
 Member *room_join(Room *room, const MemberDef *def, Microseconds now) {
-    PlayerInfo wish = {.id = def->id, .skin = def->skin <= SKIN_COUNT ? (uint8_t)def->skin : 0};
+    PlayerInfo wish = {.id = def->id, .skin = skin_exists(def->skin - 1) ? (uint8_t)def->skin : 0};
     words_clean_name(wish.name, def->name);
     Member *member = member_add(room, wish);
     member->owner = def->owner;
@@ -155,6 +156,38 @@ Member *room_join(Room *room, const MemberDef *def, Microseconds now) {
     seating_want_seat(member, !def->spectate);
     announce_presence(member, true);
     return member;
+}
+
+static void seat_for_script(Member *member, Seat seat) {
+    member->seat = seat;
+    member->camera.centre = world_standing(member->room->world, seat).position;
+    member->room->seats[seat] = member;
+}
+
+Room *room_create_scripted(const RoomDef *def, const MemberDef *person, const MatchScript *script,
+                           Error *error) {
+    ScriptRefusal refusal;
+    ScriptedMatch *match = scripted_match_create(script, &refusal);
+    if (match == NULL) {
+        *error = refusal.error;
+        return NULL;
+    }
+    Room *room = new_room(def);
+    room->script = match;
+    room->awaits_person = true;
+    round_adopt_world(room, scripted_match_world(match));
+
+    Cast cast = scripted_match_cast(match);
+    MemberDef first = *person;
+    first.id = cast.players[0].id;
+    seat_for_script(room_join(room, &first, 0), 0);
+    for (uint32_t seat = 1; seat < cast.player_count; seat++) {
+        PlayerInfo wish = cast.players[seat];
+        wish.is_bot = true;
+        wish.skin = 0;
+        seat_for_script(member_add(room, wish), (Seat)seat);
+    }
+    return room;
 }
 
 void room_leave(Member *member) {

@@ -6,6 +6,7 @@
 #include "proto/replay/replay.h"
 #include "proto/snapshot/input.h"
 #include "proto/snapshot/snapshot.h"
+#include "scenario/scripted_match.h"
 #include "server/room/results.h"
 #include "sim/world.h"
 
@@ -166,3 +167,8 @@ uint8_t *room_save_run(const Room *room, size_t *size);
 /* That run's room, which stands still until its person is connected. NULL if it cannot be read. */
 Room *room_restore_run(const RoomDef *def, void *owner, const uint8_t *bytes, size_t size,
                        Error *error);
+
+/* A room whose one round is set by a script, which has to outlast it. The person steers the first
+   snake, and the script the others. It too stands still until its person is connected. */
+Room *room_create_scripted(const RoomDef *def, const MemberDef *person, const MatchScript *script,
+                           Error *error);

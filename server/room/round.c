@@ -47,7 +47,12 @@ static void finish_recording(Room *room) {
 
 void round_clear(Room *room) {
     finish_recording(room);
-    world_destroy(room->world);
+    if (room->script != NULL) {
+        scripted_match_destroy(room->script);
+        room->script = NULL;
+    } else {
+        world_destroy(room->world);
+    }
     interest_destroy(room->interest);
     free(room->seats);
     free(room->results);
@@ -152,8 +157,18 @@ static bool only_bots_are_left(const Room *room) {
     return true;
 }
 
+static void queue_script(Room *room) {
+    Step plan = scripted_match_plan(room->script, 1);
+    for (uint32_t i = 0; i < plan.command_count; i++) {
+        room_queue_command(room, plan.commands[i]);
+    }
+}
+
 void round_step(Room *room) {
     const RoomHooks *hooks = &room->hooks;
+    if (room->script != NULL) {
+        queue_script(room);
+    }
     Events events = world_step(room->world, room->commands, room->command_count);
     if (room->recorder != NULL) {
         recorder_add_tick(room->recorder, room->world, room->commands, room->command_count, events);

@@ -56,7 +56,7 @@ static void code_run(BitStream *stream, SavedRun *run) {
 
 /* A run is worth saving while its one person is in it, and the world knows every seat's owner. */
 static bool is_run_in_progress(const Room *room) {
-    bool in_progress = !room->over && room->people == 1;
+    bool in_progress = !room->over && room->people == 1 && room->script == NULL;
     for (uint32_t i = 0; in_progress && i < room->member_count; i++) {
         const Member *member = room->members[i];
         in_progress = member_self(member).player != 0 &&

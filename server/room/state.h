@@ -119,6 +119,7 @@ struct Room {
     Rules rules;
     Motion motion;
     World *world;
+    ScriptedMatch *script; /* if set, it owns the world, and has all the seats but the person's */
     Interest *interest;
     Recorder *recorder;
     Member **seats;

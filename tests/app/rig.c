@@ -33,6 +33,10 @@ void rig_start(const char *command_line) {
     assert_true(launch_parse(count, words, &launch, &status));
     app = app_create(&launch, &status);
     assert_non_null(app);
+    /* A test that asks for a run on the command line is about that run, and not its countdown. */
+    if (app->play.solo) {
+        app->play.solo->countdown = 0;
+    }
     rig_now = rig_now > 0 ? rig_now : SECONDS(1);
     rig_resize(SMALL_WIDTH, SMALL_HEIGHT);
 }

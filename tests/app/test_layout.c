@@ -99,12 +99,16 @@ static void visit_tab(const char *tabs, float share, const char *name) {
 
 static void walk_help_and_settings(void) {
     visit("Help", "help");
-    visit_tab("Hunting", 0.4F, "help-controls");
-    visit_tab("Hunting", 0.6F, "help-waves");
+    visit_tab("Hunting", 0.3F, "help-points");
+    visit_tab("Hunting", 0.5F, "help-controls");
+    visit_tab("Hunting", 0.7F, "help-waves");
     visit_tab("Hunting", 0.9F, "help-credits");
     tap("Back");
     tap("Settings");
-    visit("Skin", "settings");
+    visit("Skin", "skins");
+    tap("Skin 2.");
+    visit_tab("Free", 0.9F, "skins-to-earn");
+    visit("Back", "settings");
     visit("Key bindings", "keys");
     visit("Reset all", "question");
     tap("Keep them");
@@ -231,6 +235,23 @@ TEST(the_end_of_a_run_fits) {
     app->play.solo->high_score_rank = 10;
     rig_pass(1);
     look("run-over");
+    assert_int_equal(faults, 0);
+}
+
+TEST(the_lessons_fit) {
+    home_copy_sample("progress-v1.ini", "data/ratsnake/progress.ini");
+    audit_start("");
+    visit("Lessons", "lessons");
+    visit("Coil", "briefing");
+    visit("Start", "countdown");
+    app->play.solo->lesson.attempt = (Attempt){2, 1300, .end = ATTEMPT_REACHED_TARGET};
+    app->profile.skins_unannounced = 1;
+    rig_pass(2);
+    look("verdict");
+    tap("Try again");
+    app->play.solo->lesson.attempt = (Attempt){1, 400, ATTEMPT_DIED, DEATH_RIVAL};
+    rig_pass(2);
+    look("verdict-failed");
     assert_int_equal(faults, 0);
 }
 
@@ -426,6 +447,7 @@ int main(void) {
         LAYOUT_TEST(the_menus_fit),
         LAYOUT_TEST(a_solo_run_and_its_replay_fit),
         LAYOUT_TEST(the_end_of_a_run_fits),
+        LAYOUT_TEST(the_lessons_fit),
         LAYOUT_TEST(the_online_screens_fit),
         LAYOUT_TEST(a_browser_plays_at_home_and_can_move_its_player),
         LAYOUT_TEST(play_asks_for_the_password_of_a_locked_home),

@@ -41,7 +41,9 @@ static bool has_replay(void) {
 static void change_settings(Device device) {
     choose(device, "Settings");
     choose(device, "Skin");
+    choose(device, "Skin 1.");
     assert_int_equal(app->profile.settings.skin, 1);
+    choose(device, "Back");
     choose(device, "Reduced motion");
     assert_true(app->profile.settings.reduced_motion);
     if (device_points(device)) {
@@ -136,6 +138,7 @@ static void the_offline_screens_work(void **state) {
 
 static void record_a_run(Device device) {
     choose(device, "Play");
+    rig_pass(COUNTDOWN_BEATS * COUNTDOWN_BEAT_SECONDS + 0.25F);
     rig_pass(2.5F);
     open_match_menu(device);
     choose(device, "Give up");
@@ -213,7 +216,7 @@ TEST(a_text_field_edits_whole_characters) {
 TEST(what_is_typed_in_the_frame_of_a_click_on_a_field_is_kept) {
     rig_start("");
     choose(DEVICE_MOUSE, "Settings");
-    choose(DEVICE_MOUSE, "Skin");
+    choose(DEVICE_MOUSE, "Reduced motion");
     Point field = rect_center(rig_widget("Name")->rect);
     send_mouse(SDL_MOUSEBUTTONDOWN, field);
     send_mouse(SDL_MOUSEBUTTONUP, field);

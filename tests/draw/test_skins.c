@@ -1,6 +1,7 @@
 #include "base/check.h"
 #include "client/app/draw/creatures.h"
 #include "client/app/draw/skins.h"
+#include "proto/skin_numbers.h"
 #include "tests/unit.h"
 
 /* About the pixels that a period of skin has in a window of the first size. */
@@ -83,12 +84,18 @@ static float least_difference(const Sight *one, const Sight *other) {
     return least;
 }
 
+enum { ALL_SKINS = SKIN_COUNT + EARNED_SKIN_COUNT };
+
+static uint32_t nth_skin(uint32_t index) {
+    return index < SKIN_COUNT ? index : EARNED_SKIN_FIRST + index - SKIN_COUNT;
+}
+
 static void assert_skins_differ(uint32_t count, float needed) {
-    static Sight sights[SKIN_COUNT];
+    static Sight sights[ALL_SKINS];
     int alike = 0;
     for (const Eye *eye = EYES; eye < EYES + COUNT_OF(EYES); eye++) {
         for (uint32_t skin = 0; skin < count; skin++) {
-            look_at_skin(eye, skin, &sights[skin]);
+            look_at_skin(eye, nth_skin(skin), &sights[skin]);
             for (uint32_t other = 0; other < skin; other++) {
                 float apart = least_difference(&sights[skin], &sights[other]);
                 if (apart < needed) {
@@ -114,7 +121,7 @@ TEST(the_skins_of_a_full_room_differ_plainly_to_every_eye) {
 }
 
 TEST(no_two_skins_look_the_same_to_any_eye) {
-    assert_skins_differ(SKIN_COUNT, DIFFERENT);
+    assert_skins_differ(ALL_SKINS, DIFFERENT);
 }
 
 TEST(every_eye_sees_every_pattern) {

@@ -5,18 +5,19 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "client/app/store/rewards.h"
 #include "client/app/store/saves.h"
 #include "client/app/store/servers.h"
 #include "client/app/store/settings.h"
 #include "os/file.h"
 #include "tests/fuzz/fuzz.h"
 
-typedef enum Kind { SETTINGS, SERVERS, RUNS, SAVE, KIND_COUNT } Kind;
+typedef enum Kind { SETTINGS, SERVERS, RUNS, SAVE, PROGRESS, KIND_COUNT } Kind;
 
 enum { CHECKSUM_SIZE = sizeof(uint64_t), SEED_SIZE_MAX = 1 << 16 };
 
 static const char *const NAMES[KIND_COUNT] = {"settings.ini", "servers.ini", "runs.ini",
-                                              "hunt.save"};
+                                              "hunt.save", "progress.ini"};
 
 /* In memory, since the store waits for each write to reach the disk. */
 static char folder[] = "/dev/shm/ratsnake-fuzz-XXXXXX";
@@ -69,6 +70,12 @@ static void load(Kind kind) {
         runs_load(&notices, &runs);
         runs_add(&notices, &runs,
                  &(RunSummary){.edition = 2, .score = 120, .length = 300, .seconds = 41});
+    } else if (kind == PROGRESS) {
+        Achievements achievements = {0};
+        achievements_load(&notices, &achievements);
+        achievements_add_lesson(&achievements, &(LessonRecord){"chase", MEDAL_SILVER, 4, 900});
+        CHECK(rewards_unlocked(&achievements) < 1U << EARNED_SKIN_COUNT);
+        achievements_save(&notices, &achievements);
     } else {
         free(save_read(&notices, MODE_HUNT).bytes);
     }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "proto/skin_numbers.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_point(Point point) {
@@ -9,7 +10,7 @@ static void check_point(Point point) {
 }
 
 static void check_player(const PlayerInfo *player) {
-    CHECK(player != NULL && player->skin < SKIN_COUNT);
+    CHECK(player != NULL && skin_exists(player->skin));
     CHECK(strnlen(player->name, NAME_SIZE) < NAME_SIZE);
     check_one_clean_line(player->name);
 }

@@ -8,7 +8,7 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "tools/sim/scripted_match.h"
+#include "scenario/scripted_match.h"
 
 enum { SNAKES_MAX = 16, TICKS_PER_RELOAD = 500 };
 

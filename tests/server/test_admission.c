@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "proto/skin_numbers.h"
 #include "tests/server/venue.h"
 #include "tests/unit.h"
 
@@ -224,6 +225,19 @@ TEST(a_player_whose_game_crashed_is_not_kept_out_by_their_own_held_seat) {
     venue_destroy(venue);
 }
 
+TEST(an_earned_skin_goes_only_to_who_wishes_for_it_and_takes_up_its_twin) {
+    Venue *venue = venue_create("seats=64");
+    Knock knock = {.skin = EARNED_SKIN_FIRST + 1};
+    assert_int_equal(guest_player(guest_join(venue, knock))->skin, EARNED_SKIN_FIRST);
+    for (uint32_t i = 1; i < SKIN_COUNT; i++) {
+        const uint32_t wishes[] = {0, EARNED_SKIN_FIRST + 1, EARNED_SKIN_FIRST, 2 * SKIN_COUNT + 1};
+        uint32_t skin =
+            guest_player(guest_join(venue, (Knock){.skin = wishes[i % 4], .address = i}))->skin;
+        assert_true(skin < SKIN_COUNT && skin != EARNED_SKIN_FIRST % SKIN_COUNT);
+    }
+    venue_destroy(venue);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(versions_that_do_not_overlap_get_a_plain_refusal),
@@ -239,6 +253,7 @@ int main(void) {
         cmocka_unit_test(a_token_with_its_identity_gets_the_same_snake_back_from_any_address),
         cmocka_unit_test(a_seat_is_not_held_for_ever),
         cmocka_unit_test(a_player_whose_game_crashed_is_not_kept_out_by_their_own_held_seat),
+        cmocka_unit_test(an_earned_skin_goes_only_to_who_wishes_for_it_and_takes_up_its_twin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

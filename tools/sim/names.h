@@ -1,7 +1,7 @@
 /* What to call snakes and placed things, whether they come from a scenario or from a replay. */
 #pragma once
 
-#include "tools/sim/scripted_match.h"
+#include "scenario/scripted_match.h"
 
 typedef struct Names {
     Cast cast;

@@ -28,6 +28,7 @@ typedef struct ScenarioRun {
     ScriptedMatch *match;
     Names names;
     Checker *checker;
+    Attempt attempt; /* if the scenario is a lesson */
     Recorder *recorder;
     ReplayFile replay;
     int record_errno; /* of the first write that failed */
@@ -101,6 +102,9 @@ static int step(ScenarioRun *run, Error *error) {
         recorder_add_tick(run->recorder, scripted_match_world(run->match), step.commands,
                           step.command_count, step.events);
     }
+    if (run->scenario.lesson.name[0] != '\0') {
+        attempt_follow(&run->attempt, &run->scenario.lesson, scripted_match_world(run->match));
+    }
     status = status == EXIT_OK ? observe(run, step.events, error) : status;
     world_destroy(replaced);
     return status;
@@ -143,6 +147,12 @@ static int report(const ScenarioRun *run) {
         printf("%s: ok: %u ticks, %u %s, last hash %016" PRIx64 "\n", run->path,
                run->scenario.ticks, count, count == 1 ? "expectation" : "expectations",
                world_hash(scripted_match_world(run->match)));
+    }
+    const LessonDef *lesson = &run->scenario.lesson;
+    if (lesson->name[0] != '\0' && !run->trace) {
+        printf("%s: medal: %s, for %u %s in %u ticks\n", run->path,
+               MEDAL_NAMES[attempt_medal(&run->attempt, lesson)], run->attempt.amount, lesson->unit,
+               run->attempt.ticks);
     }
     return failed > 0 ? EXIT_FAILED : EXIT_OK;
 }

@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "config/value.h"
+#include "scenario/expectation.h"
 #include "tools/sim/difference.h"
-#include "tools/sim/expectation.h"
 
 uint8_t *save_world(const World *world, size_t *size) {
     *size = world_save(world, NULL, 0);

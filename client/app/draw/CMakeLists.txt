@@ -4,7 +4,7 @@ ratsnake_part(draw USES
 file(GLOB assets CONFIGURE_DEPENDS ../assets/*.svg)
 add_custom_command(
   OUTPUT assets.c
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=assets.c
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=assets.c -DTABLE=ASSETS
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   DEPENDS embed.cmake ${assets}
   COMMENT "Embedding the sprites"

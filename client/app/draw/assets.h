@@ -1,4 +1,4 @@
-/* The files of client/app/assets, which the build embeds. */
+/* The files of client/app/assets and client/app/lessons, which the build embeds. */
 #pragma once
 
 typedef struct Asset {
@@ -8,3 +8,6 @@ typedef struct Asset {
 
 /* One for each Sprite, in their order. */
 extern const Asset ASSETS[];
+
+/* In the order of their names. After the last comes one with no bytes. */
+extern const Asset LESSON_FILES[];

@@ -1,4 +1,4 @@
-# Writes FILES into the C source OUTPUT, as the table that assets.h declares.
+# Writes FILES into the C source OUTPUT, as an array of Asset named TABLE, with an empty last row.
 
 set(arrays "")
 set(rows "")
@@ -11,4 +11,4 @@ foreach(file ${FILES})
 endforeach()
 
 file(WRITE ${OUTPUT} "#include \"client/app/draw/assets.h\"\n\n${arrays}\n"
-                     "const Asset ASSETS[] = {\n${rows}};\n")
+                     "const Asset ${TABLE}[] = {\n${rows}    {0},\n};\n")

@@ -4,7 +4,7 @@
 
 #include "client/app/draw/canvas.h"
 
-/* A wriggling snake in a skin from 0 to SKIN_COUNT - 1. Best in a box about five times as wide as
+/* A wriggling snake in a skin. Best in a box about five times as wide as
    it is high. */
 void draw_skin_preview(Canvas *canvas, Rect box, uint32_t skin, double seconds);
 

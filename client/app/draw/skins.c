@@ -1,6 +1,7 @@
 #include "client/app/draw/skins.h"
 
 #include "base/check.h"
+#include "proto/skin_numbers.h"
 
 typedef enum Pattern {
     PATTERN_BANDS,
@@ -11,7 +12,15 @@ typedef enum Pattern {
     PATTERN_FLANKS,
     PATTERN_ZIGZAG,
     PATTERN_BLOCKS,
-    PATTERN_COUNT
+    PATTERN_COUNT, /* of those that the free skins go round */
+    PATTERN_RINGS,
+    PATTERN_SCALES,
+    PATTERN_BRAID,
+    PATTERN_HOOPS,
+    PATTERN_FLAMES,
+    PATTERN_CHECKS,
+    PATTERN_STARS,
+    PATTERN_RAINBOW,
 } Pattern;
 
 typedef struct Skin {
@@ -39,11 +48,26 @@ static const Skin SKINS[] = {
     {RGB_PARTS(0x1D2A6B), RGB_PARTS(0xFF9F45), PATTERN_FLANKS},
 };
 
+/* Each has a pattern that no free skin has. */
+static const Skin EARNED_SKINS[EARNED_SKIN_COUNT] = {
+    {RGB_PARTS(0xFF7A66), RGB_PARTS(0x1C1218), PATTERN_RINGS},
+    {RGB_PARTS(0xE6EDF5), RGB_PARTS(0x55657F), PATTERN_SCALES},
+    {RGB_PARTS(0x3B2408), RGB_PARTS(0xFFD54A), PATTERN_BRAID},
+    {RGB_PARTS(0x0F6B8A), RGB_PARTS(0xFFFBEF), PATTERN_HOOPS},
+    {RGB_PARTS(0x4A0A0A), RGB_PARTS(0xFF9A1F), PATTERN_FLAMES},
+    {RGB_PARTS(0x14161F), RGB_PARTS(0xF4F8FF), PATTERN_CHECKS},
+    {RGB_PARTS(0x241257), RGB_PARTS(0xFFF3A8), PATTERN_STARS},
+    {RGB_PARTS(0xC238D6), RGB_PARTS(0xFFFFFF), PATTERN_RAINBOW},
+};
+
 static const float OUTLINE_WIDTH = 1.3F;
 static const float OVERSAMPLING = 1.4F;
 
 /* Past the table the colours come round again in other patterns, and every other time swapped. */
 static Skin skin_at(uint32_t number) {
+    if (skin_is_earned(number)) {
+        return EARNED_SKINS[number - EARNED_SKIN_FIRST];
+    }
     uint32_t round = number % SKIN_COUNT / COUNT_OF(SKINS);
     Skin first = SKINS[number % COUNT_OF(SKINS)];
     Pattern pattern = (Pattern)((first.pattern + 3 * round) % PATTERN_COUNT);
@@ -62,6 +86,20 @@ Color skin_mark_color(uint32_t skin) {
 /* The distance to the nearest multiple of a period. */
 static float from_repeat(float value, float period) {
     return fabsf(remainderf(value, period));
+}
+
+/* A star of four points. */
+static float star_distance(float along, float across, float reach) {
+    return 2 * (sqrtf(fabsf(along)) + sqrtf(fabsf(across)) - sqrtf(reach));
+}
+
+static Color rainbow_color(float along) {
+    static const Color HUES[] = {RGB_PARTS(0xF03A3A), RGB_PARTS(0xFF9A1F), RGB_PARTS(0xFFE23D),
+                                 RGB_PARTS(0x35C759), RGB_PARTS(0x2B7BFF), RGB_PARTS(0xA23BE8)};
+    float place = along / SKIN_PERIOD * (float)COUNT_OF(HUES);
+    size_t hue = (size_t)place;
+    return color_mix(HUES[hue % COUNT_OF(HUES)], HUES[(hue + 1) % COUNT_OF(HUES)],
+                     place - (float)hue);
 }
 
 /* How far a place on the body is outside the pattern's marks; negative inside one. */
@@ -84,6 +122,23 @@ static float mark_distance(Pattern pattern, float along, float across) {
         return 4.6F - aside;
     case PATTERN_ZIGZAG:
         return (fabsf(across - (from_repeat(along, 24) - 6) * 0.7F) - 3) * 0.8F;
+    case PATTERN_RINGS:
+        return fabsf(from_repeat(along, 48) - 9) - 4;
+    case PATTERN_SCALES:
+        return fabsf(hypotf(remainderf(along, 12) + 6, from_repeat(across, 10)) - 9) - 1.7F;
+    case PATTERN_BRAID:
+        return fabsf(aside - 6 * fabsf(sinf(along * FULL_TURN / 48 * 2))) * 0.7F - 1.7F;
+    case PATTERN_HOOPS:
+        return fabsf(hypotf(from_repeat(along, 16), across) - 5) - 1.6F;
+    case PATTERN_FLAMES:
+        return aside - 8.5F * (0.5F - remainderf(along, 24) / 24) + 0.5F;
+    case PATTERN_CHECKS:
+        return fmaxf(-aside, (from_repeat(along + (across > 0 ? 12.0F : 0), 24) - 6));
+    case PATTERN_STARS:
+        return fminf(star_distance(from_repeat(along, 24), across - 2, 8),
+                     star_distance(from_repeat(along + 12, 24), across + 4, 5));
+    case PATTERN_RAINBOW:
+        return hypotf(from_repeat(along, 12), across) - 2;
     default:
         return from_repeat(along + aside * aside * 0.03F, 48) - 11;
     }
@@ -108,7 +163,8 @@ typedef struct Brush {
 static Color body_color(const Brush *brush, float along, float across) {
     const Skin *skin = &brush->skin;
     float marked = 0.5F - mark_distance(skin->pattern, along, across) / brush->softness;
-    Color color = color_mix(skin->ground, skin->mark, marked);
+    Color ground = skin->pattern == PATTERN_RAINBOW ? rainbow_color(along) : skin->ground;
+    Color color = color_mix(ground, skin->mark, marked);
     Color dark = color_mix(skin->ground, RGB(0x140C14), 0.78F);
     float side = fabsf(across) / SKIN_RADIUS;
     float shade = 0.13F * scale_groove(along, across) + 0.36F * side * side * side;
@@ -153,7 +209,7 @@ static SDL_Surface *paint_recipe(const void *recipe) {
 }
 
 Region skin_region(Canvas *canvas, uint32_t skin, float scale, int thinning) {
-    SkinRecipe recipe = {skin % SKIN_COUNT,
+    SkinRecipe recipe = {skin_shown(skin),
                          canvas_pixels_for(canvas, SKIN_PERIOD * scale * OVERSAMPLING), thinning};
     return canvas_picture(canvas, paint_recipe, &recipe, sizeof recipe);
 }

@@ -9,7 +9,7 @@
 #define SKIN_RADIUS 10.0F
 #define SKIN_REACH 14.0F
 
-/* Any number names a skin: they repeat after SKIN_COUNT. */
+/* Any number names a skin: see skin_shown. */
 Color skin_ground_color(uint32_t skin);
 Color skin_mark_color(uint32_t skin);
 

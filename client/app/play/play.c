@@ -11,13 +11,14 @@
 #include "client/platform/platform.h"
 
 #define REPLAY_DISK_BYTES (UINT64_C(256) << 20)
-#define READY_SECONDS 3.0F
+#define COUNTDOWN_STEP_MAX 0.25F
 
 enum { BACKDROP_SNAKES = 16, BACKDROP_LENGTH = 520 };
 
 void play_release(Play *play) {
     closing_links_drop(&play->closing);
     uplink_destroy(play->backdrop);
+    lesson_book_close(&play->book);
     recordings_close(play->recordings);
     if (play->hosting) {
         hosting_destroy(play->hosting);
@@ -27,6 +28,7 @@ void play_release(Play *play) {
 static void enter_match(Play *play, Uplink *link) {
     CHECK(!play->link);
     play->link = link;
+    play->exploits = (ExploitTally){0};
     play->scene = NULL;
     if (play->has_autopilot) {
         client_set_autopilot(link->client, &play->autopilot);
@@ -62,12 +64,13 @@ bool play_start_solo_from(Play *play, const SoloDef *def, RunSummary summary, Er
         return false;
     }
     play->solo = memory_new(1, sizeof *play->solo);
-    *play->solo = (SoloRun){.summary = summary,
-                            .counts = !play->unattended,
-                            .has_own_level = def->client.level == play->profile->settings.level,
-                            .resumed = def->saved != NULL,
-                            .resumed_from = def->saved ? save_hash(def->saved, def->saved_size) : 0,
-                            .ready_seconds = def->saved ? READY_SECONDS : 0};
+    *play->solo =
+        (SoloRun){.summary = summary,
+                  .counts = !play->unattended,
+                  .has_own_level = def->client.level == play->profile->settings.level,
+                  .resumed = def->saved != NULL,
+                  .resumed_from = def->saved ? save_hash(def->saved, def->saved_size) : 0,
+                  .countdown = play->unattended ? 0 : COUNTDOWN_BEATS * COUNTDOWN_BEAT_SECONDS};
     enter_match(play, link);
     return true;
 }
@@ -81,6 +84,36 @@ void play_start_solo(Play *play, const SoloPlan *plan) {
     def.rules.bot_skill = (int32_t)skill_of_choice(plan->skill_choice);
     bool started = play_start_solo_from(play, &def, run, &(Error){0});
     CHECK(started);
+}
+
+void play_start_daily(Play *play, uint32_t day) {
+    char name[NAME_SIZE];
+    RunSummary run = {.mode = MODE_HUNT, .difficulty = DIFFICULTY_NORMAL, .bots = DAILY_BOTS};
+    SoloDef def = define_solo(play, &run, name);
+    def.seed = random_mix(day);
+    def.client.level = 0;
+    def.rules.round_seconds = DAILY_SECONDS;
+    def.rules.bot_skill = BOT_SKILL_FAIR;
+    bool started = play_start_solo_from(play, &def, run, &(Error){0});
+    CHECK(started);
+    const Achievements *achievements = &play->profile->achievements;
+    play->solo->counts = play->solo->has_own_level = false;
+    play->solo->day = day;
+    play->solo->day_best_before = achievements->daily_day == day ? achievements->daily_score : 0;
+}
+
+void play_start_lesson(Play *play, uint32_t index) {
+    char name[NAME_SIZE];
+    const Scenario *scenario = &lesson_book_open(&play->book)->lessons[index];
+    SoloDef def = {.rules = scenario->match.world.rules,
+                   .client = profile_client_def(play->profile, name),
+                   .lesson = scenario};
+    bool started = play_start_solo_from(play, &def, (RunSummary){0}, &(Error){0});
+    CHECK(started);
+    play->solo->counts = play->solo->has_own_level = false;
+    play->solo->lesson = (LessonRun){
+        &scenario->lesson, index,
+        .before = achievements_lesson(&play->profile->achievements, scenario->lesson.name)};
 }
 
 bool play_resume(Play *play, Mode mode) {
@@ -137,9 +170,20 @@ static void end_solo_run(Play *play, bool save) {
     }
 }
 
+/* A daily run that is left early counts for what it had. */
+static void keep_daily_score(Play *play) {
+    const SoloRun *run = play->solo;
+    Achievements achievements = play->profile->achievements;
+    if (run->day > 0 && run->summary.score > 0 && !play->unattended &&
+        achievements_add_daily(&achievements, run->day, run->summary.score)) {
+        profile_achieve(play->notices, play->profile, &achievements);
+    }
+}
+
 void play_leave_match(Play *play, bool save) {
     if (play->solo && play->scene && !play->solo->finished) {
         end_solo_run(play, save);
+        keep_daily_score(play);
     }
     closing_links_add(&play->closing, play->link);
     free(play->solo);
@@ -176,14 +220,42 @@ void play_stop_watching(Play *play) {
     play->scene = NULL;
 }
 
+/* Runs down whatever the run is waiting for. A frame that has stalled takes little off it. */
+static bool holds_still(SoloRun *run, PlayStep step) {
+    float seconds = fminf((float)step.elapsed / (float)SECONDS(1), COUNTDOWN_STEP_MAX);
+    if (lesson_run_has_ended(&run->lesson)) {
+        run->lesson.seconds_ended += seconds;
+        return run->lesson.seconds_ended > LESSON_AFTERMATH_SECONDS;
+    }
+    bool counts_down = run->countdown > 0;
+    run->countdown -= counts_down && !step.paused ? seconds : 0;
+    return counts_down || step.paused || run->ready_seconds > 0;
+}
+
 static const Scene *advance_solo(Play *play, PlayStep step) {
-    bool holds = play->scene && (step.paused || play->solo->ready_seconds > 0);
-    uplink_advance(play->link, holds ? 0 : step.elapsed);
+    SoloRun *run = play->solo;
+    uplink_advance(play->link, holds_still(run, step) ? 0 : step.elapsed);
     const Scene *scene = client_scene(play->link->client);
-    if (scene) {
-        solo_run_follow(play->solo, scene, play->notices);
+    if (run->lesson.def) {
+        lesson_run_follow(&run->lesson, play->link, play->profile, play->notices);
+    } else if (scene && !run->finished) {
+        solo_run_follow(run, scene, play->notices);
+        if (run->finished) {
+            keep_daily_score(play);
+        }
     }
     return scene;
+}
+
+static void keep_exploits(Play *play) {
+    exploits_follow(&play->exploits, play->scene);
+    for (Exploit exploit = 0; exploit < EXPLOIT_COUNT; exploit++) {
+        if (play->exploits.amounts[exploit] > play->profile->achievements.exploits[exploit]) {
+            Achievements achievements = play->profile->achievements;
+            achievements_add_exploit(&achievements, exploit, play->exploits.amounts[exploit]);
+            profile_achieve(play->notices, play->profile, &achievements);
+        }
+    }
 }
 
 static const Scene *advance_online(Play *play, PlayStep step) {
@@ -250,6 +322,9 @@ void play_advance(Play *play, PlayStep step) {
         play->scene = playback_scene(play->replay, play->replay_time);
     } else {
         play->scene = step.hidden ? NULL : advance_backdrop(play, step);
+    }
+    if (play->link && play->scene && !play->unattended && !play_is_lesson(play)) {
+        keep_exploits(play);
     }
     Error problem;
     if (play->recordings && recordings_take_problem(play->recordings, &problem)) {

@@ -2,6 +2,8 @@
    what outlives those, such as a hosted server. It knows nothing of screens. */
 #pragma once
 
+#include "client/app/play/exploits.h"
+#include "client/app/play/lesson_book.h"
 #include "client/app/play/mutes.h"
 #include "client/app/play/plans.h"
 #include "client/app/play/solo_run.h"
@@ -18,7 +20,7 @@ typedef struct OnlineMatch {
 } OnlineMatch;
 
 typedef struct Play {
-    const Profile *profile;
+    Profile *profile;
     Notices *notices;
     bool unattended; /* nothing is recorded, listed, saved or remembered */
     bool has_autopilot;
@@ -28,6 +30,7 @@ typedef struct Play {
     Uplink *link;
     SoloRun *solo;
     OnlineMatch *online;
+    ExploitTally exploits;
 
     Playback *replay;
     ReplaySource replay_source;
@@ -38,6 +41,7 @@ typedef struct Play {
     float backdrop_shift; /* how far right of the middle its followed snake is, in world units */
     const Scene *scene;   /* of this frame; NULL while there is nothing to show */
 
+    LessonBook book;
     Hosting *hosting;       /* NULL where the platform offers none */
     Recordings *recordings; /* NULL until something is recorded */
     ClosingLinks closing;
@@ -46,9 +50,11 @@ typedef struct Play {
 /* For the program's exit, once the match and the replay have been left. The platform may wait. */
 void play_release(Play *play);
 
-/* Each of these four needs a field with no match on it. */
+/* Each of these needs a field with no match on it. */
 void play_start_solo(Play *play, const SoloPlan *plan);
 bool play_start_solo_from(Play *play, const SoloDef *def, RunSummary summary, Error *error);
+void play_start_daily(Play *play, uint32_t day);
+void play_start_lesson(Play *play, uint32_t index);
 bool play_resume(Play *play, Mode mode);
 void play_join(Play *play, const JoinPlan *plan);
 
@@ -75,6 +81,10 @@ void play_advance(Play *play, PlayStep step);
 /* True unless the bots have the field. */
 static inline bool play_has_audience(const Play *play) {
     return play->link || play->replay;
+}
+
+static inline bool play_is_lesson(const Play *play) {
+    return play->solo && play->solo->lesson.def;
 }
 
 /* In a match: the player has no snake to steer, and none is coming by itself. */

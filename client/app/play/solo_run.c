@@ -5,6 +5,10 @@
 
 #include "client/app/store/saves.h"
 
+uint32_t daily_today(void) {
+    return (uint32_t)(time(NULL) / (24L * 60 * 60));
+}
+
 Rules solo_rules(Mode mode, Difficulty difficulty, uint32_t bots) {
     Rules rules = rules_of_edition(EDITION_NEWEST, mode);
     rules.difficulty = (int32_t)difficulty;

@@ -8,7 +8,14 @@
 #define TOPIC_HEIGHT 136.0F
 #define TWO_COLUMNS_FROM 760.0F
 
-typedef enum HelpTab { TAB_HUNTING, TAB_CONTROLS, TAB_WAVES, TAB_CREDITS, TAB_COUNT } HelpTab;
+typedef enum HelpTab {
+    TAB_HUNTING,
+    TAB_POINTS,
+    TAB_CONTROLS,
+    TAB_WAVES,
+    TAB_CREDITS,
+    TAB_COUNT
+} HelpTab;
 
 typedef struct Topic {
     Sprite picture;
@@ -17,7 +24,7 @@ typedef struct Topic {
 
 static const Topic HUNTING[] = {
     {SPRITE_MOUSE_COAT, "Eat or starve",
-     "Your hunger bar drains all the time, and only mice refill it. Each one makes you longer."},
+     "Your food bar drains all the time, and only mice refill it. Each one makes you longer."},
     {SPRITE_ALERT, "Mice run from heads",
      "The longer you grow, the faster they get, and the more they are worth. The coat shows it."},
     {SPRITE_APP_ICON, "Coil, then strike",
@@ -31,10 +38,30 @@ static const Topic HUNTING[] = {
      "One life. Alone, last as long as you can. In company, the last snake alive wins."},
 };
 
+static const Topic POINTS[] = {
+    {SPRITE_STAR, "Styles",
+     "How you catch a mouse sets its worth. A chase pays once, and a coil against your own body a "
+     "quarter more."},
+    {SPRITE_BUSH, "Corners and steals",
+     "A mouse pays double against a rock or bush. So does one against a rival's body, or in its "
+     "pen."},
+    {SPRITE_APP_ICON, "Pens",
+     "Go round mice and cross your own body. Each pays once more for every mouse shut in, up to "
+     "six times."},
+    {SPRITE_MOUSE_COAT, "Nests",
+     "A burrow shows on the map five seconds before its litter comes out. Circle it early to pen "
+     "them all."},
+    {SPRITE_SKULL, "Bounties",
+     "A rival who dies on your body pays points and food by its length, and the leader pays "
+     "double."},
+    {SPRITE_MEDAL, "Medals and skins",
+     "Lessons teach each of these. Medals, the daily run and feats in a match earn new skins."},
+};
+
 static const Topic WAVES[] = {
     {SPRITE_HEART, "One team",
-     "Eat the quota to clear a wave. The edges wrap round. Lives are shared, so mind each other's "
-     "bodies."},
+     "Eat the quota to clear a wave. The edges wrap round. Lives are shared, and team-mates pass "
+     "through each other."},
     {SPRITE_MUSHROOM, "Mushrooms",
      "They kill, and every wave adds more. Each one standing pays a bonus when a wave is cleared."},
     {SPRITE_JELLY, "Green jelly",
@@ -154,11 +181,14 @@ static void show_hints_button(ScreenContext *context, Page *page) {
 }
 
 static void update(ScreenContext *context, void *state) {
-    static const char *const TABS[TAB_COUNT] = {"Hunting", "Controls", "Waves", "Credits"};
+    static const char *const TABS[TAB_COUNT] = {"Hunting", "Points", "Controls", "Waves",
+                                                "Credits"};
     uint32_t *tab = state;
     Page page = page_begin(context, (PageDef){"Help", 1040, 642, .tabs = TABS, TAB_COUNT, tab});
     if (*tab == TAB_HUNTING) {
         show_topics(context, &page, HUNTING, COUNT_OF(HUNTING));
+    } else if (*tab == TAB_POINTS) {
+        show_topics(context, &page, POINTS, COUNT_OF(POINTS));
     } else if (*tab == TAB_CONTROLS) {
         show_controls(context->ui, &page, &context->profile->settings.bindings);
     } else if (*tab == TAB_WAVES) {

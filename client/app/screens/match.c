@@ -1,151 +1,16 @@
-/* What lies over a match besides the HUD: the corner buttons, hints, and the bars for watching. */
-#include "client/app/screens/page.h"
+/* What lies over a match besides the HUD: the corner buttons, the countdown, hints, a lesson's
+   progress, and the bars for watching. */
+#include "client/app/draw/field.h"
+#include "client/app/screens/hints.h"
+#include "client/app/screens/medals.h"
 
 #define READY_AFTER_PAUSE_SECONDS 1.0F
-#define LESSON_SHOWN_SECONDS 7.0F
-#define LESSON_BETWEEN_SECONDS 1.0F
-#define LESSON_FADE_SECONDS 0.3F
-#define HUNGRY 0.75F
-#define NEARBY 450.0F
-
-/* Hints in play. Each appears when it first matters, and once in a player's life. */
-typedef struct Lessons {
-    bool showing;
-    Lesson current;
-    float seconds; /* since it appeared, or since the last one went */
-    uint32_t steers_before;
-} Lessons;
-
-static const char *const TEXTS[LESSON_COUNT] = {
-    [LESSON_HUNGER] = "Your hunger bar is draining. Run down a mouse to fill it.",
-    [LESSON_COILING] = "Too fast to chase? Loop your body around it from a distance, then strike.",
-    [LESSON_WAVES] = "Eat the quota to clear the wave. The edges are open, but mushrooms kill.",
-    [LESSON_JELLY] = "Green jelly! Eat it before it fades to raise your combo.",
-    [LESSON_TOADS] = "Leave the toads alone: they are toxic, and set your hunger back.",
-    [LESSON_WEASELS] = "Weasels bite off tails. Face them, or lose them in tall grass.",
-};
-
-static Phrase steering_text(const ScreenContext *context) {
-    const Bindings *bindings = &context->profile->settings.bindings;
-    switch (context->ui->intent.device) {
-    case DEVICE_GAMEPAD:
-        return phrase("Point the stick where you want to go. Keep clear of walls and rivals.");
-    case DEVICE_TOUCH:
-        return phrase("Tap a spot, or drag anywhere to steer.");
-    case DEVICE_MOUSE:
-        return phrase("Click where you want to go, or hold the button to lead your snake.");
-    case DEVICE_KEYBOARD:
-        break;
-    }
-    return phrase("Steer with %s, or click where you want to go.",
-                  phrase_steering_keys(bindings).text);
-}
-
-static bool sees_creature(const Scene *scene, CreatureKind kind, float least_swiftness) {
-    for (uint32_t i = 0; i < scene->creature_count; i++) {
-        const SceneCreature *creature = &scene->creatures[i];
-        if (creature->kind == kind && creature->swiftness >= least_swiftness &&
-            point_norm(point_minus(creature->position, scene->camera)) < NEARBY) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool sees_jelly(const Scene *scene) {
-    for (uint32_t i = 0; i < scene->prop_count; i++) {
-        if (scene->props[i].kind == PROP_JELLY) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A body has to reach well round a mouse's notice before a loop is of any use. */
-static bool can_coil(const Scene *scene) {
-    return scene->own->length > HALF_TURN * (float)fixed_round(scene->rules->mouse_awareness_max);
-}
-
-static bool matters(Lesson lesson, const Scene *scene) {
-    switch (lesson) {
-    case LESSON_HUNGER:
-        return scene->hunger < HUNGRY;
-    case LESSON_COILING:
-        return can_coil(scene) && sees_creature(scene, CREATURE_MOUSE, 1);
-    case LESSON_WAVES:
-        return scene->round.wave > 0;
-    case LESSON_JELLY:
-        return sees_jelly(scene);
-    case LESSON_TOADS:
-        return sees_creature(scene, CREATURE_TOAD, 0);
-    case LESSON_WEASELS:
-        return sees_creature(scene, CREATURE_WEASEL, 0);
-    default:
-        return true;
-    }
-}
-
-static void pick_next(Lessons *lessons, const ScreenContext *context) {
-    for (Lesson lesson = 0; lesson < LESSON_COUNT; lesson++) {
-        if (!context->profile->settings.learned[lesson] && matters(lesson, context->play->scene)) {
-            *lessons = (Lessons){true, lesson, .steers_before = context->steers};
-            return;
-        }
-    }
-}
-
-static void paint_hint(Canvas *canvas, const SketchMark *mark) {
-    float before = canvas_set_opacity(canvas, mark->size);
-    draw_rounded(canvas, mark->rect, 23, COLOR_TEXT);
-    draw_paragraph(canvas, mark->at, mark->style, mark->text);
-    canvas_set_opacity(canvas, before);
-}
-
-static void sketch_hint(ScreenContext *context, const char *text, float opacity) {
-    Ui *ui = context->ui;
-    HudLayout layout = overlay_layout(context);
-    TextStyle style = style_aligned(style_strong(layout.bar.w - 40), ALIGN_CENTER);
-    style.color = COLOR_INK;
-    style.size = layout.compact ? 16 : TEXT_BODY;
-    float height = text_paragraph_height(ui->canvas, style, text);
-    bool wraps = height > text_line_height(style);
-    Rect bubble =
-        overlay_bar(context, wraps ? layout.bar.w : text_width(ui->canvas, style, text) + 48);
-    bubble.h = fmaxf(bubble.h, height + 18);
-    bubble.y = rect_bottom(layout.bar) - bubble.h;
-    Point top = {rect_center(bubble).x, rect_center(bubble).y - height / 2};
-    sketch_add(&ui->sketch, (SketchMark){paint_hint, bubble, top, .size = opacity, .style = style,
-                                         .text = text});
-}
-
-static void lessons_update(Lessons *lessons, ScreenContext *context) {
-    if (!context->play->scene->own) {
-        return;
-    }
-    lessons->seconds += context->seconds;
-    if (!lessons->showing) {
-        if (lessons->seconds > LESSON_BETWEEN_SECONDS ||
-            !context->profile->settings.learned[LESSON_STEERING]) {
-            pick_next(lessons, context);
-        }
-        return;
-    }
-    bool is_steering = lessons->current == LESSON_STEERING;
-    if (is_steering && context->steers == lessons->steers_before) {
-        lessons->seconds = fminf(lessons->seconds, LESSON_SHOWN_SECONDS / 2);
-    }
-    float opacity = unit_clamp(fminf(lessons->seconds, LESSON_SHOWN_SECONDS - lessons->seconds) /
-                               LESSON_FADE_SECONDS);
-    sketch_hint(context, is_steering ? steering_text(context).text : TEXTS[lessons->current],
-                opacity);
-    if (lessons->seconds > LESSON_SHOWN_SECONDS) {
-        context->profile->settings.learned[lessons->current] = true;
-        *lessons = (Lessons){0};
-    }
-}
+#define GOAL_WIDTH 330.0F
 
 typedef struct MatchScreen {
-    Lessons lessons;
+    Hints hints;
+    float news_seconds;
+    uint32_t beat; /* of the countdown, as last heard */
     bool has_begun;
     uint32_t steers_when_held;
 } MatchScreen;
@@ -156,7 +21,7 @@ static void enter(ScreenContext *context, void *state) {
     screen->steers_when_held = context->steers;
     if (!screen->has_begun) {
         context->hud->show_log = false;
-    } else if (run && !play_is_onlooker(context->play)) {
+    } else if (run && run->countdown <= 0 && !play_is_onlooker(context->play)) {
         run->ready_seconds = fmaxf(run->ready_seconds, READY_AFTER_PAUSE_SECONDS);
     }
     screen->has_begun = true;
@@ -171,15 +36,102 @@ static void show_get_ready(ScreenContext *context, const MatchScreen *screen) {
     sketch_text(&context->ui->sketch, hud_banner_point(&layout), style, "Get ready");
 }
 
+/* A ring round the head, so that it is found at once, and an arrow the way that it will set off. */
+static void paint_aim(Canvas *canvas, const SketchMark *mark) {
+    Point way = {cosf(mark->angle), -sinf(mark->angle)};
+    draw_arc(canvas, mark->at, mark->size, 4, -FULL_TURN / 4, FULL_TURN * mark->width, COLOR_TEXT);
+    for (int i = 0; i < 3; i++) {
+        float reach = mark->size + 20 * (float)(i + 1);
+        Point at = {mark->at.x + way.x * reach, mark->at.y + way.y * reach};
+        draw_sprite(canvas, SPRITE_ARROW, at, 34, -mark->angle,
+                    color_fade(COLOR_TEXT, 1 - 0.25F * (float)i));
+    }
+}
+
+static void show_countdown(ScreenContext *context, MatchScreen *screen) {
+    Ui *ui = context->ui;
+    const Scene *scene = context->play->scene;
+    float left = context->play->solo->countdown / COUNTDOWN_BEAT_SECONDS;
+    uint32_t beat = min_u32((uint32_t)ceilf(left), COUNTDOWN_BEATS);
+    if (beat != screen->beat) {
+        screen->beat = beat;
+        ui_sound(ui, MENU_MOVE);
+    }
+    Viewport viewport = viewport_fit((Point){ui->bounds.w, ui->bounds.h});
+    Point head = rect_center(viewport.frame);
+    if (scene->own) {
+        Point offset = point_minus(scene->own->points[0], scene->camera);
+        head = (Point){head.x + offset.x * viewport.scale, head.y - offset.y * viewport.scale};
+        sketch_add(&ui->sketch,
+                   (SketchMark){paint_aim, .at = head, .size = 38, .angle = scene->own->gaze,
+                                .width = left / COUNTDOWN_BEATS});
+    }
+    TextStyle style = {72, COLOR_ACCENT, ALIGN_CENTER, .bold = true, .outlined = true};
+    HudLayout layout = overlay_layout(context);
+    Point at = hud_banner_point(&layout);
+    at.y = fmaxf(at.y, layout.middle.y + (play_is_lesson(context->play) ? 96 : 48));
+    sketch_text(&ui->sketch, at, style, phrase("%u", beat).text);
+}
+
+/* In a race this is the best medal that is still to be had, and else the next one. */
+static Medal medal_in_view(const LessonRun *run) {
+    Attempt attempt = run->attempt;
+    if (run->def->target > 0) {
+        attempt.end = ATTEMPT_REACHED_TARGET;
+        return attempt_medal(&attempt, run->def);
+    }
+    return (Medal)min_u32(attempt_medal(&attempt, run->def) + 1, MEDAL_GOLD);
+}
+
+static void show_goal(ScreenContext *context, const LessonRun *run) {
+    Sketch *sketch = &context->ui->sketch;
+    const LessonDef *lesson = run->def;
+    Rect middle = overlay_layout(context).middle;
+    Rect plate = {rect_center(middle).x - GOAL_WIDTH / 2, middle.y, GOAL_WIDTH, 50};
+    Medal medal = medal_in_view(run);
+    uint32_t amount = run->attempt.amount;
+    uint32_t goal = lesson->target > 0 ? lesson->target : lesson->marks[medal];
+    sketch_rounded(sketch, plate, UI_RADIUS, color_fade(COLOR_NIGHT, 0.75F));
+    Rect track = {plate.x + 14, rect_bottom(plate) - 13, plate.w - 130, 6};
+    sketch_rounded(sketch, track, 3, COLOR_RAISED);
+    if (amount > 0) {
+        track.w = fmaxf(6, track.w * unit_clamp((float)amount / (float)goal));
+        sketch_rounded(sketch, track, 3, COLOR_GOOD);
+    }
+    Phrase count = amount >= goal ? phrase("%u %s", amount, lesson->unit)
+                                  : phrase("%u of %u %s", amount, goal, lesson->unit);
+    sketch_text(sketch, (Point){track.x, plate.y + 19}, style_strong(plate.w - 130), count.text);
+    medal_sketch(sketch, medal, right_of(plate, 86), 40, lesson->target > 0 || amount >= goal);
+    uint32_t until = lesson->target > 0 && medal > MEDAL_NONE
+                         ? lesson->marks[medal] * TICKS_PER_SECOND
+                         : lesson->limit_ticks;
+    uint32_t ticks = until - min_u32(until, run->attempt.ticks);
+    sketch_text(sketch, right_of(plate, 14), style_aligned(style_strong(0), ALIGN_RIGHT),
+                phrase("%u s", (ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND).text);
+    hints_sketch(context, lesson->text, 1);
+}
+
+static Phrase praise_of(const SoloRun *run) {
+    uint32_t rank = run->high_score_rank;
+    if (run->day > 0) {
+        return run->summary.score > run->day_best_before
+                   ? phrase("Your best today!")
+                   : phrase("Your best today: %u", run->day_best_before);
+    }
+    if (run->summary.score == 0 || rank < 1 || rank > HIGH_SCORES_MAX) {
+        return (Phrase){""};
+    }
+    return rank == 1 ? phrase("New high score!") : phrase("High score number %u", rank);
+}
+
 static void show_end_of_run(ScreenContext *context) {
     Ui *ui = context->ui;
     const RunSummary run = context->play->solo->summary;
     Rect bar = overlay_bar(context, 2 * PAGE_BUTTON_WIDTH + UI_GAP);
-    uint32_t rank = context->play->solo->high_score_rank;
-    if (run.score > 0 && rank >= 1 && rank <= HIGH_SCORES_MAX) {
+    bool is_daily = context->play->solo->day > 0;
+    Phrase praise = praise_of(context->play->solo);
+    if (praise.text[0] != '\0') {
         TextStyle style = {TEXT_LARGE, COLOR_ACCENT, ALIGN_CENTER, .bold = true, .outlined = true};
-        Phrase praise =
-            rank == 1 ? phrase("New high score!") : phrase("High score number %u", rank);
         HudLayout layout = overlay_layout(context);
         Rect top = {layout.area.x, layout.buttons.y, layout.area.w, layout.buttons.h};
         cut_left(&top, layout.narrow ? 2 * top.h + UI_GAP : -UI_GAP);
@@ -191,6 +143,10 @@ static void show_end_of_run(ScreenContext *context) {
         match_screen_leave(context, false);
     } else if (ui_main_button(ui, bar, "Play again", NULL)) {
         match_screen_leave(context, false);
+        if (is_daily) {
+            match_screen_start_daily(context);
+            return;
+        }
         match_screen_start_solo(context,
                                 &(SoloPlan){.mode = run.mode,
                                             .difficulty = run.difficulty,
@@ -240,15 +196,26 @@ static void update(ScreenContext *context, void *state) {
     if (!play->scene) {
         return;
     }
-    if (play->solo && play->solo->ready_seconds > 0) {
+    if (play_is_lesson(play) && lesson_run_has_ended(&play->solo->lesson)) {
+        stack_push(context->stack, &VERDICT_SCREEN);
+        return;
+    }
+    if (play->solo && play->solo->countdown > 0) {
+        show_countdown(context, screen);
+    } else if (play->solo && play->solo->ready_seconds > 0) {
         show_get_ready(context, screen);
     }
-    if (play->solo && play->solo->finished) {
+    if (!play_is_lesson(play) && play->scene->results.top_count == 0) {
+        skins_announce(context, &screen->news_seconds, overlay_layout(context).middle);
+    }
+    if (play_is_lesson(play)) {
+        show_goal(context, &play->solo->lesson);
+    } else if (play->solo && play->solo->finished) {
         show_end_of_run(context);
     } else if (play_is_onlooker(play)) {
         show_watching(context);
     } else if (!play->unattended) {
-        lessons_update(&screen->lessons, context);
+        hints_update(&screen->hints, context);
     }
     /* One of those may have ended the match. */
     if (context->play->scene) {
@@ -260,6 +227,11 @@ const Screen MATCH_SCREEN = {"Match", BEHIND_HUD, sizeof(MatchScreen), update, .
 
 void match_screen_start_solo(ScreenContext *context, const SoloPlan *plan) {
     play_start_solo(context->play, plan);
+    stack_push(context->stack, &MATCH_SCREEN);
+}
+
+void match_screen_start_daily(ScreenContext *context) {
+    play_start_daily(context->play, daily_today());
     stack_push(context->stack, &MATCH_SCREEN);
 }
 

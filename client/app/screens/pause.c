@@ -70,6 +70,14 @@ static void leave(ScreenContext *context) {
 
 static void show_exits(ScreenContext *context, Rect row) {
     Ui *ui = context->ui;
+    if (play_is_lesson(context->play)) {
+        if (ui_button(ui, cut_left(&row, share_of(row, 2)), "Try again")) {
+            lesson_screen_try_again(context);
+        } else if (ui_button(ui, row, "Leave the lesson")) {
+            leave(context);
+        }
+        return;
+    }
     if (!play_can_save(context->play)) {
         if (ui_button(ui, row, "Leave the match")) {
             leave(context);
@@ -104,7 +112,7 @@ static void update(ScreenContext *context, void *state) {
                &HELP_SCREEN);
     show_exits(context, page_footer(&page));
     /* This comes last, since the key may be one that a button has taken as its press. */
-    if (ui->intent.action == ACTION_MENU) {
+    if (ui->intent.action == ACTION_MENU && stack_top_is(context->stack, &PAUSE_SCREEN)) {
         stack_pop(context->stack);
     }
 }

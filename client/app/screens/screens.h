@@ -4,14 +4,28 @@
 #include "client/app/screen.h"
 
 extern const Screen TITLE_SCREEN, SOLO_SCREEN, RUNS_SCREEN, JOIN_SCREEN, HOST_SCREEN;
+extern const Screen LESSONS_SCREEN, BRIEFING_SCREEN, VERDICT_SCREEN, SKINS_SCREEN;
 extern const Screen REPLAYS_SCREEN, REPLAY_SCREEN;
 extern const Screen SETTINGS_SCREEN, KEYS_SCREEN, HELP_SCREEN;
 extern const Screen CONNECTING_SCREEN, MATCH_SCREEN, PAUSE_SCREEN, CHAT_SCREEN, PLAYERS_SCREEN;
 
 /* These start a match, and open its screen. */
 void match_screen_start_solo(ScreenContext *context, const SoloPlan *plan);
+void match_screen_start_daily(ScreenContext *context);
 void match_screen_resume(ScreenContext *context, Mode mode);
 void match_screen_join(ScreenContext *context, const JoinPlan *plan);
+
+/* The first opens a lesson of the book with its briefing. The second begins the present one anew.
+ */
+void lesson_screen_start(ScreenContext *context, uint32_t index);
+void lesson_screen_try_again(ScreenContext *context);
+
+/* A row that tells of an earned skin. */
+#define SKIN_NEWS_HEIGHT 62.0F
+void skins_sketch_news(ScreenContext *context, Rect row, uint32_t skin);
+
+/* Shows such a row at the top of an area for a while, for each skin that is newly earned. */
+void skins_announce(ScreenContext *context, float *seconds_shown, Rect area);
 
 /* Leaves the match, for the screen that it began from. */
 void match_screen_leave(ScreenContext *context, bool save);

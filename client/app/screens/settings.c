@@ -20,10 +20,16 @@ static void paint_skin(Canvas *canvas, const SketchMark *mark) {
 
 static void show_skin(ScreenContext *context, Rect row) {
     uint32_t *skin = &context->profile->settings.skin;
-    ui_stepper(context->ui, row, "Skin", *skin == 0 ? "Any that is free" : "", skin,
-               SKIN_COUNT + 1);
-    if (*skin != 0) {
-        Rect value = ui_value_box(row);
+    Rect value = ui_sketch_label(context->ui, row, "Skin");
+    WidgetState state = ui_widget(context->ui, "Skin", value, 0);
+    ui_sketch_plate(context->ui, value, state, COLOR_RAISED);
+    if (state.activated) {
+        stack_push(context->stack, &SKINS_SCREEN);
+    }
+    if (*skin == 0) {
+        sketch_text(&context->ui->sketch, rect_center(value),
+                    style_aligned(style_strong(value.w), ALIGN_CENTER), "Any that is free");
+    } else {
         Rect box = rect_around(rect_center(value), fminf(250, value.w - 100), value.h);
         sketch_add(&context->ui->sketch, (SketchMark){paint_skin, box, .which = *skin - 1,
                                                       .seconds = context->animation_seconds});

@@ -2,17 +2,20 @@
 
 #include "base/check.h"
 #include "client/app/draw/field.h"
+#include "client/app/draw/portraits.h"
 #include "client/app/screens/page.h"
 #include "client/app/store/saves.h"
 #include "client/platform/platform.h"
 
 #define COLUMN_WIDTH 400.0F
 #define PLAY_HEIGHT 80.0F
+#define OFFER_HEIGHT 62.0F
 #define LOGO_HEIGHT 190.0F
 
 typedef struct Title {
     bool has_save;
     RunSummary saved; /* the latest */
+    float news_seconds;
 } Title;
 
 static void enter(ScreenContext *context, void *state) {
@@ -21,7 +24,7 @@ static void enter(ScreenContext *context, void *state) {
     for (Mode mode = 0; mode < MODE_COUNT; mode++) {
         Save save = save_read(context->notices, mode);
         if (save.bytes && save.summary.time >= title->saved.time) {
-            *title = (Title){true, save.summary};
+            *title = (Title){true, .saved = save.summary};
         }
         free(save.bytes);
     }
@@ -57,6 +60,44 @@ static void show_play(ScreenContext *context, const Title *title, Rect *column) 
     }
 }
 
+/* A button with a second line. */
+static bool show_offer(Ui *ui, Rect rect, const char *label, const char *detail, bool beckons) {
+    WidgetState state = ui_widget(ui, label, rect, 0);
+    ui_sketch_plate(ui, rect, state, COLOR_RAISED);
+    if (beckons) {
+        sketch_outline(&ui->sketch, rect, UI_RADIUS, 2, COLOR_ACCENT);
+    }
+    Point at = rect_center(rect);
+    TextStyle note = style_aligned(style_note(rect.w - UI_GAP), ALIGN_CENTER);
+    note.shrinks = true;
+    sketch_text(&ui->sketch, (Point){at.x, at.y - 11},
+                style_aligned(style_strong(rect.w - UI_GAP), ALIGN_CENTER), label);
+    sketch_text(&ui->sketch, (Point){at.x, at.y + 13},
+                style_colored(note, beckons ? COLOR_ACCENT : COLOR_MUTED), detail);
+    return state.activated;
+}
+
+/* Whoever has no medal yet is taken straight to the first lesson. */
+static void show_offers(ScreenContext *context, Rect row) {
+    const Achievements *achievements = &context->profile->achievements;
+    uint32_t medals = achievements_medals(achievements, MEDAL_BRONZE);
+    Phrase detail = medals == 0 ? phrase("New? Start here") : phrase_count(medals, "medal");
+    if (show_offer(context->ui, cut_left(&row, share_of(row, 2)), "Lessons", detail.text,
+                   medals == 0)) {
+        stack_push(context->stack, &LESSONS_SCREEN);
+        if (medals == 0) {
+            lesson_screen_start(context, 0);
+        }
+    }
+    detail = achievements->daily_day == daily_today()
+                 ? phrase("Best today: %u", achievements->daily_score)
+             : achievements->daily_best > 0 ? phrase("Record: %u", achievements->daily_best)
+                                            : phrase("The same for all");
+    if (show_offer(context->ui, row, "Daily run", detail.text, false)) {
+        match_screen_start_daily(context);
+    }
+}
+
 static void show_doors(ScreenContext *context, Rect *column) {
     const struct {
         const char *label;
@@ -88,14 +129,26 @@ static void show_doors(ScreenContext *context, Rect *column) {
     }
 }
 
+static void paint_swatch(Canvas *canvas, const SketchMark *mark) {
+    draw_skin_swatch(canvas, mark->at, 20, mark->which);
+}
+
 static void show_last_row(ScreenContext *context, Rect row) {
+    Ui *ui = context->ui;
     char name[NAME_SIZE];
-    profile_name(context->profile, name);
-    Rect words = cut_left(&row, share_of(row, 2));
-    Point at = left_of(words, 6);
-    sketch_text(&context->ui->sketch, (Point){at.x, at.y - 12}, style_note(0), "Playing as");
-    sketch_text(&context->ui->sketch, (Point){at.x, at.y + 10}, style_strong(words.w - 6),
+    uint32_t skin = profile_client_def(context->profile, name).skin;
+    Rect words = cut_left(&row, platform_offers().quit ? row.w - 110 : row.w);
+    WidgetState state = ui_widget(ui, "Playing as", words, 0);
+    ui_sketch_plate(ui, words, state, color_fade(COLOR_RAISED, 0.6F));
+    sketch_add(&ui->sketch, (SketchMark){paint_swatch, .at = right_of(words, 40),
+                                         .which = skin > 0 ? skin - 1 : 0});
+    Point at = left_of(words, 14);
+    sketch_text(&ui->sketch, (Point){at.x, at.y - 12}, style_note(0), "Playing as");
+    sketch_text(&ui->sketch, (Point){at.x, at.y + 10}, style_strong(words.w - 90),
                 phrase(QUOTED, name).text);
+    if (state.activated) {
+        stack_push(context->stack, &SKINS_SCREEN);
+    }
     if (platform_offers().quit && ui_button(context->ui, row, "Quit")) {
         *context->quitting = true;
     }
@@ -145,7 +198,7 @@ static TitleLayout lay_out(const Ui *ui, float menu_height) {
 }
 
 static void update(ScreenContext *context, void *state) {
-    const Title *title = state;
+    Title *title = state;
     Ui *ui = context->ui;
     PageMemory *memory = context->page;
     TitleLayout layout = lay_out(ui, memory->body_height);
@@ -160,11 +213,13 @@ static void update(ScreenContext *context, void *state) {
     Rect column = ui_scroll_begin(ui, &memory->list, layout.menu, memory->body_height);
     float top = column.y;
     show_play(context, title, &column);
+    show_offers(context, cut_top(&column, OFFER_HEIGHT));
     cut_top(&column, 4);
     show_doors(context, &column);
     show_last_row(context, cut_top(&column, UI_ROW));
     memory->body_height = column.y - UI_GAP - top;
     ui_list_end(ui, &memory->list);
+    skins_announce(context, &title->news_seconds, rect_inset(ui->safe, 12));
 }
 
 const Screen TITLE_SCREEN = {.state_size = sizeof(Title), .update = update, .enter = enter};

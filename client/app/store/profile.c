@@ -39,7 +39,10 @@ void identity_nickname(const KeyPair *identity, char name[NAME_SIZE]) {
 
 Profile profile_load(Notices *notices, const char *name_for_now) {
     PlayerSettings settings = settings_load(notices);
-    return (Profile){settings, settings, settings, identity_load(notices), name_for_now};
+    Profile profile = {settings, settings, settings, identity_load(notices),
+                       .name_for_now = name_for_now};
+    achievements_load(notices, &profile.achievements);
+    return profile;
 }
 
 void profile_save(Notices *notices, Profile *profile) {
@@ -54,6 +57,16 @@ void profile_save_at_last(Notices *notices, Profile *profile) {
         settings_save_changes(notices, &profile->saved, &profile->settings)) {
         profile->saved = profile->settings;
     }
+    if (profile->achievements_unsaved) {
+        profile->achievements_unsaved = !achievements_save(notices, &profile->achievements);
+    }
+}
+
+void profile_achieve(Notices *notices, Profile *profile, const Achievements *better) {
+    profile->skins_unannounced |=
+        rewards_unlocked(better) & ~rewards_unlocked(&profile->achievements);
+    profile->achievements = *better;
+    profile->achievements_unsaved = !achievements_save(notices, &profile->achievements);
 }
 
 void profile_name(const Profile *profile, char name[NAME_SIZE]) {
@@ -66,8 +79,9 @@ void profile_name(const Profile *profile, char name[NAME_SIZE]) {
 
 ClientDef profile_client_def(const Profile *profile, char name[NAME_SIZE]) {
     profile_name(profile, name);
+    uint32_t skin = profile->settings.skin;
     return (ClientDef){.identity = profile->identity,
                        .name = name,
-                       .skin = profile->settings.skin,
+                       .skin = reward_is_unlocked(&profile->achievements, skin - 1) ? skin : 0,
                        .level = profile->settings.level};
 }

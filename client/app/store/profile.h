@@ -1,6 +1,7 @@
 /* Who the player is, and what they have chosen. */
 #pragma once
 
+#include "client/app/store/rewards.h"
 #include "client/app/store/settings.h"
 #include "client/core/client.h"
 
@@ -9,6 +10,11 @@ typedef struct Profile {
     PlayerSettings saved, tried; /* as they were at the last write that worked, and at the last */
     KeyPair identity;
     const char *name_for_now; /* from the command line, or NULL */
+
+    Achievements achievements;
+    bool achievements_unsaved;
+    uint32_t
+        skins_unannounced; /* as rewards_unlocked: those earned since the player was last told */
 } Profile;
 
 /* The key by which servers know the player, made on the first run. If it cannot be kept, the player
@@ -25,6 +31,9 @@ void profile_save(Notices *notices, Profile *profile);
 
 /* For the program's exit: it also tries again what has failed. */
 void profile_save_at_last(Notices *notices, Profile *profile);
+
+/* Takes achievements that are better than its own, and writes them at once. */
+void profile_achieve(Notices *notices, Profile *profile, const Achievements *better);
 
 void profile_name(const Profile *profile, char name[NAME_SIZE]);
 

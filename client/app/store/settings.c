@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "bot/bot.h"
 #include "config/value.h"
+#include "proto/skin_numbers.h"
 #include "sim/rules.h"
 
 #define FIELD(field) OPTION_FIELD(PlayerSettings, field)
@@ -15,7 +16,8 @@ static const char *const SKILL_CHOICES[SKILL_CHOICE_COUNT + 1] = {"auto", "gentl
 
 static const Option OPTIONS[] = {
     {"player", "name", OPTION_TEXT, FIELD(name), .initial = ""},
-    {"player", "skin", OPTION_WHOLE, FIELD(skin), .initial = "0", .max = SKIN_COUNT},
+    {"player", "skin", OPTION_WHOLE, FIELD(skin), .initial = "0",
+     .max = EARNED_SKIN_FIRST + EARNED_SKIN_COUNT},
     {"player", "level", OPTION_WHOLE, FIELD(level), .initial = "0", .max = LEVEL_MAX + 1},
     {"sound", "effects", OPTION_WHOLE, FIELD(effects_volume), .initial = "80", .max = 100},
     {"sound", "music", OPTION_WHOLE, FIELD(music_volume), .initial = "50", .max = 100},
@@ -38,6 +40,11 @@ static const Option OPTIONS[] = {
     {"learned", "steering", OPTION_BOOL, FIELD(learned[LESSON_STEERING]), .initial = "off"},
     {"learned", "hunger", OPTION_BOOL, FIELD(learned[LESSON_HUNGER]), .initial = "off"},
     {"learned", "coiling", OPTION_BOOL, FIELD(learned[LESSON_COILING]), .initial = "off"},
+    {"learned", "styles", OPTION_BOOL, FIELD(learned[LESSON_STYLES]), .initial = "off"},
+    {"learned", "pens", OPTION_BOOL, FIELD(learned[LESSON_PENS]), .initial = "off"},
+    {"learned", "nests", OPTION_BOOL, FIELD(learned[LESSON_NESTS]), .initial = "off"},
+    {"learned", "bounties", OPTION_BOOL, FIELD(learned[LESSON_BOUNTIES]), .initial = "off"},
+    {"learned", "fast_mice", OPTION_BOOL, FIELD(learned[LESSON_FAST_MICE]), .initial = "off"},
     {"learned", "waves", OPTION_BOOL, FIELD(learned[LESSON_WAVES]), .initial = "off"},
     {"learned", "jelly", OPTION_BOOL, FIELD(learned[LESSON_JELLY]), .initial = "off"},
     {"learned", "toads", OPTION_BOOL, FIELD(learned[LESSON_TOADS]), .initial = "off"},

@@ -15,6 +15,11 @@ typedef enum Lesson {
     LESSON_JELLY,
     LESSON_TOADS,
     LESSON_WEASELS,
+    LESSON_FAST_MICE,
+    LESSON_NESTS,
+    LESSON_PENS,
+    LESSON_STYLES,
+    LESSON_BOUNTIES,
     LESSON_COUNT
 } Lesson;
 

@@ -3,9 +3,9 @@
 add_compile_options(-Os)
 include(libraries.cmake)
 
-foreach(part shared/base shared/sim shared/bot shared/os shared/config proto proto/io server/room
-        server/session server/core client/core client/link client/app/draw client/app/audio
-        client/app)
+foreach(part shared/base shared/sim shared/bot shared/os shared/config proto proto/io
+        shared/scenario server/room server/session server/core client/core client/link
+        client/app/draw client/app/audio client/app)
   add_subdirectory(${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/${part})
 endforeach()
 

@@ -1,5 +1,6 @@
-// The player's small files: key, settings, runs and saves. They are in localStorage, because only
-// that has surely been written when a page that is closing returns. A character holds one byte.
+// The player's small files: key, settings, progress, runs and saves. They are in localStorage,
+// because only that has surely been written when a page that is closing returns. A character holds
+// one byte.
 import {download, notices, pickFile} from "./player.js";
 
 const PREFIX = "ratsnake/";

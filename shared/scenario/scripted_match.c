@@ -1,4 +1,4 @@
-#include "tools/sim/scripted_match.h"
+#include "scenario/scripted_match.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -197,14 +197,19 @@ static void drive(ScriptedMatch *match, Seat seat, Tick now) {
     }
 }
 
-Step scripted_match_step(ScriptedMatch *match) {
+Step scripted_match_plan(ScriptedMatch *match, Seat first) {
     Tick now = world_tick(match->world) - match->first_tick;
     match->command_count = 0;
-    for (uint32_t seat = 0; seat < match->player_count; seat++) {
+    for (uint32_t seat = first; seat < match->player_count; seat++) {
         drive(match, (Seat)seat, now);
     }
-    Events events = world_step(match->world, match->commands, match->command_count);
-    return (Step){match->commands, match->command_count, events};
+    return (Step){.commands = match->commands, .command_count = match->command_count};
+}
+
+Step scripted_match_step(ScriptedMatch *match) {
+    Step step = scripted_match_plan(match, 0);
+    step.events = world_step(match->world, step.commands, step.command_count);
+    return step;
 }
 
 World *scripted_match_world(const ScriptedMatch *match) {

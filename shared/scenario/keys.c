@@ -1,4 +1,4 @@
-#include "tools/sim/scenario_keys.h"
+#include "scenario/keys.h"
 
 #include <float.h>
 #include <string.h>
@@ -144,6 +144,26 @@ static bool parse_bot(const char *text, void *whole_snake, Error *error) {
     return snake->is_bot;
 }
 
+static bool parse_words(const char *text, char *field, size_t size, Error *error) {
+    return text_copy(field, size, text) || error_set(error, "expected at most %zu bytes", size - 1);
+}
+
+static bool parse_label(const char *text, void *field, Error *error) {
+    return parse_words(text, field, LESSON_NAME_SIZE, error);
+}
+
+static bool parse_sentences(const char *text, void *field, Error *error) {
+    return parse_words(text, field, LESSON_TEXT_SIZE, error);
+}
+
+static bool parse_goal(const char *text, void *field, Error *error) {
+    return value_parse_choice(text, GOAL_NAMES, field, error);
+}
+
+static bool parse_amount(const char *text, void *field, Error *error) {
+    return parse_u32(text, 1, LESSON_AMOUNT_MAX, field, error);
+}
+
 #define TRAIT(name, parse)                                                                         \
     { SECTION_CREATURE, #name, parse, offsetof(ScriptedThing, creature.traits.name) }
 
@@ -173,6 +193,16 @@ const ScenarioKey SCENARIO_KEYS[] = {
 
     {SECTION_PROP, "position", parse_position, offsetof(ScriptedThing, prop.position)},
     {SECTION_PROP, "radius", parse_positive, offsetof(ScriptedThing, prop.radius)},
+
+    {SECTION_LESSON, "title", parse_label, offsetof(LessonDef, title)},
+    {SECTION_LESSON, "text", parse_sentences, offsetof(LessonDef, text)},
+    {SECTION_LESSON, "tip", parse_sentences, offsetof(LessonDef, tip)},
+    {SECTION_LESSON, "goal", parse_goal, offsetof(LessonDef, goal)},
+    {SECTION_LESSON, "unit", parse_label, offsetof(LessonDef, unit)},
+    {SECTION_LESSON, "target", parse_amount, offsetof(LessonDef, target)},
+    {SECTION_LESSON, "bronze", parse_amount, offsetof(LessonDef, marks[MEDAL_BRONZE])},
+    {SECTION_LESSON, "silver", parse_amount, offsetof(LessonDef, marks[MEDAL_SILVER])},
+    {SECTION_LESSON, "gold", parse_amount, offsetof(LessonDef, marks[MEDAL_GOLD])},
 };
 
 int scenario_key_find(SectionType section, const char *name, Error *error) {

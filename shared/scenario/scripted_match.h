@@ -70,6 +70,10 @@ typedef struct Step {
 /* The result lasts until the next step. */
 Step scripted_match_step(ScriptedMatch *match);
 
+/* For an owner who steps the world itself: the coming step's commands for the seats from `first`
+   on. They have no events, and last until the next call. */
+Step scripted_match_plan(ScriptedMatch *match, Seat first);
+
 World *scripted_match_world(const ScriptedMatch *match);
 Cast scripted_match_cast(const ScriptedMatch *match);
 

@@ -1,7 +1,7 @@
 /* One line of a scenario's [expect], such as `ada.angle@5 = -170 ~ 0.1`. See docs/lockstep.md. */
 #pragma once
 
-#include "tools/sim/scripted_match.h"
+#include "scenario/scripted_match.h"
 
 enum { EXPECTATION_TEXT_SIZE = 256, TICKS_MAX = 100000000 };
 
@@ -55,6 +55,3 @@ typedef struct Expectation {
     double number, tolerance; /* a flag is 0 or 1 */
     char word[NAME_SIZE];
 } Expectation;
-
-/* Reads the expectation's `text` and fills in what follows `line`. */
-bool expectation_parse(Expectation *expectation, const MatchScript *def, Error *error);

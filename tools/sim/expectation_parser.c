@@ -1,4 +1,4 @@
-#include "tools/sim/expectation.h"
+#include "tools/sim/expectation_parser.h"
 
 #include <string.h>
 

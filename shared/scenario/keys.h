@@ -1,13 +1,14 @@
 /* The keys of a scenario's sections, but for [rules] and [expect], and how their values read. */
 #pragma once
 
-#include "tools/sim/scenario.h"
+#include "scenario/reader.h"
 
 typedef enum SectionType {
     SECTION_MATCH,
     SECTION_SNAKE,
     SECTION_CREATURE,
     SECTION_PROP,
+    SECTION_LESSON,
     SECTION_RULES,
     SECTION_EXPECT,
 } SectionType;
@@ -16,10 +17,10 @@ typedef struct ScenarioKey {
     SectionType section;
     const char *name;
     bool (*parse)(const char *text, void *field, Error *error);
-    size_t offset; /* in a Scenario, a ScriptedSnake or a ScriptedThing, by the section */
+    size_t offset; /* in a Scenario, a ScriptedSnake, a ScriptedThing or a LessonDef */
 } ScenarioKey;
 
-enum { SCENARIO_KEY_COUNT = 22 };
+enum { SCENARIO_KEY_COUNT = 31 };
 
 extern const ScenarioKey SCENARIO_KEYS[SCENARIO_KEY_COUNT];
 

@@ -1,0 +1,25 @@
+/* What a lesson has that a solo run has not: a goal, a verdict and a medal. */
+#pragma once
+
+#include "client/app/store/profile.h"
+#include "client/link/memory_uplink.h"
+
+typedef struct LessonRun {
+    const LessonDef *def; /* NULL if the run is no lesson */
+    uint32_t index;       /* in the book */
+    Attempt attempt;
+    LessonRecord before; /* the player's best when it began */
+    float seconds_ended;
+} LessonRun;
+
+/* The field moves on this long after the verdict, so that the last move is seen out. */
+#define LESSON_AFTERMATH_SECONDS 1.1F
+
+static inline bool lesson_run_has_ended(const LessonRun *run) {
+    return run->attempt.end != ATTEMPT_UNDER_WAY;
+}
+
+LessonRecord lesson_run_record(const LessonRun *run);
+
+/* Keeps up with the server, and gives the profile the record once there is a verdict. */
+void lesson_run_follow(LessonRun *run, const Uplink *link, Profile *profile, Notices *notices);

@@ -1,0 +1,228 @@
+/* The list of lessons, and the cards before and after one. */
+#include "client/app/draw/death_words.h"
+#include "client/app/screens/hints.h"
+#include "client/app/screens/medals.h"
+
+#define CARD_WIDTH 560.0F
+#define ROW_HEIGHT 68.0F
+#define MARKS_HEIGHT 86.0F
+#define POP_SECONDS 0.35F
+
+static const LessonBook *book_of(const ScreenContext *context) {
+    return lesson_book_open(&context->play->book);
+}
+
+static LessonRecord record_of(const ScreenContext *context, uint32_t index) {
+    return achievements_lesson(&context->profile->achievements,
+                               book_of(context)->lessons[index].lesson.name);
+}
+
+static void start(ScreenContext *context, uint32_t index) {
+    play_start_lesson(context->play, index);
+    stack_push(context->stack, &MATCH_SCREEN);
+}
+
+void lesson_screen_start(ScreenContext *context, uint32_t index) {
+    start(context, index);
+    stack_push(context->stack, &BRIEFING_SCREEN);
+}
+
+void lesson_screen_try_again(ScreenContext *context) {
+    uint32_t index = context->play->solo->lesson.index;
+    match_screen_leave(context, false);
+    start(context, index);
+}
+
+/* The first with no medal, or else the first with the least. */
+static uint32_t suggest(const ScreenContext *context) {
+    uint32_t weakest = 0;
+    for (uint32_t i = 1; i < book_of(context)->count; i++) {
+        weakest = record_of(context, i).medal < record_of(context, weakest).medal ? i : weakest;
+    }
+    return weakest;
+}
+
+static bool show_lesson(ScreenContext *context, Rect cell, uint32_t index, bool suggested) {
+    Ui *ui = context->ui;
+    const LessonDef *lesson = &book_of(context)->lessons[index].lesson;
+    LessonRecord record = record_of(context, index);
+    WidgetState state = ui_widget(ui, lesson->title, cell, suggested ? WIDGET_PREFERRED : 0);
+    ui_sketch_plate(ui, cell, state, COLOR_RAISED);
+    bool is_next = suggested && record.medal == MEDAL_NONE;
+    if (is_next) {
+        sketch_sprite(&ui->sketch, SPRITE_PLAY, right_of(cell, 36), 30, 0, COLOR_ACCENT);
+    } else {
+        medal_sketch(&ui->sketch, (Medal)record.medal, right_of(cell, 36), 52, true);
+    }
+    Phrase best = medal_record_phrase(lesson, record);
+    Phrase note = best.text[0] != '\0'
+                      ? phrase("%s  ·  Best %s", medal_label((Medal)record.medal), best.text)
+                      : phrase("%s", is_next ? "Up next" : "No medal yet");
+    page_two_lines(&ui->sketch, cell, cell.w - 90, phrase("%u.  %s", index + 1, lesson->title).text,
+                   note.text);
+    return state.activated;
+}
+
+static void update_list(ScreenContext *context, void *state) {
+    (void)state;
+    uint32_t count = book_of(context)->count, medals = 0, suggested = suggest(context);
+    for (uint32_t i = 0; i < count; i++) {
+        medals += record_of(context, i).medal;
+    }
+    Phrase note = phrase("%u of %u stars", medals, count * MEDAL_GOLD);
+    Page page = page_begin(context, (PageDef){"Lessons", PAGE_WIDTH, .note = note.text});
+    uint32_t columns = page.narrow ? 1 : 2, chosen = count;
+    Rect row = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        row = i % columns == 0 ? cut_top(&page.body, ROW_HEIGHT) : row;
+        if (show_lesson(context, cut_left(&row, share_of(page.body, columns)), i, i == suggested)) {
+            chosen = i;
+        }
+    }
+    page_back_button(context, &page);
+    if (chosen < count) {
+        lesson_screen_start(context, chosen);
+    }
+}
+
+/* Another window may have earned something. */
+static void enter_list(ScreenContext *context, void *state) {
+    (void)state;
+    achievements_load(context->notices, &context->profile->achievements);
+}
+
+const Screen LESSONS_SCREEN = {.title = "Lessons", .update = update_list, .enter = enter_list};
+
+static void update_briefing(ScreenContext *context, void *state) {
+    (void)state;
+    Ui *ui = context->ui;
+    const LessonRun *run = &context->play->solo->lesson;
+    Phrase note = phrase("Lesson %u of %u", run->index + 1, book_of(context)->count);
+    Page page = page_begin(context, (PageDef){run->def->title, CARD_WIDTH, .note = note.text});
+    page_paragraph(&page, style_body(0), run->def->text);
+    medal_sketch_marks(&ui->sketch, cut_top(&page.body, MARKS_HEIGHT), run->def,
+                       (Medal)run->before.medal);
+    Phrase best = medal_record_phrase(run->def, run->before);
+    page_paragraph(&page, style_note(0),
+                   best.text[0] != '\0' ? phrase("Your best is %s.", best.text).text
+                                        : hints_steering_text(context).text);
+    if (ui_button(ui, page_left_button(&page, 140), "Back") || page_wants_back(ui)) {
+        match_screen_leave(context, false);
+    } else if (ui_main_button(ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Start", NULL)) {
+        stack_pop(context->stack);
+    }
+}
+
+const Screen BRIEFING_SCREEN = {.title = "Lesson", .update = update_briefing};
+
+static const char *ending_of(const Attempt *attempt) {
+    switch (attempt->end) {
+    case ATTEMPT_DIED:
+        return death_words(attempt->cause)->title;
+    case ATTEMPT_OUT_OF_TIME:
+        return "Time is up";
+    case ATTEMPT_OUT_OF_PREY:
+        return "Nothing more to win";
+    default:
+        return "Done!";
+    }
+}
+
+static bool is_new_best(const LessonRun *run, LessonRecord record) {
+    if (run->def->target == 0) {
+        return run->before.amount > 0 && record.amount > run->before.amount;
+    }
+    return record.ticks > 0 && record.ticks < run->before.ticks;
+}
+
+static void show_outcome(ScreenContext *context, Rect row, const LessonRun *run) {
+    Sketch *sketch = &context->ui->sketch;
+    LessonRecord record = lesson_run_record(run);
+    float grown = unit_clamp((run->seconds_ended - LESSON_AFTERMATH_SECONDS) / POP_SECONDS);
+    float pop =
+        context->profile->settings.reduced_motion ? 1 : grown + 0.35F * sinf(grown * HALF_TURN);
+    Point middle = rect_center(cut_left(&row, row.h));
+    /* In steps, since each size is painted anew. */
+    medal_sketch(sketch, (Medal)record.medal, middle, 8 * ceilf(1 + pop * (row.h / 8 - 1)), true);
+
+    Phrase result = medal_record_phrase(run->def, record);
+    if (result.text[0] == '\0') {
+        result = run->def->target > 0
+                     ? phrase("%u of %u %s", record.amount, run->def->target, run->def->unit)
+                     : phrase("0 %s", run->def->unit);
+    }
+    TextStyle large = style_strong(row.w);
+    large.size = TEXT_TITLE;
+    Point at = left_of(row, 4);
+    sketch_text(sketch, (Point){at.x, at.y - 14}, large, result.text);
+    Phrase best = medal_record_phrase(run->def, record_of(context, run->index));
+    if (is_new_best(run, record)) {
+        sketch_text(sketch, (Point){at.x, at.y + 26},
+                    style_colored(style_strong(row.w), COLOR_GOOD), "A new best!");
+    } else if (best.text[0] != '\0') {
+        sketch_text(sketch, (Point){at.x, at.y + 26}, style_note(row.w),
+                    phrase("Your best is %s", best.text).text);
+    }
+}
+
+static void show_ways_on(ScreenContext *context, Page *page, const LessonRun *run, Medal medal) {
+    Ui *ui = context->ui;
+    uint32_t next = run->index + 1;
+    bool has_next = next < book_of(context)->count;
+    bool leaves = ui_button(ui, page_left_button(page, 130), "Lessons") || page_wants_back(ui);
+    const char *onward = has_next ? "Next" : "Play a match";
+    /* What most players want now is the main button, and so only a key away. */
+    bool won = medal > MEDAL_NONE;
+    bool first = ui_main_button(ui, page_right_button(page, 170), won ? onward : "Try again", NULL);
+    bool second = ui_button(ui, page_right_button(page, 150), won ? "Try again" : onward);
+    if (won ? second : first) {
+        lesson_screen_try_again(context);
+    } else if (leaves || first || second) {
+        match_screen_leave(context, false);
+    }
+    if ((won ? first : second) && has_next) {
+        lesson_screen_start(context, next);
+    } else if (won ? first : second) {
+        stack_pop_through(context->stack, &LESSONS_SCREEN);
+        stack_push(context->stack, &SOLO_SCREEN);
+    }
+}
+
+static void update_verdict(ScreenContext *context, void *state) {
+    uint32_t *skins_earned = state;
+    Ui *ui = context->ui;
+    const LessonRun *run = &context->play->solo->lesson;
+    Medal medal = attempt_medal(&run->attempt, run->def);
+    if (run->seconds_ended < LESSON_AFTERMATH_SECONDS) {
+        TextStyle style = {TEXT_TITLE,
+                           medal > MEDAL_NONE ? COLOR_ACCENT : COLOR_TEXT,
+                           ALIGN_CENTER,
+                           .bold = true,
+                           .outlined = true,
+                           .shrinks = true,
+                           .max_width = ui->safe.w - 30};
+        HudLayout layout = overlay_layout(context);
+        sketch_text(&ui->sketch, hud_banner_point(&layout), style, ending_of(&run->attempt));
+        return;
+    }
+    *skins_earned |= context->profile->skins_unannounced;
+    context->profile->skins_unannounced = 0;
+    Phrase title = medal > MEDAL_NONE ? phrase("%s!", medal_label(medal))
+                                      : phrase("%s", ending_of(&run->attempt));
+    Page page = page_begin(context, (PageDef){title.text, CARD_WIDTH, .note = run->def->title});
+    show_outcome(context, cut_top(&page.body, 104), run);
+    for (uint32_t i = 0; i < EARNED_SKIN_COUNT; i++) {
+        if (*skins_earned >> i & 1) {
+            skins_sketch_news(context, cut_top(&page.body, SKIN_NEWS_HEIGHT),
+                              EARNED_SKIN_FIRST + i);
+        }
+    }
+    medal_sketch_marks(&ui->sketch, cut_top(&page.body, MARKS_HEIGHT), run->def, medal);
+    if (medal < MEDAL_GOLD && run->def->tip[0] != '\0') {
+        page_paragraph(&page, style_body(0), run->def->tip);
+    }
+    show_ways_on(context, &page, run, medal);
+}
+
+const Screen VERDICT_SCREEN = {
+    .title = "Result", .state_size = sizeof(uint32_t), .update = update_verdict};
