@@ -28,6 +28,9 @@ Phrase hints_steering_text(const ScreenContext *context) {
     case DEVICE_TOUCH:
         return phrase("Tap a spot, or drag anywhere to steer.");
     case DEVICE_MOUSE:
+        if (context->profile->settings.follow_pointer) {
+            return phrase("Your snake follows the pointer. Move it where you want to go.");
+        }
         return phrase("Click where you want to go, or hold the button to lead your snake.");
     case DEVICE_KEYBOARD:
         break;
