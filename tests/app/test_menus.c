@@ -296,7 +296,7 @@ TEST(drawing_twice_changes_no_state_and_gives_the_same_picture) {
         choose(DEVICE_MOUSE, way[i]);
         rig_expect_drawing_to_change_nothing();
     }
-    assert_true(app->play.solo->ready_seconds > 0);
+    assert_true(app->play.solo->countdown > 0);
 }
 
 TEST(drawing_again_starts_no_effect_and_adds_nothing_to_the_statistics) {
