@@ -75,7 +75,7 @@ static void show_reward(ScreenContext *context, Rect cell, uint32_t skin) {
     Reward reward = reward_of(&context->profile->achievements, skin);
     bool is_open = reward.reached >= reward.needed;
     show_cell(context, cell, reward.name, skin + 1);
-    Rect box = rect_inset(cut_right(&cell, cell.h > REWARD_HEIGHT ? 180 : 116), 6);
+    Rect box = rect_inset(cut_right(&cell, cell.w > 440 ? 180 : 116), 6);
     sketch_skin(sketch, box, skin, seconds_for(context, skin), is_open ? 1 : 0.55F);
     if (!is_open) {
         sketch_sprite(sketch, SPRITE_LOCK, (Point){rect_right(box) - 8, rect_center(box).y - 17},
