@@ -110,10 +110,24 @@ static void announce_ready(const Host *host) {
         {"data_dir", .text = host->data.usable ? host->config->data_dir : ""});
 }
 
+/* The system picks a number that is free for UDP alone, so it may take a few tries to get one that
+   the page can have too. */
+static UdpPort *open_game_port(const HostConfig *config, Error *error) {
+    enum { TRIES = 32 };
+    UdpPort *port = udp_port_create(config_game_address(config), error);
+    for (int i = 0; i < TRIES && port != NULL && config->port == 0 &&
+                    !site_suits_game_port(config, udp_port_address(port).port);
+         i++) {
+        udp_port_destroy(port);
+        port = udp_port_create(config_game_address(config), error);
+    }
+    return port;
+}
+
 static bool open_everything(Host *host, Error *error) {
     const HostConfig *config = host->config;
     host->peers = peer_table_create(host_link_limits(config), host_peer_hooks(host));
-    host->port = udp_port_create(config_game_address(config), error);
+    host->port = open_game_port(config, error);
     EnetLink *enet = host->port != NULL
                          ? enet_link_create(host->peers, host->port, host_query_hook(host), error)
                          : NULL;

@@ -40,7 +40,7 @@ bool lesson_complete(LessonDef *lesson, const MatchScript *match, Error *error) 
     return check_marks(lesson, error);
 }
 
-static uint32_t measure(const Attempt *attempt, Goal goal, const Standing *standing) {
+static uint32_t measure(const Attempt *attempt, LessonGoal goal, const Standing *standing) {
     const uint32_t *catches = standing->feats.catches;
     const uint32_t amounts[GOAL_COUNT] = {
         [GOAL_CATCHES] = standing->meals,
@@ -80,7 +80,7 @@ void attempt_follow(Attempt *attempt, const LessonDef *lesson, World *world) {
     }
     Standing standing = world_standing(world, LESSON_SEAT);
     attempt->ticks++;
-    attempt->amount = measure(attempt, (Goal)lesson->goal, &standing);
+    attempt->amount = measure(attempt, (LessonGoal)lesson->goal, &standing);
     if (lesson->target > 0 && attempt->amount >= lesson->target) {
         attempt->end = ATTEMPT_REACHED_TARGET;
     } else if (standing.deaths > 0) {

@@ -13,7 +13,7 @@ enum {
 typedef enum Medal { MEDAL_NONE, MEDAL_BRONZE, MEDAL_SILVER, MEDAL_GOLD, MEDAL_COUNT } Medal;
 
 /* What is counted. */
-typedef enum Goal {
+typedef enum LessonGoal {
     GOAL_CATCHES,
     GOAL_COILS, /* a coil that happens to close, and so becomes a pen, counts too */
     GOAL_CORNERS,
@@ -24,7 +24,7 @@ typedef enum Goal {
     GOAL_POINTS,
     GOAL_SECONDS,
     GOAL_COUNT
-} Goal;
+} LessonGoal;
 
 /* Both end with NULL. */
 extern const char *const MEDAL_NAMES[MEDAL_COUNT + 1];

@@ -21,6 +21,11 @@ SANITIZED = os.environ.get("TEST_SANITIZED") == "1"
 PATIENCE = 60  # seconds; only a failing test waits this long
 
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+OWN_NETWORK = ["unshare", *([] if os.getuid() == 0 else ["--map-root-user"]), "--net"]
+
+
+def has_own_network():
+    return subprocess.run([*OWN_NETWORK, "true"], capture_output=True).returncode == 0
 
 
 def program(name):

@@ -1,7 +1,6 @@
 """The address that a server gives out, on a machine with several networks."""
 
 import os
-import subprocess
 import unittest
 
 import harness
@@ -19,15 +18,14 @@ ip route add default dev net$((3 - $1)) metric 20
 shift
 exec "$@"
 """
-OWN_NETWORK = ["unshare", *([] if os.getuid() == 0 else ["--map-root-user"]), "--net"]
 
 
-@unittest.skipIf(subprocess.run([*OWN_NETWORK, "true"], capture_output=True).returncode,
-                 "this system gives no network namespace")
+@unittest.skipUnless(harness.has_own_network(), "this system gives no network namespace")
 class DefaultRoute(harness.TestCase):
     def test_the_invite_names_the_address_of_the_default_route(self):
         for preferred, address in (("1", "192.0.2.65"), ("2", "192.0.2.129")):
             server = self.server("--bind", "0.0.0.0",
-                                 wrapper=(*OWN_NETWORK, "sh", "-ec", NETWORKS, "sh", preferred),
+                                 wrapper=(*harness.OWN_NETWORK, "sh", "-ec", NETWORKS, "sh",
+                                          preferred),
                                  env={"PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"})
             self.assertEqual(server.invite.split(":")[0], address)

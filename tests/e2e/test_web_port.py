@@ -6,6 +6,9 @@ import re
 import signal
 import socket
 import struct
+import subprocess
+import sys
+import unittest
 
 import harness
 import web_client as web
@@ -81,6 +84,26 @@ class Page(WebTest):
             failed = server.command("--port", 0, "--set", f"web.port={taken}")
         self.assertEqual(failed.returncode, 1)
         self.assertIn(f"TCP 127.0.0.1:{taken}: the port is already in use", failed.stderr)
+
+    @unittest.skipUnless(harness.has_own_network(), "this system gives no network namespace")
+    def test_a_free_port_is_free_for_the_page_too(self):
+        """In a network of its own, the system has ten numbers to pick from and TCP holds seven."""
+        script = ("import socket, subprocess, sys\n"
+                  "open('/proc/sys/net/ipv4/ip_local_port_range', 'w').write('40000 40009')\n"
+                  "held = [socket.create_server(('127.0.0.1', 40000 + i)) for i in range(7)]\n"
+                  "for _ in range(6):\n"
+                  "    with subprocess.Popen(sys.argv[1:], stdout=subprocess.PIPE, text=True,\n"
+                  "                          stderr=subprocess.STDOUT) as server:\n"
+                  "        print(next(s for s in server.stdout if 'http://' in s or 'page' in s))\n"
+                  "        server.kill()\n")
+        done = subprocess.run(
+            [*harness.OWN_NETWORK, "sh", "-c", 'ip link set lo up && exec "$@"',
+             "sh", sys.executable, "-c", script, harness.program("server_with_test_page"),
+             "--bind", "127.0.0.1", "--port", "0", "--data-dir", self.folder(),
+             "--set", "admin.enabled=off"],
+            capture_output=True, text=True, timeout=harness.PATIENCE, check=True)
+        self.assertEqual(done.stdout.count("play at http://127.0.0.1:"), 6, done.stdout)
+        self.assertNotIn("taking a free port", done.stdout)
 
     def test_the_public_url_is_the_link(self):
         server = self.server(settings={"web.public_url": "https://snakes.test/den"},

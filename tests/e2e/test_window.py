@@ -182,7 +182,7 @@ class Menus(desktop.TestCase):
         game = self.game()
         self.follow(game, [("Return", "Match"), ("Escape", "Menu"),
                            ("Up Right Return", "Question"), ("Left Return", ""),
-                           ("Down Right Return", "Join")])
+                           ("Down Down Right Return", "Join")])
         game.type(server.address)
         self.follow(game, [("Return", "Server"), ("Return", "Match")])
         server.wait_for_players(1)
@@ -192,15 +192,15 @@ class Menus(desktop.TestCase):
 
     def test_the_mouse_alone_goes_from_the_title_into_a_match_and_back(self):
         game = self.game()
-        self.follow(game, [((260, 360), "Match"), ((33, 33), "Menu"), ((750, 520), "Question"),
+        self.follow(game, [((260, 323), "Match"), ((33, 33), "Menu"), ((750, 520), "Question"),
                            ((470, 465), "")])
-        game.click(360, 630)
+        game.click(410, 667)
         self.assertEqual(game.wait(), 0)
 
     def host(self):
         self.write_settings(LOCAL_HOSTING)
         game = self.game("--name", "Ada")
-        self.follow(game, [("Down Down Left Return", "Host"), ("Return", "Hosting"),
+        self.follow(game, [("Down Down Down Left Return", "Host"), ("Return", "Hosting"),
                            ("Return", "Match")])
         harness.wait_for(lambda: list(self.home.glob("data/ratsnake/host/replays/*.rsr")),
                          "the hosted round")
@@ -227,7 +227,7 @@ class Menus(desktop.TestCase):
             port = probe.getsockname()[1]
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}\nmode = waves"))
         game = self.game(env={"RATSNAKE_SERVER_MAX_PLAYERS": "1"})  # meant for another server
-        self.follow(game, [("Down Down Left Return", "Host")])
+        self.follow(game, [("Down Down Down Left Return", "Host")])
         game.click(800, 535)
         game.type("it's $(ours)")
         self.follow(game, [("Down Down Return", "Hosting"), ("Return", "Match")])
@@ -244,7 +244,7 @@ class Menus(desktop.TestCase):
             port = probe.getsockname()[1]
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
         game = self.game()
-        self.follow(game, [("Down Down Left Return", "Host"), ("Return", "Hosting")])
+        self.follow(game, [("Down Down Down Left Return", "Host"), ("Return", "Hosting")])
         harness.wait_for(self.home.joinpath("data/ratsnake/host/server.key").exists, "the server")
         [stuck] = children_of(game.process)
         os.kill(int(stuck), signal.SIGSTOP)
@@ -258,7 +258,7 @@ class Menus(desktop.TestCase):
             port = probe.getsockname()[1]
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
         game = self.game()
-        self.follow(game, [("Down Down Left Return", "Host"), ("Return", "Hosting")])
+        self.follow(game, [("Down Down Down Left Return", "Host"), ("Return", "Hosting")])
         self.swarm(f"127.0.0.1:{port}")
         harness.wait_for(lambda: list(self.home.glob("data/ratsnake/host/replays/*.rsr")),
                          "the guest's round")
@@ -273,5 +273,5 @@ class Menus(desktop.TestCase):
         with harness.udp_socket() as taken:
             port = taken.getsockname()[1]
             self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
-            self.follow(self.game(), [("Down Down Left Return", "Host"), ("Return", "Message"),
+            self.follow(self.game(), [("Down Down Down Left Return", "Host"), ("Return", "Message"),
                                       ("Return", "Host")])

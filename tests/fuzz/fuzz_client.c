@@ -5,7 +5,7 @@
 #include "tests/fuzz/scenes.h"
 
 /* The first two are the channels. */
-typedef enum Step { CONTROL, SNAPSHOT, FRAME, STEER, CUT, STEP_COUNT } Step;
+typedef enum Action { CONTROL, SNAPSHOT, FRAME, STEER, CUT, STEP_COUNT } Action;
 
 /* Plays the server's part of the handshake, and seals what follows. */
 typedef struct Impostor {
@@ -92,7 +92,7 @@ void fuzz_one(Bytes input) {
         &(ClientDef){.link = {&server, on_open, on_send, on_close}, .identity = server.key});
     make_frame(&server, 0);
     for (Pieces pieces = {.rest = input}; pieces_next(&pieces);) {
-        Step step = pieces.tag % STEP_COUNT;
+        Action step = pieces.tag % STEP_COUNT;
         if (step == CONTROL || step == SNAPSHOT) {
             send_sealed(&server, (Channel)step, pieces.body);
         } else if (step == FRAME) {

@@ -6,7 +6,7 @@
 #include "server/link/enet/enet_link.h"
 #include "tests/fuzz/fuzz.h"
 
-typedef enum Step { STRAY, WITH_COOKIE, IN_SESSION, STEP_COUNT } Step;
+typedef enum Action { STRAY, WITH_COOKIE, IN_SESSION, STEP_COUNT } Action;
 
 enum { HEADER_SIZE = sizeof(ENetProtocolHeader), CHECKSUM_SIZE = 4, COOKIE_SIZE = 4, SLOTS = 2 };
 
@@ -127,7 +127,7 @@ void fuzz_one(Bytes input) {
     uint16_t slot = (uint16_t)(link.peer->outgoingPeerID |
                                link.peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
     for (Pieces pieces = {.rest = input}; pieces_next(&pieces);) {
-        Step step = pieces.tag % STEP_COUNT;
+        Action step = pieces.tag % STEP_COUNT;
         if (step == STRAY || pieces.body.size < COOKIE_SIZE || pieces.body.size > DATAGRAM_MAX) {
             send_stray(&link, pieces.body);
         } else if (step == WITH_COOKIE) {

@@ -5,7 +5,7 @@
 #include "tests/fuzz/rig.h"
 
 /* The first piece's tag is the rig's variant. Every later one is a step and a peer. */
-typedef enum Step { JOIN, GREET, CONTROL, INPUT, RUN, CUT, WAIT, STEP_COUNT } Step;
+typedef enum Action { JOIN, GREET, CONTROL, INPUT, RUN, CUT, WAIT, STEP_COUNT } Action;
 
 /* Ticks are what an input costs, so all but one value of a RUN make it short. */
 enum { TICKS_MAX = 200, SHORT_RUN = 8, JOINS_MAX = 8 };
@@ -31,7 +31,7 @@ static void join(Rig *rig, PeerId peer, Bytes body, bool stay_in_lobby) {
 }
 
 static void take_step(Rig *rig, Allowance *allowance, uint8_t tag, Bytes body) {
-    Step step = tag / RIG_CLIENTS % STEP_COUNT;
+    Action step = tag / RIG_CLIENTS % STEP_COUNT;
     PeerId peer = tag % RIG_CLIENTS;
     if ((step == JOIN || step == GREET) && allowance->joins > 0) {
         allowance->joins--;

@@ -10,7 +10,7 @@
 #include "server/link/webrtc/webrtc_link.h"
 #include "tests/fuzz/fuzz.h"
 
-typedef enum Step { STRAY, CHECKSUMMED, FORGED, SEALED, STEP_COUNT } Step;
+typedef enum Action { STRAY, CHECKSUMMED, FORGED, SEALED, STEP_COUNT } Action;
 
 enum {
     SLOTS = 2,
@@ -154,7 +154,7 @@ static void send_sealed(const Harness *link, Bytes chunks) {
     dtls_write(link->dtls, bytes, SCTP_HEADER_SIZE + chunks.size);
 }
 
-static void send_from_peer(Harness *link, Step step, Bytes body) {
+static void send_from_peer(Harness *link, Action step, Bytes body) {
     if (link->dtls == NULL) {
         open_peer(link);
     }
@@ -172,7 +172,7 @@ void fuzz_one(Bytes input) {
     Harness link = {0};
     harness_open(&link);
     for (Pieces pieces = {.rest = input}; pieces_next(&pieces);) {
-        Step step = pieces.tag % STEP_COUNT;
+        Action step = pieces.tag % STEP_COUNT;
         if (step == STRAY || pieces.body.size > BODY_MAX ||
             (step == CHECKSUMMED && pieces.body.size < STUN_HEADER_SIZE)) {
             send_stray(&link, pieces.body);

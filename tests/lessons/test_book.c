@@ -14,8 +14,8 @@ enum { BEGINNER_TRIES = 10 };
 static LessonBook book;
 
 #define EACH_LESSON(scenario)                                                                      \
-    for (const Scenario *scenario = lesson_book_open(&book)->lessons;                              \
-         scenario < book.lessons + book.count; scenario++)
+    for (const Scenario *(scenario) = lesson_book_open(&book)->lessons;                            \
+         (scenario) < book.lessons + book.count; (scenario)++)
 
 static int close_book(void **state) {
     (void)state;

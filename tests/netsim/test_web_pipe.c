@@ -62,7 +62,7 @@ TEST(over_tcp_a_lost_packet_holds_up_those_behind_it_until_a_fast_retransmit) {
         assert_near(delays[99], 50, 1);
 
         /* The next packet, its acknowledgement, a quarter of a round trip, and the resend. */
-        assert_near(delays[100], 100 + 25 + 50 + INTERVAL_MS / 2, 20);
+        assert_near(delays[100], 100 + 25 + 50 + INTERVAL_MS / 2.0, 20);
         assert_int_equal(delays[101], delays[100] - INTERVAL_MS);
         assert_near(delays[110], 50, 1);
     }

@@ -11,8 +11,8 @@ static const char *const SETTINGS[] = {
     "seats=4 snake_speed=3000 snake_turn_rate=3600 respawn_seconds=0.2 shield_seconds=0.1",
     "seats=4 mode=waves wave_quota=1 wave_quota_step=0 weasel_first_wave=1 wave_lives=20",
     "seats=12 start_length=1500 shield_seconds=5 mouse_awareness_min=0 obstacle_seconds=1",
-    "seats=8 start_length=1500 style_seconds=0.5 pen_points_max=6 bounty_points=400 nest_mice=8 "
-    "nest_seconds=1 nest_warning_seconds=0.5",
+    ("seats=8 start_length=1500 style_seconds=0.5 pen_points_max=6 bounty_points=400 nest_mice=8 "
+     "nest_seconds=1 nest_warning_seconds=0.5"),
 };
 
 static World *match_under_way(size_t setting, uint32_t ticks) {

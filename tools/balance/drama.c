@@ -1,5 +1,7 @@
 /* Is a round worth playing to its end: do rivals matter, can the leader be caught, and can a
    beginner do well? And does a team's combo stay something to work for? */
+#include <math.h>
+
 #include "sim/rank.h"
 #include "tools/balance/study.h"
 
@@ -75,7 +77,7 @@ static void report_field(const FieldTally *tally, Report *report) {
     report_add_share(report, "pen_share", "Catches that are made in a pen",
                      (Share){tally->catches[STYLE_PEN], tally->all_catches}, (Goal){0});
     report_add(report, (Measure){"big_pens", "Pens of five or more in a round", UNIT_WAVE,
-                                 (double)(tally->big_pens * 10 / tally->rounds) / 10,
+                                 floor(10.0 * tally->big_pens / tally->rounds) / 10,
                                  .samples = tally->rounds});
 }
 
@@ -110,7 +112,7 @@ static bool early_leader_wins(const WorldDef *def) {
 /* The beginner has the last seat, so a tie goes against it. */
 static bool beginner_does_well(const WorldDef *def) {
     BotMatch match = match_open(def);
-    for (Seat seat = 0; seat < SNAKES - 1; seat++) {
+    for (Seat seat = 0; seat < (Seat)(SNAKES - 1); seat++) {
         match_join_bot(&match, seat,
                        bot_make_opponent((BotSkill)def->rules.bot_skill, LEVEL_NEW,
                                          random_u64(&match.random)));

@@ -61,7 +61,7 @@ typedef struct Series {
 static BotMatch open_round(Series *series, BotKind kind, Seat count) {
     series->def.seed = study_begin_match(series->study, series->done++, series->total);
     BotMatch match = match_open(&series->def);
-    for (Seat seat = 0; seat < SNAKES / 2; seat++) {
+    for (Seat seat = 0; seat < (Seat)(SNAKES / 2); seat++) {
         int32_t skill = match_draw_skill(&match);
         match_join(&match, seat, seat < count ? kind : BOT_TRAPPER, skill);
         match_join(&match, (Seat)(SNAKES - 1 - seat), BOT_TRAPPER, skill);

@@ -96,7 +96,8 @@ static float star_distance(float along, float across, float reach) {
 static Color rainbow_color(float along) {
     static const Color HUES[] = {RGB_PARTS(0xF03A3A), RGB_PARTS(0xFF9A1F), RGB_PARTS(0xFFE23D),
                                  RGB_PARTS(0x35C759), RGB_PARTS(0x2B7BFF), RGB_PARTS(0xA23BE8)};
-    float place = along / SKIN_PERIOD * (float)COUNT_OF(HUES);
+    const size_t hues = COUNT_OF(HUES);
+    float place = along / SKIN_PERIOD * (float)hues;
     size_t hue = (size_t)place;
     return color_mix(HUES[hue % COUNT_OF(HUES)], HUES[(hue + 1) % COUNT_OF(HUES)],
                      place - (float)hue);

@@ -54,6 +54,11 @@ bool http_door_open(HttpDoor *door, PeerAddress address, uint16_t port, uint32_t
             listen_on(door, peer_address_from_ipv4(INADDR_ANY), port));
 }
 
+bool http_door_is_free(PeerAddress address, uint16_t port) {
+    HttpDoor door;
+    return http_door_open(&door, address, port, 0) && close(door.socket) == 0;
+}
+
 void http_door_forget(HttpDoor *door, HttpVisit *visit) {
     if (visit->socket < 0) {
         return;

@@ -29,6 +29,9 @@ typedef struct HttpDoor {
    it picks a free one. False with errno set. */
 bool http_door_open(HttpDoor *door, PeerAddress address, uint16_t port, uint32_t visits_max);
 
+/* Whether a door could be opened there now. */
+bool http_door_is_free(PeerAddress address, uint16_t port);
+
 /* No address holds more than half of the places. If there is none free, the address that holds
    the most loses its oldest connection, so that slow clients cannot keep a quick one out. */
 void http_door_admit(HttpDoor *door, HttpVisit *visit, int socket, PeerAddress address);

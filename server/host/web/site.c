@@ -6,6 +6,7 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "os/clock.h"
+#include "server/host/http/http_door.h"
 #include "server/host/log.h"
 #include "server/host/web/directions.h"
 #include "server/host/web/page.h"
@@ -141,6 +142,19 @@ bool site_link(const Site *site, char url[URL_SIZE]) {
     return page_is_built_in();
 }
 
+static PeerAddress bound_address(const HostConfig *config) {
+    PeerAddress address = {0};
+    if (strcmp(config->web_bind, "0.0.0.0") != 0) {
+        peer_address_parse(config->web_bind, &address);
+    }
+    return address;
+}
+
+bool site_suits_game_port(const HostConfig *config, uint16_t port) {
+    return !config->web_enabled || config->web_port_chosen ||
+           http_door_is_free(bound_address(config), port);
+}
+
 /* What the operator chose has to work. The default port may be another program's, as it could be
    before the server had a page. */
 static bool open_port(Site *site, Error *error) {
@@ -148,15 +162,13 @@ static bool open_port(Site *site, Error *error) {
     const HostConfig *config = host->config;
     HttpServerDef def = {
         .purpose = "the page",
+        .address = bound_address(config),
         .port = config->web_port_chosen ? (uint16_t)config->web_port
                                         : udp_port_address(host->port).port,
         .connections_max = CONNECTIONS_MAX,
         .handler = route,
         .context = site,
     };
-    if (strcmp(config->web_bind, "0.0.0.0") != 0) {
-        peer_address_parse(config->web_bind, &def.address);
-    }
     site->http = http_server_create(&host->loop, &def, error);
     if (site->http == NULL && !config->web_port_chosen) {
         LOG(LOG_WARNING, "taking a free port for the page instead", {"error", .text = error->text});

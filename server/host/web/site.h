@@ -15,3 +15,6 @@ void site_destroy(Site *site);
 
 /* What to give to friends. False if no page is built in. */
 bool site_link(const Site *site, char url[URL_SIZE]);
+
+/* False if the page is to share the game's port number, and TCP has this one in use. */
+bool site_suits_game_port(const HostConfig *config, uint16_t port);

@@ -48,7 +48,9 @@ struct WebrtcLink {
     PeerTable *table;
     EnetLink *enet;
     UdpPort *port;
-    DtlsListener *listener; /* NULL if OpenSSL could not make a certificate */
+    DtlsListener
+        *listener; /* NULL until it is needed, or if OpenSSL could not make a certificate */
+    bool certificate_tried;
     Ice ice;
     Gate gate;
     uint8_t bucket_key[crypto_shorthash_KEYBYTES];
@@ -276,10 +278,22 @@ static void watch(WebrtcLink *link, WebrtcPeer *peer, Microseconds stall) {
     }
 }
 
+/* Starting OpenSSL takes 4 MB and 4 ms. A server that nobody has visited saves the first, and the
+   second is spent on its first visitor, before there is any round to hold up. */
+static void make_certificate(WebrtcLink *link) {
+    if (!link->certificate_tried) {
+        link->certificate_tried = true;
+        link->listener = dtls_listener_create();
+    }
+}
+
 /* The ENet link has just read the port, so only the timers are left. */
 static Microseconds service(ServerLink *base) {
     WebrtcLink *link = (WebrtcLink *)base;
     link->handshake_span = link->stranger_span = 0;
+    if (!link->certificate_tried && !peer_table_is_idle(link->table)) {
+        make_certificate(link);
+    }
     if (link->counters.connections == 0) {
         return UINT64_MAX;
     }
@@ -338,7 +352,6 @@ WebrtcLink *webrtc_link_create(PeerTable *table, EnetLink *enet, UdpPort *port, 
     link->table = table;
     link->enet = enet;
     link->port = port;
-    link->listener = dtls_listener_create(); /* now, since it would hold up a tick */
     ice_init(&link->ice, clock_now());
     gate_init(&link->gate);
     crypto_shorthash_keygen(link->bucket_key);
@@ -349,6 +362,7 @@ WebrtcLink *webrtc_link_create(PeerTable *table, EnetLink *enet, UdpPort *port, 
 
 WebrtcOffer webrtc_link_offer(WebrtcLink *link, Microseconds now) {
     WebrtcOffer offer = {0};
+    make_certificate(link);
     if (link->listener != NULL) {
         ice_offer(&link->ice, now, &offer);
         memcpy(offer.fingerprint, dtls_listener_fingerprint(link->listener),
