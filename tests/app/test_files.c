@@ -198,7 +198,7 @@ TEST(the_stored_settings_of_format_1_still_read) {
     assert_int_equal(settings.dead_zone, 35);
     assert_int_equal(settings.solo_mode, MODE_WAVES);
     assert_int_equal(settings.solo_bots[MODE_WAVES], 3);
-    assert_true(settings.reduced_motion && settings.learned[LESSON_STEERING]);
+    assert_true(settings.reduced_motion && settings.learned[HINT_STEERING]);
     assert_int_equal(settings.bindings.keys[ACTION_CHAT][0], SDL_SCANCODE_SEMICOLON);
     assert_int_equal(settings.bindings.keys[ACTION_MENU][1], SDL_SCANCODE_UNKNOWN);
 }
@@ -289,13 +289,13 @@ TEST(two_windows_each_write_only_what_they_changed) {
     bindings_assign(&first.settings.bindings, ACTION_CHAT, 0, SDL_SCANCODE_C);
     bindings_assign(&first.settings.bindings, ACTION_LOG, 0, SDL_SCANCODE_X);
     profile_save(&notices, &first);
-    second.settings.learned[LESSON_HUNGER] = true;
+    second.settings.learned[HINT_HUNGER] = true;
     bindings_assign(&second.settings.bindings, ACTION_UP, 0, SDL_SCANCODE_X);
     profile_save(&notices, &second);
 
     PlayerSettings stored = settings_load(&notices);
     assert_string_equal(stored.name, "Ada");
-    assert_true(stored.learned[LESSON_HUNGER]);
+    assert_true(stored.learned[HINT_HUNGER]);
     assert_int_equal(stored.bindings.keys[ACTION_CHAT][0], SDL_SCANCODE_C);
     assert_int_equal(stored.bindings.keys[ACTION_UP][0], SDL_SCANCODE_X);
     assert_int_not_equal(stored.bindings.keys[ACTION_LOG][0], SDL_SCANCODE_X);

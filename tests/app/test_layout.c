@@ -120,7 +120,7 @@ TEST(the_menus_fit) {
     static const Invite INVITE = {"192.0.2.7", 7287, "3f9a0c113f9a0c113f9a0c113f9a0c11"};
     static const HostedPage PAGE = {"http://192.0.2.7:7287/", 25, {0x1FC007F, 0x1040041}};
     audit_start("");
-    app->profile.settings.learned[LESSON_STEERING] = true;
+    app->profile.settings.learned[HINT_STEERING] = true;
     look("title");
     walk_help_and_settings();
     Runs runs;

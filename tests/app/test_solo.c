@@ -101,15 +101,15 @@ TEST(hints_stay_until_the_player_steers_and_are_taught_once) {
     rig_start("--solo --mode waves --difficulty easy --seed 1");
     let_a_bot_steer();
     rig_pass(10);
-    assert_false(app->profile.settings.learned[LESSON_STEERING]);
+    assert_false(app->profile.settings.learned[HINT_STEERING]);
     tap_key(SDL_SCANCODE_UP);
-    for (int i = 0; i < 60 && !app->profile.settings.learned[LESSON_WAVES]; i++) {
+    for (int i = 0; i < 60 && !app->profile.settings.learned[HINT_WAVES]; i++) {
         rig_pass(1);
     }
     rig_quit();
     rig_start("");
-    assert_true(app->profile.settings.learned[LESSON_STEERING] &&
-                app->profile.settings.learned[LESSON_WAVES]);
+    assert_true(app->profile.settings.learned[HINT_STEERING] &&
+                app->profile.settings.learned[HINT_WAVES]);
 }
 
 TEST(a_finished_run_is_listed_with_its_score_length_and_cause) {

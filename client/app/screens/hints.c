@@ -6,18 +6,18 @@
 #define HUNGRY 0.75F
 #define NEARBY 450.0F
 
-static const char *const TEXTS[LESSON_COUNT] = {
-    [LESSON_HUNGER] = "Your food bar is draining. Run down a mouse to fill it.",
-    [LESSON_COILING] = "Too fast to chase? Loop your body around it from a distance, then strike.",
-    [LESSON_FAST_MICE] = "That mouse outruns you. Leave it until you are longer, or corner it.",
-    [LESSON_NESTS] = "A nest! Mice pour out of the burrow in a moment. Be there first.",
-    [LESSON_PENS] = "You are long enough for a pen: go round mice and cross your own body.",
-    [LESSON_STYLES] = "A mouse caught against a rock, a bush or a rival pays extra.",
-    [LESSON_BOUNTIES] = "Cut across in front of a long rival. If it hits you, you get a bounty.",
-    [LESSON_WAVES] = "Eat the quota to clear the wave. The edges are open, but mushrooms kill.",
-    [LESSON_JELLY] = "Green jelly! Eat it before it fades to raise your combo.",
-    [LESSON_TOADS] = "Leave the toads alone: they are toxic, and set your hunger back.",
-    [LESSON_WEASELS] = "Weasels bite off tails. Face them, or lose them in tall grass.",
+static const char *const TEXTS[HINT_COUNT] = {
+    [HINT_HUNGER] = "Your food bar is draining. Run down a mouse to fill it.",
+    [HINT_COILING] = "Too fast to chase? Loop your body around it from a distance, then strike.",
+    [HINT_FAST_MICE] = "That mouse outruns you. Leave it until you are longer, or corner it.",
+    [HINT_NESTS] = "A nest! Mice pour out of the burrow in a moment. Be there first.",
+    [HINT_PENS] = "You are long enough for a pen: go round mice and cross your own body.",
+    [HINT_STYLES] = "A mouse caught against a rock, a bush or a rival pays extra.",
+    [HINT_BOUNTIES] = "Cut across in front of a long rival. If it hits you, you get a bounty.",
+    [HINT_WAVES] = "Eat the quota to clear the wave. The edges are open, but mushrooms kill.",
+    [HINT_JELLY] = "Green jelly! Eat it before it fades to raise your combo.",
+    [HINT_TOADS] = "Leave the toads alone: they are toxic, and set your hunger back.",
+    [HINT_WEASELS] = "Weasels bite off tails. Face them, or lose them in tall grass.",
 };
 
 Phrase hints_steering_text(const ScreenContext *context) {
@@ -87,31 +87,31 @@ static bool can_pen(const Scene *scene) {
     return scene->own->length > FULL_TURN * (float)fixed_round(scene->rules->mouse_awareness_max);
 }
 
-static bool matters(Lesson lesson, const Scene *scene) {
-    switch (lesson) {
-    case LESSON_HUNGER:
+static bool matters(Hint hint, const Scene *scene) {
+    switch (hint) {
+    case HINT_HUNGER:
         return scene->hunger < HUNGRY;
-    case LESSON_COILING:
+    case HINT_COILING:
         return can_coil(scene) && sees_creature(scene, CREATURE_MOUSE, 1);
-    case LESSON_WAVES:
+    case HINT_WAVES:
         return scene->round.wave > 0;
-    case LESSON_JELLY:
+    case HINT_JELLY:
         return sees_prop(scene, PROP_JELLY);
-    case LESSON_FAST_MICE:
+    case HINT_FAST_MICE:
         return !can_coil(scene) && sees_creature(scene, CREATURE_MOUSE, 1);
-    case LESSON_NESTS:
+    case HINT_NESTS:
         return sees_prop(scene, PROP_BURROW);
-    case LESSON_PENS:
+    case HINT_PENS:
         return scene->rules->pen_points_max > 0 && can_pen(scene) &&
                sees_creature(scene, CREATURE_MOUSE, 0);
-    case LESSON_STYLES:
+    case HINT_STYLES:
         return scene->rules->style_seconds > 0 && can_coil(scene) &&
                (sees_prop(scene, PROP_ROCK) || sees_prop(scene, PROP_BUSH));
-    case LESSON_BOUNTIES:
+    case HINT_BOUNTIES:
         return sees_bounty(scene);
-    case LESSON_TOADS:
+    case HINT_TOADS:
         return sees_creature(scene, CREATURE_TOAD, 0);
-    case LESSON_WEASELS:
+    case HINT_WEASELS:
         return sees_creature(scene, CREATURE_WEASEL, 0);
     default:
         return true;
@@ -119,9 +119,9 @@ static bool matters(Lesson lesson, const Scene *scene) {
 }
 
 static void pick_next(Hints *hints, const ScreenContext *context) {
-    for (Lesson lesson = 0; lesson < LESSON_COUNT; lesson++) {
-        if (!context->profile->settings.learned[lesson] && matters(lesson, context->play->scene)) {
-            *hints = (Hints){true, lesson, .steers_before = context->steers};
+    for (Hint hint = 0; hint < HINT_COUNT; hint++) {
+        if (!context->profile->settings.learned[hint] && matters(hint, context->play->scene)) {
+            *hints = (Hints){true, hint, .steers_before = context->steers};
             return;
         }
     }
@@ -158,12 +158,12 @@ void hints_update(Hints *hints, ScreenContext *context) {
     hints->seconds += context->seconds;
     if (!hints->showing) {
         if (hints->seconds > HINT_BETWEEN_SECONDS ||
-            !context->profile->settings.learned[LESSON_STEERING]) {
+            !context->profile->settings.learned[HINT_STEERING]) {
             pick_next(hints, context);
         }
         return;
     }
-    bool is_steering = hints->current == LESSON_STEERING;
+    bool is_steering = hints->current == HINT_STEERING;
     if (is_steering && context->steers == hints->steers_before) {
         hints->seconds = fminf(hints->seconds, HINT_SHOWN_SECONDS / 2);
     }

@@ -5,7 +5,7 @@
 
 typedef struct Hints {
     bool showing;
-    Lesson current;
+    Hint current;
     float seconds; /* since it appeared, or since the last one went */
     uint32_t steers_before;
 } Hints;

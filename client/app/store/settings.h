@@ -7,21 +7,21 @@
 
 enum { HOST_SEATS = 16, DEAD_ZONE_MIN = 5, DEAD_ZONE_MAX = 60 };
 
-typedef enum Lesson {
-    LESSON_STEERING,
-    LESSON_HUNGER,
-    LESSON_COILING,
-    LESSON_WAVES,
-    LESSON_JELLY,
-    LESSON_TOADS,
-    LESSON_WEASELS,
-    LESSON_FAST_MICE,
-    LESSON_NESTS,
-    LESSON_PENS,
-    LESSON_STYLES,
-    LESSON_BOUNTIES,
-    LESSON_COUNT
-} Lesson;
+typedef enum Hint {
+    HINT_STEERING,
+    HINT_HUNGER,
+    HINT_COILING,
+    HINT_WAVES,
+    HINT_JELLY,
+    HINT_TOADS,
+    HINT_WEASELS,
+    HINT_FAST_MICE,
+    HINT_NESTS,
+    HINT_PENS,
+    HINT_STYLES,
+    HINT_BOUNTIES,
+    HINT_COUNT
+} Hint;
 
 typedef struct PlayerSettings {
     char name[NAME_SIZE]; /* empty until the player picks one */
@@ -42,7 +42,7 @@ typedef struct PlayerSettings {
     uint32_t host_port;
     bool host_this_computer_only;
 
-    bool learned[LESSON_COUNT];
+    bool learned[HINT_COUNT];
 } PlayerSettings;
 
 PlayerSettings settings_default(void);
