@@ -25,13 +25,14 @@ typedef struct Topic {
 static const Topic HUNTING[] = {
     {SPRITE_MOUSE_COAT, "Eat or starve",
      "Your food bar drains all the time, and only mice refill it. Each one makes you longer."},
-    {SPRITE_ALERT, "Mice run from heads",
-     "The longer you grow, the faster they get, and the more they are worth. The coat shows it."},
+    {SPRITE_SWIFT_COAT, "Mice run from heads",
+     "They get faster and pay more as you grow. A lean one with a lightning tail outruns you."},
     {SPRITE_APP_ICON, "Coil, then strike",
      "Bodies block mice. Circle a fast one from afar, close the loop, and turn in. You may cross "
      "yourself."},
     {SPRITE_ROCK_MOSSY, "Mind your head",
-     "Walls, rocks, bushes and rivals kill. New rocks and bushes show a warning first."},
+     "Walls, rocks, bushes and rivals kill. New rocks and bushes warn you first. Headstones are "
+     "harmless."},
     {SPRITE_CROWN, "Hunt",
      "The highest score after five minutes wins. A death costs your length, but not your score."},
     {SPRITE_HEADSTONE, "Survival",
@@ -63,11 +64,12 @@ static const Topic WAVES[] = {
      "Eat the quota to clear a wave. The edges wrap round. Lives are shared, and team-mates pass "
      "through each other."},
     {SPRITE_MUSHROOM, "Mushrooms",
-     "They kill, and every wave adds more. Each one standing pays a bonus when a wave is cleared."},
+     "A purple cap with a skull kills. Every wave adds more, and each pays a bonus when a wave is "
+     "cleared."},
     {SPRITE_JELLY, "Green jelly",
      "It appears after a quick run of catches. Eat it to raise your combo, and keep catching."},
     {SPRITE_TOAD, "Voles and toads",
-     "A vole is slow and filling. A toad is easy to catch, but toxic: it sets your hunger back."},
+     "A vole is slow and filling. A toad is easy to catch, but toxic: it drains your food."},
     {SPRITE_WEASEL, "Weasels",
      "A pack signals, then rushes at your tail. Meet them head first, or hide in tall grass."},
     {SPRITE_MOON, "Night", "Every other wave is dark. You see less, and so do the mice."},
@@ -77,12 +79,18 @@ static void paint_creature(Canvas *canvas, const SketchMark *mark) {
     draw_creature_portrait(canvas, (CreatureKind)mark->which, mark->at, PICTURE);
 }
 
+static void paint_swift_mouse(Canvas *canvas, const SketchMark *mark) {
+    draw_prey_portrait(canvas, CREATURE_MOUSE, 1.5F, mark->at, PICTURE * 0.85F);
+}
+
 /* A mouse and a weasel are made of several sprites. */
 static void sketch_picture(Sketch *sketch, Sprite sprite, Point center) {
     sketch_circle(sketch, center, PICTURE * 0.62F, COLOR_HOVER);
     if (sprite == SPRITE_MOUSE_COAT || sprite == SPRITE_WEASEL) {
         CreatureKind kind = sprite == SPRITE_WEASEL ? CREATURE_WEASEL : CREATURE_MOUSE;
         sketch_add(sketch, (SketchMark){paint_creature, .at = center, .which = kind});
+    } else if (sprite == SPRITE_SWIFT_COAT) {
+        sketch_add(sketch, (SketchMark){paint_swift_mouse, .at = center});
     } else {
         sketch_sprite(sketch, sprite, center, PICTURE * 0.85F, 0, COLOR_WHITE);
     }
