@@ -158,6 +158,16 @@ TEST(a_kill_and_the_finale_each_get_a_banner_for_a_while) {
     free(crowd);
 }
 
+TEST(no_banner_peeps_out_from_behind_the_death_card) {
+    Crowd *crowd = lone_snake(MODE_HUNT);
+    crowd->scene.own = NULL;
+    crowd->scene.death = (SceneDeath){DEATH_RIVAL, .seconds_ago = 1, .respawn_seconds = 1};
+    Scene scene = crowd->scene;
+    scene.kill = (SceneKill){crowd->players[1], 450, 1};
+    assert_int_equal(change_between(&crowd->scene, &scene).count, 0);
+    free(crowd);
+}
+
 TEST(the_hud_shows_length_bounties_people_and_burrows) {
     Crowd *crowd = lone_snake(MODE_HUNT);
     Scene scene = crowd->scene;
@@ -255,6 +265,7 @@ int main(void) {
         cmocka_unit_test(a_snake_that_starves_faster_is_warned_sooner),
         cmocka_unit_test(muting_hides_a_players_chat_and_nothing_else),
         cmocka_unit_test(a_kill_and_the_finale_each_get_a_banner_for_a_while),
+        cmocka_unit_test(no_banner_peeps_out_from_behind_the_death_card),
         cmocka_unit_test(the_hud_shows_length_bounties_people_and_burrows),
         cmocka_unit_test(the_scoreboard_fades_over_a_rock_and_not_over_a_headstone),
         cmocka_unit_test(advice_fits_the_length_and_the_edition),

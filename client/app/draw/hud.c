@@ -88,11 +88,11 @@ static Rect draw_play(const HudFrame *frame) {
     if (layout->minimap.y > rect_bottom(layout->scoreboard)) {
         minimap_draw(frame);
     }
-    banner_draw(frame);
     if (shows_death_card(scene)) {
         death_card_draw(frame, layout->middle);
         return layout->compact ? (Rect){0} : layout->feed;
     }
+    banner_draw(frame);
     if (!scene->own && (scene->spectating || scene->death.cause != DEATH_NONE || scene->watched)) {
         draw_spectator_banner(frame, top);
     }
