@@ -24,3 +24,14 @@ void lesson_run_follow(LessonRun *run, const Uplink *link, Profile *profile, Not
         }
     }
 }
+
+const Scene *lesson_run_present(LessonRun *run, const Scene *scene) {
+    if (!scene) {
+        return NULL;
+    }
+    run->scene = *scene;
+    run->scene.round.limit_ticks = run->def->limit_ticks;
+    run->scene.round.wave = 0;
+    run->scene.results = (SceneResults){0};
+    return &run->scene;
+}

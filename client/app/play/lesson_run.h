@@ -10,6 +10,7 @@ typedef struct LessonRun {
     Attempt attempt;
     LessonRecord before; /* the player's best when it began */
     float seconds_ended;
+    Scene scene;
 } LessonRun;
 
 /* The field moves on this long after the verdict, so that the last move is seen out. */
@@ -23,3 +24,7 @@ LessonRecord lesson_run_record(const LessonRun *run);
 
 /* Keeps up with the server, and gives the profile the record once there is a verdict. */
 void lesson_run_follow(LessonRun *run, const Uplink *link, Profile *profile, Notices *notices);
+
+/* The scene with the lesson's own clock, and without the mode's waves and results, which are not
+   what the player is after. Takes NULL. */
+const Scene *lesson_run_present(LessonRun *run, const Scene *scene);

@@ -238,6 +238,7 @@ static const Scene *advance_solo(Play *play, PlayStep step) {
     const Scene *scene = client_scene(play->link->client);
     if (run->lesson.def) {
         lesson_run_follow(&run->lesson, play->link, play->profile, play->notices);
+        scene = lesson_run_present(&run->lesson, scene);
     } else if (scene && !run->finished) {
         solo_run_follow(run, scene, play->notices);
         if (run->finished) {
