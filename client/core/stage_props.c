@@ -22,13 +22,16 @@ static bool was_in_sight(const Stage *stage, const ViewProp *seen) {
             distance_between(&stage->motion.arena, stage->centre, seen->position) < burrow_reach);
 }
 
-static void see(Stage *stage, const ViewProp *seen, Tick tick) {
+static void see(Stage *stage, const ViewProp *seen, const View *view) {
     PropTrack *prop = track_list_claim(&stage->props, seen->id);
     bool changed = prop->tracked.is_new || prop->seen.announced != seen->announced;
     prop->seen = *seen;
     if (prop->tracked.is_new) {
-        prop->first_tick = tick;
-        prop->seconds_in_state = LONG_AGO;
+        /* A burrow that is there as the round begins is as old as the round. */
+        uint32_t age = view->round.elapsed_ticks;
+        bool is_dated = seen->kind == PROP_BURROW && age < TICKS_PER_SECOND;
+        prop->first_tick = view->tick;
+        prop->seconds_in_state = is_dated ? ticks_to_seconds((float)age) : LONG_AGO;
     }
     if (changed && was_in_sight(stage, seen)) {
         enter_state(stage, prop);
@@ -55,7 +58,7 @@ void stage_observe_props(Stage *stage, const View *view) {
     track_list_begin(&stage->props);
     for (uint32_t i = 0; i < view->prop_count; i++) {
         if (view->props[i].kind < PROP_KIND_COUNT) {
-            see(stage, &view->props[i], view->tick);
+            see(stage, &view->props[i], view);
         }
     }
     for (uint32_t i = 0; i < stage->props.count; i++) {

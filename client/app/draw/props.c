@@ -88,8 +88,9 @@ static void draw_grass(const Lens *lens, const SceneProp *prop, Point at, float 
 static void draw_burrow(const Lens *lens, const SceneProp *prop, Point at) {
     float size = 2.7F * prop->radius * lens->scale;
     float heave = prop->announced ? 0.04F * lens_sway(lens, 2.5F, prop->id) : 0;
+    /* Not from nothing, since a countdown may hold it at its first moment. */
     float grown = prop->announced && !lens->reduced_motion
-                      ? ease_out(prop->seconds_in_state / LANDING_SECONDS)
+                      ? mix_float(0.7F, 1, ease_out(prop->seconds_in_state / LANDING_SECONDS))
                       : 1;
     if (prop->announced) {
         draw_glow(lens->canvas, at, (Point){1.4F * size, 1.4F * size},
