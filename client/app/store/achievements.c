@@ -129,6 +129,12 @@ static bool merge_stored(Notices *notices, Achievements *achievements) {
     bool whole = store_read_ini(notices, FILE_OF_PROGRESS, read_entry, &stored);
     stored.lesson_count = min_u32(stored.lesson_count, LESSON_RECORDS_MAX);
     merge(achievements, &stored);
+    if (whole && find_lesson(&stored, "") < stored.lesson_count) {
+        Error why = {"a [lesson] has no name"};
+        store_name_file(FILE_OF_PROGRESS, &why);
+        store_set_aside(notices, FILE_OF_PROGRESS, &why);
+        return false;
+    }
     return whole;
 }
 
