@@ -227,6 +227,11 @@ static void check_widget(const Widget *widget) {
     }
     for (const Widget *other = app->ui.widgets; other < widget; other++) {
         expect(!meet(shown_part(widget), shown_part(other)), "overlaps", widget->name, other->name);
+        /* The arrows follow the order in which a row's widgets were declared. */
+        bool is_before = fabsf(rect_center(rect).y - rect_center(other->rect).y) < 1 &&
+                         rect.x < other->rect.x && widget->in_list == other->in_list;
+        expect(!is_before || ((widget->flags | other->flags) & WIDGET_POINTER_ONLY),
+               "is left of, but has the focus after,", widget->name, other->name);
     }
     for (const SeenText *text = audit.texts; text < audit.texts + audit.text_count; text++) {
         Rect under = rect_overlap(text->box, shown_part(widget));

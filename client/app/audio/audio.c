@@ -171,10 +171,10 @@ static void play(Audio *audio, Heard heard) {
 }
 
 void audio_play_menu(Audio *audio, MenuSound sound) {
-    static const Sound SOUNDS[] = {[MENU_MOVE] = SOUND_MENU_MOVE,
-                                   [MENU_ACCEPT] = SOUND_MENU_ACCEPT,
-                                   [MENU_BACK] = SOUND_MENU_BACK,
-                                   [MENU_REFUSE] = SOUND_MENU_REFUSE};
+    static const Sound SOUNDS[] = {[MENU_MOVE] = SOUND_MENU_MOVE, [MENU_ACCEPT] = SOUND_MENU_ACCEPT,
+                                   [MENU_BACK] = SOUND_MENU_BACK, [MENU_REFUSE] = SOUND_MENU_REFUSE,
+                                   [MENU_GOLD] = SOUND_WIN,       [MENU_MEDAL] = SOUND_PLACED,
+                                   [MENU_NO_MEDAL] = SOUND_LOSS};
     play(audio, (Heard){SOUNDS[sound], 1, 0});
 }
 

@@ -5,7 +5,15 @@
 
 typedef struct Audio Audio;
 
-typedef enum MenuSound { MENU_MOVE, MENU_ACCEPT, MENU_BACK, MENU_REFUSE } MenuSound;
+typedef enum MenuSound {
+    MENU_MOVE,
+    MENU_ACCEPT,
+    MENU_BACK,
+    MENU_REFUSE,
+    MENU_GOLD,
+    MENU_MEDAL,
+    MENU_NO_MEDAL
+} MenuSound;
 typedef enum Track {
     TRACK_NONE,
     TRACK_TITLE,

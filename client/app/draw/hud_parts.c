@@ -81,8 +81,12 @@ static float gap_to_danger(const HudFrame *frame, Rect part) {
     return gap;
 }
 
+float hud_clearness(const HudFrame *frame, Rect part) {
+    const float reach = 36;
+    return frame->scene->own ? unit_clamp(gap_to_danger(frame, part) / reach) : 1;
+}
+
 float hud_give_way(const HudFrame *frame, Rect part) {
-    const float reach = 36, faintest = 0.8F;
-    float gap = frame->scene->own ? gap_to_danger(frame, part) : reach;
-    return canvas_set_opacity(frame->canvas, mix_float(faintest, 1, unit_clamp(gap / reach)));
+    const float faintest = 0.8F;
+    return canvas_set_opacity(frame->canvas, mix_float(faintest, 1, hud_clearness(frame, part)));
 }

@@ -17,8 +17,10 @@ typedef struct HudFrame {
 /* The translucent ground of everything that stays on the screen during play. */
 void hud_draw_plate(Canvas *canvas, Rect rect);
 
-/* Fades what follows if that part of the canvas has an obstacle, a rival or a weasel under it.
-   Returns the opacity to restore. */
+/* From 1 down to 0 as an obstacle, a rival or a weasel comes under that part of the canvas. */
+float hud_clearness(const HudFrame *frame, Rect part);
+
+/* Fades what follows by that. Returns the opacity to restore. */
 float hud_give_way(const HudFrame *frame, Rect part);
 
 /* A filled share of a rounded track. */

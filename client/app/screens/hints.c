@@ -1,22 +1,24 @@
 #include "client/app/screens/hints.h"
 
+#include "client/app/draw/hud_parts.h"
+
 #define HINT_SHOWN_SECONDS 7.0F
 #define HINT_BETWEEN_SECONDS 1.0F
 #define HINT_FADE_SECONDS 0.3F
+#define HINT_FAINTEST 0.4F
 #define HUNGRY 0.75F
 #define NEARBY 450.0F
 
 static const char *const TEXTS[HINT_COUNT] = {
     [HINT_HUNGER] = "Your food bar is draining. Run down a mouse to fill it.",
-    [HINT_COILING] = "Too fast to chase? Loop your body around it from a distance, then strike.",
-    [HINT_FAST_MICE] = "That mouse outruns you. Leave it until you are longer, or corner it.",
+    [HINT_FAST_MICE] = "A mouse with a lightning tail outruns you. Go for the plump ones.",
     [HINT_NESTS] = "A nest! Mice pour out of the burrow in a moment. Be there first.",
     [HINT_PENS] = "You are long enough for a pen: go round mice and cross your own body.",
     [HINT_STYLES] = "A mouse caught against a rock, a bush or a rival pays extra.",
     [HINT_BOUNTIES] = "Cut across in front of a long rival. If it hits you, you get a bounty.",
     [HINT_WAVES] = "Eat the quota to clear the wave. The edges are open, but mushrooms kill.",
     [HINT_JELLY] = "Green jelly! Eat it before it fades to raise your combo.",
-    [HINT_TOADS] = "Leave the toads alone: they are toxic, and set your hunger back.",
+    [HINT_TOADS] = "Leave the toads alone: they are toxic, and drain your food.",
     [HINT_WEASELS] = "Weasels bite off tails. Face them, or lose them in tall grass.",
 };
 
@@ -37,6 +39,30 @@ Phrase hints_steering_text(const ScreenContext *context) {
     }
     return phrase("Steer with %s, or click where you want to go.",
                   phrase_steering_keys(bindings).text);
+}
+
+Phrase hints_looping_text(const ScreenContext *context) {
+    const Bindings *bindings = &context->profile->settings.bindings;
+    switch (context->ui->intent.device) {
+    case DEVICE_GAMEPAD:
+        return phrase("Pass beside a mouse, and hold that side's shoulder button to loop it.");
+    case DEVICE_TOUCH:
+        return phrase("Drag in a slow circle to loop round a mouse.");
+    case DEVICE_MOUSE:
+        return phrase("Lead your snake in a wide loop round a mouse.");
+    case DEVICE_KEYBOARD:
+        break;
+    }
+    Phrase left = phrase("%s", action_caption(bindings, ACTION_TURN_LEFT));
+    return phrase("Pass beside a mouse, and hold %s (left) or %s (right) to loop it.", left.text,
+                  action_caption(bindings, ACTION_TURN_RIGHT));
+}
+
+static Phrase text_of(const ScreenContext *context, Hint hint) {
+    if (hint == HINT_COILING) {
+        return phrase("Too fast to chase? %s Then strike.", hints_looping_text(context).text);
+    }
+    return hint == HINT_STEERING ? hints_steering_text(context) : phrase("%s", TEXTS[hint]);
 }
 
 static bool sees_creature(const Scene *scene, CreatureKind kind, float least_swiftness) {
@@ -134,6 +160,11 @@ static void paint_hint(Canvas *canvas, const SketchMark *mark) {
     canvas_set_opacity(canvas, before);
 }
 
+float hints_clearness(const ScreenContext *context, Rect part) {
+    HudFrame frame = {context->ui->canvas, context->play->scene, .options = context->hud};
+    return hud_clearness(&frame, part);
+}
+
 void hints_sketch(ScreenContext *context, const char *text, float opacity) {
     Ui *ui = context->ui;
     HudLayout layout = overlay_layout(context);
@@ -146,6 +177,7 @@ void hints_sketch(ScreenContext *context, const char *text, float opacity) {
         overlay_bar(context, wraps ? layout.bar.w : text_width(ui->canvas, style, text) + 48);
     bubble.h = fmaxf(bubble.h, height + 18);
     bubble.y = rect_bottom(layout.bar) - bubble.h;
+    opacity *= mix_float(HINT_FAINTEST, 1, hints_clearness(context, bubble));
     Point top = {rect_center(bubble).x, rect_center(bubble).y - height / 2};
     sketch_add(&ui->sketch, (SketchMark){paint_hint, bubble, top, .size = opacity, .style = style,
                                          .text = text});
@@ -169,8 +201,7 @@ void hints_update(Hints *hints, ScreenContext *context) {
     }
     float opacity =
         unit_clamp(fminf(hints->seconds, HINT_SHOWN_SECONDS - hints->seconds) / HINT_FADE_SECONDS);
-    hints_sketch(context, is_steering ? hints_steering_text(context).text : TEXTS[hints->current],
-                 opacity);
+    hints_sketch(context, text_of(context, hints->current).text, opacity);
     if (hints->seconds > HINT_SHOWN_SECONDS) {
         context->profile->settings.learned[hints->current] = true;
         *hints = (Hints){0};

@@ -15,5 +15,9 @@ void hints_update(Hints *hints, ScreenContext *context);
 /* A bubble along the bottom. */
 void hints_sketch(ScreenContext *context, const char *text, float opacity);
 
-/* How to steer with the device in the player's hand. */
+/* From 1 down to 0 as a danger comes under that part of the canvas. */
+float hints_clearness(const ScreenContext *context, Rect part);
+
+/* How to steer, and how to lay a loop, with the device in the player's hand. */
 Phrase hints_steering_text(const ScreenContext *context);
+Phrase hints_looping_text(const ScreenContext *context);

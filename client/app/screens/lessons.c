@@ -1,4 +1,6 @@
 /* The list of lessons, and the cards before and after one. */
+#include <string.h>
+
 #include "client/app/draw/death_words.h"
 #include "client/app/screens/hints.h"
 #include "client/app/screens/medals.h"
@@ -103,9 +105,10 @@ static void update_briefing(ScreenContext *context, void *state) {
     medal_sketch_marks(&ui->sketch, cut_top(&page.body, MARKS_HEIGHT), run->def,
                        (Medal)run->before.medal);
     Phrase best = medal_record_phrase(run->def, run->before);
+    bool needs_loop = run->def->goal == GOAL_COILS || run->def->goal == GOAL_PENNED;
+    Phrase advice = needs_loop ? hints_looping_text(context) : hints_steering_text(context);
     page_paragraph(&page, style_note(0),
-                   best.text[0] != '\0' ? phrase("Your best is %s.", best.text).text
-                                        : hints_steering_text(context).text);
+                   best.text[0] != '\0' ? phrase("Your best is %s.", best.text).text : advice.text);
     if (ui_button(ui, page_left_button(&page, 140), "Back") || page_wants_back(ui)) {
         match_screen_leave(context, false);
     } else if (ui_main_button(ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Start", NULL)) {
@@ -115,14 +118,14 @@ static void update_briefing(ScreenContext *context, void *state) {
 
 const Screen BRIEFING_SCREEN = {.title = "Lesson", .update = update_briefing};
 
-static const char *ending_of(const Attempt *attempt) {
+static const char *ending_of(const Attempt *attempt, Medal medal) {
     switch (attempt->end) {
     case ATTEMPT_DIED:
         return death_words(attempt->cause)->title;
     case ATTEMPT_OUT_OF_TIME:
         return "Time is up";
     case ATTEMPT_OUT_OF_PREY:
-        return "Nothing more to win";
+        return medal > MEDAL_NONE ? "Done!" : "Out of prey";
     default:
         return "Done!";
     }
@@ -159,7 +162,7 @@ static void show_outcome(ScreenContext *context, Rect row, const LessonRun *run)
     if (is_new_best(run, record)) {
         sketch_text(sketch, (Point){at.x, at.y + 26},
                     style_colored(style_strong(row.w), COLOR_GOOD), "A new best!");
-    } else if (best.text[0] != '\0') {
+    } else if (best.text[0] != '\0' && strcmp(best.text, result.text) != 0) {
         sketch_text(sketch, (Point){at.x, at.y + 26}, style_note(row.w),
                     phrase("Your best is %s", best.text).text);
     }
@@ -169,12 +172,19 @@ static void show_ways_on(ScreenContext *context, Page *page, const LessonRun *ru
     Ui *ui = context->ui;
     uint32_t next = run->index + 1;
     bool has_next = next < book_of(context)->count;
-    bool leaves = ui_button(ui, page_left_button(page, 130), "Lessons") || page_wants_back(ui);
     const char *onward = has_next ? "Next" : "Play a match";
     /* What most players want now is the main button, and so only a key away. */
     bool won = medal > MEDAL_NONE;
-    bool first = ui_main_button(ui, page_right_button(page, 170), won ? onward : "Try again", NULL);
-    bool second = ui_button(ui, page_right_button(page, 150), won ? "Try again" : onward);
+    const char *other = won ? "Try again" : onward;
+    Rect left = page_left_button(page, 130);
+    Rect right = page_right_button(page, 170);
+    Rect middle = page_right_button(page, 150);
+    /* The arrows go through them in this order, and on a narrow page the middle one is on top. */
+    bool is_on_top = middle.y < left.y;
+    bool second = is_on_top && ui_button(ui, middle, other);
+    bool leaves = ui_button(ui, left, "Lessons") || page_wants_back(ui);
+    second |= !is_on_top && ui_button(ui, middle, other);
+    bool first = ui_main_button(ui, right, won ? onward : "Try again", NULL);
     if (won ? second : first) {
         lesson_screen_try_again(context);
     } else if (leaves || first || second) {
@@ -188,8 +198,13 @@ static void show_ways_on(ScreenContext *context, Page *page, const LessonRun *ru
     }
 }
 
+typedef struct Verdict {
+    uint32_t skins_earned;
+    bool has_sounded;
+} Verdict;
+
 static void update_verdict(ScreenContext *context, void *state) {
-    uint32_t *skins_earned = state;
+    Verdict *verdict = state;
     Ui *ui = context->ui;
     const LessonRun *run = &context->play->solo->lesson;
     Medal medal = attempt_medal(&run->attempt, run->def);
@@ -202,17 +217,23 @@ static void update_verdict(ScreenContext *context, void *state) {
                            .shrinks = true,
                            .max_width = ui->safe.w - 30};
         HudLayout layout = overlay_layout(context);
-        sketch_text(&ui->sketch, hud_banner_point(&layout), style, ending_of(&run->attempt));
+        sketch_text(&ui->sketch, hud_banner_point(&layout), style, ending_of(&run->attempt, medal));
         return;
     }
-    *skins_earned |= context->profile->skins_unannounced;
+    if (!verdict->has_sounded) {
+        verdict->has_sounded = true;
+        ui_sound(ui, medal == MEDAL_GOLD  ? MENU_GOLD
+                     : medal > MEDAL_NONE ? MENU_MEDAL
+                                          : MENU_NO_MEDAL);
+    }
+    verdict->skins_earned |= context->profile->skins_unannounced;
     context->profile->skins_unannounced = 0;
     Phrase title = medal > MEDAL_NONE ? phrase("%s!", medal_label(medal))
-                                      : phrase("%s", ending_of(&run->attempt));
+                                      : phrase("%s", ending_of(&run->attempt, medal));
     Page page = page_begin(context, (PageDef){title.text, CARD_WIDTH, .note = run->def->title});
     show_outcome(context, cut_top(&page.body, 104), run);
     for (uint32_t i = 0; i < EARNED_SKIN_COUNT; i++) {
-        if (*skins_earned >> i & 1) {
+        if (verdict->skins_earned >> i & 1) {
             skins_sketch_news(context, cut_top(&page.body, SKIN_NEWS_HEIGHT),
                               EARNED_SKIN_FIRST + i);
         }
@@ -225,4 +246,4 @@ static void update_verdict(ScreenContext *context, void *state) {
 }
 
 const Screen VERDICT_SCREEN = {
-    .title = "Result", .state_size = sizeof(uint32_t), .update = update_verdict};
+    .title = "Result", .state_size = sizeof(Verdict), .update = update_verdict};

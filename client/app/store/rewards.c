@@ -11,7 +11,7 @@ Reward reward_of(const Achievements *achievements, uint32_t skin) {
         {"Silver", "Win silver or gold in six lessons",
          achievements_medals(achievements, MEDAL_SILVER), 6},
         {"Gilded", "Win gold in ten lessons", golds, 10},
-        {"Shepherd", "Pen five mice in a match", exploits[EXPLOIT_PEN], 5},
+        {"Shepherd", "Pen five at once in a match", exploits[EXPLOIT_PEN], 5},
         {"Ember", "Take three bounties in one round", exploits[EXPLOIT_BOUNTIES], 3},
         {"Magpie", "Steal five mice in one round", exploits[EXPLOIT_STEALS], 5},
         {"Starlight", "Reach wave six in Waves", exploits[EXPLOIT_WAVE], 6},
