@@ -57,11 +57,10 @@ static void show_countdown(ScreenContext *context, MatchScreen *screen) {
         screen->beat = beat;
         ui_sound(ui, MENU_MOVE);
     }
-    Viewport viewport = viewport_fit((Point){ui->bounds.w, ui->bounds.h});
-    Point head = rect_center(viewport.frame);
     if (scene->own) {
-        Point offset = point_minus(scene->own->points[0], scene->camera);
-        head = (Point){head.x + offset.x * viewport.scale, head.y - offset.y * viewport.scale};
+        FieldOptions options = {.reduced_motion = context->profile->settings.reduced_motion};
+        Lens lens = field_lens(ui->canvas, scene, options);
+        Point head = lens_point(&lens, scene->own->points[0]);
         sketch_add(&ui->sketch,
                    (SketchMark){paint_aim, .at = head, .size = 38, .angle = scene->own->gaze,
                                 .width = left / COUNTDOWN_BEATS});
@@ -90,9 +89,13 @@ static void show_goal(ScreenContext *context, const LessonRun *run) {
     Rect plate = {rect_center(middle).x - GOAL_WIDTH / 2, middle.y, GOAL_WIDTH, 50};
     Medal medal = medal_in_view(run);
     uint32_t amount = run->attempt.amount;
-    uint32_t goal = lesson->target > 0 ? lesson->target : lesson->marks[medal];
-    sketch_rounded(sketch, plate, UI_RADIUS, color_fade(COLOR_NIGHT, 0.75F));
-    Rect track = {plate.x + 14, rect_bottom(plate) - 13, plate.w - 130, 6};
+    bool is_race = lesson->target > 0;
+    float beside = is_race ? 130 : 74; /* for the medal, and the time that is left for it */
+    uint32_t goal = is_race ? lesson->target : lesson->marks[medal];
+    sketch_rounded(
+        sketch, plate, UI_RADIUS,
+        color_fade(COLOR_NIGHT, mix_float(0.3F, 0.75F, hints_clearness(context, plate))));
+    Rect track = {plate.x + 14, rect_bottom(plate) - 13, plate.w - beside, 6};
     sketch_rounded(sketch, track, 3, COLOR_RAISED);
     if (amount > 0) {
         track.w = fmaxf(6, track.w * unit_clamp((float)amount / (float)goal));
@@ -100,14 +103,15 @@ static void show_goal(ScreenContext *context, const LessonRun *run) {
     }
     Phrase count = amount >= goal ? phrase("%u %s", amount, lesson->unit)
                                   : phrase("%u of %u %s", amount, goal, lesson->unit);
-    sketch_text(sketch, (Point){track.x, plate.y + 19}, style_strong(plate.w - 130), count.text);
-    medal_sketch(sketch, medal, right_of(plate, 86), 40, lesson->target > 0 || amount >= goal);
-    uint32_t until = lesson->target > 0 && medal > MEDAL_NONE
-                         ? lesson->marks[medal] * TICKS_PER_SECOND
-                         : lesson->limit_ticks;
-    uint32_t ticks = until - min_u32(until, run->attempt.ticks);
-    sketch_text(sketch, right_of(plate, 14), style_aligned(style_strong(0), ALIGN_RIGHT),
-                phrase("%u s", (ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND).text);
+    sketch_text(sketch, (Point){track.x, plate.y + 19}, style_strong(plate.w - beside), count.text);
+    medal_sketch(sketch, medal, right_of(plate, beside - 44), 40, is_race || amount >= goal);
+    if (is_race) {
+        uint32_t until =
+            medal > MEDAL_NONE ? lesson->marks[medal] * TICKS_PER_SECOND : lesson->limit_ticks;
+        uint32_t ticks = until - min_u32(until, run->attempt.ticks);
+        sketch_text(sketch, right_of(plate, 14), style_aligned(style_strong(0), ALIGN_RIGHT),
+                    phrase("%u s", (ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND).text);
+    }
     hints_sketch(context, lesson->text, 1);
 }
 
