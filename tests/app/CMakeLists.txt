@@ -6,6 +6,7 @@ if(TARGET rs_app)
     LINKER:--wrap=invite_resolve LINKER:--wrap=query_search_lan)
   target_link_options(app.menus PRIVATE
     LINKER:--wrap=platform_offers LINKER:--wrap=hosting_start LINKER:--wrap=hosting_invite)
+  target_link_options(app.lessons PRIVATE LINKER:--wrap=audio_play_menu)
   target_link_options(app.hosting PRIVATE LINKER:--wrap=SDL_GetBasePath)
   target_compile_definitions(app.hosting PRIVATE
     SERVER_PROGRAM="$<TARGET_FILE:server_with_test_page>")
