@@ -117,9 +117,18 @@ static void let_out_litter(World *world, const ViewProp *burrow) {
     }
 }
 
+/* Burrows are among the newest props, of which a long round has very many. */
+static uint32_t oldest_burrow(const World *world) {
+    uint32_t index = world->prop_count;
+    for (uint32_t left = world->props_of_kind[PROP_BURROW]; left > 0;) {
+        left -= world->props[--index].kind == PROP_BURROW;
+    }
+    return index;
+}
+
 /* A burrow whose warning has just run out is the only one with no time left on it. */
 static void hatch_due(World *world) {
-    for (uint32_t i = 0; i < world->prop_count && world->props_of_kind[PROP_BURROW] > 0; i++) {
+    for (uint32_t i = oldest_burrow(world); i < world->prop_count; i++) {
         if (world->prop_ticks[i] == 0 && world->props[i].kind == PROP_BURROW) {
             let_out_litter(world, &world->props[i]);
             world->prop_ticks[i] = motion_ticks_of(&world->motion, EMPTY_SECONDS);

@@ -20,24 +20,50 @@ int64_t props_area(Fixed radius) {
     return fixed_squared(radius) / FIXED_ONE * FIXED_MILLI(3142) / fixed_squared(FIXED_ONE);
 }
 
+static Grid *grid_of(World *world, const ViewProp *prop) {
+    return prop_death_cause(prop->kind) != DEATH_NONE ? &world->solids : &world->scenery;
+}
+
+static int64_t cover_of(const ViewProp *prop) {
+    return prop->kind == PROP_ROCK || prop->kind == PROP_BUSH ? props_area(prop->radius) : 0;
+}
+
 static void file_prop(World *world, uint32_t index) {
     const ViewProp *prop = &world->props[index];
-    Grid *grid = prop_death_cause(prop->kind) != DEATH_NONE ? &world->solids : &world->scenery;
-    grid_add(grid, index, prop->position, (Vec){prop->radius, prop->radius});
+    grid_add(grid_of(world, prop), index, prop->position, (Vec){prop->radius, prop->radius});
     world->props_of_kind[prop->kind]++;
-    if (prop->kind == PROP_ROCK || prop->kind == PROP_BUSH) {
-        world->cover += props_area(prop->radius);
+    world->cover += cover_of(prop);
+}
+
+static void unfile_prop(World *world, uint32_t index) {
+    const ViewProp *prop = &world->props[index];
+    grid_remove(grid_of(world, prop), index);
+    world->props_of_kind[prop->kind]--;
+    world->cover -= cover_of(prop);
+}
+
+static void unfile_from(World *world, uint32_t first) {
+    for (uint32_t i = world->prop_count; i-- > first;) {
+        unfile_prop(world, i);
     }
 }
 
-void props_restore(World *world) {
+static void unfile_all(World *world) {
     grid_clear(&world->solids);
     grid_clear(&world->scenery);
     memset(world->props_of_kind, 0, sizeof world->props_of_kind);
     world->cover = 0;
-    for (uint32_t i = 0; i < world->prop_count; i++) {
+}
+
+static void file_from(World *world, uint32_t first) {
+    for (uint32_t i = first; i < world->prop_count; i++) {
         file_prop(world, i);
     }
+}
+
+void props_restore(World *world) {
+    unfile_all(world);
+    file_from(world, 0);
 }
 
 ViewProp *props_add(World *world, PropKind kind, Vec position, Fixed radius, uint32_t ticks) {
@@ -55,12 +81,19 @@ ViewProp *props_add(World *world, PropKind kind, Vec position, Fixed radius, uin
     return &world->props[index];
 }
 
+/* Every later prop gets a new number. A young one, such as a burrow, has few after it. */
 void props_remove(World *world, uint32_t index) {
+    bool is_young = index >= world->prop_count / 2;
+    if (is_young) {
+        unfile_from(world, index);
+    } else {
+        unfile_all(world);
+    }
     size_t later = --world->prop_count - index;
     memmove(&world->props[index], &world->props[index + 1], later * sizeof *world->props);
     memmove(&world->prop_ticks[index], &world->prop_ticks[index + 1],
             later * sizeof *world->prop_ticks);
-    props_restore(world);
+    file_from(world, is_young ? index : 0);
 }
 
 void props_add_headstone(World *world, Vec position, PlayerId player, DeathCause cause) {
