@@ -175,17 +175,55 @@ static Seat seat_of_run(const World *world, uint32_t item) {
     return (Seat)(item * RUN_PIECES / body_ring_stride(world));
 }
 
+/* From a place to the box of a run whose centre is this far off. */
+static Fixed run_gap(const GridItem *run, Vec offset) {
+    return max_i32(abs_i32(offset.x) - FIXED(run->half_width),
+                   abs_i32(offset.y) - FIXED(run->half_height));
+}
+
 Fixed body_rival_gap(const World *world, Seat seat, Fixed reach) {
     Fixed gap = reach;
     for (GridWalk walk = grid_walk(&world->bodies, world->snakes[seat].head.position, reach);
          grid_next(&walk);) {
-        const GridItem *run = &world->bodies.items[walk.item];
         if (seat_of_run(world, walk.item) != seat) {
-            gap = min_i32(gap, max_i32(abs_i32(walk.offset.x) - FIXED(run->half_width),
-                                       abs_i32(walk.offset.y) - FIXED(run->half_height)));
+            gap = min_i32(gap, run_gap(&world->bodies.items[walk.item], walk.offset));
         }
     }
     return gap;
+}
+
+/* Places in the run that hold no point of the body can only make the gap less. */
+static Fixed gap_to_points(const Arena *arena, Vec from, const Vec run[RUN_PIECES]) {
+    Fixed gap = INT32_MAX;
+    for (uint32_t i = 0; i < RUN_PIECES; i++) {
+        Vec offset = arena_delta(arena, from, run[i]);
+        gap = min_i32(gap, max_i32(abs_i32(offset.x), abs_i32(offset.y)));
+    }
+    return gap;
+}
+
+/* It goes by the runs' boxes where it can: they are fewer than the points, and mostly cached. */
+uint32_t body_points_clear_of_itself(const World *world, Seat seat, Fixed reach, uint32_t behind) {
+    const Arena arena = world->motion.arena;
+    const Body *body = &world->snakes[seat].body;
+    const GridItem *runs = &world->bodies.items[run_item(world, seat, 0)];
+    Vec newest = point_numbered(world, body, body->newest);
+    Fixed stride = world->motion.spacing + FIXED_ONE;
+    int64_t way = INT32_MAX; /* that the head must go before it is within reach */
+    uint32_t end = body->count + RUN_PIECES - 1; /* the oldest run may have lost its first points */
+    for (uint32_t back = body->newest % RUN_PIECES; back < end && way > 0; back += RUN_PIECES) {
+        uint32_t slot = (body->newest - back) & (world->capacity.ring - 1);
+        const GridItem *run = &runs[slot / RUN_PIECES];
+        Fixed gap =
+            run_gap(run, arena_delta(&arena, newest, run->centre)) + world->rules.body_radius;
+        int64_t until_behind = ((int64_t)behind - back) * stride;
+        if (gap <= reach && until_behind <= 0) {
+            gap = gap_to_points(&arena, newest, &body->ring[slot]);
+        }
+        int64_t needed = gap - reach > until_behind ? gap - reach : until_behind;
+        way = needed < way ? needed : way;
+    }
+    return way > 0 ? (uint32_t)(way - 1) / (uint32_t)stride + 1 : 0;
 }
 
 static bool next_run(PieceWalk *walk) {

@@ -46,6 +46,10 @@ Vec body_point_at(const World *world, Seat seat, Fixed from_head);
 /* No other body is nearer than this to the seat's head. It looks no further than `reach`. */
 Fixed body_rival_gap(const World *world, Seat seat, Fixed reach);
 
+/* How many points, from the newest on, cannot be within `reach` of one of the same body that lies
+   `behind` or more back from them, however the head turns. */
+uint32_t body_points_clear_of_itself(const World *world, Seat seat, Fixed reach, uint32_t behind);
+
 /* Walks the pieces that may come within `reach` of the centre, but for those of one seat. */
 static inline PieceWalk body_walk(const World *world, Vec centre, Vec reach, Seat skipped) {
     return (PieceWalk){

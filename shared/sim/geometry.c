@@ -31,7 +31,15 @@ static bool has_end_within(const Capsule *ends, const Capsule *line, int64_t rea
            segment_distance_squared(line->a, line->b, ends->b) < reach_squared;
 }
 
+static bool may_meet(const Capsule *first, const Capsule *second) {
+    Vec half = {(first->b.x - first->a.x) / 2, (first->b.y - first->a.y) / 2};
+    return capsule_may_meet_box(second, vec_add(first->a, half), reach_of(half, first->radius + 1));
+}
+
 bool capsules_overlap(const Capsule *first, const Capsule *second) {
+    if (!may_meet(first, second)) {
+        return false;
+    }
     int64_t reach_squared = fixed_squared(first->radius + second->radius);
     return has_end_within(first, second, reach_squared) ||
            has_end_within(second, first, reach_squared) ||

@@ -37,18 +37,12 @@ void grid_clear(Grid *grid) {
     grid->overhang = 0;
 }
 
-static uint32_t *cell_at(Grid *grid, Vec point) {
-    int32_t column = grid_cell_on_axis(grid, point.x, grid->arena.width);
-    int32_t row = grid_cell_on_axis(grid, point.y, grid->arena.height);
-    return &grid->cells[row * grid->columns + column];
-}
-
 static uint16_t units_rounded_up(Fixed length) {
     return (uint16_t)((length + FIXED_ONE - 1) / FIXED_ONE);
 }
 
 void grid_add(Grid *grid, uint32_t item, Vec centre, Vec half_size) {
-    uint32_t *cell = cell_at(grid, centre);
+    uint32_t *cell = grid_cell_at(grid, centre);
     GridItem filed = {centre, units_rounded_up(half_size.x), units_rounded_up(half_size.y), *cell};
     grid->overhang = max_i32(grid->overhang, FIXED(max_i32(filed.half_width, filed.half_height)));
     grid->items[item] = filed;
@@ -56,7 +50,7 @@ void grid_add(Grid *grid, uint32_t item, Vec centre, Vec half_size) {
 }
 
 void grid_remove(Grid *grid, uint32_t item) {
-    uint32_t *link = cell_at(grid, grid->items[item].centre);
+    uint32_t *link = grid_cell_at(grid, grid->items[item].centre);
     while (*link != item) {
         CHECK(*link != GRID_NONE);
         link = &grid->items[*link].next;

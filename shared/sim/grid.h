@@ -48,6 +48,19 @@ static inline int32_t grid_cell_on_axis(const Grid *grid, Fixed value, Fixed siz
     return clamp_i32(inside + size / 2, 0, size - 1) >> grid->cell_bits;
 }
 
+static inline uint32_t *grid_cell_at(const Grid *grid, Vec point) {
+    int32_t column = grid_cell_on_axis(grid, point.x, grid->arena.width);
+    int32_t row = grid_cell_on_axis(grid, point.y, grid->arena.height);
+    return &grid->cells[row * grid->columns + column];
+}
+
+/* grid_add for a box of no size. */
+static inline void grid_add_point(const Grid *grid, uint32_t item, Vec point) {
+    uint32_t *cell = grid_cell_at(grid, point);
+    grid->items[item] = (GridItem){.centre = point, .next = *cell};
+    *cell = item;
+}
+
 /* Returns how many cells, from `first` on and round the seam, lie within reach of a value. */
 static inline int32_t grid_span(const Grid *grid, Fixed value, Fixed reach, Fixed size,
                                 int32_t cells, int32_t *first) {

@@ -4,17 +4,21 @@
 enum { NECK_TOUCHES = 3 };
 
 /* The way from one point of the wall to the next older one, across a seam if need be. */
-static Vec piece_behind(const Arena *arena, const Trail *trail, uint32_t back) {
+static inline Vec piece_behind(const Arena *arena, const Trail *trail, uint32_t back) {
     return arena_delta(arena, trail_point(trail, back), trail_point(trail, back + 1));
 }
 
 /* False if the wall, laid out flat, does not come back to where it began. */
 static bool measure(const Arena *arena, const Trail *trail, Fixed touching, Loop *loop) {
+    const Arena field = *arena;
+    Vec from = trail_point(trail, 0);
     Vec at = {0};
     Vec low = at;
     Vec high = at;
-    for (uint32_t back = 0; back + 1 < loop->points; back++) {
-        at = vec_add(at, piece_behind(arena, trail, back));
+    for (uint32_t back = 1; back < loop->points; back++) {
+        Vec to = trail_point(trail, back);
+        at = vec_add(at, arena_delta(&field, from, to));
+        from = to;
         low = (Vec){min_i32(low.x, at.x), min_i32(low.y, at.y)};
         high = (Vec){max_i32(high.x, at.x), max_i32(high.y, at.y)};
     }
@@ -24,7 +28,7 @@ static bool measure(const Arena *arena, const Trail *trail, Fixed touching, Loop
 }
 
 /* No loop is shorter than the neck, nor much shorter than the tightest circle. */
-static uint32_t shortest_loop(const Motion *motion, Fixed touching) {
+uint32_t loop_shortest(const Motion *motion, Fixed touching) {
     int64_t circle = (int64_t)motion->step * ANGLE_FULL / max_i32(motion->max_turn, 1);
     int64_t length = circle - NECK_TOUCHES * touching;
     length = length > NECK_TOUCHES * touching ? length : NECK_TOUCHES * touching;
@@ -49,7 +53,7 @@ static bool find_near(const Motion *motion, const Trail *trail, Fixed length, Fi
 }
 
 bool loop_find(const Motion *motion, const Trail *trail, Fixed length, Fixed touching, Loop *loop) {
-    for (uint32_t back = shortest_loop(motion, touching);
+    for (uint32_t back = loop_shortest(motion, touching);
          find_near(motion, trail, length, touching, &back); back++) {
         loop->points = back + 1;
         if (measure(&motion->arena, trail, touching, loop)) {
@@ -57,14 +61,6 @@ bool loop_find(const Motion *motion, const Trail *trail, Fixed length, Fixed tou
         }
     }
     return false;
-}
-
-bool loop_is_far(const Motion *motion, const Trail *trail, Fixed length, Fixed touching,
-                 uint32_t points) {
-    uint32_t back = shortest_loop(motion, touching);
-    back -= min_u32(back, points);
-    return !find_near(motion, trail, length,
-                      touching + (Fixed)points * (motion->spacing + FIXED_ONE), &back);
 }
 
 /* 1 or -1 for a piece of wall that passes to the right of the origin, by its direction. */

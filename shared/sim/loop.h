@@ -17,13 +17,12 @@ static inline Fixed loop_touching(const Rules *rules) {
     return 2 * rules->body_radius;
 }
 
+/* A point closes no loop against one that is fewer than this many back. */
+uint32_t loop_shortest(const Motion *motion, Fixed touching);
+
 /* Finds the smallest loop that the trail's newest point closes, against the first `length` of the
    body behind it. A way round the whole of a wrapping arena is no loop. */
 bool loop_find(const Motion *motion, const Trail *trail, Fixed length, Fixed touching, Loop *loop);
-
-/* True only if neither the newest point nor the next `points` can close a loop. */
-bool loop_is_far(const Motion *motion, const Trail *trail, Fixed length, Fixed touching,
-                 uint32_t points);
 
 /* Whether the wall winds round a place, in either direction. */
 bool loop_encloses(const Arena *arena, const Trail *trail, const Loop *loop, Vec place);

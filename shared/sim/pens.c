@@ -5,8 +5,6 @@
 #include "sim/body.h"
 #include "sim/loop.h"
 
-enum { SKIPPED_POINTS = 4 };
-
 Pen *pens_find(const World *world, PenClaim claim) {
     for (uint32_t i = 0; claim.number != 0 && i < world->snakes[claim.seat].pen_count; i++) {
         if (world->pens[claim.seat][i].number == claim.number) {
@@ -164,15 +162,15 @@ static void close_loop(World *world, Seat seat) {
 /* Most heads are far from the rest of their bodies. Like culling.h, this only saves work. */
 static bool loop_may_close(World *world, Seat seat) {
     Snake *snake = &world->snakes[seat];
-    if (snake->loopless_points > 0) {
-        snake->loopless_points--;
-        return false;
+    if (snake->loopless_points == 0) {
+        Fixed touching = loop_touching(&world->rules);
+        uint32_t clear = body_points_clear_of_itself(world, seat, touching,
+                                                     loop_shortest(&world->motion, touching));
+        snake->loopless_points = (uint8_t)min_u32(clear, UINT8_MAX);
     }
-    Trail trail = body_trail(world, seat);
-    bool is_far = loop_is_far(&world->motion, &trail, body_length(snake) + world->motion.spacing,
-                              loop_touching(&world->rules), SKIPPED_POINTS);
-    snake->loopless_points = is_far ? SKIPPED_POINTS : 0;
-    return !is_far;
+    bool may_close = snake->loopless_points == 0;
+    snake->loopless_points -= !may_close;
+    return may_close;
 }
 
 void pens_update(World *world) {

@@ -26,8 +26,11 @@ Random world_random_for(const World *world, EntityId id) {
 void world_file_creatures(World *world) {
     if (!world->sightings_are_current) {
         grid_clear(&world->sightings);
-        for (uint32_t i = 0; i < world->creature_count; i++) {
-            grid_add(&world->sightings, i, world->creatures[i].position, (Vec){0});
+        /* Copies, which the compiler need not read again after each write to the grid. */
+        const Grid grid = world->sightings;
+        const uint32_t count = world->creature_count;
+        for (uint32_t i = 0; i < count; i++) {
+            grid_add_point(&grid, i, world->creatures[i].position);
         }
         world->sightings_are_current = true;
     }

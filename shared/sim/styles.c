@@ -4,6 +4,8 @@
 
 /* Blocked prey stops a little short of a curved surface, or slides a little off it. */
 #define AGAINST FIXED(2)
+/* More than segment_nearest can be out by. */
+#define ROUNDING (FIXED_ONE / 256)
 
 static void note_bodies(Blockings *blocked, Seat body, uint32_t now) {
     if (body == SEAT_NONE) {
@@ -15,16 +17,26 @@ static void note_bodies(Blockings *blocked, Seat body, uint32_t now) {
     blocked->by_body_at = now;
 }
 
+/* Most blockers are plainly too far, or have an end that is plainly near enough. */
+static bool is_against(const World *world, const Capsule *blocker, Vec place) {
+    Fixed margin = world->rules.mouse_radius + AGAINST;
+    Fixed reach = blocker->radius + margin;
+    if (vec_length_squared(vec_sub(blocker->a, place)) < fixed_squared(reach - ROUNDING)) {
+        return true;
+    }
+    return capsule_may_meet_box(blocker, place, (Vec){margin, margin}) &&
+           segment_distance_squared(blocker->a, blocker->b, place) <= fixed_squared(reach);
+}
+
 void styles_note_blockers(const World *world, Creature *creature, Vec move, uint32_t count) {
     bool by_body = false;
     Seat body = SEAT_NONE;
     for (uint32_t i = 0; i < count; i++) {
-        const Capsule *blocker = &world->blockers[i];
-        Fixed reach = blocker->radius + world->rules.mouse_radius + AGAINST;
-        if (segment_distance_squared(blocker->a, blocker->b, move) > fixed_squared(reach)) {
+        Seat seat = world->blocker_seats[i];
+        bool is_noted = seat != SEAT_NONE && seat == body;
+        if (is_noted || !is_against(world, &world->blockers[i], move)) {
             continue;
         }
-        Seat seat = world->blocker_seats[i];
         if (seat == SEAT_NONE) {
             creature->blocked.by_solid_at = world->round.elapsed_ticks;
         } else {

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
+#include "sim/loop.h"
 #include "tests/sim/scene.h"
 
 enum { SIDE_TICKS = 60, SQUARE_TICKS = 200 };
@@ -70,11 +72,74 @@ TEST(a_save_with_a_wall_off_its_trail_or_prey_in_a_pen_never_closed_is_refused) 
     world_destroy(world);
 }
 
+/* Returns whether the newest point closes a loop. */
+static bool assert_enclosed_prey_is_spent(World *world) {
+    const View *view = world_view_all(world);
+    const ViewSnake *snake = &view->snakes[0];
+    Motion motion = motion_from_rules(world_rules(world));
+    Loop loop;
+    if (!loop_find(&motion, &snake->trail, snake->length - snake->growth,
+                   loop_touching(world_rules(world)), &loop)) {
+        return false;
+    }
+    for (const ViewCreature *prey = view->creatures; prey < view->creatures + view->creature_count;
+         prey++) {
+        if (loop_encloses(&motion.arena, &snake->trail, &loop, prey->position)) {
+            assert_true(prey->marks & MARK_SPENT);
+        }
+    }
+    return true;
+}
+
+static World *field_of_bait(const char *settings) {
+    enum { REACH = 300, APART = 50 };
+    World *world = stage(settings);
+    Arena arena = rules_arena(world_rules(world));
+    Vec middle = arena.wraps ? at(-2000, -2000) : at(0, 0); /* where any seams cross */
+    put_snake(world, 0, middle, 0, 1500);
+    for (int x = -REACH; x <= REACH; x += APART) {
+        for (int y = -REACH; y <= REACH; y += APART) {
+            put_bait(world, arena_wrap(&arena, vec_add(middle, at(x, y + APART / 2))));
+        }
+    }
+    run(world, PEN_AGE_TICKS, EVENT_PEN);
+    return world;
+}
+
+/* The world looks for a loop only when it cannot rule one out. This looks at every point. */
+TEST(no_loop_of_a_wandering_snake_is_overlooked) {
+    static const char *const settings[] = {
+        "seats=1 pen_points_max=6",
+        "seats=1 pen_points_max=6 mode=waves",
+        "seats=1 pen_points_max=6 difficulty=frenzy body_radius=3",
+        "seats=1 pen_points_max=6 snake_turn_rate=900 body_radius=16",
+    };
+    for (size_t setting = 0; setting < COUNT_OF(settings); setting++) {
+        uint32_t loops = 0;
+        for (uint64_t seed = 1; seed <= 30; seed++) {
+            World *world = field_of_bait(settings[setting]);
+            Random random = random_seeded(seed, setting);
+            double angle = 0;
+            double turn = 0;
+            for (int tick = 0; tick < 300; tick++) {
+                turn = tick % 25 == 0 ? random_between(&random, -20, 70) / 10.0 : turn;
+                angle += turn;
+                steer(world, 0, angle);
+                loops +=
+                    world_self(world, 0).lay_phase == 0 && assert_enclosed_prey_is_spent(world);
+            }
+            world_destroy(world);
+        }
+        assert_true(loops > 50);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             prey_is_spent_for_whoever_penned_it_and_for_everybody_while_two_pens_hold_it),
         cmocka_unit_test(a_save_with_a_wall_off_its_trail_or_prey_in_a_pen_never_closed_is_refused),
+        cmocka_unit_test(no_loop_of_a_wandering_snake_is_overlooked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
