@@ -114,3 +114,17 @@ Rules rule_changes_apply(const RuleChanges *changes, int32_t edition) {
     Rules chosen = apply_to(rules_of_edition(edition, (Mode)rules_default().mode), changes);
     return apply_to(rules_of_edition(chosen.edition, (Mode)chosen.mode), changes);
 }
+
+Rules rules_in_mode(const Rules *rules, const RuleChanges *changes, Mode mode) {
+    Rules before = rules_of_edition(rules->edition, (Mode)rules->mode);
+    Rules after = rules_of_edition(rules->edition, mode);
+    Rules switched = *rules;
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        int32_t value = rule_get(&after, rule_at(i));
+        if (value != rule_get(&before, rule_at(i)) && !changes->is_named[i]) {
+            rule_set(&switched, rule_at(i), value);
+        }
+    }
+    switched.mode = (int32_t)mode;
+    return switched;
+}

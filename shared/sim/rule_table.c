@@ -200,6 +200,7 @@ static const RuleInfo RULES[] = {
 
     DECIMAL(combo_top_seconds, FIXED(0), FIXED(0), FIXED(600),
             "How long the highest combo lasts before it starts over; 0 for no limit"),
+    WHOLE(arena_wraps, 0, 0, 1, "1 takes the walls away in any mode, so that the edges meet"),
 };
 
 _Static_assert(COUNT_OF(RULES) == RULE_COUNT, "each rule needs one row");

@@ -171,7 +171,7 @@ static bool check_order(const Rules *rules, Error *error) {
 }
 
 static bool check_side(const Rules *rules, const char *name, Fixed side, Error *error) {
-    int least = rules_mode(rules)->wraps ? WRAPPING_SIZE_MIN : ARENA_SIZE_MIN;
+    int least = rules_wrap(rules) ? WRAPPING_SIZE_MIN : ARENA_SIZE_MIN;
     if (side != 0 && side < FIXED(least)) {
         return error_set(error, "%s must be at least %d in %s, or 0 to size it by the seats", name,
                          least, mode_name((Mode)rules->mode));

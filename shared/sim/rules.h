@@ -140,6 +140,7 @@ typedef struct Rules {
     Fixed bounty_seconds;
 
     Fixed combo_top_seconds;
+    int32_t arena_wraps;
 } Rules;
 
 enum { RULE_COUNT = sizeof(Rules) / sizeof(int32_t) };
@@ -205,6 +206,9 @@ void rule_changes_set(RuleChanges *changes, const char *name, int32_t value);
 /* Takes from `others` each rule that is not named yet. */
 void rule_changes_inherit(RuleChanges *changes, const RuleChanges *others);
 
+/* Rules that came from those changes, for another mode: what was not named follows the mode. */
+Rules rules_in_mode(const Rules *rules, const RuleChanges *changes, Mode mode);
+
 /* `edition` applies unless the changes name one. */
 Rules rule_changes_apply(const RuleChanges *changes, int32_t edition);
 
@@ -213,6 +217,10 @@ bool rules_check(const Rules *rules, Error *error);
 
 static inline const ModeInfo *rules_mode(const Rules *rules) {
     return mode_info((uint32_t)rules->mode);
+}
+
+static inline bool rules_wrap(const Rules *rules) {
+    return rules_mode(rules)->wraps || rules->arena_wraps != 0;
 }
 
 static inline bool rules_have_pens(const Rules *rules) {

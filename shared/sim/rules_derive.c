@@ -12,7 +12,7 @@ static Fixed side_of_area(uint64_t area, int32_t along, int32_t across, int32_t 
 }
 
 Arena rules_arena(const Rules *rules) {
-    bool wraps = rules_mode(rules)->wraps;
+    bool wraps = rules_wrap(rules);
     int32_t percent = wraps ? WRAPPING_MARGIN_PERCENT : 100;
     uint64_t area = (uint64_t)rules_seats(rules) * (uint64_t)rules->area_per_seat;
     Fixed width = side_of_area(area, VIEW_WIDTH, VIEW_HEIGHT, VIEW_WIDTH * percent / 100);
