@@ -73,8 +73,18 @@ static void draw_hunger_ring(const Lens *lens, float reserve, Point head) {
 
 /* A field fills up with headstones, so only the fresh and the near ones are read out, and none
    over the player's head. */
+static bool would_overprint(const Point *written, int count, Point at) {
+    for (int i = 0; i < count; i++) {
+        if (fabsf(written[i].x - at.x) < 150 && fabsf(written[i].y - at.y) < 36) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void draw_epitaphs(const Lens *lens, const Scene *scene) {
     Point reader = scene->own ? scene->own->points[0] : scene->camera;
+    Point written[EPITAPHS_MAX];
     int drawn = 0;
     for (uint32_t i = 0; i < scene->prop_count && drawn < EPITAPHS_MAX; i++) {
         const SceneProp *prop = &scene->props[i];
@@ -86,8 +96,11 @@ static void draw_epitaphs(const Lens *lens, const Scene *scene) {
             continue;
         }
         Images images = lens_images(lens, prop->position, 60);
-        for (int image = 0; image < images.count; image++, drawn++) {
-            prop_draw_epitaph(lens, prop, images.at[image], unit_clamp(opacity));
+        for (int image = 0; image < images.count && drawn < EPITAPHS_MAX; image++) {
+            if (!would_overprint(written, drawn, images.at[image])) {
+                written[drawn++] = images.at[image];
+                prop_draw_epitaph(lens, prop, images.at[image], unit_clamp(opacity));
+            }
         }
     }
 }
