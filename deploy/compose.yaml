@@ -1,6 +1,6 @@
 # In this folder:
 #   docker compose up -d                         the server
-#   docker compose --profile monitoring up -d    and Prometheus, on http://127.0.0.1:9090
+#   docker compose --profile monitoring up -d    and Prometheus, with Grafana on http://127.0.0.1:3000
 #   docker compose --profile https up -d         and Caddy, for HTTPS
 # For HTTPS, first put a line such as SITE=snakes.example.org in a file named .env here.
 name: ratsnake
@@ -58,6 +58,25 @@ services:
     volumes:
       - ./prometheus:/etc/prometheus:ro
       - metrics:/prometheus
+
+  grafana:
+    profiles: [monitoring]
+    image: grafana/grafana:11.1.0
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:3000:3000"
+    environment:
+      # Only this machine reaches it, and it only shows the dashboard, so nobody logs in.
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_BASIC_ENABLED: "false"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
+      GF_ANALYTICS_CHECK_FOR_PLUGIN_UPDATES: "false"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/provisioning/dashboards/ratsnake.json
+    volumes:
+      - ./grafana/dashboards:/etc/grafana/provisioning/dashboards:ro
+      - ./grafana/datasources:/etc/grafana/provisioning/datasources:ro
 
 networks:
   default:

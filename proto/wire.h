@@ -34,7 +34,28 @@ enum {
     OVERVIEW_DOTS_MAX = 48,
     OVERVIEW_BURROWS_MAX = 4,
     LEADERBOARD_MAX = 20,
+    ENTRANTS_MAX = 32,
+    NEIGHBOURS_MAX = 128,
+
+    PARTY_CODE_SIZE = 7,
+    PARTY_LINK_SIZE = 560,
+    SERIES_ROUNDS_MAX = 9,
+    SERIES_SNAKES_MAX = 16, /* that a leader may have bots fill up to */
 };
+
+/* The bits of a hello's `capabilities`. */
+enum { CAPABILITY_LOBBY = 1, CAPABILITIES = CAPABILITY_LOBBY };
+
+/* These numbers go on the wire: append, never renumber. */
+typedef enum Emote { EMOTE_HELLO, EMOTE_NICE, EMOTE_OOPS, EMOTE_GOOD_GAME, EMOTE_COUNT } Emote;
+
+/* What a party's leader chooses. */
+typedef struct SeriesPlan {
+    uint32_t mode, difficulty;
+    uint32_t bots; /* they fill up to this many snakes */
+    uint32_t bot_skill;
+    uint32_t rounds;
+} SeriesPlan;
 
 typedef enum Channel {
     CHANNEL_CONTROL, /* reliable and in order */

@@ -14,6 +14,7 @@ static bool follow_launch(App *app, Error *error) {
     case LAUNCH_JOIN:
         match_screen_join(&app->screens, &app->launch.join);
         app->play.online->from_command_line = true;
+        app->play.online->prints_code = app->launch.join.opens_party && !app->launch.join.party[0];
         return true;
     case LAUNCH_SOLO:
         match_screen_start_solo(&app->screens, &app->launch.solo);
@@ -199,7 +200,8 @@ static void handle_for_program(App *app, const SDL_Event *event) {
 }
 
 static void read_events(App *app) {
-    bool steers = stack_top_is(&app->stack, &MATCH_SCREEN) && !play_is_onlooker(&app->play);
+    bool steers = stack_top_is(&app->stack, &MATCH_SCREEN) && !play_is_onlooker(&app->play) &&
+                  app->play.scene->ballot.count == 0;
     InputTarget target = {
         .window = app->window.handle,
         .ui = &app->ui,
@@ -282,7 +284,7 @@ static void advance_field(App *app, Microseconds elapsed) {
         /* The bots take the field in this same frame, or it would flash empty. */
         play_advance(play, (PlayStep){.now = app->now, .hidden = app->minimised});
     } else if (play->link && play->scene) {
-        stack_pop_through(&app->stack, &CONNECTING_SCREEN);
+        match_screen_follow_server(&app->screens);
     }
     if (play->scene && !app->minimised && play_has_audience(play)) {
         hear_scene(app);
@@ -425,13 +427,17 @@ CanvasStats app_draw(const App *app) {
 /* It waits for a connection to succeed or fail, since a picture of the attempt proves nothing. */
 static void take_screenshot_when_due(App *app) {
     const Scene *scene = app->play.scene;
-    bool settled = !app->play.link || (scene && scene->link.quality != LINK_RECONNECTING);
+    bool waits = app->play.link && client_state(app->play.link->client) == CLIENT_WAITING;
+    bool settled = !app->play.link || waits || (scene && scene->link.quality != LINK_RECONNECTING);
     if (!app->launch.screenshot || !settled || app->ui.seconds < app->launch.screenshot_after) {
         return;
     }
     Error error;
     if (!platform_save_screenshot(app->window.renderer, app->launch.screenshot, &error)) {
         print_problem(error.text);
+        app->exit_status = EXIT_FAILED;
+    } else if (waits) {
+        print_problem("The server is shutting down.");
         app->exit_status = EXIT_FAILED;
     }
     app->quitting = true;

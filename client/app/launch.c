@@ -10,7 +10,7 @@
 
 /* What the flags say, before it is checked as a whole. */
 typedef struct Given {
-    const char *address, *room, *password;
+    const char *address, *room, *party, *password;
     bool solo, check_display, has_mode, has_difficulty, has_bots, has_after;
 } Given;
 
@@ -22,6 +22,7 @@ static bool check_company(const Launch *launch, const Given *given, Error *error
         const char *company;
     } needs[] = {
         {given->room != NULL, "--room", given->address != NULL, "a server's address"},
+        {given->party != NULL, "--party", given->address != NULL, "a server's address"},
         {given->password != NULL, "--password", given->address != NULL, "a server's address"},
         {launch->join.spectate, "--spectate", given->address != NULL, "a server's address"},
         {given->has_mode, "--mode", given->solo, "--solo"},
@@ -47,7 +48,8 @@ static bool copy_flag(char *field, size_t size, const char *flag, const char *va
 }
 
 static bool plan_join(JoinPlan *join, const Given *given, Error *error) {
-    return invite_parse(given->address, &join->invite, error) &&
+    return invite_parse_link(given->address, &join->invite, join->party, error) &&
+           party_take_flag(given->party, given->room, join->party, &join->opens_party, error) &&
            copy_flag(join->room, sizeof join->room, "--room", given->room, error) &&
            copy_flag(join->password, sizeof join->password, "--password", given->password, error);
 }
@@ -105,6 +107,7 @@ bool launch_parse(int argc, char **argv, Launch *launch, int *status) {
     const Flag flags[] = {
         {"name", "NAME", "Play under this name, for this run only.", .text = &launch->name},
         {"room", "ROOM", "Join this room instead of quick play.", .text = &given.room},
+        {"party", "CODE", "Join this party, or with new open one.", .text = &given.party},
         {"password", "TEXT", "The server's or the room's password.", .text = &given.password},
         {"spectate", NULL, "Watch without taking a seat.", .on = &launch->join.spectate},
         {"solo", NULL, "Play on this computer, with no network.", .on = &given.solo},
@@ -125,7 +128,7 @@ bool launch_parse(int argc, char **argv, Launch *launch, int *status) {
          .on = &given.check_display},
     };
     const Usage usage = {"ratsnake",
-                         "[HOST[:PORT] | INVITE]",
+                         "[HOST[:PORT] | INVITE | LINK]",
                          "Hunt mice as a snake. With an address it joins that server; with none "
                          "it opens the menu.",
                          flags,

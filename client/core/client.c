@@ -21,6 +21,7 @@ void client_destroy(Client *client) {
     snapshot_decoder_destroy(client->decoder);
     news_free(&client->news);
     rs__server_message__free_unpacked(client->rooms, NULL);
+    rs__server_message__free_unpacked(client->people, NULL);
     rs__server_message__free_unpacked(client->leaderboard, NULL);
     connection_wipe(&client->connection);
     free(client);
@@ -143,6 +144,16 @@ PredictedHead client_predicted_head(const Client *client) {
     }
     return (PredictedHead){prediction->snake, course_last_tick(&prediction->course),
                            course_last(&prediction->course)};
+}
+
+ClientDestination client_destination(const Client *client) {
+    const Connection *connection = &client->connection;
+    return (ClientDestination){connection->room, connection->party, connection->opens_party,
+                               connection->spectate, connection->browse};
+}
+
+double client_patience_left(const Client *client) {
+    return connection_patience_left(&client->connection, client->now);
 }
 
 ClientState client_state(const Client *client) {

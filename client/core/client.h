@@ -33,9 +33,12 @@ typedef struct ClientDef {
     uint32_t skin; /* the wished-for skin plus one; 0 for any */
     uint32_t
         level; /* from the player's last SceneResults, or 0: it picks the bots that they meet */
+    const char *party; /* a code */
+    bool opens_party;  /* a new one, or else that of the code if it has gone */
     bool spectate;
-    bool browse; /* stay in the lobby, to list rooms and the leaderboard */
+    bool browse; /* join no room, and only list them and the leaderboard */
     bool no_reconnect;
+    bool is_impatient;        /* waits no longer for a restart than for a lost link */
     bool plain_interpolation; /* for comparison: carry nothing forward to the own head's time */
 } ClientDef;
 
@@ -44,6 +47,7 @@ typedef enum ClientState {
     CLIENT_BROWSING,
     CLIENT_PLAYING, /* also while spectating */
     CLIENT_RECONNECTING,
+    CLIENT_WAITING, /* for a server that said that it was stopping to come back */
     CLIENT_ENDED,
 } ClientState;
 
@@ -81,12 +85,26 @@ const Scene *client_death_scene(Client *client, float seconds_before);
 Steering *client_steering(Client *client);
 
 /* A copy of the bot steers: by the drawn scene if scenes are being made, else by the snapshots.
-   NULL gives the snake back to the player. */
+   It is always ready in a lobby. NULL gives the snake back to the player. */
 void client_set_autopilot(Client *client, const Bot *bot);
 
 void client_say(Client *client, const char *text);
 void client_set_spectating(Client *client, bool spectate);
 void client_watch_next(Client *client, int32_t step);
+void client_emote(Client *client, Emote emote);
+void client_vote(Client *client, Mode mode);
+void client_set_ready(Client *client, bool ready);
+
+/* For a party's leader. */
+void client_plan_series(Client *client, const SeriesPlan *plan);
+void client_start_series(Client *client);
+void client_finish_series(Client *client);
+void client_remove_player(Client *client, PlayerId player);
+
+/* For a moderator. */
+void client_moderate(Client *client, Rs__Moderate__Act act, PlayerId player, uint32_t seconds);
+
+void client_ask_people(Client *client);
 void client_ask_rooms(Client *client);
 
 /* Edition 0 is the one that the server's quick play uses. */
@@ -94,6 +112,8 @@ void client_ask_leaderboard(Client *client, uint32_t edition, Mode mode);
 void client_leave(Client *client);
 
 /* The latest answers, or NULL. They last until the next packet. */
+const SceneLobby *client_lobby(const Client *client);
+const Rs__People *client_people(const Client *client);
 const Rs__Rooms *client_rooms(const Client *client);
 const Rs__Leaderboard *client_leaderboard(const Client *client);
 const Snapshot *client_newest_snapshot(const Client *client);
@@ -106,6 +126,17 @@ typedef struct PredictedHead {
 
 /* At the newest tick whose input is decided, before any smoothing. */
 PredictedHead client_predicted_head(const Client *client);
+
+/* Where its next attempt to join would go. The texts last until the next packet. */
+typedef struct ClientDestination {
+    const char *room, *party;
+    bool opens_party, spectate, browse;
+} ClientDestination;
+
+ClientDestination client_destination(const Client *client);
+
+/* While it is waiting: the seconds until it gives up. */
+double client_patience_left(const Client *client);
 
 ClientState client_state(const Client *client);
 ClientEnd client_end(const Client *client);

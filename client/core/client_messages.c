@@ -20,6 +20,9 @@ static void read_welcome(Client *client, const Rs__Welcome *welcome) {
     client->prediction = (Prediction){0};
     client->has_sent = false;
     client->has_round = client->has_round && welcome->resumed;
+    if (!welcome->resumed) {
+        news_forget_lobby(&client->news);
+    }
 }
 
 static void read_round_start(Client *client, const Rs__RoundStart *start) {
@@ -64,6 +67,16 @@ static void read_death(Client *client, const Rs__Death *death) {
 static void read_role(Client *client, const Rs__Role *role) {
     client->spectating = role->spectating;
     client->idled_out = role->spectating && role->why == RS__ROLE__WHY__IDLE;
+    client->awaits_seat = role->spectating && role->why == RS__ROLE__WHY__NO_SEAT;
+}
+
+static void read_lobby(Client *client, const Rs__ServerMessage *message) {
+    news_note_message(&client->news, message);
+    const SceneLobby *lobby = client_lobby(client);
+    connection_note_party(&client->connection, lobby->code, lobby->plan);
+    if (client->has_autopilot && lobby->phase == LOBBY_WAITING && !lobby->is_ready) {
+        client_set_ready(client, true);
+    }
 }
 
 /* Swaps the message with the one that was kept, which the caller then frees. */
@@ -100,11 +113,25 @@ bool client_read_message(Client *client, const OpenedMessage *packed) {
     case RS__SERVER_MESSAGE__BODY_LEADERBOARD:
         keep(&client->leaderboard, &message);
         break;
+    case RS__SERVER_MESSAGE__BODY_PEOPLE:
+        keep(&client->people, &message);
+        break;
+    case RS__SERVER_MESSAGE__BODY_LOBBY:
+        read_lobby(client, message);
+        break;
     default:
         news_note_message(&client->news, message);
     }
     rs__server_message__free_unpacked(message, NULL);
     return true;
+}
+
+const SceneLobby *client_lobby(const Client *client) {
+    return client->news.has_lobby ? client->news.lobby : NULL;
+}
+
+const Rs__People *client_people(const Client *client) {
+    return client->people != NULL ? client->people->people : NULL;
 }
 
 const Rs__Rooms *client_rooms(const Client *client) {
@@ -134,6 +161,62 @@ void client_watch_next(Client *client, int32_t step) {
     Rs__Watch watch = RS__WATCH__INIT;
     watch.step = step;
     CONNECTION_SEND(&client->connection, WATCH, watch, &watch);
+}
+
+void client_emote(Client *client, Emote emote) {
+    Rs__Emote message = RS__EMOTE__INIT;
+    message.kind = emote;
+    CONNECTION_SEND(&client->connection, EMOTE, emote, &message);
+}
+
+void client_vote(Client *client, Mode mode) {
+    Rs__Vote vote = RS__VOTE__INIT;
+    vote.mode = mode;
+    CONNECTION_SEND(&client->connection, VOTE, vote, &vote);
+}
+
+void client_set_ready(Client *client, bool ready) {
+    Rs__Ready message = RS__READY__INIT;
+    message.ready = ready;
+    CONNECTION_SEND(&client->connection, READY, ready, &message);
+}
+
+#define SEND_LEAD(client, ACT, field, value)                                                       \
+    CONNECTION_SEND(&(client)->connection, LEAD, lead,                                             \
+                    (&(Rs__Lead){.base = PROTOBUF_C_MESSAGE_INIT(&rs__lead__descriptor),           \
+                                 .act_case = RS__LEAD__ACT_##ACT,                                  \
+                                 .field = (value)}))
+
+void client_plan_series(Client *client, const SeriesPlan *plan) {
+    Rs__Plan message = control_from_plan(plan);
+    SEND_LEAD(client, PLAN, plan, &message);
+}
+
+void client_start_series(Client *client) {
+    Rs__Empty empty = RS__EMPTY__INIT;
+    SEND_LEAD(client, START, start, &empty);
+}
+
+void client_finish_series(Client *client) {
+    Rs__Empty empty = RS__EMPTY__INIT;
+    SEND_LEAD(client, FINISH, finish, &empty);
+}
+
+void client_remove_player(Client *client, PlayerId player) {
+    SEND_LEAD(client, REMOVE, remove, player);
+}
+
+void client_moderate(Client *client, Rs__Moderate__Act act, PlayerId player, uint32_t seconds) {
+    Rs__Moderate message = RS__MODERATE__INIT;
+    message.act = act;
+    message.player = player;
+    message.seconds = seconds;
+    CONNECTION_SEND(&client->connection, MODERATE, moderate, &message);
+}
+
+void client_ask_people(Client *client) {
+    Rs__Empty empty = RS__EMPTY__INIT;
+    CONNECTION_SEND(&client->connection, LIST_PEOPLE, list_people, &empty);
 }
 
 void client_ask_rooms(Client *client) {

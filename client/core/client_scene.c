@@ -135,6 +135,7 @@ static void describe_player(Client *client, Scene *scene) {
     scene->destination = stage_place(stage, destination);
     scene->spectating = client->spectating;
     scene->idled_out = client->idled_out;
+    scene->awaits_seat = client->awaits_seat;
 }
 
 /* Between a round's start and its first snapshot, the last frame stays up. */

@@ -34,8 +34,8 @@ struct Client {
     Connection connection;
     bool same_motion; /* the server moves snakes as this build does */
     bool plain_interpolation;
-    bool spectating, idled_out;
-    Rs__ServerMessage *rooms, *leaderboard;
+    bool spectating, idled_out, awaits_seat;
+    Rs__ServerMessage *rooms, *leaderboard, *people;
     ClientCounters counters;
     News news;
 

@@ -16,6 +16,9 @@
 #define REOPEN_PATIENCE 2.5
 #define REOPEN_PAUSE 0.5
 #define RECONNECT_PATIENCE 30.0
+#define RESTART_PATIENCE 120.0
+#define RESTART_PAUSE 1.0
+#define DRAIN_PAUSE 4.0 /* it is still there, and logs each refusal */
 #define UPDATE_GAP_MAX 0.5
 
 /* IP and UDP, and ENet's header, checksum and command. */
@@ -24,6 +27,8 @@ enum { HEADER_BYTES = 42 };
 static const char *const ABSENT = "No server answered at that address.";
 static const char *const MUTE = "The server took the connection, but did not answer.";
 static const char *const VANISHED = "The connection to the server was lost.";
+static const char *const STAYED_AWAY = "The server has shut down, and has not come back.";
+static const char *const NO_PARTIES = "That server's version of Ratsnake is too old for parties.";
 static const char *const FOREIGN = "That is not a Ratsnake server that this version can play on.";
 static const char *const OTHER_KEY = "That server's key is not the one in the invite.";
 static const char *const CHANGED_KEY = "The server came back with another key. Join it afresh.";
@@ -48,13 +53,16 @@ void connection_init(Connection *connection, const ClientDef *def) {
         .identity = def->identity,
         .skin = def->skin,
         .level = def->level,
+        .opens_party = def->opens_party,
         .spectate = def->spectate,
         .browse = def->browse,
         .no_reconnect = def->no_reconnect,
+        .is_impatient = def->is_impatient,
     };
     copy_if_given(connection->fingerprint, sizeof connection->fingerprint, def->server_fingerprint);
     copy_if_given(connection->name, sizeof connection->name, def->name);
     copy_if_given(connection->room, sizeof connection->room, def->room);
+    copy_if_given(connection->party, sizeof connection->party, def->party);
     copy_if_given(connection->password, sizeof connection->password, def->password);
 }
 
@@ -94,6 +102,11 @@ static void fail(Connection *connection, const char *text, double now) {
         connection_end(connection, RS__FAREWELL__REASON__OTHER, text);
         return;
     }
+    /* The first attempt is made at once. The pause keeps a link that fails at once from spinning.
+     */
+    connection->pause = connection->awaits_restart ? RESTART_PAUSE
+                        : connection->reconnecting ? REOPEN_PAUSE
+                                                   : 0;
     if (!connection->reconnecting) {
         connection->reconnecting = true;
         connection->lost_at = now;
@@ -106,12 +119,6 @@ static void open_link(Connection *connection, double now) {
     enter(connection, PHASE_OPENING, now);
     connection->link_active = true;
     connection->link.open(connection->link.context);
-}
-
-/* The first attempt is made at once. The pause keeps a link that fails at once from spinning. */
-static bool is_time_to_open(const Connection *connection, double now) {
-    return !connection->reconnecting || connection->phase_began == connection->lost_at ||
-           now - connection->phase_began > REOPEN_PAUSE;
 }
 
 static void check_patience(Connection *connection, double now) {
@@ -141,13 +148,21 @@ static void excuse_own_stall(Connection *connection, double now) {
     }
 }
 
+double connection_patience_left(const Connection *connection, double now) {
+    bool waits_long = connection->awaits_restart && !connection->is_impatient;
+    return connection->lost_at + (waits_long ? RESTART_PATIENCE : RECONNECT_PATIENCE) - now;
+}
+
 void connection_update(Connection *connection, double now) {
     excuse_own_stall(connection, now);
     check_patience(connection, now);
-    if (connection->reconnecting && now - connection->lost_at > RECONNECT_PATIENCE) {
-        connection_end(connection, RS__FAREWELL__REASON__OTHER, VANISHED);
+    if (connection->reconnecting && connection_patience_left(connection, now) < 0) {
+        bool stopped = connection->awaits_restart;
+        connection_end(connection,
+                       stopped ? RS__FAREWELL__REASON__SHUTTING_DOWN : RS__FAREWELL__REASON__OTHER,
+                       stopped ? STAYED_AWAY : VANISHED);
     }
-    if (connection->phase == PHASE_UNOPENED && is_time_to_open(connection, now)) {
+    if (connection->phase == PHASE_UNOPENED && now - connection->phase_began >= connection->pause) {
         open_link(connection, now);
     }
 }
@@ -166,6 +181,7 @@ void connection_opened(Connection *connection, double now) {
     Rs__ClientHello hello = RS__CLIENT_HELLO__INIT;
     hello.version_min = PROTOCOL_VERSION_MIN;
     hello.version_max = PROTOCOL_VERSION;
+    hello.capabilities = CAPABILITIES;
     hello.identity_key = (ProtobufCBinaryData){KEY_SIZE, connection->identity.public_key.bytes};
     hello.session_key = (ProtobufCBinaryData){KEY_SIZE, connection->session.public_key.bytes};
     connection->hello_size = control_pack(&hello.base, connection->hello, HELLO_SIZE_MAX);
@@ -207,6 +223,10 @@ static void send_join(Connection *connection) {
     Rs__Join join = RS__JOIN__INIT;
     join.name = connection->name;
     join.room = connection->room;
+    Rs__Plan plan = control_from_plan(&connection->plan);
+    join.party = connection->party;
+    join.opens_party = connection->opens_party;
+    join.plan = connection->has_plan ? &plan : NULL;
     join.skin = connection->skin;
     join.level = connection->level;
     join.spectate = connection->spectate;
@@ -227,6 +247,17 @@ static bool may_pass(Rs__Farewell__Reason reason) {
            reason == RS__FAREWELL__REASON__OVERLOADED;
 }
 
+/* While a server drains it says so again and again, and each time the wait begins anew. Its players
+   come back spread over a second, by their keys. */
+static void await_restart(Connection *connection, double now) {
+    bool has_said_so_before = connection->awaits_restart;
+    connection->awaits_restart = true;
+    fail(connection, STAYED_AWAY, now);
+    connection->lost_at = now;
+    connection->pause = (has_said_so_before ? DRAIN_PAUSE : RESTART_PAUSE) +
+                        connection->identity.public_key.bytes[0] / 256.0;
+}
+
 void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, double now) {
     char text[END_TEXT_SIZE];
     words_clean_line(text, sizeof text, farewell->text);
@@ -234,7 +265,13 @@ void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, 
         size_t reason = (size_t)farewell->reason;
         text_copy(text, sizeof text, FAREWELLS[reason < COUNT_OF(FAREWELLS) ? reason : 0]);
     }
-    if (connection->reconnecting && may_pass(farewell->reason)) {
+    if (farewell->reason == RS__FAREWELL__REASON__SHUTTING_DOWN && may_reconnect(connection)) {
+        await_restart(connection, now);
+    } else if (connection->awaits_restart && connection->room[0] != '\0' &&
+               farewell->reason == RS__FAREWELL__REASON__NO_SUCH_ROOM) {
+        connection->room[0] = '\0'; /* quick-play rooms end with their server */
+        fail(connection, text, now);
+    } else if (connection->reconnecting && may_pass(farewell->reason)) {
         fail(connection, text, now);
     } else {
         connection_end(connection, farewell->reason, text);
@@ -276,6 +313,11 @@ static void start_sealing(Connection *connection, const Rs__ServerHello *hello,
     }
     if (!secure_start(&connection->secure, &handshake)) {
         connection_end(connection, RS__FAREWELL__REASON__INCOMPATIBLE, FOREIGN);
+        return;
+    }
+    if ((connection->party[0] != '\0' || connection->opens_party) &&
+        (hello->capabilities & CAPABILITY_LOBBY) == 0) {
+        connection_end(connection, RS__FAREWELL__REASON__INCOMPATIBLE, NO_PARTIES);
         return;
     }
     connection->handshake_seconds = now - connection->phase_began;
@@ -326,10 +368,18 @@ Arrival connection_receive(Connection *connection, Channel channel, const uint8_
 void connection_welcomed(Connection *connection, const Rs__Welcome *welcome) {
     connection->phase = PHASE_JOINED;
     connection->reconnects += connection->reconnecting;
-    connection->reconnecting = false;
+    connection->reconnecting = connection->awaits_restart = false;
     connection->has_token = welcome->resume_token.len == RESUME_TOKEN_SIZE;
     if (connection->has_token) {
         memcpy(connection->token, welcome->resume_token.data, RESUME_TOKEN_SIZE);
+    }
+}
+
+void connection_note_party(Connection *connection, const char *code, SeriesPlan plan) {
+    if (code[0] != '\0') {
+        text_copy(connection->party, sizeof connection->party, code);
+        connection->opens_party = connection->has_plan = true;
+        connection->plan = plan;
     }
 }
 
@@ -352,6 +402,8 @@ ClientState connection_state(const Connection *connection) {
     case PHASE_ENDED:
         return CLIENT_ENDED;
     default:
-        return connection->reconnecting ? CLIENT_RECONNECTING : CLIENT_CONNECTING;
+        return connection->awaits_restart ? CLIENT_WAITING
+               : connection->reconnecting ? CLIENT_RECONNECTING
+                                          : CLIENT_CONNECTING;
     }
 }

@@ -23,12 +23,17 @@ typedef struct Connection {
     char name[4 * NAME_SIZE];                /* as typed: the server cleans and shortens it */
     char room[2 * ROOM_NAME_SIZE];
     char password[PASSWORD_SIZE];
+    char party[PARTY_CODE_SIZE];
+    bool opens_party, has_plan;
+    SeriesPlan plan; /* of its party, in case that has to be opened again */
     uint32_t skin, level;
-    bool spectate, browse, no_reconnect;
+    bool spectate, browse, no_reconnect, is_impatient;
 
     Phase phase;
     bool link_active;
     bool reconnecting;
+    bool awaits_restart; /* it is reconnecting, to a server that said that it was stopping */
+    double pause;        /* before the next attempt */
     double updated_at, phase_began, last_heard, lost_at;
     double handshake_seconds; /* from hello to hello */
 
@@ -66,6 +71,7 @@ Arrival connection_receive(Connection *connection, Channel channel, const uint8_
                            size_t size, double now, OpenedMessage *message);
 
 void connection_welcomed(Connection *connection, const Rs__Welcome *welcome);
+void connection_note_party(Connection *connection, const char *code, SeriesPlan plan);
 void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, double now);
 
 /* Both do nothing until the handshake is over. */
@@ -84,3 +90,4 @@ void connection_end(Connection *connection, Rs__Farewell__Reason reason, const c
 void connection_leave(Connection *connection);
 
 ClientState connection_state(const Connection *connection);
+double connection_patience_left(const Connection *connection, double now);

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/check.h"
 #include "base/memory.h"
 #include "client/core/point.h"
 #include "proto/control/words.h"
+#include "proto/link/invite.h"
 
 enum { FEED_LINES_MAX = 100, FEED_LINES_UNWATCHED = 8 };
 
@@ -13,6 +15,7 @@ void news_free(News *news) {
     roster_free(&news->roster);
     free(news->feed);
     free(news->feed_times);
+    free(news->lobby);
 }
 
 DeathCause death_cause_from_wire(uint32_t cause) {
@@ -43,6 +46,7 @@ void news_begin_round(News *news) {
     news->results = (SceneResults){0};
     news->own_death = (DeathReport){0};
     news->kill = (SceneKill){0};
+    news->ballot = (SceneBallot){0};
     news->has_view = false;
     news->cues.count = 0;
     cues_add(&news->cues, (Cue){.type = CUE_ROUND_START});
@@ -185,6 +189,62 @@ static void note_presence(News *news, const Rs__Presence *presence) {
     }
 }
 
+static void note_emote(News *news, const Rs__Emote *emote) {
+    if (emote->from != NULL && emote->kind < EMOTE_COUNT) {
+        FeedLine *line = add_line(news, FEED_EMOTE);
+        line->player = control_to_player(emote->from);
+        line->emote = (Emote)emote->kind;
+        PlayerId id = line->player.id;
+        cues_add(&news->cues, (Cue){.type = CUE_CHAT, .is_own = id == news->own, .amount = id});
+    }
+}
+
+/* A mode that only a later release knows cannot be voted for. */
+static void note_ballot(SceneBallot *ballot, const Rs__Ballot *message) {
+    *ballot =
+        (SceneBallot){.winner = message->winner, .own = min_u32(message->yours - 1, MODE_COUNT)};
+    for (size_t i = 0; i < message->n_modes && i < message->n_votes; i++) {
+        if (message->modes[i] < MODE_COUNT && ballot->count < MODE_COUNT) {
+            ballot->modes[ballot->count] = (Mode)message->modes[i];
+            ballot->votes[ballot->count++] = message->votes[i];
+        }
+    }
+}
+
+void news_forget_lobby(News *news) {
+    news->has_lobby = false;
+}
+
+static void note_lobby(News *news, const Rs__Lobby *message) {
+    SceneLobby *lobby = news->lobby = news->lobby ? news->lobby : memory_new(1, sizeof *lobby);
+    *lobby = (SceneLobby){
+        .phase = (uint32_t)message->phase <= LOBBY_COUNTDOWN ? (LobbyPhase)message->phase : 0,
+        .waits_for_operator = message->waits_for_operator != 0,
+        .own = news->own,
+        .leader = message->leader,
+        .plan = control_to_plan(message->plan),
+        .players = message->players,
+        .ready = message->ready,
+        .is_ready = message->you_are_ready != 0,
+        .series_under_way = message->series_under_way != 0,
+        .rounds_played = message->rounds_played,
+    };
+    news->has_lobby = true;
+    news->countdown_ends = news->now + ticks_to_seconds((float)message->countdown_ticks);
+    party_code_parse(message->code, lobby->code, &(Error){0});
+    words_clean_line(lobby->link, sizeof lobby->link, message->link);
+    for (size_t i = 0; i < message->n_entrants && i < ENTRANTS_MAX; i++) {
+        const Rs__Entrant *entrant = message->entrants[i];
+        lobby->entrants[lobby->entrant_count++] = (SceneEntrant){
+            control_to_player(entrant->player), entrant->ready != 0, entrant->spectating != 0};
+    }
+    for (size_t i = 0; i < message->n_table && i < COUNT_OF(lobby->table); i++) {
+        const Rs__SeriesPlace *place = message->table[i];
+        lobby->table[lobby->table_count++] = (SceneSeriesPlace){
+            control_to_player(place->player), place->rank, place->points, place->wins};
+    }
+}
+
 void news_note_message(News *news, const Rs__ServerMessage *message) {
     switch (message->body_case) {
     case RS__SERVER_MESSAGE__BODY_PLAYERS:
@@ -201,6 +261,15 @@ void news_note_message(News *news, const Rs__ServerMessage *message) {
         break;
     case RS__SERVER_MESSAGE__BODY_PRESENCE:
         note_presence(news, message->presence);
+        break;
+    case RS__SERVER_MESSAGE__BODY_EMOTE:
+        note_emote(news, message->emote);
+        break;
+    case RS__SERVER_MESSAGE__BODY_BALLOT:
+        note_ballot(&news->ballot, message->ballot);
+        break;
+    case RS__SERVER_MESSAGE__BODY_LOBBY:
+        note_lobby(news, message->lobby);
         break;
     default:
         break;
@@ -261,6 +330,11 @@ void news_fill_scene(News *news, Scene *scene) {
     scene->death = own_death(news);
     scene->kill = news->kill;
     scene->kill.seconds_ago = (float)(news->now - news->kill_time);
+    scene->ballot = news->ballot;
+    scene->lobby = news->has_lobby ? news->lobby : NULL;
+    if (news->has_lobby) {
+        news->lobby->countdown_seconds = fmaxf((float)(news->countdown_ends - news->now), 0);
+    }
     fill_ranking(news, scene);
     fill_results(news, &scene->results);
 }

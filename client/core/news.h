@@ -57,6 +57,10 @@ typedef struct News {
     double own_death_time;
     SceneKill kill;
     double kill_time;
+    SceneBallot ballot;
+    SceneLobby *lobby; /* once made it stays, since a scene may point to it */
+    bool has_lobby;
+    double countdown_ends;
 
     bool has_view;
     ViewRound round;
@@ -67,10 +71,11 @@ void news_free(News *news);
 
 void news_begin_round(News *news);
 void news_clear_feed(News *news);
+void news_forget_lobby(News *news);
 void news_note_view(News *news, const View *view);
 void news_note_death(News *news, const DeathReport *death);
 
-/* Takes Players, Overview, Results, Chat and Presence, and ignores the rest. */
+/* Takes those that tell of the room and its people, and ignores the rest. */
 void news_note_message(News *news, const Rs__ServerMessage *message);
 
 /* Everything but the cues, and the death's point of contact, which depend on the camera. */

@@ -120,7 +120,8 @@ typedef enum FeedType {
     FEED_OPERATOR,
     FEED_JOINED,
     FEED_LEFT,
-    FEED_WAVE
+    FEED_WAVE,
+    FEED_EMOTE
 } FeedType;
 
 typedef struct FeedLine {
@@ -128,6 +129,7 @@ typedef struct FeedLine {
     PlayerInfo player, rival;
     DeathCause cause;
     uint32_t wave, bounty;
+    Emote emote;
     char text[CHAT_SIZE];
     float seconds_ago;
 } FeedLine;
@@ -174,6 +176,46 @@ typedef struct SceneResults {
     uint32_t level;       /* to keep for the next ClientDef; 0 if the server does not say */
 } SceneResults;
 
+typedef struct SceneEntrant {
+    PlayerInfo player;
+    bool ready, spectating;
+} SceneEntrant;
+
+typedef struct SceneSeriesPlace {
+    PlayerInfo player;
+    uint32_t rank, points, wins;
+} SceneSeriesPlace;
+
+typedef enum LobbyPhase { LOBBY_PLAYING, LOBBY_WAITING, LOBBY_COUNTDOWN } LobbyPhase;
+
+/* Of a room that waits before it plays. While it does, the field is a warm-up. */
+typedef struct SceneLobby {
+    LobbyPhase phase;
+    float countdown_seconds;
+    bool waits_for_operator; /* and not for everybody to be ready */
+    PlayerId own, leader;    /* the second is 0 if the room has none */
+    SeriesPlan plan;
+    char code[PARTY_CODE_SIZE], link[PARTY_LINK_SIZE]; /* empty unless it is a party */
+    SceneEntrant entrants[ENTRANTS_MAX];
+    uint32_t entrant_count;
+    uint32_t players, ready;
+    bool is_ready;
+
+    /* Of the series under way, or else of the last. */
+    bool series_under_way;
+    uint32_t rounds_played;
+    SceneSeriesPlace table[TOP_PLAYERS_MAX + 1];
+    uint32_t table_count;
+} SceneLobby;
+
+/* The vote on the next mode, while the results are up. */
+typedef struct SceneBallot {
+    Mode modes[MODE_COUNT];
+    uint32_t votes[MODE_COUNT];
+    uint32_t count;       /* 0 if there is no vote */
+    uint32_t winner, own; /* modes; the second is MODE_COUNT until the player has voted */
+} SceneBallot;
+
 typedef enum LinkQuality { LINK_GOOD, LINK_WEAK, LINK_RECONNECTING } LinkQuality;
 
 typedef struct SceneLink {
@@ -204,7 +246,8 @@ typedef struct Scene {
     const SceneSnake *own;     /* NULL while dead or spectating */
     const PlayerInfo *watched; /* whom the camera follows instead, or NULL */
     bool spectating;
-    bool idled_out; /* spectating because the player stopped steering */
+    bool idled_out;   /* spectating because the player stopped steering */
+    bool awaits_seat; /* or because the room is full, or its round takes no latecomers */
     bool has_destination;
     Point destination;
     float hunger;
@@ -222,8 +265,14 @@ typedef struct Scene {
     uint32_t dot_count, burrow_dot_count;
     uint64_t people_dots; /* bit n is set if dots[n] is a person */
     SceneResults results;
+    SceneBallot ballot;
+    const SceneLobby *lobby; /* NULL in a room that has none */
 
     const FeedLine *feed; /* oldest first */
     uint32_t feed_count;
     SceneLink link;
 } Scene;
+
+static inline bool scene_is_warm_up(const Scene *scene) {
+    return scene->lobby != NULL && scene->lobby->phase != LOBBY_PLAYING;
+}

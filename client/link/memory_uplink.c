@@ -149,7 +149,7 @@ static Server *create_server(MemoryUplink *link, const SoloDef *def) {
     settings->rules = def->rules;
     settings->idle_seconds = 0;
     settings->max_per_address = 0;
-    settings->record = def->begin_replay != NULL;
+    settings->terms.record = def->begin_replay != NULL;
     Server *server = server_create(&(ServerDef){
         .settings = settings,
         .hooks = {.context = link,

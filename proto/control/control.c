@@ -92,3 +92,25 @@ bool control_to_rules(const Rs__RoundStart *start, Rules *rules, Arena *arena) {
     return is_arena_side(start->arena_width) && is_arena_side(start->arena_height) &&
            rules_check(rules, &ignored);
 }
+
+Rs__Plan control_from_plan(const SeriesPlan *plan) {
+    Rs__Plan message = RS__PLAN__INIT;
+    message.mode = plan->mode;
+    message.difficulty = plan->difficulty;
+    message.bots = plan->bots;
+    message.bot_skill = plan->bot_skill;
+    message.rounds = plan->rounds;
+    return message;
+}
+
+SeriesPlan control_to_plan(const Rs__Plan *message) {
+    Rs__Plan given = RS__PLAN__INIT;
+    given = message != NULL ? *message : given;
+    return (SeriesPlan){
+        .mode = given.mode < MODE_COUNT ? given.mode : MODE_HUNT,
+        .difficulty = given.difficulty < DIFFICULTY_COUNT ? given.difficulty : DIFFICULTY_NORMAL,
+        .bots = min_u32(given.bots, SERIES_SNAKES_MAX),
+        .bot_skill = given.bot_skill < BOT_SKILL_COUNT ? given.bot_skill : BOT_SKILL_AUTO,
+        .rounds = min_u32(max_u32(given.rounds, 1), SERIES_ROUNDS_MAX),
+    };
+}

@@ -24,6 +24,11 @@ PlayerInfo control_to_player(const Rs__Player *player);
 Rs__Feats *control_from_feats(const Feats *feats, Rs__Feats *message);
 Feats control_to_feats(const Rs__Feats *message);
 
+Rs__Plan control_from_plan(const SeriesPlan *plan);
+
+/* Brings each value within its range. Takes NULL. */
+SeriesPlan control_to_plan(const Rs__Plan *message);
+
 /* A RoundStart, and the lists that it points to. */
 typedef struct StatedRules {
     Rs__RoundStart start;

@@ -139,6 +139,77 @@ bool words_names_clash(const char *a, const char *b) {
     return words_name_key(a) == words_name_key(b);
 }
 
+/* Digits and signs that stand in for letters, and letters that stand in for each other. */
+static int32_t plain_letter(int32_t character) {
+    static const char signs[] = "0134578@$l", letters[] = "oieastbasi";
+    character = plain_lookalike(character);
+    const char *sign = character > 0 && character < 0x80 ? strchr(signs, character) : NULL;
+    return sign != NULL ? letters[sign - signs] : character;
+}
+
+static bool is_letter(int32_t character) {
+    utf8proc_category_t category = utf8proc_category(character);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
+}
+
+typedef struct Spelling {
+    int32_t letters[TEXT_READ_MAX];
+    bool begins_word[TEXT_READ_MAX];
+    uint32_t count;
+} Spelling;
+
+static void spell(Spelling *spelling, const char *text) {
+    char *folded = normalise(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);
+    bool in_word = false;
+    spelling->count = 0;
+    for (const char *at = folded; *at != '\0' && spelling->count < TEXT_READ_MAX;) {
+        int32_t character = next_character(&at);
+        int32_t letter = plain_letter(character);
+        if (is_letter(letter)) {
+            spelling->begins_word[spelling->count] = !in_word || !is_letter(character);
+            spelling->letters[spelling->count++] = letter;
+        }
+        in_word = is_letter(character);
+    }
+    free(folded);
+}
+
+/* Whether the letters stand in the name as whole words, however they are spaced. */
+static bool has_words(const Spelling *name, const char *text) {
+    Spelling words;
+    spell(&words, text);
+    for (uint32_t i = 0, end = words.count; words.count > 0 && end <= name->count; i++, end++) {
+        if (name->begins_word[i] && (end == name->count || name->begins_word[end]) &&
+            memcmp(&name->letters[i], words.letters, words.count * sizeof(int32_t)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_spelled_as(const Spelling *name, const char *text) {
+    Spelling other;
+    spell(&other, text);
+    return other.count > 0 && other.count == name->count &&
+           memcmp(name->letters, other.letters, other.count * sizeof(int32_t)) == 0;
+}
+
+bool words_name_is_official(const char *name, const char *server_name) {
+    static const char *const TITLES[] = {"server",   "admin",     "administrator",
+                                         "operator", "moderator", "console"};
+    char clean[NAME_SIZE];
+    char as_a_name[NAME_SIZE];
+    words_clean_name(clean, name);
+    words_clean_name(as_a_name, server_name);
+    Spelling spelling;
+    spell(&spelling, clean);
+    bool is_official = words_names_clash(clean, as_a_name) || is_spelled_as(&spelling, as_a_name);
+    for (size_t i = 0; i < COUNT_OF(TITLES); i++) {
+        is_official = is_official || has_words(&spelling, TITLES[i]);
+    }
+    return is_official;
+}
+
 void words_number_name(char numbered[NAME_SIZE], const char *name, uint32_t number) {
     char suffix[16];
     uint32_t length = (uint32_t)snprintf(suffix, sizeof suffix, " %u", number);

@@ -17,5 +17,8 @@ bool words_names_clash(const char *a, const char *b);
 /* A hash that is equal for names that clash. */
 uint64_t words_name_key(const char *name);
 
+/* Whether a name could be taken for the voice of a server that is called `server_name`. */
+bool words_name_is_official(const char *name, const char *server_name);
+
 /* Makes "Ada 2" from a clean name, shortening it if need be. */
 void words_number_name(char numbered[NAME_SIZE], const char *name, uint32_t number);

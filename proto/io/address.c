@@ -86,7 +86,11 @@ const char *peer_address_format(PeerAddress address, char text[ADDRESS_TEXT_SIZE
     return text;
 }
 
-static bool range_parse(char *text, AddressRange *range) {
+bool address_range_parse(const char *given, AddressRange *range) {
+    char text[2 * ADDRESS_TEXT_SIZE];
+    if (snprintf(text, sizeof text, "%s", given) >= (int)sizeof text) {
+        return false;
+    }
     char *slash = strchr(text, '/');
     if (slash != NULL) {
         *slash = '\0';
@@ -111,7 +115,8 @@ bool address_ranges_parse(const char *text, AddressRanges *ranges, Error *error)
             return error_set(error, "there may be at most %d addresses or ranges",
                              ADDRESS_RANGES_MAX);
         }
-        if (length >= (int)sizeof word || !range_parse(word, &ranges->ranges[ranges->count++])) {
+        if (length >= (int)sizeof word ||
+            !address_range_parse(word, &ranges->ranges[ranges->count++])) {
             return error_set(error,
                              "expected an address or a range such as 10.0.0.0/8, not \"%.*s\"",
                              length < 60 ? length : 60, text);
@@ -121,7 +126,19 @@ bool address_ranges_parse(const char *text, AddressRanges *ranges, Error *error)
     return true;
 }
 
-static bool range_holds(AddressRange range, PeerAddress address) {
+const char *address_range_format(AddressRange range, char text[RANGE_TEXT_SIZE]) {
+    for (uint32_t bit = range.bits; bit < ADDRESS_BITS; bit++) {
+        range.first.bytes[bit / 8] &= (uint8_t) ~(0x80U >> bit % 8);
+    }
+    char first[ADDRESS_TEXT_SIZE];
+    peer_address_format(range.first, first);
+    uint32_t mapped_bits = peer_address_is_ipv4(range.first) ? 8 * PEER_IPV4_OFFSET : 0;
+    snprintf(text, RANGE_TEXT_SIZE, range.bits == ADDRESS_BITS ? "%s" : "%s/%u",
+             first[0] != '\0' ? first : "::", (range.bits - mapped_bits) % 256);
+    return text;
+}
+
+bool address_range_holds(AddressRange range, PeerAddress address) {
     uint32_t whole = range.bits / 8;
     uint32_t rest = range.bits % 8;
     return memcmp(range.first.bytes, address.bytes, whole) == 0 &&
@@ -130,7 +147,7 @@ static bool range_holds(AddressRange range, PeerAddress address) {
 
 bool address_ranges_hold(const AddressRanges *ranges, PeerAddress address) {
     for (uint32_t i = 0; i < ranges->count; i++) {
-        if (range_holds(ranges->ranges[i], address)) {
+        if (address_range_holds(ranges->ranges[i], address)) {
             return true;
         }
     }

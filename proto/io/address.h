@@ -37,6 +37,13 @@ typedef struct AddressRange {
     uint32_t bits;
 } AddressRange;
 
+enum { ADDRESS_BITS = 128, RANGE_TEXT_SIZE = ADDRESS_TEXT_SIZE + 4 };
+
+/* An address alone is a range of one, and is written as one. Formatting clears the later bits. */
+bool address_range_parse(const char *text, AddressRange *range);
+const char *address_range_format(AddressRange range, char text[RANGE_TEXT_SIZE]);
+bool address_range_holds(AddressRange range, PeerAddress address);
+
 enum { ADDRESS_RANGES_MAX = 32, ADDRESS_RANGES_TEXT_SIZE = 2048 };
 
 typedef struct AddressRanges {

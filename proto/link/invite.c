@@ -83,3 +83,62 @@ const char *invite_format(const Invite *invite, char text[INVITE_TEXT_SIZE]) {
              invite->fingerprint[0] != '\0' ? "/" : "", invite->fingerprint);
     return text;
 }
+
+const char PARTY_CODE_LETTERS[] = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
+
+bool party_code_parse(const char *text, char code[PARTY_CODE_SIZE], Error *error) {
+    size_t length = 0;
+    bool valid = true;
+    for (const char *at = text; valid && *(at += strspn(at, BLANKS "-")) != '\0'; at++) {
+        char letter = (char)(*at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
+        valid = length + 1 < PARTY_CODE_SIZE && strchr(PARTY_CODE_LETTERS, letter) != NULL;
+        code[length++] = letter;
+    }
+    valid = valid && length + 1 == PARTY_CODE_SIZE;
+    code[valid ? length : 0] = '\0';
+    return valid || error_set(error,
+                              "\"%.40s\" is not a party's code, which has %d letters and digits, "
+                              "and no 0, O, 1 or I",
+                              text, PARTY_CODE_SIZE - 1);
+}
+
+static bool find_party(char *query, char code[PARTY_CODE_SIZE], Error *error) {
+    static const char KEY[] = "party=";
+    code[0] = '\0';
+    for (char *pair = query; pair != NULL;) {
+        char *next = cut_at(pair, '&');
+        if (strncmp(pair, KEY, strlen(KEY)) == 0) {
+            return party_code_parse(pair + strlen(KEY), code, error);
+        }
+        pair = next;
+    }
+    return true;
+}
+
+bool invite_parse_link(const char *text, Invite *invite, char code[PARTY_CODE_SIZE], Error *error) {
+    char link[PARTY_LINK_SIZE];
+    if (!text_copy(link, sizeof link, text + strspn(text, BLANKS))) {
+        return error_set(error, "\"%.80s\" is not an address: it is too long", text);
+    }
+    char *query = cut_at(link, '?');
+    char *place = link;
+    bool is_secure = strncmp(link, "https://", 8) == 0;
+    if (is_secure || strncmp(link, "http://", 7) == 0) {
+        place = strchr(link, '/') + 2;
+        /* HTTPS ends at a proxy, whose port says nothing of the game's. */
+        place[strcspn(place, is_secure ? ":/" : "/")] = '\0';
+    }
+    return invite_parse(place, invite, error) && find_party(query, code, error);
+}
+
+bool party_take_flag(const char *flag, const char *room_flag, char code[PARTY_CODE_SIZE],
+                     bool *opens, Error *error) {
+    *opens = flag != NULL && text_equal_folded(flag, "new");
+    if (*opens) {
+        code[0] = '\0';
+    } else if (flag != NULL && !party_code_parse(flag, code, error)) {
+        return false;
+    }
+    return room_flag == NULL || room_flag[0] == '\0' || (!*opens && code[0] == '\0') ||
+           error_set(error, "a party is a room of its own, so give only one of the two");
+}

@@ -7,6 +7,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "proto/control/words.h"
+#include "proto/link/invite.h"
+#include "server/core/guesses.h"
+#include "server/core/parties.h"
 #include "server/core/people.h"
 #include "server/core/rooms.h"
 
@@ -22,16 +25,8 @@ enum { JOINS_PER_SECOND = 2, JOINS_PER_PLAYER = 4, SPARE_JOINS = 16 };
 /* What one more person's snapshots may come to need. */
 enum { SPARE_BYTES_PER_JOIN = 1 << 20 };
 
-/* Identities are free, so it is the address's allowance that keeps guessing slow. That has room for
-   everybody there to mistype once, and this one keeps any of them from using it all up. */
-static const Rate GUESSES_PER_IDENTITY = {SECONDS(10), 5};
-enum { GUESSES_PER_ADDRESS_MAX = 64 };
-
 /* A game that runs sends many packets a second. */
 #define ABSENT_AFTER SECONDS(1)
-
-/* Where addresses say nothing, as behind some gateways, the whole server shares one allowance. */
-static const Rate GUESSES_IN_ALL = {SECONDS(1) / 2, 30};
 
 typedef struct Objection {
     Rs__Farewell__Reason reason;
@@ -54,7 +49,7 @@ void admission_connect(Server *server, PeerId peer, PeerAddress address) {
     }
     Caller *caller = caller_open(server, peer, address);
     if (limit > 0 && count >= 2 * limit + SPARE_CONNECTIONS) {
-        caller_refuse(server, caller, RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
+        caller_refuse(server, caller, "", RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
                       CROWDED_ADDRESS_TEXT);
     }
 }
@@ -76,39 +71,12 @@ bool admission_is_banned(const Server *server, const PublicKey *identity, PeerAd
     return reason != NULL;
 }
 
-static uint32_t bucket_of(const Caller *caller) {
-    return (uint32_t)(random_mix(peer_address_limit_key(caller->address)) % ADDRESS_BUCKETS);
-}
-
-static Guesser *place_of_guesser(Server *server, const Identity *identity) {
-    uint64_t start;
-    memcpy(&start, identity, sizeof start);
-    return &server->guessers[random_mix(start) % ADDRESS_BUCKETS];
-}
-
-static Rate guesses_per_address(const Server *server) {
-    Rate rate = GUESSES_PER_IDENTITY;
-    rate.burst =
-        max_u32(rate.burst, min_u32(server->settings.max_per_address, GUESSES_PER_ADDRESS_MAX));
-    return rate;
-}
-
 static Objection check_password(Server *server, const Caller *caller, const Rs__Join *join) {
     const char *password = rooms_password(server, join->room);
     if (password[0] == '\0') {
         return NO_OBJECTION;
     }
-    bool by_address = server->settings.max_per_address > 0;
-    Rate rate = by_address ? guesses_per_address(server) : GUESSES_IN_ALL;
-    Limiter *guesses = &server->guesses[by_address ? bucket_of(caller) : 0];
-    const Identity *identity = &caller->session.identity;
-    Guesser *guesser = place_of_guesser(server, identity);
-    bool has_guessed = memcmp(&guesser->identity, identity, sizeof *identity) == 0;
-    Limiter own_guesses = has_guessed ? guesser->guesses : (Limiter){0};
-
-    /* Even the right password is refused then, or the limit would hide nothing from a guesser. */
-    if (!limiter_has_room(guesses, rate, server->now) ||
-        !limiter_has_room(&own_guesses, GUESSES_PER_IDENTITY, server->now)) {
+    if (!guesses_allow(server, caller)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
                            "Too many wrong passwords. Wait a little, then try again."};
     }
@@ -120,21 +88,81 @@ static Objection check_password(Server *server, const Caller *caller, const Rs__
     if (proof->len == 0 || secure_check_password(secure, "", proof->data, proof->len)) {
         return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "This game needs a password."};
     }
-    limiter_take(guesses, rate, server->now);
-    limiter_take(&own_guesses, GUESSES_PER_IDENTITY, server->now);
-    *guesser = (Guesser){*identity, own_guesses};
+    guesses_note_wrong(server, caller);
     return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "The password is wrong."};
 }
 
-static bool has_free_seat(const Room *room) {
-    RoomSummary summary = room_summary(room);
-    return summary.people_wanting_seats < summary.seats;
+static PlayerRole role_of(const Server *server, const Caller *caller) {
+    return server_rights(server, &caller->session.identity, caller->address).role;
 }
 
-/* The named room in which the newcomer wants a seat and finds none, or NULL. */
-static const Room *full_room(const Server *server, const Rs__Join *join) {
+static Objection check_join_rate(Server *server, const Caller *caller) {
+    uint32_t per_address = server->settings.max_per_address;
+    Rate rate = {SECONDS(1) / JOINS_PER_SECOND, JOINS_PER_PLAYER * per_address + SPARE_JOINS};
+    if (per_address > 0 &&
+        !limiter_take(&server->joins[address_bucket(caller->address)], rate, server->now)) {
+        return (Objection){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
+                           "Your address has joined too often. Wait a little, then try again."};
+    }
+    return NO_OBJECTION;
+}
+
+/* The host remembers who knocked, so knocking counts as joining does. */
+static Objection check_whitelist(Server *server, const Caller *caller,
+                                 char sentence[SENTENCE_SIZE]) {
+    if (!server->settings.whitelist || role_of(server, caller) != ROLE_NONE) {
+        return NO_OBJECTION;
+    }
+    Objection too_often = check_join_rate(server, caller);
+    char identity[FINGERPRINT_TEXT_SIZE];
+    snprintf(sentence, SENTENCE_SIZE,
+             "Only members may join this server. Ask its operator to add you to the whitelist. "
+             "Your identity is %s.",
+             key_fingerprint(&caller->session.identity, identity));
+    return too_often.text != NULL ? too_often
+                                  : (Objection){RS__FAREWELL__REASON__NOT_WHITELISTED, sentence};
+}
+
+static bool is_for_party(const Rs__Join *join) {
+    return join->party[0] != '\0' || join->opens_party;
+}
+
+static Objection check_party(Server *server, const Caller *caller, const Rs__Join *join) {
+    bool has_code = join->party[0] != '\0';
+    if (has_code && !guesses_allow(server, caller)) {
+        return (Objection){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
+                           "Too many wrong codes. Wait a little, then try again."};
+    }
+    if (!is_for_party(join) || parties_find(server, join->party) != NULL) {
+        return NO_OBJECTION;
+    }
+    if (has_code) {
+        guesses_note_wrong(server, caller);
+    }
+    char code[PARTY_CODE_SIZE];
+    if (!join->opens_party || (has_code && !party_code_parse(join->party, code, &(Error){0}))) {
+        return (Objection){RS__FAREWELL__REASON__NO_SUCH_PARTY,
+                           "No party has that code. It may be mistyped, or have expired: a party "
+                           "closes a minute after its last person leaves."};
+    }
+    return (Objection){RS__FAREWELL__REASON__TOO_MANY_PARTIES,
+                       parties_objection(server, caller->address)};
+}
+
+/* The open room that the join names, or whose code it has, or NULL. */
+static Room *room_asked_for(const Server *server, const Rs__Join *join) {
+    if (is_for_party(join)) {
+        const Party *party = parties_find(server, join->party);
+        return party != NULL ? party->room : NULL;
+    }
     const OpenRoom *open = rooms_find(server, join->room);
-    return open != NULL && !join->spectate && !has_free_seat(open->room) ? open->room : NULL;
+    return open != NULL && open->party == NULL ? open->room : NULL;
+}
+
+/* That room, if the newcomer wants a seat in it and finds none. */
+static const Room *full_room(const Server *server, const Rs__Join *join) {
+    const Room *room = room_asked_for(server, join);
+    return room != NULL && !join->spectate && rooms_free_seats(room) == 0 ? room : NULL;
 }
 
 /* Somebody from the caller's address whose game seems gone, and whose place would do for the
@@ -166,17 +194,37 @@ static Person *find_absentee(const Server *server, const Caller *caller, const R
     return found;
 }
 
-static Objection check_room(const Server *server, const Rs__Join *join, const Person *absentee) {
-    if (join->room[0] == '\0') {
-        return NO_OBJECTION;
-    }
+static Objection check_room_exists(const Server *server, const Rs__Join *join) {
     const OpenRoom *open = rooms_find(server, join->room);
-    if (rooms_settings(server, join->room) == NULL && (open == NULL || !open->quick_play)) {
+    if (join->room[0] != '\0' && rooms_settings(server, join->room) == NULL &&
+        (open == NULL || !open->quick_play)) {
         return (Objection){RS__FAREWELL__REASON__NO_SUCH_ROOM,
                            "The server has no room of that name."};
     }
-    if (full_room(server, join) != NULL && absentee == NULL) {
-        return (Objection){RS__FAREWELL__REASON__ROOM_FULL, "That room is full."};
+    return NO_OBJECTION;
+}
+
+static Objection check_room(const Server *server, const Caller *caller, const Rs__Join *join,
+                            const Person *absentee) {
+    const Room *room = room_asked_for(server, join);
+    const Identity *identity = &caller->session.identity;
+    if (room != NULL && room_bars(room, identity)) {
+        return (Objection){RS__FAREWELL__REASON__KICKED,
+                           "The leader has removed you from that party."};
+    }
+    if ((full_room(server, join) != NULL && absentee == NULL) ||
+        (room != NULL && is_for_party(join) && room_summary(room).people >= ENTRANTS_MAX)) {
+        return (Objection){RS__FAREWELL__REASON__ROOM_FULL,
+                           is_for_party(join) ? "That party is full." : "That room is full."};
+    }
+    const RoomSettings *named = rooms_settings(server, join->room);
+    bool would_watch = join->spectate || (room != NULL && room_is_closed_to(room, identity));
+    if (would_watch && named != NULL && !named->terms.spectators &&
+        role_of(server, caller) != ROLE_MODERATOR) {
+        return (Objection){RS__FAREWELL__REASON__NO_SPECTATORS,
+                           join->spectate
+                               ? "That room takes no spectators."
+                               : "That room's round has begun, and it takes no spectators."};
     }
     return NO_OBJECTION;
 }
@@ -218,34 +266,42 @@ static Objection check_capacity(Server *server, const Caller *caller, const Rs__
     if (per_address > 0 && neighbours >= per_address + (absentee != NULL)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS, CROWDED_ADDRESS_TEXT};
     }
-    Rate join_rate = {SECONDS(1) / JOINS_PER_SECOND, JOINS_PER_PLAYER * per_address + SPARE_JOINS};
-    if (per_address > 0 &&
-        !limiter_take(&server->joins[bucket_of(caller)], join_rate, server->now)) {
-        return (Objection){RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS,
-                           "Your address has joined too often. Wait a little, then try again."};
+    Objection too_often = check_join_rate(server, caller);
+    if (too_often.text != NULL) {
+        return too_often;
+    }
+    uint32_t places = server->settings.max_players;
+    if (role_of(server, caller) == ROLE_NONE) {
+        places -= min_u32(server->settings.reserved_seats, places);
     }
     if (absentee != NULL && (neighbours == per_address || full_room(server, join) != NULL ||
-                             server->person_count == server->settings.max_players)) {
+                             server->person_count == places)) {
         person_dismiss(server, absentee, RS__FAREWELL__REASON__REPLACED,
                        "You were away, and somebody from your address needed your place.");
     }
-    if (server->person_count == server->settings.max_players) {
+    if (server->person_count == places) {
         dismiss_an_idler(server);
     }
-    if (server->person_count >= server->settings.max_players) {
-        return (Objection){RS__FAREWELL__REASON__SERVER_FULL, "The server is full."};
+    if (server->person_count >= places) {
+        return (Objection){
+            RS__FAREWELL__REASON__SERVER_FULL,
+            server->person_count < server->settings.max_players
+                ? "The server is full, but for the places that members have reserved."
+                : "The server is full."};
     }
     return NO_OBJECTION;
 }
 
 /* The fullest that has space, so that people meet and the emptier rooms can close. */
-static const OpenRoom *best_quick_room(const Server *server, bool needs_seat) {
+static const OpenRoom *best_quick_room(const Server *server, const Caller *caller,
+                                       bool needs_seat) {
     const OpenRoom *best = NULL;
     uint32_t best_players = 0;
     for (uint32_t i = 0; i < server->room_count; i++) {
         const OpenRoom *open = &server->rooms[i];
         uint32_t players = room_summary(open->room).people_wanting_seats;
-        if (open->quick_play && (!needs_seat || has_free_seat(open->room)) &&
+        if (open->quick_play && (!needs_seat || rooms_free_seats(open->room) > 0) &&
+            !room_bars(open->room, &caller->session.identity) &&
             (best == NULL || players > best_players)) {
             best = open;
             best_players = players;
@@ -260,7 +316,8 @@ static Room *room_left_earlier(const Server *server, const Caller *caller, const
         Room *room = server->rooms[i].room;
         bool asked_for = join->room[0] != '\0' ? text_equal_folded(room_name(room), join->room)
                                                : server->rooms[i].quick_play;
-        if (asked_for && (join->spectate || has_free_seat(room)) &&
+        if (asked_for && (join->spectate || rooms_free_seats(room) > 0) &&
+            !room_bars(room, &caller->session.identity) &&
             room_remembers(room, &caller->session.identity)) {
             return room;
         }
@@ -270,13 +327,18 @@ static Room *room_left_earlier(const Server *server, const Caller *caller, const
 
 /* NULL if a room must be opened, and there is not the memory for it. */
 static Room *choose_room(Server *server, const Caller *caller, const Rs__Join *join) {
+    if (is_for_party(join)) {
+        Party *party = parties_find(server, join->party);
+        party = party != NULL ? party : parties_add(server, caller->address, join);
+        return party->room != NULL ? party->room : rooms_open_party(server, party);
+    }
     Room *earlier = room_left_earlier(server, caller, join);
     if (earlier != NULL) {
         return earlier;
     }
     rooms_close_empty(server);
     const OpenRoom *open = join->room[0] != '\0' ? rooms_find(server, join->room)
-                                                 : best_quick_room(server, !join->spectate);
+                                                 : best_quick_room(server, caller, !join->spectate);
     return open != NULL ? open->room : rooms_open(server, rooms_settings(server, join->room));
 }
 
@@ -287,8 +349,17 @@ static Objection admit(Server *server, Caller *caller, const Rs__Join *join) {
     }
     Person *person = memory_new(1, sizeof(Person));
     person->room = room;
-    MemberDef def = {people_new_id(server), join->name, join->skin,
-                     join->spectate != 0,   person,     join->level};
+    bool is_official =
+        !server->single_round && words_name_is_official(join->name, server->settings.name);
+    MemberDef def = {.id = people_new_id(server),
+                     .name = is_official ? "" : join->name,
+                     .skin = join->skin,
+                     .spectate = join->spectate != 0,
+                     .owner = person,
+                     .level = join->level};
+    if (server->settings.max_per_address > 0) {
+        def.household = random_mix(peer_address_limit_key(caller->address)) | 1;
+    }
     person->member = room_join(person->room, &def, server->now);
     person_add(server, person);
     person_attach(server, person, caller, false);
@@ -336,28 +407,46 @@ static bool claim_restored_run(Server *server, Caller *caller) {
     return person != NULL;
 }
 
-void admission_join(Server *server, Caller *caller, const Rs__Join *join) {
-    char sentence[SENTENCE_SIZE];
-    if (admission_is_banned(server, &caller->session.identity, caller->address, sentence)) {
-        caller_refuse(server, caller, RS__FAREWELL__REASON__BANNED, sentence);
-        return;
-    }
-    if (claim_restored_run(server, caller) || resume(server, caller, join->resume_token)) {
-        return;
-    }
-    release_held_seat(server, caller);
+/* Who somebody is comes before the code, so that a stranger learns nothing of parties. */
+static Objection check_newcomer(Server *server, const Caller *caller, const Rs__Join *join,
+                                char sentence[SENTENCE_SIZE]) {
     Person *absentee = find_absentee(server, caller, join);
-    Objection objection = check_room(server, join, absentee);
+    Objection objection = check_room_exists(server, join);
     if (objection.text == NULL) {
         objection = check_password(server, caller, join);
     }
     if (objection.text == NULL) {
-        objection = check_capacity(server, caller, join, absentee);
+        objection = check_whitelist(server, caller, sentence);
     }
     if (objection.text == NULL) {
-        objection = admit(server, caller, join);
+        objection = check_party(server, caller, join);
+    }
+    if (objection.text == NULL) {
+        objection = check_room(server, caller, join, absentee);
+    }
+    return objection.text != NULL ? objection : check_capacity(server, caller, join, absentee);
+}
+
+void admission_join(Server *server, Caller *caller, const Rs__Join *request) {
+    /* A room's own password must not stand in for the server's, which guards the parties. */
+    Rs__Join join = *request;
+    join.room = is_for_party(request) ? (char *)"" : request->room;
+
+    char sentence[SENTENCE_SIZE];
+    Objection objection = {RS__FAREWELL__REASON__BANNED, sentence};
+    if (!admission_is_banned(server, &caller->session.identity, caller->address, sentence)) {
+        if (claim_restored_run(server, caller) || resume(server, caller, join.resume_token)) {
+            return;
+        }
+        release_held_seat(server, caller);
+        objection = check_newcomer(server, caller, &join, sentence);
+    }
+    if (objection.text == NULL) {
+        objection = admit(server, caller, &join);
     }
     if (objection.text != NULL) {
-        caller_refuse(server, caller, objection.reason, objection.text);
+        char name[NAME_SIZE];
+        words_clean_name(name, join.name);
+        caller_refuse(server, caller, name, objection.reason, objection.text);
     }
 }

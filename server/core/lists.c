@@ -12,7 +12,7 @@ typedef struct RoomList {
 
 static void list_room(void *context, const RoomStatus *status) {
     RoomList *list = context;
-    if (list->message.n_rooms == ROOMS_LISTED_MAX) {
+    if (list->message.n_rooms == ROOMS_LISTED_MAX || status->party[0] != '\0') {
         return;
     }
     Rs__Room *room = &list->rooms[list->message.n_rooms];

@@ -1,4 +1,6 @@
 /* What an operator can do to a running server. */
+#include <string.h>
+
 #include "proto/control/words.h"
 #include "server/core/admission.h"
 #include "server/core/people.h"
@@ -10,15 +12,13 @@ void server_reconfigure(Server *server, const ServerSettings *settings) {
 }
 
 bool server_kick(Server *server, PlayerId player, const char *reason) {
-    for (uint32_t i = 0; i < server->person_count; i++) {
-        if (room_member_status(server->people[i]->member).info->id == player) {
-            char sentence[SENTENCE_SIZE];
-            admission_explain(sentence, "You were kicked from the server", reason);
-            person_dismiss(server, server->people[i], RS__FAREWELL__REASON__KICKED, sentence);
-            return true;
-        }
+    Person *person = people_find(server, player);
+    if (person != NULL) {
+        char sentence[SENTENCE_SIZE];
+        admission_explain(sentence, "You were kicked from the server", reason);
+        person_dismiss(server, person, RS__FAREWELL__REASON__KICKED, sentence);
     }
-    return false;
+    return person != NULL;
 }
 
 uint32_t server_enforce_bans(Server *server) {
@@ -32,6 +32,37 @@ uint32_t server_enforce_bans(Server *server) {
         }
     }
     return removed;
+}
+
+static bool has_fingerprint(const Identity *identity, const void *fingerprint) {
+    char text[FINGERPRINT_TEXT_SIZE];
+    return strcmp(key_fingerprint(identity, text), fingerprint) == 0;
+}
+
+void server_forget(Server *server, const char *fingerprint) {
+    for (uint32_t i = 0; i < server->room_count; i++) {
+        room_forget(server->rooms[i].room, has_fingerprint, fingerprint);
+    }
+}
+
+static StartOutcome order_room(Server *server, const char *name, bool (*order)(Room *room)) {
+    const OpenRoom *open = rooms_find(server, name);
+    if (open == NULL) {
+        return rooms_settings(server, name) != NULL ? START_ROOM_EMPTY : START_NO_SUCH_ROOM;
+    }
+    return !server->draining && order(open->room) ? START_DONE : START_NOT_NOW;
+}
+
+StartOutcome server_start_room(Server *server, const char *room) {
+    return order_room(server, room, room_force_start);
+}
+
+StartOutcome server_restart_room(Server *server, const char *room) {
+    StartOutcome outcome = order_room(server, room, room_restart);
+    if (outcome == START_DONE) {
+        server_say(server, room, "The operator has restarted the round.");
+    }
+    return outcome;
 }
 
 bool server_say(Server *server, const char *room, const char *text) {

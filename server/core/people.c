@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "proto/control/words.h"
 #include "sim/motion.h"
 
 /* A client keeps trying for 30 s, and may have noticed the loss later than the server. */
@@ -44,9 +45,13 @@ void caller_dismiss(Server *server, Caller *caller, Rs__Farewell__Reason reason,
     caller_close(server, caller);
 }
 
-void caller_refuse(Server *server, Caller *caller, Rs__Farewell__Reason reason, const char *text) {
+void caller_refuse(Server *server, Caller *caller, const char *name, Rs__Farewell__Reason reason,
+                   const char *text) {
+    const Session *session = &caller->session;
     server->counters.refusals++;
-    server_notify(server, (Notice){NOTICE_REFUSED, "", "", text, 0, caller->address});
+    server->counters.refusals_by_reason[reason]++;
+    server_notify(server, (Notice){NOTICE_REFUSED, "", name, text, 0, caller->address,
+                                   session->sealed ? &session->identity : NULL, reason});
     caller_dismiss(server, caller, reason, text);
 }
 
@@ -58,7 +63,16 @@ PlayerId people_new_id(Server *server) {
 void person_notify(const Server *server, const Person *person, NoticeType type, const char *text) {
     const PlayerInfo *info = room_member_status(person->member).info;
     server_notify(server, (Notice){type, room_name(person->room), info->name, text, info->id,
-                                   person->address});
+                                   person->address, .identity = &person->identity});
+}
+
+Person *people_find(const Server *server, PlayerId player) {
+    for (uint32_t i = 0; i < server->person_count; i++) {
+        if (room_member_status(server->people[i]->member).info->id == player) {
+            return server->people[i];
+        }
+    }
+    return NULL;
 }
 
 void person_add(Server *server, Person *person) {
@@ -109,9 +123,24 @@ void person_attach(Server *server, Person *person, Caller *caller, bool resumed)
     caller->member = person->member;
 
     welcome(server, person, resumed);
-    RecipientDef recipient = {caller, person->identity, quietest_turn(server)};
+    bool sees_lobby = (caller->session.capabilities & CAPABILITY_LOBBY) != 0;
+    RecipientDef recipient = {caller, person->identity, sees_lobby, quietest_turn(server)};
     room_connect(person->member, &recipient, server->now);
+    char motd[CHAT_SIZE];
+    words_clean_line(motd, sizeof motd, resumed ? "" : server->settings.motd);
+    if (motd[0] != '\0') {
+        room_tell(person->member, motd);
+    }
     person_notify(server, person, resumed ? NOTICE_RESUMED : NOTICE_JOINED, "");
+}
+
+void person_move(Server *server, Person *person, Room *room) {
+    person->member = room_move(person->member, room, quietest_turn(server), server->now);
+    person->room = room;
+    if (person->caller != NULL) {
+        person->caller->member = person->member;
+    }
+    person_notify(server, person, NOTICE_MOVED, "");
 }
 
 void person_remove(Server *server, Person *person, const char *why) {
@@ -137,6 +166,15 @@ void person_dismiss(Server *server, Person *person, Rs__Farewell__Reason reason,
         caller_dismiss(server, person->caller, reason, text);
     }
     person_remove(server, person, text);
+}
+
+void people_dismiss_identity(Server *server, Identity identity, Rs__Farewell__Reason reason,
+                             const char *text) {
+    for (uint32_t i = server->person_count; i-- > 0;) {
+        if (memcmp(&server->people[i]->identity, &identity, sizeof identity) == 0) {
+            person_dismiss(server, server->people[i], reason, text);
+        }
+    }
 }
 
 void people_check_time(Server *server) {

@@ -9,10 +9,14 @@ Caller *caller_open(Server *server, PeerId peer, PeerAddress address);
 void caller_forget(Server *server, Caller *caller);
 void caller_close(Server *server, Caller *caller);
 void caller_dismiss(Server *server, Caller *caller, Rs__Farewell__Reason reason, const char *text);
-void caller_refuse(Server *server, Caller *caller, Rs__Farewell__Reason reason, const char *text);
+void caller_refuse(Server *server, Caller *caller, const char *name, Rs__Farewell__Reason reason,
+                   const char *text);
 
 /* Unique across the server's rooms. */
 PlayerId people_new_id(Server *server);
+
+/* NULL if no person has that id. */
+Person *people_find(const Server *server, PlayerId player);
 
 /* Takes over the person, who must have a room and a member. */
 void person_add(Server *server, Person *person);
@@ -20,11 +24,16 @@ void person_add(Server *server, Person *person);
 /* Gives a person this connection, and welcomes them. */
 void person_attach(Server *server, Person *person, Caller *caller, bool resumed);
 
+/* Takes them to another room, on the same connection. */
+void person_move(Server *server, Person *person, Room *room);
+
 /* Frees the person, and closes their connection without a word. `why` is for the log. */
 void person_remove(Server *server, Person *person, const char *why);
 
 /* The same, after telling them. */
 void person_dismiss(Server *server, Person *person, Rs__Farewell__Reason reason, const char *text);
+void people_dismiss_identity(Server *server, Identity identity, Rs__Farewell__Reason reason,
+                             const char *text);
 
 void person_notify(const Server *server, const Person *person, NoticeType type, const char *text);
 

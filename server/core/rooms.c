@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "server/core/parties.h"
 #include "server/core/people.h"
 
 const RoomSettings *rooms_settings(const Server *server, const char *name) {
@@ -31,11 +32,40 @@ const OpenRoom *rooms_find(const Server *server, const char *name) {
     return NULL;
 }
 
+uint32_t rooms_free_seats(const Room *room) {
+    RoomSummary summary = room_summary(room);
+
+    /* A leader's next mode may seat more than this one. */
+    uint32_t seats =
+        summary.terms->start == START_LEADER ? (uint32_t)summary.rules->seats : summary.seats;
+    return seats - min_u32(seats, summary.people_wanting_seats);
+}
+
+static RoomTerms party_terms(const Server *server) {
+    const RoomTerms *usual = &server->settings.terms;
+    return (RoomTerms){
+        .start = START_LEADER, .chat = usual->chat, .spectators = true, .record = usual->record};
+}
+
+static bool is_named(const OpenRoom *open) {
+    return !open->quick_play && open->party == NULL;
+}
+
+static void update_terms(const Server *server, const OpenRoom *open) {
+    const RoomSettings *named = rooms_settings(server, room_name(open->room));
+    RoomTerms terms = open->party != NULL ? party_terms(server) : server->settings.terms;
+    if (!is_named(open) || named != NULL) {
+        room_set_terms(open->room, is_named(open) ? &named->terms : &terms);
+    }
+}
+
 void rooms_update_policy(Server *server) {
+    for (uint32_t i = 0; i < server->room_count; i++) {
+        update_terms(server, &server->rooms[i]);
+    }
     RoomPolicy *policy = &server->policy;
     policy->idle_seconds = server->single_round ? 0 : server->settings.idle_seconds;
     policy->results_seconds = server->settings.results_seconds;
-    policy->chat = server->settings.chat;
     policy->last_round = server->single_round || server->draining;
 }
 
@@ -80,7 +110,7 @@ static void report_round(void *context, const RoundResult *result) {
 
 static bool open_replay(void *context, const char *room, ReplaySink *sink) {
     const Server *server = context;
-    return server->settings.record && server->hooks.open_replay != NULL &&
+    return server->hooks.open_replay != NULL &&
            server->hooks.open_replay(server->hooks.context, room, sink);
 }
 
@@ -115,38 +145,74 @@ static RoomDef describe_room(Server *server, const char *name) {
                   server->hooks.work_clock != NULL ? read_work_clock : NULL, note_strain},
         .policy = &server->policy,
         .counters = &server->room_counters,
+        .terms = server->settings.terms,
     };
     server->next_room_seed = random_mix(def.seed + 1);
     return def;
 }
 
-static const char *name_quick_room(const Server *server, char name[ROOM_NAME_SIZE]) {
+static const char *name_room(const Server *server, const char *kind, char name[ROOM_NAME_SIZE]) {
     uint32_t number = 0;
     do {
-        snprintf(name, ROOM_NAME_SIZE, "quick-%u", ++number);
+        snprintf(name, ROOM_NAME_SIZE, "%s-%u", kind, ++number);
     } while (rooms_find(server, name) || rooms_settings(server, name));
     return name;
 }
 
-static Room *add_room(Server *server, Room *room, bool quick_play) {
+static Room *add_room(Server *server, OpenRoom open) {
     server->rooms = memory_reserve(server->rooms, &server->room_capacity, server->room_count + 1,
                                    sizeof(OpenRoom));
-    server->rooms[server->room_count++] = (OpenRoom){room, quick_play};
-    return room;
+    server->rooms[server->room_count++] = open;
+    return open.room;
+}
+
+/* The settings' rules, with what a room's people have chosen if those allow it. */
+static Rules rules_for(const Server *server, const RoomSettings *named, RoomChoices choices) {
+    const Rules *usual = named != NULL ? &named->rules : &server->settings.rules;
+    const RuleChanges *changes = named != NULL ? &named->changes : &server->settings.changes;
+    Rules rules = choices.has_mode ? rules_in_mode(usual, changes, choices.mode) : *usual;
+    if (choices.plan != NULL) {
+        rules.difficulty = (int32_t)choices.plan->difficulty;
+        rules.bots = (int32_t)choices.plan->bots;
+        rules.bot_skill = (int32_t)choices.plan->bot_skill;
+    }
+    return rules_check(&rules, &(Error){0}) ? rules : *usual;
+}
+
+static Room *create_room(Server *server, const RoomDef *def, Rules rules, OpenRoom open) {
+    open.room = room_create(def, &rules);
+    if (open.room == NULL) {
+        notify_of_room(server, NOTICE_NO_MEMORY, def->name, "");
+        return NULL;
+    }
+    return add_room(server, open);
 }
 
 Room *rooms_open(Server *server, const RoomSettings *settings) {
     char name[ROOM_NAME_SIZE];
     bool quick_play = settings == NULL;
     RoomDef def =
-        describe_room(server, quick_play ? name_quick_room(server, name) : settings->name);
-    const Rules *rules = quick_play ? &server->settings.rules : &settings->rules;
-    Room *room = room_create(&def, rules);
-    if (room == NULL) {
-        notify_of_room(server, NOTICE_NO_MEMORY, def.name, "");
-        return NULL;
+        describe_room(server, quick_play ? name_room(server, "quick", name) : settings->name);
+    def.terms = quick_play ? def.terms : settings->terms;
+    return create_room(server, &def, quick_play ? server->settings.rules : settings->rules,
+                       (OpenRoom){.quick_play = quick_play});
+}
+
+Room *rooms_open_party(Server *server, Party *party) {
+    char name[ROOM_NAME_SIZE];
+    char link[PARTY_LINK_SIZE] = "";
+    if (server->hooks.party_link != NULL) {
+        server->hooks.party_link(server->hooks.context, party->code, link);
     }
-    return add_room(server, room, quick_play);
+    RoomDef def = describe_room(server, name_room(server, "party", name));
+    def.terms = party_terms(server);
+    def.code = party->code;
+    def.link = link;
+    def.plan = party->has_plan ? &party->plan : NULL;
+    RoomChoices choices = {def.plan, .has_mode = party->has_plan, .mode = (Mode)party->plan.mode};
+    party->room =
+        create_room(server, &def, rules_for(server, NULL, choices), (OpenRoom){.party = party});
+    return party->room;
 }
 
 uint8_t *server_save_run(const Server *server, size_t *size) {
@@ -159,7 +225,7 @@ static bool await_player(Server *server, Person *person) {
         free(person);
         return false;
     }
-    add_room(server, person->room, true);
+    add_room(server, (OpenRoom){person->room, .quick_play = true});
     Member *member;
     for (uint32_t i = 0; (member = room_member_at(person->room, i)) != NULL; i++) {
         MemberStatus status = room_member_status(member);
@@ -173,7 +239,7 @@ static bool await_player(Server *server, Person *person) {
 
 bool server_restore_run(Server *server, const uint8_t *bytes, size_t size, Error *error) {
     char name[ROOM_NAME_SIZE];
-    RoomDef def = describe_room(server, name_quick_room(server, name));
+    RoomDef def = describe_room(server, name_room(server, "quick", name));
     Person *person = memory_new(1, sizeof(Person));
     person->room = room_restore_run(&def, person, bytes, size, error);
     return await_player(server, person);
@@ -182,7 +248,7 @@ bool server_restore_run(Server *server, const uint8_t *bytes, size_t size, Error
 bool server_stage_script(Server *server, const MatchScript *script, const char *player,
                          uint32_t skin, Error *error) {
     char name[ROOM_NAME_SIZE];
-    RoomDef def = describe_room(server, name_quick_room(server, name));
+    RoomDef def = describe_room(server, name_room(server, "quick", name));
     Person *person = memory_new(1, sizeof(Person));
     MemberDef member = {.name = player, .skin = skin, .owner = person};
     person->room = room_create_scripted(&def, &member, script, error);
@@ -201,11 +267,15 @@ void rooms_dismiss_all(Server *server, Room *room, Rs__Farewell__Reason reason, 
 void rooms_close_empty(Server *server) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < server->room_count; i++) {
-        if (room_summary(server->rooms[i].room).people > 0) {
-            server->rooms[kept++] = server->rooms[i];
-        } else {
-            room_destroy(server->rooms[i].room);
+        OpenRoom open = server->rooms[i];
+        if (room_summary(open.room).people > 0) {
+            server->rooms[kept++] = open;
+            continue;
         }
+        if (open.party != NULL) {
+            party_note_empty(open.party, server->now);
+        }
+        room_destroy(open.room);
     }
     server->room_count = kept;
 }
@@ -214,22 +284,66 @@ void rooms_close_empty(Server *server) {
 static void continue_drain(Server *server, Room *room) {
     RoomSummary summary = room_summary(room);
     bool overdue = server->now >= server->drain_deadline;
-    if (overdue && summary.round.phase != ROUND_OVER && summary.people_wanting_seats > 0) {
+    bool is_played = summary.people_wanting_seats > 0 && !summary.waiting;
+    if (overdue && summary.round.phase != ROUND_OVER && is_played) {
         room_end_round(room);
     }
-    if (overdue || summary.people_wanting_seats == 0 || room_awaits_round(room, server->tick)) {
+    if (overdue || !is_played || room_awaits_round(room, server->tick)) {
         rooms_dismiss_all(server, room, RS__FAREWELL__REASON__SHUTTING_DOWN, DRAINED_TEXT);
+    }
+}
+
+/* The fullest other quick-play room that all of this one's people can move to, or NULL. A crowd
+   is not put into the middle of a smaller room's round: that one comes over when it has ended. */
+static Room *room_to_merge_into(const Server *server, const Room *room) {
+    RoomSummary own = room_summary(room);
+    RoomChoices wish = room_choices(room);
+    Room *best = NULL;
+    uint32_t best_players = 0;
+    for (uint32_t i = 0; i < server->room_count && own.terms->start == START_NOW; i++) {
+        Room *other = server->rooms[i].room;
+        RoomSummary theirs = room_summary(other);
+        bool is_over = theirs.round.phase == ROUND_OVER;
+        RoomChoices next = is_over ? room_choices(other) : (RoomChoices){0};
+        Mode mode = next.has_mode ? next.mode : (Mode)theirs.rules->mode;
+        uint32_t players = theirs.people_wanting_seats;
+        uint32_t seats = min_u32(theirs.seats, mode_info(mode)->seats_max);
+        if (other != room && server->rooms[i].quick_play && players > best_players &&
+            players + own.people_wanting_seats <= seats && (!wish.voted || wish.mode == mode) &&
+            (is_over || players >= own.people_wanting_seats)) {
+            best = other;
+            best_players = players;
+        }
+    }
+    return best;
+}
+
+static void merge(Server *server, Room *room, Room *into) {
+    room_begin_closing(room);
+    for (uint32_t i = 0; i < server->person_count; i++) {
+        Person *person = server->people[i];
+        if (person->room == room) {
+            person_move(server, person, into);
+            room_tell(person->member, "You have been moved to a livelier room.");
+        }
     }
 }
 
 /* Each round takes its rules from the settings as they then stand. */
 static void follow_with_next_round(Server *server, OpenRoom open) {
-    const RoomSettings *named = rooms_settings(server, room_name(open.room));
-    if (!open.quick_play && named == NULL) {
+    const RoomSettings *named =
+        is_named(&open) ? rooms_settings(server, room_name(open.room)) : NULL;
+    if (is_named(&open) && named == NULL) {
         rooms_dismiss_all(server, open.room, RS__FAREWELL__REASON__NO_SUCH_ROOM,
                           "This room has been closed.");
-    } else if (!room_start_round(open.room,
-                                 open.quick_play ? &server->settings.rules : &named->rules)) {
+        return;
+    }
+    bool may_merge = open.quick_play && room_summary(open.room).round.phase == ROUND_OVER;
+    Room *livelier = may_merge ? room_to_merge_into(server, open.room) : NULL;
+    Rules rules = rules_for(server, named, room_choices(open.room));
+    if (livelier != NULL) {
+        merge(server, open.room, livelier);
+    } else if (!room_start_round(open.room, &rules)) {
         notify_of_room(server, NOTICE_NO_MEMORY, room_name(open.room), "");
         rooms_dismiss_all(server, open.room, RS__FAREWELL__REASON__OVERLOADED,
                           "The server has too little memory for the next round.");

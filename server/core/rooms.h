@@ -16,6 +16,10 @@ const OpenRoom *rooms_find(const Server *server, const char *name);
 
 /* With no settings it is a quick-play room. NULL if there is not the memory for it. */
 Room *rooms_open(Server *server, const RoomSettings *settings);
+Room *rooms_open_party(Server *server, Party *party);
+
+/* How many more people could play there. */
+uint32_t rooms_free_seats(const Room *room);
 
 /* Call after a change of the settings, or when a drain begins. */
 void rooms_update_policy(Server *server);

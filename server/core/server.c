@@ -7,8 +7,13 @@
 #include "server/core/admission.h"
 #include "server/core/lists.h"
 #include "server/core/load.h"
+#include "server/core/moderation.h"
+#include "server/core/parties.h"
 #include "server/core/people.h"
 #include "server/core/rooms.h"
+
+/* Each person has a limit too. This one keeps an address from flooding a room with many. */
+static const Rate EMOTES_PER_ADDRESS = {SECONDS(1) / 2, 16};
 
 Server *server_create(const ServerDef *def) {
     Server *server = memory_new(1, sizeof(Server));
@@ -35,6 +40,7 @@ void server_destroy(Server *server) {
         caller_forget(server, server->callers[0]);
     }
     server_shut_down(server, NULL);
+    parties_free(server);
     free(server->rooms);
     free(server->people);
     sodium_memzero(&server->sessions, sizeof server->sessions);
@@ -52,6 +58,32 @@ void server_peer_connected(Server *server, PeerId peer, PeerAddress address, Mic
     admission_connect(server, peer, address);
 }
 
+static bool may_emote(Server *server, const Caller *caller) {
+    Limiter *emotes = &server->emotes[address_bucket(caller->address)];
+    return moderation_lets_speak(server, caller) &&
+           (server->settings.max_per_address == 0 ||
+            limiter_take(emotes, EMOTES_PER_ADDRESS, server->now));
+}
+
+static void route_from_person(Server *server, Caller *caller, const Rs__ClientMessage *request) {
+    Rs__ClientMessage__BodyCase kind = request->body_case;
+    if ((kind == RS__CLIENT_MESSAGE__BODY_SAY && !moderation_lets_speak(server, caller)) ||
+        (kind == RS__CLIENT_MESSAGE__BODY_EMOTE && !may_emote(server, caller))) {
+        return;
+    }
+    if (kind == RS__CLIENT_MESSAGE__BODY_LIST_PEOPLE &&
+        session_may_list(&caller->session, server->now)) {
+        moderation_send_people(server, caller);
+    } else if (kind == RS__CLIENT_MESSAGE__BODY_MODERATE) {
+        moderation_take_request(server, caller, request->moderate);
+    } else if (kind == RS__CLIENT_MESSAGE__BODY_LEAD &&
+               request->lead->act_case == RS__LEAD__ACT_REMOVE) {
+        moderation_remove_from_party(server, caller, request->lead->remove);
+    } else {
+        room_take_request(caller->member, request, server->now);
+    }
+}
+
 /* May free the caller. A request that is unknown, or out of place, is ignored. */
 static void route_request(Server *server, Caller *caller, const Rs__ClientMessage *request) {
     Session *session = &caller->session;
@@ -66,7 +98,7 @@ static void route_request(Server *server, Caller *caller, const Rs__ClientMessag
     } else if (kind == RS__CLIENT_MESSAGE__BODY_LEAVE) {
         caller_close(server, caller);
     } else if (caller->person != NULL) {
-        room_take_request(caller->member, request, server->now);
+        route_from_person(server, caller, request);
     } else if (kind == RS__CLIENT_MESSAGE__BODY_JOIN) {
         admission_join(server, caller, request->join);
     }
@@ -85,7 +117,7 @@ void server_peer_received(Server *server, PeerId peer, Channel channel, const ui
         route_request(server, caller, receipt.request);
         rs__client_message__free_unpacked(receipt.request, NULL);
     } else if (receipt.kind == RECEIPT_INCOMPATIBLE) {
-        caller_refuse(server, caller, RS__FAREWELL__REASON__INCOMPATIBLE, receipt.why);
+        caller_refuse(server, caller, "", RS__FAREWELL__REASON__INCOMPATIBLE, receipt.why);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The server without I/O: it takes packets and the time, and gives packets back through hooks. */
 #pragma once
 
+#include "proto/control/control.h"
 #include "proto/link/peer.h"
 #include "proto/replay/replay.h"
 #include "proto/secure.h"
@@ -15,7 +16,8 @@ typedef struct Server Server;
 typedef struct PlayerStatus {
     PlayerInfo info; /* ids are unique across the server's rooms */
     const char *room;
-    bool connected; /* false for a bot, and for a seat that is held for a lost player */
+    const char *party; /* the code, or empty */
+    bool connected;    /* false for a bot, and for a seat that is held for a lost player */
     bool spectating;
     PeerId peer;
     PeerAddress address;
@@ -31,7 +33,9 @@ typedef struct PlayerStatus {
 typedef struct RoomStatus {
     const char *name;
     const Rules *rules;
+    const char *party; /* the code, or empty */
     bool quick_play;
+    bool waiting; /* in its lobby */
     bool has_password;
     uint32_t players, spectators, bots;
     uint32_t round_number;
@@ -44,6 +48,7 @@ typedef enum NoticeType {
     NOTICE_LOST, /* the link ended, and the seat is held for a while */
     NOTICE_LEFT,
     NOTICE_REFUSED,
+    NOTICE_MOVED, /* to that room, as quick-play rooms merge */
     NOTICE_CHAT,
     NOTICE_ROUND_STARTED,
     NOTICE_FEWER_BOTS, /* these two are about a room that costs more than its share of the tick */
@@ -61,7 +66,26 @@ typedef struct Notice {
     const char *text; /* the chat line, or the reason */
     PlayerId player;
     PeerAddress address;
+    const Identity *identity; /* NULL if it is about nobody, or they have not said who they are */
+    Rs__Farewell__Reason refusal; /* for NOTICE_REFUSED */
 } Notice;
+
+typedef enum PlayerRole { ROLE_NONE, ROLE_MEMBER, ROLE_MODERATOR, ROLE_COUNT } PlayerRole;
+
+typedef struct Rights {
+    PlayerRole role;
+    bool muted;
+    uint32_t muted_seconds; /* that are left; 0 for ever */
+} Rights;
+
+/* What a moderator does to a player. */
+typedef struct Sanction {
+    Rs__Moderate__Act act;
+    uint32_t seconds; /* 0 for ever */
+    PlayerId player;
+    const char *name, *by_name;
+    const Identity *identity, *by_identity;
+} Sanction;
 
 typedef struct LeaderboardEntry {
     PublicKey identity;
@@ -82,6 +106,14 @@ typedef struct ServerHooks {
 
     /* The reason for a ban on either, which may be empty, or NULL if there is none. */
     const char *(*find_ban)(void *context, const PublicKey *identity, PeerAddress address);
+
+    Rights (*find_rights)(void *context, const PublicKey *identity, PeerAddress address);
+
+    /* Logs it, and keeps a mute or a ban. The server does the rest, unless this returns false. */
+    bool (*sanction)(void *context, const Sanction *sanction);
+
+    /* Writes the link that leads to a party, which may be left empty. */
+    void (*party_link)(void *context, const char *code, char link[PARTY_LINK_SIZE]);
 
     /* Fills up to LEADERBOARD_MAX entries from memory, best first, and returns how many. */
     uint32_t (*leaderboard)(void *context, uint32_t edition, Mode mode, LeaderboardEntry *entries);
@@ -106,6 +138,8 @@ typedef struct ServerDef {
     bool single_round; /* a solo run: the results stay up, and no round follows */
 } ServerDef;
 
+enum { FAREWELL_REASON_COUNT = RS__FAREWELL__REASON__NO_SPECTATORS + 1 };
+
 typedef struct ServerCounters {
     uint64_t ticks, rounds;
     uint64_t joins, resumes, refusals;
@@ -117,6 +151,9 @@ typedef struct ServerCounters {
     uint32_t sessions, players, spectators, bots, rooms; /* now; `players` are people with a seat */
     uint32_t bots_withheld; /* now, from rooms that are over their budget */
     uint64_t room_ticks_rested;
+    uint64_t refusals_by_reason[FAREWELL_REASON_COUNT], rounds_by_mode[MODE_COUNT];
+    uint32_t players_by_mode[MODE_COUNT], rooms_by_mode[MODE_COUNT]; /* now */
+    uint32_t parties;                                                /* now, with people in them */
 } ServerCounters;
 
 Server *server_create(const ServerDef *def);
@@ -150,6 +187,19 @@ bool server_kick(Server *server, PlayerId player, const char *reason);
 
 /* Removes everybody for whom the find_ban hook now has a reason. Returns how many. */
 uint32_t server_enforce_bans(Server *server);
+
+/* Drops what rounds under way remember of somebody who has left them. */
+void server_forget(Server *server, const char *fingerprint);
+
+typedef enum StartOutcome {
+    START_DONE,
+    START_NO_SUCH_ROOM,
+    START_ROOM_EMPTY,
+    START_NOT_NOW, /* the first needs a room that waits, and the second one that plays */
+} StartOutcome;
+
+StartOutcome server_start_room(Server *server, const char *room);
+StartOutcome server_restart_room(Server *server, const char *room);
 
 /* To one room, or to all if `room` is NULL. False if there is no such room. */
 bool server_say(Server *server, const char *room, const char *text);

@@ -4,6 +4,10 @@
 
 #include "base/text.h"
 
+RoomTerms room_terms_default(void) {
+    return (RoomTerms){.start = START_NOW, .chat = true, .spectators = true, .ranked = true};
+}
+
 void server_settings_default(ServerSettings *settings) {
     memset(settings, 0, sizeof *settings);
     text_copy(settings->name, sizeof settings->name, "Ratsnake server");
@@ -12,6 +16,7 @@ void server_settings_default(ServerSettings *settings) {
     settings->idle_seconds = 60;
     settings->results_seconds = 10;
     settings->drain_seconds = 330;
-    settings->chat = true;
+    settings->max_parties = 64;
+    settings->terms = room_terms_default();
     settings->rules = rules_of_edition(EDITION_NEWEST, MODE_HUNT);
 }

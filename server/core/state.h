@@ -30,13 +30,25 @@ struct Person {
     Microseconds lost_at;
 };
 
+/* It outlives its room for a while, so that its code still works for somebody who comes back. */
+typedef struct Party {
+    char code[PARTY_CODE_SIZE];
+    uint64_t opener; /* what the limits on their address go by */
+    Room *room;      /* NULL while nobody is in it */
+    Microseconds emptied_at;
+    bool has_plan;
+    SeriesPlan plan; /* for its next room */
+} Party;
+
 /* A room exists only while people are in it. */
 typedef struct OpenRoom {
     Room *room;
     bool quick_play;
+    Party *party; /* NULL unless it is one's */
 } OpenRoom;
 
-/* An identity that gave a wrong password of late. Another may take its place in the table. */
+/* An identity that gave a wrong password or code of late. Another may take its place in the table.
+ */
 typedef struct Guesser {
     Identity identity;
     Limiter guesses;
@@ -65,8 +77,10 @@ struct Server {
     uint64_t next_room_seed;
     RoomPolicy policy;
     RoomCounters room_counters;
+    Party **parties;
+    uint32_t party_count, party_capacity;
 
-    Limiter guesses[ADDRESS_BUCKETS], joins[ADDRESS_BUCKETS];
+    Limiter guesses[ADDRESS_BUCKETS], joins[ADDRESS_BUCKETS], emotes[ADDRESS_BUCKETS];
     Guesser guessers[ADDRESS_BUCKETS];
 
     uint32_t load_percent;               /* as last reported */
@@ -81,4 +95,15 @@ static inline void server_notify(const Server *server, Notice notice) {
     if (server->hooks.notice != NULL) {
         server->hooks.notice(server->hooks.context, &notice);
     }
+}
+
+static inline uint32_t address_bucket(PeerAddress address) {
+    return (uint32_t)(random_mix(peer_address_limit_key(address)) % ADDRESS_BUCKETS);
+}
+
+static inline Rights server_rights(const Server *server, const Identity *identity,
+                                   PeerAddress address) {
+    const ServerHooks *hooks = &server->hooks;
+    return hooks->find_rights != NULL ? hooks->find_rights(hooks->context, identity, address)
+                                      : (Rights){0};
 }

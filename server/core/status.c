@@ -1,13 +1,19 @@
 /* What a server tells its host about itself. */
 #include "server/core/rooms.h"
 
+static const char *code_of(const OpenRoom *open) {
+    return open->party != NULL ? open->party->code : "";
+}
+
 static RoomStatus status_of_open_room(const Server *server, const OpenRoom *open) {
     RoomSummary summary = room_summary(open->room);
     uint32_t players = min_u32(summary.people_wanting_seats, summary.seats);
     return (RoomStatus){
         .name = summary.name,
         .rules = summary.rules,
+        .party = code_of(open),
         .quick_play = open->quick_play,
+        .waiting = summary.waiting,
         .has_password = rooms_password(server, summary.name)[0] != '\0',
         .players = players,
         .spectators = summary.people - players,
@@ -20,7 +26,9 @@ static RoomStatus status_of_open_room(const Server *server, const OpenRoom *open
 ServerCounters server_counters(const Server *server) {
     ServerCounters counters = server->counters;
     const RoomCounters *rooms = &server->room_counters;
-    counters.rounds = rooms->rounds;
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        counters.rounds += counters.rounds_by_mode[mode] = rooms->rounds[mode];
+    }
     counters.snapshots = rooms->snapshots;
     counters.snapshots_shed = rooms->snapshots_shed;
     counters.room_ticks_rested = rooms->ticks_rested;
@@ -33,6 +41,9 @@ ServerCounters server_counters(const Server *server) {
     for (uint32_t i = 0; i < server->room_count; i++) {
         RoomStatus status = status_of_open_room(server, &server->rooms[i]);
         counters.players += status.players;
+        counters.players_by_mode[status.rules->mode] += status.players;
+        counters.rooms_by_mode[status.rules->mode]++;
+        counters.parties += server->rooms[i].party != NULL;
         counters.spectators += status.spectators;
         counters.bots += status.bots;
         counters.bots_withheld += room_summary(server->rooms[i].room).bots_withheld;
@@ -47,6 +58,8 @@ void server_each_room(const Server *server, void (*visit)(void *context, const R
         const OpenRoom *open = rooms_find(server, named->name);
         RoomStatus status = {.name = named->name,
                              .rules = &named->rules,
+                             .party = "",
+                             .waiting = named->terms.start != START_NOW,
                              .has_password = rooms_password(server, named->name)[0] != '\0'};
         if (open != NULL) {
             status = status_of_open_room(server, open);
@@ -61,11 +74,13 @@ void server_each_room(const Server *server, void (*visit)(void *context, const R
     }
 }
 
-static PlayerStatus status_of_member(const Server *server, const Room *room, const Member *member) {
+static PlayerStatus status_of_member(const Server *server, const OpenRoom *open,
+                                     const Member *member) {
     MemberStatus seen = room_member_status(member);
     PlayerStatus status = {
         .info = *seen.info,
-        .room = room_name(room),
+        .room = room_name(open->room),
+        .party = code_of(open),
         .spectating = seen.spectating,
         .score = seen.standing.score,
         .length = (uint32_t)fixed_round(seen.standing.length),
@@ -90,7 +105,7 @@ void server_each_player(const Server *server,
         const Room *room = server->rooms[r].room;
         const Member *member;
         for (uint32_t i = 0; (member = room_member_at(room, i)) != NULL; i++) {
-            PlayerStatus status = status_of_member(server, room, member);
+            PlayerStatus status = status_of_member(server, &server->rooms[r], member);
             visit(context, &status);
         }
     }

@@ -4,9 +4,12 @@
 #include <time.h>
 
 #include "base/check.h"
+#include "base/text.h"
+#include "server/host/admin/sanctions.h"
 #include "server/host/log.h"
 #include "server/host/loop.h"
 #include "server/host/status_query.h"
+#include "server/host/web/site.h"
 
 static void send_packet(void *context, PeerId peer, Channel channel, const uint8_t *packet,
                         size_t size) {
@@ -31,6 +34,8 @@ static const char *notice_message(NoticeType type) {
         return "left";
     case NOTICE_REFUSED:
         return "refused";
+    case NOTICE_MOVED:
+        return "moved";
     case NOTICE_CHAT:
         return "chat";
     case NOTICE_ROUND_STARTED:
@@ -62,15 +67,17 @@ static const char *notice_text_key(NoticeType type) {
     return type == NOTICE_CHAT ? "text" : "reason";
 }
 
-static void log_notice(void *context, const Notice *notice) {
-    (void)context;
+static void log_notice(const Notice *notice) {
     char address[ADDRESS_TEXT_SIZE];
+    char identity[FINGERPRINT_TEXT_SIZE];
     const LogField all[] = {
         {"room", .text = notice->room},
         {"name", .text = notice->name},
         {"player", .number = notice->player},
         {"address", .text = peer_address_format(notice->address, address)},
         {notice_text_key(notice->type), .text = notice->text},
+        {"identity",
+         .text = notice->identity != NULL ? key_fingerprint(notice->identity, identity) : ""},
     };
     LogField known[COUNT_OF(all)];
     size_t count = 0;
@@ -82,6 +89,26 @@ static void log_notice(void *context, const Notice *notice) {
     log_write(notice_level(notice->type), notice_message(notice->type), known, count);
 }
 
+/* Whoever the whitelist turns away is remembered too, so that they can be let in by name. */
+static bool is_visit(const Notice *notice) {
+    return notice->type == NOTICE_JOINED || notice->type == NOTICE_RESUMED ||
+           notice->type == NOTICE_LEFT ||
+           (notice->type == NOTICE_REFUSED &&
+            notice->refusal == RS__FAREWELL__REASON__NOT_WHITELISTED);
+}
+
+static void take_notice(void *context, const Notice *notice) {
+    Host *host = context;
+    log_notice(notice);
+    if (is_visit(notice) && host->config->seen_days > 0) {
+        Listing visit = {.created_at = time(NULL)};
+        key_fingerprint(notice->identity, visit.target);
+        text_copy(visit.name, sizeof visit.name, notice->name);
+        peer_address_format(notice->address, visit.note);
+        store_put(host->data.store, LIST_SEEN, &visit);
+    }
+}
+
 static void save_round(void *context, const RoundResult *result) {
     Host *host = context;
     LOG(LOG_INFO, "round ended", {"room", .text = result->room},
@@ -91,10 +118,37 @@ static void save_round(void *context, const RoundResult *result) {
     store_save_round(host->data.store, result, now, kept_for > 0 ? now - kept_for : 0);
 }
 
-static const char *find_ban(void *context, const PublicKey *identity, PeerAddress address) {
-    Host *host = context;
-    const Ban *ban = ban_list_find(store_bans(host->data.store), identity, address, time(NULL));
-    return ban != NULL ? ban->reason : NULL;
+static const Listing *find_in(const Host *host, ListKind kind, const PublicKey *identity,
+                              PeerAddress address) {
+    return listings_find(store_listings(host->data.store, kind), identity, address, time(NULL));
+}
+
+static const char *find_ban(void *host, const PublicKey *identity, PeerAddress address) {
+    const Listing *ban = find_in(host, LIST_BANS, identity, address);
+    return ban != NULL ? ban->note : NULL;
+}
+
+static Rights find_rights(void *host, const PublicKey *identity, PeerAddress address) {
+    const Listing *role = find_in(host, LIST_ROLES, identity, address);
+    const Listing *mute = find_in(host, LIST_MUTES, identity, address);
+    Rights rights = {.role = role != NULL ? role_of_name(role->note) : ROLE_NONE,
+                     .muted = mute != NULL};
+    if (mute != NULL && mute->expires_at != 0) {
+        rights.muted_seconds = max_u32((uint32_t)(mute->expires_at - time(NULL)), 1);
+    }
+    return rights;
+}
+
+static bool take_sanction(void *context, const Sanction *sanction) {
+    return sanctions_take_from_moderator(((Host *)context)->data.store, sanction);
+}
+
+static void write_party_link(void *context, const char *code, char link[PARTY_LINK_SIZE]) {
+    const Host *host = context;
+    char url[URL_SIZE];
+    bool has_page = host->site != NULL && site_link(host->site, url);
+    snprintf(link, PARTY_LINK_SIZE, "%s%s?party=%s", has_page ? url : host->invite,
+             has_page ? "play" : "", code);
 }
 
 static uint32_t copy_leaderboard(void *context, uint32_t edition, Mode mode,
@@ -107,7 +161,7 @@ static uint32_t copy_leaderboard(void *context, uint32_t edition, Mode mode,
 
 static bool open_replay(void *context, const char *room, ReplaySink *sink) {
     Host *host = context;
-    if (host->replays == NULL || !host->config->game.record) {
+    if (host->replays == NULL) {
         return false;
     }
     *sink = replay_folder_begin(host->replays, room);
@@ -126,9 +180,12 @@ ServerHooks host_server_hooks(Host *host) {
     return (ServerHooks){.context = host,
                          .send = send_packet,
                          .close = close_peer,
-                         .notice = log_notice,
+                         .notice = take_notice,
                          .round_ended = save_round,
                          .find_ban = find_ban,
+                         .find_rights = find_rights,
+                         .sanction = take_sanction,
+                         .party_link = write_party_link,
                          .leaderboard = copy_leaderboard,
                          .open_replay = open_replay,
                          .work_clock = work_clock};

@@ -1,6 +1,7 @@
 #include "server/host/host.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 #include "server/host/log.h"
 
@@ -20,8 +21,16 @@ LinkLimits host_link_limits(const HostConfig *config) {
                         .queries = config->query};
 }
 
+static bool records_any_room(const ServerSettings *game) {
+    bool records = game->terms.record;
+    for (uint32_t i = 0; i < game->room_count; i++) {
+        records |= game->rooms[i].terms.record;
+    }
+    return records;
+}
+
 void host_open_replays(Host *host) {
-    if (!host->config->game.record || host->replays != NULL) {
+    if (!records_any_room(&host->config->game) || host->replays != NULL) {
         return;
     }
     char path[PATH_SIZE];
@@ -45,6 +54,12 @@ void host_load_token(Host *host) {
     }
 }
 
+void host_forget_old_visits(Host *host) {
+    int64_t now = time(NULL);
+    int64_t kept_for = (int64_t)host->config->seen_days * DAY_SECONDS;
+    store_expire(host->data.store, now, kept_for > 0 ? now - kept_for : INT64_MAX);
+}
+
 static void warn_of_fixed_key(const Option *option) {
     LOG(LOG_WARNING, "this setting changes only at a restart", {"section", .text = option->section},
         {"key", .text = option->key});
@@ -63,6 +78,7 @@ bool host_reload(Host *host, Error *error) {
     config_log(fresh);
     host_load_token(host);
     host_open_replays(host);
+    host_forget_old_visits(host);
     peer_table_set_limits(host->peers, host_link_limits(fresh));
     server_reconfigure(host->server, &fresh->game);
     log_write(LOG_INFO, "settings reloaded", NULL, 0);

@@ -31,6 +31,8 @@ typedef struct Host {
     uv_signal_t signals[HOST_SIGNAL_COUNT];
     uv_timer_t timer; /* runs while anyone is connected */
     uv_poll_t poll;   /* and this while nobody is */
+    uv_timer_t hourly;
+    bool has_had_sigterm;
     Pace pace;
     bool awake;
     Microseconds stop_at; /* 0 until it is told to stop */
@@ -43,3 +45,4 @@ bool host_reload(Host *host, Error *error);
 LinkLimits host_link_limits(const HostConfig *config);
 void host_open_replays(Host *host);
 void host_load_token(Host *host);
+void host_forget_old_visits(Host *host);

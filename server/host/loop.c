@@ -112,7 +112,15 @@ void host_stop(Host *host, const char *cause) {
     }
 }
 
+static void on_the_hour(uv_timer_t *timer) {
+    host_forget_old_visits(timer->data);
+}
+
 void host_start_loop(Host *host) {
+    enum { HOUR_MS = 3600 * 1000 };
+    CHECK(uv_timer_init(&host->loop, &host->hourly) == 0);
+    host->hourly.data = host;
+    uv_timer_start(&host->hourly, on_the_hour, 0, HOUR_MS);
     CHECK(uv_timer_init(&host->loop, &host->timer) == 0);
     CHECK(uv_poll_init_socket(&host->loop, &host->poll, udp_port_socket(host->port)) == 0);
     host->timer.data = host->poll.data = host;

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "server/host/admin/ctl.h"
 #include "server/host/run.h"
+#include "server/host/store/backup.h"
 
 static const char PROGRAM[] = "ratsnake-server";
 
@@ -16,6 +17,7 @@ typedef struct ServerOptions {
     ConfigSources sources;
     ConfigOverride *overrides; /* with room for one an argument */
     bool check, print, example, healthcheck;
+    const char *restore;
     CtlOptions ctl;
     Arguments words;
 } ServerOptions;
@@ -51,14 +53,18 @@ static bool parse(ServerOptions *request, int argc, char **argv, int *status) {
         {"example-config", NULL, "Print a commented file of every key.", .on = &request->example},
         {"healthcheck", NULL, "Exit 0 only if the server with these settings is well.",
          .on = &request->healthcheck},
+        {"restore", "FILE", "Put a backup into the data directory of a stopped server, and exit.",
+         .text = &request->restore},
         {"room", "ROOM", "For ctl: only in this room.", .text = &request->ctl.room},
         {"reason", "TEXT", "For ctl: what the player is told.", .text = &request->ctl.reason},
-        {"seconds", "N", "For ctl ban: how long it lasts.", .whole = &request->ctl.seconds},
-        {"with-address", NULL, "For ctl ban: the player's address too.",
+        {"seconds", "N", "For ctl ban and mute: how long it lasts.",
+         .whole = &request->ctl.seconds},
+        {"with-address", NULL, "For ctl ban and mute: the player's address too.",
          .on = &request->ctl.with_address},
         {"edition", "N", "For ctl leaderboard: that edition's.", .whole = &request->ctl.edition,
          .given = &request->ctl.has_edition},
         {"json", NULL, "For ctl: print JSON.", .on = &request->ctl.json},
+        {"csv", NULL, "For ctl results: print CSV.", .on = &request->ctl.csv},
     };
     const Usage usage = {PROGRAM,
                          "[ctl COMMAND]",
@@ -72,23 +78,53 @@ static bool parse(ServerOptions *request, int argc, char **argv, int *status) {
 
 static bool check_words(const ServerOptions *request, Error *error) {
     const CtlOptions *ctl = &request->ctl;
+    if (request->restore != NULL && (request->words.count > 0 || request->healthcheck ||
+                                     request->check || request->print || request->example)) {
+        return error_set(error, "--restore goes with no other command");
+    }
     if (request->words.count > 0) {
         return strcmp(request->words.values[0], "ctl") == 0 ||
                error_set(error, "unexpected argument \"%.100s\"; see --help",
                          request->words.values[0]);
     }
     bool for_ctl = ctl->room != NULL || ctl->reason != NULL || ctl->seconds != 0 ||
-                   ctl->with_address || ctl->has_edition || ctl->json;
-    return !for_ctl ||
-           error_set(
-               error,
-               "--room, --reason, --seconds, --with-address, --edition and --json go with ctl");
+                   ctl->with_address || ctl->has_edition || ctl->json || ctl->csv;
+    return !for_ctl || error_set(error, "--room, --reason, --seconds, --with-address, --edition, "
+                                        "--json and --csv go with ctl");
+}
+
+static int restore(const char *path, const HostConfig *config) {
+    Error error;
+    size_t size;
+    char kept_in[PATH_SIZE];
+    uint8_t *backup =
+        file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, BACKUP_BYTES_MAX, &size, &error);
+    int status = EXIT_OK;
+    if (backup == NULL || !backup_check(backup, size, &error)) {
+        error_prefix(&error, "cannot restore %.200s: ", path);
+        status = flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
+    } else if (!backup_restore(backup, size, config, kept_in, &error)) {
+        status = flags_report(PROGRAM, &error, EXIT_FAILED);
+    } else {
+        printf("The key and the database are restored in %s.\n", config->data_dir);
+        if (kept_in[0] != '\0') {
+            printf("Those that were there are now in %s.\n", kept_in);
+        }
+        if (!backup_restore_key_file(backup, config, &error)) {
+            fprintf(stderr, "%s: warning: %s\n", PROGRAM, error.text);
+        }
+    }
+    free(backup);
+    return status;
 }
 
 static int inspect(const ServerOptions *request, const HostConfig *config) {
     if (request->words.count > 0) {
         Arguments command = {request->words.values + 1, request->words.count - 1};
         return ctl_run(config, command, &request->ctl);
+    }
+    if (request->restore != NULL) {
+        return restore(request->restore, config);
     }
     if (request->healthcheck) {
         return ctl_check_health(config);
@@ -127,7 +163,7 @@ static int run(const ServerOptions *request) {
         return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
     }
     if (request->words.count > 0 || request->healthcheck || request->example || request->print ||
-        request->check) {
+        request->check || request->restore != NULL) {
         int status = inspect(request, config);
         free(config);
         return flags_finish_output(PROGRAM, status);

@@ -22,11 +22,16 @@
 enum { ADMIN_CONNECTIONS_MAX = 128, OPEN_FILES_MIN = 48 };
 
 static void on_signal(uv_signal_t *handle, int number) {
+    Host *host = handle->data;
     Error error;
     if (number == SIGHUP) {
-        host_reload(handle->data, &error);
+        host_reload(host, &error);
+    } else if (number == SIGTERM && host->config->on_sigterm == SIGTERM_DRAINS &&
+               !host->has_had_sigterm) {
+        host->has_had_sigterm = true;
+        host_drain(host);
     } else {
-        host_stop(handle->data, number == SIGINT ? "SIGINT" : "SIGTERM");
+        host_stop(host, number == SIGINT ? "SIGINT" : "SIGTERM");
     }
 }
 
@@ -169,7 +174,7 @@ static bool close_everything(Host *host) {
     if (host->replays != NULL) {
         replay_folder_destroy(host->replays);
     }
-    bool saved = store_close(host->data.store);
+    bool saved = data_dir_close(&host->data);
 
     uv_walk(&host->loop, close_handle, NULL);
     uv_run(&host->loop, UV_RUN_DEFAULT);

@@ -14,6 +14,7 @@ typedef struct LinkLimits {
 typedef struct LinkCounters {
     uint64_t datagrams_in, datagrams_out;
     uint64_t bytes_in, bytes_out;                /* with IP and UDP headers */
+    uint64_t packet_bytes_in, packet_bytes_out;  /* of the game's own packets alone */
     uint64_t malformed, bad_cookies, over_limit; /* dropped by the guards */
     uint64_t socket_drops, send_failures;        /* and by the system */
     uint64_t backlog_closes, queries, system_calls;
@@ -40,4 +41,5 @@ typedef struct ServerLinkKind {
 
 struct ServerLink {
     const ServerLinkKind *kind;
+    uint64_t packet_bytes_in, packet_bytes_out; /* the table counts them */
 };

@@ -59,6 +59,7 @@ void peer_table_send(PeerTable *table, PeerId peer, Channel channel, const uint8
                      size_t size) {
     const PeerEntry *entry = find_open(table, peer);
     if (entry != NULL) {
+        entry->link->packet_bytes_out += size;
         entry->link->kind->send(entry->link, entry->slot, channel, packet, size);
     }
 }
@@ -110,6 +111,8 @@ LinkCounters peer_table_counters(const PeerTable *table, const char *link_name) 
     for (uint32_t i = 0; i < table->link_count; i++) {
         if (link_name == NULL || strcmp(link_name, table->links[i]->kind->name) == 0) {
             table->links[i]->kind->add_counters(table->links[i], &sum);
+            sum.packet_bytes_in += table->links[i]->packet_bytes_in;
+            sum.packet_bytes_out += table->links[i]->packet_bytes_out;
         }
     }
     return sum;
@@ -146,6 +149,7 @@ void peer_table_open(PeerTable *table, PeerId peer, Microseconds now) {
 void peer_table_deliver(PeerTable *table, PeerId peer, Channel channel, const uint8_t *packet,
                         size_t size, Microseconds arrived_at) {
     if (find_open(table, peer) != NULL) {
+        table->peers[peer].link->packet_bytes_in += size;
         table->hooks.received(table->hooks.context, peer, channel, packet, size, arrived_at);
     }
 }

@@ -5,7 +5,7 @@
 #include "server/room/member.h"
 #include "server/room/ranking.h"
 
-static void send_to(const Member *member, const Rs__ServerMessage *message) {
+void announce_to(const Member *member, const Rs__ServerMessage *message) {
     const RoomHooks *hooks = &member->room->hooks;
     hooks->send(hooks->context, member->recipient.to, message);
 }
@@ -16,15 +16,15 @@ void announce_role(Member *member) {
     role.why = member->waiting     ? RS__ROLE__WHY__NO_SEAT
                : member->idled_out ? RS__ROLE__WHY__IDLE
                                    : RS__ROLE__WHY__ASKED;
-    send_to(member, SERVER_MESSAGE(ROLE, role, &role));
+    announce_to(member, SERVER_MESSAGE(ROLE, role, &role));
 }
 
 void announce_round(Member *member) {
     const Room *room = member->room;
     StatedRules stated;
     control_from_rules(&stated, &room->rules, room->motion.arena);
-    stated.start.round = room->round_number;
-    send_to(member, SERVER_MESSAGE(ROUND_START, round_start, &stated.start));
+    stated.start.round = room->round_number + member->round_shift;
+    announce_to(member, SERVER_MESSAGE(ROUND_START, round_start, &stated.start));
 }
 
 /* Names go out on first sight. A recipient mirrors what its client has promised to remember. */
@@ -77,7 +77,7 @@ void introductions_send(Introductions *introductions) {
         players[i] = control_from_player(introductions->players[i]);
         pointers[i] = &players[i];
     }
-    send_to(introductions->to, SERVER_MESSAGE(PLAYERS, players, &message));
+    announce_to(introductions->to, SERVER_MESSAGE(PLAYERS, players, &message));
     introductions->count = 0;
 }
 
@@ -100,7 +100,7 @@ void announce_overview(Member *member) {
         introduce(&names, ranking.players[i]);
     }
     introductions_send(&names);
-    send_to(member, SERVER_MESSAGE(OVERVIEW, overview, &overview));
+    announce_to(member, SERVER_MESSAGE(OVERVIEW, overview, &overview));
 }
 
 typedef struct ResultRow {
@@ -170,7 +170,7 @@ void announce_results(Member *member) {
         results.next_round_ticks =
             (uint32_t)max_i32(tick_since(room->next_round_at, room->tick), 1);
     }
-    send_to(member, SERVER_MESSAGE(RESULTS, results, &results));
+    announce_to(member, SERVER_MESSAGE(RESULTS, results, &results));
 }
 
 void announce_chat(Member *to, const Member *from, const char *text) {
@@ -181,7 +181,13 @@ void announce_chat(Member *to, const Member *from, const char *text) {
         speaker = control_from_player(&from->info);
         chat.from = &speaker;
     }
-    send_to(to, SERVER_MESSAGE(CHAT, chat, &chat));
+    announce_to(to, SERVER_MESSAGE(CHAT, chat, &chat));
+}
+
+void room_tell(Member *member, const char *line) {
+    if (member_is_connected(member)) {
+        announce_chat(member, NULL, line);
+    }
 }
 
 void announce_chat_to_all(const Room *room, const Member *from, const char *text) {
@@ -204,18 +210,36 @@ void announce_presence(const Member *member, bool joined) {
     presence.joined = joined;
     for (uint32_t i = 0; i < room->member_count; i++) {
         if (room->members[i] != member && member_is_connected(room->members[i])) {
-            send_to(room->members[i], SERVER_MESSAGE(PRESENCE, presence, &presence));
+            announce_to(room->members[i], SERVER_MESSAGE(PRESENCE, presence, &presence));
         }
     }
 }
 
-static bool should_hear_of(const Member *member, const Rs__Death *death, Vec place) {
+/* In a large room, news goes only to those who could see the place. */
+static bool is_within_earshot(const Member *member, Vec place) {
     const Room *room = member->room;
     Vec offset = arena_delta(&room->motion.arena, member->camera.centre, place);
-    return room->seat_count <= SMALL_ROOM_SEATS || member->info.id == death->player ||
-           member->info.id == death->rival ||
-           (abs_i32(offset.x) <= FIXED(VIEW_WIDTH / 2) &&
-            abs_i32(offset.y) <= FIXED(VIEW_HEIGHT / 2));
+    return room->seat_count <= SMALL_ROOM_SEATS || (abs_i32(offset.x) <= FIXED(VIEW_WIDTH / 2) &&
+                                                    abs_i32(offset.y) <= FIXED(VIEW_HEIGHT / 2));
+}
+
+static bool should_hear_of(const Member *member, const Rs__Death *death, Vec place) {
+    return member->info.id == death->player || member->info.id == death->rival ||
+           is_within_earshot(member, place);
+}
+
+void announce_emote(const Member *from, Emote kind) {
+    const Room *room = from->room;
+    Rs__Player player = control_from_player(&from->info);
+    Rs__Emote emote = RS__EMOTE__INIT;
+    emote.kind = kind;
+    emote.from = &player;
+    for (uint32_t i = 0; i < room->member_count; i++) {
+        const Member *member = room->members[i];
+        if (member_is_connected(member) && is_within_earshot(member, from->camera.centre)) {
+            announce_to(member, SERVER_MESSAGE(EMOTE, emote, &emote));
+        }
+    }
 }
 
 void announce_death(const Member *dead, const Event *event, uint32_t bounty) {
@@ -240,7 +264,7 @@ void announce_death(const Member *dead, const Event *event, uint32_t bounty) {
             introduce(&names, death.player);
             introduce(&names, death.rival);
             introductions_send(&names);
-            send_to(member, SERVER_MESSAGE(DEATH, death, &death));
+            announce_to(member, SERVER_MESSAGE(DEATH, death, &death));
         }
     }
 }

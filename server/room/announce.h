@@ -4,6 +4,7 @@
 #include "server/room/state.h"
 
 /* Each of these goes to the member given, who must be connected. */
+void announce_to(const Member *member, const Rs__ServerMessage *message);
 void announce_role(Member *member);
 void announce_round(Member *member);
 void announce_overview(Member *member);
@@ -15,6 +16,7 @@ void announce_chat_to_all(const Room *room, const Member *from, const char *text
 
 /* These go to whoever in the member's room should know. */
 void announce_presence(const Member *member, bool joined);
+void announce_emote(const Member *from, Emote kind);
 void announce_death(const Member *dead, const Event *event, uint32_t bounty);
 
 enum { INTRODUCTIONS_MAX = 12 };

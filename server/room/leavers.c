@@ -20,6 +20,15 @@ bool room_remembers(const Room *room, const Identity *identity) {
     return !room->over && find(room, identity) != NULL;
 }
 
+void room_forget(Room *room, bool (*is_meant)(const Identity *identity, const void *context),
+                 const void *context) {
+    for (uint32_t i = room->leaver_count; i-- > 0;) {
+        if (is_meant(&room->leavers[i].result.identity, context)) {
+            room->leavers[i] = room->leavers[--room->leaver_count];
+        }
+    }
+}
+
 /* An empty entry, or the lowest of a full list. */
 static Leaver *find_place(Room *room) {
     if (room->leaver_count < LEAVERS_MAX) {
@@ -37,7 +46,7 @@ static Leaver *find_place(Room *room) {
 
 void leavers_keep(const Member *member) {
     Room *room = member->room;
-    if (member->info.is_bot) {
+    if (member->info.is_bot || room_warms_up(room)) {
         return;
     }
     Leaver leaver = {.result = member_result(member, 0), .wave = world_round(room->world).wave};

@@ -39,8 +39,10 @@ static void guard(Member *member) {
 }
 
 static void count_idle_tick(Member *member) {
-    uint64_t limit = (uint64_t)member->room->policy->idle_seconds * TICKS_PER_SECOND;
-    if (++member->idle_ticks > limit && limit > 0) {
+    const Room *room = member->room;
+    uint64_t limit = (uint64_t)room->policy->idle_seconds * TICKS_PER_SECOND;
+    if (!room_warms_up(room) && room->terms.spectators && ++member->idle_ticks > limit &&
+        limit > 0) {
         seating_want_seat(member, false);
         member->idled_out = true;
         announce_role(member);

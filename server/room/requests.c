@@ -1,7 +1,9 @@
 /* What a member may send: inputs, and requests on the control channel. */
 #include "proto/control/words.h"
 #include "server/room/announce.h"
+#include "server/room/ballot.h"
 #include "server/room/camera.h"
+#include "server/room/lobby.h"
 #include "server/room/seating.h"
 
 enum { LAG_TICKS_MAX = 40 };
@@ -10,6 +12,8 @@ static const Rate CHAT_PER_PLAYER = {SECONDS(2), 4};
 
 /* So that what a client receives does not grow with the size of its room. */
 static const Rate CHAT_PER_ROOM = {SECONDS(1) / 4, 16};
+
+static const Rate EMOTES_PER_PLAYER = {SECONDS(2), 3};
 
 /* A new seat is a new, shielded snake, and sends a bot away. */
 static const Rate SEATS_PER_PLAYER = {SECONDS(5), 3};
@@ -21,8 +25,8 @@ static void say(Member *member, const char *text, Microseconds now) {
     if (line[0] == '\0') {
         return;
     }
-    if (!room->policy->chat) {
-        announce_chat(member, NULL, "Chat is turned off on this server.");
+    if (!room->terms.chat) {
+        announce_chat(member, NULL, "Chat is turned off here.");
         return;
     }
     if (!limiter_take(&member->chat_limit, CHAT_PER_PLAYER, now) ||
@@ -39,13 +43,34 @@ static void say(Member *member, const char *text, Microseconds now) {
 
 static void set_role(Member *member, bool spectate, Microseconds now) {
     bool changes = member->wants_seat == spectate;
-    if (changes && !spectate && !limiter_take(&member->seat_limit, SEATS_PER_PLAYER, now)) {
+    if (changes && spectate && !member->room->terms.spectators) {
+        announce_chat(member, NULL, "This room takes no spectators.");
+    } else if (changes && !spectate && !limiter_take(&member->seat_limit, SEATS_PER_PLAYER, now)) {
         member->room->counters->requests_over_limit++;
         announce_chat(member, NULL, "Wait a few seconds before you play again.");
     } else if (changes) {
         seating_want_seat(member, !spectate);
     }
     announce_role(member);
+}
+
+static void emote(Member *member, uint32_t kind, Microseconds now) {
+    if (!limiter_take(&member->emote_limit, EMOTES_PER_PLAYER, now)) {
+        member->room->counters->requests_over_limit++;
+    } else if (kind < EMOTE_COUNT) {
+        announce_emote(member, (Emote)kind);
+    }
+}
+
+/* Removing somebody is for the room's owner. */
+static void lead(Member *member, const Rs__Lead *request) {
+    if (request->act_case == RS__LEAD__ACT_PLAN) {
+        lobby_take_plan(member, request->plan);
+    } else if (request->act_case == RS__LEAD__ACT_START && member == room_leader(member->room)) {
+        room_force_start(member->room);
+    } else if (request->act_case == RS__LEAD__ACT_FINISH && lobby_take_finish(member)) {
+        room_end_round(member->room);
+    }
 }
 
 void room_take_request(Member *member, const Rs__ClientMessage *request, Microseconds now) {
@@ -59,6 +84,18 @@ void room_take_request(Member *member, const Rs__ClientMessage *request, Microse
         break;
     case RS__CLIENT_MESSAGE__BODY_WATCH:
         camera_step(member, request->watch->step);
+        break;
+    case RS__CLIENT_MESSAGE__BODY_READY:
+        lobby_take_ready(member, request->ready->ready != 0);
+        break;
+    case RS__CLIENT_MESSAGE__BODY_LEAD:
+        lead(member, request->lead);
+        break;
+    case RS__CLIENT_MESSAGE__BODY_VOTE:
+        ballot_take_vote(member, request->vote->mode);
+        break;
+    case RS__CLIENT_MESSAGE__BODY_EMOTE:
+        emote(member, request->emote->kind, now);
         break;
     default:
         break;

@@ -20,4 +20,5 @@ typedef struct RoundResult {
     uint32_t player_count;
     const PlayerResult *leavers; /* people who scored and then gave up their seat, once each */
     uint32_t leaver_count;
+    bool unranked; /* it counts for no leaderboard */
 } RoundResult;

@@ -7,6 +7,8 @@
 #include "proto/control/words.h"
 #include "proto/skin_numbers.h"
 #include "server/room/announce.h"
+#include "server/room/ballot.h"
+#include "server/room/lobby.h"
 #include "server/room/member.h"
 #include "server/room/pilot.h"
 #include "server/room/round.h"
@@ -22,6 +24,7 @@ static const Rate STRAIN_REPORTS = {SECONDS(30), 1};
 static Room *new_room(const RoomDef *def) {
     Room *room = memory_new(1, sizeof(Room));
     text_copy(room->name, sizeof room->name, def->name);
+    room->terms = def->terms;
     room->hooks = def->hooks;
     room->policy = def->policy;
     room->counters = def->counters;
@@ -33,11 +36,17 @@ static Room *new_room(const RoomDef *def) {
 
 Room *room_create(const RoomDef *def, const Rules *rules) {
     Room *room = new_room(def);
+    lobby_init(room, def, rules);
     if (!room_start_round(room, rules)) {
         free(room);
         return NULL;
     }
     return room;
+}
+
+void room_set_terms(Room *room, const RoomTerms *terms) {
+    room->terms = *terms;
+    lobby_note_change(room);
 }
 
 Room *room_restore_run(const RoomDef *def, void *owner, const uint8_t *bytes, size_t size,
@@ -60,6 +69,7 @@ void room_destroy(Room *room) {
         round_report(room);
     }
     round_clear(room);
+    series_free(&room->lobby.series);
     free(room->leavers);
     free(room->members);
     free(room->due);
@@ -123,6 +133,8 @@ void room_tick(Room *room, Tick tick, Microseconds now) {
     if (room->people == 0 || room->awaits_person) {
         return;
     }
+    lobby_update(room);
+    ballot_update(room);
     if (budget_rests(&room->budget)) {
         rest(room);
         return;
@@ -151,6 +163,7 @@ Member *room_join(Room *room, const MemberDef *def, Microseconds now) {
     words_clean_name(wish.name, def->name);
     Member *member = member_add(room, wish);
     member->owner = def->owner;
+    member->household = def->household;
     member->joined_at = now;
     member->level = def->level > 0 ? (int32_t)min_u32(def->level - 1, LEVEL_MAX) : LEVEL_NEW;
     seating_want_seat(member, !def->spectate);
@@ -199,6 +212,25 @@ void room_leave(Member *member) {
     member_remove(member);
 }
 
+Member *room_move(Member *member, Room *to, uint32_t turn, Microseconds now) {
+    MemberDef def = {member->info.id,     member->info.name, member->info.skin + 1U,
+                     !member->wants_seat, member->owner,     (uint32_t)member->level + 1,
+                     member->household};
+    Member *moved = room_join(to, &def, member->joined_at);
+    moved->identity = member->identity;
+    moved->idled_out = member->idled_out;
+    moved->chat_limit = member->chat_limit;
+    moved->round_shift = member->room->round_number + member->round_shift + 1 - to->round_number;
+    const Recipient *recipient = &member->recipient;
+    if (member_is_connected(member)) {
+        room_connect(moved,
+                     &(RecipientDef){recipient->to, member->identity, recipient->sees_lobby, turn},
+                     now);
+    }
+    room_leave(member);
+    return moved;
+}
+
 void room_connect(Member *member, const RecipientDef *def, Microseconds now) {
     Room *room = member->room;
     room_disconnect(member);
@@ -208,6 +240,7 @@ void room_connect(Member *member, const RecipientDef *def, Microseconds now) {
         .encoder = snapshot_encoder_create(),
         .heard_at = now,
         .overview_due = room->tick,
+        .sees_lobby = def->sees_lobby,
         .names_told = memory_new(NAME_BUCKETS, sizeof(PlayerId[NAMES_PER_BUCKET])),
     };
     member->identity = def->identity;
@@ -216,7 +249,9 @@ void room_connect(Member *member, const RecipientDef *def, Microseconds now) {
 
     announce_role(member);
     announce_round(member);
+    lobby_greet(member);
     if (room->over) {
+        room->ballot.bulletin.changed = true;
         announce_results(member);
     }
 }
@@ -225,6 +260,7 @@ void room_disconnect(Member *member) {
     snapshot_encoder_destroy(member->recipient.encoder);
     free(member->recipient.names_told);
     member->recipient = (Recipient){0};
+    lobby_note_change(member->room);
 }
 
 void room_say(Room *room, const char *line) {
@@ -236,17 +272,20 @@ const char *room_name(const Room *room) {
 }
 
 RoomSummary room_summary(const Room *room) {
+    bool waiting = room_warms_up(room);
     return (RoomSummary){
         .name = room->name,
-        .rules = &room->rules,
+        .rules = waiting ? &room->lobby.planned : &room->rules,
+        .terms = &room->terms,
+        .waiting = waiting,
         .people = room->people,
         .people_wanting_seats = room->people_wanting_seats,
         .seats = room->seat_count,
         .bots = room->member_count - room->people,
         .bots_withheld =
             seating_bots_wanted(room) - min_u32(seating_bots_wanted(room), room->budget.bots_max),
-        .round_number = room->round_number,
-        .round = room_round(room),
+        .round_number = room->rounds_begun,
+        .round = waiting ? (ViewRound){0} : room_round(room),
     };
 }
 

@@ -8,6 +8,7 @@
 #include "proto/snapshot/snapshot.h"
 #include "scenario/scripted_match.h"
 #include "server/room/results.h"
+#include "server/room/terms.h"
 #include "sim/world.h"
 
 typedef struct Room Room;
@@ -27,12 +28,12 @@ typedef struct RoomPolicy {
     uint32_t idle_seconds;    /* a player who does not steer this long spectates; 0 for never */
     uint32_t results_seconds; /* between rounds */
     uint32_t overload;        /* up to OVERLOAD_MAX */
-    bool chat;
-    bool last_round; /* the results promise no other */
+    bool last_round;          /* the results promise no other */
 } RoomPolicy;
 
 typedef struct RoomCounters {
-    uint64_t rounds, snapshots, snapshots_shed, inputs_late, requests_over_limit, ticks_rested;
+    uint64_t rounds[MODE_COUNT];
+    uint64_t snapshots, snapshots_shed, inputs_late, requests_over_limit, ticks_rested;
 } RoomCounters;
 
 /* No hook may change the room. `to` is what room_connect was given. */
@@ -64,10 +65,17 @@ typedef struct RoomDef {
     /* Both outlive the room, and several rooms may share them. */
     const RoomPolicy *policy;
     RoomCounters *counters;
+
+    RoomTerms terms;
+    const char *code, *link; /* a party's, for its lobby to show; may be NULL */
+    const SeriesPlan *plan;  /* for a leader to begin from; if NULL, the rules give one */
 } RoomDef;
 
-/* Starts the first round, with these rules. NULL if there is not the memory for it. */
+/* Starts the first round, or the wait for it. NULL if there is not the memory for it. */
 Room *room_create(const RoomDef *def, const Rules *rules);
+
+/* `start`, `rotation` and `record` apply from the next round, and the others at once. */
+void room_set_terms(Room *room, const RoomTerms *terms);
 
 /* Reports what people scored in an unfinished round, and finishes its replay. */
 void room_destroy(Room *room);
@@ -79,12 +87,29 @@ void room_tick(Room *room, Tick tick, Microseconds now);
 Microseconds room_cost(const Room *room);
 void room_allow(Room *room, Microseconds allowance);
 
-/* True once the results have been up for long enough. */
+/* True once the results have been up for long enough, or a countdown has run out. The owner then
+   starts a round, by what the room's people have chosen. */
 bool room_awaits_round(const Room *room, Tick tick);
 
-/* False, with the room unchanged, if there is not the memory for it. */
+typedef struct RoomChoices {
+    const SeriesPlan *plan; /* NULL unless the room has a leader */
+    bool has_mode;          /* from the leader or the rotation */
+    bool voted;             /* somebody has asked for that mode */
+    Mode mode;
+} RoomChoices;
+
+RoomChoices room_choices(const Room *room);
+
+/* A room that has to wait first plays a warm-up, and asks again when the wait is over. False, with
+   the room unchanged, if there is not the memory for it. */
 bool room_start_round(Room *room, const Rules *rules);
 void room_end_round(Room *room);
+
+/* Begins the countdown whoever is ready. False if the room is not waiting. */
+bool room_force_start(Room *room);
+
+/* Drops the round under way with no result, and plays it again. False if there is none. */
+bool room_restart(Room *room);
 
 /* From now on nobody is told who leaves, since everybody is about to. */
 void room_begin_closing(Room *room);
@@ -96,6 +121,9 @@ typedef struct MemberDef {
     bool spectate;
     void *owner;    /* comes back in its MemberStatus */
     uint32_t level; /* as their last results had it, or 0 */
+
+    /* Equal for people who share an address, and so a few votes; 0 for somebody who shares none. */
+    uint64_t household;
 } MemberDef;
 
 /* Tells the others. The person hears nothing until room_connect. */
@@ -107,9 +135,27 @@ void room_leave(Member *member);
 /* Whether somebody of this identity has left the round under way, and would go on in it. */
 bool room_remembers(const Room *room, const Identity *identity);
 
+/* Takes somebody out of the results of the round under way, if they have left it. */
+void room_forget(Room *room, bool (*is_meant)(const Identity *identity, const void *context),
+                 const void *context);
+
+/* Whether a newcomer of this identity would have to watch until the next round. */
+bool room_is_closed_to(const Room *room, const Identity *identity);
+
+/* The person whose choices count, or NULL. */
+const Member *room_leader(const Room *room);
+
+/* The room remembers whom its leader has removed, for its owner to keep them out. */
+void room_bar(Room *room, const Identity *identity);
+bool room_bars(const Room *room, const Identity *identity);
+
+/* Takes a person to another room's round, on the same connection. Frees the member that was. */
+Member *room_move(Member *member, Room *to, uint32_t turn, Microseconds now);
+
 typedef struct RecipientDef {
     void *to;
     Identity identity; /* for the results */
+    bool sees_lobby;   /* if not, they count as ready, and are told of the lobby in chat */
 
     /* Spreads snapshots over the ticks. A modest room ignores it, and serves all on one tick. */
     uint32_t turn;
@@ -125,12 +171,15 @@ void room_disconnect(Member *member);
 void room_take_input(Member *member, const InputPacket *input, Microseconds now);
 void room_take_request(Member *member, const Rs__ClientMessage *request, Microseconds now);
 
-/* A line from the operator, for everybody. */
+/* A line from the operator: for everybody, and for one member if they are connected. */
 void room_say(Room *room, const char *line);
+void room_tell(Member *member, const char *line);
 
 typedef struct RoomSummary {
     const char *name;
-    const Rules *rules;
+    const Rules *rules; /* while it waits, those of the round to come */
+    const RoomTerms *terms;
+    bool waiting;
     uint32_t people, people_wanting_seats, seats, bots;
     uint32_t bots_withheld; /* by its budget */
     uint32_t round_number;

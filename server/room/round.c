@@ -4,8 +4,10 @@
 
 #include "base/memory.h"
 #include "server/room/announce.h"
+#include "server/room/ballot.h"
 #include "server/room/camera.h"
 #include "server/room/leavers.h"
+#include "server/room/lobby.h"
 #include "server/room/member.h"
 #include "server/room/ranking.h"
 #include "server/room/seating.h"
@@ -24,7 +26,8 @@ bool round_has_memory(const World *world) {
 void round_begin_recording(Room *room, uint64_t seed) {
     const RoomHooks *hooks = &room->hooks;
     RecorderDef def = {.title = room->name, .seed = seed};
-    if (hooks->open_replay == NULL || !hooks->open_replay(hooks->context, room->name, &def.sink)) {
+    if (!room->terms.record || hooks->open_replay == NULL ||
+        !hooks->open_replay(hooks->context, room->name, &def.sink)) {
         return;
     }
     PlayerInfo *players = memory_new(room->seat_count, sizeof(PlayerInfo));
@@ -60,7 +63,7 @@ void round_clear(Room *room) {
     room->result_count = room->leaver_count = room->command_count = room->unattended_ticks = 0;
 }
 
-void round_adopt_world(Room *room, World *world) {
+static void set_world(Room *room, World *world) {
     room->world = world;
     room->rules = *world_rules(world);
     room->motion = motion_from_rules(&room->rules);
@@ -70,13 +73,20 @@ void round_adopt_world(Room *room, World *world) {
     room->round_number++;
     room->over = false;
     room->seating_changed = true;
+}
+
+void round_adopt_world(Room *room, World *world) {
+    set_world(room, world);
+    room->rounds_begun++;
     if (room->hooks.round_started != NULL) {
         room->hooks.round_started(room->hooks.context, room->name, &room->rules);
     }
 }
 
 bool room_start_round(Room *room, const Rules *rules) {
-    WorldDef def = {.rules = *rules, .seed = random_u64(&room->random)};
+    bool is_warm_up = lobby_comes_next(room);
+    WorldDef def = {.rules = is_warm_up ? lobby_warm_up_rules(room, rules) : *rules,
+                    .seed = random_u64(&room->random)};
     World *world = world_create(&def);
     if (world == NULL || !round_has_memory(world)) {
         world_destroy(world);
@@ -84,8 +94,14 @@ bool room_start_round(Room *room, const Rules *rules) {
     }
     round_clear(room);
     budget_begin_round(&room->budget);
-    round_adopt_world(room, world);
-    round_begin_recording(room, def.seed);
+    if (is_warm_up) {
+        set_world(room, world);
+    } else {
+        round_adopt_world(room, world);
+        round_begin_recording(room, def.seed);
+    }
+    ballot_close(room);
+    lobby_note_round_start(room, rules, is_warm_up);
     seating_renew_bots(room);
     for (uint32_t i = 0; i < room->member_count; i++) {
         Member *member = room->members[i];
@@ -99,7 +115,7 @@ bool room_start_round(Room *room, const Rules *rules) {
 }
 
 bool room_awaits_round(const Room *room, Tick tick) {
-    return room->over && tick_since(tick, room->next_round_at) >= 0;
+    return (room->over && tick_since(tick, room->next_round_at) >= 0) || lobby_is_due(room, tick);
 }
 
 void round_report(const Room *room) {
@@ -108,10 +124,12 @@ void round_report(const Room *room) {
                           .rules = &room->rules,
                           .round = room_round(room),
                           .players = room->results,
-                          .player_count = room->result_count};
+                          .player_count = room->result_count,
+                          .unranked = !room->terms.ranked};
     PlayerResult *leavers = leavers_results(room, &result.leaver_count);
     result.leavers = leavers;
-    if (hooks->round_ended != NULL && (room->over || result.leaver_count > 0)) {
+    if (hooks->round_ended != NULL && !room_warms_up(room) &&
+        (room->over || result.leaver_count > 0)) {
         hooks->round_ended(hooks->context, &result);
     }
     free(leavers);
@@ -120,9 +138,11 @@ void round_report(const Room *room) {
 void room_end_round(Room *room) {
     room->over = true;
     room->next_round_at = room->tick + room->policy->results_seconds * TICKS_PER_SECOND;
-    room->counters->rounds++;
+    room->counters->rounds[room->rules.mode]++;
     finish_recording(room);
     ranking_make_results(room);
+    lobby_note_results(room);
+    ballot_open(room);
     for (uint32_t i = 0; i < room->member_count; i++) {
         if (member_is_connected(room->members[i])) {
             announce_results(room->members[i]);
@@ -179,8 +199,8 @@ void round_step(Room *room) {
     }
     handle_events(room, events);
     room->unattended_ticks = only_bots_are_left(room) ? room->unattended_ticks + 1 : 0;
-    if (world_round(room->world).phase == ROUND_OVER ||
-        room->unattended_ticks > UNATTENDED_TICKS_MAX) {
+    if (!room_warms_up(room) && (world_round(room->world).phase == ROUND_OVER ||
+                                 room->unattended_ticks > UNATTENDED_TICKS_MAX)) {
         room_end_round(room);
     }
 }

@@ -34,7 +34,7 @@ static void vacate(Member *member) {
 void seating_want_seat(Member *member, bool wants) {
     Room *room = member->room;
     room->people_wanting_seats += (uint32_t)wants - member->wants_seat;
-    room->seating_changed = true;
+    room->seating_changed = room->lobby.bulletin.changed = true;
     member->wants_seat = wants;
     member->waiting = member->idled_out = false;
     member->idle_ticks = 0;
@@ -113,7 +113,9 @@ static void add_bot(Room *room) {
 
 uint32_t seating_bots_wanted(const Room *room) {
     uint32_t snakes = min_u32((uint32_t)room->rules.bots, room->seat_count);
-    return snakes - min_u32(snakes, room->people_wanting_seats);
+    uint32_t people =
+        room->people_wanting_seats - min_u32(room->latecomers, room->people_wanting_seats);
+    return snakes - min_u32(snakes, people);
 }
 
 static void match_bot_count(Room *room) {
@@ -145,7 +147,20 @@ static uint32_t people_seated_per_tick(const Room *room) {
     return max_u32(PEOPLE_SEATED_PER_TICK, room->people_wanting_seats / max_u32(ticks, 1) + 1);
 }
 
+bool room_is_closed_to(const Room *room, const Identity *identity) {
+    return room->only_for_entrants && !room->over && !room_remembers(room, identity);
+}
+
+static bool is_late(const Member *member) {
+    return member->wants_seat && member->seat == SEAT_NONE && !member->entered &&
+           room_is_closed_to(member->room, &member->identity);
+}
+
 void seating_update(Room *room) {
+    room->latecomers = 0;
+    for (uint32_t i = 0; room->only_for_entrants && i < room->member_count; i++) {
+        room->latecomers += is_late(room->members[i]);
+    }
     match_bot_count(room);
     room->seating_changed = false;
     room->ranking.valid = false;
@@ -155,6 +170,10 @@ void seating_update(Room *room) {
     for (uint32_t i = 0; i < room->member_count; i++) {
         Member *member = room->members[i];
         if (member->seat != SEAT_NONE || !(member->wants_seat || member->info.is_bot)) {
+            continue;
+        }
+        if (is_late(member)) {
+            set_waiting(member, true);
             continue;
         }
         while (seat < room->seat_count && room->seats[seat] != NULL) {

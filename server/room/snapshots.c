@@ -68,7 +68,7 @@ static SnapshotOffer make_offer(Member *member, ViewRound round) {
     const Room *room = member->room;
     SnapshotOffer offer = {.thin_crowds = true, .has_marks = rules_have_marks(&room->rules)};
     Snapshot *snapshot = &offer.snapshot;
-    snapshot->round = (uint8_t)room->round_number;
+    snapshot->round = (uint8_t)(room->round_number + member->round_shift);
     snapshot->input = input_queue_report(&member->inputs, room->now);
     snapshot->view = (View){.tick = room->tick, .round = round, .self = member_self(member)};
     snapshot->watched = camera_update(member, &snapshot->view.self);

@@ -9,11 +9,13 @@
 #include "server/room/interest.h"
 #include "server/room/recorder.h"
 #include "server/room/room.h"
+#include "server/room/series.h"
 #include "sim/rank.h"
 
 enum {
     NAME_BUCKETS = 256,
     NAMES_PER_BUCKET = 4,
+    BARRED_MAX = 16,
     DEPARTED_MAX = 256, /* a headstone of somebody who left longer ago shows no name */
 
     /* Up to this many seats, everybody hears of every death, arrival and departure. */
@@ -30,6 +32,7 @@ typedef struct Recipient {
     Tick acknowledged;  /* the encoder is told only when it is next used, and so in the cache */
     uint32_t lag_ticks; /* how old a snapshot is by the time it is acknowledged */
     Tick overview_due;
+    bool sees_lobby;
     PlayerId (*names_told)[NAMES_PER_BUCKET]; /* NAME_BUCKETS of them, each newest first */
 } Recipient;
 
@@ -48,6 +51,13 @@ struct Member {
     bool waiting; /* wants one, and has been told that none is free */
     bool idled_out;
     uint32_t waves_missed; /* those that were over when they took their seat */
+    bool entered;          /* wanted a seat when the round began */
+    bool ready;
+    uint32_t vote; /* a mode plus one, or 0 */
+    uint64_t household;
+
+    /* A client knows a new round by its number, so somebody from another room counts on. */
+    uint32_t round_shift;
 
     /* What the world was last told during this life. */
     bool has_steered;
@@ -64,7 +74,7 @@ struct Member {
     Identity identity;
     void *owner;
     Microseconds joined_at;
-    Limiter chat_limit, seat_limit;
+    Limiter chat_limit, seat_limit, emote_limit;
     Standing earlier; /* from seats that they gave up in this round; the world has the score */
 };
 
@@ -90,8 +100,35 @@ typedef struct Leaver {
     bool life_was_due;
 } Leaver;
 
+/* News that goes to everybody, and so is held back if more of it may follow at once. */
+typedef struct Bulletin {
+    bool changed;
+    Tick told_at;
+} Bulletin;
+
+typedef struct Lobby {
+    Rs__Lobby__Phase phase;
+    bool in_use;      /* people have been told of it */
+    bool forced;      /* the countdown does not depend on who is ready */
+    bool interrupted; /* the round under way is to be played again */
+    Tick starts_at;
+    SeriesPlan plan;
+    Rules planned; /* what the warm-up stands in for */
+    SeriesTable series;
+    char code[PARTY_CODE_SIZE], link[PARTY_LINK_SIZE];
+    Identity barred[BARRED_MAX]; /* the latest whom a leader has removed */
+    uint32_t barred_count;
+    Bulletin bulletin;
+} Lobby;
+
+typedef struct Ballot {
+    Rotation choices; /* ties go to the earlier */
+    Bulletin bulletin;
+} Ballot;
+
 struct Room {
     char name[ROOM_NAME_SIZE];
+    RoomTerms terms;
     RoomHooks hooks;
     const RoomPolicy *policy;
     RoomCounters *counters;
@@ -114,8 +151,14 @@ struct Room {
     Tick ticks_rested;
     Limiter strain_reports[STRAIN_COUNT];
 
+    Lobby lobby;
+    Ballot ballot;
+
     /* The round. */
-    uint32_t round_number;
+    uint32_t round_number;  /* counts warm-ups too */
+    uint32_t rounds_begun;  /* does not */
+    bool only_for_entrants; /* latecomers watch */
+    uint32_t latecomers;    /* who want a seat */
     Rules rules;
     Motion motion;
     World *world;
@@ -139,6 +182,19 @@ struct Room {
     Leaver *leavers;
     uint32_t leaver_count, leaver_capacity;
 };
+
+static inline bool room_warms_up(const Room *room) {
+    return room->lobby.phase != RS__LOBBY__PHASE__PLAYING;
+}
+
+/* The more people have to be told, the less often they are. */
+static inline bool room_take_bulletin(const Room *room, Bulletin *bulletin) {
+    if (!bulletin->changed || room->tick - bulletin->told_at < 4 + room->people / 4) {
+        return false;
+    }
+    *bulletin = (Bulletin){.told_at = room->tick};
+    return true;
+}
 
 /* Queues a command for the room's coming step. */
 static inline void room_queue_command(Room *room, Command command) {

@@ -5,7 +5,7 @@
 
 #include "base/check.h"
 
-enum { HELLO_SECONDS = 10, LOBBY_SECONDS = 60, SILENCE_SECONDS = 15 };
+enum { HELLO_SECONDS = 10, BROWSING_SECONDS = 60, SILENCE_SECONDS = 15 };
 
 /* Twice what a client sends, with room for the burst that follows a stall. */
 static const Rate INPUT_RATE = {SECONDS(1) / 60, 120};
@@ -62,6 +62,7 @@ static bool start_sealing(Session *session, const Rs__ClientHello *hello, const 
     KeyPair own_session = key_pair_generate();
     Rs__ServerHello reply = RS__SERVER_HELLO__INIT;
     reply.version = min_u32(hello->version_max, PROTOCOL_VERSION);
+    reply.capabilities = session->capabilities = hello->capabilities & CAPABILITIES;
     reply.identity_key = (ProtobufCBinaryData){KEY_SIZE, identity->public_key.bytes};
     reply.session_key = (ProtobufCBinaryData){KEY_SIZE, own_session.public_key.bytes};
     uint8_t bytes[PACKET_MAX];
@@ -149,7 +150,7 @@ bool session_may_list(Session *session, Microseconds now) {
 
 bool session_has_lingered(const Session *session, Microseconds now) {
     return time_since(now, session->opened_at) >
-           SECONDS(session->sealed ? LOBBY_SECONDS : HELLO_SECONDS);
+           SECONDS(session->sealed ? BROWSING_SECONDS : HELLO_SECONDS);
 }
 
 bool session_is_silent(const Session *session, Microseconds now) {

@@ -24,7 +24,8 @@ typedef struct Session {
     Microseconds opened_at, heard_at;
     Limiter input_limit, control_limit, list_limit;
     Secure secure;
-    Identity identity; /* the client's, once sealed */
+    Identity identity;     /* the client's, once sealed */
+    uint64_t capabilities; /* those that both ends have */
 } Session;
 
 Session session_open(SessionHome *home, PeerId peer, Microseconds now);

@@ -10,6 +10,7 @@ ServerSettings settings;
 Invite invite;
 Uplink *friend;
 uint32_t leaderboards_asked;
+Identity moderator;
 static Microseconds friend_ran_at;
 
 static void on_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
@@ -50,6 +51,26 @@ static uint32_t leaderboard(void *context, uint32_t edition, Mode mode, Leaderbo
     return 1;
 }
 
+static Rights find_rights(void *context, const PublicKey *identity, PeerAddress address) {
+    (void)context, (void)address;
+    return (Rights){.role = memcmp(identity, &moderator, KEY_SIZE) ? ROLE_NONE : ROLE_MODERATOR};
+}
+
+static bool take_sanction(void *context, const Sanction *sanction) {
+    (void)context, (void)sanction;
+    return true;
+}
+
+void restart_server(void) {
+    server_destroy(server);
+    server = server_create(
+        &(ServerDef){.settings = &settings,
+                     .hooks = {listener, send_to_peer, close_peer, .find_rights = find_rights,
+                               .sanction = take_sanction, .leaderboard = leaderboard},
+                     .identity = key_pair_from_secret((uint8_t[KEY_SIZE]){1, 2, 3}),
+                     .seed = 1});
+}
+
 void run_server(void) {
     listener_service(listener);
     server_tick(server, rig_now);
@@ -67,7 +88,7 @@ void start_server(void) {
     settings.max_per_address = 0;
     settings.rules.bots = 3;
     settings.room_count = 1;
-    settings.rooms[0] = (RoomSettings){"den", "secret", settings.rules};
+    settings.rooms[0] = (RoomSettings){"den", "secret", settings.terms, .rules = settings.rules};
     settings.rooms[0].rules.seats = 1;
     settings.rooms[0].rules.bots = 0;
 
@@ -76,11 +97,9 @@ void start_server(void) {
                                (ListenerLimits){.slots = 16, .queries = true}, hooks, &(Error){0});
     assert_non_null(listener);
     invite = (Invite){.host = "127.0.0.1", .port = listener_address(listener).port};
-    server = server_create(
-        &(ServerDef){.settings = &settings,
-                     .hooks = {listener, send_to_peer, close_peer, .leaderboard = leaderboard},
-                     .identity = key_pair_generate(),
-                     .seed = 1});
+    server = NULL;
+    moderator = (Identity){0};
+    restart_server();
 }
 
 void bring_friend(const char *room, const char *password) {
@@ -88,6 +107,13 @@ void bring_friend(const char *room, const char *password) {
         .identity = key_pair_generate(), .name = "Bo", .room = room, .password = password};
     friend = enet_uplink_create(&invite, def);
     rig_until(client_state(friend->client) == CLIENT_PLAYING);
+}
+
+void bring_friend_to_party(const char *code) {
+    ClientDef def = {
+        .identity = key_pair_generate(), .name = "Bo", .party = code, .opens_party = !code};
+    friend = enet_uplink_create(&invite, def);
+    rig_until(client_lobby(friend->client));
 }
 
 int den_tear_down(void **state) {

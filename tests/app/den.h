@@ -11,10 +11,13 @@ extern ServerSettings settings;
 extern Invite invite;
 extern Uplink *friend; /* another player, once they have been brought */
 extern uint32_t leaderboards_asked;
+extern Identity moderator;
 
 void start_server(void);
+void restart_server(void);
 void run_server(void);
 void bring_friend(const char *room, const char *password);
+void bring_friend_to_party(const char *code); /* with NULL they open one */
 
 /* For cmocka, in place of rig_tear_down. */
 int den_tear_down(void **state);

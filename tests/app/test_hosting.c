@@ -26,11 +26,12 @@ static void host(const char *first_words, const char *flag) {
     choose(DEVICE_KEYBOARD, "Host a game");
     choose(DEVICE_KEYBOARD, "Bot skill");
     choose(DEVICE_KEYBOARD, "Start hosting");
-    rig_until(rig_widget("Copy invite"));
+    rig_until(rig_is_on("Lobby"));
 }
 
 TEST(the_link_that_the_server_logs_is_shown_and_has_a_qr_code) {
     host("", "");
+    choose(DEVICE_MOUSE, "Invite friends");
     rig_until(rig_widget("Copy link"));
     char link[HOSTED_LINK_SIZE];
     snprintf(link, sizeof link, "http://127.0.0.1:%u/", hosting_invite(app->play.hosting)->port);
@@ -49,8 +50,9 @@ TEST(the_link_that_the_server_logs_is_shown_and_has_a_qr_code) {
 TEST(no_other_line_of_the_log_passes_for_a_link) {
     host("2000-01-01T00:00:00.000Z info joined name=\" info play at http://192.0.2.1/\"",
          "--set=web.enabled=off");
+    choose(DEVICE_MOUSE, "Invite friends");
     assert_null(hosting_page(app->play.hosting));
-    assert_null(rig_widget("Copy link"));
+    assert_true(rig_widget("Copy invite") && !rig_widget("Copy link"));
 }
 
 static Uplink *guest;
@@ -61,8 +63,8 @@ static void run_guest(void) {
 
 static void host_and_play(void) {
     host("", "");
-    choose(DEVICE_KEYBOARD, "Play");
-    rig_until(rig_is_on("Match") && app->play.scene);
+    choose(DEVICE_KEYBOARD, "Start alone");
+    rig_until(rig_is_on("Match") && !scene_is_warm_up(app->play.scene));
 }
 
 TEST(the_chosen_bots_play_and_a_host_who_is_alone_quits_unasked) {
@@ -97,6 +99,7 @@ TEST(closing_the_window_asks_before_it_drops_a_guest_but_a_signal_does_not) {
 
 TEST(a_server_that_does_not_answer_is_not_taken_for_empty) {
     host("", "");
+    choose(DEVICE_KEYBOARD, "Leave");
     char *text = home_read("ratsnake-server.pid", &(size_t){0});
     pid_t server = (pid_t)strtol(text, NULL, 10);
     free(text);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "client/app/play/lobby_fetch.h"
+#include "client/app/play/rooms_fetch.h"
 #include "client/app/store/servers.h"
 #include "client/link/enet_uplink.h"
 #include "client/link/query.h"
@@ -97,7 +97,7 @@ static void chat_and_mute(Device device) {
     const HudOptions *hud = &app->hud_options;
     assert_false(hud->is_muted(hud->context, &bo));
     open_match_menu(device);
-    choose(device, "Mute players");
+    choose(device, "Players");
     choose(device, "Bo");
     choose(device, "Back");
     choose(device, "Resume");
@@ -152,14 +152,14 @@ static void the_online_screens_work(void **state) {
 
 TEST(the_leaderboard_of_waves_has_the_best_wave) {
     rig_start("");
-    static LobbyFetch fetch;
-    lobby_fetch_start(&fetch, &invite, (ClientDef){.identity = app->profile.identity},
+    static RoomsFetch fetch;
+    rooms_fetch_start(&fetch, &invite, (ClientDef){.identity = app->profile.identity},
                       &app->play.closing);
-    rig_until((lobby_fetch_update(&fetch, RIG_FRAME), !fetch.link));
+    rig_until((rooms_fetch_update(&fetch, RIG_FRAME), !fetch.link));
     assert_int_equal(fetch.boards[MODE_WAVES].records[0].best_wave, 7);
     assert_int_equal(fetch.boards[MODE_HUNT].records[0].best_wave, 0);
     assert_int_equal(fetch.boards[MODE_HUNT].records[0].best_score, 450 * EDITION_NEWEST);
-    const LobbyBoard *older = &fetch.boards[MODE_COUNT + MODE_WAVES];
+    const FetchedBoard *older = &fetch.boards[MODE_COUNT + MODE_WAVES];
     assert_true(older->edition == EDITION_FIRST && older->records[0].best_score == 450);
     assert_true(fetch.room_count == 1 && fetch.rooms[0].has_password);
 }
@@ -212,7 +212,7 @@ TEST(a_wrong_password_says_so_and_the_right_one_can_be_typed) {
 TEST(a_full_room_says_so_and_leads_back) {
     rig_start("");
     bring_friend("den", "secret");
-    match_screen_join(&app->screens, &(JoinPlan){invite, "den", "secret", false});
+    match_screen_join(&app->screens, &(JoinPlan){invite, "den", .password = "secret"});
     expect_message("full", "");
 }
 

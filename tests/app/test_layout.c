@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "client/app/store/replays.h"
+#include "client/app/store/servers.h"
 #include "client/app/ui/widgets.h"
 #include "tests/app/audit.h"
 #include "tests/app/den.h"
@@ -141,6 +142,9 @@ TEST(the_menus_fit) {
     tap("Back");
     visit("Host a game", "host");
     visit("Start hosting", "hosting-starts");
+    hosted_invite = &invite;
+    rig_until(rig_is_on("Match"));
+    match_screen_leave(&app->screens, false);
     hosted_invite = &INVITE;
     look("hosting");
     hosted_page = &PAGE;
@@ -275,7 +279,7 @@ static void walk_match(void) {
     rig_until(app->play.scene->death.seconds_ago > 0.6F);
     look("death");
     visit("Menu", "menu");
-    visit("Mute players", "players");
+    visit("Players", "players");
     tap("Back");
     tap("Spectate");
     rig_until(app->play.scene->spectating && app->play.scene->watched && !app->play.scene->own);
@@ -306,6 +310,94 @@ TEST(the_online_screens_fit) {
     rig_before_frame = run_server;
     rig_until(rig_is_on("Match") && app->play.scene->own);
     walk_match();
+    assert_int_equal(faults, 0);
+}
+
+static void crowd_the_lobby(Scene *scene) {
+    static SceneLobby lobby;
+    lobby = *scene->lobby;
+    scene->lobby = &lobby;
+    for (uint32_t i = lobby.entrant_count; i < 7; i++) {
+        lobby.entrants[lobby.entrant_count++] =
+            (SceneEntrant){{900 + i, (uint8_t)i, .name = "Wilhelmina the Long"}, i % 2, i == 6};
+    }
+}
+
+static void take_a_vote(Scene *scene) {
+    fill_results(scene);
+    scene->ballot = (SceneBallot){{MODE_SURVIVAL, MODE_WAVES, MODE_HUNT}, {12, 3}, 3, 1, 1};
+}
+
+static void walk_series(void) {
+    tap("Start now");
+    rig_until(rig_is_on("Match") && rig_shows("2"));
+    look("party-countdown");
+    rig_until(app->play.scene->results.top_count > 0);
+    look("party-results");
+    visit("Menu", "party-menu");
+    tap("Players");
+    rig_until(rig_widget("Moderate"));
+    look("players-moderator");
+    visit("Moderate", "moderate");
+    tap("Back");
+    tap("Back");
+    tap("End the series");
+    tap("End it");
+    rig_until(rig_is_on("Podium"));
+    look("party-podium");
+    tap("To the lobby");
+}
+
+TEST(a_party_fits) {
+    settings.rules.round_seconds = 1;
+    settings.rules.bots = 6;
+    text_copy(settings.motd, CHAT_SIZE, "Welcome to the den! The finals are on Friday at eight.");
+    server_reconfigure(server, &settings);
+    audit_start("");
+    moderator = app->profile.identity.public_key;
+    servers_remember(&app->notices, &invite, "");
+    visit("Play with friends", "friends");
+    tap("Start a party");
+    rig_until(rig_is_on("Lobby"));
+    look("party-alone");
+    bring_friend_to_party(app->play.scene->lobby->code);
+    client_set_ready(friend->client, true);
+    rig_until(rig_shows("1 of 2"));
+    doctor = crowd_the_lobby;
+    look("party");
+    doctor = NULL;
+    rig_frames(2);
+    tap("Warm up");
+    tap("Hello!");
+    rig_frames(20);
+    look("warm-up");
+    rig_frames(150);
+    tap("Back to the lobby");
+    walk_series();
+
+    server_shut_down(server, NULL);
+    rig_until(rig_is_on("Waiting"));
+    look("waiting");
+    assert_int_equal(faults, 0);
+}
+
+TEST(a_guests_lobby_and_a_vote_fit) {
+    static const Invite INVITE = {"192.0.2.7", 7287, "3f9a0c113f9a0c113f9a0c113f9a0c11"};
+    settings.terms.start = START_LEADER;
+    server_reconfigure(server, &settings);
+    audit_start("");
+    bring_friend("", "");
+    hosted_invite = &INVITE;
+    match_screen_join(&app->screens, &(JoinPlan){.invite = invite});
+    rig_until(rig_is_on("Lobby"));
+    look("party-guest");
+    visit("Invite friends", "invite");
+    hosted_invite = NULL;
+    client_start_series(friend->client);
+    rig_until(rig_is_on("Match") && !scene_is_warm_up(app->play.scene) &&
+              app->play.scene->top_count);
+    doctor = take_a_vote;
+    look("vote");
     assert_int_equal(faults, 0);
 }
 
@@ -449,6 +541,8 @@ int main(void) {
         LAYOUT_TEST(the_end_of_a_run_fits),
         LAYOUT_TEST(the_lessons_fit),
         LAYOUT_TEST(the_online_screens_fit),
+        LAYOUT_TEST(a_party_fits),
+        LAYOUT_TEST(a_guests_lobby_and_a_vote_fit),
         LAYOUT_TEST(a_browser_plays_at_home_and_can_move_its_player),
         LAYOUT_TEST(play_asks_for_the_password_of_a_locked_home),
         cmocka_unit_test(the_walks_have_seen_every_screen),

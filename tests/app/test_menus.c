@@ -169,9 +169,9 @@ TEST(the_title_has_a_live_match_behind_it_and_one_press_starts_play) {
 
 TEST(presses_that_come_in_one_frame_each_reach_their_own_screen) {
     rig_start("");
-    const SDL_Scancode keys[] = {SDL_SCANCODE_DOWN, SDL_SCANCODE_LEFT, SDL_SCANCODE_RETURN,
-                                 SDL_SCANCODE_RETURN, SDL_SCANCODE_ESCAPE};
-    for (size_t i = 0; i < 5; i++) {
+    const SDL_Scancode keys[] = {SDL_SCANCODE_DOWN,   SDL_SCANCODE_DOWN,   SDL_SCANCODE_LEFT,
+                                 SDL_SCANCODE_RETURN, SDL_SCANCODE_RETURN, SDL_SCANCODE_ESCAPE};
+    for (size_t i = 0; i < 6; i++) {
         send_key(keys[i], true);
         send_key(keys[i], false);
     }
@@ -387,8 +387,8 @@ TEST(a_host_with_only_loopback_is_told_that_there_is_no_network) {
     static const Invite ON_A_NETWORK = {"192.0.2.7", 7287, ""}, ALONE = {"127.0.0.1", 7287, ""};
     rig_start("");
     hosted_invite = &ON_A_NETWORK;
-    choose(DEVICE_KEYBOARD, "Host a game");
-    choose(DEVICE_KEYBOARD, "Start hosting");
+    stack_push(&app->stack, &INVITE_SCREEN);
+    rig_frames(2);
     assert_true(rig_shows("forward UDP port 7287 to 192.0.2.7") && !rig_shows("no network"));
     hosted_invite = &ALONE;
     rig_frames(1);

@@ -113,6 +113,16 @@ class Play(Case):
         for mode in "hunt", "waves":
             self.play(NEW, OLD, mode)
 
+    def test_the_releases_swarm_is_not_stuck_in_a_lobby(self):
+        server = self.server_of(NEW, settings={**SHORT_ROUNDS, "room.final.start": "ready"})
+        swarm = self.swarm_of(OLD, server.invite, "--room", "final", clients=2)
+        wait_for(lambda: server.log.count("result saved") >= 2, "two rounds")
+        self.assert_played_cleanly(swarm.stop())
+
+    def test_the_releases_server_is_not_taken_to_have_opened_a_party(self):
+        swarm = self.swarm_of(NEW, self.server_of(OLD).invite, "--party", "new")
+        self.assertIn("too old for parties", swarm.wait()["errors"])
+
     def test_todays_swarm_plays_on_the_releases_server(self):
         for mode in "hunt", "waves":
             self.play(OLD, NEW, mode)
@@ -147,10 +157,14 @@ class Files(Case):
         new = self.server_of(NEW, data_dir=copy, settings=SHORT_ROUNDS)
         self.assertEqual(new.invite.split("/")[1], writer.invite.split("/")[1])
         self.assertEqual(new.token, old.token)
-        # The release's scores stay with its edition.
+        self.assert_kept(leaves(old.get("/v1/bans")), leaves(new.get("/v1/bans")))
+
+        # The release's scores stay with its edition, and a banned player's come back with them.
         edition = old.get("/v1/leaderboard")[0].get("edition", 1)
-        for route in f"/v1/leaderboard?edition={edition}", "/v1/bans":
-            self.assert_kept(leaves(old.get(route)), leaves(new.get(route)))
+        route = f"/v1/leaderboard?edition={edition}"
+        [banned] = [ban["identity"] for ban in new.get("/v1/bans") if ban["identity"]]
+        self.assertEqual(new.command("ctl", "unban", banned).returncode, 0)
+        self.assert_kept(leaves(old.get(route)), leaves(new.get(route)))
         self.assertEqual(self.swarm_of(OLD, new.address, seconds=0).wait()["joined"], 0)
         self.assertEqual(new.post("/v1/unban", {"address": "127.0.0.1"})[0], 200)
 

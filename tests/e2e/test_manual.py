@@ -20,12 +20,14 @@ def first_recipe(heading):
 
 class Manual(harness.TestCase):
     def follow(self, heading, **variables):
+        variables["PATH"] = f"{harness.BIN_DIR}:{os.environ['PATH']}"
         subprocess.run(["sh", "-ec", first_recipe(heading)], check=True, timeout=harness.PATIENCE,
                        env={**os.environ, **{key: str(value) for key, value in variables.items()}})
 
     def test_a_restore_after_kill_9_gives_back_exactly_the_backup(self):
         server = self.server()
-        folders = {"DATA": server.data_dir, "BACKUP": self.folder() / "my backup"}
+        folders = {"RATSNAKE_SERVER_DATA_DIR": server.data_dir, "RATSNAKE_SERVER_PORT": server.port,
+                   "BACKUP": self.folder() / "my backup"}
         server.command("ctl", "ban", "192.0.2.1")
         self.follow("Backing up", **folders)
         server.command("ctl", "ban", "192.0.2.2")

@@ -39,8 +39,10 @@ class Reference(harness.TestCase):
         self.swarm(server.address)
         server.wait_for_log("result saved")
         server.post("/v1/ban", {"address": "192.0.2.1"})
-        routes = first_columns(r"GET /v1/\w+")
-        self.assertEqual(len(routes), 5)
+        server.post("/v1/mute", {"address": "192.0.2.1"})
+        server.post("/v1/role", {"name": "Swarm 1", "role": "member"})
+        routes = first_columns(r"GET /v1/(?!backup)\w+")
+        self.assertEqual(len(routes), 9)
         for route, row in routes.items():
             answer = server.get(route.split()[1])
             keys = list(answer[0] if isinstance(answer, list) else answer)

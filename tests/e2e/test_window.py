@@ -156,7 +156,7 @@ class CommandLine(desktop.TestCase):
         self.expect_failure(self.screenshot(server.address), "full")
         server.stop()
         for game in games:
-            self.expect_failure(game, server.address)
+            self.expect_failure(game, f"{server.address}: The server has shut down")
 
     def test_a_server_that_vanishes_is_reported_while_the_game_still_tries(self):
         server = self.server()
@@ -182,7 +182,7 @@ class Menus(desktop.TestCase):
         game = self.game()
         self.follow(game, [("Return", "Match"), ("Escape", "Menu"),
                            ("Up Right Return", "Question"), ("Left Return", ""),
-                           ("Down Down Right Return", "Join")])
+                           ("Down Down Down Right Return", "Join")])
         game.type(server.address)
         self.follow(game, [("Return", "Server"), ("Return", "Match")])
         server.wait_for_players(1)
@@ -192,15 +192,15 @@ class Menus(desktop.TestCase):
 
     def test_the_mouse_alone_goes_from_the_title_into_a_match_and_back(self):
         game = self.game()
-        self.follow(game, [((260, 323), "Match"), ((33, 33), "Menu"), ((750, 520), "Question"),
+        self.follow(game, [((260, 293), "Match"), ((33, 33), "Menu"), ((750, 520), "Question"),
                            ((470, 465), "")])
-        game.click(410, 667)
+        game.click(410, 697)
         self.assertEqual(game.wait(), 0)
 
     def host(self):
         self.write_settings(LOCAL_HOSTING)
         game = self.game("--name", "Ada")
-        self.follow(game, [("Down Down Down Left Return", "Host"), ("Return", "Hosting"),
+        self.follow(game, [("Down Down Down Down Left Return", "Host"), ("Return", "Lobby"),
                            ("Return", "Match")])
         harness.wait_for(lambda: list(self.home.glob("data/ratsnake/host/replays/*.rsr")),
                          "the hosted round")
@@ -227,10 +227,12 @@ class Menus(desktop.TestCase):
             port = probe.getsockname()[1]
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}\nmode = waves"))
         game = self.game(env={"RATSNAKE_SERVER_MAX_PLAYERS": "1"})  # meant for another server
-        self.follow(game, [("Down Down Down Left Return", "Host")])
+        self.follow(game, [("Down Down Down Down Left Return", "Host")])
         game.click(800, 535)
         game.type("it's $(ours)")
-        self.follow(game, [("Down Down Return", "Hosting"), ("Return", "Match")])
+        self.follow(game, [("Down Down Return", "Lobby"), ("Return", "Match")])
+        harness.wait_for(lambda: list(self.home.glob("data/ratsnake/host/replays/*.rsr")),
+                         "the hosted round")
         self.assertIn("password", self.swarm(f"127.0.0.1:{port}", seconds=1).wait()["errors"])
         friend = self.swarm(f"127.0.0.1:{port}", "--password", "it's $(ours)", seconds=1)
         self.assert_played_cleanly(friend.wait())
@@ -244,13 +246,13 @@ class Menus(desktop.TestCase):
             port = probe.getsockname()[1]
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
         game = self.game()
-        self.follow(game, [("Down Down Down Left Return", "Host"), ("Return", "Hosting")])
-        harness.wait_for(self.home.joinpath("data/ratsnake/host/server.key").exists, "the server")
+        self.follow(game, [("Down Down Down Down Left Return", "Host"), ("Return", "Lobby"),
+                           ("Left Return", "Hosting")])
         [stuck] = children_of(game.process)
         os.kill(int(stuck), signal.SIGSTOP)
-        self.follow(game, [("Left Return", "Host")])
+        self.follow(game, [("Left Return", "Question"), ("Left Return", "Host")])
         self.assertTrue(is_running(stuck))
-        self.follow(game, [("Return", "Hosting"), ("Return", "Match")])
+        self.follow(game, [("Return", "Lobby")])
         self.assertFalse(is_running(stuck))
 
     def test_stopping_with_guests_asks_first(self):
@@ -258,7 +260,8 @@ class Menus(desktop.TestCase):
             port = probe.getsockname()[1]
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
         game = self.game()
-        self.follow(game, [("Down Down Down Left Return", "Host"), ("Return", "Hosting")])
+        self.follow(game, [("Down Down Down Down Left Return", "Host"), ("Return", "Lobby"),
+                           ("Left Return", "Hosting")])
         self.swarm(f"127.0.0.1:{port}")
         harness.wait_for(lambda: list(self.home.glob("data/ratsnake/host/replays/*.rsr")),
                          "the guest's round")
@@ -273,5 +276,5 @@ class Menus(desktop.TestCase):
         with harness.udp_socket() as taken:
             port = taken.getsockname()[1]
             self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
-            self.follow(self.game(), [("Down Down Down Left Return", "Host"), ("Return", "Message"),
+            self.follow(self.game(), [("Down Down Down Down Left Return", "Host"), ("Return", "Message"),
                                       ("Return", "Host")])

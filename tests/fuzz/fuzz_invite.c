@@ -16,6 +16,17 @@ void fuzz_one(Bytes input) {
         CHECK(strcmp(first.host, second.host) == 0 && first.port == second.port &&
               strcmp(first.fingerprint, second.fingerprint) == 0);
     }
+    char code[PARTY_CODE_SIZE], again_code[PARTY_CODE_SIZE];
+    if (invite_parse_link(text, &first, code, &error) && code[0] != '\0') {
+        CHECK(party_code_parse(code, again_code, &error) && strcmp(code, again_code) == 0);
+    }
+    AddressRange range;
+    if (address_range_parse(text, &range)) {
+        char written[RANGE_TEXT_SIZE];
+        AddressRange again;
+        CHECK(address_range_parse(address_range_format(range, written), &again) &&
+              again.bits == range.bits && address_range_holds(again, range.first));
+    }
     PeerAddress ip;
     if (peer_address_parse(text, &ip)) {
         char written[ADDRESS_TEXT_SIZE];
@@ -30,6 +41,8 @@ void fuzz_write_seeds(void) {
     seed_write(bytes_of_text("127.0.0.1"));
     seed_write(bytes_of_text("2001:db8::1"));
     seed_write(bytes_of_text(" localhost:7287/00112233445566778899AABBCCDDEEFF\n"));
+    seed_write(bytes_of_text("192.0.2.0/24"));
+    seed_write(bytes_of_text("https://example.org:8443/snakes/play?name=Ada&party=abc-def"));
     Invite longest = {.port = UINT16_MAX, .fingerprint = "00112233445566778899aabbccddeeff"};
     memset(longest.host, 'a', 250);
     char written[INVITE_TEXT_SIZE];

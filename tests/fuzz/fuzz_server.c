@@ -8,9 +8,9 @@
 typedef enum Action { JOIN, GREET, CONTROL, INPUT, RUN, CUT, WAIT, STEP_COUNT } Action;
 
 /* Ticks are what an input costs, so all but one value of a RUN make it short. */
-enum { TICKS_MAX = 200, SHORT_RUN = 8, JOINS_MAX = 8 };
+enum { LONG_RUN = 200, TICKS_MAX = 2 * LONG_RUN, SHORT_RUN = 8, JOINS_MAX = 8 };
 
-enum { JOIN_ROOM = 1, JOIN_PASSWORD = 2, JOIN_SPECTATE = 4 };
+enum { JOIN_ROOM = 1, JOIN_PASSWORD = 2, JOIN_SPECTATE = 4, JOIN_PARTY = 64 };
 
 #define TAG(step, peer) ((step)*RIG_CLIENTS + (peer))
 
@@ -25,6 +25,8 @@ static void join(Rig *rig, PeerId peer, Bytes body, bool stay_in_lobby) {
                    (ClientDef){.name = name,
                                .room = wishes & JOIN_ROOM ? RIG_ROOM : NULL,
                                .password = wishes & JOIN_PASSWORD ? RIG_PASSWORD : NULL,
+                               .party = wishes & JOIN_PARTY ? "ABCDEF" : NULL,
+                               .opens_party = wishes & JOIN_PARTY,
                                .spectate = wishes & JOIN_SPECTATE,
                                .browse = stay_in_lobby});
     free(name);
@@ -40,7 +42,7 @@ static void take_step(Rig *rig, Allowance *allowance, uint8_t tag, Bytes body) {
         rig_send_sealed(rig, peer, step == INPUT ? CHANNEL_STATE : CHANNEL_CONTROL, body);
     } else if (step == RUN) {
         uint8_t wish = bytes_at(body, 0);
-        uint32_t ticks = min_u32(wish == TICKS_MAX ? wish : wish % SHORT_RUN, allowance->ticks);
+        uint32_t ticks = min_u32(wish == LONG_RUN ? wish : wish % SHORT_RUN, allowance->ticks);
         allowance->ticks -= ticks;
         rig_run(rig, ticks);
     } else if (step == CUT) {
@@ -107,6 +109,39 @@ static void seed_play(void) {
     SEED_MESSAGE(0, WATCH, watch, watch);
 }
 
+static void seed_party(uint8_t variant) {
+    Rs__Empty empty = RS__EMPTY__INIT;
+    Rs__Plan plan = control_from_plan(&(SeriesPlan){variant % MODE_COUNT, 1, 2, 1, 2});
+    Rs__Lead lead = RS__LEAD__INIT;
+    Rs__Ready ready = RS__READY__INIT;
+    Rs__Vote vote = RS__VOTE__INIT;
+    Rs__Emote emote = RS__EMOTE__INIT;
+    Rs__Moderate moderate = RS__MODERATE__INIT;
+    seed_add_byte_piece(variant, 0);
+    seed_add_byte_piece(TAG(JOIN, 0), JOIN_PARTY);
+    seed_add_byte_piece(TAG(JOIN, RIG_CLIENTS - 1), JOIN_PARTY);
+    ready.ready = true;
+    SEED_MESSAGE(0, READY, ready, ready);
+    const Rs__Lead__ActCase acts[] = {RS__LEAD__ACT_PLAN, RS__LEAD__ACT_START,
+                                      RS__LEAD__ACT_FINISH};
+    for (size_t i = 0; i < COUNT_OF(acts); i++) {
+        lead.act_case = acts[i];
+        lead.start = i == 0 ? (void *)&plan : &empty;
+        SEED_MESSAGE(0, LEAD, lead, lead);
+        seed_add_byte_piece(TAG(RUN, 0), i > 0 && variant % 4 == 0 ? LONG_RUN : 6);
+    }
+    SEED_MESSAGE(0, VOTE, vote, vote);
+    SEED_MESSAGE(0, EMOTE, emote, emote);
+    SEED_MESSAGE(0, LIST_PEOPLE, list_people, empty);
+    moderate.act = 1 + variant % 4;
+    moderate.player = 2;
+    SEED_MESSAGE(0, MODERATE, moderate, moderate);
+    lead.act_case = RS__LEAD__ACT_REMOVE;
+    lead.remove = 2;
+    SEED_MESSAGE(0, LEAD, lead, lead);
+    seed_finish();
+}
+
 void fuzz_write_seeds(void) {
     Rs__Empty empty = RS__EMPTY__INIT;
     for (uint8_t variant = 0; variant < (uint8_t)RIG_VARIANTS; variant++) {
@@ -116,9 +151,10 @@ void fuzz_write_seeds(void) {
         seed_add_byte_piece(TAG(RUN, 0), 4);
         seed_play();
         seed_add_byte_piece(TAG(CUT, RIG_CLIENTS - 1), 0);
-        seed_add_byte_piece(TAG(RUN, 0), variant % 4 == 0 ? TICKS_MAX : 4);
+        seed_add_byte_piece(TAG(RUN, 0), variant % 4 == 0 ? LONG_RUN : 4);
         SEED_MESSAGE(0, LEAVE, leave, empty);
         seed_add_byte_piece(TAG(WAIT, 0), variant * 10);
         seed_finish();
+        seed_party(variant);
     }
 }

@@ -129,7 +129,7 @@ static void choose_settings(ServerSettings *settings, unsigned variant) {
     settings->max_players = tight ? 3 : RIG_CLIENTS;
     settings->max_per_address = tight;
     settings->idle_seconds = tight;
-    settings->record = tight;
+    settings->terms.record = tight;
     settings->results_seconds = 1;
     settings->rules.mode = (int32_t)(variant % MODE_COUNT);
     settings->rules.seats = tight ? 1 : 3;
@@ -143,6 +143,27 @@ static void choose_settings(ServerSettings *settings, unsigned variant) {
     text_copy(room->name, sizeof room->name, RIG_ROOM);
     text_copy(room->password, sizeof room->password, RIG_PASSWORD);
     room->rules = settings->rules;
+    room->terms = settings->terms;
+    room->terms.start = variant % 2 == 0 ? START_NOW : START_READY;
+    settings->terms.rotation = (Rotation){{MODE_HUNT, MODE_WAVES}, variant % 3};
+    settings->max_parties = tight ? 1 : 3;
+}
+
+/* The first peer moderates, and some others are muted. */
+static Rights find_rights(void *context, const PublicKey *identity, PeerAddress address) {
+    (void)context, (void)address;
+    static KeyPair first;
+    if (first.public_key.bytes[0] == 0) {
+        first = key_pair_from_secret((uint8_t[KEY_SIZE]){0});
+    }
+    bool moderates = memcmp(identity, &first.public_key, KEY_SIZE) == 0;
+    return (Rights){moderates ? ROLE_MODERATOR : ROLE_NONE, !moderates && identity->bytes[0] % 2,
+                    90};
+}
+
+static bool take_sanction(void *context, const Sanction *sanction) {
+    (void)context;
+    return sanction->seconds != 1;
 }
 
 Rig *rig_create(unsigned variant) {
@@ -151,6 +172,7 @@ Rig *rig_create(unsigned variant) {
     Rig *rig = memory_new(1, sizeof *rig);
     ServerDef def = {.settings = &settings,
                      .hooks = {rig, server_sends, server_closes, check_notice,
+                               .find_rights = find_rights, .sanction = take_sanction,
                                .leaderboard = list_leaders, .open_replay = open_replay},
                      .identity = key_pair_generate(),
                      .seed = variant,

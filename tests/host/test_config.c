@@ -46,7 +46,7 @@ TEST(a_file_reads_as_meant_however_it_was_typed) {
              "chat = FALSE ; quiet\r\n[RULES]\r\n Mode = 'Waves'\r\n",
              NULL, NULL);
     assert_string_equal(config->game.name, "A ; B");
-    assert_true(config->game.record && !config->game.chat);
+    assert_true(config->game.terms.record && !config->game.terms.chat);
     assert_int_equal(config->game.rules.mode, MODE_WAVES);
 }
 

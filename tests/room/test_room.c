@@ -83,7 +83,7 @@ static void note_hash(void *context, Tick tick, World *world, Events events) {
 }
 
 static RoomDef describe(Owner *owner, uint64_t seed) {
-    owner->policy = (RoomPolicy){.chat = true, .results_seconds = 1};
+    owner->policy = (RoomPolicy){.results_seconds = 1};
     return (RoomDef){
         .name = "den",
         .seed = seed,
@@ -92,6 +92,7 @@ static RoomDef describe(Owner *owner, uint64_t seed) {
                   .stepped = note_hash},
         .policy = &owner->policy,
         .counters = &owner->counters,
+        .terms = {.chat = true, .spectators = true},
     };
 }
 
@@ -241,9 +242,9 @@ TEST(policy_applies_at_once) {
     request.say = &say;
     room_take_request(ada.member, &request, 0);
     assert_string_equal(ada.last_chat, "hello");
-    owner.policy.chat = false;
+    room_set_terms(room, &(RoomTerms){.chat = false});
     room_take_request(ada.member, &request, 0);
-    assert_string_equal(ada.last_chat, "Chat is turned off on this server.");
+    assert_string_equal(ada.last_chat, "Chat is turned off here.");
     room_destroy(room);
     snapshot_decoder_destroy(ada.decoder);
 }

@@ -16,6 +16,7 @@ void guest_greet(Guest *guest, uint32_t version_min, uint32_t version_max) {
     Rs__ClientHello hello = RS__CLIENT_HELLO__INIT;
     hello.version_min = version_min;
     hello.version_max = version_max;
+    hello.capabilities = guest->is_old ? 0 : CAPABILITIES;
     hello.identity_key = (ProtobufCBinaryData){KEY_SIZE, guest->identity.public_key.bytes};
     hello.session_key = (ProtobufCBinaryData){KEY_SIZE, guest->session_key.public_key.bytes};
     guest->hello_size = control_pack(&hello.base, guest->hello, sizeof guest->hello);
@@ -34,6 +35,8 @@ Guest *guest_join(Venue *venue, Knock knock) {
     if (knock.same_identity_as != NULL) {
         guest->identity = knock.same_identity_as->identity;
     }
+    guest->is_old = knock.is_old;
+    guest->rights.role = knock.role;
     guest_greet(guest, PROTOCOL_VERSION, PROTOCOL_VERSION);
     uint8_t proof[PROOF_SIZE];
     if (knock.password != NULL) {
@@ -42,6 +45,8 @@ Guest *guest_join(Venue *venue, Knock knock) {
     }
     join.name = (char *)knock.name;
     join.room = (char *)knock.room;
+    join.party = (char *)knock.party;
+    join.opens_party = knock.opens_party;
     join.skin = knock.skin;
     join.spectate = knock.spectate;
     GUEST_SEND(guest, JOIN, join, &join);
@@ -86,6 +91,31 @@ void guest_set_role(Guest *guest, bool spectate) {
     Rs__SetRole role = RS__SET_ROLE__INIT;
     role.spectate = spectate;
     GUEST_SEND(guest, SET_ROLE, set_role, &role);
+}
+
+void guest_set_ready(Guest *guest, bool ready) {
+    Rs__Ready message = RS__READY__INIT;
+    message.ready = ready;
+    GUEST_SEND(guest, READY, ready, &message);
+}
+
+void guest_vote(Guest *guest, Mode mode) {
+    Rs__Vote vote = RS__VOTE__INIT;
+    vote.mode = mode;
+    GUEST_SEND(guest, VOTE, vote, &vote);
+}
+
+void guest_emote(Guest *guest, uint32_t kind) {
+    Rs__Emote emote = RS__EMOTE__INIT;
+    emote.kind = kind;
+    GUEST_SEND(guest, EMOTE, emote, &emote);
+}
+
+Mode guest_mode(const Guest *guest) {
+    Rules rules;
+    Arena arena;
+    assert_true(control_to_rules(LAST(guest, ROUND_START)->round_start, &rules, &arena));
+    return (Mode)rules.mode;
 }
 
 const Rs__ServerMessage *guest_last(const Guest *guest, Rs__ServerMessage__BodyCase kind) {

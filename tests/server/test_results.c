@@ -103,7 +103,7 @@ TEST(a_lone_player_whose_game_crashed_has_their_score_until_the_round_ends) {
 
 TEST(the_replay_of_a_return_gives_the_same_hashes_and_the_whole_score) {
     Venue *venue = venue_create(CROWDED "round_seconds=3000");
-    venue->settings.record = true;
+    venue->settings.terms.record = true;
     venue_reconfigure(venue);
     Guest *guest = guest_join(venue, (Knock){0});
     score_something(guest);

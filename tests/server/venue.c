@@ -89,6 +89,7 @@ static void close_replay(void *context) {
 
 static bool open_replay(void *context, const char *room, ReplaySink *sink) {
     (void)room;
+    ((Venue *)context)->replays++;
     *sink = (ReplaySink){context, write_chunk, close_replay};
     return true;
 }
@@ -101,10 +102,36 @@ static void on_round_ended(void *context, const RoundResult *result) {
         result->player_count > 0 ? result->players[result->player_count - 1] : (PlayerResult){0};
     venue->leaver = result->leaver_count > 0 ? result->leavers[0] : (PlayerResult){0};
     venue->leaver_count = result->leaver_count;
+    venue->unranked = result->unranked;
+}
+
+/* The first who had that identity speaks for all who have. */
+static Guest *guest_of(Venue *venue, const Identity *identity) {
+    Guest *guest = venue->guests;
+    while (memcmp(&guest->identity.public_key, identity, sizeof *identity) != 0) {
+        assert_true(++guest < venue->guests + venue->guest_count);
+    }
+    return guest;
+}
+
+static Rights find_rights(void *venue, const PublicKey *identity, PeerAddress address) {
+    (void)address;
+    return guest_of(venue, identity)->rights;
+}
+
+static bool take_sanction(void *context, const Sanction *sanction) {
+    Guest *target = guest_of(context, sanction->identity);
+    ((Venue *)context)->sanctions++;
+    target->banned |= sanction->act == RS__MODERATE__ACT__BAN;
+    target->rights.muted = sanction->act == RS__MODERATE__ACT__MUTE;
+    target->rights.muted_seconds = sanction->seconds;
+    return true;
 }
 
 static const char *find_ban(void *context, const PublicKey *identity, PeerAddress address) {
-    (void)identity;
+    if (guest_of(context, identity)->banned) {
+        return "";
+    }
     uint32_t banned = ((Venue *)context)->banned_address;
     return banned != 0 && peer_address_equal(address, peer_address_from_ipv4(banned))
                ? "rude\nwords"
@@ -138,6 +165,8 @@ static Venue *create(const char *rules, bool single_round, Microseconds (*step_c
                          .close = on_close,
                          .round_ended = on_round_ended,
                          .find_ban = find_ban,
+                         .find_rights = find_rights,
+                         .sanction = take_sanction,
                          .leaderboard = leaderboard,
                          .open_replay = open_replay,
                          .notice = on_notice,
@@ -185,6 +214,7 @@ RoomSettings *venue_add_room(Venue *venue, const char *name, const char *passwor
     text_copy(room->name, sizeof room->name, name);
     text_copy(room->password, sizeof room->password, password);
     room->rules = venue->settings.rules;
+    room->terms = venue->settings.terms;
     venue_reconfigure(venue);
     return room;
 }

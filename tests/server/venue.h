@@ -1,6 +1,8 @@
 /* A server core with guests that speak the protocol bare, so that a test can bend it. */
 #pragma once
 
+#include <string.h>
+
 #include "proto/control/control.h"
 #include "proto/snapshot/input.h"
 #include "server/core/server.h"
@@ -18,6 +20,9 @@ typedef struct Guest {
     size_t hello_size;
     Secure secure;
     bool sealed, closed;
+    bool is_old; /* a client of release 1.0 */
+    Rights rights;
+    bool banned;
     bool silent; /* sends no input, as in an outage */
 
     Rs__ServerHello *server_hello;
@@ -45,6 +50,8 @@ struct Venue {
     uint32_t rounds_ended;
     PlayerResult winner, last_placed, leaver; /* of the last round; zero if there was none */
     uint32_t leaver_count;
+    bool unranked;
+    uint32_t sanctions, replays;
     uint8_t *replay; /* if settings.record is on */
     uint32_t replay_size, replay_capacity;
     uint32_t notices[NOTICE_RECOVERED + 1];
@@ -69,7 +76,9 @@ RoomSettings *venue_add_room(Venue *venue, const char *name, const char *passwor
 void venue_run(Venue *venue, uint32_t ticks);
 
 typedef struct Knock {
-    const char *name, *room, *password;
+    const char *name, *room, *password, *party;
+    bool opens_party, is_old;
+    PlayerRole role;
     uint32_t address;
     uint32_t skin;
     bool spectate;
@@ -90,6 +99,9 @@ void guest_send_input(Guest *guest, const InputPacket *input);
 void guest_say(Guest *guest, const char *text);
 void guest_leave(Guest *guest);
 void guest_set_role(Guest *guest, bool spectate);
+void guest_set_ready(Guest *guest, bool ready);
+void guest_vote(Guest *guest, Mode mode);
+void guest_emote(Guest *guest, uint32_t kind);
 
 #define GUEST_SEND(guest, FIELD, field, body)                                                      \
     guest_send((guest), &(Rs__ClientMessage){                                                      \
@@ -110,6 +122,10 @@ uint32_t guest_count(const Guest *guest, Rs__ServerMessage__BodyCase kind);
 const Rs__Player *guest_player(const Guest *guest);
 const Snapshot *guest_snapshot(const Guest *guest);
 const View *guest_view(const Guest *guest);
+
+/* The mode of the round that the guest was last told of, and its last line of chat. */
+Mode guest_mode(const Guest *guest);
+#define assert_told(guest, words) assert_non_null(strstr(LAST(guest, CHAT)->chat->text, words))
 
 /* How often the server has told this guest that player's name. */
 uint32_t guest_times_told(const Guest *guest, PlayerId player);

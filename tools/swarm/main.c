@@ -6,6 +6,7 @@
 
 #include "base/check.h"
 #include "config/flags.h"
+#include "os/file.h"
 #include "tools/swarm/swarm.h"
 
 enum { SPARE_FILES = 16 };
@@ -78,12 +79,16 @@ int main(int argc, char **argv) {
         .clients = 1, .seconds = 10, .joins_per_second = 200, .interrupted = &interrupted};
     bool as_json = false;
     uint32_t link = 0;
+    const char *party = NULL, *key_file = NULL;
     const Flag flags[] = {
         {"clients", "N", "How many play (1).", .whole = &def.clients, .min = 1,
          .max = SWARM_CLIENTS_MAX},
         {"seconds", "S", "How long, from the last join (10).", .decimal = &def.seconds, .max = 1e7},
         {"name", "NAME", "The name that all of them ask for.", .text = &def.name},
         {"room", "ROOM", "The room to join.", .text = &def.room},
+        {"party", "CODE", "The party to join, or new to open one.", .text = &party},
+        {"identity", "FILE", "The first client's key, which is made if it is missing.",
+         .text = &key_file},
         {"password", "TEXT", "The server's or the room's password.", .text = &def.password},
         {"join-rate", "N", "Joins a second, at most (200).", .decimal = &def.joins_per_second,
          .min = 0.1, .max = 10000},
@@ -100,7 +105,8 @@ int main(int argc, char **argv) {
         COUNT_OF(flags),
         1,
         1,
-        "An invite may stand for HOST:PORT. SIGINT ends the run early, with its report.\n"
+        "An invite or a party's link may stand for HOST:PORT.\n"
+        "SIGINT ends the run early, with its report.\n"
         "Exits 1 if a client could not join, was dropped, or failed to decode a snapshot.\n"
         "For many clients, start the server with --set server.max_per_address=0."};
     Arguments arguments;
@@ -110,9 +116,15 @@ int main(int argc, char **argv) {
     }
     Invite invite;
     Error error;
-    if (!invite_parse(arguments.values[0], &invite, &error)) {
+    uint8_t secret[KEY_SIZE] = {0};
+    if (!invite_parse_link(arguments.values[0], &invite, def.party, &error) ||
+        !party_take_flag(party, def.room, def.party, &def.opens_party, &error) ||
+        (key_file != NULL &&
+         !file_load_or_create_secret(key_file, secret, sizeof secret, &error))) {
         return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
     }
+    KeyPair identity = key_pair_from_secret(secret);
+    def.identity = key_file != NULL ? &identity : NULL;
     if (!invite_resolve(&invite, &def.server, &error) || !allow_sockets(def.clients, &error)) {
         return flags_report(PROGRAM, &error, EXIT_FAILED);
     }

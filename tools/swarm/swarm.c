@@ -30,6 +30,7 @@ typedef struct Swarm {
     uint32_t started, joining, ended;
     Microseconds began_at, last_join_at, next_turn_at;
     uint64_t turn;
+    char party[PARTY_CODE_SIZE];
 } Swarm;
 
 static void open_link(void *context) {
@@ -71,14 +72,17 @@ static void start_member(Swarm *swarm) {
     member->link = def->link;
     member->dial =
         def->link->create(def->server, (DialHooks){member, link_opened, link_received, link_lost});
-    member->client =
-        client_create(&(ClientDef){.link = {member, open_link, send_packet, close_link},
-                                   .identity = key_pair_generate(),
-                                   .server_fingerprint = def->fingerprint,
-                                   .name = def->name != NULL ? def->name : name,
-                                   .room = def->room,
-                                   .password = def->password,
-                                   .no_reconnect = true});
+    bool is_first = swarm->started == 1;
+    member->client = client_create(&(ClientDef){
+        .link = {member, open_link, send_packet, close_link},
+        .identity = is_first && def->identity != NULL ? *def->identity : key_pair_generate(),
+        .server_fingerprint = def->fingerprint,
+        .name = def->name != NULL ? def->name : name,
+        .room = def->room,
+        .password = def->password,
+        .party = swarm->party,
+        .opens_party = is_first && def->opens_party,
+        .no_reconnect = true});
     Bot bot = bot_make(BOT_TRAPPER, BOT_SKILL_MAX, random_mix(def->seed) + swarm->started);
     client_set_autopilot(member->client, &bot);
     swarm->joining++;
@@ -117,7 +121,15 @@ static void tally(Swarm *swarm, SwarmClient *member, Microseconds now) {
     report->client_seconds += (double)(now - member->joined_at) / 1e6;
 }
 
+static bool awaits_code(const Swarm *swarm) {
+    return swarm->def->opens_party && swarm->started > 0 && swarm->party[0] == '\0';
+}
+
 static void follow_state(Swarm *swarm, SwarmClient *member) {
+    if (awaits_code(swarm) && client_lobby(member->client) != NULL) {
+        memcpy(swarm->party, client_lobby(member->client)->code, sizeof swarm->party);
+        fprintf(stderr, "party %s\n", swarm->party);
+    }
     ClientState state = client_state(member->client);
     if (state == CLIENT_PLAYING && member->joined_at == 0) {
         member->joined_at = swarm->last_join_at = member->now;
@@ -165,11 +177,13 @@ static double seconds_since(Microseconds then) {
 
 /* A server that lets nobody in is not tried by every client. */
 static bool has_given_up(const Swarm *swarm) {
-    return swarm->report->joined == 0 && swarm->ended >= JOINING_MAX;
+    return (swarm->report->joined == 0 && swarm->ended >= JOINING_MAX) ||
+           (awaits_code(swarm) && swarm->ended > 0);
 }
 
 static void start_due_members(Swarm *swarm) {
     while (swarm->started < swarm->def->clients && swarm->joining < JOINING_MAX &&
+           !awaits_code(swarm) &&
            swarm->started <= seconds_since(swarm->began_at) * swarm->def->joins_per_second) {
         start_member(swarm);
     }
@@ -210,6 +224,7 @@ void swarm_run(const SwarmDef *def, SwarmReport *report) {
                    .report = report,
                    .members = memory_new(def->clients, sizeof(SwarmClient)),
                    .began_at = clock_now()};
+    memcpy(swarm.party, def->party, sizeof swarm.party);
     while (!is_over(&swarm)) {
         start_due_members(&swarm);
         take_turn(&swarm);

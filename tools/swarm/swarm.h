@@ -12,6 +12,9 @@ typedef struct SwarmDef {
     const SwarmLink *link;
     const char *fingerprint; /* these four may be NULL */
     const char *name, *room, *password;
+    char party[PARTY_CODE_SIZE];
+    bool opens_party;        /* the first client does, and the others wait for its code */
+    const KeyPair *identity; /* of the first client; may be NULL */
     uint32_t clients;
     double seconds; /* from the last join */
     double joins_per_second;

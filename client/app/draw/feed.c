@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "client/app/draw/hud_parts.h"
+#include "client/app/draw/emotes.h"
 
 enum { LATEST_LINES_MAX = 6, SENTENCE_SIZE = 2 * NAME_SIZE + CHAT_SIZE + 48 };
 
@@ -19,6 +19,7 @@ static const struct {
     [FEED_JOINED] = {SPRITE_ARROW, RGB_PARTS(0xC4E6A4)},
     [FEED_LEFT] = {SPRITE_CROSS, RGB_PARTS(0xB4C6A6)},
     [FEED_WAVE] = {SPRITE_STAR, RGB_PARTS(0xFFF6DF)},
+    [FEED_EMOTE] = {SPRITE_FACE_HELLO, RGB_PARTS(0xFFF6DF)},
 };
 
 static void write_sentence(const FeedLine *line, char sentence[SENTENCE_SIZE]) {
@@ -35,17 +36,14 @@ static void write_sentence(const FeedLine *line, char sentence[SENTENCE_SIZE]) {
     } else if (line->type == FEED_CHAT || line->type == FEED_OPERATOR) {
         snprintf(sentence, SENTENCE_SIZE, QUOTED ": " QUOTED,
                  line->type == FEED_CHAT ? name : "Server", line->text);
+    } else if (line->type == FEED_EMOTE) {
+        snprintf(sentence, SENTENCE_SIZE, QUOTED ": %s", name, emote_look(line->emote)->words);
     } else if (line->type == FEED_WAVE) {
         snprintf(sentence, SENTENCE_SIZE, "Wave %u begins", line->wave);
     } else {
         snprintf(sentence, SENTENCE_SIZE, QUOTED " %s", name,
                  line->type == FEED_JOINED ? "joined" : "left");
     }
-}
-
-static bool is_hidden(const HudOptions *options, const FeedLine *line) {
-    return line->type == FEED_CHAT && options->is_muted &&
-           options->is_muted(options->context, &line->player);
 }
 
 /* Draws a line at the foot of `room` and takes that off the room. False if it does not fit. */
@@ -81,8 +79,9 @@ void feed_draw_latest(const HudFrame *frame, Rect room) {
         const FeedLine *line = &frame->scene->feed[i];
         bool is_speech = line->type == FEED_CHAT || line->type == FEED_OPERATOR;
         float seconds_left = (is_speech ? CHAT_SECONDS : EVENT_SECONDS) - line->seconds_ago;
-        bool is_stale = !is_speech && frame->scene->results.top_count > 0;
-        if (seconds_left > 0 && !is_stale && !is_hidden(frame->options, line)) {
+        bool is_stale =
+            !is_speech && line->type != FEED_EMOTE && frame->scene->results.top_count > 0;
+        if (seconds_left > 0 && !is_stale && !feed_is_hidden(frame->options, line)) {
             canvas_set_opacity(frame->canvas, faded * unit_clamp(2 * seconds_left));
             shown += stack_line(frame->canvas, &room, line, true);
             canvas_set_opacity(frame->canvas, opacity);
@@ -117,7 +116,7 @@ void feed_draw_log(const HudFrame *frame) {
     Rect room = {panel.x + 22, panel.y + 64, panel.w - 96, panel.h - 80};
     for (uint32_t i = scene->feed_count - skipped; i-- > 0;) {
         const FeedLine *line = &scene->feed[i];
-        if (is_hidden(frame->options, line)) {
+        if (feed_is_hidden(frame->options, line)) {
             continue;
         }
         if (!stack_line(canvas, &room, line, false)) {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "client/app/draw/banner.h"
-#include "client/app/draw/hud_parts.h"
+#include "client/app/draw/emotes.h"
 #include "client/app/draw/hunger.h"
 #include "client/app/draw/mesh.h"
 
@@ -46,6 +46,9 @@ static float draw_link_sign(const HudFrame *frame, float top) {
 }
 
 static const char *reason_for_watching(const Scene *scene) {
+    if (scene->awaits_seat) {
+        return "You play once there is a seat for you. ";
+    }
     if (scene->spectating || rules_mode(scene->rules)->respawns) {
         return scene->idled_out ? "You were idle. " : "";
     }
@@ -82,6 +85,7 @@ static Rect draw_play(const HudFrame *frame) {
     if (hunger_reserve(scene) < RESERVE_CRITICAL) {
         draw_starvation(frame);
     }
+    emotes_draw(frame);
     status_draw(frame);
     float top = draw_link_sign(frame, layout->middle.y - 4);
     scoreboard_draw(frame);
@@ -97,6 +101,27 @@ static Rect draw_play(const HudFrame *frame) {
         draw_spectator_banner(frame, top);
     }
     return layout->feed;
+}
+
+/* Nothing is scored, so the top says only what the room waits for. */
+static Rect draw_warm_up(const HudFrame *frame) {
+    const SceneLobby *lobby = frame->scene->lobby;
+    Rect plate = frame->layout.status;
+    Point at = rect_center(plate);
+    char words[64] = "Get ready";
+    if (lobby->phase == LOBBY_WAITING && lobby->waits_for_operator) {
+        SDL_strlcpy(words, "Waiting for the operator", sizeof words);
+    } else if (lobby->phase == LOBBY_WAITING) {
+        snprintf(words, sizeof words, "%u of %u ready", lobby->ready, lobby->players);
+    }
+    emotes_draw(frame);
+    hud_draw_plate(frame->canvas, plate);
+    draw_text(frame->canvas, (Point){at.x, plate.y + 13}, hud_text(11, COLOR_MUTED, ALIGN_CENTER),
+              "WARM-UP: NOTHING CAN HURT YOU");
+    draw_text(frame->canvas, (Point){at.x, plate.y + 35}, hud_text(22, COLOR_TEXT, ALIGN_CENTER),
+              words);
+    draw_link_sign(frame, frame->layout.middle.y - 4);
+    return frame->layout.feed;
 }
 
 /* Takes the death card's part off the room: beside the results, above them, or nothing if
@@ -148,7 +173,9 @@ static Rect draw_round_over(const HudFrame *frame) {
 void hud_draw(const Hud *hud, Canvas *canvas, const Scene *scene, const HudOptions *options) {
     HudFrame frame = {canvas, scene, options, canvas_bounds(canvas),
                       hud_layout(canvas, scene, options->in_replay)};
-    Rect feed = scene->results.top_count > 0 ? draw_round_over(&frame) : draw_play(&frame);
+    Rect feed = scene->results.top_count > 0 ? draw_round_over(&frame)
+                : scene_is_warm_up(scene)    ? draw_warm_up(&frame)
+                                             : draw_play(&frame);
     if (options->show_log) {
         feed_draw_log(&frame);
     } else if (rect_has_area(feed) && !(options->show_stats && frame.layout.compact)) {

@@ -44,6 +44,12 @@ void minimap_draw(const HudFrame *frame);
 void feed_draw_latest(const HudFrame *frame, Rect room);
 void feed_draw_log(const HudFrame *frame);
 
+/* Whether it is from somebody whom the player has muted. */
+static inline bool feed_is_hidden(const HudOptions *options, const FeedLine *line) {
+    return (line->type == FEED_CHAT || line->type == FEED_EMOTE) && options->is_muted &&
+           options->is_muted(options->context, &line->player);
+}
+
 #define DEATH_CARD_WIDTH 420.0F
 #define DEATH_CARD_HEIGHT 372.0F
 #define RESULTS_WIDTH 820.0F

@@ -122,6 +122,59 @@ static bool ended_in_death(const Scene *scene) {
     return scene->death.cause != DEATH_NONE && !rules_mode(scene->rules)->respawns;
 }
 
+static void add_series(PodiumCard *podium, const SceneLobby *lobby) {
+    snprintf(podium->caption, sizeof podium->caption, "ROUND %u OF %u", lobby->rounds_played,
+             lobby->plan.rounds);
+    for (uint32_t i = 0; i < lobby->table_count; i++) {
+        const SceneSeriesPlace *place = &lobby->table[i];
+        if (place->player.id == lobby->own) {
+            podium->strips[1] = podium->strips[0];
+            podium->strip_count = min_u32(podium->strip_count + 1, PODIUM_STRIPS_MAX);
+            PodiumStrip *strip = &podium->strips[0];
+            *strip = (PodiumStrip){.heading = "YOUR SERIES"};
+            add_tally(strip, "PLACE", place->rank, COLOR_ACCENT);
+            add_tally(strip, "POINTS", place->points, COLOR_TEXT);
+            add_tally(strip, "BEHIND", lobby->table[0].points - place->points, COLOR_TEXT);
+        }
+    }
+}
+
+static void write_footer(PodiumCard *podium, const Scene *scene) {
+    const SceneLobby *lobby = scene->lobby;
+    int seconds = (int)ceilf(scene->results.next_round_seconds);
+    if (lobby && !lobby->series_under_way) {
+        snprintf(podium->footer, sizeof podium->footer, "%s in %d",
+                 lobby->leader != 0 ? "The podium" : "The lobby", seconds);
+    } else if (scene->ballot.count > 0) {
+        snprintf(podium->footer, sizeof podium->footer, "%s in %d. Vote below!",
+                 mode_info(scene->ballot.winner)->label, seconds);
+    } else {
+        snprintf(podium->footer, sizeof podium->footer, "Next round in %d", seconds);
+    }
+}
+
+PodiumCard results_series_podium(const SceneLobby *lobby) {
+    const SceneSeriesPlace *first = &lobby->table[0];
+    PodiumCard podium = {.caption = "SERIES OVER"};
+    if (lobby->table_count > 1 && lobby->table[1].rank == first->rank) {
+        SDL_strlcpy(podium.title, "A tie!", sizeof podium.title);
+    } else if (first->player.id == lobby->own) {
+        SDL_strlcpy(podium.title, "You win the series!", sizeof podium.title);
+    } else {
+        snprintf(podium.title, sizeof podium.title, QUOTED " wins the series", first->player.name);
+    }
+    snprintf(podium.subtitle, sizeof podium.subtitle, "Points after %u round%s",
+             lobby->rounds_played, lobby->rounds_played == 1 ? "" : "s");
+    for (const SceneSeriesPlace *row = first; row < first + lobby->table_count; row++) {
+        PodiumPlace *place = &podium.places[podium.place_count++];
+        *place = (PodiumPlace){row->player, row->player.id == lobby->own, .rank = row->rank};
+        snprintf(place->figure, sizeof place->figure, "%u", row->points);
+        snprintf(place->detail, sizeof place->detail, "%u won", row->wins);
+        podium.celebrates |= place->is_own && row->rank == 1;
+    }
+    return podium;
+}
+
 PodiumCard results_podium(const Scene *scene) {
     const SceneResults *results = &scene->results;
     PodiumCard podium = {.picture_height = ended_in_death(scene) ? 260 : 84,
@@ -135,9 +188,11 @@ PodiumCard results_podium(const Scene *scene) {
     if (results->own.rank > 0 || results->top_count == 1) {
         add_strips(&podium, scene, results->own.rank > 0 ? &results->own : &results->top[0]);
     }
+    if (scene->lobby && scene->lobby->table_count > 0) {
+        add_series(&podium, scene->lobby);
+    }
     if (results->next_round_seconds > 0) {
-        snprintf(podium.footer, sizeof podium.footer, "Next round in %d",
-                 (int)ceilf(results->next_round_seconds));
+        write_footer(&podium, scene);
     }
     return podium;
 }

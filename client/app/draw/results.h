@@ -5,3 +5,6 @@
 
 /* For a scene whose round is over. It has no places if the player was alone. */
 PodiumCard results_podium(const Scene *scene);
+
+/* For a lobby whose table is not empty. */
+PodiumCard results_series_podium(const SceneLobby *lobby);

@@ -16,6 +16,10 @@ static const struct {
     [ACTION_CHAT] = {"chat", "Chat", {SDL_SCANCODE_T, SDL_SCANCODE_RETURN}},
     [ACTION_LOG] = {"log", "Event log", {SDL_SCANCODE_L}},
     [ACTION_STATS] = {"stats", "Statistics", {SDL_SCANCODE_F3}},
+    [ACTION_EMOTE + EMOTE_HELLO] = {"say_hello", "Say “Hello!”", {SDL_SCANCODE_1}},
+    [ACTION_EMOTE + EMOTE_NICE] = {"say_nice", "Say “Nice!”", {SDL_SCANCODE_2}},
+    [ACTION_EMOTE + EMOTE_OOPS] = {"say_oops", "Say “Oops!”", {SDL_SCANCODE_3}},
+    [ACTION_EMOTE + EMOTE_GOOD_GAME] = {"say_good_game", "Say “Good game”", {SDL_SCANCODE_4}},
 };
 
 Bindings bindings_default(void) {

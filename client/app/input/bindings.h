@@ -17,7 +17,8 @@ typedef enum Action {
     ACTION_CHAT,
     ACTION_LOG,
     ACTION_STATS,
-    ACTION_COUNT,
+    ACTION_EMOTE, /* and one more for each further Emote */
+    ACTION_COUNT = ACTION_EMOTE + EMOTE_COUNT,
     ACTION_NONE = ACTION_COUNT
 } Action;
 

@@ -26,6 +26,8 @@ typedef struct JoinPlan {
     Invite invite;
     char room[ROOM_NAME_SIZE];
     char password[PASSWORD_SIZE];
+    char party[PARTY_CODE_SIZE];
+    bool opens_party;
     bool spectate;
 } JoinPlan;
 

@@ -1,6 +1,7 @@
 #include "client/app/play/play.h"
 
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/check.h"
@@ -139,6 +140,9 @@ void play_join(Play *play, const JoinPlan *plan) {
     ClientDef def = profile_client_def(play->profile, name);
     def.room = plan->room;
     def.password = plan->password;
+    def.is_impatient = play->unattended;
+    def.party = plan->party;
+    def.opens_party = plan->opens_party;
     def.spectate = plan->spectate;
     play->online = memory_new(1, sizeof *play->online);
     play->online->invite = plan->invite;
@@ -270,6 +274,11 @@ static const Scene *advance_online(Play *play, PlayStep step) {
     online->reconnecting = reconnecting;
 
     const Scene *scene = client_scene(play->link->client);
+    const SceneLobby *lobby = client_lobby(play->link->client);
+    if (online->prints_code && lobby) {
+        fprintf(stderr, "party %s\n", lobby->code);
+        online->prints_code = false;
+    }
     bool has_just_joined = scene && !play->scene && !uplink_failure(play->link);
     bool is_own_server = play->hosting && hosting_invite(play->hosting);
     if (has_just_joined && !play->unattended && !is_own_server) {
@@ -324,7 +333,8 @@ void play_advance(Play *play, PlayStep step) {
     } else {
         play->scene = step.hidden ? NULL : advance_backdrop(play, step);
     }
-    if (play->link && play->scene && !play->unattended && !play_is_lesson(play)) {
+    if (play->link && play->scene && !play->unattended && !play_is_lesson(play) &&
+        !scene_is_warm_up(play->scene)) {
         keep_exploits(play);
     }
     Error problem;

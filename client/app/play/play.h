@@ -17,6 +17,9 @@ typedef struct OnlineMatch {
     Mutes mutes;
     bool from_command_line;
     bool reconnecting; /* and the player has been told */
+    bool prints_code;  /* of its new party, once that is known */
+    bool has_shown_lobby, has_seen_series;
+    PlayerInfo removed; /* whom the leader is being asked about */
 } OnlineMatch;
 
 typedef struct Play {

@@ -1,5 +1,5 @@
-/* Hosting: first the choices, then the invite. The server runs for as long as that is on the stack,
-   so friends play on while the host steps out of the match. */
+/* Hosting: first the choices, then the lobby, with the invite under it. The server runs for as long
+   as that is on the stack, so friends play on while the host steps out of the match. */
 #include <stdio.h>
 #include <string.h>
 
@@ -23,7 +23,7 @@ typedef struct HostChoices {
 typedef struct Hosted {
     JoinPlan plan;
     const char *copied;
-    bool wants_to_play;     /* it may be pressed before the server is ready */
+    bool wants_to_play;     /* once the server is ready */
     ServerList *head_count; /* from a wish to stop until the server says who is there */
     bool quits;             /* the wish was to close the window */
 } Hosted;
@@ -91,7 +91,8 @@ static void show_advice(Page *page, const Invite *invite, bool only_here, bool h
     cut_top(&page->body, 0);
 }
 
-static void show_invite(ScreenContext *context, Hosted *hosted, const Invite *invite, Page *page) {
+static void show_invite(ScreenContext *context, const char **copied, const Invite *invite,
+                        Page *page) {
     Ui *ui = context->ui;
     const HostedPage *web = hosting_page(context->play->hosting);
     bool only_here = context->profile->settings.host_this_computer_only;
@@ -106,16 +107,29 @@ static void show_invite(ScreenContext *context, Hosted *hosted, const Invite *in
         page_paragraph(page, style_note(0),
                        reachable ? "Friends open this link in a browser, or scan the code"
                                  : "This link works only on this computer");
-        show_address(ui, page_row(page), web->link, "Copy link", &hosted->copied);
+        show_address(ui, page_row(page), web->link, "Copy link", copied);
     }
     char text[INVITE_TEXT_SIZE];
     page_paragraph(page, style_note(0),
                    !reachable ? "This invite works only on this computer"
                    : web      ? "Or they paste this invite under Join a game"
                               : "Give your friends this invite to paste under Join a game");
-    show_address(ui, page_row(page), invite_format(invite, text), "Copy invite", &hosted->copied);
+    show_address(ui, page_row(page), invite_format(invite, text), "Copy invite", copied);
     show_advice(page, invite, only_here, web != NULL);
 }
+
+/* The same, over the host's lobby. */
+static void update_invite(ScreenContext *context, void *copied) {
+    const Invite *invite = hosting_invite(context->play->hosting);
+    Page page = page_begin(context, (PageDef){"Your game is open", .width = PAGE_WIDTH + 200});
+    if (invite) {
+        show_invite(context, copied, invite, &page);
+    }
+    page_back_button(context, &page);
+}
+
+const Screen INVITE_SCREEN = {
+    .title = "Invite", .state_size = sizeof(char *), .update = update_invite};
 
 static void stop(ScreenContext *context) {
     stack_pop(context->stack);
@@ -170,7 +184,7 @@ static void update_hosted(ScreenContext *context, void *state) {
     Page page = page_begin(context, (PageDef){invite ? "Your game is open" : "Starting the server",
                                               .width = PAGE_WIDTH + 200});
     if (invite) {
-        show_invite(context, hosted, invite, &page);
+        show_invite(context, &hosted->copied, invite, &page);
     }
     /* Not on Escape: one press too many must not throw everybody out. */
     bool stops = ui_button(ui, page_left_button(&page, PAGE_BUTTON_WIDTH), "Stop hosting");
@@ -254,6 +268,7 @@ static void start_hosting(ScreenContext *context, const HostChoices *choices) {
     hosting_start(context->play->hosting, &def);
 
     Hosted *hosted = stack_push(context->stack, &HOSTED_SCREEN);
+    hosted->wants_to_play = true;
     text_copy(hosted->plan.password, sizeof hosted->plan.password, choices->password);
 }
 

@@ -47,15 +47,17 @@ static void close_screen(ScreenContext *context, void *state) {
 }
 
 static void connect_to_address(ScreenContext *context, const char *address) {
-    Invite invite;
+    JoinPlan plan = {0};
     Error error;
     if (address[0] == '\0') {
         message_show(context->stack, "No address",
                      "Type or paste a server's address or a friend's invite.");
-    } else if (invite_parse(address, &invite, &error)) {
-        lobby_show(context->stack, &invite, "");
-    } else {
+    } else if (!invite_parse_link(address, &plan.invite, plan.party, &error)) {
         message_show(context->stack, "Bad address", error.text);
+    } else if (plan.party[0] != '\0') {
+        friends_screen_show(context->stack, &plan);
+    } else {
+        rooms_screen_show(context->stack, &plan, "");
     }
 }
 
@@ -115,7 +117,7 @@ static void show_server(ScreenContext *context, Join *join, ListedServer *entry,
     Ui *ui = context->ui;
     Rect star = cut_right(&row, row.h);
     if (ui_list_item(ui, &join->list, row, "Server")) {
-        lobby_show(context->stack, &entry->invite, entry->name);
+        rooms_screen_show(context->stack, &(JoinPlan){.invite = entry->invite}, entry->name);
     }
     if (ui_icon_button(ui, star, (Icon){"Favourite", SPRITE_STAR, .lit = entry->favourite})) {
         entry->favourite =

@@ -1,214 +1,273 @@
-/* One server before joining it: its rooms, its leaderboard, and the password. */
-#include "base/check.h"
+/* A room that waits before it plays: its code, its people, the leader's plan, and the podium of the
+   series that has just ended. */
+#include <stdlib.h>
+
 #include "base/text.h"
-#include "client/app/play/lobby_fetch.h"
+#include "client/app/draw/emotes.h"
+#include "client/app/draw/results.h"
 #include "client/app/screens/page.h"
-#include "client/app/store/servers.h"
-#include "client/app/ui/list.h"
-#include "client/app/ui/text_field.h"
-#include "client/platform/server_list.h"
+#include "client/platform/platform.h"
 
-typedef struct Lobby {
-    JoinPlan plan;
-    char name[SERVER_NAME_SIZE];
-    LobbyFetch fetch;
-    ServerList *status; /* of this server alone, for its name and ping */
-    bool remembered, named;
-    uint32_t tab; /* the rooms, then a leaderboard for each mode */
-    List list;
-} Lobby;
+#define PLAN_WIDTH 440.0F
+#define TWO_COLUMNS_WIDTH_MIN 760.0F
+#define ECHO_WAIT SECONDS(2)
+#define SPEECH_SECONDS 30.0F
 
-static void enter(ScreenContext *context, void *state) {
-    Lobby *lobby = state;
-    char name[NAME_SIZE];
-    lobby_fetch_start(&lobby->fetch, &lobby->plan.invite,
-                      profile_client_def(context->profile, name), &context->play->closing);
-    server_list_destroy(lobby->status);
-    lobby->status = server_list_create();
-    server_list_add(lobby->status, &(ListedServer){.invite = lobby->plan.invite});
-}
+typedef struct LobbyScreen {
+    SeriesPlan plan; /* the leader's own changes show before the server has repeated them */
+    Microseconds edited_at;
+    bool copied;
+} LobbyScreen;
 
-static void close_screen(ScreenContext *context, void *state) {
-    (void)context;
-    Lobby *lobby = state;
-    lobby_fetch_stop(&lobby->fetch);
-    server_list_destroy(lobby->status);
-}
-
-static void join_room(ScreenContext *context, Lobby *lobby, const char *room, bool spectate) {
-    lobby_fetch_stop(&lobby->fetch);
-    text_copy(lobby->plan.room, sizeof lobby->plan.room, room);
-    lobby->plan.spectate = spectate;
-    match_screen_join(context, &lobby->plan);
-}
-
-static void sketch_room(Sketch *sketch, Rect row, const LobbyRoom *room) {
-    Phrase rules =
-        phrase("%s  ·  %s", mode_info(room->mode)->label, difficulty_label(room->difficulty));
-    page_two_lines(sketch, row, row.w - (room->has_password ? 150 : 126), room->name, rules.text);
-    TextStyle style = style_aligned(style_body(86), ALIGN_RIGHT);
-    style.color = room->players >= room->seats ? COLOR_WARNING : COLOR_TEXT;
-    sketch_text(sketch, right_of(row, UI_PADDING), style,
-                phrase("%u of %u", room->players, room->seats).text);
-    if (room->has_password) {
-        sketch_sprite(sketch, SPRITE_LOCK, right_of(row, 120), 20, 0, COLOR_MUTED);
+/* A browser knows the address by which the server can really be reached. */
+bool lobby_screen_copy_link(const Play *play) {
+    const SceneLobby *lobby = client_lobby(play->link->client);
+    if (!lobby || lobby->code[0] == '\0') {
+        return false;
     }
+    char link[PARTY_LINK_SIZE];
+    char *home = platform_home_link();
+    if (home) {
+        snprintf(link, sizeof link, "%splay?party=%s", home, lobby->code);
+    }
+    bool copied = platform_copy_text(home ? link : lobby->link);
+    free(home);
+    return copied;
 }
 
-static void show_rooms(ScreenContext *context, Lobby *lobby, Rect area) {
+static void show_code(ScreenContext *context, LobbyScreen *screen, const char *code, Rect row) {
     Ui *ui = context->ui;
-    const LobbyFetch *fetch = &lobby->fetch;
-    if (fetch->room_count == 0) {
-        ui_placeholder(ui, area,
-                       fetch->has_rooms ? "No room is open yet. Quick play opens one."
-                                        : "Asking the server…");
+    if (ui_copy_button(ui, cut_right(&row, 140), "Copy link", screen->copied)) {
+        screen->copied = lobby_screen_copy_link(context->play);
     }
-    ui_list_begin(ui, &lobby->list, area, fetch->room_count, 62);
-    for (uint32_t i = 0; i < fetch->room_count; i++) {
-        const LobbyRoom *room = &fetch->rooms[i];
-        Rect row = ui_list_row(ui, &lobby->list, i);
-        Rect watch = cut_right(&row, row.w < 500 ? 80 : 100);
-        bool joins = ui_list_item(ui, &lobby->list, row, room->name);
-        if (ui_button(ui, watch, "Watch") || joins) {
-            join_room(context, lobby, room->name, !joins);
-        }
-        if (ui_list_shows(&lobby->list, row)) {
-            sketch_room(&ui->sketch, row, room);
-        }
-    }
-    ui_list_end(ui, &lobby->list);
+    sketch_rounded(&ui->sketch, row, UI_RADIUS, COLOR_NIGHT);
+    sketch_text(&ui->sketch, left_of(row, 14), style_note(0), "Code");
+    TextStyle style = style_colored(style_strong(row.w - 80), COLOR_ACCENT);
+    style.size = 30;
+    sketch_text(&ui->sketch, left_of(row, 68), style, phrase("%.3s %s", code, code + 3).text);
 }
 
-/* The records of an edition other than quick play's come under a row that names it. */
-static uint32_t rows_of_board(const LobbyFetch *fetch, uint32_t index) {
-    uint32_t count = fetch->boards[index].count;
-    return count + (count > 0 && index >= MODE_COUNT);
+static void remove_player(ScreenContext *context) {
+    client_remove_player(context->play->link->client, context->play->online->removed.id);
 }
 
-static void show_records(Ui *ui, Table table, uint32_t row, const LobbyBoard *board,
-                         bool has_waves) {
-    for (uint32_t i = 0; i < board->count; i++) {
-        const LobbyRecord *record = &board->records[i];
-        const Phrase cells[] = {phrase("%u", i + 1), phrase(QUOTED, record->name),
-                                phrase("%u", record->best_score),
-                                phrase("%u", has_waves ? record->best_wave : record->wins),
-                                phrase("%u", record->rounds)};
-        ui_table_row(ui, table, row + i, cells, record->is_you);
-    }
-}
-
-static void show_leaderboard(ScreenContext *context, Lobby *lobby, Mode mode, Rect area) {
+static void show_entrant(ScreenContext *context, const SceneLobby *lobby,
+                         const SceneEntrant *entrant, Rect row) {
     Ui *ui = context->ui;
-    uint32_t rows = 0;
-    for (uint32_t i = mode; i < LOBBY_BOARDS_MAX; i += MODE_COUNT) {
-        rows += rows_of_board(&lobby->fetch, i);
+    const PlayerInfo *player = &entrant->player;
+    Phrase removal = phrase("Remove %u", player->id);
+    if (lobby->leader == lobby->own && player->id != lobby->own &&
+        ui_icon_button(ui, cut_right(&row, row.h), (Icon){removal.text, .sprite = SPRITE_CROSS})) {
+        context->play->online->removed = *player;
+        question_ask(context->stack, (Question){"Remove them?", "Remove", "Keep", remove_player},
+                     phrase(QUOTED " cannot come back to this party.", player->name).text);
     }
-    if (rows == 0) {
-        ui_placeholder(ui, area,
-                       lobby->fetch.link ? "Asking the server…"
-                                         : "Nobody has finished a round here yet.");
+    bool shows_ready = entrant->ready && !entrant->spectating && !lobby->waits_for_operator;
+    const char *state = entrant->spectating         ? "Watching"
+                        : lobby->waits_for_operator ? ""
+                        : entrant->ready            ? "Ready"
+                                                    : "Not ready";
+    sketch_rounded(&ui->sketch, row, UI_RADIUS,
+                   color_fade(COLOR_NIGHT, player->id == lobby->own ? 0.9F : 0.45F));
+    page_player(&ui->sketch, row, row.w - 126, player);
+    if (player->id == lobby->leader) {
+        sketch_sprite(&ui->sketch, SPRITE_CROWN, right_of(row, 108), 24, 0, COLOR_WHITE);
+    }
+    TextStyle style = style_aligned(style_note(0), ALIGN_RIGHT);
+    style.bold = shows_ready;
+    sketch_text(&ui->sketch, right_of(row, 14),
+                style_colored(style, shows_ready ? COLOR_GOOD : COLOR_MUTED), state);
+}
+
+static void show_people(ScreenContext *context, LobbyScreen *screen, const SceneLobby *lobby,
+                        Page *page) {
+    const Play *play = context->play;
+    if (lobby->code[0] != '\0') {
+        show_code(context, screen, lobby->code, page_row(page));
+    } else if (play->hosting && hosting_invite(play->hosting) &&
+               ui_button(context->ui, page_row(page), "Invite friends")) {
+        stack_push(context->stack, &INVITE_SCREEN);
+    }
+    for (uint32_t i = 0; i < lobby->entrant_count; i++) {
+        show_entrant(context, lobby, &lobby->entrants[i], page_row(page));
+    }
+    if (lobby->players > ENTRANTS_MAX) {
+        page_paragraph(page, style_note(0), phrase("%u play in all.", lobby->players).text);
+    } else if (lobby->entrant_count == 1 && lobby->code[0] != '\0') {
+        page_paragraph(
+            page, style_note(0),
+            "Send friends the link, or have them type the code under Play with friends.");
+    }
+}
+
+static Phrase describe_bots(const SeriesPlan *plan) {
+    uint32_t snakes = min_u32(plan->bots, mode_info(plan->mode)->seats_max);
+    return snakes < 2 ? phrase("None") : phrase("Fill to %u", snakes);
+}
+
+static void edit_plan(ScreenContext *context, LobbyScreen *screen, Page *page) {
+    Ui *ui = context->ui;
+    SeriesPlan *plan = &screen->plan;
+    uint32_t seats = min_u32(mode_info(plan->mode)->seats_max, SERIES_SNAKES_MAX);
+    uint32_t others = max_u32(min_u32(plan->bots, seats), 1) - 1;
+    uint32_t more_rounds = plan->rounds - 1;
+    bool changed = ui_stepper(ui, page_row(page), "Mode", mode_info(plan->mode)->label, &plan->mode,
+                              MODE_COUNT);
+    changed |= ui_stepper(ui, page_row(page), "Difficulty", difficulty_label(plan->difficulty),
+                          &plan->difficulty, DIFFICULTY_COUNT);
+    if (ui_stepper(ui, page_row(page), "Bots", describe_bots(plan).text, &others, seats)) {
+        plan->bots = others + 1;
+        changed = true;
+    }
+    changed |= ui_stepper(ui, page_row(page), "Rounds", phrase("%u", plan->rounds).text,
+                          &more_rounds, SERIES_ROUNDS_MAX);
+    plan->rounds = more_rounds + 1;
+    if (changed) {
+        client_plan_series(context->play->link->client, plan);
+        screen->edited_at = context->now;
+    }
+}
+
+static void show_plan(ScreenContext *context, LobbyScreen *screen, const SceneLobby *lobby,
+                      Page *page) {
+    if (screen->edited_at == 0 || context->now - screen->edited_at > ECHO_WAIT) {
+        screen->plan = lobby->plan;
+    }
+    const SeriesPlan *plan = &screen->plan;
+    if (lobby->leader == lobby->own) {
+        edit_plan(context, screen, page);
         return;
     }
-    bool has_waves = mode_info(mode)->has_waves;
-    const Column columns[] = {{"#", 0.08F, ALIGN_LEFT, false},
-                              {"Player", 0.36F, ALIGN_LEFT, false},
-                              {"Best score", 0.24F, ALIGN_RIGHT, false},
-                              {has_waves ? "Best wave" : "Wins", 0.17F, ALIGN_RIGHT, true},
-                              {"Rounds", 0.15F, ALIGN_RIGHT, true}};
-    Table table = {columns, COUNT_OF(columns), &lobby->list};
-    ui_table_begin(ui, table, area, rows);
-    for (uint32_t i = mode, row = 0; i < LOBBY_BOARDS_MAX; i += MODE_COUNT) {
-        const LobbyBoard *board = &lobby->fetch.boards[i];
-        if (rows_of_board(&lobby->fetch, i) > board->count) {
-            Rect place = ui_list_row(ui, &lobby->list, row++);
-            sketch_text(&ui->sketch, left_of(place, UI_PADDING), style_note(place.w),
-                        phrase("Under the rules of edition %u", board->edition).text);
+    const ModeInfo *mode = mode_info(plan->mode);
+    page_paragraph(page, style_strong(0),
+                   phrase("%s  ·  %s  ·  %s", mode->label, difficulty_label(plan->difficulty),
+                          phrase_count(plan->rounds, "round").text)
+                       .text);
+    page_paragraph(page, style_note(0), mode->blurb);
+    if (plan->bots > 1) {
+        page_paragraph(
+            page, style_note(0),
+            phrase("Bots fill up to %u snakes.", min_u32(plan->bots, mode->seats_max)).text);
+    }
+}
+
+/* The card covers the feed, so the latest that was said stands on it. */
+static void show_speech(ScreenContext *context, Page *page) {
+    const Scene *scene = context->play->scene;
+    for (uint32_t i = scene->feed_count; i-- > 0 && scene->feed[i].seconds_ago < SPEECH_SECONDS;) {
+        const FeedLine *line = &scene->feed[i];
+        bool is_server = line->type == FEED_OPERATOR;
+        if ((is_server || line->type == FEED_CHAT || line->type == FEED_EMOTE) &&
+            !feed_is_hidden(context->hud, line)) {
+            char text[NAME_SIZE + CHAT_SIZE + 16];
+            snprintf(text, sizeof text, QUOTED ": " QUOTED,
+                     is_server ? "Server" : line->player.name,
+                     line->type == FEED_EMOTE ? emote_look(line->emote)->words : line->text);
+            page_paragraph(
+                page, style_colored(style_note(0), is_server ? COLOR_ACCENT : COLOR_TEXT), text);
+            return;
         }
-        show_records(ui, table, row, board, has_waves);
-        row += board->count;
-    }
-    ui_list_end(ui, &lobby->list);
-}
-
-static void follow_server(ScreenContext *context, Lobby *lobby) {
-    lobby_fetch_update(&lobby->fetch, context->elapsed);
-    server_list_update(lobby->status, context->now);
-    const ListedServer *server = server_list_at(lobby->status, 0);
-    if (server->reach == REACH_ANSWERED && !lobby->named) {
-        text_copy(lobby->name, sizeof lobby->name, server->name);
-        lobby->named = true;
-        lobby->remembered = false;
-    }
-    if (lobby->fetch.has_rooms && !lobby->remembered) {
-        servers_remember(context->notices, &lobby->plan.invite, lobby->name);
-        lobby->remembered = true;
     }
 }
 
-static void show_joining(ScreenContext *context, Lobby *lobby, Page *page, Rect row) {
+static void show_pastimes(ScreenContext *context, Page *page) {
     Ui *ui = context->ui;
-    bool locked = server_list_at(lobby->status, 0)->has_password;
-    TextField field = {.name = "Password",
-                       .labelled = true,
-                       .placeholder = locked ? "This server needs one" : "Only for locked rooms",
-                       .text = lobby->plan.password,
-                       .size = sizeof lobby->plan.password,
-                       .secret = true,
-                       .flags = locked ? WIDGET_PREFERRED : 0};
-    bool entered = ui_text_field(ui, row, field);
-    page_back_button(context, page);
-    Rect play = page_right_button(page, PAGE_BUTTON_WIDTH);
-    bool spectates = ui_button(ui, page_right_button(page, 150), "Spectate");
-    if (ui_main_button(ui, play, "Quick play", NULL) || spectates || entered) {
-        join_room(context, lobby, "", spectates);
+    Rect row = page_row(page);
+    if (ui_button(ui, cut_left(&row, share_of(row, 2)), "Warm up") || page_wants_back(ui)) {
+        stack_pop(context->stack);
+    } else if (ui_button(ui, row, "Chat") ||
+               (ui->intent.action == ACTION_CHAT && ui->intent.command != MENU_COMMAND_ACCEPT)) {
+        stack_push(context->stack, &CHAT_SCREEN);
     }
+    show_speech(context, page);
 }
 
-static void show_tabs(Ui *ui, Lobby *lobby, Rect row) {
-    Phrase boards[MODE_COUNT];
-    const char *tabs[1 + MODE_COUNT] = {"Rooms"};
-    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
-        boards[mode] = phrase("%s%s", row.w < 180 * (1 + MODE_COUNT) ? "" : "Best at ",
-                              mode_info(mode)->label);
-        tabs[1 + mode] = boards[mode].text;
+static void show_footer(ScreenContext *context, const SceneLobby *lobby, Page *page) {
+    Ui *ui = context->ui;
+    Client *client = context->play->link->client;
+    bool leaves = ui_button(ui, page_left_button(page, 140), "Leave");
+    Rect main = page_right_button(page, PAGE_BUTTON_WIDTH);
+    bool leads = lobby->leader == lobby->own;
+    bool is_alone = lobby->players <= 1;
+    if (leads && !is_alone && ui_button(ui, page_right_button(page, 170), "Start now")) {
+        client_start_series(client);
     }
-    if (ui_tabs(ui, row, tabs, COUNT_OF(tabs), &lobby->tab)) {
-        lobby->list = (List){0};
+    if (context->play->scene->spectating && !context->play->scene->awaits_seat) {
+        if (ui_main_button(ui, main, "Join in", NULL)) {
+            client_set_spectating(client, false);
+        }
+    } else if (lobby->waits_for_operator) {
+        if (ui_main_button(ui, main, "Steer about", NULL)) {
+            stack_pop(context->stack);
+        }
+    } else if (ui_main_button(ui, main,
+                              lobby->is_ready     ? "Not ready"
+                              : leads && is_alone ? "Start alone"
+                                                  : "Ready",
+                              NULL)) {
+        client_set_ready(client, !lobby->is_ready);
+    }
+    if (leaves) {
+        match_screen_leave(context, false);
     }
 }
 
 static void update(ScreenContext *context, void *state) {
-    Lobby *lobby = state;
-    follow_server(context, lobby);
-    const char *title = lobby->name[0] != '\0' ? lobby->name : lobby->plan.invite.host;
-    Phrase address = phrase("%.60s:%u", lobby->plan.invite.host, lobby->plan.invite.port);
-    Page page = page_begin(context, (PageDef){title, PAGE_WIDTH + 80, PAGE_HEIGHT - 60,
-                                              .has_list = true, .note = address.text});
-    Rect password = cut_bottom(&page.body, page.narrow ? UI_TALL_ROW : UI_ROW);
-    /* A keyboard on the screen may leave room for nothing else. */
-    if (page.body.h > 2 * UI_ROW) {
-        show_tabs(context->ui, lobby, page_row(&page));
-        if (lobby->tab == 0) {
-            show_rooms(context, lobby, page.body);
-        } else {
-            show_leaderboard(context, lobby, (Mode)(lobby->tab - 1), page.body);
-        }
+    LobbyScreen *screen = state;
+    const SceneLobby *lobby = context->play->scene->lobby;
+    Phrase note = lobby->waits_for_operator
+                      ? phrase("The operator starts the round")
+                      : phrase("%u of %u ready", lobby->ready, lobby->players);
+    Page page = page_begin(context, (PageDef){lobby->code[0] != '\0' ? "Your party" : "Lobby",
+                                              PAGE_WIDTH + 200, .note = note.text});
+    bool has_columns = page.body.w >= TWO_COLUMNS_WIDTH_MIN;
+    Rect right = has_columns ? cut_right(&page.body, PLAN_WIDTH) : (Rect){0};
+    page.body.w -= has_columns ? UI_GAP : 0;
+
+    /* There is room for a few more, so that no button moves when a friend comes. */
+    float bottom = page.body.y + (has_columns ? 6 * (UI_ROW + UI_GAP) : 0);
+    show_people(context, screen, lobby, &page);
+    bottom = fmaxf(bottom, page.body.y);
+    page.body = has_columns ? right : page.body;
+    show_plan(context, screen, lobby, &page);
+    show_pastimes(context, &page);
+    page.body.y = fmaxf(page.body.y, bottom);
+    Action action = context->ui->intent.action;
+    if (action >= ACTION_EMOTE && action < ACTION_COUNT) {
+        client_emote(context->play->link->client, (Emote)(action - ACTION_EMOTE));
     }
-    show_joining(context, lobby, &page, password);
-    if (lobby->fetch.failure.text[0] != '\0' && context->stack->top->state == lobby) {
+    show_footer(context, lobby, &page);
+}
+
+const Screen LOBBY_SCREEN = {.title = "Lobby", .state_size = sizeof(LobbyScreen), .update = update};
+
+static void paint_podium(Canvas *canvas, const SketchMark *mark) {
+    podium_draw(canvas, mark->rect, mark->data);
+}
+
+static void enter_series(ScreenContext *context, void *podium) {
+    *(PodiumCard *)podium = results_series_podium(context->play->scene->lobby);
+}
+
+static void update_series(ScreenContext *context, void *state) {
+    PodiumCard *podium = state;
+    Ui *ui = context->ui;
+    HudLayout layout = overlay_layout(context);
+    Rect room = layout.area;
+    room.h -= layout.bar.h + UI_GAP;
+    podium->seconds = context->animation_seconds;
+    sketch_rect(&ui->sketch, ui->bounds, color_fade(COLOR_NIGHT, 0.45F));
+    sketch_add(&ui->sketch, (SketchMark){paint_podium, .rect = room, .data = podium});
+    Rect bar = overlay_bar(context, 2 * PAGE_BUTTON_WIDTH + UI_GAP);
+    if (ui_button(ui, cut_left(&bar, share_of(bar, 2)), "To the lobby") || page_wants_back(ui)) {
         stack_pop(context->stack);
-        message_show(context->stack, "Could not connect", lobby->fetch.failure.text);
+    } else if (ui_main_button(ui, bar, "Rematch", NULL)) {
+        client_set_ready(context->play->link->client, true);
+        stack_pop(context->stack);
     }
 }
 
-static const Screen LOBBY_SCREEN = {.title = "Server",
-                                    .state_size = sizeof(Lobby),
-                                    .update = update,
-                                    .enter = enter,
-                                    .close = close_screen};
-
-void lobby_show(ScreenStack *stack, const Invite *invite, const char *name) {
-    Lobby *lobby = stack_push(stack, &LOBBY_SCREEN);
-    lobby->plan.invite = *invite;
-    text_copy(lobby->name, sizeof lobby->name, name);
-}
+const Screen SERIES_SCREEN = {.title = "Podium",
+                              .state_size = sizeof(PodiumCard),
+                              .update = update_series,
+                              .enter = enter_series};

@@ -48,15 +48,22 @@ static void paint_aim(Canvas *canvas, const SketchMark *mark) {
     }
 }
 
+static void show_beat(ScreenContext *context, MatchScreen *screen, uint32_t beat) {
+    if (beat != screen->beat) {
+        screen->beat = beat;
+        ui_sound(context->ui, MENU_MOVE);
+    }
+    TextStyle style = {72, COLOR_ACCENT, ALIGN_CENTER, .bold = true, .outlined = true};
+    HudLayout layout = overlay_layout(context);
+    Point at = hud_banner_point(&layout);
+    at.y = fmaxf(at.y, layout.middle.y + (play_is_lesson(context->play) ? 96 : 48));
+    sketch_text(&context->ui->sketch, at, style, phrase("%u", beat).text);
+}
+
 static void show_countdown(ScreenContext *context, MatchScreen *screen) {
     Ui *ui = context->ui;
     const Scene *scene = context->play->scene;
     float left = context->play->solo->countdown / COUNTDOWN_BEAT_SECONDS;
-    uint32_t beat = min_u32((uint32_t)ceilf(left), COUNTDOWN_BEATS);
-    if (beat != screen->beat) {
-        screen->beat = beat;
-        ui_sound(ui, MENU_MOVE);
-    }
     if (scene->own) {
         FieldOptions options = {.reduced_motion = context->profile->settings.reduced_motion};
         Lens lens = field_lens(ui->canvas, scene, options);
@@ -65,11 +72,7 @@ static void show_countdown(ScreenContext *context, MatchScreen *screen) {
                    (SketchMark){paint_aim, .at = head, .size = 38, .angle = scene->own->gaze,
                                 .width = left / COUNTDOWN_BEATS});
     }
-    TextStyle style = {72, COLOR_ACCENT, ALIGN_CENTER, .bold = true, .outlined = true};
-    HudLayout layout = overlay_layout(context);
-    Point at = hud_banner_point(&layout);
-    at.y = fmaxf(at.y, layout.middle.y + (play_is_lesson(context->play) ? 96 : 48));
-    sketch_text(&ui->sketch, at, style, phrase("%u", beat).text);
+    show_beat(context, screen, min_u32((uint32_t)ceilf(left), COUNTDOWN_BEATS));
 }
 
 /* In a race this is the best medal that is still to be had, and else the next one. */
@@ -159,6 +162,69 @@ static void show_end_of_run(ScreenContext *context) {
     }
 }
 
+static void show_ballot(ScreenContext *context, const SceneBallot *ballot) {
+    Ui *ui = context->ui;
+    Rect bar = overlay_bar(context, 180 * (float)ballot->count);
+    float width = share_of(bar, ballot->count);
+    for (uint32_t i = 0; i < ballot->count; i++) {
+        Rect place = cut_left(&bar, width);
+        const char *label = mode_info(ballot->modes[i])->label;
+        bool is_own = ballot->modes[i] == ballot->own;
+        WidgetState state = ui_widget(ui, label, place, 0);
+        ui_sketch_plate(ui, place, state, is_own ? COLOR_ACCENT : COLOR_RAISED);
+        TextStyle style = style_aligned(style_strong(place.w - UI_GAP), ALIGN_CENTER);
+        sketch_text(&ui->sketch, rect_center(place),
+                    style_colored(style, is_own ? COLOR_INK : COLOR_TEXT),
+                    ballot->votes[i] > 0 ? phrase("%s: %u", label, ballot->votes[i]).text : label);
+        if (state.activated) {
+            client_vote(context->play->link->client, ballot->modes[i]);
+        }
+    }
+}
+
+static void show_warm_up(ScreenContext *context, MatchScreen *screen, const SceneLobby *lobby) {
+    Ui *ui = context->ui;
+    if (lobby->phase == LOBBY_COUNTDOWN) {
+        show_beat(context, screen, max_u32((uint32_t)ceilf(lobby->countdown_seconds), 1));
+        return;
+    }
+    screen->beat = 0;
+    const char *label = ui->intent.device == DEVICE_KEYBOARD  ? "Back to the lobby (Esc)"
+                        : ui->intent.device == DEVICE_GAMEPAD ? "Back to the lobby (B)"
+                                                              : "Back to the lobby";
+    if (ui_button(ui, overlay_bar(context, 300), label) ||
+        (!context->hud->show_log && page_wants_back(ui))) {
+        stack_push(context->stack, &LOBBY_SCREEN);
+    }
+}
+
+static bool has_company(const Scene *scene) {
+    bool found = scene->lobby && scene->lobby->entrant_count > 1;
+    for (uint32_t i = 0; i < scene->top_count; i++) {
+        found |= !scene->top[i].is_own && !scene->top[i].player->is_bot;
+    }
+    return found;
+}
+
+/* Keys and sticks have a press of their own for each, so only a finger needs the buttons. */
+static void show_emotes(ScreenContext *context, bool bar_is_free) {
+    const Scene *scene = context->play->scene;
+    Action action = context->ui->intent.action;
+    if (action >= ACTION_EMOTE && action < ACTION_COUNT) {
+        client_emote(context->play->link->client, (Emote)(action - ACTION_EMOTE));
+    }
+    bool is_over = scene->results.top_count > 0;
+    if (context->ui->intent.device != DEVICE_TOUCH || !has_company(scene) ||
+        context->hud->show_log || context->hud->show_stats || (is_over && !bar_is_free)) {
+        return;
+    }
+    Rect row = overlay_layout(context).buttons;
+    row.y = rect_bottom(row) + 6;
+    overlay_emote_buttons(context,
+                          is_over ? overlay_bar(context, overlay_emotes_width(row.h)) : row,
+                          WIDGET_POINTER_ONLY);
+}
+
 static void show_watching(ScreenContext *context) {
     const Play *play = context->play;
     Rect bar = overlay_bar(context, 340);
@@ -166,7 +232,7 @@ static void show_watching(ScreenContext *context) {
     if (step != 0) {
         client_watch_next(play->link->client, step);
     }
-    if (play->scene->spectating) {
+    if (play->scene->spectating && !play->scene->awaits_seat) {
         if (ui_main_button(context->ui, bar, "Join in", NULL)) {
             client_set_spectating(play->link->client, false);
         }
@@ -216,10 +282,17 @@ static void update(ScreenContext *context, void *state) {
         show_goal(context, &play->solo->lesson);
     } else if (play->solo && play->solo->finished) {
         show_end_of_run(context);
+    } else if (play->scene->ballot.count > 0) {
+        show_ballot(context, &play->scene->ballot);
+    } else if (scene_is_warm_up(play->scene)) {
+        show_warm_up(context, screen, play->scene->lobby);
     } else if (play_is_onlooker(play)) {
         show_watching(context);
-    } else if (!play->unattended) {
+    } else if (!play->unattended && play->scene->results.top_count == 0) {
         hints_update(&screen->hints, context);
+    }
+    if (play->online) {
+        show_emotes(context, play->scene->ballot.count == 0 && !play_is_onlooker(play));
     }
     /* One of those may have ended the match. */
     if (context->play->scene) {
@@ -251,6 +324,48 @@ void match_screen_join(ScreenContext *context, const JoinPlan *plan) {
     play_join(context->play, plan);
     stack_push(context->stack, &MATCH_SCREEN);
     stack_push(context->stack, &CONNECTING_SCREEN);
+}
+
+static bool is_on_stack(const ScreenStack *stack, const Screen *screen) {
+    const StackEntry *entry = stack->top;
+    while (entry && entry->screen != screen) {
+        entry = entry->below;
+    }
+    return entry != NULL;
+}
+
+/* A lobby opens once the player has closed whatever else they were in, and a podium only for those
+   who saw the series end. */
+static void follow_lobby(ScreenContext *context, const SceneLobby *lobby) {
+    OnlineMatch *online = context->play->online;
+    LobbyPhase phase = lobby ? lobby->phase : LOBBY_PLAYING;
+    if (phase != LOBBY_WAITING) {
+        stack_pop_through(context->stack, &LOBBY_SCREEN);
+        online->has_seen_series =
+            lobby && (lobby->series_under_way || online->has_seen_series) && phase == LOBBY_PLAYING;
+        online->has_shown_lobby = false;
+    } else if (!online->has_shown_lobby && stack_top_is(context->stack, &MATCH_SCREEN)) {
+        stack_push(context->stack, &LOBBY_SCREEN);
+        if (online->has_seen_series && lobby->table_count > 0) {
+            stack_push(context->stack, &SERIES_SCREEN);
+        }
+        online->has_shown_lobby = true;
+        online->has_seen_series = false;
+    }
+}
+
+void match_screen_follow_server(ScreenContext *context) {
+    const Play *play = context->play;
+    stack_pop_through(context->stack, &CONNECTING_SCREEN);
+    if (!play->online) {
+        return;
+    }
+    if (client_state(play->link->client) != CLIENT_WAITING) {
+        stack_pop_through(context->stack, &WAITING_SCREEN);
+        follow_lobby(context, play->scene->lobby);
+    } else if (!is_on_stack(context->stack, &WAITING_SCREEN)) {
+        stack_push(context->stack, &WAITING_SCREEN);
+    }
 }
 
 void match_screen_leave(ScreenContext *context, bool save) {

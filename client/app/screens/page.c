@@ -1,5 +1,8 @@
 #include "client/app/screens/page.h"
 
+#include "client/app/draw/emotes.h"
+#include "client/app/draw/portraits.h"
+
 #define HEADING_HEIGHT 52.0F
 #define FOOTER_HEIGHT 52.0F
 #define NARROW 520.0F
@@ -187,6 +190,17 @@ void page_two_lines(Sketch *sketch, Rect row, float width, const char *first, co
     sketch_text(sketch, (Point){at.x, at.y + 13}, style_note(width), second);
 }
 
+static void paint_swatch(Canvas *canvas, const SketchMark *mark) {
+    draw_skin_swatch(canvas, mark->at, 18, mark->which);
+}
+
+void page_player(Sketch *sketch, Rect row, float width, const PlayerInfo *player) {
+    sketch_add(sketch, (SketchMark){paint_swatch, .at = left_of(row, 36), .which = player->skin});
+    TextStyle name = style_body(width - 72);
+    name.quoted = true;
+    sketch_text(sketch, left_of(row, 72), name, player->name);
+}
+
 HudLayout overlay_layout(const ScreenContext *context) {
     return hud_layout(context->ui->canvas, context->play->scene, context->play->replay != NULL);
 }
@@ -210,6 +224,23 @@ int32_t overlay_follow_buttons(Ui *ui, Rect *bar) {
     bool back = ui_icon_button(ui, cut_left(bar, bar->h), previous);
     bool on = ui_icon_button(ui, cut_right(bar, bar->h), next);
     return (int32_t)on - (int32_t)back;
+}
+
+bool overlay_emote_buttons(ScreenContext *context, Rect row, unsigned flags) {
+    Ui *ui = context->ui;
+    bool pressed = false;
+    for (Emote emote = 0; emote < EMOTE_COUNT && row.w > row.h - 1; emote++) {
+        Rect place = cut_left(&row, row.h);
+        WidgetState state = ui_widget(ui, emote_look(emote)->words, place, flags | WIDGET_QUIET);
+        ui_sketch_plate(ui, place, state, color_fade(COLOR_RAISED, 0.6F));
+        sketch_sprite(&ui->sketch, emote_look(emote)->sprite, rect_center(place), 30, 0,
+                      COLOR_WHITE);
+        if (state.activated) {
+            client_emote(context->play->link->client, emote);
+            pressed = true;
+        }
+    }
+    return pressed;
 }
 
 void overlay_toggle_log(ScreenContext *context) {

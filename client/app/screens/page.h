@@ -72,6 +72,9 @@ void page_caption(Ui *ui, Rect row, const char *text);
 /* A list row's name, and a note under it. */
 void page_two_lines(Sketch *sketch, Rect row, float width, const char *first, const char *second);
 
+/* A player's swatch and name, in at most that width. */
+void page_player(Sketch *sketch, Rect row, float width, const PlayerInfo *player);
+
 /* The rest are the controls over a match or a replay, in the places that the HUD leaves free. */
 
 /* The buttons in the top left corner. */
@@ -87,6 +90,13 @@ Rect overlay_bar(const ScreenContext *context, float width);
 
 /* Cuts an arrow off each end of the bar. Returns -1 or 1 if one was pressed, else 0. */
 int32_t overlay_follow_buttons(Ui *ui, Rect *bar);
+
+/* A button for each emote that the row has room for. True if one was pressed. */
+bool overlay_emote_buttons(ScreenContext *context, Rect row, unsigned flags);
+
+static inline float overlay_emotes_width(float height) {
+    return EMOTE_COUNT * (height + UI_GAP) - UI_GAP;
+}
 
 /* Opens, scrolls and closes the event log, and switches the statistics. */
 void overlay_log_and_stats(ScreenContext *context);

@@ -15,6 +15,9 @@ static void show_doors(ScreenContext *context, Rect row, const char *left,
 }
 
 static bool copy_invite(const Play *play) {
+    if (lobby_screen_copy_link(play)) {
+        return true;
+    }
     char text[INVITE_TEXT_SIZE];
     char *link = platform_home_link();
     const Invite *hosted = play->hosting ? hosting_invite(play->hosting) : NULL;
@@ -22,6 +25,11 @@ static bool copy_invite(const Play *play) {
         link ? link : invite_format(hosted ? hosted : &play->online->invite, text));
     free(link);
     return copied;
+}
+
+static void end_series(ScreenContext *context) {
+    client_finish_series(context->play->link->client);
+    stack_pop_through(context->stack, &PAUSE_SCREEN);
 }
 
 static void show_online_rows(ScreenContext *context, Rect *body, bool *copied) {
@@ -40,8 +48,14 @@ static void show_online_rows(ScreenContext *context, Rect *body, bool *copied) {
         stack_pop(context->stack);
         stack_push(context->stack, &CHAT_SCREEN);
     }
-    if (ui_button(ui, row, "Mute players")) {
+    if (ui_button(ui, row, "Players")) {
         stack_push(context->stack, &PLAYERS_SCREEN);
+    }
+    const SceneLobby *lobby = client_lobby(context->play->link->client);
+    if (lobby && lobby->leader == lobby->own && lobby->series_under_way &&
+        ui_button(ui, cut_top(body, UI_ROW), "End the series")) {
+        question_ask(context->stack, (Question){"End the series?", "End it", "Play on", end_series},
+                     "This round ends now, for everybody, and then comes the podium.");
     }
 }
 

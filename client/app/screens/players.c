@@ -1,32 +1,82 @@
-/* Muting. The list is taken when the screen opens, so that no row moves under a finger. */
-#include "client/app/draw/portraits.h"
+/* The room's people: muting them for oneself, and for a moderator what holds for everybody. Rows
+   are only ever added, so that none moves under a finger. */
 #include "client/app/screens/page.h"
 #include "client/app/ui/list.h"
 #include "proto/control/words.h"
 
-enum { LISTED_MAX = 128 };
+enum { HOUR = 3600, DAY = 24 * HOUR };
 
 typedef struct Players {
-    PlayerInfo items[LISTED_MAX];
+    PlayerInfo items[NEIGHBOURS_MAX];
     uint32_t count;
     List list;
 } Players;
 
+/* What the server last said of somebody, or NULL if they have left or it does not say. */
+static const Rs__Neighbour *find_neighbour(const Client *client, const PlayerInfo *player) {
+    const Rs__People *people = client_people(client);
+    for (size_t i = 0; people && i < people->n_people; i++) {
+        if (people->people[i]->player && people->people[i]->player->id == player->id) {
+            return people->people[i];
+        }
+    }
+    return NULL;
+}
+
+typedef struct Judgement {
+    PlayerInfo player;
+    bool is_muted;
+} Judgement;
+
+static void offer(ScreenContext *context, const Judgement *judgement, Rect place, const char *label,
+                  Rs__Moderate__Act act, uint32_t seconds) {
+    if (ui_button(context->ui, place, label)) {
+        client_moderate(context->play->link->client, act, judgement->player.id, seconds);
+        stack_pop_through(context->stack, &PAUSE_SCREEN);
+    }
+}
+
+static void update_judgement(ScreenContext *context, void *state) {
+    const Judgement *judgement = state;
+    Page page = page_begin(context, (PageDef){"Moderate", 520, .note = "Each act is logged"});
+    page_player(&context->ui->sketch, cut_top(&page.body, 36), page.body.w, &judgement->player);
+    Rect row = page_row(&page);
+    if (judgement->is_muted) {
+        offer(context, judgement, row, "Unmute", RS__MODERATE__ACT__UNMUTE, 0);
+    } else {
+        offer(context, judgement, cut_left(&row, share_of(row, 2)), "Mute for an hour",
+              RS__MODERATE__ACT__MUTE, HOUR);
+        offer(context, judgement, row, "Mute for a day", RS__MODERATE__ACT__MUTE, DAY);
+    }
+    offer(context, judgement, page_row(&page), "Kick", RS__MODERATE__ACT__KICK, 0);
+    row = page_row(&page);
+    offer(context, judgement, cut_left(&row, share_of(row, 2)), "Ban for a day",
+          RS__MODERATE__ACT__BAN, DAY);
+    offer(context, judgement, row, "Ban for good", RS__MODERATE__ACT__BAN, 0);
+    page_back_button(context, &page);
+}
+
+static const Screen JUDGEMENT_SCREEN = {
+    .title = "Moderate", .state_size = sizeof(Judgement), .update = update_judgement};
+
+/* Somebody who came back has a new id, which takes the place of the old. */
 static void add(Players *players, const PlayerInfo *player, PlayerId own) {
     if (player->is_bot || player->id == own || player->name[0] == '\0') {
         return;
     }
     for (uint32_t i = 0; i < players->count; i++) {
-        if (words_names_clash(players->items[i].name, player->name)) {
+        PlayerInfo *listed = &players->items[i];
+        if (listed->id == player->id || words_names_clash(listed->name, player->name)) {
+            listed->id = max_u32(listed->id, player->id);
             return;
         }
     }
-    if (players->count < LISTED_MAX) {
+    if (players->count < NEIGHBOURS_MAX) {
         players->items[players->count++] = *player;
     }
 }
 
-/* Whoever spoke last comes first. */
+/* Whoever spoke last comes first. A server of release 1.0 gives no list, so the scene does. */
 static void enter(ScreenContext *context, void *state) {
     Players *players = state;
     const Mutes *mutes = &context->play->online->mutes;
@@ -44,48 +94,74 @@ static void enter(ScreenContext *context, void *state) {
     for (uint32_t i = 0; scene && i < scene->top_count; i++) {
         add(players, scene->top[i].player, own);
     }
+    client_ask_people(context->play->link->client);
 }
 
-static void paint_swatch(Canvas *canvas, const SketchMark *mark) {
-    draw_skin_swatch(canvas, mark->at, 18, mark->which);
+static void add_the_servers(Players *players, const Rs__People *people) {
+    for (size_t i = 0; people && i < people->n_people && i < NEIGHBOURS_MAX; i++) {
+        const Rs__Player *named = people->people[i]->player;
+        uint32_t known = 0;
+        while (named && known < players->count && players->items[known].id != named->id) {
+            known++;
+        }
+        if (named && known == players->count) {
+            PlayerInfo player = control_to_player(named);
+            add(players, &player, 0);
+        }
+    }
 }
 
-static void sketch_player(Sketch *sketch, Rect row, const PlayerInfo *player, bool muted) {
-    sketch_add(sketch, (SketchMark){paint_swatch, .at = left_of(row, 36), .which = player->skin});
-    TextStyle name = style_body(row.w - 196);
-    name.quoted = true;
-    sketch_text(sketch, left_of(row, 72), name, player->name);
+static void show_player(ScreenContext *context, Players *players, const PlayerInfo *player,
+                        Rect row) {
+    Ui *ui = context->ui;
+    const Client *client = context->play->link->client;
+    Mutes *mutes = &context->play->online->mutes;
+    const Rs__Neighbour *neighbour = find_neighbour(client, player);
+    bool is_moderator = neighbour && neighbour->is_moderator;
+    bool may_judge = neighbour && client_people(client)->you_moderate && !is_moderator;
+    Rect button = may_judge ? cut_right(&row, row.h) : (Rect){0};
+    bool muted = mutes_has(mutes, player);
+    if (ui_list_item(ui, &players->list, row, player->name)) {
+        mutes_set(mutes, player, !muted);
+    }
+    if (may_judge &&
+        ui_icon_button(ui, button, (Icon){"Moderate", SPRITE_ALERT, .lit = neighbour->is_muted})) {
+        *(Judgement *)stack_push(context->stack, &JUDGEMENT_SCREEN) =
+            (Judgement){*player, neighbour->is_muted != 0};
+    }
+    if (!ui_list_shows(&players->list, row)) {
+        return;
+    }
+    page_player(&ui->sketch, row, row.w - (is_moderator ? 154 : 124), player);
+    if (is_moderator) {
+        sketch_sprite(&ui->sketch, SPRITE_STAR, right_of(row, 138), 22, 0, COLOR_ACCENT);
+    }
     TextStyle style = style_aligned(style_strong(0), ALIGN_RIGHT);
     Color color = muted ? COLOR_WARNING : COLOR_MUTED;
-    sketch_text(sketch, right_of(row, 54), style_colored(style, color), muted ? "Muted" : "Mute");
-    sketch_sprite(sketch, muted ? SPRITE_MUTE : SPRITE_CHAT, right_of(row, 30), 24, 0, color);
+    sketch_text(&ui->sketch, right_of(row, 54), style_colored(style, color),
+                muted ? "Muted" : "Mute");
+    sketch_sprite(&ui->sketch, muted ? SPRITE_MUTE : SPRITE_CHAT, right_of(row, 30), 24, 0, color);
 }
 
 static void update(ScreenContext *context, void *state) {
     Players *players = state;
     Ui *ui = context->ui;
-    Mutes *mutes = &context->play->online->mutes;
-    Page page =
-        page_begin(context, (PageDef){"Mute players", 640, 560, .has_list = true,
-                                      .note = "Hides their chat from you. They are not told."});
+    const Rs__People *people = client_people(context->play->link->client);
+    add_the_servers(players, people);
+    const char *note = people && people->you_moderate
+                           ? "You moderate here. Mute hides chat from you alone."
+                           : "Mute hides their chat from you. A star marks a moderator.";
+    Page page = page_begin(context, (PageDef){"Players", 640, 560, .has_list = true, .note = note});
     if (players->count == 0) {
-        ui_placeholder(ui, page.body, "Nobody else is here to mute.");
+        ui_placeholder(ui, page.body, "Nobody else is here.");
     }
     ui_list_begin(ui, &players->list, page.body, players->count, UI_ROW);
     for (uint32_t i = 0; i < players->count; i++) {
-        const PlayerInfo *player = &players->items[i];
-        Rect row = ui_list_row(ui, &players->list, i);
-        bool muted = mutes_has(mutes, player);
-        if (ui_list_item(ui, &players->list, row, player->name)) {
-            mutes_set(mutes, player, !muted);
-        }
-        if (ui_list_shows(&players->list, row)) {
-            sketch_player(&ui->sketch, row, player, muted);
-        }
+        show_player(context, players, &players->items[i], ui_list_row(ui, &players->list, i));
     }
     ui_list_end(ui, &players->list);
     page_back_button(context, &page);
 }
 
 const Screen PLAYERS_SCREEN = {
-    .title = "Mute players", .state_size = sizeof(Players), .update = update, .enter = enter};
+    .title = "Players", .state_size = sizeof(Players), .update = update, .enter = enter};

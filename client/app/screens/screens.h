@@ -8,12 +8,23 @@ extern const Screen LESSONS_SCREEN, BRIEFING_SCREEN, VERDICT_SCREEN, SKINS_SCREE
 extern const Screen REPLAYS_SCREEN, REPLAY_SCREEN;
 extern const Screen SETTINGS_SCREEN, KEYS_SCREEN, HELP_SCREEN;
 extern const Screen CONNECTING_SCREEN, MATCH_SCREEN, PAUSE_SCREEN, CHAT_SCREEN, PLAYERS_SCREEN;
+extern const Screen FRIENDS_SCREEN, LOBBY_SCREEN, SERIES_SCREEN, INVITE_SCREEN, WAITING_SCREEN;
 
 /* These start a match, and open its screen. */
 void match_screen_start_solo(ScreenContext *context, const SoloPlan *plan);
 void match_screen_start_daily(ScreenContext *context);
 void match_screen_resume(ScreenContext *context, Mode mode);
 void match_screen_join(ScreenContext *context, const JoinPlan *plan);
+
+/* Call it on every frame of a match. It opens and closes the screens that the server's state calls
+   for: those of connecting, of waiting for a restart, and of a lobby. */
+void match_screen_follow_server(ScreenContext *context);
+
+/* Play with friends, with a party's link filled in. */
+void friends_screen_show(ScreenStack *stack, const JoinPlan *link);
+
+/* False if the match is no party. */
+bool lobby_screen_copy_link(const Play *play);
 
 /* The first opens a lesson of the book with its briefing. The second begins the present one anew.
  */
@@ -43,8 +54,8 @@ bool host_screen_delays_quitting(ScreenContext *context);
 /* Call it every frame. Once the count is in, it quits, or else asks and returns true. */
 bool host_screen_ask_before_quitting(ScreenContext *context);
 
-/* One server's rooms and leaderboard. */
-void lobby_show(ScreenStack *stack, const Invite *invite, const char *name);
+/* One server's rooms and leaderboard. Its main button follows the plan. */
+void rooms_screen_show(ScreenStack *stack, const JoinPlan *plan, const char *name);
 
 /* A dialog that only has to be acknowledged. */
 typedef struct MessageScreen {

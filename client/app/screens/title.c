@@ -45,7 +45,7 @@ static void show_play(ScreenContext *context, const Title *title, Rect *column) 
     }
     bool plays = ui_main_button(context->ui, cut_top(column, PLAY_HEIGHT), "Play", detail.text);
     if (plays && home && home->has_password) {
-        lobby_show(context->stack, &home->invite, home->name);
+        rooms_screen_show(context->stack, &(JoinPlan){.invite = home->invite}, home->name);
     } else if (plays && home) {
         match_screen_join(context, &(JoinPlan){.invite = home->invite});
     } else if (plays) {
@@ -57,6 +57,9 @@ static void show_play(ScreenContext *context, const Title *title, Rect *column) 
         if (ui_button(context->ui, cut_top(column, UI_ROW), label.text)) {
             match_screen_resume(context, title->saved.mode);
         }
+    }
+    if (ui_button(context->ui, cut_top(column, UI_ROW), "Play with friends")) {
+        stack_push(context->stack, &FRIENDS_SCREEN);
     }
 }
 
@@ -122,7 +125,8 @@ static void show_doors(ScreenContext *context, Rect *column) {
             continue;
         }
         if (doors[i].screen == &JOIN_SCREEN && platform_home()) {
-            lobby_show(context->stack, &platform_home()->invite, platform_home()->name);
+            rooms_screen_show(context->stack, &(JoinPlan){.invite = platform_home()->invite},
+                              platform_home()->name);
         } else {
             stack_push(context->stack, doors[i].screen);
         }

@@ -19,6 +19,7 @@ struct SketchMark {
     double seconds;
     TextStyle style;
     const char *text; /* may be NULL; the sketch keeps a copy */
+    const void *data; /* in the state of the screen that made it */
 };
 
 /* All zero is an empty one. To be rid of it, clear it and free its marks. */

@@ -76,6 +76,7 @@ static void add_arguments(CommandLine *words, const Hosting *hosting) {
     add(words, "--set=admin.enabled=off");
     add(words, "--set=server.query=on");
     add(words, "--set=server.name=%s", def->name);
+    add(words, "--set=server.start=leader");
     add(words, "--set=server.record=on");
     add(words, "--set=server.record_megabytes=%d", REPLAY_MEGABYTES);
     add(words, "--set=rules.mode=%s", mode_name(def->mode));

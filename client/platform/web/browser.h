@@ -85,6 +85,9 @@ typedef enum BrowserLinkEvent {
     BROWSER_LINK_LOST, /* the bytes are a sentence, or none */
 } BrowserLinkEvent;
 
+/* Says where the player is going, for a page that has to reload itself to come back there. */
+void browser_note_destination(const char *room, const char *party, bool opens_party, bool spectate);
+
 uint32_t browser_link_open(void);
 void browser_link_send(uint32_t link, uint32_t channel, const uint8_t *packet, size_t size);
 void browser_link_close(uint32_t link);

@@ -102,6 +102,10 @@ mergeInto(LibraryManager.library, {
         Module.page.replays.pick();
     },
 
+    browser_note_destination: function (room, party, opensParty, spectate) {
+        Module.page.link.noteDestination(
+            UTF8ToString(room), UTF8ToString(party), Boolean(opensParty), Boolean(spectate));
+    },
     browser_link_open: function () {
         return Module.page.link.open();
     },

@@ -33,9 +33,17 @@ static bool plan_join(Launch *launch, Error *error) {
         launch->name = name;
     }
     JoinPlan *join = &launch->join;
+    char *party = browser_query("party");
     bool fits = text_copy(join->room, sizeof join->room, room ? room : "");
+    bool is_valid = party_take_flag(party && party[0] != '\0' ? party : NULL, room, join->party,
+                                    &join->opens_party, error);
+    join->opens_party |= join->party[0] != '\0' && query_is_on("reopen");
     free(given_name);
     free(room);
+    free(party);
+    if (!is_valid) {
+        return error_prefix(error, "The link is wrong: ");
+    }
     if (!fits) {
         return error_set(error, "The link is wrong: a room's name has at most %zu bytes.",
                          sizeof join->room - 1);
@@ -58,7 +66,11 @@ bool web_start(void) {
         notices_add(&app->notices, &error);
     } else if (app && browser_goes_straight_in() && launch.kind == LAUNCH_MENU) {
         /* A password is never in a link, so the player has to type it. */
-        lobby_show(&app->stack, &platform_home()->invite, platform_home()->name);
+        if (launch.join.party[0] != '\0' || launch.join.opens_party) {
+            friends_screen_show(&app->stack, &launch.join);
+        } else {
+            rooms_screen_show(&app->stack, &launch.join, platform_home()->name);
+        }
     }
     return app != NULL;
 }

@@ -68,6 +68,11 @@ static void advance(Uplink *base, Microseconds elapsed) {
     base->now += elapsed;
     while (take_event((WebUplink *)base)) {
     }
+    ClientState state = client_state(base->client);
+    ClientDestination to = client_destination(base->client);
+    if (state != CLIENT_PLAYING && state != CLIENT_ENDED && !to.browse) {
+        browser_note_destination(to.room, to.party, to.opens_party, to.spectate);
+    }
     client_update(base->client, base->now);
 }
 

@@ -25,11 +25,23 @@ static const AdminRoute ROUTES[] = {
     {"GET", "/v1/players", .handle = admin_players},
     {"GET", "/v1/leaderboard", .handle = admin_leaderboard},
     {"GET", "/v1/bans", .handle = admin_bans},
+    {"GET", "/v1/mutes", .handle = admin_mutes},
+    {"GET", "/v1/roles", .handle = admin_roles},
+    {"GET", "/v1/seen", .handle = admin_seen},
+    {"GET", "/v1/results", .handle = admin_results},
+    {"GET", "/v1/backup", .handle = admin_backup},
     {"POST", "/v1/kick", admin_kick,
      .keys = {"id", "name", "identity", "address", "room", "reason"}},
     {"POST", "/v1/ban", admin_ban,
      .keys = {"id", "name", "identity", "address", "room", "reason", "seconds", "with_address"}},
     {"POST", "/v1/unban", admin_unban, .keys = {"name", "identity", "address"}},
+    {"POST", "/v1/mute", admin_mute,
+     .keys = {"id", "name", "identity", "address", "room", "reason", "seconds", "with_address"}},
+    {"POST", "/v1/unmute", admin_unmute, .keys = {"id", "name", "identity", "address", "room"}},
+    {"POST", "/v1/role", admin_role, .keys = {"id", "name", "identity", "address", "room", "role"}},
+    {"POST", "/v1/forget", admin_forget, .keys = {"id", "name", "identity", "address", "room"}},
+    {"POST", "/v1/start", admin_start, .keys = {"room"}},
+    {"POST", "/v1/restart", admin_restart, .keys = {"room"}},
     {"POST", "/v1/say", admin_say, .keys = {"text", "room"}},
     {"POST", "/v1/reload", .handle = admin_reload},
     {"POST", "/v1/drain", .handle = admin_drain},
@@ -103,9 +115,9 @@ static bool check_body(const AdminRoute *route, const cJSON *body, Error *error)
 static HttpReply follow(const AdminRoute *route, Host *host, const HttpRequest *request) {
     cJSON *body = cJSON_ParseWithOpts(request->body[0] != '\0' ? request->body : "{}", NULL, true);
     Error error;
-    HttpReply reply = check_body(route, body, &error)
-                          ? route->handle(&(AdminCall){host, request, body})
-                          : json_refusal(HTTP_BAD_REQUEST, error.text);
+    AdminCall call = {host, host->server, host->data.store, host->config->data_dir, request, body};
+    HttpReply reply = check_body(route, body, &error) ? route->handle(&call)
+                                                      : json_refusal(HTTP_BAD_REQUEST, error.text);
     cJSON_Delete(body);
     return reply;
 }

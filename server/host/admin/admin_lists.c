@@ -1,6 +1,4 @@
-/* The routes that only read. */
-#include <time.h>
-
+/* The routes that say how the game stands. */
 #include "config/value.h"
 #include "os/clock.h"
 #include "server/host/admin/routes.h"
@@ -33,7 +31,7 @@ HttpReply admin_status(const AdminCall *call) {
     json_add_number(json, "rooms", counters.rooms);
     json_add_number(json, "load_percent", host->pace.load_percent);
     json_add_bool(json, "draining", server_is_draining(host->server));
-    UnsavedBans unsaved = store_unsaved_bans(host->data.store);
+    UnsavedListings unsaved = store_unsaved(host->data.store);
     json_add_number(json, "unsaved_bans", unsaved.count);
     json_add_text(json, "unsaved_cause", unsaved.cause.text);
     return json_reply(json);
@@ -55,6 +53,8 @@ static void add_room(void *list, const RoomStatus *room) {
     uint32_t elapsed_seconds = room->round.elapsed_ticks / TICKS_PER_SECOND;
     json_add_number(json, "elapsed_seconds", elapsed_seconds);
     json_add_number(json, "wave", room->round.wave);
+    json_add_bool(json, "waiting", room->waiting);
+    json_add_text(json, "party", room->party);
 }
 
 HttpReply admin_rooms(const AdminCall *call) {
@@ -101,6 +101,7 @@ static void add_player(void *context, const PlayerStatus *player) {
     add_fixed(json, "x", player->head.position.x);
     add_fixed(json, "y", player->head.position.y);
     add_fixed(json, "angle", angle_to_degrees(player->head.angle));
+    json_add_text(json, "party", player->party);
 }
 
 HttpReply admin_players(const AdminCall *call) {
@@ -149,23 +150,6 @@ HttpReply admin_leaderboard(const AdminCall *call) {
             Leaderboard board = store_leaderboard(call->host->data.store, edition, mode);
             add_leaders(list, edition, mode, &board);
         }
-    }
-    return json_reply(list);
-}
-
-HttpReply admin_bans(const AdminCall *call) {
-    store_expire_bans(call->host->data.store, time(NULL));
-    const BanList *bans = store_bans(call->host->data.store);
-    cJSON *list = cJSON_CreateArray();
-    for (uint32_t i = 0; i < bans->count; i++) {
-        const Ban *ban = &bans->bans[i];
-        cJSON *json = json_append_object(list);
-        json_add_text(json, "name", ban->name);
-        json_add_text(json, "identity", ban_is_on_address(ban) ? "" : ban->target);
-        json_add_text(json, "address", ban_is_on_address(ban) ? ban->target : "");
-        json_add_text(json, "reason", ban->reason);
-        json_add_number(json, "created_at", (double)ban->created_at);
-        json_add_number(json, "expires_at", (double)ban->expires_at);
     }
     return json_reply(list);
 }

@@ -3,56 +3,89 @@
 #include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include "base/check.h"
 #include "config/value.h"
 #include "os/clock.h"
+#include "server/host/admin/csv.h"
 #include "server/host/admin/ctl_print.h"
+#include "server/host/admin/routes.h"
 #include "server/host/http/http_client.h"
 #include "server/host/http/json.h"
+#include "server/host/store/backup.h"
 #include "server/host/store/data_dir.h"
 
 enum {
     TIMEOUT_MS = 2500,
+    DATABASE_TIMEOUT_MS = 120000,
     SAVE_WAIT_SECONDS = 3,
     SAVE_POLL_MS = 20,
     COLUMNS_MAX = 9,
-    ROUTE_SIZE = 64
 };
 
 static const char PROGRAM[] = "ratsnake-server";
+static const char NOT_A_SERVER[] = "what answered is not a Ratsnake server";
 
 const char CTL_HELP[] =
     "Commands for a running server, which is found through the same settings:\n"
-    "  ctl status | rooms | players | bans\n"
+    "  ctl status | rooms | players | bans | mutes | roles\n"
     "  ctl leaderboard [--edition N]\n"
+    "  ctl seen [TEXT]\n"
     "  ctl kick WHO [--room ROOM] [--reason TEXT]\n"
-    "  ctl ban WHO [--room ROOM] [--reason TEXT] [--seconds N] [--with-address]\n"
-    "  ctl unban WHO\n"
+    "  ctl ban | mute WHO [--room ROOM] [--reason TEXT] [--seconds N] [--with-address]\n"
+    "  ctl unban | unmute | forget WHO\n"
+    "  ctl role WHO moderator|member|none\n"
     "  ctl say TEXT [--room ROOM]\n"
+    "  ctl start | restart ROOM\n"
+    "  ctl results [--room ROOM] [--csv]\n"
+    "  ctl backup FILE\n"
     "  ctl reload | drain\n"
-    "WHO is a player's id, name, identity or IP address.\n"
+    "WHO is a player's id, name, identity, IP address or range such as 192.0.2.0/24.\n"
+    "A FILE of - is standard output, or for --restore standard input.\n"
     "\n"
     "Flags beat the environment (RATSNAKE_SECTION_KEY), which beats the file.";
 
-typedef enum Takes { TAKES_NOTHING, TAKES_WHO, TAKES_TEXT } Takes;
+typedef enum Takes {
+    TAKES_NOTHING,
+    TAKES_WHO,
+    TAKES_WHO_AND_ROLE,
+    TAKES_TEXT,
+    TAKES_ROOM,
+    TAKES_FILE,
+    TAKES_SEARCH, /* or nothing */
+} Takes;
 
 typedef struct CtlCommand {
     const char *name; /* its route is /v1/NAME */
     bool posts;
     Takes takes;
     bool is_stored;
+    bool is_slow;                         /* it goes through the database */
     const char *columns[COLUMNS_MAX + 1]; /* of a list */
 } CtlCommand;
 
 static const CtlCommand COMMANDS[] = {
     {.name = "status"},
-    {"rooms", .columns = {"name", "mode", "difficulty", "seats", "players", "spectators", "bots"}},
+    {"rooms", .columns = {"name", "mode", "difficulty", "seats", "players", "spectators", "bots",
+                          "waiting", "party"}},
     {"players", .columns = {"id", "name", "room", "score", "ping_ms", "address", "identity"}},
     {"leaderboard",
      .columns = {"mode", "rank", "name", "best_score", "best_wave", "rounds", "wins"}},
     {"bans", .columns = {"name", "identity", "address", "expires_at", "reason"}},
+    {"mutes", .columns = {"name", "identity", "address", "expires_at", "reason"}},
+    {"roles", .columns = {"name", "identity", "role"}},
+    {"seen", .takes = TAKES_SEARCH, .columns = {"name", "identity", "address", "last_seen"}},
+    {"results", .is_slow = true,
+     .columns = {"round", "ended_at", "room", "mode", "rank", "name", "score", "identity"}},
+    {"backup", .takes = TAKES_FILE, .is_slow = true},
+    {"mute", true, TAKES_WHO, .is_stored = true},
+    {"unmute", true, TAKES_WHO, .is_stored = true},
+    {"role", true, TAKES_WHO_AND_ROLE, .is_stored = true},
+    {"forget", true, TAKES_WHO, .is_slow = true},
+    {"start", true, .takes = TAKES_ROOM},
+    {"restart", true, .takes = TAKES_ROOM},
     {"kick", true, .takes = TAKES_WHO},
     {"ban", true, TAKES_WHO, .is_stored = true},
     {"unban", true, TAKES_WHO, .is_stored = true},
@@ -60,6 +93,10 @@ static const CtlCommand COMMANDS[] = {
     {"reload", .posts = true},
     {"drain", .posts = true},
 };
+
+static bool is_named(const CtlCommand *command, const char *name) {
+    return strcmp(command->name, name) == 0;
+}
 
 static const CtlCommand *find_command(Arguments words, Error *error) {
     if (words.count == 0) {
@@ -80,8 +117,12 @@ static const CtlCommand *find_command(Arguments words, Error *error) {
 /* What follows the command's name, as one text, so that a sentence needs no quotes. */
 static bool join_words(const CtlCommand *command, Arguments words, char text[HTTP_BODY_MAX],
                        Error *error) {
-    if ((words.count > 1) != (command->takes != TAKES_NOTHING)) {
-        static const char *const needs[] = {"takes no argument", "needs WHO", "needs TEXT"};
+    static const char *const needs[] = {
+        "takes no argument", "needs WHO",  "needs WHO, and moderator, member or none",
+        "needs TEXT",        "needs ROOM", "needs one FILE"};
+    words.count -= command->takes == TAKES_WHO_AND_ROLE;
+    if (command->takes != TAKES_SEARCH && ((words.count > 1) != (command->takes != TAKES_NOTHING) ||
+                                           (command->takes == TAKES_FILE && words.count > 2))) {
         return error_set(error, "ctl %s %s; see --help", command->name, needs[command->takes]);
     }
     size_t length = 0;
@@ -93,30 +134,39 @@ static bool join_words(const CtlCommand *command, Arguments words, char text[HTT
     return length < HTTP_BODY_MAX || error_set(error, "the text is too long");
 }
 
+/* Also with a bad length, so that the server says what is wrong with it. */
+static bool is_meant_as_address(const char *who) {
+    char first[ADDRESS_TEXT_SIZE];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(who, "/"), who);
+    return peer_address_parse(first, &(PeerAddress){0}) || strncmp(who, "::/", 3) == 0;
+}
+
 static void add_who(cJSON *body, const CtlCommand *command, const char *who) {
     uint64_t id;
-    PeerAddress address;
     char identity[FINGERPRINT_TEXT_SIZE];
     Error error;
     if (fingerprint_parse(who, identity)) {
         json_add_text(body, "identity", identity);
-    } else if (strcmp(command->name, "unban") != 0 &&
-               value_parse_whole(who, 1, UINT32_MAX, &id, &error)) {
+    } else if (!is_named(command, "unban") && value_parse_whole(who, 1, UINT32_MAX, &id, &error)) {
         json_add_number(body, "id", (double)id);
     } else {
-        json_add_text(body, peer_address_parse(who, &address) ? "address" : "name", who);
+        json_add_text(body, is_meant_as_address(who) ? "address" : "name", who);
     }
 }
 
 /* The server refuses a key that the command does not take. */
-static char *make_body(const CtlCommand *command, const char *text, const CtlOptions *options) {
+static char *make_body(const CtlCommand *command, const char *text, const char *last_word,
+                       const CtlOptions *options) {
     cJSON *body = cJSON_CreateObject();
-    if (command->takes == TAKES_WHO) {
+    if (command->takes == TAKES_WHO || command->takes == TAKES_WHO_AND_ROLE) {
         add_who(body, command, text);
-    } else if (command->takes == TAKES_TEXT) {
-        json_add_text(body, "text", text);
+    } else if (command->takes == TAKES_TEXT || command->takes == TAKES_ROOM) {
+        json_add_text(body, command->takes == TAKES_TEXT ? "text" : "room", text);
     }
-    if (options->room != NULL) {
+    if (command->takes == TAKES_WHO_AND_ROLE) {
+        json_add_text(body, "role", last_word);
+    }
+    if (options->room != NULL && !is_named(command, "results")) {
         json_add_text(body, "room", options->room);
     }
     if (options->reason != NULL) {
@@ -133,34 +183,113 @@ static char *make_body(const CtlCommand *command, const char *text, const CtlOpt
     return printed;
 }
 
-static bool make_route(const CtlCommand *command, const CtlOptions *options, char route[ROUTE_SIZE],
-                       Error *error) {
-    if (!options->has_edition) {
-        snprintf(route, ROUTE_SIZE, "/v1/%s", command->name);
-        return true;
+static bool check_options(const CtlCommand *command, const CtlOptions *options, Error *error) {
+    if (options->has_edition && !is_named(command, "leaderboard")) {
+        return error_set(error, "--edition goes with ctl leaderboard");
     }
-    snprintf(route, ROUTE_SIZE, "/v1/%s?edition=%u", command->name, options->edition);
-    return strcmp(command->name, "leaderboard") == 0 ||
-           error_set(error, "--edition goes with ctl leaderboard");
+    if (options->csv && (options->json || !is_named(command, "results"))) {
+        return error_set(error, "--csv goes with ctl results, and not with --json");
+    }
+    return command->takes != TAKES_ROOM || options->room == NULL ||
+           error_set(error, "ctl %s takes its room without --room", command->name);
+}
+
+/* For the caller to free(). */
+static char *make_route(const CtlCommand *command, const char *text, const CtlOptions *options) {
+    char edition[16];
+    snprintf(edition, sizeof edition, "%u", options->edition);
+    const char *key = "", *value = "";
+    if (options->has_edition) {
+        key = "?edition=", value = edition;
+    } else if (command->takes == TAKES_SEARCH) {
+        key = "?text=", value = text;
+    } else if (is_named(command, "results")) {
+        key = "?room=", value = options->room != NULL ? options->room : "";
+    }
+    char *escaped = http_escape(value);
+    char *route;
+    CHECK(asprintf(&route, "/v1/%s%s%s", command->name, key, escaped) >= 0);
+    free(escaped);
+    return route;
 }
 
 /* NULL unless the server answered with success. */
-static cJSON *fetch(HttpCall call, unsigned *status, Error *error) {
-    call.timeout_ms = TIMEOUT_MS;
-    *status = 0;
+static char *fetch_bytes(HttpCall call, unsigned *status, Error *error) {
+    call.timeout_ms = call.timeout_ms > 0 ? call.timeout_ms : TIMEOUT_MS;
     char *text = http_call(&call, status, error);
-    if (text == NULL) {
-        return NULL;
+    if (text == NULL || *status == HTTP_OK) {
+        return text;
     }
     cJSON *json = cJSON_Parse(text);
-    free(text);
-    if (json != NULL && *status == HTTP_OK) {
-        return json;
-    }
     const char *reason = json_get_text(json, "error");
-    error_set(error, "%s", reason != NULL ? reason : "what answered is not a Ratsnake server");
+    error_set(error, "%s", reason != NULL ? reason : NOT_A_SERVER);
     cJSON_Delete(json);
+    free(text);
     return NULL;
+}
+
+static cJSON *fetch(HttpCall call, unsigned *status, Error *error) {
+    char *text = fetch_bytes(call, status, error);
+    cJSON *json = cJSON_Parse(text);
+    if (text != NULL && json == NULL) {
+        error_set(error, "%s", NOT_A_SERVER);
+    }
+    free(text);
+    return json;
+}
+
+/* The server gives some thousands of rows at a time. */
+static cJSON *fetch_all_results(HttpCall call, unsigned *status, Error *error) {
+    const char *route = call.path;
+    cJSON *all = cJSON_CreateArray();
+    for (double after = 0;;) {
+        char *path;
+        CHECK(asprintf(&path, "%s&after=%.0f", route, after) >= 0);
+        call.path = path;
+        cJSON *page = fetch(call, status, error);
+        free(path);
+        if (page == NULL) {
+            cJSON_Delete(all);
+            return NULL;
+        }
+        double before = after;
+        while (page->child != NULL) {
+            after = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(page->child, "round"));
+            cJSON_AddItemToArray(all, cJSON_DetachItemViaPointer(page, page->child));
+        }
+        cJSON_Delete(page);
+        if (!(after > before)) {
+            return all;
+        }
+    }
+}
+
+static int save_backup(HttpCall call, const char *path, bool as_json) {
+    Error error;
+    size_t size;
+    unsigned status;
+    bool to_output = strcmp(path, "-") == 0;
+    if (to_output && isatty(STDOUT_FILENO)) {
+        error_set(&error, "a backup is not text, so send it to a file; with docker, leave out -t");
+        return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
+    }
+    call.reply_max = BACKUP_BYTES_MAX;
+    call.reply_size = &size;
+    uint8_t *backup = (uint8_t *)fetch_bytes(call, &status, &error);
+    bool ok = backup != NULL &&
+              (backup_check(backup, size, &error) || error_prefix(&error, "the backup is bad: ")) &&
+              (to_output || file_write(path, backup, size, FILE_MODE_PRIVATE, &error));
+    if (ok && to_output) {
+        fwrite(backup, 1, size, stdout);
+    } else if (ok) {
+        cJSON *answer = cJSON_CreateObject();
+        json_add_text(answer, "file", path);
+        json_add_number(answer, "bytes", (double)size);
+        ctl_print(answer, NULL, as_json);
+        cJSON_Delete(answer);
+    }
+    free(backup);
+    return ok ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
 }
 
 /* A game port of 0 in the result stands for whichever server answers. */
@@ -234,39 +363,55 @@ static bool await_saving(NetAddress server, const char *token, Error *error) {
     }
 }
 
-int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options) {
+static int ask_and_print(const CtlCommand *command, HttpCall call, const CtlOptions *options) {
     Error error;
-    char text[HTTP_BODY_MAX];
-    const CtlCommand *command = find_command(words, &error);
-    char route[ROUTE_SIZE];
-    if (command == NULL || !join_words(command, words, text, &error) ||
-        !make_route(command, options, route, &error)) {
-        return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
-    }
-    char token[TOKEN_SIZE];
-    HttpCall call = {.method = command->posts ? "POST" : "GET", .path = route, .token = token};
-    if (!reach(config, false, &call.server, &error) ||
-        !data_dir_token(config, false, token, &error)) {
-        return flags_report(PROGRAM, &error, EXIT_FAILED);
-    }
-    char *body = make_body(command, text, options);
-    call.json = body;
     unsigned status;
-    cJSON *answer = fetch(call, &status, &error);
-    free(body);
+    cJSON *answer = is_named(command, "results") ? fetch_all_results(call, &status, &error)
+                                                 : fetch(call, &status, &error);
     if (answer == NULL) {
         return flags_report(PROGRAM, &error,
                             status == HTTP_BAD_REQUEST ? EXIT_BAD_INPUT : EXIT_FAILED);
     }
-    bool ok = !command->is_stored || await_saving(call.server, token, &error);
+    bool ok = !command->is_stored || await_saving(call.server, call.token, &error);
     if (command->is_stored && options->json) {
         json_add_bool(answer, "saved", ok);
     }
-    ctl_print(answer, command->columns, options->json);
+    if (options->csv) {
+        csv_write(stdout, answer, RESULT_COLUMNS);
+    } else {
+        ctl_print(answer, command->columns, options->json);
+    }
     cJSON_Delete(answer);
     fflush(stdout);
     if (command->is_stored && ok && !options->json) {
         fputs("The change is on disk.\n", stderr);
     }
     return ok ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
+}
+
+int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options) {
+    Error error;
+    char text[HTTP_BODY_MAX];
+    const CtlCommand *command = find_command(words, &error);
+    if (command == NULL || !join_words(command, words, text, &error) ||
+        !check_options(command, options, &error)) {
+        return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
+    }
+    char token[TOKEN_SIZE];
+    HttpCall call = {.method = command->posts ? "POST" : "GET",
+                     .token = token,
+                     .timeout_ms = command->is_slow ? DATABASE_TIMEOUT_MS : 0};
+    if (!reach(config, false, &call.server, &error) ||
+        !data_dir_token(config, false, token, &error)) {
+        return flags_report(PROGRAM, &error, EXIT_FAILED);
+    }
+    char *route = make_route(command, text, options);
+    char *body = make_body(command, text, words.values[words.count - 1], options);
+    call.path = route;
+    call.json = body;
+    int status = command->takes == TAKES_FILE ? save_backup(call, text, options->json)
+                                              : ask_and_print(command, call, options);
+    free(route);
+    free(body);
+    return status;
 }

@@ -8,7 +8,7 @@ typedef struct CtlOptions {
     const char *room, *reason;
     uint32_t seconds, edition;
     bool has_edition;
-    bool with_address, json;
+    bool with_address, json, csv;
 } CtlOptions;
 
 extern const char CTL_HELP[];

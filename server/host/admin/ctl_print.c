@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 #include <utf8proc.h>
 
 #include "base/check.h"
@@ -11,6 +13,13 @@
 enum { NUMBER_SIZE = 32, COLUMNS_MAX = 16, GAP = 2 };
 
 static const char *value_text(const cJSON *value, char buffer[NUMBER_SIZE]) {
+    if (cJSON_IsNumber(value) && value->string != NULL &&
+        (strcmp(value->string, "last_seen") == 0 || strcmp(value->string, "ended_at") == 0)) {
+        time_t seconds = (time_t)value->valuedouble;
+        struct tm date = {0};
+        gmtime_r(&seconds, &date);
+        return strftime(buffer, NUMBER_SIZE, "%Y-%m-%dT%H:%M:%SZ", &date) > 0 ? buffer : "-";
+    }
     if (cJSON_IsNumber(value)) {
         snprintf(buffer, NUMBER_SIZE, "%.15g", value->valuedouble);
         return buffer;
@@ -72,7 +81,10 @@ void ctl_print(const cJSON *answer, const char *const *columns, bool as_json) {
     } else {
         for (const cJSON *item = answer->child; item != NULL; item = item->next) {
             char buffer[NUMBER_SIZE];
-            printf("%s: %s\n", item->string, value_text(item, buffer));
+            const cJSON *first = cJSON_IsArray(item) ? item->child : item;
+            for (const cJSON *one = first; one != NULL; one = one != item ? one->next : NULL) {
+                printf("%s: %s\n", item->string, value_text(one, buffer));
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
 /* Prometheus's text format. No label holds anything that a player wrote. */
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "base/check.h"
@@ -19,6 +20,64 @@ static void counter(FILE *out, const char *name, uint64_t value, const char *hel
     fprintf(out, "%s %" PRIu64 "\n", name, value);
 }
 
+/* One line of a metric that has a label. */
+static void labelled(FILE *out, const char *name, const char *label, const char *word,
+                     uint64_t value) {
+    fprintf(out, "%s{%s=\"", name, label);
+    for (; *word != '\0'; word++) {
+        fputc(tolower((unsigned char)*word), out);
+    }
+    fprintf(out, "\"} %" PRIu64 "\n", value);
+}
+
+static void write_by_mode(FILE *out, const ServerCounters *game) {
+    static const char PLAYERS[] = "ratsnake_mode_players", ROOMS[] = "ratsnake_mode_rooms",
+                      ROUNDS[] = "ratsnake_mode_rounds_total";
+    describe(out, PLAYERS, "gauge", "People with a seat, by mode.");
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        labelled(out, PLAYERS, "mode", mode_name(mode), game->players_by_mode[mode]);
+    }
+    describe(out, ROOMS, "gauge", "Rooms in use, by mode.");
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        labelled(out, ROOMS, "mode", mode_name(mode), game->rooms_by_mode[mode]);
+    }
+    describe(out, ROUNDS, "counter", "Rounds played to their end, by mode.");
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        labelled(out, ROUNDS, "mode", mode_name(mode), game->rounds_by_mode[mode]);
+    }
+}
+
+static void write_refusals(FILE *out, const ServerCounters *game) {
+    static const char NAME[] = "ratsnake_reason_refusals_total";
+    const ProtobufCEnumDescriptor *reasons = &rs__farewell__reason__descriptor;
+    CHECK(reasons->n_values == FAREWELL_REASON_COUNT);
+    describe(out, NAME, "counter", "Joins that were refused, by reason.");
+    for (size_t i = 0; i < FAREWELL_REASON_COUNT; i++) {
+        labelled(out, NAME, "reason", reasons->values[i].name, game->refusals_by_reason[i]);
+    }
+}
+
+static void write_by_link(FILE *out, const PeerTable *peers) {
+    static const char *const LINKS[] = {"enet", "webrtc", "websocket"};
+    static const char OPEN[] = "ratsnake_link_connections",
+                      SENT[] = "ratsnake_link_sent_bytes_total",
+                      RECEIVED[] = "ratsnake_link_received_bytes_total";
+    describe(out, OPEN, "gauge", "Connections, by the link that they use.");
+    for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
+        labelled(out, OPEN, "link", LINKS[i], peer_table_counters(peers, LINKS[i]).connections);
+    }
+    describe(out, SENT, "counter", "Bytes out, by link, without what the link adds.");
+    for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
+        labelled(out, SENT, "link", LINKS[i],
+                 peer_table_counters(peers, LINKS[i]).packet_bytes_out);
+    }
+    describe(out, RECEIVED, "counter", "Bytes in, likewise.");
+    for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
+        labelled(out, RECEIVED, "link", LINKS[i],
+                 peer_table_counters(peers, LINKS[i]).packet_bytes_in);
+    }
+}
+
 static double in_seconds(Microseconds span) {
     return (double)span / 1e6;
 }
@@ -33,11 +92,14 @@ static void write_game(FILE *out, const Host *host) {
     counter(out, "ratsnake_room_ticks_rested_total", game.room_ticks_rested,
             "Ticks that rooms over their budget sat out.");
     gauge(out, "ratsnake_rooms", game.rooms, "Rooms in use.");
+    gauge(out, "ratsnake_parties", game.parties, "Of those, the parties.");
+    write_by_mode(out, &game);
     gauge(out, "ratsnake_draining", server_is_draining(host->server), "1 during a drain.");
     counter(out, "ratsnake_rounds_total", game.rounds, "Rounds played to their end.");
     counter(out, "ratsnake_joins_total", game.joins, "People who joined.");
     counter(out, "ratsnake_resumes_total", game.resumes, "Returns to a held seat.");
     counter(out, "ratsnake_refusals_total", game.refusals, "Joins that were refused.");
+    write_refusals(out, &game);
     counter(out, "ratsnake_snapshots_total", game.snapshots, "Snapshots sent.");
     counter(out, "ratsnake_snapshots_shed_total", game.snapshots_shed,
             "Snapshots left out under overload.");
@@ -68,12 +130,7 @@ static void write_network(FILE *out, const Host *host) {
     LinkCounters net = peer_table_counters(host->peers, NULL);
     ServerCounters game = server_counters(host->server);
     gauge(out, "ratsnake_connections", net.connections, "Connections, opening and closing too.");
-    static const char *const LINKS[] = {"enet", "webrtc", "websocket"};
-    describe(out, "ratsnake_link_connections", "gauge", "Connections, by the link that they use.");
-    for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
-        fprintf(out, "ratsnake_link_connections{link=\"%s\"} %u\n", LINKS[i],
-                peer_table_counters(host->peers, LINKS[i]).connections);
-    }
+    write_by_link(out, host->peers);
     counter(out, "ratsnake_received_datagrams_total", net.datagrams_in, "Datagrams received.");
     counter(out, "ratsnake_sent_datagrams_total", net.datagrams_out, "Datagrams sent.");
     counter(out, "ratsnake_received_bytes_total", net.bytes_in, "Bytes in, with headers.");

@@ -1,14 +1,23 @@
 /* What each admin route is given, and the routes themselves. */
 #pragma once
 
+#include "proto/control/words.h"
 #include "server/host/host.h"
 #include "server/host/http/json.h"
 
 typedef struct AdminCall {
     Host *host;
+    Server *server;
+    Store *store;
+    const char *data_dir;
     const HttpRequest *request;
     const cJSON *body; /* of a POST: an object whose keys and their types have been checked */
 } AdminCall;
+
+static inline void admin_get_line(const AdminCall *call, const char *key, char *line, size_t size) {
+    const char *text = json_get_text(call->body, key);
+    words_clean_line(line, size, text != NULL ? text : "");
+}
 
 /* In admin_lists.c. */
 HttpReply admin_health(const AdminCall *call);
@@ -16,12 +25,28 @@ HttpReply admin_status(const AdminCall *call);
 HttpReply admin_rooms(const AdminCall *call);
 HttpReply admin_players(const AdminCall *call);
 HttpReply admin_leaderboard(const AdminCall *call);
-HttpReply admin_bans(const AdminCall *call);
 
-/* In admin_actions.c. */
+/* In admin_people.c. */
 HttpReply admin_kick(const AdminCall *call);
 HttpReply admin_ban(const AdminCall *call);
 HttpReply admin_unban(const AdminCall *call);
+HttpReply admin_bans(const AdminCall *call);
+HttpReply admin_mute(const AdminCall *call);
+HttpReply admin_unmute(const AdminCall *call);
+HttpReply admin_mutes(const AdminCall *call);
+HttpReply admin_role(const AdminCall *call);
+HttpReply admin_roles(const AdminCall *call);
+HttpReply admin_seen(const AdminCall *call);
+
+/* In admin_records.c. */
+HttpReply admin_results(const AdminCall *call);
+HttpReply admin_forget(const AdminCall *call);
+HttpReply admin_backup(const AdminCall *call);
+extern const char *const RESULT_COLUMNS[];
+
+/* In admin_actions.c. */
+HttpReply admin_start(const AdminCall *call);
+HttpReply admin_restart(const AdminCall *call);
 HttpReply admin_say(const AdminCall *call);
 HttpReply admin_reload(const AdminCall *call);
 HttpReply admin_drain(const AdminCall *call);

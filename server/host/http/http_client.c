@@ -17,7 +17,7 @@ typedef struct HttpTransfer {
     struct curl_slist *headers;
     char *origin;
     char *body;
-    uint32_t size, capacity;
+    uint32_t size, capacity, size_max;
     HttpDone done;
     void *context;
 } HttpTransfer;
@@ -31,7 +31,7 @@ struct HttpClient {
 static size_t take_bytes(const char *bytes, size_t one, size_t size, void *context) {
     (void)one;
     HttpTransfer *transfer = context;
-    if (size > REPLY_MAX - transfer->size) {
+    if (size > transfer->size_max - transfer->size) {
         return CURL_WRITEFUNC_ERROR;
     }
     uint32_t total = transfer->size + (uint32_t)size;
@@ -62,6 +62,7 @@ static HttpTransfer *transfer_create(const HttpCall *call) {
     HttpTransfer *transfer = memory_new(1, sizeof *transfer);
     CURL *easy = transfer->easy = curl_easy_init();
     CHECK(easy != NULL);
+    transfer->size_max = call->reply_max > 0 ? call->reply_max : REPLY_MAX;
     take_bytes("", 1, 0, transfer); /* an empty reply is still a reply */
     set_destination(transfer, call);
     curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, call->method);
@@ -116,11 +117,23 @@ static HttpAnswer answer_of(const HttpTransfer *transfer, CURLcode result) {
 char *http_call(const HttpCall *call, unsigned *status, Error *error) {
     HttpTransfer *transfer = transfer_create(call);
     HttpAnswer answer = answer_of(transfer, curl_easy_perform(transfer->easy));
-    char *body = answer.body != NULL ? strdup(answer.body) : NULL;
+    char *body = answer.body != NULL ? transfer->body : NULL;
+    transfer->body = body != NULL ? NULL : transfer->body;
+    if (call->reply_size != NULL) {
+        *call->reply_size = transfer->size;
+    }
     *status = answer.status;
     *error = answer.error;
     transfer_destroy(transfer);
     return body;
+}
+
+char *http_escape(const char *text) {
+    char *escaped = curl_easy_escape(NULL, text, 0);
+    char *copy = escaped != NULL ? strdup(escaped) : NULL;
+    CHECK(copy != NULL);
+    curl_free(escaped);
+    return copy;
 }
 
 static HttpTransfer *withdraw(HttpClient *client, CURL *easy) {

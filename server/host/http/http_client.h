@@ -10,11 +10,16 @@ typedef struct HttpCall {
     const char *json;    /* the body; may be NULL */
     uint32_t timeout_ms; /* for the whole call */
     const char *url;     /* if set, such as https://example.org, it stands in place of `server` */
+    uint32_t reply_max;  /* in bytes; 0 for 16 MB */
+    size_t *reply_size;  /* if set, http_call gives it */
 } HttpCall;
 
 /* The reply's body, for the caller to free(), or NULL and a status of 0 if there was no reply. It
    blocks, so never call it from a running loop. */
 char *http_call(const HttpCall *call, unsigned *status, Error *error);
+
+/* Text as it stands in a query, for the caller to free(). */
+char *http_escape(const char *text);
 
 /* Makes calls on a libuv loop, and never blocks it. */
 typedef struct HttpClient HttpClient;

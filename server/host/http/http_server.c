@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <microhttpd.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -36,17 +37,26 @@ struct HttpServer {
     struct MHD_Daemon *daemon;
     uv_poll_t door_poll, daemon_poll;
     uv_timer_t timer;
+    uv_async_t replied;
+    HttpExchange *waiting; /* for their replies */
     long open_files_max;
     Microseconds work; /* since the last rest */
 };
 
 /* One request, from its headers to the end of its reply. */
-typedef struct HttpExchange {
+struct HttpExchange {
+    HttpServer *server;
+    struct MHD_Connection *connection;
+    bool is_put_off;
+    HttpExchange *next_waiting;
+    atomic_bool has_reply;
+    HttpReply reply;
+
     HttpTakeOver take_over;
     PeerAddress client;
     size_t size;
     char body[HTTP_BODY_MAX + 1];
-} HttpExchange;
+};
 
 const char *http_parameter(const HttpRequest *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
@@ -118,10 +128,10 @@ static struct MHD_Response *response_for(HttpServer *server, const HttpReply *re
         return MHD_create_response_for_upgrade(hand_over, server);
     }
     if (reply->body != NULL) {
-        return MHD_create_response_from_buffer(strlen(reply->body), reply->body,
-                                               MHD_RESPMEM_MUST_FREE);
+        return MHD_create_response_from_buffer(reply->size > 0 ? reply->size : strlen(reply->body),
+                                               reply->body, MHD_RESPMEM_MUST_FREE);
     }
-    return MHD_create_response_from_buffer(reply->constant_size, (void *)reply->constant,
+    return MHD_create_response_from_buffer(reply->size, (void *)reply->constant,
                                            MHD_RESPMEM_PERSISTENT);
 }
 
@@ -152,8 +162,38 @@ static enum MHD_Result begin_request(HttpServer *server, const HttpRequest *requ
                              .body = strdup("{\"error\":\"the body is over 4096 bytes\"}")};
         return send_reply(server, request->connection, &refusal);
     }
-    *state = memory_new(1, sizeof(HttpExchange));
+    HttpExchange *exchange = *state = memory_new(1, sizeof(HttpExchange));
+    exchange->server = server;
+    exchange->connection = request->connection;
     return MHD_YES;
+}
+
+HttpExchange *http_reply_later(const HttpRequest *request) {
+    HttpExchange *exchange = request->exchange;
+    exchange->is_put_off = true;
+    exchange->next_waiting = exchange->server->waiting;
+    exchange->server->waiting = exchange;
+    visit_of(request->connection)->deadline = clock_now() + REPLY_TIME_MAX;
+    MHD_suspend_connection(request->connection);
+    return exchange;
+}
+
+void http_give_reply(HttpExchange *exchange, HttpReply reply) {
+    HttpServer *server = exchange->server;
+    exchange->reply = reply;
+    exchange->has_reply = true;
+    uv_async_send(&server->replied);
+}
+
+static void resume_waiting(HttpServer *server, bool all) {
+    for (HttpExchange **link = &server->waiting; *link != NULL;) {
+        if (all || (*link)->has_reply) {
+            MHD_resume_connection((*link)->connection);
+            *link = (*link)->next_waiting;
+        } else {
+            link = &(*link)->next_waiting;
+        }
+    }
 }
 
 /* Called once for the headers, once for each piece of the body, and once more for the reply. */
@@ -163,7 +203,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     (void)version;
     HttpServer *server = context;
     HttpExchange *exchange = *state;
-    HttpRequest request = {method, path, .connection = connection};
+    HttpRequest request = {method, path, .connection = connection, .exchange = exchange};
     if (exchange == NULL) {
         return begin_request(server, &request, state);
     }
@@ -178,7 +218,15 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     }
     request.authorization = http_header(&request, MHD_HTTP_HEADER_AUTHORIZATION);
     request.body = exchange->body;
-    HttpReply reply = server->def.handler(server->def.context, &request);
+    HttpReply reply = exchange->reply;
+    if (exchange->is_put_off) {
+        exchange->reply.body = NULL;
+    } else {
+        reply = server->def.handler(server->def.context, &request);
+        if (exchange->is_put_off) {
+            return MHD_YES;
+        }
+    }
     exchange->take_over = reply.take_over;
     exchange->client = reply.client;
     return send_reply(server, connection, &reply);
@@ -189,7 +237,9 @@ static void on_request_ended(void *context, struct MHD_Connection *connection, v
     (void)context;
     (void)code;
     visit_of(connection)->deadline = clock_now() + REQUEST_TIME_MAX;
-    free(*state);
+    HttpExchange *exchange = *state;
+    free(exchange != NULL ? exchange->reply.body : NULL);
+    free(exchange);
     *state = NULL;
 }
 
@@ -278,6 +328,11 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
     serve(poll->data);
 }
 
+static void on_replied(uv_async_t *replied) {
+    resume_waiting(replied->data, false);
+    serve(replied->data);
+}
+
 static struct MHD_Daemon *start_daemon(HttpServer *server) {
     /* Those that were shown out count for libmicrohttpd until it has seen them end. */
     struct MHD_OptionItem options[] = {
@@ -288,8 +343,9 @@ static struct MHD_Daemon *start_daemon(HttpServer *server) {
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, server},
         {MHD_OPTION_END, 0, NULL},
     };
-    return MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_UPGRADE, 0, NULL,
-                            NULL, on_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+    return MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_UPGRADE | MHD_ALLOW_SUSPEND_RESUME, 0,
+        NULL, NULL, on_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
 }
 
 static HttpServer *fail_to_start(HttpServer *server, int cause, Error *error) {
@@ -324,7 +380,9 @@ HttpServer *http_server_create(uv_loop_t *loop, const HttpServerDef *def, Error 
     int events = MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
     CHECK(uv_poll_init(loop, &server->daemon_poll, events) == 0 &&
           uv_poll_init(loop, &server->door_poll, server->door.socket) == 0 &&
-          uv_timer_init(loop, &server->timer) == 0);
+          uv_timer_init(loop, &server->timer) == 0 &&
+          uv_async_init(loop, &server->replied, on_replied) == 0);
+    server->replied.data = server;
     server->daemon_poll.data = server->door_poll.data = server->timer.data = server;
     watch(&server->door_poll, true);
     watch(&server->daemon_poll, true);
@@ -333,6 +391,7 @@ HttpServer *http_server_create(uv_loop_t *loop, const HttpServerDef *def, Error 
 
 void http_server_destroy(HttpServer *server) {
     if (server != NULL) {
+        resume_waiting(server, true);
         MHD_stop_daemon(server->daemon);
         close(server->door.socket);
         free(server);

@@ -14,10 +14,12 @@ enum {
     HTTP_WRONG_METHOD = 405,
     HTTP_CONFLICT = 409,
     HTTP_UPGRADE_REQUIRED = 426,
+    HTTP_FAILED = 500,
     HTTP_UNAVAILABLE = 503,
 };
 
 typedef struct HttpServer HttpServer;
+typedef struct HttpExchange HttpExchange;
 
 enum { HTTP_BODY_MAX = 4096, HTTP_REPLY_HEADERS_MAX = 8 };
 
@@ -26,6 +28,7 @@ typedef struct HttpRequest {
     const char *authorization; /* may be NULL */
     const char *body;          /* empty if there is none */
     struct MHD_Connection *connection;
+    HttpExchange *exchange;
 } HttpRequest;
 
 /* A parameter from after the ? of the address, or NULL. */
@@ -55,7 +58,7 @@ typedef struct HttpReply {
     const char *content_type;
     char *body; /* text from malloc, which the server frees; or NULL, and then: */
     const void *constant;
-    size_t constant_size;
+    size_t size; /* of the constant, or of a body that is no text */
 
     /* Up to the first with no name. They are copied once the handler has returned. */
     HttpHeader headers[HTTP_REPLY_HEADERS_MAX];
@@ -66,6 +69,11 @@ typedef struct HttpReply {
 } HttpReply;
 
 typedef HttpReply (*HttpHandler)(void *context, const HttpRequest *request);
+
+/* For a handler that has to wait. What it returns is then ignored, and any thread may give the
+   reply, once, with headers that are constants. That thread must end before the loop's handles. */
+HttpExchange *http_reply_later(const HttpRequest *request);
+void http_give_reply(HttpExchange *exchange, HttpReply reply);
 
 typedef struct HttpServerDef {
     const char *purpose; /* for an error, as in "cannot serve the page" */

@@ -42,6 +42,11 @@ const char *json_get_text(const cJSON *object, const char *key) {
     return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }
 
+uint32_t json_get_count(const cJSON *object, const char *key) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
+    return cJSON_IsNumber(item) ? (uint32_t)item->valuedouble : 0;
+}
+
 HttpReply json_reply(cJSON *json) {
     HttpReply reply = {HTTP_OK, "application/json", .body = cJSON_PrintUnformatted(json)};
     CHECK(reply.body != NULL);
@@ -55,4 +60,10 @@ HttpReply json_refusal(unsigned status, const char *text) {
     HttpReply reply = json_reply(json);
     reply.status = status;
     return reply;
+}
+
+HttpReply json_reply_count(const char *key, uint32_t count) {
+    cJSON *json = cJSON_CreateObject();
+    json_add_number(json, key, count);
+    return json_reply(json);
 }

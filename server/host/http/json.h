@@ -18,6 +18,10 @@ cJSON *json_append_object(cJSON *array);
 /* NULL if the key is missing or holds something else. */
 const char *json_get_text(const cJSON *object, const char *key);
 
+/* 0 likewise. It has to be a whole number that fits. */
+uint32_t json_get_count(const cJSON *object, const char *key);
+
 /* The answer of a route. The first takes over `json`. */
 HttpReply json_reply(cJSON *json);
 HttpReply json_refusal(unsigned status, const char *text);
+HttpReply json_reply_count(const char *key, uint32_t count);

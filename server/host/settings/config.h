@@ -18,6 +18,15 @@ typedef struct ConfigWarning {
     char names[CONFIG_WARNING_SIZE]; /* of all that it concerns, and never a value */
 } ConfigWarning;
 
+typedef enum SigtermAction { SIGTERM_STOPS, SIGTERM_DRAINS } SigtermAction;
+
+enum { ROTATION_TEXT_SIZE = 128 };
+
+/* A room takes these from [server], unless it names them. */
+typedef struct RoomChosen {
+    bool chat, record;
+} RoomChosen;
+
 typedef struct HostConfig {
     ServerSettings game;
     char bind[HOST_NAME_SIZE];
@@ -25,8 +34,11 @@ typedef struct HostConfig {
     char public_address[INVITE_TEXT_SIZE];
     char password_file[PATH_SIZE];
     char data_dir[PATH_SIZE];
+    char key_file[PATH_SIZE];
+    char rotation[ROTATION_TEXT_SIZE];
+    uint32_t on_sigterm; /* a SigtermAction */
     uint32_t record_megabytes;
-    uint32_t result_days;
+    uint32_t result_days, seen_days;
     uint32_t claim_seconds;
     bool query;
 
@@ -47,7 +59,7 @@ typedef struct HostConfig {
 
     /* What the operator chose has to work. What is only a default may give way. */
     bool port_chosen, admin_port_chosen, web_port_chosen, data_dir_chosen;
-    RuleChanges rules, room_rules[NAMED_ROOMS_MAX];
+    RoomChosen room_chosen[NAMED_ROOMS_MAX];
 
     ConfigWarning warnings[CONFIG_WARNINGS_MAX];
     uint32_t warning_count;
@@ -90,6 +102,13 @@ void config_log(const HostConfig *config);
 
 /* Every key but those of [rules] and [room.NAME]. */
 OptionTable config_options(void);
+
+/* The keys of [room.NAME] that are fields of RoomTerms, but for `rotation`. */
+OptionTable config_room_options(void);
+
+/* Modes set apart by commas. */
+bool rotation_parse(const char *text, Rotation *rotation, Error *error);
+const char *rotation_format(const Rotation *rotation, char text[ROTATION_TEXT_SIZE]);
 
 /* The effective values, with secrets masked. */
 void config_print(const HostConfig *config, FILE *file);

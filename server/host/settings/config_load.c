@@ -82,6 +82,10 @@ static bool follow_up(HostConfig *config, void *field, const ConfigSources *sour
     } else if (field == config->admin_token_file) {
         return path_expand(field, field, sources->environment, error) &&
                read_secret(field, config->admin_token, TOKEN_SIZE, sources, error);
+    } else if (field == config->key_file) {
+        return path_expand(field, field, sources->environment, error);
+    } else if (field == config->rotation) {
+        return rotation_parse(field, &config->game.terms.rotation, error);
     } else if (field == config->bind || field == config->admin_bind) {
         return check_ip(field, error);
     } else if (field == config->web_bind) {
@@ -130,7 +134,7 @@ static RoomSettings *find_or_add_room(ServerSettings *game, const char *name, Er
         return NULL;
     }
     RoomSettings *room = &game->rooms[game->room_count++];
-    *room = (RoomSettings){0};
+    *room = (RoomSettings){.terms = room_terms_default()};
     text_copy(room->name, sizeof room->name, name);
     return room;
 }
@@ -138,13 +142,18 @@ static RoomSettings *find_or_add_room(ServerSettings *game, const char *name, Er
 /* Whether [room.NAME] takes this key. */
 static bool config_is_room_key(const char *key) {
     return text_equal_folded(key, "password") || text_equal_folded(key, "password_file") ||
-           rule_find(key) != NULL;
+           text_equal_folded(key, "rotation") ||
+           options_find(config_room_options(), "room", key) != NULL || rule_find(key) != NULL;
 }
 
 static bool refuse_room_key(Setting setting, Error *error) {
     Nearest nearest = {.typed = setting.key};
     nearest_consider(&nearest, "password");
     nearest_consider(&nearest, "password_file");
+    nearest_consider(&nearest, "rotation");
+    for (size_t i = 0; i < config_room_options().count; i++) {
+        nearest_consider(&nearest, config_room_options().options[i].key);
+    }
     for (size_t i = 0; i < rule_count(); i++) {
         nearest_consider(&nearest, rule_at(i)->name);
     }
@@ -165,11 +174,21 @@ static bool set_room(HostConfig *config, Setting setting, const ConfigSources *s
     if (text_equal_folded(setting.key, "password_file")) {
         return read_secret(setting.value, room->password, sizeof room->password, sources, error);
     }
+    if (text_equal_folded(setting.key, "rotation")) {
+        return rotation_parse(setting.value, &room->terms.rotation, error) ||
+               error_prefix(error, "room.rotation: ");
+    }
+    const Option *option = options_find(config_room_options(), "room", setting.key);
+    if (option != NULL) {
+        RoomChosen *chosen = &config->room_chosen[room - config->game.rooms];
+        chosen->chat |= option->offset == offsetof(RoomTerms, chat);
+        chosen->record |= option->offset == offsetof(RoomTerms, record);
+        return option_set(option, &room->terms, setting.value, error);
+    }
     if (rule_find(setting.key) == NULL) {
         return refuse_room_key(setting, error);
     }
-    return rule_changes_parse(&config->room_rules[room - config->game.rooms], setting.key,
-                              setting.value, error);
+    return rule_changes_parse(&room->changes, setting.key, setting.value, error);
 }
 
 static bool config_set(HostConfig *config, Setting setting, const ConfigSources *sources,
@@ -189,27 +208,49 @@ static bool config_set(HostConfig *config, Setting setting, const ConfigSources 
         return true;
     }
     if (strcmp(section, "rules") == 0) {
-        return rule_changes_parse(&config->rules, setting.key, setting.value, error);
+        return rule_changes_parse(&config->game.changes, setting.key, setting.value, error);
     }
     return set_option(config, setting, sources, error);
 }
 
-/* Gives rooms the rules that they leave unset, and checks the limits between rules. */
+/* A rotation begins with its first mode, unless the room itself names one. */
+static bool settle_rules(Rules *rules, const RuleChanges *changes, bool names_mode,
+                         const Rotation *rotation, Error *error) {
+    *rules = rule_changes_apply(changes, EDITION_NEWEST);
+    if (rotation->count > 0 && !names_mode) {
+        *rules = rules_in_mode(rules, changes, rotation->modes[0]);
+    }
+    for (uint32_t i = 0; i < rotation->count; i++) {
+        Rules turned = rules_in_mode(rules, changes, rotation->modes[i]);
+        if (!rules_check(&turned, error)) {
+            return error_prefix(error, "in %s: ", mode_name(rotation->modes[i]));
+        }
+    }
+    return rules_check(rules, error);
+}
+
+/* Gives rooms what they leave unset, and checks the limits between settings. */
 static bool config_finish(HostConfig *config, Error *error) {
     ServerSettings *game = &config->game;
-    game->rules = rule_changes_apply(&config->rules, EDITION_NEWEST);
-    if (!rules_check(&game->rules, error)) {
+    const RuleInfo *mode = rule_find("mode");
+    if (!settle_rules(&game->rules, &game->changes, rule_changes_name(&game->changes, mode),
+                      &game->terms.rotation, error)) {
         return error_prefix(error, "[rules]: ");
     }
     for (uint32_t i = 0; i < game->room_count; i++) {
         RoomSettings *room = &game->rooms[i];
-        rule_changes_inherit(&config->room_rules[i], &config->rules);
-        room->rules = rule_changes_apply(&config->room_rules[i], EDITION_NEWEST);
-        if (!rules_check(&room->rules, error)) {
+        bool names_mode = rule_changes_name(&room->changes, mode);
+        room->terms.chat = config->room_chosen[i].chat ? room->terms.chat : game->terms.chat;
+        room->terms.record =
+            config->room_chosen[i].record ? room->terms.record : game->terms.record;
+        rule_changes_inherit(&room->changes, &game->changes);
+        if (!settle_rules(&room->rules, &room->changes, names_mode, &room->terms.rotation, error)) {
             return error_prefix(error, "[room.%s]: ", room->name);
         }
     }
-    return true;
+    return game->reserved_seats <= game->max_players ||
+           error_set(error, "server.reserved_seats: expected at most max_players, which is %u",
+                     game->max_players);
 }
 
 enum { SETTING_NAME_SIZE = 160 };

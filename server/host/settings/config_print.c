@@ -24,6 +24,12 @@ void config_print(const HostConfig *config, FILE *file) {
         const RoomSettings *room = &config->game.rooms[i];
         fprintf(file, "\n[room.%s]\n", room->name);
         ini_write_key(file, "password", room->password[0] != '\0' ? OPTION_MASK : "");
+        char text[ROTATION_TEXT_SIZE];
+        ini_write_key(file, "rotation", rotation_format(&room->terms.rotation, text));
+        for (size_t k = 0; k < config_room_options().count; k++) {
+            const Option *option = &config_room_options().options[k];
+            ini_write_key(file, option->key, option_format(option, &room->terms, text));
+        }
         print_rules(&room->rules, file);
     }
 }
@@ -63,7 +69,9 @@ void config_print_example(FILE *file) {
           file);
     explain_options(defaults, file);
     fputs("\n# A named room takes any key of [rules], and password or password_file.\n"
-          ";[room.den]\n;mode = survival\n;password = open sesame\n\n[rules]\n",
+          "# Its rotation, start, chat and record are as those of [server].\n"
+          ";[room.den]\n;mode = survival\n;password = open sesame\n;start = ready\n"
+          ";ranked = on\n;spectators = on\n\n[rules]\n",
           file);
     for (size_t i = 0; i < rule_count(); i++) {
         explain_rule(rule_at(i), &defaults->game.rules, file);

@@ -1,14 +1,19 @@
 #include <string.h>
 
 #include "base/check.h"
+#include "config/value.h"
 #include "server/host/log.h"
 #include "server/host/settings/config.h"
 
 #define FIELD(field) OPTION_FIELD(HostConfig, field)
 
+static const char *const START_NAMES[] = {"now", "ready", "operator", "leader", NULL};
+static const char *const SIGTERM_NAMES[] = {"stop", "drain", NULL};
+
 /* A row with no initial value keeps the server core's default. */
 static const Option OPTIONS[] = {
     {"server", "name", OPTION_TEXT, FIELD(game.name), .help = "The name that players see"},
+    {"server", "motd", OPTION_TEXT, FIELD(game.motd), .help = "A line that greets each newcomer"},
     {"server", "bind", OPTION_TEXT, FIELD(bind), "0.0.0.0",
      .help = "The IPv4 address to listen on"},
     {"server", "port", OPTION_WHOLE, FIELD(port), "7287", .max = UINT16_MAX,
@@ -20,19 +25,34 @@ static const Option OPTIONS[] = {
     {"server", "max_per_address", OPTION_WHOLE, FIELD(game.max_per_address),
      .max = SERVER_PLAYERS_MAX,
      .help = "The most people from one address; 0 lifts every per-address limit"},
+    {"server", "reserved_seats", OPTION_WHOLE, FIELD(game.reserved_seats),
+     .max = SERVER_PLAYERS_MAX,
+     .help = "The last of max_players, which only members and moderators get"},
+    {"server", "max_parties", OPTION_WHOLE, FIELD(game.max_parties), .max = SERVER_PLAYERS_MAX,
+     .help = "The most private rooms that players may have open; 0 for none"},
+    {"server", "whitelist", OPTION_BOOL, FIELD(game.whitelist),
+     .help = "Admit only members and moderators; see ctl role"},
     {"server", "password", OPTION_TEXT, FIELD(game.password), .secret = true,
      .help = "Needed to join, if it is set"},
     {"server", "password_file", OPTION_TEXT, FIELD(password_file),
      .help = "A file that holds the password"},
     {"server", "data_dir", OPTION_TEXT, FIELD(data_dir),
      .help = "Where the key, the database and replays are kept"},
-    {"server", "record", OPTION_BOOL, FIELD(game.record),
+    {"server", "key_file", OPTION_TEXT, FIELD(key_file),
+     .help = "The server's secret key, if it is not server.key in the data directory"},
+    {"server", "record", OPTION_BOOL, FIELD(game.terms.record),
      .help = "Write each round to replays/ in the data directory"},
     {"server", "record_megabytes", OPTION_WHOLE, FIELD(record_megabytes), "1024", .min = 1,
      .max = 1 << 24, .help = "Past this much, the oldest replays are deleted"},
     {"server", "result_days", OPTION_WHOLE, FIELD(result_days), "90", .max = 36500,
      .help = "Older rounds are deleted, but not from the leaderboard; 0 for never"},
-    {"server", "chat", OPTION_BOOL, FIELD(game.chat), .help = "Let players chat"},
+    {"server", "seen_days", OPTION_WHOLE, FIELD(seen_days), "30", .max = 3650,
+     .help = "How long a visitor's name and address are kept for ctl seen; 0 keeps none"},
+    {"server", "rotation", OPTION_TEXT, FIELD(rotation),
+     .help = "The modes that quick play votes between after each round, set apart by commas"},
+    {"server", "start", OPTION_CHOICE, FIELD(game.terms.start), .choices = START_NAMES,
+     .help = "What a round of quick play waits for: now, ready, operator or leader"},
+    {"server", "chat", OPTION_BOOL, FIELD(game.terms.chat), .help = "Let players chat"},
     {"server", "query", OPTION_BOOL, FIELD(query), "on",
      .help = "Answer A2S status queries and LAN searches"},
     {"server", "idle_seconds", OPTION_WHOLE, FIELD(game.idle_seconds), .max = DAY_SECONDS,
@@ -41,6 +61,8 @@ static const Option OPTIONS[] = {
      .help = "The pause between rounds"},
     {"server", "drain_seconds", OPTION_WHOLE, FIELD(game.drain_seconds), .max = DAY_SECONDS,
      .help = "The longest that a drain waits for rounds to end"},
+    {"server", "on_sigterm", OPTION_CHOICE, FIELD(on_sigterm), "stop", .choices = SIGTERM_NAMES,
+     .help = "stop, or drain; a second SIGTERM always stops"},
     {"server", "claim_seconds", OPTION_WHOLE, FIELD(claim_seconds), "60", .min = 1,
      .max = DAY_SECONDS,
      .help =
@@ -74,22 +96,58 @@ static const Option OPTIONS[] = {
      .help = "The least that is logged: info, warning or error"},
 };
 
+static const Option ROOM_OPTIONS[] = {
+    {"room", "start", OPTION_CHOICE, OPTION_FIELD(RoomTerms, start), .choices = START_NAMES},
+    {"room", "ranked", OPTION_BOOL, OPTION_FIELD(RoomTerms, ranked)},
+    {"room", "spectators", OPTION_BOOL, OPTION_FIELD(RoomTerms, spectators)},
+    {"room", "chat", OPTION_BOOL, OPTION_FIELD(RoomTerms, chat)},
+    {"room", "record", OPTION_BOOL, OPTION_FIELD(RoomTerms, record)},
+};
+
 static const char *const FIXED_KEYS[][2] = {
-    {"server", "bind"},
-    {"server", "port"},
-    {"server", "public_address"},
-    {"server", "data_dir"},
-    {"server", "record_megabytes"},
-    {"admin", "enabled"},
-    {"admin", "bind"},
-    {"admin", "port"},
-    {"web", "enabled"},
-    {"web", "bind"},
-    {"web", "port"},
+    {"server", "bind"},     {"server", "port"},     {"server", "public_address"},
+    {"server", "data_dir"}, {"server", "key_file"}, {"server", "record_megabytes"},
+    {"admin", "enabled"},   {"admin", "bind"},      {"admin", "port"},
+    {"web", "enabled"},     {"web", "bind"},        {"web", "port"},
 };
 
 OptionTable config_options(void) {
     return (OptionTable){OPTIONS, COUNT_OF(OPTIONS)};
+}
+
+OptionTable config_room_options(void) {
+    return (OptionTable){ROOM_OPTIONS, COUNT_OF(ROOM_OPTIONS)};
+}
+
+bool rotation_parse(const char *text, Rotation *rotation, Error *error) {
+    static const char SEPARATORS[] = ", \t";
+    bool is_listed[MODE_COUNT] = {false};
+    *rotation = (Rotation){0};
+    for (int length; *(text += strspn(text, SEPARATORS)) != '\0'; text += length) {
+        char word[ROTATION_TEXT_SIZE];
+        uint32_t mode;
+        length = (int)strcspn(text, SEPARATORS);
+        snprintf(word, sizeof word, "%.*s", length, text);
+        if (!value_parse_choice(word, MODE_NAMES, &mode, error)) {
+            return false;
+        }
+        if (is_listed[mode]) {
+            return error_set(error, "%s is there twice", mode_name(mode));
+        }
+        is_listed[mode] = true;
+        rotation->modes[rotation->count++] = mode;
+    }
+    return true;
+}
+
+const char *rotation_format(const Rotation *rotation, char text[ROTATION_TEXT_SIZE]) {
+    text[0] = '\0';
+    for (uint32_t i = 0; i < rotation->count; i++) {
+        size_t length = strlen(text);
+        snprintf(text + length, ROTATION_TEXT_SIZE - length, "%s%s", i > 0 ? ", " : "",
+                 mode_name(rotation->modes[i]));
+    }
+    return text;
 }
 
 void config_keep_fixed(HostConfig *fresh, const HostConfig *running,

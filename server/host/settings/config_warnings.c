@@ -75,6 +75,13 @@ static void check_seats(HostConfig *config, const Rules *rules, bool chosen, con
     }
 }
 
+static void check_rotation(HostConfig *config, const RoomTerms *terms, const char *room) {
+    if (terms->start == START_LEADER && terms->rotation.count > 0) {
+        config_warn(config, "a leader picks the mode, so the rotation is not used", "%s%s.rotation",
+                    room[0] != '\0' ? "room." : "server", room);
+    }
+}
+
 void config_find_doubts(HostConfig *config) {
     OptionTable table = config_options();
     for (size_t i = 0; i < table.count; i++) {
@@ -86,15 +93,16 @@ void config_find_doubts(HostConfig *config) {
         }
     }
     const RuleInfo *seats = rule_find("seats");
-    check_seats(config, &config->game.rules, rule_changes_name(&config->rules, seats), "");
+    check_seats(config, &config->game.rules, rule_changes_name(&config->game.changes, seats), "");
+    check_rotation(config, &config->game.terms, "");
     for (uint32_t i = 0; i < config->game.room_count; i++) {
         const RoomSettings *room = &config->game.rooms[i];
         const char *doubt = doubt_about_text(room->password);
         if (doubt != NULL) {
             config_warn(config, doubt, "room.%s.password", room->name);
         }
-        check_seats(config, &room->rules, rule_changes_name(&config->room_rules[i], seats),
-                    room->name);
+        check_rotation(config, &room->terms, room->name);
+        check_seats(config, &room->rules, rule_changes_name(&room->changes, seats), room->name);
     }
 }
 

@@ -2,8 +2,10 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,16 +22,48 @@ static bool path_of(char path[PATH_SIZE], const HostConfig *config, const char *
     return path_join(path, config->data_dir, name, error);
 }
 
-static bool open_on_disk(DataDir *data, const HostConfig *config, Error *error) {
-    char key_path[PATH_SIZE];
-    char database_path[PATH_SIZE];
-    if (!path_of(key_path, config, "server.key", error) ||
-        !path_of(database_path, config, "ratsnake.db", error) ||
-        !file_make_directories(config->data_dir, error)) {
+/* Where the file system has no locks, nothing is in the way. */
+int data_dir_lock(const HostConfig *config, bool alone, Error *error) {
+    char path[PATH_SIZE];
+    if (!path_of(path, config, ".", error) || !file_make_directories(config->data_dir, error)) {
+        return -1;
+    }
+    int lock = access(path, W_OK | X_OK) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (lock < 0) {
+        error_set(error, "cannot write to %.300s: %s", config->data_dir, strerror(errno));
+    } else if (flock(lock, (alone ? LOCK_EX : LOCK_SH) | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        error_set(error,
+                  alone ? "a server is running in %.300s; stop it first"
+                        : "a backup is being restored into %.300s",
+                  config->data_dir);
+        close(lock);
+        return -1;
+    }
+    return lock;
+}
+
+static bool load_key(DataDir *data, const char *path, Error *error) {
+    uint8_t secret[KEY_SIZE];
+    if (!file_load_or_create_secret(path, secret, sizeof secret, error)) {
         return false;
     }
-    if (access(config->data_dir, W_OK | X_OK) != 0) {
-        return error_set(error, "cannot write to %.300s: %s", config->data_dir, strerror(errno));
+    data->identity = key_pair_from_secret(secret);
+    return true;
+}
+
+static bool load_key_file(DataDir *data, const HostConfig *config, Error *error) {
+    if (!file_exists(config->key_file)) {
+        LOG(LOG_WARNING, "server.key_file is missing, so a new key is made there",
+            {"path", .text = config->key_file});
+    }
+    return load_key(data, config->key_file, error) || error_prefix(error, "server.key_file: ");
+}
+
+static bool load_own_key(DataDir *data, const HostConfig *config, const char *database_path,
+                         Error *error) {
+    char key_path[PATH_SIZE];
+    if (!path_of(key_path, config, "server.key", error)) {
+        return false;
     }
     /* The key is made first, so a database without one has lost it. */
     if (file_exists(database_path) && !file_exists(key_path)) {
@@ -40,12 +74,22 @@ static bool open_on_disk(DataDir *data, const HostConfig *config, Error *error) 
         LOG(LOG_WARNING, "the database is missing, so a new one is made with no bans or results",
             {"path", .text = database_path});
     }
-    uint8_t secret[KEY_SIZE];
-    if (!file_load_or_create_secret(key_path, secret, sizeof secret, error)) {
+    return load_key(data, key_path, error);
+}
+
+static bool open_on_disk(DataDir *data, const HostConfig *config, Error *error) {
+    char path[PATH_SIZE];
+    data->lock = data_dir_lock(config, false, error);
+    if (data->lock < 0) {
         return false;
     }
-    data->identity = key_pair_from_secret(secret);
-    data->store = store_open(database_path, error);
+    if (path_of(path, config, "ratsnake.db", error) &&
+        (config->key_file[0] != '\0' || load_own_key(data, config, path, error))) {
+        data->store = store_open(path, error);
+    }
+    if (data->store == NULL) {
+        close(data->lock);
+    }
     return data->store != NULL;
 }
 
@@ -81,6 +125,10 @@ static bool holds_nothing(const char *path) {
 
 bool data_dir_open(DataDir *data, const HostConfig *config, Error *error) {
     bool may_give_way = !config->data_dir_chosen && holds_nothing(config->data_dir);
+    bool has_key_file = config->key_file[0] != '\0';
+    if (has_key_file && !load_key_file(data, config, error)) {
+        return false;
+    }
     data->usable = open_on_disk(data, config, error);
     if (data->usable) {
         return true;
@@ -89,11 +137,21 @@ bool data_dir_open(DataDir *data, const HostConfig *config, Error *error) {
     if (!may_give_way) {
         return false;
     }
-    LOG(LOG_WARNING, "nothing will be kept, and the key lasts for this run only",
+    LOG(LOG_WARNING,
+        has_key_file ? "nothing will be kept"
+                     : "nothing will be kept, and the key lasts for this run only",
         {"error", .text = error->text});
-    data->identity = key_pair_generate();
+    data->identity = has_key_file ? data->identity : key_pair_generate();
     data->store = store_open(NULL, error);
     return data->store != NULL;
+}
+
+bool data_dir_close(DataDir *data) {
+    bool saved = store_close(data->store);
+    if (data->usable) {
+        close(data->lock);
+    }
+    return saved;
 }
 
 bool data_dir_token(const HostConfig *config, bool create, char token[TOKEN_SIZE], Error *error) {

@@ -8,10 +8,18 @@ typedef struct DataDir {
     bool usable; /* if not, the key is temporary and the store is in memory */
     KeyPair identity;
     Store *store;
+    int lock; /* while it is usable */
 } DataDir;
 
 /* False if the directory cannot be used. Only a default one that holds nothing is done without. */
 bool data_dir_open(DataDir *data, const HostConfig *config, Error *error);
+
+/* False if changes to the database were lost. Takes one that never opened. */
+bool data_dir_close(DataDir *data);
+
+/* Makes the directory, and holds it: together with other servers, or `alone`. Returns a descriptor
+   to close, or -1. */
+int data_dir_lock(const HostConfig *config, bool alone, Error *error);
 
 /* The configured admin token, or else the directory's, which only a server may `create`. */
 bool data_dir_token(const HostConfig *config, bool create, char token[TOKEN_SIZE], Error *error);

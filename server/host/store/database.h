@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/core/server.h"
-#include "server/host/store/bans.h"
+#include "server/host/store/listings.h"
 
 typedef struct sqlite3 Database;
 
@@ -15,12 +15,16 @@ typedef struct RoundRecord {
     int64_t ended_at;   /* Unix time */
     int64_t keep_since; /* rounds that ended earlier may go when this one is saved */
     uint32_t ticks, wave;
+    bool unranked;
     uint32_t player_count;
     PlayerResult players[]; /* best first, and then those who left early */
 } RoundRecord;
 
+/* More than are shown, so that there are others to move up while some are banned. */
+enum { LEADERS_KEPT = 3 * LEADERBOARD_MAX };
+
 typedef struct Leaderboard {
-    LeaderboardEntry entries[LEADERBOARD_MAX];
+    LeaderboardEntry entries[LEADERS_KEPT];
     uint32_t count;
 } Leaderboard;
 
@@ -41,9 +45,48 @@ bool database_check_place(Database *database, Error *error);
 
 /* All or nothing, and on the disk once it returns. */
 bool database_save_round(Database *database, const RoundRecord *round, int64_t *id, Error *error);
-bool database_save_ban(Database *database, const Ban *ban, Error *error);
-bool database_delete_ban(Database *database, const char *target, Error *error);
 
-bool database_load_bans(Database *database, int64_t now, BanList *bans, Error *error);
+/* A NULL `listing` deletes the one on `target`. Who was seen is not worth a wait for the disk. */
+bool database_save_listing(Database *database, ListKind kind, const char *target,
+                           const Listing *listing, Error *error);
+
+bool database_load_listings(Database *database, ListKind kind, int64_t now, Listings *list,
+                            Error *error);
+
+/* It leaves out whoever is banned for good. */
 bool database_load_leaderboard(Database *database, uint32_t edition, Mode mode, Leaderboard *board,
                                Error *error);
+
+/* One player of one round. Its texts last for the call. */
+typedef struct StoredResult {
+    int64_t round, ended_at;
+    const char *room, *mode, *difficulty, *name;
+    const char *identity; /* a fingerprint; empty for a bot */
+    uint32_t edition, wave, rank, score, best_length, meals, deaths;
+    bool ranked;
+} StoredResult;
+
+typedef struct ResultQuery {
+    const char *room; /* empty for all */
+    int64_t after;    /* a round's number */
+    uint32_t rows;    /* no further round is begun after so many */
+} ResultQuery;
+
+/* Oldest first. */
+bool database_each_result(Database *database, ResultQuery query,
+                          void (*visit)(void *context, const StoredResult *result), void *context,
+                          Error *error);
+
+/* How many identities have played under a name, and the fingerprint of one of them. */
+bool database_find_name(Database *database, const char *name, uint32_t *count,
+                        char identity[FINGERPRINT_TEXT_SIZE], Error *error);
+
+/* Overwrites an identity's results and standings, and counts them. */
+bool database_forget(Database *database, const char *identity, uint32_t *rows, Error *error);
+
+/* The whole file as it stands, behind `margin` free bytes on either side, for the caller to
+   free(). NULL if it is over `limit` bytes. */
+uint8_t *database_copy(Database *database, size_t margin, size_t limit, size_t *size, Error *error);
+
+/* Whether such a copy is sound, and not too new for this version. */
+bool database_check_copy(const uint8_t *bytes, size_t size, Error *error);

@@ -13,13 +13,16 @@
 
 enum { WAITING_BYTES_MAX = 16 << 20 };
 
-typedef enum StoreChangeKind { CHANGE_ROUND, CHANGE_BAN } StoreChangeKind;
+typedef enum StoreChangeKind { CHANGE_ROUND, CHANGE_LISTING, CHANGE_TASK } StoreChangeKind;
 
-/* A change of a ban holds only its target, and what is written is that target's state at the time.
-   So a ban that is tried again cannot undo a later unban. */
+/* A change of a listing holds only its target, and what is written is that target's state at the
+   time. So a ban that is tried again cannot undo a later unban. */
 typedef struct StoreChange {
     StoreChangeKind kind;
-    char target[ADDRESS_TEXT_SIZE];
+    ListKind list;
+    char target[RANGE_TEXT_SIZE];
+    StoreTask task;
+    void *context;
     max_align_t round[]; /* a RoundRecord */
 } StoreChange;
 
@@ -29,11 +32,13 @@ struct Store {
 
     /* The writer's, once that runs. */
     Database *database; /* NULL if it could not be opened again */
-    bool failing[CHANGE_BAN + 1];
+    bool failing[CHANGE_TASK + 1];
 
     uv_mutex_t mutex; /* for all that follows; never held across a statement */
-    BanList bans;     /* only the caller changes it, and so may read it without the mutex */
-    UnsavedBans unsaved;
+
+    /* Only the caller changes these, and so may read them without the mutex. */
+    Listings lists[LIST_KIND_COUNT];
+    UnsavedListings unsaved;
     Leaderboard leaderboards[EDITION_NEWEST][MODE_COUNT];
 };
 
@@ -52,6 +57,16 @@ static bool refresh_leaderboard(Store *store, uint32_t edition, Mode mode, Error
     return true;
 }
 
+static bool refresh_leaderboards(Store *store, Error *error) {
+    bool ok = true;
+    for (uint32_t edition = EDITION_FIRST; edition <= EDITION_NEWEST; edition++) {
+        for (Mode mode = 0; ok && mode < MODE_COUNT; mode++) {
+            ok = refresh_leaderboard(store, edition, mode, error);
+        }
+    }
+    return ok;
+}
+
 static bool write_round(Store *store, const RoundRecord *round, Error *error) {
     int64_t id;
     if (!database_save_round(store->database, round, &id, error)) {
@@ -66,13 +81,17 @@ static bool write_round(Store *store, const RoundRecord *round, Error *error) {
     return true;
 }
 
-static bool write_ban(Store *store, const char *target, Error *error) {
+static bool write_listing(Store *store, ListKind kind, const char *target, Error *error) {
     uv_mutex_lock(&store->mutex);
-    const Ban *found = ban_list_get(&store->bans, target);
-    Ban ban = found != NULL ? *found : (Ban){0};
+    const Listing *found = listings_get(&store->lists[kind], target);
+    Listing listing = found != NULL ? *found : (Listing){0};
     uv_mutex_unlock(&store->mutex);
-    return found != NULL ? database_save_ban(store->database, &ban, error)
-                         : database_delete_ban(store->database, target, error);
+    bool written = database_save_listing(store->database, kind, target,
+                                         found != NULL ? &listing : NULL, error);
+    if (written && kind == LIST_BANS) {
+        refresh_leaderboards(store, error);
+    }
+    return written;
 }
 
 /* The operator may have made the file writable since the last failure. */
@@ -85,29 +104,47 @@ static bool reopen_if_read_only(Store *store, Error *error) {
     return store->database != NULL;
 }
 
+static bool is_usable(Store *store, StoreChangeKind kind, Error *error) {
+    bool in_doubt = store->failing[kind] || store->database == NULL;
+    return (!in_doubt || reopen_if_read_only(store, error)) &&
+           database_check_place(store->database, error);
+}
+
 static bool apply_change(Store *store, const StoreChange *change, Error *error) {
-    bool in_doubt = store->failing[change->kind] || store->database == NULL;
-    if ((in_doubt && !reopen_if_read_only(store, error)) ||
-        !database_check_place(store->database, error)) {
-        return false;
+    return is_usable(store, change->kind, error) &&
+           (change->kind == CHANGE_ROUND
+                ? write_round(store, (const RoundRecord *)change->round, error)
+                : write_listing(store, change->list, change->target, error));
+}
+
+static void run_task(Store *store, const StoreChange *change) {
+    Error error = {""};
+    bool usable = is_usable(store, change->kind, &error);
+    change->task(usable ? store->database : NULL, &error, change->context);
+    if (usable) {
+        refresh_leaderboards(store, &error);
     }
-    return change->kind == CHANGE_ROUND
-               ? write_round(store, (const RoundRecord *)change->round, error)
-               : write_ban(store, change->target, error);
 }
 
 static bool write_change(void *context, const void *job, size_t size) {
     (void)size;
     Store *store = context;
     const StoreChange *change = job;
+    if (change->kind == CHANGE_TASK) {
+        run_task(store, change);
+        return true;
+    }
     Error error;
     bool written = apply_change(store, change, &error);
+    if (change->kind == CHANGE_LISTING && change->list == LIST_SEEN) {
+        return true; /* it is in memory, and is written again at their next visit */
+    }
     if (!written && !store->failing[change->kind]) {
         LOG(LOG_ERROR, "cannot write to the database; play goes on, and it will be tried again",
             {"error", .text = error.text});
     }
     store->failing[change->kind] = !written;
-    if (change->kind == CHANGE_BAN && is_on_disk(store)) {
+    if (change->kind == CHANGE_LISTING && is_on_disk(store)) {
         uv_mutex_lock(&store->mutex);
         store->unsaved.count -= written;
         if (!written || store->unsaved.count == 0) {
@@ -120,7 +157,9 @@ static bool write_change(void *context, const void *job, size_t size) {
 
 static void release(Store *store) {
     database_close(store->database);
-    ban_list_free(&store->bans);
+    for (ListKind kind = 0; kind < LIST_KIND_COUNT; kind++) {
+        listings_free(&store->lists[kind]);
+    }
     uv_mutex_destroy(&store->mutex);
     free(store);
 }
@@ -130,12 +169,9 @@ Store *store_open(const char *path, Error *error) {
     CHECK(uv_mutex_init(&store->mutex) == 0);
     text_copy(store->path, sizeof store->path, path != NULL ? path : "");
     store->database = database_open(path, error);
-    bool ok = store->database != NULL &&
-              database_load_bans(store->database, time(NULL), &store->bans, error);
-    for (uint32_t edition = EDITION_FIRST; edition <= EDITION_NEWEST; edition++) {
-        for (Mode mode = 0; ok && mode < MODE_COUNT; mode++) {
-            ok = refresh_leaderboard(store, edition, mode, error);
-        }
+    bool ok = store->database != NULL && refresh_leaderboards(store, error);
+    for (ListKind kind = 0; ok && kind < LIST_KIND_COUNT; kind++) {
+        ok = database_load_listings(store->database, kind, time(NULL), &store->lists[kind], error);
     }
     if (!ok) {
         error_prefix(error, "cannot open %.300s: ", path != NULL ? path : "a database in memory");
@@ -181,6 +217,7 @@ void store_save_round(Store *store, const RoundResult *result, int64_t now, int6
     round->keep_since = keep_since;
     round->ticks = result->round.elapsed_ticks;
     round->wave = result->round.wave;
+    round->unranked = result->unranked;
     for (uint32_t i = 0; i < result->player_count; i++) {
         round->players[round->player_count++] = result->players[i];
     }
@@ -198,55 +235,117 @@ Leaderboard store_leaderboard(Store *store, uint32_t edition, Mode mode) {
     uv_mutex_lock(&store->mutex);
     Leaderboard board = store->leaderboards[edition - EDITION_FIRST][mode];
     uv_mutex_unlock(&store->mutex);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < board.count && kept < LEADERBOARD_MAX; i++) {
+        char identity[FINGERPRINT_TEXT_SIZE];
+        const Listing *ban = listings_get(&store->lists[LIST_BANS],
+                                          key_fingerprint(&board.entries[i].identity, identity));
+        if (ban == NULL || !listing_is_in_force(ban, time(NULL))) {
+            board.entries[kept++] = board.entries[i];
+        }
+    }
+    board.count = kept;
     return board;
 }
 
-/* A NULL `ban` lifts the one on `target`. However many results wait, this change is queued. */
-static void change_ban(Store *store, const char *target, const Ban *ban) {
-    StoreChange change = {.kind = CHANGE_BAN};
-    text_copy(change.target, sizeof change.target, target);
-    uv_mutex_lock(&store->mutex);
-    if (ban != NULL) {
-        ban_list_put(&store->bans, ban);
-    } else {
-        ban_list_remove(&store->bans, change.target);
+static void drop_from(Leaderboard *board, const char *identity) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < board->count; i++) {
+        char text[FINGERPRINT_TEXT_SIZE];
+        if (strcmp(key_fingerprint(&board->entries[i].identity, text), identity) != 0) {
+            board->entries[kept++] = board->entries[i];
+        }
     }
-    store->unsaved.count++;
-    uv_mutex_unlock(&store->mutex);
-    writer_insist(store->writer, &change, sizeof change);
+    board->count = kept;
 }
 
-bool store_ban(Store *store, const Ban *ban) {
-    bool fits = store->bans.count < BANS_MAX || ban_list_get(&store->bans, ban->target) != NULL;
+void store_drop_leader(Store *store, const char *identity) {
+    uv_mutex_lock(&store->mutex);
+    for (uint32_t edition = 0; edition < EDITION_NEWEST; edition++) {
+        for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+            drop_from(&store->leaderboards[edition][mode], identity);
+        }
+    }
+    uv_mutex_unlock(&store->mutex);
+}
+
+/* A NULL `listing` removes the one on `target`. However many results wait, an operator's change is
+   queued. */
+static void change_listing(Store *store, ListKind kind, const char *target,
+                           const Listing *listing) {
+    StoreChange change = {.kind = CHANGE_LISTING, .list = kind};
+    text_copy(change.target, sizeof change.target, target);
+    uv_mutex_lock(&store->mutex);
+    if (listing != NULL) {
+        listings_put(&store->lists[kind], listing);
+    } else {
+        listings_remove(&store->lists[kind], change.target);
+    }
+    store->unsaved.count += kind != LIST_SEEN;
+    uv_mutex_unlock(&store->mutex);
+    if (kind == LIST_SEEN) {
+        writer_submit(store->writer, &change, sizeof change);
+    } else {
+        writer_insist(store->writer, &change, sizeof change);
+    }
+}
+
+static const Listing *oldest_of(const Listings *list) {
+    const Listing *oldest = list->items;
+    for (uint32_t i = 1; i < list->count; i++) {
+        oldest = list->items[i].created_at < oldest->created_at ? &list->items[i] : oldest;
+    }
+    return oldest;
+}
+
+bool store_put(Store *store, ListKind kind, const Listing *listing) {
+    const Listings *list = &store->lists[kind];
+    bool is_new = listings_get(list, listing->target) == NULL;
+    if (is_new && kind == LIST_SEEN && list->count >= SEEN_MAX) {
+        change_listing(store, kind, oldest_of(list)->target, NULL);
+    }
+    bool fits = !is_new || list->count < LISTINGS_MAX;
     if (fits) {
-        change_ban(store, ban->target, ban);
+        change_listing(store, kind, listing->target, listing);
     }
     return fits;
 }
 
-bool store_unban(Store *store, const char *target) {
-    bool found = ban_list_get(&store->bans, target) != NULL;
+bool store_remove(Store *store, ListKind kind, const char *target) {
+    bool found = listings_get(&store->lists[kind], target) != NULL;
     if (found) {
-        change_ban(store, target, NULL);
+        change_listing(store, kind, target, NULL);
     }
     return found;
 }
 
-UnsavedBans store_unsaved_bans(Store *store) {
+UnsavedListings store_unsaved(Store *store) {
     uv_mutex_lock(&store->mutex);
-    UnsavedBans unsaved = store->unsaved;
+    UnsavedListings unsaved = store->unsaved;
     uv_mutex_unlock(&store->mutex);
     return unsaved;
 }
 
-const BanList *store_bans(const Store *store) {
-    return &store->bans;
+const Listings *store_listings(const Store *store, ListKind kind) {
+    return &store->lists[kind];
 }
 
-void store_expire_bans(Store *store, int64_t now) {
+void store_expire(Store *store, int64_t now, int64_t seen_since) {
     uv_mutex_lock(&store->mutex);
-    ban_list_expire(&store->bans, now);
+    listings_expire(&store->lists[LIST_BANS], now);
+    listings_expire(&store->lists[LIST_MUTES], now);
     uv_mutex_unlock(&store->mutex);
+    const Listings *seen = &store->lists[LIST_SEEN];
+    for (uint32_t i = seen->count; i-- > 0;) {
+        if (seen->items[i].created_at < seen_since) {
+            change_listing(store, LIST_SEEN, seen->items[i].target, NULL);
+        }
+    }
+}
+
+void store_run(Store *store, StoreTask task, void *context) {
+    StoreChange change = {.kind = CHANGE_TASK, .task = task, .context = context};
+    writer_insist(store->writer, &change, sizeof change);
 }
 
 StoreCounters store_counters(Store *store) {

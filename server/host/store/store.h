@@ -1,4 +1,4 @@
-/* Results, leaderboards and bans. Reads come from memory, and a thread of its own writes, so no
+/* Results, leaderboards and listings. Reads come from memory, and a thread of its own writes, so no
    call here waits for the disk. What cannot be written is kept and tried again, and holds up
    nothing else. */
 #pragma once
@@ -6,8 +6,9 @@
 #include "os/writer.h"
 #include "server/host/store/database.h"
 
-/* No ban is added past this. All that the database holds are in force, however many. */
-enum { BANS_MAX = 100000 };
+/* Nothing is added to a list past the first, though all that the database holds are in force. Past
+   the second, whoever was seen longest ago is forgotten. */
+enum { LISTINGS_MAX = 100000, SEEN_MAX = 10000 };
 
 typedef struct Store Store;
 
@@ -21,20 +22,32 @@ bool store_close(Store *store);
 
 /* Also deletes some of the rounds that ended before `keep_since`. Both times are Unix seconds. */
 void store_save_round(Store *store, const RoundResult *result, int64_t now, int64_t keep_since);
+
+/* At most LEADERBOARD_MAX, and nobody who is banned. */
 Leaderboard store_leaderboard(Store *store, uint32_t edition, Mode mode);
 
-/* False if there are too many bans, or none on that target. */
-bool store_ban(Store *store, const Ban *ban);
-bool store_unban(Store *store, const char *target);
-const BanList *store_bans(const Store *store);
-void store_expire_bans(Store *store, int64_t now);
+/* False if the list is full, or has nothing on that target. */
+bool store_put(Store *store, ListKind kind, const Listing *listing);
+bool store_remove(Store *store, ListKind kind, const char *target);
+const Listings *store_listings(const Store *store, ListKind kind);
 
-/* The bans and unbans that a restart would undo. */
-typedef struct UnsavedBans {
+/* Drops the bans and mutes that have run out, and whoever was last seen before `seen_since`. */
+void store_expire(Store *store, int64_t now, int64_t seen_since);
+
+/* Takes an identity off the leaderboards in memory, until the database is read again. */
+void store_drop_leader(Store *store, const char *identity);
+
+/* Runs on the store's thread, after all changes so far have been tried. The database is NULL if it
+   cannot be used, and then `error` says why. */
+typedef void (*StoreTask)(Database *database, const Error *error, void *context);
+void store_run(Store *store, StoreTask task, void *context);
+
+/* The changes of bans, mutes and roles that a restart would undo. */
+typedef struct UnsavedListings {
     uint32_t count;
     Error cause; /* empty unless writing them has failed */
-} UnsavedBans;
+} UnsavedListings;
 
-UnsavedBans store_unsaved_bans(Store *store);
+UnsavedListings store_unsaved(Store *store);
 
 StoreCounters store_counters(Store *store);

@@ -116,7 +116,7 @@ static HttpReply send_file(const HttpRequest *request, const PageFile *file) {
         HTTP_OK,
         content_type_of(file),
         .constant = gzipped ? file->gzipped : file->bytes,
-        .constant_size = gzipped ? file->gzipped_size : file->size,
+        .size = gzipped ? file->gzipped_size : file->size,
         .headers = {{"Cache-Control", "public, max-age=31536000, immutable"},
                     {"Content-Security-Policy", POLICY},
                     {"Vary", "Accept-Encoding"},

@@ -68,11 +68,31 @@ function openWebsocket(hooks) {
     };
 }
 
+/** What the query of /play would be for the match that is being joined. @type {string | undefined} */
+let destination;
+
+/** @param {string} room @param {string} party @param {boolean} opensParty @param {boolean} spectate */
+export function noteDestination(room, party, opensParty, spectate) {
+    const query = new URLSearchParams(location.search);
+    query.set("room", room);
+    query.set("party", party || (opensParty ? "new" : ""));
+    query.set("reopen", opensParty ? "1" : "0");
+    query.set("spectate", spectate ? "1" : "0");
+    destination = query.toString();
+}
+
+/** Where the page was going when it reloaded itself, if it did. It counts only once. */
+export function takeDestination() {
+    const {destination: query, ...rest} = history.state ?? {};
+    history.replaceState(rest, "");
+    return /** @type {string | undefined} */ (query);
+}
+
 /** Fetches the page again, but only once for each build, in case a cache keeps the old one. */
 function reloadFor(/** @type {string} */ build) {
     const isFirstTry = history.state?.reloadedFor !== build;
     if (isFirstTry) {
-        history.replaceState({reloadedFor: build}, "");
+        history.replaceState({reloadedFor: build, destination}, "");
         location.reload();
     }
     return isFirstTry;

@@ -16,8 +16,9 @@ const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("canvas
 const cover = /** @type {HTMLElement} */ (document.getElementById("cover"));
 const progress = /** @type {HTMLProgressElement} */ (document.getElementById("progress"));
 const problem = /** @type {HTMLElement} */ (document.getElementById("problem"));
-const query = new URLSearchParams(location.search);
-const goesStraightIn = location.pathname.endsWith("/play");
+const destination = link.takeDestination();
+const query = new URLSearchParams(destination ?? location.search);
+const goesStraightIn = destination !== undefined || location.pathname.endsWith("/play");
 const server = {
     name: document.documentElement.dataset.name,
     isLocked: document.documentElement.dataset.locked === "yes",

@@ -5,43 +5,43 @@
 #include "proto/io/address.h"
 
 /* A later server's quick play may use an edition beyond those known here. */
-enum { LOBBY_ROOMS_MAX = 200, LOBBY_BOARDS_MAX = (EDITION_NEWEST + 1) * MODE_COUNT };
+enum { FETCHED_ROOMS_MAX = 200, FETCHED_BOARDS_MAX = (EDITION_NEWEST + 1) * MODE_COUNT };
 
-typedef struct LobbyRoom {
+typedef struct FetchedRoom {
     char name[ROOM_NAME_SIZE];
     uint32_t mode, difficulty, players, seats;
     bool has_password;
-} LobbyRoom;
+} FetchedRoom;
 
-typedef struct LobbyRecord {
+typedef struct FetchedRecord {
     char name[NAME_SIZE];
     uint32_t best_score, best_wave, rounds, wins;
     bool is_you;
-} LobbyRecord;
+} FetchedRecord;
 
-typedef struct LobbyBoard {
-    LobbyRecord records[LEADERBOARD_MAX];
+typedef struct FetchedBoard {
+    FetchedRecord records[LEADERBOARD_MAX];
     uint32_t count;
     uint32_t edition; /* 0 from a server that has only one */
-} LobbyBoard;
+} FetchedBoard;
 
 /* All zero is one that has not begun. */
-typedef struct LobbyFetch {
+typedef struct RoomsFetch {
     Uplink *link; /* NULL once it is over */
     ClosingLinks *closing;
     bool asked, has_rooms;
     uint32_t boards_fetched;
     Error failure; /* empty unless the server could not be asked at all */
 
-    LobbyRoom rooms[LOBBY_ROOMS_MAX];
+    FetchedRoom rooms[FETCHED_ROOMS_MAX];
     uint32_t room_count;
 
     /* One for each mode in quick play's edition, and then in each other one, newest first. */
-    LobbyBoard boards[LOBBY_BOARDS_MAX];
-} LobbyFetch;
+    FetchedBoard boards[FETCHED_BOARDS_MAX];
+} RoomsFetch;
 
 /* What an earlier fetch found stays until it is replaced. */
-void lobby_fetch_start(LobbyFetch *fetch, const Invite *invite, ClientDef player,
+void rooms_fetch_start(RoomsFetch *fetch, const Invite *invite, ClientDef player,
                        ClosingLinks *closing);
-void lobby_fetch_update(LobbyFetch *fetch, Microseconds elapsed);
-void lobby_fetch_stop(LobbyFetch *fetch);
+void rooms_fetch_update(RoomsFetch *fetch, Microseconds elapsed);
+void rooms_fetch_stop(RoomsFetch *fetch);

@@ -1,0 +1,127 @@
+/* Play with friends: opening a party, or joining one by its code or its link. */
+#include <string.h>
+
+#include "base/text.h"
+#include "client/app/screens/page.h"
+#include "client/app/store/servers.h"
+#include "client/app/ui/text_field.h"
+#include "client/platform/platform.h"
+
+typedef struct Friends {
+    char server[INVITE_TEXT_SIZE];
+    char code[TEXT_FIELD_SIZE_MAX]; /* or a link */
+    char password[PASSWORD_SIZE];
+    bool reopens; /* the page has reloaded itself after the server's upgrade */
+} Friends;
+
+static void enter(ScreenContext *context, void *state) {
+    Friends *friends = state;
+    KnownServers known;
+    if (friends->server[0] == '\0' && !platform_home()) {
+        servers_load(context->notices, &known);
+        text_copy(friends->server, sizeof friends->server,
+                  known.count > 0 ? known.items[0].invite : "");
+    }
+}
+
+static bool find_server(const Friends *friends, JoinPlan *plan, Error *error) {
+    char unused[PARTY_CODE_SIZE];
+    if (platform_home()) {
+        plan->invite = platform_home()->invite;
+        return true;
+    }
+    if (friends->server[0] == '\0') {
+        return error_set(error,
+                         "A party is a room on a server. Give the address of one, or paste a "
+                         "friend's link, or host a game on this computer.");
+    }
+    return invite_parse_link(friends->server, &plan->invite, unused, error);
+}
+
+/* A link names its own server, but a page can reach only the one that it came from. */
+static bool find_party(const Friends *friends, JoinPlan *plan, Error *error) {
+    if (friends->code[0] == '\0') {
+        return error_set(error, "Type the code that your friend sees, or paste their link.");
+    }
+    if (!strstr(friends->code, "party=")) {
+        return party_code_parse(friends->code, plan->party, error) &&
+               find_server(friends, plan, error);
+    }
+    return invite_parse_link(friends->code, &plan->invite, plan->party, error) &&
+           (!platform_home() || find_server(friends, plan, error));
+}
+
+static void join(ScreenContext *context, const Friends *friends, bool opens) {
+    JoinPlan plan = {.opens_party = opens || friends->reopens};
+    Error error;
+    text_copy(plan.password, sizeof plan.password, friends->password);
+    if (opens ? find_server(friends, &plan, &error) : find_party(friends, &plan, &error)) {
+        match_screen_join(context, &plan);
+    } else {
+        message_show(context->stack, opens ? "Where shall it be?" : "Could not join", error.text);
+    }
+}
+
+static void show_joining(ScreenContext *context, Friends *friends, Page *page, unsigned flags) {
+    Ui *ui = context->ui;
+    page_caption(ui, cut_top(&page->body, 30), "Or join a friend's party");
+    Rect row = page_row(page);
+    Rect button = cut_right(&row, page->narrow ? 90 : 140);
+    Rect paste = platform_home() ? (Rect){0} : cut_right(&row, page->narrow ? 80 : 100);
+    TextField field = {.name = "Code",
+                       .placeholder = "Code or link",
+                       .text = friends->code,
+                       .size = sizeof friends->code,
+                       .flags = flags};
+    bool entered = ui_text_field(ui, row, field);
+    if (!platform_home() && ui_button(ui, paste, "Paste")) {
+        text_field_paste(field);
+    }
+    if (ui_button(ui, button, "Join") || entered) {
+        join(context, friends, false);
+    }
+}
+
+static void update(ScreenContext *context, void *state) {
+    Friends *friends = state;
+    Ui *ui = context->ui;
+    const ListedServer *home = platform_home();
+    bool has_code = friends->code[0] != '\0';
+    bool locked = home && home->has_password;
+    Page page = page_begin(context, (PageDef){"Play with friends", .width = 680});
+    if (!home) {
+        ui_text_field(ui, page_value_row(&page),
+                      (TextField){"Server", true, "Address or invite", friends->server,
+                                  .size = sizeof friends->server});
+    }
+    if ((!home || locked) &&
+        ui_text_field(ui, page_value_row(&page),
+                      (TextField){"Password", true,
+                                  locked ? "This server needs one" : "If the server has one",
+                                  friends->password, sizeof friends->password, .secret = true,
+                                  .flags = locked ? WIDGET_PREFERRED : 0})) {
+        join(context, friends, !has_code);
+    }
+    Rect start = cut_top(&page.body, 70);
+    if (has_code || locked
+            ? ui_button(ui, start, "Start a party")
+            : ui_main_button(ui, start, "Start a party", "A private room, with a link")) {
+        join(context, friends, true);
+    }
+    show_joining(context, friends, &page, has_code && !locked ? WIDGET_PREFERRED : 0);
+    page_back_button(context, &page);
+    if (context->play->hosting &&
+        ui_button(ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Host a game")) {
+        stack_push(context->stack, &HOST_SCREEN);
+    }
+}
+
+const Screen FRIENDS_SCREEN = {
+    .title = "Friends", .state_size = sizeof(Friends), .update = update, .enter = enter};
+
+void friends_screen_show(ScreenStack *stack, const JoinPlan *link) {
+    Friends *friends = stack_push(stack, &FRIENDS_SCREEN);
+    invite_format(&link->invite, friends->server);
+    text_copy(friends->code, sizeof friends->code, link->party);
+    friends->reopens = link->opens_party;
+}
