@@ -276,5 +276,5 @@ class Menus(desktop.TestCase):
         with harness.udp_socket() as taken:
             port = taken.getsockname()[1]
             self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
-            self.follow(self.game(), [("Down Down Down Down Left Return", "Host"), ("Return", "Message"),
-                                      ("Return", "Host")])
+            self.follow(self.game(), [("Down Down Down Down Left Return", "Host"),
+                                      ("Return", "Message"), ("Return", "Host")])
