@@ -59,6 +59,7 @@ typedef struct ClientEnd {
 
 typedef struct ClientCounters {
     uint64_t snapshots, decode_errors, meals, deaths, reconnects;
+    uint64_t joins; /* as a new player, and so not those that resumed a seat */
 } ClientCounters;
 
 /* Opens the link on the first client_update. */

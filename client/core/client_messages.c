@@ -21,7 +21,10 @@ static void read_welcome(Client *client, const Rs__Welcome *welcome) {
     client->has_sent = false;
     client->has_round = client->has_round && welcome->resumed;
     if (!welcome->resumed) {
+        client->counters.joins++;
         news_forget_lobby(&client->news);
+        rs__server_message__free_unpacked(client->people, NULL);
+        client->people = NULL;
     }
 }
 

@@ -240,10 +240,12 @@ static void send_join(Connection *connection) {
     CONNECTION_SEND(connection, JOIN, join, &join);
 }
 
-/* Until the server notices that the old link is dead, that link may be what fills its limits. */
+/* Until the server notices that the old link is dead, that link may be what fills its limits.
+   After a restart, each party that opens again counts as a wrong code. */
 static bool may_pass(Rs__Farewell__Reason reason) {
     return reason == RS__FAREWELL__REASON__SERVER_FULL ||
            reason == RS__FAREWELL__REASON__TOO_MANY_FROM_ADDRESS ||
+           reason == RS__FAREWELL__REASON__TOO_MANY_GUESSES ||
            reason == RS__FAREWELL__REASON__OVERLOADED;
 }
 

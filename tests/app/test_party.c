@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "client/app/store/servers.h"
 #include "client/app/ui/phrase.h"
+#include "client/link/enet_uplink.h"
 #include "tests/app/den.h"
 #include "tests/app/hands.h"
 
@@ -155,6 +156,90 @@ TEST(a_moderator_acts_from_the_list_of_players) {
     rig_until(client_end(friend->client).reason == RS__FAREWELL__REASON__BANNED);
 }
 
+static void bring(const char *name, const char *party) {
+    uplink_destroy(friend);
+    friend = enet_uplink_create(
+        &invite, (ClientDef){.identity = key_pair_generate(), .name = name, .party = party});
+    rig_until(client_state(friend->client) != CLIENT_CONNECTING);
+}
+
+/* A server numbers its players afresh at each start, so Cy gets the id that was Bo's. */
+static void restart_with_cy_for_bo(const char *party) {
+    server_shut_down(server, NULL);
+    rig_until(rig_is_on("Waiting"));
+    uplink_destroy(friend);
+    friend = NULL;
+    restart_server();
+    rig_until(!rig_is_on("Waiting"));
+    bring("Cy", party);
+}
+
+TEST(after_a_restart_a_moderator_cannot_hit_whoever_has_an_old_id) {
+    settings.rules.bots = 0;
+    settings.rules.round_seconds = 600;
+    server_reconfigure(server, &settings);
+    rig_start("");
+    moderator = app->profile.identity.public_key;
+    join((JoinPlan){0}, "Match");
+    bring("Bo", NULL);
+    client_say(friend->client, "boo");
+    rig_until(feed_has(FEED_CHAT, "boo"));
+    open_match_menu(device);
+    choose(device, "Players");
+    rig_until(rig_widget("Moderate"));
+    choose(device, "Moderate");
+    restart_with_cy_for_bo(NULL);
+    assert_on("Players");
+    choose(device, "Back");
+    choose(device, "Players");
+    rig_until(rig_widget("Cy") && rig_widget("Moderate"));
+    choose(device, "Moderate");
+    assert_true(rig_shows("Cy") && !rig_shows("Bo"));
+    choose(device, "Kick");
+    rig_until(feed_has(FEED_OPERATOR, "Cy is kicked"));
+}
+
+TEST(after_a_restart_a_leader_cannot_remove_whoever_has_an_old_id) {
+    rig_start("");
+    join((JoinPlan){.opens_party = true}, "Lobby");
+    Phrase code = phrase("%s", lobby()->code);
+    bring("Bo", code.text);
+    rig_until(rig_widget("Remove"));
+    choose(DEVICE_MOUSE, "Remove");
+    restart_with_cy_for_bo(code.text);
+    rig_until(lobby() && lobby()->entrant_count == 2);
+    assert_on("Lobby");
+}
+
+TEST(a_podium_does_not_outlast_the_points_that_it_shows) {
+    rig_start("");
+    join((JoinPlan){.opens_party = true}, "Lobby");
+    client_plan_series(app->play.link->client, &(SeriesPlan){.rounds = 1});
+    client_start_series(app->play.link->client);
+    rig_until(rig_is_on("Podium"));
+    restart_with_cy_for_bo(NULL);
+    rig_until(!rig_is_on("Match"));
+    assert_on("Lobby");
+}
+
+/* Opening a party again counts as a wrong code, so many at once use the allowance up. */
+TEST(a_party_comes_back_although_codes_are_refused_for_a_while) {
+    settings.max_per_address = 4;
+    server_reconfigure(server, &settings);
+    rig_start("");
+    join((JoinPlan){.opens_party = true}, "Lobby");
+    server_shut_down(server, NULL);
+    rig_until(rig_is_on("Waiting"));
+    restart_server();
+    for (int i = 0; i < 5; i++) {
+        bring("Bo", "222222");
+    }
+    rig_until(server_counters(server).refusals_by_reason[RS__FAREWELL__REASON__TOO_MANY_GUESSES]);
+    rig_pass(10);
+    rig_until(!rig_is_on("Waiting"));
+    rig_until(rig_is_on("Lobby"));
+}
+
 TEST(a_player_waits_for_a_restart_and_the_party_comes_back_with_its_plan) {
     rig_start("");
     join((JoinPlan){.opens_party = true}, "Lobby");
@@ -188,6 +273,10 @@ int main(void) {
         PARTY_TEST(a_code_is_typed_as_it_is_read_out_and_a_wrong_one_says_so),
         PARTY_TEST(the_leader_removes_somebody_and_ends_a_series),
         PARTY_TEST(a_moderator_acts_from_the_list_of_players),
+        PARTY_TEST(after_a_restart_a_moderator_cannot_hit_whoever_has_an_old_id),
+        PARTY_TEST(after_a_restart_a_leader_cannot_remove_whoever_has_an_old_id),
+        PARTY_TEST(a_podium_does_not_outlast_the_points_that_it_shows),
+        PARTY_TEST(a_party_comes_back_although_codes_are_refused_for_a_while),
         PARTY_TEST(a_player_waits_for_a_restart_and_the_party_comes_back_with_its_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,6 +19,7 @@ typedef struct OnlineMatch {
     bool reconnecting; /* and the player has been told */
     bool prints_code;  /* of its new party, once that is known */
     bool has_shown_lobby, has_seen_series;
+    uint64_t joins;     /* the client's count when the screens last followed it */
     PlayerInfo removed; /* whom the leader is being asked about */
 } OnlineMatch;
 

@@ -360,6 +360,12 @@ void match_screen_follow_server(ScreenContext *context) {
     if (!play->online) {
         return;
     }
+    /* The lobby, its podium and its questions were about a room that has gone. */
+    uint64_t joins = client_counters(play->link->client).joins;
+    if (joins != play->online->joins) {
+        play->online->joins = joins;
+        follow_lobby(context, NULL);
+    }
     if (client_state(play->link->client) != CLIENT_WAITING) {
         stack_pop_through(context->stack, &WAITING_SCREEN);
         follow_lobby(context, play->scene->lobby);

@@ -1,5 +1,7 @@
 /* The room's people: muting them for oneself, and for a moderator what holds for everybody. Rows
    are only ever added, so that none moves under a finger. */
+#include <string.h>
+
 #include "client/app/screens/page.h"
 #include "client/app/ui/list.h"
 #include "proto/control/words.h"
@@ -12,11 +14,16 @@ typedef struct Players {
     List list;
 } Players;
 
+/* A server that has restarted gives the old ids to other people, so the name must fit too. */
+static bool is_same(const Rs__Player *named, const PlayerInfo *player) {
+    return named && named->id == player->id && strcmp(named->name, player->name) == 0;
+}
+
 /* What the server last said of somebody, or NULL if they have left or it does not say. */
 static const Rs__Neighbour *find_neighbour(const Client *client, const PlayerInfo *player) {
     const Rs__People *people = client_people(client);
     for (size_t i = 0; people && i < people->n_people; i++) {
-        if (people->people[i]->player && people->people[i]->player->id == player->id) {
+        if (is_same(people->people[i]->player, player)) {
             return people->people[i];
         }
     }
@@ -38,6 +45,10 @@ static void offer(ScreenContext *context, const Judgement *judgement, Rect place
 
 static void update_judgement(ScreenContext *context, void *state) {
     const Judgement *judgement = state;
+    if (!find_neighbour(context->play->link->client, &judgement->player)) {
+        stack_pop(context->stack);
+        return;
+    }
     Page page = page_begin(context, (PageDef){"Moderate", 520, .note = "Each act is logged"});
     page_player(&context->ui->sketch, cut_top(&page.body, 36), page.body.w, &judgement->player);
     Rect row = page_row(&page);
@@ -59,21 +70,21 @@ static void update_judgement(ScreenContext *context, void *state) {
 static const Screen JUDGEMENT_SCREEN = {
     .title = "Moderate", .state_size = sizeof(Judgement), .update = update_judgement};
 
-/* Somebody who came back has a new id, which takes the place of the old. */
-static void add(Players *players, const PlayerInfo *player, PlayerId own) {
+/* Gives the row that has the name, or NULL if they get none. */
+static PlayerInfo *add(Players *players, const PlayerInfo *player, PlayerId own) {
     if (player->is_bot || player->id == own || player->name[0] == '\0') {
-        return;
+        return NULL;
     }
     for (uint32_t i = 0; i < players->count; i++) {
-        PlayerInfo *listed = &players->items[i];
-        if (listed->id == player->id || words_names_clash(listed->name, player->name)) {
-            listed->id = max_u32(listed->id, player->id);
-            return;
+        if (words_names_clash(players->items[i].name, player->name)) {
+            return &players->items[i];
         }
     }
-    if (players->count < NEIGHBOURS_MAX) {
-        players->items[players->count++] = *player;
+    if (players->count == NEIGHBOURS_MAX) {
+        return NULL;
     }
+    players->items[players->count] = *player;
+    return &players->items[players->count++];
 }
 
 /* Whoever spoke last comes first. A server of release 1.0 gives no list, so the scene does. */
@@ -97,16 +108,20 @@ static void enter(ScreenContext *context, void *state) {
     client_ask_people(context->play->link->client);
 }
 
+/* Somebody who came back has a new id, which takes the place of the old. */
 static void add_the_servers(Players *players, const Rs__People *people) {
     for (size_t i = 0; people && i < people->n_people && i < NEIGHBOURS_MAX; i++) {
         const Rs__Player *named = people->people[i]->player;
         uint32_t known = 0;
-        while (named && known < players->count && players->items[known].id != named->id) {
+        while (named && known < players->count && !is_same(named, &players->items[known])) {
             known++;
         }
         if (named && known == players->count) {
             PlayerInfo player = control_to_player(named);
-            add(players, &player, 0);
+            PlayerInfo *row = add(players, &player, 0);
+            if (row) {
+                *row = player;
+            }
         }
     }
 }
