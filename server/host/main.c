@@ -97,8 +97,8 @@ static int restore(const char *path, const HostConfig *config) {
     Error error;
     size_t size;
     char kept_in[PATH_SIZE];
-    uint8_t *backup =
-        file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, BACKUP_BYTES_MAX, &size, &error);
+    uint8_t *backup = strcmp(path, "-") == 0 ? file_read_input(BACKUP_BYTES_MAX, &size, &error)
+                                             : file_read(path, BACKUP_BYTES_MAX, &size, &error);
     int status = EXIT_OK;
     if (backup == NULL || !backup_check(backup, size, &error)) {
         error_prefix(&error, "cannot restore %.200s: ", path);

@@ -92,24 +92,33 @@ static char *read_past(FILE *file, size_t limit, size_t *size) {
     return bytes;
 }
 
-void *file_read(const char *path, size_t limit, size_t *size, Error *error) {
+static void *read_whole(FILE *file, const char *path, size_t limit, size_t *size, Error *error) {
     CHECK(limit <= INT32_MAX);
-    FILE *file = fopen(path, "rb");
-    if (file == NULL) {
-        fail(error, "read", path);
-        return NULL;
-    }
     char *bytes = is_known_to_exceed(file, limit) ? NULL : read_past(file, limit, size);
     bool ok = !ferror(file) || fail(error, "read", path);
     if (ok && (bytes == NULL || *size > limit)) {
         ok = error_set(error, "%.300s is larger than %zu bytes", path, limit);
     }
-    fclose(file);
     if (!ok) {
         free(bytes);
         return NULL;
     }
     return bytes;
+}
+
+void *file_read(const char *path, size_t limit, size_t *size, Error *error) {
+    FILE *file = fopen(path, "rb");
+    if (file == NULL) {
+        fail(error, "read", path);
+        return NULL;
+    }
+    void *bytes = read_whole(file, path, limit, size, error);
+    fclose(file);
+    return bytes;
+}
+
+void *file_read_input(size_t limit, size_t *size, Error *error) {
+    return read_whole(stdin, "standard input", limit, size, error);
 }
 
 static bool write_all(int descriptor, const uint8_t *bytes, size_t size) {

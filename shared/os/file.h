@@ -31,6 +31,9 @@ bool file_exists(const char *path);
    file cannot be read or has more than `limit` bytes. */
 void *file_read(const char *path, size_t limit, size_t *size, Error *error);
 
+/* The same of standard input. Opening /dev/stdin fails for another user's pipe or file. */
+void *file_read_input(size_t limit, size_t *size, Error *error);
+
 /* A reader, a crash and a full disk find either the old contents or the new. It writes through
    symbolic links, and refuses a read-only file. One that is there keeps its permissions, unless
    `mode` is private. */

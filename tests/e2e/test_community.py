@@ -5,6 +5,7 @@ import io
 import json
 import re
 import signal
+import socket
 import subprocess
 
 import desktop
@@ -220,8 +221,15 @@ class Backups(Case):
             file.write_bytes(bad)
             self.assertEqual(self.restore(server, file).returncode, 2)
             self.assertEqual(contents(server.data_dir), before)
-        subprocess.run([*program, "--restore", "-"], input=good, check=True, capture_output=True,
-                       env=harness.environment())
+        # Like another user's file, a socket can be read as standard input but not opened anew.
+        ours, theirs = socket.socketpair()
+        with ours, theirs, subprocess.Popen(
+                [*program, "--restore", "-"], stdin=theirs, stdout=subprocess.DEVNULL,
+                env=harness.environment()) as restoring:
+            theirs.close()
+            ours.sendall(good)
+            ours.shutdown(socket.SHUT_WR)
+        self.assertEqual(restoring.returncode, 0)
         [kept] = server.data_dir.glob("before-restore.*")
         self.assertEqual((kept / "ratsnake.db-wal").read_bytes(),
                          before[server.data_dir / "ratsnake.db-wal"])
