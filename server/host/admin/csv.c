@@ -3,7 +3,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* A spreadsheet may drop the blanks and quotes that a cell begins with. */
 static bool starts_formula(const char *text) {
+    text += strspn(text, " \"");
     return text[0] != '\0' && strchr("=+-@\t\r", text[0]) != NULL;
 }
 
@@ -12,7 +14,7 @@ static void write_text(FILE *out, const char *text) {
     const char *quote = strpbrk(text, ",;\"\r\n") != NULL ? "\"" : "";
     fputs(quote, out);
     for (const char *at = text; *at != '\0'; at++) {
-        if ((at == text || at[-1] == ';') && starts_formula(at + strspn(at, " "))) {
+        if ((at == text || at[-1] == ';') && starts_formula(at)) {
             fputc('\'', out);
         }
         fputs(*at == '"' ? "\"\"" : (char[]){*at, '\0'}, out);
