@@ -58,10 +58,12 @@ void server_peer_connected(Server *server, PeerId peer, PeerAddress address, Mic
     admission_connect(server, peer, address);
 }
 
+/* One that the room will drop must not be charged to everybody at the address. */
 static bool may_emote(Server *server, const Caller *caller) {
     Limiter *emotes = &server->emotes[address_bucket(caller->address)];
     return moderation_lets_speak(server, caller) &&
            (server->settings.max_per_address == 0 ||
+            !room_lets_emote(caller->member, server->now) ||
             limiter_take(emotes, EMOTES_PER_ADDRESS, server->now));
 }
 

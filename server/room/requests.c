@@ -54,6 +54,10 @@ static void set_role(Member *member, bool spectate, Microseconds now) {
     announce_role(member);
 }
 
+bool room_lets_emote(const Member *member, Microseconds now) {
+    return limiter_has_room(&member->emote_limit, EMOTES_PER_PLAYER, now);
+}
+
 static void emote(Member *member, uint32_t kind, Microseconds now) {
     if (!limiter_take(&member->emote_limit, EMOTES_PER_PLAYER, now)) {
         member->room->counters->requests_over_limit++;

@@ -171,6 +171,9 @@ void room_disconnect(Member *member);
 void room_take_input(Member *member, const InputPacket *input, Microseconds now);
 void room_take_request(Member *member, const Rs__ClientMessage *request, Microseconds now);
 
+/* Whether their own allowance has room for one more. */
+bool room_lets_emote(const Member *member, Microseconds now);
+
 /* A line from the operator: for everybody, and for one member if they are connected. */
 void room_say(Room *room, const char *line);
 void room_tell(Member *member, const char *line);

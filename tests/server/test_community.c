@@ -163,6 +163,18 @@ TEST(emotes_are_limited_for_each_person_and_each_address) {
     venue_destroy(venue);
 }
 
+TEST(one_persons_emotes_do_not_use_up_those_of_their_address) {
+    Venue *venue = open_venue("");
+    Guest *pest = join(venue, "Pest", 2);
+    Guest *sister = join(venue, "Ada", 2);
+    for (int times = 0; times < 20; times++) {
+        guest_emote(pest, EMOTE_OOPS);
+    }
+    guest_emote(sister, EMOTE_NICE);
+    assert_int_equal(COUNT(pest, EMOTE), 4);
+    venue_destroy(venue);
+}
+
 static void moderate(Guest *by, Rs__Moderate__Act act, const Guest *target, uint32_t seconds) {
     Rs__Moderate request = RS__MODERATE__INIT;
     request.act = act;
@@ -271,6 +283,7 @@ int main(void) {
         cmocka_unit_test(the_most_votes_win_but_one_address_has_only_three),
         cmocka_unit_test(the_motd_greets_a_newcomer_once),
         cmocka_unit_test(emotes_are_limited_for_each_person_and_each_address),
+        cmocka_unit_test(one_persons_emotes_do_not_use_up_those_of_their_address),
         cmocka_unit_test(a_moderator_mutes_kicks_and_bans),
         cmocka_unit_test(nobody_else_moderates_and_moderators_cannot_touch_each_other),
         cmocka_unit_test(the_last_places_are_reserved_for_those_with_a_role),
