@@ -9,6 +9,7 @@
 void server_reconfigure(Server *server, const ServerSettings *settings) {
     server->settings = *settings;
     rooms_update_policy(server);
+    rooms_update_lobbies(server);
 }
 
 bool server_kick(Server *server, PlayerId player, const char *reason) {

@@ -51,6 +51,10 @@ static bool is_named(const OpenRoom *open) {
     return !open->quick_play && open->party == NULL;
 }
 
+static const RoomSettings *settings_of(const Server *server, const OpenRoom *open) {
+    return is_named(open) ? rooms_settings(server, room_name(open->room)) : NULL;
+}
+
 static void update_terms(const Server *server, const OpenRoom *open) {
     const RoomSettings *named = rooms_settings(server, room_name(open->room));
     RoomTerms terms = open->party != NULL ? party_terms(server) : server->settings.terms;
@@ -331,8 +335,7 @@ static void merge(Server *server, Room *room, Room *into) {
 
 /* Each round takes its rules from the settings as they then stand. */
 static void follow_with_next_round(Server *server, OpenRoom open) {
-    const RoomSettings *named =
-        is_named(&open) ? rooms_settings(server, room_name(open.room)) : NULL;
+    const RoomSettings *named = settings_of(server, &open);
     if (is_named(&open) && named == NULL) {
         rooms_dismiss_all(server, open.room, RS__FAREWELL__REASON__NO_SUCH_ROOM,
                           "This room has been closed.");
@@ -347,6 +350,19 @@ static void follow_with_next_round(Server *server, OpenRoom open) {
         notify_of_room(server, NOTICE_NO_MEMORY, room_name(open.room), "");
         rooms_dismiss_all(server, open.room, RS__FAREWELL__REASON__OVERLOADED,
                           "The server has too little memory for the next round.");
+    }
+}
+
+void rooms_update_lobbies(Server *server) {
+    for (uint32_t i = 0; i < server->room_count && !server->draining; i++) {
+        OpenRoom open = server->rooms[i];
+        const RoomSettings *named = settings_of(server, &open);
+        Rules rules = rules_for(server, named, room_choices(open.room));
+        bool is_gone = is_named(&open) && named == NULL;
+        if (room_summary(open.room).waiting &&
+            (is_gone || room_warm_up_is_stale(open.room, &rules))) {
+            follow_with_next_round(server, open);
+        }
     }
 }
 

@@ -24,6 +24,9 @@ uint32_t rooms_free_seats(const Room *room);
 /* Call after a change of the settings, or when a drain begins. */
 void rooms_update_policy(Server *server);
 
+/* A lobby may never reach its next round, so it takes new rules, or closes, at once. */
+void rooms_update_lobbies(Server *server);
+
 void rooms_tick(Server *server);
 void rooms_dismiss_all(Server *server, Room *room, Rs__Farewell__Reason reason, const char *text);
 void rooms_close_empty(Server *server);

@@ -295,6 +295,13 @@ void lobby_update(Room *room) {
     }
 }
 
+/* A leader's lobby shows their own plan, and a countdown ends in the new rules anyway. */
+bool room_warm_up_is_stale(const Room *room, const Rules *planned) {
+    const Lobby *lobby = &room->lobby;
+    return lobby->phase == RS__LOBBY__PHASE__WAITING && !lobby->forced && !has_leader(room) &&
+           memcmp(&lobby->planned, planned, sizeof *planned) != 0;
+}
+
 bool room_force_start(Room *room) {
     if (!room_warms_up(room)) {
         return false;

@@ -105,6 +105,9 @@ RoomChoices room_choices(const Room *room);
 bool room_start_round(Room *room, const Rules *rules);
 void room_end_round(Room *room);
 
+/* Whether it waits in a lobby that was made for other rules than these. */
+bool room_warm_up_is_stale(const Room *room, const Rules *planned);
+
 /* Begins the countdown whoever is ready. False if the room is not waiting. */
 bool room_force_start(Room *room);
 

@@ -358,6 +358,31 @@ TEST(a_drain_does_not_wait_for_a_lobby_and_a_reload_can_end_one) {
     venue_destroy(venue);
 }
 
+TEST(a_lobby_follows_a_reload_without_waiting_for_a_round) {
+    Venue *venue = open_venue();
+    RoomSettings *final = add_final(venue, START_OPERATOR);
+    final->rules.seats = 1;
+    venue_reconfigure(venue);
+    Guest *ada = guest_join(venue, (Knock){"Ada", .room = "final"});
+    venue_reconfigure(venue);
+    assert_int_equal(COUNT(ada, ROUND_START), 1);
+
+    final->rules.seats = 2;
+    final->rules.difficulty = DIFFICULTY_HARD;
+    venue_reconfigure(venue);
+    Guest *old = guest_join(venue, (Knock){"Old", "final", .is_old = true});
+    venue_run(venue, COUNTDOWN);
+    assert_false(old->closed);
+    assert_phase(ada, WAITING);
+    assert_int_equal(lobby_of(ada)->plan->difficulty, DIFFICULTY_HARD);
+
+    venue->settings.room_count = 0;
+    venue_reconfigure(venue);
+    assert_dismissed(ada, NO_SUCH_ROOM);
+    assert_dismissed(old, NO_SUCH_ROOM);
+    venue_destroy(venue);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_party_is_private_and_its_code_is_easy_to_type),
@@ -372,6 +397,7 @@ int main(void) {
         cmocka_unit_test(a_final_waits_for_the_operator_and_a_restart_leaves_no_result),
         cmocka_unit_test(each_room_has_its_own_terms),
         cmocka_unit_test(a_drain_does_not_wait_for_a_lobby_and_a_reload_can_end_one),
+        cmocka_unit_test(a_lobby_follows_a_reload_without_waiting_for_a_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
