@@ -4,7 +4,7 @@
 #include "server/core/state.h"
 
 /* Either the caller gets a person, or it is refused and freed. */
-void admission_join(Server *server, Caller *caller, const Rs__Join *join);
+void admission_join(Server *server, Caller *caller, const Rs__Join *request);
 
 /* Takes a new connection, unless its address already has as many as it may. */
 void admission_connect(Server *server, PeerId peer, PeerAddress address);

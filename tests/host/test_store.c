@@ -271,8 +271,8 @@ static void the_banned_leave_the_leaderboard_and_others_move_up(void **state) {
     RoundResult round = {"den", &(Rules){.edition = 1}, .players = players,
                          .player_count = PLAYERS};
     store_save_round(store, &round, 1000, 0);
-    for (uint8_t key = 1; key <= BANNED; key++) {
-        Listing ban = listing_of(key, "Ada", 1, key == 1 ? INT64_MAX : 0);
+    for (int key = 1; key <= BANNED; key++) {
+        Listing ban = listing_of((uint8_t)key, "Ada", 1, key == 1 ? INT64_MAX : 0);
         store_put(store, LIST_BANS, &ban);
     }
     store = reopen(store, state);

@@ -84,8 +84,8 @@ static void on_lost(void *context, PeerId peer, Microseconds now) {
 static int set_up(void **state) {
     (void)state;
     memset(&heard, 0, sizeof heard);
-    red = (MockLink){.base = {&RED}};
-    blue = (MockLink){.base = {&BLUE}};
+    red = (MockLink){.base = {.kind = &RED}};
+    blue = (MockLink){.base = {.kind = &BLUE}};
     table = peer_table_create((LinkLimits){.slots = UINT32_MAX},
                               (PeerHooks){NULL, on_connected, on_received, on_lost});
     peer_table_add_link(table, &red.base);

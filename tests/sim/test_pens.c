@@ -92,14 +92,14 @@ static bool assert_enclosed_prey_is_spent(World *world) {
 }
 
 static World *field_of_bait(const char *settings) {
-    enum { REACH = 300, APART = 50 };
+    enum { REACH = 300, APART = 50, ASIDE = APART / 2 };
     World *world = stage(settings);
     Arena arena = rules_arena(world_rules(world));
     Vec middle = arena.wraps ? at(-2000, -2000) : at(0, 0); /* where any seams cross */
     put_snake(world, 0, middle, 0, 1500);
     for (int x = -REACH; x <= REACH; x += APART) {
         for (int y = -REACH; y <= REACH; y += APART) {
-            put_bait(world, arena_wrap(&arena, vec_add(middle, at(x, y + APART / 2))));
+            put_bait(world, arena_wrap(&arena, vec_add(middle, at(x, y + ASIDE))));
         }
     }
     run(world, PEN_AGE_TICKS, EVENT_PEN);
