@@ -20,6 +20,7 @@ typedef struct HttpPair {
 } HttpPair;
 
 typedef struct HttpOutcome {
+    uv_loop_t *loop;
     bool done;
     unsigned status;
     char text[256];
@@ -79,25 +80,26 @@ static int tear_down(void **state) {
 
 static void note_answer(void *context, const HttpAnswer *answer) {
     HttpOutcome *outcome = context;
-    *outcome = (HttpOutcome){true, .status = answer->status};
+    *outcome = (HttpOutcome){outcome->loop, true, .status = answer->status};
+    uv_stop(outcome->loop); /* or after an answer from a timer, it would go on to wait */
     text_copy(outcome->text, sizeof outcome->text,
               answer->body != NULL ? answer->body : answer->error.text);
 }
 
 static HttpOutcome exchange(HttpPair *pair, HttpCall call) {
-    HttpOutcome outcome = {0};
+    HttpOutcome outcome = {.loop = &pair->loop};
     call.timeout_ms = call.timeout_ms != 0 ? call.timeout_ms : 60000;
     http_client_send(pair->client, &call, note_answer, &outcome);
     assert_false(outcome.done);
-    while (!outcome.done) {
-        uv_run(&pair->loop, UV_RUN_ONCE);
-    }
+    uv_run(&pair->loop, UV_RUN_DEFAULT);
+    assert_true(outcome.done);
     return outcome;
 }
 
 static void a_call_arrives_whole_while_another_hangs(void **state) {
     HttpPair *pair = *state;
     static HttpOutcome hanging;
+    hanging.loop = &pair->loop;
     HttpCall unanswered = {pair->silent_address, "GET", "/", .timeout_ms = 3600000};
     http_client_send(pair->client, &unanswered, note_answer, &hanging);
 
