@@ -55,11 +55,14 @@ static const RoomSettings *settings_of(const Server *server, const OpenRoom *ope
     return is_named(open) ? rooms_settings(server, room_name(open->room)) : NULL;
 }
 
+/* A named room that the settings no longer have keeps its terms until it closes. */
 static void update_terms(const Server *server, const OpenRoom *open) {
-    const RoomSettings *named = rooms_settings(server, room_name(open->room));
-    RoomTerms terms = open->party != NULL ? party_terms(server) : server->settings.terms;
-    if (!is_named(open) || named != NULL) {
-        room_set_terms(open->room, is_named(open) ? &named->terms : &terms);
+    const RoomSettings *named = settings_of(server, open);
+    if (named != NULL) {
+        room_set_terms(open->room, &named->terms);
+    } else if (!is_named(open)) {
+        RoomTerms terms = open->party != NULL ? party_terms(server) : server->settings.terms;
+        room_set_terms(open->room, &terms);
     }
 }
 
