@@ -6,6 +6,8 @@
 
 typedef struct sqlite3 Database;
 
+enum { DATABASE_WRITE_WAIT_MS = 500 }; /* short, since a shutdown may be waiting */
+
 /* A finished round, in one block that owns all of its parts. */
 typedef struct RoundRecord {
     char room[ROOM_NAME_SIZE];
@@ -35,6 +37,9 @@ void database_close(Database *database);
 /* A file that is read-only or partly damaged still opens. This finds that out, and changes
    nothing. */
 bool database_check(Database *database, Error *error);
+
+/* Part of that check: makes each kind of change, and takes it back. */
+bool database_rehearse_writes(Database *database, Error *error);
 
 /* One that is stays so, whatever becomes of the file, until it is opened again. */
 bool database_is_read_only(Database *database);
