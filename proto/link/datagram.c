@@ -13,6 +13,7 @@ enum {
     CONNECT = 2,
     CONNECT_SIZE = 48,
     CONNECT_CHANNELS_AT = 16,
+    CONNECT_ID_AT = 40,
     CONNECT_DATA_AT = 44,
     VERIFY_CONNECT = 3,
     UNRELIABLE = 7,
@@ -105,7 +106,9 @@ static DatagramSummary read_connect(const uint8_t *bytes, size_t size) {
         read_u32(bytes + CONNECT_CHANNELS_AT) < CHANNEL_COUNT) {
         return (DatagramSummary){.kind = DATAGRAM_BAD};
     }
-    return (DatagramSummary){.kind = DATAGRAM_CONNECT, .cookie = read_u32(bytes + CONNECT_DATA_AT)};
+    return (DatagramSummary){.kind = DATAGRAM_CONNECT,
+                             .cookie = read_u32(bytes + CONNECT_DATA_AT),
+                             .connect_id = read_u32(bytes + CONNECT_ID_AT)};
 }
 
 static DatagramSummary inspect(const uint8_t *bytes, size_t size, bool from_server) {

@@ -46,8 +46,9 @@ typedef enum DatagramKind { DATAGRAM_BAD, DATAGRAM_CONNECT, DATAGRAM_SESSION } D
 
 typedef struct DatagramSummary {
     DatagramKind kind;
-    uint32_t cookie; /* of a connect */
-    uint16_t peer;   /* the receiver's slot that a session's datagram is for */
+    uint32_t cookie;     /* of a connect */
+    uint32_t connect_id; /* which its repeats share */
+    uint16_t peer;       /* the receiver's slot that a session's datagram is for */
 } DatagramSummary;
 
 /* ENet trusts a fragment's claimed count and queues empty packets without limit, so a datagram

@@ -163,6 +163,18 @@ static enet_uint32 wrong_checksum(const ENetBuffer *buffers, size_t count) {
     return enet_crc32(buffers, count) + 1;
 }
 
+/* After a crash, the system or a router may give the next game the same port. */
+static void a_new_connection_from_the_port_of_a_dead_one_opens_at_once(void **state) {
+    Rig *rig = *state;
+    enet_peer_reset(rig_open_bare(rig));
+    rig_connect_bare(rig, 0);
+    uint64_t read = rig_counters(rig).datagrams_in;
+    RIG_UNTIL(rig, rig_counters(rig).datagrams_in > read);
+    assert_int_equal(rig->lost, 1);
+    RIG_UNTIL(rig, enet_host_service(rig->bare, &(ENetEvent){0}, 0) == 0 && rig->connected == 2);
+    assert_int_equal(rig_counters(rig).connections, 1);
+}
+
 static void a_connect_that_enet_rejects_keeps_no_place(void **state) {
     Rig *rig = *state;
     peer_table_set_limits(rig->table, (LinkLimits){.slots = 1});
@@ -186,6 +198,7 @@ int main(void) {
         FIXTURE_TEST(a_disconnect_with_the_wrong_connection_id_is_ignored),
         FIXTURE_TEST(messages_behind_a_gap_cannot_pile_up),
         FIXTURE_TEST(a_peer_that_takes_nothing_is_dropped_at_its_backlog_cap),
+        FIXTURE_TEST(a_new_connection_from_the_port_of_a_dead_one_opens_at_once),
         FIXTURE_TEST(a_connect_that_enet_rejects_keeps_no_place),
         FIXTURE_TEST(a_datagram_from_port_0_is_dropped_unanswered),
     };

@@ -28,6 +28,7 @@ typedef struct EnetSlot {
     PeerId peer;
     uint32_t backlog; /* the cost of reliable packets not yet acknowledged */
     UdpPath path;
+    uint32_t connect_id;
     Microseconds heard_at;   /* or, while it is not open, when it began to open or close */
     Microseconds arrived_at; /* when its last datagram reached the socket */
 } EnetSlot;
@@ -75,19 +76,30 @@ static bool comes_from(const EnetSlot *slot, const UdpPath *path) {
     return udp_path_same_remote(&slot->path, path);
 }
 
-bool enet_link_has_peer(const EnetLink *link, const UdpPath *path) {
+/* SLOTS_MAX if no connection comes from there. */
+static size_t find_slot(const EnetLink *link, const UdpPath *path) {
     for (size_t i = 0; i < link->host->peerCount; i++) {
         if (comes_from(&link->slots[i], path) && is_in_use(link, i)) {
-            return true;
+            return i;
         }
     }
-    return false;
+    return SLOTS_MAX;
+}
+
+bool enet_link_has_peer(const EnetLink *link, const UdpPath *path) {
+    return find_slot(link, path) < SLOTS_MAX;
 }
 
 /* ENet will give the connection its first free slot. */
-static bool admit_connect(EnetLink *link, const UdpPath *from, uint32_t cookie, uint32_t *index) {
-    if (enet_link_has_peer(link, from)) {
-        return false; /* a repeat, whose answer ENet resends by itself */
+static bool admit_connect(EnetLink *link, const UdpPath *from, DatagramSummary connect,
+                          uint32_t *index) {
+    size_t earlier = find_slot(link, from);
+    if (earlier < SLOTS_MAX) {
+        if (link->slots[earlier].connect_id == connect.connect_id) {
+            return false; /* a repeat, whose answer ENet resends by itself */
+        }
+        /* The port has a new owner, who would give up before the old one timed out. */
+        enet_peer_reset(&link->host->peers[earlier]);
     }
     *index = release_unused(link);
     PeerId peer = 0;
@@ -95,13 +107,16 @@ static bool admit_connect(EnetLink *link, const UdpPath *from, uint32_t cookie, 
                                                                   from->remote, &peer)
                                              : PEER_TABLE_FULL;
     if (verdict != PEER_RESERVED) {
-        guard_refuse(&link->guard, from, cookie,
+        guard_refuse(&link->guard, from, connect.cookie,
                      verdict == PEER_TABLE_FULL ? BUSY_FULL : BUSY_ADDRESS);
         return false;
     }
     link->host->peerCount += *index == link->host->peerCount;
-    link->slots[*index] =
-        (EnetSlot){.reserved = true, .peer = peer, .path = *from, .heard_at = link->now};
+    link->slots[*index] = (EnetSlot){.reserved = true,
+                                     .peer = peer,
+                                     .path = *from,
+                                     .connect_id = connect.connect_id,
+                                     .heard_at = link->now};
     return true;
 }
 
@@ -113,7 +128,7 @@ static bool admit(EnetLink *link, const UdpDatagram *datagram, uint32_t *index) 
     DatagramSummary summary = guard_inspect(&link->guard, datagram);
     if (summary.kind != DATAGRAM_SESSION) {
         return summary.kind == DATAGRAM_CONNECT &&
-               admit_connect(link, &datagram->path, summary.cookie, index);
+               admit_connect(link, &datagram->path, summary, index);
     }
     *index = summary.peer;
     if (*index >= link->host->peerCount || !comes_from(&link->slots[*index], &datagram->path)) {
