@@ -116,17 +116,16 @@ size_t rig_receive_bare(Rig *rig, uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU]) {
     return (size_t)size;
 }
 
-static uint32_t ask_cookie(Rig *rig) {
+uint32_t rig_ask_cookie(Rig *rig) {
     uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
     Knock knock;
     net_send_knock(rig->bare->socket, udp_port_address(rig->port), (Knock){.kind = KNOCK_ASK});
-    while (!knock_read(bytes, rig_receive_bare(rig, bytes), &knock)) {
-    }
+    assert_true(knock_read(bytes, rig_receive_bare(rig, bytes), &knock));
     return knock.value;
 }
 
 ENetPeer *rig_connect_bare(Rig *rig, uint32_t cookie_error) {
-    uint32_t cookie = ask_cookie(rig);
+    uint32_t cookie = rig_ask_cookie(rig);
     ENetAddress server = net_enet_address(udp_port_address(rig->port));
     rig->bare->peers->mtu = ENET_PROTOCOL_MAXIMUM_MTU;
     ENetPeer *peer = enet_host_connect(rig->bare, &server, CHANNEL_COUNT, cookie + cookie_error);

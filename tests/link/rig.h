@@ -55,6 +55,9 @@ Caller *rig_begin_call(Rig *rig);
 /* Returns once the caller is open at both ends, or lost. */
 Caller *rig_call(Rig *rig);
 
+/* For the bare client, which must have nothing else to read. */
+uint32_t rig_ask_cookie(Rig *rig);
+
 /* Sends a connect from the bare client, with a good cookie plus `cookie_error`. */
 ENetPeer *rig_connect_bare(Rig *rig, uint32_t cookie_error);
 ENetPeer *rig_open_bare(Rig *rig);

@@ -166,8 +166,11 @@ static enet_uint32 wrong_checksum(const ENetBuffer *buffers, size_t count) {
 /* After a crash, the system or a router may give the next game the same port. */
 static void a_new_connection_from_the_port_of_a_dead_one_opens_at_once(void **state) {
     Rig *rig = *state;
+    uint32_t cookie = rig_ask_cookie(rig);
     enet_peer_reset(rig_open_bare(rig));
-    rig_connect_bare(rig, 0);
+    ENetAddress server = net_enet_address(udp_port_address(rig->port));
+    enet_host_connect(rig->bare, &server, CHANNEL_COUNT, cookie);
+    enet_host_flush(rig->bare);
     uint64_t read = rig_counters(rig).datagrams_in;
     RIG_UNTIL(rig, rig_counters(rig).datagrams_in > read);
     assert_int_equal(rig->lost, 1);
