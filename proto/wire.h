@@ -39,6 +39,7 @@ enum {
 
     PARTY_CODE_SIZE = 7,
     PARTY_LINK_SIZE = 560,
+    TICKET_SIZE_MAX = 128, /* to a client a ticket is text, with no meaning */
     SERIES_ROUNDS_MAX = 9,
     SERIES_SNAKES_MAX = 16, /* that a leader may have bots fill up to */
 };

@@ -1,5 +1,6 @@
 #include "proto/link/invite.h"
 
+#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +86,13 @@ const char *invite_format(const Invite *invite, char text[INVITE_TEXT_SIZE]) {
 }
 
 const char PARTY_CODE_LETTERS[] = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
+
+void party_code_draw(char code[PARTY_CODE_SIZE]) {
+    for (size_t i = 0; i + 1 < PARTY_CODE_SIZE; i++) {
+        code[i] = PARTY_CODE_LETTERS[randombytes_uniform(sizeof PARTY_CODE_LETTERS - 1)];
+    }
+    code[PARTY_CODE_SIZE - 1] = '\0';
+}
 
 bool party_code_parse(const char *text, char code[PARTY_CODE_SIZE], Error *error) {
     size_t length = 0;

@@ -21,6 +21,8 @@ bool fingerprint_parse(const char *text, char fingerprint[FINGERPRINT_TEXT_SIZE]
 /* Easy to read out: it has no 0, O, 1 or I. */
 extern const char PARTY_CODE_LETTERS[];
 
+void party_code_draw(char code[PARTY_CODE_SIZE]);
+
 /* Takes either letter case, and passes over blanks and hyphens. Gives upper case. */
 bool party_code_parse(const char *text, char code[PARTY_CODE_SIZE], Error *error);
 

@@ -129,14 +129,15 @@ static bool is_for_party(const Rs__Join *join) {
 
 static Objection check_party(Server *server, const Caller *caller, const Rs__Join *join) {
     bool has_code = join->party[0] != '\0';
-    if (has_code && !guesses_allow(server, caller)) {
+    bool may_be_guess = has_code && !caller->has_ticket; /* the hub counts its own */
+    if (may_be_guess && !guesses_allow(server, caller)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
                            "Too many wrong codes. Wait a little, then try again."};
     }
     if (!is_for_party(join) || parties_find(server, join->party) != NULL) {
         return NO_OBJECTION;
     }
-    if (has_code) {
+    if (may_be_guess) {
         guesses_note_wrong(server, caller);
     }
     char code[PARTY_CODE_SIZE];
@@ -282,7 +283,7 @@ static Objection check_capacity(Server *server, const Caller *caller, const Rs__
     if (server->person_count == places) {
         dismiss_an_idler(server);
     }
-    if (server->person_count >= places) {
+    if (server->person_count >= places && !caller->has_ticket) {
         return (Objection){
             RS__FAREWELL__REASON__SERVER_FULL,
             server->person_count < server->settings.max_players
@@ -427,10 +428,20 @@ static Objection check_newcomer(Server *server, const Caller *caller, const Rs__
     return objection.text != NULL ? objection : check_capacity(server, caller, join, absentee);
 }
 
+/* Whatever comes of the join, so that the hub can give the seat to somebody else. */
+static bool spend_ticket(const Server *server, const Rs__Join *join) {
+    char code[PARTY_CODE_SIZE];
+    party_code_parse(join->party, code, &(Error){0});
+    return join->ticket[0] != '\0' && server->hooks.spend_ticket != NULL &&
+           server->hooks.spend_ticket(server->hooks.context, join->ticket, code);
+}
+
 void admission_join(Server *server, Caller *caller, const Rs__Join *request) {
     /* A room's own password must not stand in for the server's, which guards the parties. */
     Rs__Join join = *request;
     join.room = is_for_party(request) ? (char *)"" : request->room;
+    caller->has_ticket = spend_ticket(server, &join);
+    caller->wants_named_room = rooms_settings(server, join.room) != NULL;
 
     char sentence[SENTENCE_SIZE];
     Objection objection = {RS__FAREWELL__REASON__BANNED, sentence};

@@ -1,6 +1,5 @@
 #include "server/core/parties.h"
 
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,9 +64,10 @@ const char *parties_objection(Server *server, PeerAddress address) {
 }
 
 static void draw_code(const Server *server, char code[PARTY_CODE_SIZE]) {
+    const ServerHooks *hooks = &server->hooks;
     do {
-        for (size_t i = 0; i + 1 < PARTY_CODE_SIZE; i++) {
-            code[i] = PARTY_CODE_LETTERS[randombytes_uniform((uint32_t)strlen(PARTY_CODE_LETTERS))];
+        if (hooks->take_party_code == NULL || !hooks->take_party_code(hooks->context, code)) {
+            party_code_draw(code);
         }
     } while (parties_find(server, code) != NULL);
 }
@@ -92,6 +92,17 @@ void party_note_empty(Party *party, Microseconds now) {
     party->has_plan = true;
     party->room = NULL;
     party->emptied_at = now;
+}
+
+void server_each_party(const Server *server,
+                       void (*visit)(void *context, const char *code, uint32_t people),
+                       void *context) {
+    for (uint32_t i = 0; i < server->party_count; i++) {
+        const Party *party = server->parties[i];
+        if (!has_expired(server, party)) {
+            visit(context, party->code, party->room != NULL ? room_summary(party->room).people : 0);
+        }
+    }
 }
 
 void parties_free(Server *server) {

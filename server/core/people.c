@@ -40,8 +40,18 @@ void caller_close(Server *server, Caller *caller) {
     server->hooks.close(server->hooks.context, peer);
 }
 
+static const char *hub_to_try(const Server *server, const Caller *caller,
+                              Rs__Farewell__Reason reason) {
+    bool another_would_do =
+        !caller->wants_named_room && (reason == RS__FAREWELL__REASON__SERVER_FULL ||
+                                      reason == RS__FAREWELL__REASON__OVERLOADED ||
+                                      reason == RS__FAREWELL__REASON__SHUTTING_DOWN);
+    const ServerHooks *hooks = &server->hooks;
+    return another_would_do && hooks->hub_link != NULL ? hooks->hub_link(hooks->context) : "";
+}
+
 void caller_dismiss(Server *server, Caller *caller, Rs__Farewell__Reason reason, const char *text) {
-    session_send_farewell(&caller->session, reason, text);
+    session_send_farewell(&caller->session, reason, text, hub_to_try(server, caller, reason));
     caller_close(server, caller);
 }
 

@@ -151,3 +151,7 @@ void server_tick(Server *server, Microseconds now) {
 bool server_is_idle(const Server *server) {
     return server->caller_count == 0 && server->room_count == 0;
 }
+
+void server_pass_time(Server *server, Microseconds now) {
+    server->now = server_is_idle(server) ? now : server->now;
+}

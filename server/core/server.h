@@ -115,6 +115,16 @@ typedef struct ServerHooks {
     /* Writes the link that leads to a party, which may be left empty. */
     void (*party_link)(void *context, const char *code, char link[PARTY_LINK_SIZE]);
 
+    /* Whether a hub's ticket is good, and for that party, or for none if the code is empty. A good
+       one is spent. */
+    bool (*spend_ticket)(void *context, const char *ticket, const char *party);
+
+    /* Where those who find no place here can ask for one, or an empty text. */
+    const char *(*hub_link)(void *context);
+
+    /* A code that no other server of the hub has. False if there is none to hand. */
+    bool (*take_party_code)(void *context, char code[PARTY_CODE_SIZE]);
+
     /* Fills up to LEADERBOARD_MAX entries from memory, best first, and returns how many. */
     uint32_t (*leaderboard)(void *context, uint32_t edition, Mode mode, LeaderboardEntry *entries);
 
@@ -171,8 +181,10 @@ void server_peer_lost(Server *server, PeerId peer, Microseconds now);
 /* Call TICKS_PER_SECOND times a second, with the time at which the tick was due. */
 void server_tick(Server *server, Microseconds now);
 
-/* With no connections and no held seats, the host need not tick. */
+/* With no connections and no held seats, the host need not tick. To have empty parties expire
+   meanwhile, it may give the time alone. */
 bool server_is_idle(const Server *server);
+void server_pass_time(Server *server, Microseconds now);
 
 /* The share of recent time that the host spent working, which stands until the next report. If it
    stays too high, the server sends fewer snapshots and refuses newcomers, so that the tick holds.
@@ -210,6 +222,20 @@ bool server_is_draining(const Server *server);
 
 /* Tells everybody, closes every connection, finishes the replays, and admits nobody after. */
 void server_shut_down(Server *server, const char *reason);
+
+/* What a hub goes by to place people. */
+typedef struct Vacancies {
+    uint32_t people;     /* with spectators, and those whose seat is held */
+    uint32_t places;     /* that people with no role may fill; 0 while newcomers are refused */
+    uint32_t open_seats; /* free in the quick-play rooms that are open */
+    uint32_t room_seats; /* in a new one */
+    uint32_t parties, party_places;
+} Vacancies;
+
+Vacancies server_vacancies(const Server *server);
+void server_each_party(const Server *server,
+                       void (*visit)(void *context, const char *code, uint32_t people),
+                       void *context);
 
 ServerCounters server_counters(const Server *server);
 void server_each_room(const Server *server, void (*visit)(void *context, const RoomStatus *room),

@@ -16,7 +16,9 @@ typedef struct Caller {
     Person *person; /* NULL until it has joined */
     Member *member; /* that person's, kept here for the sake of every input */
     PeerAddress address;
-    uint32_t index; /* in the server's list */
+    bool has_ticket;       /* that was good */
+    bool wants_named_room; /* which no other server could stand in for */
+    uint32_t index;        /* in the server's list */
 } Caller;
 
 /* Somebody in a room. They outlive a lost connection for a while. */

@@ -51,6 +51,29 @@ ServerCounters server_counters(const Server *server) {
     return counters;
 }
 
+static void count_party(void *count, const char *code, uint32_t people) {
+    (void)code, (void)people;
+    ++*(uint32_t *)count;
+}
+
+Vacancies server_vacancies(const Server *server) {
+    const ServerSettings *settings = &server->settings;
+    Vacancies vacancies = {.people = server->person_count,
+                           .room_seats = rules_seats(&settings->rules)};
+    if (!server->draining && server->policy.overload == 0) {
+        vacancies.places =
+            settings->max_players - min_u32(settings->reserved_seats, settings->max_players);
+    }
+    for (uint32_t i = 0; i < server->room_count; i++) {
+        const OpenRoom *open = &server->rooms[i];
+        vacancies.open_seats += open->quick_play ? rooms_free_seats(open->room) : 0;
+    }
+    server_each_party(server, count_party, &vacancies.parties);
+    vacancies.party_places =
+        settings->max_parties - min_u32(vacancies.parties, settings->max_parties);
+    return vacancies;
+}
+
 void server_each_room(const Server *server, void (*visit)(void *context, const RoomStatus *room),
                       void *context) {
     for (uint32_t i = 0; i < server->settings.room_count; i++) {

@@ -8,6 +8,7 @@
 #include "server/host/admin/sanctions.h"
 #include "server/host/log.h"
 #include "server/host/loop.h"
+#include "server/host/member/membership.h"
 #include "server/host/status_query.h"
 #include "server/host/web/site.h"
 
@@ -100,11 +101,15 @@ static bool is_visit(const Notice *notice) {
 static void take_notice(void *context, const Notice *notice) {
     Host *host = context;
     log_notice(notice);
-    if (is_visit(notice) && host->config->seen_days > 0) {
-        Listing visit = {.created_at = time(NULL)};
-        key_fingerprint(notice->identity, visit.target);
-        text_copy(visit.name, sizeof visit.name, notice->name);
-        peer_address_format(notice->address, visit.note);
+    if (!is_visit(notice)) {
+        return;
+    }
+    Listing visit = {.created_at = time(NULL)};
+    key_fingerprint(notice->identity, visit.target);
+    text_copy(visit.name, sizeof visit.name, notice->name);
+    peer_address_format(notice->address, visit.note);
+    membership_note_visit(host->membership, &visit);
+    if (host->config->seen_days > 0) {
         store_put(host->data.store, LIST_SEEN, &visit);
     }
 }
@@ -114,8 +119,8 @@ static void save_round(void *context, const RoundResult *result) {
     LOG(LOG_INFO, "round ended", {"room", .text = result->room},
         {"winner", .text = result->player_count > 0 ? result->players[0].info.name : ""});
     int64_t now = time(NULL);
-    int64_t kept_for = (int64_t)host->config->result_days * DAY_SECONDS;
-    store_save_round(host->data.store, result, now, kept_for > 0 ? now - kept_for : 0);
+    membership_report_round(host->membership, result, now);
+    store_save_round(host->data.store, result, now, config_rounds_since(host->config, now));
 }
 
 static const Listing *find_in(const Host *host, ListKind kind, const PublicKey *identity,
@@ -143,18 +148,35 @@ static bool take_sanction(void *context, const Sanction *sanction) {
     return sanctions_take_from_moderator(((Host *)context)->data.store, sanction);
 }
 
+static const char *hub_link(void *host) {
+    return membership_link(((Host *)host)->membership);
+}
+
+/* A hub's link still leads to the party after it has moved to another server. */
 static void write_party_link(void *context, const char *code, char link[PARTY_LINK_SIZE]) {
     const Host *host = context;
     char url[URL_SIZE];
-    bool has_page = host->site != NULL && site_link(host->site, url);
+    text_copy(url, sizeof url,
+              membership_status(host->membership).is_in_trouble ? "" : hub_link(context));
+    bool has_page = url[0] != '\0' || (host->site != NULL && site_link(host->site, url));
     snprintf(link, PARTY_LINK_SIZE, "%s%s?party=%s", has_page ? url : host->invite,
              has_page ? "play" : "", code);
+}
+
+static bool spend_ticket(void *host, const char *ticket, const char *party) {
+    return membership_spend_ticket(((Host *)host)->membership, ticket, party);
+}
+
+static bool take_party_code(void *host, char code[PARTY_CODE_SIZE]) {
+    return membership_take_party_code(((Host *)host)->membership, code);
 }
 
 static uint32_t copy_leaderboard(void *context, uint32_t edition, Mode mode,
                                  LeaderboardEntry *entries) {
     Host *host = context;
-    Leaderboard board = store_leaderboard(host->data.store, edition, mode);
+    const Leaderboard *shared = membership_leaderboard(host->membership, edition, mode);
+    Leaderboard board =
+        shared != NULL ? *shared : store_leaderboard(host->data.store, edition, mode);
     memcpy(entries, board.entries, board.count * sizeof *entries);
     return board.count;
 }
@@ -186,6 +208,9 @@ ServerHooks host_server_hooks(Host *host) {
                          .find_rights = find_rights,
                          .sanction = take_sanction,
                          .party_link = write_party_link,
+                         .spend_ticket = spend_ticket,
+                         .hub_link = hub_link,
+                         .take_party_code = take_party_code,
                          .leaderboard = copy_leaderboard,
                          .open_replay = open_replay,
                          .work_clock = work_clock};

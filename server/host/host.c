@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/check.h"
+#include "os/clock.h"
 #include "server/host/log.h"
 
 /* Room for connections that are browsing, or that the core is turning away with a reason. One
@@ -19,6 +21,20 @@ LinkLimits host_link_limits(const HostConfig *config) {
     return (LinkLimits){.slots = config->game.max_players + SPARE_SLOTS + share,
                         .slots_per_address = share,
                         .queries = config->query};
+}
+
+Invite host_invite(const Host *host) {
+    Invite invite;
+    CHECK(invite_parse(host->invite, &invite, &(Error){0}));
+    return invite;
+}
+
+TicketKey host_ticket_key(const Host *host) {
+    return (TicketKey){host->config->hub_token, host->run};
+}
+
+uint32_t host_seconds(const Host *host) {
+    return (uint32_t)((clock_now() - host->started_at) / SECONDS(1));
 }
 
 static bool records_any_room(const ServerSettings *game) {
@@ -45,42 +61,20 @@ void host_open_replays(Host *host) {
     }
 }
 
-void host_load_token(Host *host) {
-    Error error;
-    if (host->config->admin_enabled && !data_dir_token(host->config, true, host->token, &error)) {
-        host->token[0] = '\0';
-        LOG(LOG_WARNING, "the admin routes stay locked until admin.token is set",
-            {"error", .text = error.text});
-    }
-}
-
 void host_forget_old_visits(Host *host) {
     int64_t now = time(NULL);
-    int64_t kept_for = (int64_t)host->config->seen_days * DAY_SECONDS;
-    store_expire(host->data.store, now, kept_for > 0 ? now - kept_for : INT64_MAX);
-}
-
-static void warn_of_fixed_key(const Option *option) {
-    LOG(LOG_WARNING, "this setting changes only at a restart", {"section", .text = option->section},
-        {"key", .text = option->key});
+    store_expire(host->data.store, now, config_visits_since(host->config, now));
 }
 
 bool host_reload(Host *host, Error *error) {
-    HostConfig *fresh = config_load(host->sources, error);
-    if (fresh == NULL) {
-        LOG(LOG_ERROR, "reload failed; the old settings stay", {"error", .text = error->text});
+    if (!service_reload(&host->config, host->sources, error)) {
         return false;
     }
-    config_keep_fixed(fresh, host->config, warn_of_fixed_key);
-    free(host->config);
-    host->config = fresh;
-    log_configure(fresh->log_format, fresh->log_level);
-    config_log(fresh);
-    host_load_token(host);
+    admin_port_load_token(&host->admin, host->config);
     host_open_replays(host);
     host_forget_old_visits(host);
-    peer_table_set_limits(host->peers, host_link_limits(fresh));
-    server_reconfigure(host->server, &fresh->game);
+    peer_table_set_limits(host->peers, host_link_limits(host->config));
+    server_reconfigure(host->server, &host->config->game);
     log_write(LOG_INFO, "settings reloaded", NULL, 0);
     return true;
 }

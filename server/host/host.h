@@ -4,13 +4,13 @@
 #include <uv.h>
 
 #include "proto/io/replay_folder.h"
-#include "server/host/http/http_server.h"
+#include "server/host/admin/admin_port.h"
+#include "server/host/member/ticket.h"
 #include "server/host/pace.h"
+#include "server/host/service.h"
 #include "server/host/store/data_dir.h"
 #include "server/link/peer_table.h"
 #include "server/link/udp_port.h"
-
-enum { HOST_SIGNAL_COUNT = 3 };
 
 typedef struct Host {
     const ConfigSources *sources;
@@ -19,16 +19,18 @@ typedef struct Host {
     Server *server;
     PeerTable *peers;
     UdpPort *port;
-    ReplayFolder *replays;  /* NULL until recording is first switched on */
-    HttpServer *admin;      /* NULL if it is switched off */
-    struct Site *site;      /* likewise */
-    struct Agones *agones;  /* NULL outside a fleet */
-    char token[TOKEN_SIZE]; /* if empty, no token is accepted */
+    ReplayFolder *replays; /* NULL until recording is first switched on */
+    AdminPort admin;
+    struct Site *site;             /* NULL if it is switched off */
+    struct Agones *agones;         /* NULL outside a fleet */
+    struct Membership *membership; /* NULL without a hub */
+    bool knows_own_address;        /* if not, the invite's is a guess */
     char invite[INVITE_TEXT_SIZE];
     Microseconds started_at;
+    RunId run;
 
     uv_loop_t loop;
-    uv_signal_t signals[HOST_SIGNAL_COUNT];
+    ServiceSignals signals;
     uv_timer_t timer; /* runs while anyone is connected */
     uv_poll_t poll;   /* and this while nobody is */
     uv_timer_t hourly;
@@ -38,11 +40,17 @@ typedef struct Host {
     Microseconds stop_at; /* 0 until it is told to stop */
 } Host;
 
+Invite host_invite(const Host *host);
+
+/* What checks the hub's tickets; and the clock that they expire by, which is seconds since the
+ * start. */
+TicketKey host_ticket_key(const Host *host);
+uint32_t host_seconds(const Host *host);
+
 /* Reads the sources again. On an error the old settings stay in force. */
 bool host_reload(Host *host, Error *error);
 
 /* These follow the settings, at the start and at each reload. */
 LinkLimits host_link_limits(const HostConfig *config);
 void host_open_replays(Host *host);
-void host_load_token(Host *host);
 void host_forget_old_visits(Host *host);

@@ -5,6 +5,7 @@
 #include "base/check.h"
 #include "os/clock.h"
 #include "server/host/log.h"
+#include "server/host/member/membership.h"
 
 #define FAREWELL_WAIT MILLISECONDS(600)
 
@@ -99,6 +100,7 @@ void host_drain(Host *host) {
     if (!server_is_draining(host->server)) {
         LOG(LOG_INFO, "draining", {"seconds_at_most", .number = host->config->game.drain_seconds});
         server_drain(host->server, clock_now());
+        membership_hurry(host->membership);
         host_wake(host);
     }
 }
@@ -108,6 +110,7 @@ void host_stop(Host *host, const char *cause) {
         LOG(LOG_INFO, "stopping", {"cause", .text = cause});
         host->stop_at = clock_now() + FAREWELL_WAIT;
         server_shut_down(host->server, "The server is shutting down.");
+        membership_hurry(host->membership);
         host_wake(host);
     }
 }

@@ -5,21 +5,19 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "base/check.h"
 #include "base/memory.h"
 #include "config/flags.h"
 #include "os/clock.h"
-#include "server/host/admin/admin.h"
+#include "server/host/admin/server_routes.h"
 #include "server/host/fleet/agones.h"
 #include "server/host/hooks.h"
 #include "server/host/log.h"
 #include "server/host/loop.h"
+#include "server/host/member/membership.h"
 #include "server/host/web/site.h"
 #include "server/link/enet/enet_link.h"
-
-enum { ADMIN_CONNECTIONS_MAX = 128, OPEN_FILES_MIN = 48 };
 
 static void on_signal(uv_signal_t *handle, int number) {
     Host *host = handle->data;
@@ -35,51 +33,12 @@ static void on_signal(uv_signal_t *handle, int number) {
     }
 }
 
-/* Done first, since PID 1 loses any signal that it does not yet handle. */
-static void watch_signals(Host *host) {
-    static const int numbers[HOST_SIGNAL_COUNT] = {SIGTERM, SIGINT, SIGHUP};
-    for (size_t i = 0; i < HOST_SIGNAL_COUNT; i++) {
-        CHECK(uv_signal_init(&host->loop, &host->signals[i]) == 0);
-        host->signals[i].data = host;
-        CHECK(uv_signal_start(&host->signals[i], on_signal, numbers[i]) == 0);
-    }
-}
-
-static NetAddress admin_address(const Host *host) {
-    return (NetAddress){config_admin_address(host->config).ip, http_server_port(host->admin)};
-}
-
-static AdminNote admin_note(const Host *host) {
-    return (AdminNote){admin_address(host), udp_port_address(host->port).port};
-}
-
-/* A second server on a machine finds the default port taken, which must not keep it from play. */
-static bool open_admin(Host *host, Error *error) {
-    NetAddress address = config_admin_address(host->config);
-    HttpServerDef def = {"the admin routes", peer_address_from_ipv4(address.ip),
-                         address.port,       ADMIN_CONNECTIONS_MAX,
-                         admin_handle,       host};
-    host->admin = http_server_create(&host->loop, &def, error);
-    if (host->admin == NULL && !host->config->admin_port_chosen) {
-        LOG(LOG_WARNING, "taking a free admin port instead", {"error", .text = error->text});
-        def.port = 0;
-        host->admin = http_server_create(&host->loop, &def, error);
-    }
-    if (host->admin == NULL) {
-        return false;
-    }
-    host_load_token(host);
-    if (host->data.usable) {
-        admin_note_write(host->config, admin_note(host));
-    }
-    return true;
-}
-
 static void make_invite(Host *host) {
     const char *public_address = host->config->public_address;
     NetAddress bound = udp_port_address(host->port);
     Invite invite;
     Error error;
+    host->knows_own_address = public_address[0] != '\0' || bound.ip != htonl(INADDR_ANY);
     if (!invite_parse(public_address, &invite, &error)) {
         net_ip_format(bound.ip == htonl(INADDR_ANY) ? net_local_address() : bound.ip, invite.host);
     }
@@ -90,19 +49,11 @@ static void make_invite(Host *host) {
     invite_format(&invite, host->invite);
 }
 
-static void announce(const char *words, const char *value) {
-    char line[2 * INVITE_TEXT_SIZE];
-    snprintf(line, sizeof line, "%s%s", words, value);
-    log_write(LOG_ALWAYS, line, NULL, 0);
-}
-
 static void announce_ready(const Host *host) {
     char address[ADDRESS_TEXT_SIZE];
-    announce("listening on ", net_address_format(udp_port_address(host->port), address));
-    announce("invite ", host->invite);
-    if (host->admin != NULL) {
-        announce("admin at http://", net_address_format(admin_address(host), address));
-    }
+    service_announce("listening on ", net_address_format(udp_port_address(host->port), address));
+    service_announce("invite ", host->invite);
+    admin_port_announce(&host->admin);
     char url[URL_SIZE];
     if (host->site != NULL) {
         char line[2 * URL_SIZE];
@@ -137,7 +88,11 @@ static bool open_everything(Host *host, Error *error) {
                          ? enet_link_create(host->peers, host->port, host_query_hook(host), error)
                          : NULL;
     if (enet == NULL || !data_dir_open(&host->data, config, error) ||
-        (config->admin_enabled && !open_admin(host, error))) {
+        !admin_port_open(&host->admin,
+                         &(AdminPortDef){&host->loop, config, &host->data,
+                                         udp_port_address(host->port).port, server_routes_handle,
+                                         host},
+                         error)) {
         return false;
     }
     host_open_replays(host);
@@ -145,6 +100,7 @@ static bool open_everything(Host *host, Error *error) {
                      .hooks = host_server_hooks(host),
                      .identity = host->data.identity};
     randombytes_buf(&def.seed, sizeof def.seed);
+    randombytes_buf(&host->run, sizeof host->run);
     host->server = server_create(&def);
     host->started_at = clock_now();
     make_invite(host);
@@ -152,22 +108,18 @@ static bool open_everything(Host *host, Error *error) {
     if (config->web_enabled && (host->site = site_create(host, enet, error)) == NULL) {
         return false;
     }
-    return agones_start(host, &host->agones, error);
-}
-
-static void close_handle(uv_handle_t *handle, void *unused) {
-    (void)unused;
-    if (!uv_is_closing(handle)) {
-        uv_close(handle, NULL);
+    if (!agones_start(host, &host->agones, error)) {
+        return false;
     }
+    host->membership = config->hub_url[0] != '\0' ? membership_start(host) : NULL;
+    return true;
 }
 
 /* Files are finished while signals are still caught, so that a second one cannot cut them short.
    False if changes to the database were lost. */
 static bool close_everything(Host *host) {
-    if (host->admin != NULL) {
-        admin_note_remove(host->config, admin_note(host));
-    }
+    admin_port_withdraw(&host->admin, host->config);
+    membership_end(host->membership);
     if (host->server != NULL) {
         server_destroy(host->server);
     }
@@ -176,11 +128,10 @@ static bool close_everything(Host *host) {
     }
     bool saved = data_dir_close(&host->data);
 
-    uv_walk(&host->loop, close_handle, NULL);
-    uv_run(&host->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&host->loop);
+    service_close_loop(&host->loop);
+    membership_destroy(host->membership);
     agones_finish(host->agones);
-    http_server_destroy(host->admin);
+    http_server_destroy(host->admin.http);
     site_destroy(host->site);
     peer_table_destroy(host->peers);
     udp_port_destroy(host->port);
@@ -188,51 +139,23 @@ static bool close_everything(Host *host) {
     return saved;
 }
 
-/* Every WebSocket player takes a descriptor, and the usual soft limit is only 1,024. Checking first
-   gives one clear error, in place of whichever call happens to run out. */
-static bool claim_open_files(Error *error) {
-    struct rlimit limit;
-    CHECK(getrlimit(RLIMIT_NOFILE, &limit) == 0);
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-    return limit.rlim_max >= OPEN_FILES_MIN ||
-           error_set(error,
-                     "the limit on open files is %u, and the server needs at least %d: raise it "
-                     "with ulimit -n",
-                     (unsigned)limit.rlim_max, OPEN_FILES_MIN);
-}
-
-static bool open_loop(uv_loop_t *loop, Error *error) {
-    int failure = uv_loop_init(loop);
-    return failure == 0 ||
-           error_set(error, "cannot start the event loop: %s", uv_strerror(failure));
-}
-
 int host_run(HostConfig *config, const ConfigSources *sources) {
     Host *host = memory_new(1, sizeof *host);
     host->config = config;
     host->sources = sources;
     Error error;
-    if (!claim_open_files(&error) || !open_loop(&host->loop, &error)) {
+    host->signals = (ServiceSignals){on_signal, .context = host};
+    if (!service_begin(&host->loop, &host->signals, config, &error)) {
         free(config);
         free(host);
-        return flags_report("ratsnake-server", &error, EXIT_FAILED);
+        return flags_report(program_name(PROGRAM_SERVER), &error, EXIT_FAILED);
     }
-    watch_signals(host);
-    log_start();
-    log_configure(config->log_format, config->log_level);
-    config_log(config);
-
     bool opened = open_everything(host, &error);
     if (opened) {
         announce_ready(host);
         uv_run(&host->loop, UV_RUN_DEFAULT);
     }
     bool saved = close_everything(host);
-    if (opened && !saved) {
-        error_set(&error, "some changes could not be written to the database, and are lost");
-    }
     free(host);
-    log_stop();
-    return opened && saved ? EXIT_OK : flags_report("ratsnake-server", &error, EXIT_FAILED);
+    return service_end(PROGRAM_SERVER, opened ? NULL : &error, saved);
 }

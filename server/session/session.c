@@ -42,8 +42,10 @@ void session_send_snapshot(Session *session, const uint8_t *bytes, size_t size) 
              secure_seal(&session->secure, CHANNEL_STATE, bytes, size, packet));
 }
 
-void session_send_farewell(Session *session, Rs__Farewell__Reason reason, const char *text) {
+void session_send_farewell(Session *session, Rs__Farewell__Reason reason, const char *text,
+                           const char *hub) {
     Rs__Farewell farewell = RS__FAREWELL__INIT;
+    farewell.hub = (char *)hub;
     farewell.reason = reason;
     farewell.text = (char *)text;
     if (session->sealed) {

@@ -56,7 +56,8 @@ void session_send(Session *session, const Rs__ServerMessage *message);
 void session_send_snapshot(Session *session, const uint8_t *bytes, size_t size);
 
 /* The last thing to send, before or after the handshake. */
-void session_send_farewell(Session *session, Rs__Farewell__Reason reason, const char *text);
+void session_send_farewell(Session *session, Rs__Farewell__Reason reason, const char *text,
+                           const char *hub);
 
 /* Counts a request for a list, and says whether it may be answered. */
 bool session_may_list(Session *session, Microseconds now);

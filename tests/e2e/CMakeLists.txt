@@ -9,8 +9,11 @@ foreach(script ${scripts})
     "TEST_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endforeach()
 
-# The server with a small page of the tests' own, so that they need no Emscripten.
+# The server and the hub with a small page of the tests' own, so that they need no Emscripten.
 ratsnake_page(test_page ${CMAKE_CURRENT_SOURCE_DIR}/page)
 add_executable(server_with_test_page ${PROJECT_SOURCE_DIR}/server/host/main.c)
 ratsnake_compile_settings(server_with_test_page)
 target_link_libraries(server_with_test_page PRIVATE rs_server_host test_page)
+add_executable(hub_with_test_page ${PROJECT_SOURCE_DIR}/server/hub/main.c)
+ratsnake_compile_settings(hub_with_test_page)
+target_link_libraries(hub_with_test_page PRIVATE rs_hub test_page)

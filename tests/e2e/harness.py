@@ -67,21 +67,23 @@ def udp_socket():
 class Server:
     """A running ratsnake-server. `wrapper` is a command to start it under."""
 
-    def __init__(self, data_dir, *arguments, settings=None, env=None, wrapper=(),
-                 name="ratsnake-server", **popen):
+    DEFAULTS = {"admin.port": 0, "server.max_per_address": 0}
+    PROGRAM = "ratsnake-server"
+
+    def __init__(self, data_dir, *arguments, settings=None, env=None, wrapper=(), name=None,
+                 **popen):
         self.data_dir = data_dir and Path(data_dir)
         self.env = env
         self.arguments = ["--bind", "127.0.0.1", "--port", "0"]
         if data_dir:
             self.arguments += ["--data-dir", str(data_dir)]
-        defaults = {"admin.port": 0, "server.max_per_address": 0}
-        for key, value in {**defaults, **(settings or {})}.items():
+        for key, value in {**self.DEFAULTS, **(settings or {})}.items():
             if value is not None:
                 self.arguments += ["--set", f"{key}={value}"]
         self.arguments += map(str, arguments)
         self.lines = []
         self.process = subprocess.Popen(
-            [*wrapper, program(name), *self.arguments], env=environment(env),
+            [*wrapper, program(name or self.PROGRAM), *self.arguments], env=environment(env),
             stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
             encoding="utf-8", errors="replace", **popen)
         self._reader = threading.Thread(target=self._read_log, daemon=True)
@@ -155,8 +157,8 @@ class Server:
         wait_for(lambda: self.metrics()["ratsnake_ticks_total"] >= goal, f"{count} ticks")
 
     def command(self, *arguments):
-        """Runs ratsnake-server with this one's settings: for ctl and --healthcheck."""
-        return run("ratsnake-server", *self.arguments, *arguments, env=self.env)
+        """Runs the same program with this one's settings: for ctl and --healthcheck."""
+        return run(self.PROGRAM, *self.arguments, *arguments, env=self.env)
 
     def wait(self):
         """Returns the exit status."""
@@ -198,13 +200,13 @@ class TestCase(unittest.TestCase):
         self.addCleanup(shutil.rmtree, path, ignore_errors=True)
         return Path(path)
 
-    def server(self, *arguments, data_dir="", **options):
+    def server(self, *arguments, data_dir="", kind=Server, **options):
         """A server that is ready, on free ports, with no limits by address.
 
         `settings` maps SECTION.KEY to a value. `data_dir` is a new folder unless one is given;
         None leaves it to the server. One that still runs at the end must stop with status 0.
         """
-        server = Server(self.folder() if data_dir == "" else data_dir, *arguments, **options)
+        server = kind(self.folder() if data_dir == "" else data_dir, *arguments, **options)
         self.addCleanup(server.process.kill)
         self.addCleanup(self._stop_cleanly, server)
         server.wait_until_ready()

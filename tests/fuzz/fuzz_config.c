@@ -1,4 +1,5 @@
-/* The server's settings. The first piece is the file, and each later one a variable or a --set. */
+/* A server's and a hub's settings. The first piece is the file, and each later one a variable or a
+ * --set. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ static char *print(const HostConfig *config) {
     if (config != NULL) {
         config_print(config, file);
     } else {
-        config_print_example(file);
+        config_print_example(PROGRAM_SERVER, file);
     }
     fclose(file);
     return text;
@@ -29,7 +30,10 @@ static void load(ConfigSources *sources) {
         CHECK(error.text[0] != '\0');
         return;
     }
-    config_game_address(config);
+    if (config->program == PROGRAM_SERVER) {
+        config_game_address(config);
+    }
+    config_trusted_proxies(config);
     config_admin_address(config);
     CHECK(rules_check(&config->game.rules, &error));
     for (uint32_t i = 0; i < config->game.room_count; i++) {
@@ -64,8 +68,10 @@ void fuzz_one(Bytes input) {
                 (ConfigOverride){"--set", NULL, bytes_to_text(pieces.body)};
         }
     }
-    load(&sources);
-    load_to_find_server(sources);
+    for (sources.program = PROGRAM_SERVER; sources.program <= PROGRAM_HUB; sources.program++) {
+        load(&sources);
+        load_to_find_server(sources);
+    }
     for (size_t i = 0; i < variable_count; i++) {
         free(variables[i]);
     }
@@ -93,6 +99,9 @@ void fuzz_write_seeds(void) {
         free(texts[i]);
     }
     free(defaults);
+    seed_add_piece(0, bytes_of_text("[hub]\nopen = on\nagones_fleet = a\n[web]\nbind = ::1\n"));
+    seed_add_piece(AS_VARIABLE, bytes_of_text("RATSNAKE_HUB_URL=https://a.example/b"));
+    seed_finish();
     seed_file("[server]\nname = \"\"\"\\x22a' ;\"\"\"\ndata_dir = ~/d\npassword = a ;b\n");
     seed_file("\xEF\xBB\xBF[Server]\r\n  Name = \" a ; b \" # c\r\nrecord: yes\r\n"
               "[room.Den]\r\nmode = waves\r\npassword = 'x'\r\n[log]\r\nformat = json\r\n");

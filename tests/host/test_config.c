@@ -206,7 +206,7 @@ static char *print(const HostConfig *config) {
     if (config != NULL) {
         config_print(config, file);
     } else {
-        config_print_example(file);
+        config_print_example(PROGRAM_SERVER, file);
     }
     fclose(file);
     return text;

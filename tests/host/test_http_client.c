@@ -6,11 +6,11 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "server/host/http/http_client.h"
+#include "proto/io/http/http_client.h"
 #include "server/host/http/http_server.h"
 #include "tests/unit.h"
 
-/* The server shares the client's loop, so a client that blocked would get no answer. */
+/* The server runs on the caller's thread, so a client that blocked would get no answer. */
 typedef struct HttpPair {
     uv_loop_t loop;
     HttpServer *server;
@@ -20,7 +20,6 @@ typedef struct HttpPair {
 } HttpPair;
 
 typedef struct HttpOutcome {
-    uv_loop_t *loop;
     bool done;
     unsigned status;
     char text[256];
@@ -46,8 +45,9 @@ static int set_up(void **state) {
     uv_loop_init(&pair->loop);
     pair->server = http_server_create(
         &pair->loop,
-        &(HttpServerDef){"a test", peer_address_from_ipv4(loopback.ip), 0, 16, echo, NULL}, &error);
-    pair->client = http_client_create(&pair->loop);
+        &(HttpServerDef){"a test", peer_address_from_ipv4(loopback.ip), 0, 16, .handler = echo},
+        &error);
+    pair->client = http_client_create();
 
     struct sockaddr_in bound = {.sin_family = AF_INET, .sin_addr = {loopback.ip}};
     socklen_t size = sizeof bound;
@@ -80,26 +80,27 @@ static int tear_down(void **state) {
 
 static void note_answer(void *context, const HttpAnswer *answer) {
     HttpOutcome *outcome = context;
-    *outcome = (HttpOutcome){outcome->loop, true, .status = answer->status};
-    uv_stop(outcome->loop); /* or after an answer from a timer, it would go on to wait */
+    *outcome = (HttpOutcome){true, .status = answer->status};
     text_copy(outcome->text, sizeof outcome->text,
               answer->body != NULL ? answer->body : answer->error.text);
 }
 
 static HttpOutcome exchange(HttpPair *pair, HttpCall call) {
-    HttpOutcome outcome = {.loop = &pair->loop};
+    HttpOutcome outcome = {0};
     call.timeout_ms = call.timeout_ms != 0 ? call.timeout_ms : 60000;
     http_client_send(pair->client, &call, note_answer, &outcome);
     assert_false(outcome.done);
-    uv_run(&pair->loop, UV_RUN_DEFAULT);
-    assert_true(outcome.done);
+    while (!outcome.done) {
+        uv_run(&pair->loop, UV_RUN_NOWAIT);
+        http_client_collect(pair->client);
+        uv_sleep(1);
+    }
     return outcome;
 }
 
 static void a_call_arrives_whole_while_another_hangs(void **state) {
     HttpPair *pair = *state;
     static HttpOutcome hanging;
-    hanging.loop = &pair->loop;
     HttpCall unanswered = {pair->silent_address, "GET", "/", .timeout_ms = 3600000};
     http_client_send(pair->client, &unanswered, note_answer, &hanging);
 

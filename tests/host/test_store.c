@@ -204,7 +204,7 @@ static void copy_sample(void **state, const char *sample) {
 
 static void a_database_of_release_1_0_keeps_everything_under_edition_1(void **state) {
     static const char *const TABLES[][2] = {
-        {"rounds", ", 1, 1"}, {"leaderboard", ", 1"}, {"results", ""}, {"bans", ""}};
+        {"rounds", ", 1, 1, '', NULL"}, {"leaderboard", ", 1"}, {"results", ""}, {"bans", ""}};
     copy_sample(state, TESTS_DIR "/formats/server-1.db");
     char sql[256];
     for (size_t i = 0; i < 4; i++) {

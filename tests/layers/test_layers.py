@@ -38,6 +38,7 @@ MAY_USE = {
                     "server/session/"},
     "server/link": EDGE - SIM_VALUES,
     "server/host": {*EDGE, *SERVER, "server/link/"},
+    "server/hub": {*EDGE, "server/host/", "server/link/websocket/websocket_link.h"},
     "client/core": {*FORMATS, "bot/bot.h"},
     "client/link": {*EDGE, *SERVER, "client/core/", "scenario/lesson.h", "scenario/reader.h"},
     "client/app": {*EDGE, *CLIENT, "client/platform/", "bot/bot.h", "scenario/lesson.h",
@@ -70,6 +71,7 @@ NEVER_NAMES = {
     "server/session": r"Room|Server|World",
     "server/link": r"Room|Session|Server|World",
     "server/host": r"World",
+    "server/hub": r"Room|Session|Server|World",
     "client/core": r"World|Server",
     "client/app": r"World",
 }

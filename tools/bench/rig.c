@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/check.h"
-#include "server/host/http/http_client.h"
+#include "proto/io/http/http_client.h"
 
 enum { START_TRIES = 200, START_PAUSE_MS = 50, ANSWER_MS = 5000, REPORT_MAX = 4096 };
 

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "client/link/webrtc_dial.h"
 #include "os/clock.h"
-#include "server/host/http/http_client.h"
+#include "proto/io/http/http_client.h"
 #include "server/host/http/json.h"
 
 /* A server honours an offer for a minute, and from any number of clients. */

@@ -1,6 +1,5 @@
 /* The routes that say how the game stands. */
 #include "config/value.h"
-#include "os/clock.h"
 #include "server/host/admin/routes.h"
 
 /* This runs on the loop that ticks, so an answer shows that the server is not stuck. */
@@ -18,12 +17,11 @@ HttpReply admin_health(const AdminCall *call) {
 HttpReply admin_status(const AdminCall *call) {
     const Host *host = call->host;
     ServerCounters counters = server_counters(host->server);
-    Microseconds uptime_seconds = (clock_now() - host->started_at) / SECONDS(1);
     cJSON *json = cJSON_CreateObject();
     json_add_text(json, "name", host->config->game.name);
     json_add_text(json, "version", RATSNAKE_VERSION);
     json_add_text(json, "invite", host->invite);
-    json_add_number(json, "uptime_seconds", (double)uptime_seconds);
+    json_add_number(json, "uptime_seconds", host_seconds(host));
     json_add_number(json, "players", counters.players);
     json_add_number(json, "spectators", counters.spectators);
     json_add_number(json, "max_players", host->config->game.max_players);
@@ -31,9 +29,7 @@ HttpReply admin_status(const AdminCall *call) {
     json_add_number(json, "rooms", counters.rooms);
     json_add_number(json, "load_percent", host->pace.load_percent);
     json_add_bool(json, "draining", server_is_draining(host->server));
-    UnsavedListings unsaved = store_unsaved(host->data.store);
-    json_add_number(json, "unsaved_bans", unsaved.count);
-    json_add_text(json, "unsaved_cause", unsaved.cause.text);
+    admin_add_unsaved(call, json);
     return json_reply(json);
 }
 
@@ -115,41 +111,4 @@ HttpReply admin_players(const AdminCall *call) {
     list.json = cJSON_CreateArray();
     server_each_player(call->host->server, add_player, &list);
     return json_reply(list.json);
-}
-
-static void add_leaders(cJSON *list, uint32_t edition, Mode mode, const Leaderboard *board) {
-    for (uint32_t i = 0; i < board->count; i++) {
-        const LeaderboardEntry *entry = &board->entries[i];
-        char identity[FINGERPRINT_TEXT_SIZE];
-        cJSON *json = json_append_object(list);
-        json_add_text(json, "mode", mode_name(mode));
-        json_add_number(json, "rank", i + 1);
-        json_add_text(json, "name", entry->name);
-        json_add_text(json, "identity", key_fingerprint(&entry->identity, identity));
-        json_add_number(json, "best_score", entry->best_score);
-        json_add_number(json, "best_wave", entry->best_wave);
-        json_add_number(json, "rounds", entry->rounds);
-        json_add_number(json, "wins", entry->wins);
-        json_add_number(json, "edition", edition);
-    }
-}
-
-HttpReply admin_leaderboard(const AdminCall *call) {
-    const char *wanted = http_parameter(call->request, "mode");
-    const char *other_edition = http_parameter(call->request, "edition");
-    Rules parsed = call->host->config->game.rules;
-    Error error;
-    if ((wanted != NULL && !rules_parse(&parsed, "mode", wanted, &error)) ||
-        (other_edition != NULL && !rules_parse(&parsed, "edition", other_edition, &error))) {
-        return json_refusal(HTTP_BAD_REQUEST, error.text);
-    }
-    uint32_t edition = (uint32_t)parsed.edition;
-    cJSON *list = cJSON_CreateArray();
-    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
-        if (wanted == NULL || mode == (Mode)parsed.mode) {
-            Leaderboard board = store_leaderboard(call->host->data.store, edition, mode);
-            add_leaders(list, edition, mode, &board);
-        }
-    }
-    return json_reply(list);
 }

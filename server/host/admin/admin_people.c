@@ -76,7 +76,7 @@ static HttpReply impose(const AdminCall *call, const Who *who, ListKind kind) {
     }
     cJSON *json = cJSON_CreateObject();
     json_add_text(json, kind == LIST_BANS ? "banned" : "muted", target);
-    if (kind == LIST_BANS) {
+    if (kind == LIST_BANS && call->server != NULL) {
         json_add_number(json, "kicked", server_enforce_bans(call->server));
     }
     return json_reply(json);

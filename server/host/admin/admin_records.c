@@ -1,4 +1,5 @@
-/* The routes that need the database itself. The store's thread answers them, so no tick waits. */
+/* The routes about what has been played. The store's thread answers those that need the database
+   itself, so no tick waits. */
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +29,7 @@ struct RecordsJob {
 
     Somebody person;
     uint32_t erased;
-    bool is_playing, is_banned, is_muted;
+    bool is_playing, is_banned, is_muted, is_hub, is_member;
     char replays[PATH_SIZE];
 
     uint8_t secret[KEY_SIZE];
@@ -68,11 +69,12 @@ static void add_result(void *list, const StoredResult *result) {
     json_add_number(json, "best_length", result->best_length);
     json_add_number(json, "meals", result->meals);
     json_add_number(json, "deaths", result->deaths);
+    json_add_text(json, "server", result->server);
 }
 
 const char *const RESULT_COLUMNS[] = {
-    "round", "ended_at", "room", "mode",  "difficulty",  "edition", "ranked", "wave", "rank",
-    "name",  "identity", "bot",  "score", "best_length", "meals",   "deaths", NULL};
+    "round", "ended_at", "room", "mode",  "difficulty",  "edition", "ranked", "wave",   "rank",
+    "name",  "identity", "bot",  "score", "best_length", "meals",   "deaths", "server", NULL};
 
 static HttpReply read_results(Database *database, RecordsJob *job) {
     cJSON *list = cJSON_CreateArray();
@@ -122,6 +124,10 @@ static cJSON *list_remains(const RecordsJob *job, uint32_t namesakes) {
         {job->is_muted, "their mute keeps their identity or address, without the name"},
         {namesakes > 0, "the results of another identity with the same name"},
         {file_exists(job->replays), "replays of their rounds, in replays/ in the data directory"},
+        {job->is_hub,
+         "the databases of the member servers where they played; run forget there too"},
+        {job->is_member,
+         "the hub's database, and results on their way to it; run forget there too"},
         {true, "the log"},
         {true, "earlier backups and exported results"},
     };
@@ -190,8 +196,11 @@ static HttpReply forget(const AdminCall *call, const Who *who) {
     if (!has_identity && who->count == 0 && (who->name == NULL || who->room != NULL)) {
         return who_is_nobody();
     }
-    RecordsJob job = {.work = erase_records};
-    path_join(job.replays, call->data_dir, "replays", &(Error){0});
+    RecordsJob job = {.work = erase_records,
+                      .is_hub = call->hub != NULL,
+                      .is_member =
+                          call->config->hub_url[0] != '\0' && call->config->hub_token[0] != '\0'};
+    path_join(job.replays, call->config->data_dir, "replays", &(Error){0});
     Somebody *person = &job.person;
     if (who->count > 0) {
         *person = who->found[0];
@@ -208,6 +217,8 @@ static HttpReply forget(const AdminCall *call, const Who *who) {
         job.erased += store_remove(call->store, LIST_ROLES, person->identity);
         job.erased += store_remove(call->store, LIST_SEEN, person->identity);
         store_drop_leader(call->store, person->identity);
+    }
+    if (person->identity[0] != '\0' && call->server != NULL) {
         server_forget(call->server, person->identity);
     }
     return submit(call, job);
@@ -230,6 +241,44 @@ static HttpReply copy_everything(Database *database, RecordsJob *job) {
 
 HttpReply admin_backup(const AdminCall *call) {
     RecordsJob job = {.work = copy_everything};
-    memcpy(job.secret, call->host->data.identity.secret, sizeof job.secret);
+    memcpy(job.secret, call->identity->secret, sizeof job.secret);
     return submit(call, job);
+}
+
+static void add_leaders(cJSON *list, uint32_t edition, Mode mode, const Leaderboard *board) {
+    for (uint32_t i = 0; i < board->count; i++) {
+        const LeaderboardEntry *entry = &board->entries[i];
+        char identity[FINGERPRINT_TEXT_SIZE];
+        cJSON *json = json_append_object(list);
+        json_add_text(json, "mode", mode_name(mode));
+        json_add_number(json, "rank", i + 1);
+        json_add_text(json, "name", entry->name);
+        json_add_text(json, "identity", key_fingerprint(&entry->identity, identity));
+        json_add_number(json, "best_score", entry->best_score);
+        json_add_number(json, "best_wave", entry->best_wave);
+        json_add_number(json, "rounds", entry->rounds);
+        json_add_number(json, "wins", entry->wins);
+        json_add_number(json, "edition", edition);
+    }
+}
+
+HttpReply admin_leaderboard(const AdminCall *call) {
+    const char *wanted = http_parameter(call->request, "mode");
+    const char *other_edition = http_parameter(call->request, "edition");
+    Rules parsed = call->config->game.rules;
+    parsed.edition = (int32_t)call->edition;
+    Error error;
+    if ((wanted != NULL && !rules_parse(&parsed, "mode", wanted, &error)) ||
+        (other_edition != NULL && !rules_parse(&parsed, "edition", other_edition, &error))) {
+        return json_refusal(HTTP_BAD_REQUEST, error.text);
+    }
+    uint32_t edition = (uint32_t)parsed.edition;
+    cJSON *list = cJSON_CreateArray();
+    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+        if (wanted == NULL || mode == (Mode)parsed.mode) {
+            Leaderboard board = store_leaderboard(call->store, edition, mode);
+            add_leaders(list, edition, mode, &board);
+        }
+    }
+    return json_reply(list);
 }

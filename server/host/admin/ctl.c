@@ -9,10 +9,10 @@
 #include "base/check.h"
 #include "config/value.h"
 #include "os/clock.h"
+#include "proto/io/http/http_client.h"
 #include "server/host/admin/csv.h"
 #include "server/host/admin/ctl_print.h"
 #include "server/host/admin/routes.h"
-#include "server/host/http/http_client.h"
 #include "server/host/http/json.h"
 #include "server/host/store/backup.h"
 #include "server/host/store/data_dir.h"
@@ -25,10 +25,13 @@ enum {
     COLUMNS_MAX = 9,
 };
 
-static const char PROGRAM[] = "ratsnake-server";
 static const char NOT_A_SERVER[] = "what answered is not a Ratsnake server";
 
-const char CTL_HELP[] =
+#define HELP_ENDING                                                                                \
+    "A FILE of - is standard output, or for --restore standard input.\n\n"                         \
+    "Flags beat the environment (RATSNAKE_SECTION_KEY), which beats the file."
+
+static const char SERVER_HELP[] =
     "Commands for a running server, which is found through the same settings:\n"
     "  ctl status | rooms | players | bans | mutes | roles\n"
     "  ctl leaderboard [--edition N]\n"
@@ -42,10 +45,25 @@ const char CTL_HELP[] =
     "  ctl results [--room ROOM] [--csv]\n"
     "  ctl backup FILE\n"
     "  ctl reload | drain\n"
-    "WHO is a player's id, name, identity, IP address or range such as 192.0.2.0/24.\n"
-    "A FILE of - is standard output, or for --restore standard input.\n"
-    "\n"
-    "Flags beat the environment (RATSNAKE_SECTION_KEY), which beats the file.";
+    "WHO is a player's id, name, identity, IP address or range such as 192.0.2.0/24.\n" HELP_ENDING;
+
+static const char HUB_HELP[] =
+    "Commands for a running hub, which is found through the same settings:\n"
+    "  ctl status | servers | bans | mutes | roles\n"
+    "  ctl leaderboard [--edition N]\n"
+    "  ctl seen [TEXT]\n"
+    "  ctl ban | mute WHO [--reason TEXT] [--seconds N] [--with-address]\n"
+    "  ctl unban | unmute | forget WHO\n"
+    "  ctl role WHO moderator|member|none\n"
+    "  ctl results [--room ROOM] [--csv]\n"
+    "  ctl backup FILE\n"
+    "  ctl reload\n"
+    "WHO is a player's name, identity, IP address or range such as 192.0.2.0/24.\n"
+    "A ban on a guest server's address also strikes it off the list.\n" HELP_ENDING;
+
+const char *ctl_help(Program program) {
+    return program == PROGRAM_HUB ? HUB_HELP : SERVER_HELP;
+}
 
 typedef enum Takes {
     TAKES_NOTHING,
@@ -64,13 +82,20 @@ typedef struct CtlCommand {
     bool is_stored;
     bool is_slow;                         /* it goes through the database */
     const char *columns[COLUMNS_MAX + 1]; /* of a list */
+    bool needs_server, needs_hub;
 } CtlCommand;
 
 static const CtlCommand COMMANDS[] = {
     {.name = "status"},
-    {"rooms", .columns = {"name", "mode", "difficulty", "seats", "players", "spectators", "bots",
-                          "waiting", "party"}},
-    {"players", .columns = {"id", "name", "room", "score", "ping_ms", "address", "identity"}},
+    {"rooms",
+     .columns = {"name", "mode", "difficulty", "seats", "players", "spectators", "bots", "waiting",
+                 "party"},
+     .needs_server = true},
+    {"servers",
+     .columns = {"name", "invite", "players", "max_players", "promised", "mode", "region", "state"},
+     .needs_hub = true},
+    {"players", .columns = {"id", "name", "room", "score", "ping_ms", "address", "identity"},
+     .needs_server = true},
     {"leaderboard",
      .columns = {"mode", "rank", "name", "best_score", "best_wave", "rounds", "wins"}},
     {"bans", .columns = {"name", "identity", "address", "expires_at", "reason"}},
@@ -84,31 +109,37 @@ static const CtlCommand COMMANDS[] = {
     {"unmute", true, TAKES_WHO, .is_stored = true},
     {"role", true, TAKES_WHO_AND_ROLE, .is_stored = true},
     {"forget", true, TAKES_WHO, .is_slow = true},
-    {"start", true, .takes = TAKES_ROOM},
-    {"restart", true, .takes = TAKES_ROOM},
-    {"kick", true, .takes = TAKES_WHO},
+    {"start", true, .takes = TAKES_ROOM, .needs_server = true},
+    {"restart", true, .takes = TAKES_ROOM, .needs_server = true},
+    {"kick", true, .takes = TAKES_WHO, .needs_server = true},
     {"ban", true, TAKES_WHO, .is_stored = true},
     {"unban", true, TAKES_WHO, .is_stored = true},
-    {"say", true, .takes = TAKES_TEXT},
+    {"say", true, .takes = TAKES_TEXT, .needs_server = true},
     {"reload", .posts = true},
-    {"drain", .posts = true},
+    {"drain", .posts = true, .needs_server = true},
 };
 
 static bool is_named(const CtlCommand *command, const char *name) {
     return strcmp(command->name, name) == 0;
 }
 
-static const CtlCommand *find_command(Arguments words, Error *error) {
+static const CtlCommand *find_command(Program program, Arguments words, Error *error) {
     if (words.count == 0) {
         error_set(error, "ctl needs a command, such as status; see --help");
         return NULL;
     }
     Nearest nearest = {.typed = words.values[0]};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (strcmp(COMMANDS[i].name, nearest.typed) == 0) {
-            return &COMMANDS[i];
+        const CtlCommand *command = &COMMANDS[i];
+        bool is_ours = program == PROGRAM_HUB ? !command->needs_server : !command->needs_hub;
+        if (is_named(command, nearest.typed)) {
+            error_set(error, "ctl %s is a command of %s", command->name,
+                      program_name(command->needs_hub ? PROGRAM_HUB : PROGRAM_SERVER));
+            return is_ours ? command : NULL;
         }
-        nearest_consider(&nearest, COMMANDS[i].name);
+        if (is_ours) {
+            nearest_consider(&nearest, command->name);
+        }
     }
     error_set(error, "unknown command %.60s; did you mean %s?", nearest.typed, nearest.best);
     return NULL;
@@ -178,9 +209,7 @@ static char *make_body(const CtlCommand *command, const char *text, const char *
     if (options->with_address) {
         json_add_bool(body, "with_address", true);
     }
-    char *printed = cJSON_PrintUnformatted(body);
-    cJSON_Delete(body);
-    return printed;
+    return json_finish(body);
 }
 
 static bool check_options(const CtlCommand *command, const CtlOptions *options, Error *error) {
@@ -264,14 +293,14 @@ static cJSON *fetch_all_results(HttpCall call, unsigned *status, Error *error) {
     }
 }
 
-static int save_backup(HttpCall call, const char *path, bool as_json) {
+static int save_backup(const char *program, HttpCall call, const char *path, bool as_json) {
     Error error;
     size_t size;
     unsigned status;
     bool to_output = strcmp(path, "-") == 0;
     if (to_output && isatty(STDOUT_FILENO)) {
         error_set(&error, "a backup is not text, so send it to a file; with docker, leave out -t");
-        return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
+        return flags_report(program, &error, EXIT_BAD_INPUT);
     }
     call.reply_max = BACKUP_BYTES_MAX;
     call.reply_size = &size;
@@ -289,18 +318,20 @@ static int save_backup(HttpCall call, const char *path, bool as_json) {
         cJSON_Delete(answer);
     }
     free(backup);
-    return ok ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
+    return ok ? EXIT_OK : flags_report(program, &error, EXIT_FAILED);
 }
 
 /* A game port of 0 in the result stands for whichever server answers. */
 static bool locate(const HostConfig *config, bool strict, AdminNote *where, Error *error) {
     if (!config->admin_enabled) {
-        return error_set(error, "the server cannot be reached, since admin.enabled is off");
+        return error_set(error, "the %s cannot be reached, since admin.enabled is off",
+                         program_word(config->program));
     }
     bool port_given = config->admin_port_chosen && config->admin_port != 0;
     if (port_given || !admin_note_read(config, where)) {
         if (!port_given && (config->admin_port == 0 || config->port == 0)) {
-            return error_set(error, "no server with these settings is running");
+            return error_set(error, "no %s with these settings is running",
+                             program_word(config->program));
         }
         bool port_known = config->port_chosen || (strict && !port_given);
         *where = (AdminNote){config_admin_address(config), port_known ? (uint16_t)config->port : 0};
@@ -326,15 +357,16 @@ static bool reach(const HostConfig *config, bool strict, NetAddress *address, Er
     double port = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(health, "port"));
     cJSON_Delete(health);
     return (where.game_port == 0 && port > 0) || port == where.game_port ||
-           error_set(error, "admin port %u belongs to something other than the server on port %u",
-                     where.admin.port, where.game_port);
+           error_set(error, "admin port %u belongs to something other than the %s on port %u",
+                     where.admin.port, program_word(config->program), where.game_port);
 }
 
 int ctl_check_health(const HostConfig *config) {
+    const char *program = program_name(config->program);
     NetAddress address;
     Error error;
     if (!reach(config, true, &address, &error)) {
-        return flags_report(PROGRAM, &error, EXIT_FAILED);
+        return flags_report(program, &error, EXIT_FAILED);
     }
     puts("healthy");
     return EXIT_OK;
@@ -363,13 +395,14 @@ static bool await_saving(NetAddress server, const char *token, Error *error) {
     }
 }
 
-static int ask_and_print(const CtlCommand *command, HttpCall call, const CtlOptions *options) {
+static int ask_and_print(const char *program, const CtlCommand *command, HttpCall call,
+                         const CtlOptions *options) {
     Error error;
     unsigned status;
     cJSON *answer = is_named(command, "results") ? fetch_all_results(call, &status, &error)
                                                  : fetch(call, &status, &error);
     if (answer == NULL) {
-        return flags_report(PROGRAM, &error,
+        return flags_report(program, &error,
                             status == HTTP_BAD_REQUEST ? EXIT_BAD_INPUT : EXIT_FAILED);
     }
     bool ok = !command->is_stored || await_saving(call.server, call.token, &error);
@@ -386,16 +419,17 @@ static int ask_and_print(const CtlCommand *command, HttpCall call, const CtlOpti
     if (command->is_stored && ok && !options->json) {
         fputs("The change is on disk.\n", stderr);
     }
-    return ok ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
+    return ok ? EXIT_OK : flags_report(program, &error, EXIT_FAILED);
 }
 
 int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options) {
+    const char *program = program_name(config->program);
     Error error;
     char text[HTTP_BODY_MAX];
-    const CtlCommand *command = find_command(words, &error);
+    const CtlCommand *command = find_command(config->program, words, &error);
     if (command == NULL || !join_words(command, words, text, &error) ||
         !check_options(command, options, &error)) {
-        return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
+        return flags_report(program, &error, EXIT_BAD_INPUT);
     }
     char token[TOKEN_SIZE];
     HttpCall call = {.method = command->posts ? "POST" : "GET",
@@ -403,14 +437,14 @@ int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options
                      .timeout_ms = command->is_slow ? DATABASE_TIMEOUT_MS : 0};
     if (!reach(config, false, &call.server, &error) ||
         !data_dir_token(config, false, token, &error)) {
-        return flags_report(PROGRAM, &error, EXIT_FAILED);
+        return flags_report(program, &error, EXIT_FAILED);
     }
     char *route = make_route(command, text, options);
     char *body = make_body(command, text, words.values[words.count - 1], options);
     call.path = route;
     call.json = body;
-    int status = command->takes == TAKES_FILE ? save_backup(call, text, options->json)
-                                              : ask_and_print(command, call, options);
+    int status = command->takes == TAKES_FILE ? save_backup(program, call, text, options->json)
+                                              : ask_and_print(program, command, call, options);
     free(route);
     free(body);
     return status;

@@ -1,4 +1,4 @@
-/* `ratsnake-server ctl` and `--healthcheck`: clients of a running server's admin routes. */
+/* `ctl` and `--healthcheck`: clients of a running server's or hub's admin routes. */
 #pragma once
 
 #include "config/flags.h"
@@ -11,7 +11,7 @@ typedef struct CtlOptions {
     bool with_address, json, csv;
 } CtlOptions;
 
-extern const char CTL_HELP[];
+const char *ctl_help(Program program);
 
 /* Both return the exit status. `words` starts with the command's name. */
 int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options);

@@ -6,10 +6,13 @@
 #include "server/host/http/json.h"
 
 typedef struct AdminCall {
-    Host *host;
+    Host *host; /* these two are NULL at a hub, */
     Server *server;
+    struct Hub *hub; /* and this one at a server */
+    const HostConfig *config;
     Store *store;
-    const char *data_dir;
+    const KeyPair *identity;
+    uint32_t edition; /* that quick play uses */
     const HttpRequest *request;
     const cJSON *body; /* of a POST: an object whose keys and their types have been checked */
 } AdminCall;
@@ -19,12 +22,18 @@ static inline void admin_get_line(const AdminCall *call, const char *key, char *
     words_clean_line(line, size, text != NULL ? text : "");
 }
 
+/* For /v1/status, where `ctl` waits for a change to reach the disk. */
+static inline void admin_add_unsaved(const AdminCall *call, cJSON *status) {
+    UnsavedListings unsaved = store_unsaved(call->store);
+    json_add_number(status, "unsaved_bans", unsaved.count);
+    json_add_text(status, "unsaved_cause", unsaved.cause.text);
+}
+
 /* In admin_lists.c. */
 HttpReply admin_health(const AdminCall *call);
 HttpReply admin_status(const AdminCall *call);
 HttpReply admin_rooms(const AdminCall *call);
 HttpReply admin_players(const AdminCall *call);
-HttpReply admin_leaderboard(const AdminCall *call);
 
 /* In admin_people.c. */
 HttpReply admin_kick(const AdminCall *call);
@@ -39,6 +48,7 @@ HttpReply admin_roles(const AdminCall *call);
 HttpReply admin_seen(const AdminCall *call);
 
 /* In admin_records.c. */
+HttpReply admin_leaderboard(const AdminCall *call);
 HttpReply admin_results(const AdminCall *call);
 HttpReply admin_forget(const AdminCall *call);
 HttpReply admin_backup(const AdminCall *call);

@@ -80,7 +80,7 @@ static void consider_absent(Who *who, const char *identity, const char *name, co
 
 /* Who was seen comes first, since only that list has addresses. */
 static void find_absent(Who *who, Store *store) {
-    for (ListKind kind = LIST_KIND_COUNT; kind-- > 0;) {
+    for (ListKind kind = LIST_SEEN + 1; kind-- > 0;) {
         const Listings *list = store_listings(store, kind);
         for (uint32_t i = 0; i < list->count; i++) {
             const Listing *item = &list->items[i];
@@ -107,7 +107,9 @@ HttpReply who_act(const AdminCall *call, HttpReply (*act)(const AdminCall *call,
     if (!read_who(call->body, &who, &error)) {
         return json_refusal(HTTP_BAD_REQUEST, error.text);
     }
-    server_each_player(call->server, consider_player, &who);
+    if (call->server != NULL) {
+        server_each_player(call->server, consider_player, &who);
+    }
     if (who.count == 0 && who.room == NULL && who.id == 0) {
         find_absent(&who, call->store);
     }

@@ -10,10 +10,11 @@
 #include "base/memory.h"
 #include "config/value.h"
 #include "os/clock.h"
+#include "proto/io/http/http_client.h"
 #include "server/host/host.h"
-#include "server/host/http/http_client.h"
 #include "server/host/http/json.h"
 #include "server/host/log.h"
+#include "server/host/member/messages.h"
 
 #define PORT_VARIABLE "AGONES_SDK_HTTP_PORT"
 
@@ -21,7 +22,7 @@
 #define REPEAT_INTERVAL SECONDS(2)
 
 /* A stop drops the call in flight and waits for one more. */
-enum { TIMER_MS = 250, CALL_TIMEOUT_MS = 500, BODY_SIZE = 96, STATUS_OK = 200 };
+enum { TIMER_MS = 50, CALL_TIMEOUT_MS = 500, BODY_SIZE = 96, STATUS_OK = 200 };
 
 /* In the order in which they are made, so that a server is described before it is offered. */
 typedef enum Errand {
@@ -72,6 +73,8 @@ struct Agones {
 
     FleetState state;
     Microseconds claimed_at;
+    Microseconds hub_holds_until;
+    bool released;
     Headcount told;
     bool told_fingerprint;
     Microseconds not_before[ERRAND_COUNT];
@@ -87,11 +90,31 @@ static Headcount count_heads(const Host *host) {
 }
 
 /* Agones never scales an allocated server down, so one that nobody uses is offered again. */
-static bool should_offer(const Agones *agones, Headcount now) {
+static bool is_unused(const Agones *agones, Headcount now) {
     Microseconds patience = SECONDS(agones->host->config->claim_seconds);
     bool forsaken = agones->state == CLAIMED && clock_now() > agones->claimed_at + patience;
-    bool deserted = now.people == 0 && (agones->state == IN_USE || forsaken);
-    return agones->state == STARTING || (deserted && !server_is_draining(agones->host->server));
+    return now.people == 0 && (agones->state == IN_USE || forsaken) &&
+           !server_is_draining(agones->host->server);
+}
+
+static bool should_offer(const Agones *agones, Headcount now) {
+    return agones->state == STARTING ||
+           (is_unused(agones, now) && (agones->released || clock_now() > agones->hub_holds_until));
+}
+
+bool agones_is_on_standby(const Agones *agones) {
+    return agones != NULL && (agones->state <= OFFERED || agones->released);
+}
+
+bool agones_is_idle(const Agones *agones) {
+    return agones != NULL && is_unused(agones, count_heads(agones->host));
+}
+
+void agones_hear_from_hub(Agones *agones, bool released) {
+    if (agones != NULL) {
+        agones->released |= released;
+        agones->hub_holds_until = clock_now() + SECONDS(MEMBER_SILENCE_SECONDS + TICKET_SECONDS);
+    }
 }
 
 static bool is_needed(const Agones *agones, Errand errand, Headcount now) {
@@ -154,6 +177,7 @@ static void take_success(Agones *agones, const char *reply) {
         take_state(agones, reply);
     } else if (errand == READY || errand == ALLOCATE) {
         agones->state = errand == READY ? OFFERED : IN_USE;
+        agones->released = false;
         agones->not_before[ASK_STATE] = clock_now() + REPEAT_INTERVAL;
         LOG(LOG_INFO, "told Agones", {"state", .text = errand == READY ? "Ready" : "Allocated"});
     }
@@ -175,8 +199,6 @@ static void take_answer(Agones *agones, const HttpAnswer *answer) {
     }
 }
 
-static void start_next_call(uv_timer_t *timer);
-
 static void on_call_done(void *context, const HttpAnswer *answer) {
     Agones *agones = context;
     if (answer->body == NULL && !agones->silent) {
@@ -186,13 +208,13 @@ static void on_call_done(void *context, const HttpAnswer *answer) {
     agones->silent = answer->body == NULL;
     if (!agones->silent) {
         take_answer(agones, answer);
-        start_next_call(&agones->timer);
     }
 }
 
 static void start_next_call(uv_timer_t *timer) {
     Agones *agones = timer->data;
     Host *host = agones->host;
+    http_client_collect(agones->http);
     if (agones->in_flight || host->stop_at != 0) {
         return;
     }
@@ -218,7 +240,7 @@ bool agones_start(Host *host, Agones **started, Error *error) {
     Agones *agones = *started = memory_new(1, sizeof *agones);
     agones->host = host;
     agones->sidecar = (NetAddress){htonl(INADDR_LOOPBACK), (uint16_t)port};
-    agones->http = http_client_create(&host->loop);
+    agones->http = http_client_create();
     agones->timer.data = agones;
     CHECK(uv_timer_init(&host->loop, &agones->timer) == 0);
     CHECK(uv_timer_start(&agones->timer, start_next_call, 0, TIMER_MS) == 0);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <microhttpd.h>
+#include <sodium.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,7 @@ struct HttpServer {
     HttpExchange *waiting; /* for their replies */
     long open_files_max;
     Microseconds work; /* since the last rest */
+    Microseconds sweep_at;
 };
 
 /* One request, from its headers to the end of its reply. */
@@ -54,8 +56,9 @@ struct HttpExchange {
 
     HttpTakeOver take_over;
     PeerAddress client;
-    size_t size;
-    char body[HTTP_BODY_MAX + 1];
+    uint64_t tag;
+    char *body; /* NULL until some of it has come */
+    uint32_t size, capacity, size_max;
 };
 
 const char *http_parameter(const HttpRequest *request, const char *name) {
@@ -64,6 +67,16 @@ const char *http_parameter(const HttpRequest *request, const char *name) {
 
 const char *http_header(const HttpRequest *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+bool http_has_token(const HttpRequest *request, const char *token) {
+    static const char SCHEME[] = "Bearer ";
+    const char *header = request->authorization;
+    if (token[0] == '\0' || header == NULL || strncasecmp(header, SCHEME, strlen(SCHEME)) != 0) {
+        return false;
+    }
+    const char *given = header + strlen(SCHEME);
+    return strlen(given) == strlen(token) && sodium_memcmp(given, token, strlen(token)) == 0;
 }
 
 static int socket_of(struct MHD_Connection *connection) {
@@ -117,8 +130,9 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *st
     if (copy >= server->open_files_max - FILES_KEPT_FREE) {
         close(copy);
     } else if (copy >= 0) {
-        exchange->take_over(server->def.context, copy, exchange->client, (const uint8_t *)extra,
-                            extra_size);
+        exchange->take_over(server->def.context,
+                            &(HttpHandover){copy, exchange->client, exchange->tag,
+                                            (const uint8_t *)extra, extra_size});
     }
     MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
 }
@@ -157,12 +171,21 @@ static enum MHD_Result send_reply(HttpServer *server, struct MHD_Connection *con
 
 static enum MHD_Result begin_request(HttpServer *server, const HttpRequest *request, void **state) {
     const char *length = http_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    if (length != NULL && strtoull(length, NULL, 10) > HTTP_BODY_MAX) {
-        HttpReply refusal = {MHD_HTTP_CONTENT_TOO_LARGE, "application/json",
-                             .body = strdup("{\"error\":\"the body is over 4096 bytes\"}")};
+    const HttpServerDef *def = &server->def;
+    uint32_t size_max =
+        def->body_max != NULL ? def->body_max(def->context, request) : HTTP_BODY_MAX;
+    if (length != NULL && strtoull(length, NULL, 10) > size_max) {
+        /* Where the limit goes by the token, a wrong token is the real trouble. */
+        bool lacks_token =
+            def->body_max != NULL && size_max == HTTP_BODY_MAX && request->authorization != NULL;
+        HttpReply refusal = {lacks_token ? HTTP_UNAUTHORIZED : HTTP_TOO_LARGE, "application/json",
+                             .body = NULL};
+        CHECK(asprintf(&refusal.body, "{\"error\":\"%sthe body is over %u bytes\"}",
+                       lacks_token ? "the token is wrong, and without it " : "", size_max) > 0);
         return send_reply(server, request->connection, &refusal);
     }
     HttpExchange *exchange = *state = memory_new(1, sizeof(HttpExchange));
+    exchange->size_max = size_max;
     exchange->server = server;
     exchange->connection = request->connection;
     return MHD_YES;
@@ -204,20 +227,23 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     HttpServer *server = context;
     HttpExchange *exchange = *state;
     HttpRequest request = {method, path, .connection = connection, .exchange = exchange};
+    request.authorization = http_header(&request, MHD_HTTP_HEADER_AUTHORIZATION);
     if (exchange == NULL) {
         return begin_request(server, &request, state);
     }
-    if (*piece_size > HTTP_BODY_MAX - exchange->size) {
+    if (*piece_size > exchange->size_max - exchange->size) {
         return MHD_NO;
     }
     if (*piece_size > 0) {
+        uint32_t size = exchange->size + (uint32_t)*piece_size;
+        exchange->body = memory_reserve(exchange->body, &exchange->capacity, size + 1, 1);
         memcpy(exchange->body + exchange->size, piece, *piece_size);
-        exchange->size += *piece_size;
+        exchange->body[size] = '\0';
+        exchange->size = size;
         *piece_size = 0;
         return MHD_YES;
     }
-    request.authorization = http_header(&request, MHD_HTTP_HEADER_AUTHORIZATION);
-    request.body = exchange->body;
+    request.body = exchange->body != NULL ? exchange->body : "";
     HttpReply reply = exchange->reply;
     if (exchange->is_put_off) {
         exchange->reply.body = NULL;
@@ -229,6 +255,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     }
     exchange->take_over = reply.take_over;
     exchange->client = reply.client;
+    exchange->tag = reply.tag;
     return send_reply(server, connection, &reply);
 }
 
@@ -238,7 +265,10 @@ static void on_request_ended(void *context, struct MHD_Connection *connection, v
     (void)code;
     visit_of(connection)->deadline = clock_now() + REQUEST_TIME_MAX;
     HttpExchange *exchange = *state;
-    free(exchange != NULL ? exchange->reply.body : NULL);
+    if (exchange != NULL) {
+        free(exchange->reply.body);
+        free(exchange->body);
+    }
     free(exchange);
     *state = NULL;
 }
@@ -295,10 +325,13 @@ static void serve(HttpServer *server) {
     Microseconds began = clock_now();
     bool can_accept = accept_some(server);
     MHD_run(server->daemon);
-    http_door_expire(&server->door, began);
+    if (began >= server->sweep_at) {
+        server->sweep_at = began + MILLISECONDS(SWEEP_MS) / 2;
+        http_door_expire(&server->door, began);
+    }
     server->work += clock_now() - began;
 
-    bool rests = server->work > WORK_BEFORE_REST;
+    bool rests = !server->def.never_rests && server->work > WORK_BEFORE_REST;
     uint64_t delay_ms = milliseconds_until_due(server);
     if (rests) {
         /* A stall of the whole process is no reason for a long rest. */

@@ -10,10 +10,13 @@ enum {
     HTTP_OK = 200,
     HTTP_BAD_REQUEST = 400,
     HTTP_UNAUTHORIZED = 401,
+    HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
     HTTP_WRONG_METHOD = 405,
     HTTP_CONFLICT = 409,
+    HTTP_TOO_LARGE = 413,
     HTTP_UPGRADE_REQUIRED = 426,
+    HTTP_TOO_MANY = 429,
     HTTP_FAILED = 500,
     HTTP_UNAVAILABLE = 503,
 };
@@ -37,6 +40,9 @@ const char *http_parameter(const HttpRequest *request, const char *name);
 /* The first header of that name, or NULL. */
 const char *http_header(const HttpRequest *request, const char *name);
 
+/* Whether it has that token as its bearer's. An empty token is never right. */
+bool http_has_token(const HttpRequest *request, const char *token);
+
 /* The other end of the connection, which may be a proxy, and the address that it reached. */
 PeerAddress http_peer_address(const HttpRequest *request);
 PeerAddress http_local_address(const HttpRequest *request);
@@ -50,8 +56,15 @@ typedef struct HttpHeader {
 
 /* Takes over the socket of a connection that has switched protocols, and what was read past the
    request. */
-typedef void (*HttpTakeOver)(void *context, int socket, PeerAddress client, const uint8_t *bytes,
-                             size_t size);
+typedef struct HttpHandover {
+    int socket;
+    PeerAddress client; /* these two are the reply's */
+    uint64_t tag;
+    const uint8_t *bytes;
+    size_t size;
+} HttpHandover;
+
+typedef void (*HttpTakeOver)(void *context, const HttpHandover *handover);
 
 typedef struct HttpReply {
     unsigned status;
@@ -66,6 +79,7 @@ typedef struct HttpReply {
     /* For HTTP_SWITCHING. */
     HttpTakeOver take_over;
     PeerAddress client;
+    uint64_t tag;
 } HttpReply;
 
 typedef HttpReply (*HttpHandler)(void *context, const HttpRequest *request);
@@ -82,6 +96,10 @@ typedef struct HttpServerDef {
     uint32_t connections_max;
     HttpHandler handler;
     void *context;
+    bool never_rests; /* for a process that has no ticks to make way for */
+
+    /* The longest body that a request with these headers may have. NULL for HTTP_BODY_MAX. */
+    uint32_t (*body_max)(void *context, const HttpRequest *request);
 } HttpServerDef;
 
 HttpServer *http_server_create(uv_loop_t *loop, const HttpServerDef *def, Error *error);

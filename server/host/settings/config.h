@@ -1,4 +1,4 @@
-/* The server's settings, from defaults, then a file, then the environment, then flags. */
+/* A server's or a hub's settings, from defaults, then a file, then the environment, then flags. */
 #pragma once
 
 #include <stdio.h>
@@ -8,7 +8,18 @@
 #include "proto/io/address.h"
 #include "server/core/settings.h"
 
-enum { DAY_SECONDS = 86400, DEFAULT_ADMIN_PORT = 7288, TOKEN_SIZE = 256, URL_SIZE = 512 };
+enum { DAY_SECONDS = 86400, TOKEN_SIZE = 256, URL_SIZE = 512, REGION_SIZE = 32, FLEET_SIZE = 64 };
+
+/* Each has its own table of keys, for the fields that it uses. */
+typedef enum Program { PROGRAM_SERVER, PROGRAM_HUB } Program;
+
+static inline const char *program_word(Program program) {
+    return program == PROGRAM_HUB ? "hub" : "server";
+}
+
+static inline const char *program_name(Program program) {
+    return program == PROGRAM_HUB ? "ratsnake-hub" : "ratsnake-server";
+}
 
 enum { CONFIG_WARNINGS_MAX = 16, CONFIG_WARNING_SIZE = 256 };
 
@@ -28,7 +39,8 @@ typedef struct RoomChosen {
 } RoomChosen;
 
 typedef struct HostConfig {
-    ServerSettings game;
+    Program program;
+    ServerSettings game; /* a hub has only its name, and its limit for each address */
     char bind[HOST_NAME_SIZE];
     uint32_t port;
     char public_address[INVITE_TEXT_SIZE];
@@ -54,6 +66,14 @@ typedef struct HostConfig {
     char public_url[URL_SIZE]; /* ends with a slash, unless it is empty */
     char trusted_proxies[ADDRESS_RANGES_TEXT_SIZE];
 
+    char hub_url[URL_SIZE]; /* likewise */
+    char hub_token[TOKEN_SIZE];
+    char hub_token_file[PATH_SIZE];
+    char region[REGION_SIZE];
+    bool hub_is_open;
+    char agones_fleet[FLEET_SIZE];
+    char agones_account[PATH_SIZE];
+
     uint32_t log_format; /* a LogFormat */
     uint32_t log_level;  /* a LogLevel */
 
@@ -67,7 +87,7 @@ typedef struct HostConfig {
 
 typedef struct ConfigOverride {
     const char *flag; /* for errors, such as "--set" */
-    const char *key;  /* of [server], such as "port"; NULL if `value` is SECTION.KEY=VALUE */
+    const char *key;  /* bind, port or data_dir; NULL if `value` is SECTION.KEY=VALUE */
     const char *value;
 } ConfigOverride;
 
@@ -83,6 +103,8 @@ typedef struct ConfigSources {
     /* For finding a running server, whose files may have been spoilt since it read them. Whatever
        is wrong in them is passed over, unless it is needed for that. */
     bool only_to_find_server;
+
+    Program program;
 } ConfigSources;
 
 /* For the caller to free(). NULL on an error, which says where the bad value came from. */
@@ -101,7 +123,7 @@ void config_print_warnings(const HostConfig *config, const char *program, FILE *
 void config_log(const HostConfig *config);
 
 /* Every key but those of [rules] and [room.NAME]. */
-OptionTable config_options(void);
+OptionTable config_options(Program program);
 
 /* The keys of [room.NAME] that are fields of RoomTerms, but for `rotation`. */
 OptionTable config_room_options(void);
@@ -114,7 +136,7 @@ const char *rotation_format(const Rotation *rotation, char text[ROTATION_TEXT_SI
 void config_print(const HostConfig *config, FILE *file);
 
 /* A file that explains every key and leaves each at its default. */
-void config_print_example(FILE *file);
+void config_print_example(Program program, FILE *file);
 
 /* Puts back into `fresh` what only a restart can change, and tells `kept` of each. */
 void config_keep_fixed(HostConfig *fresh, const HostConfig *running,
@@ -122,3 +144,11 @@ void config_keep_fixed(HostConfig *fresh, const HostConfig *running,
 
 NetAddress config_game_address(const HostConfig *config);
 NetAddress config_admin_address(const HostConfig *config);
+
+/* All zero for every address. */
+PeerAddress config_web_address(const HostConfig *config);
+AddressRanges config_trusted_proxies(const HostConfig *config);
+
+/* Unix time, before which rounds and visits are not kept. */
+int64_t config_rounds_since(const HostConfig *config, int64_t now);
+int64_t config_visits_since(const HostConfig *config, int64_t now);

@@ -49,14 +49,16 @@ static bool check_comment(HostConfig *config, const IniEntry *entry, Error *erro
 }
 
 /* Passing over one of these could send a command to another server. */
-static bool helps_to_find_server(const IniEntry *entry) {
-    static const char *const keys[][2] = {{"server", "port"},
-                                          {"server", "data_dir"},
-                                          {"admin", "enabled"},
-                                          {"admin", "bind"},
-                                          {"admin", "port"}};
-    for (size_t i = 0; entry->key != NULL && i < COUNT_OF(keys); i++) {
-        if (strcmp(entry->section, keys[i][0]) == 0 && text_equal_folded(entry->key, keys[i][1])) {
+static bool helps_to_find_server(const HostConfig *config, const IniEntry *entry) {
+    static const size_t FIELDS[] = {offsetof(HostConfig, port), offsetof(HostConfig, data_dir),
+                                    offsetof(HostConfig, admin_enabled),
+                                    offsetof(HostConfig, admin_bind),
+                                    offsetof(HostConfig, admin_port)};
+    const Option *option = entry->key != NULL ? options_find(config_options(config->program),
+                                                             entry->section, entry->key)
+                                              : NULL;
+    for (size_t i = 0; option != NULL && i < COUNT_OF(FIELDS); i++) {
+        if (option->offset == FIELDS[i]) {
             return true;
         }
     }
@@ -68,7 +70,8 @@ static bool take_entry(void *context, const IniEntry *entry, Error *error) {
     Setting setting = {entry->section, entry->label, entry->key, entry->value};
     bool ok = config_set(loader->config, setting, loader->sources, error) &&
               check_comment(loader->config, entry, error);
-    if (ok || !loader->sources->only_to_find_server || helps_to_find_server(entry)) {
+    if (ok || !loader->sources->only_to_find_server ||
+        helps_to_find_server(loader->config, entry)) {
         return ok;
     }
     if (entry->key != NULL && text_equal_folded(entry->key, "port") &&
@@ -135,14 +138,16 @@ static char *find_room_key(char *room_and_key) {
     return mark != NULL ? mark : strchr(room_and_key, '_');
 }
 
-/* False if the name is none of this program's. Cuts `name` into its parts. */
+static bool has_section(Program program, const char *name) {
+    return strcmp(nearest_word(name, config_sections(program)), name) == 0;
+}
+
+/* False if the name is of no section. Cuts `name` into its parts. */
 static bool split_variable(char *name, Setting *setting) {
-    if (!starts_with(name, "server_") && !starts_with(name, "admin_") &&
-        !starts_with(name, "web_") && !starts_with(name, "log_") && !starts_with(name, "rules_") &&
-        !starts_with(name, "room_")) {
+    char *mark = strchr(name, '_');
+    if (mark == NULL) {
         return false;
     }
-    char *mark = strchr(name, '_');
     *mark = '\0';
     *setting = (Setting){.section = name, .room = "", .key = mark + 1};
     char *room_mark = strcmp(name, "room") == 0 ? find_room_key(mark + 1) : NULL;
@@ -151,7 +156,15 @@ static bool split_variable(char *name, Setting *setting) {
         setting->room = mark + 1;
         setting->key = room_mark + 1;
     }
-    return true;
+    return has_section(PROGRAM_SERVER, name);
+}
+
+/* A hub and its servers may share an environment, such as the image's. */
+static bool is_for_other_program(Program program, Setting setting) {
+    Program other = program == PROGRAM_HUB ? PROGRAM_SERVER : PROGRAM_HUB;
+    return !has_section(program, setting.section) ||
+           (options_find(config_options(program), setting.section, setting.key) == NULL &&
+            options_find(config_options(other), setting.section, setting.key) != NULL);
 }
 
 static bool take_variable(const Loader *loader, const char *entry, Error *error) {
@@ -176,7 +189,8 @@ static bool take_variable(const Loader *loader, const char *entry, Error *error)
         return true;
     }
     setting.value = value;
-    return config_set(loader->config, setting, loader->sources, error) ||
+    return is_for_other_program(loader->config->program, setting) ||
+           config_set(loader->config, setting, loader->sources, error) ||
            error_prefix(error, "%.*s: ", length, entry);
 }
 
@@ -192,7 +206,10 @@ static bool load_environment(const Loader *loader, Error *error) {
 
 static bool take_override(const Loader *loader, ConfigOverride override, Error *error) {
     if (override.key != NULL) {
-        Setting setting = {"server", "", override.key, override.value};
+        Program program = loader->config->program;
+        bool is_web = program == PROGRAM_HUB && strcmp(override.key, "data_dir") != 0;
+        Setting setting = {is_web ? "web" : program_word(program), "", override.key,
+                           override.value};
         return config_set(loader->config, setting, loader->sources, error);
     }
     Assignment parts;
@@ -224,27 +241,28 @@ static bool settle_data_dir(HostConfig *config, const ConfigSources *sources, Er
     char folder[PATH_SIZE];
     const char *data_home = environment_find(sources->environment, "XDG_DATA_HOME");
     text_copy(literal, sizeof literal, config->data_dir);
-    if (!config->data_dir_chosen && data_home != NULL) {
+    if (!config->data_dir_chosen && data_home != NULL && config->program == PROGRAM_SERVER) {
         snprintf(literal, sizeof literal, "%s/ratsnake/server", data_home);
     }
     bool ok = true;
     if (config->data_dir_chosen) {
         ok = path_expand(config->data_dir, literal, sources->environment, error);
     } else if (path_user_folder(folder, USER_FOLDER_DATA, sources->environment, error)) {
-        ok = path_join(config->data_dir, folder, "server", error);
+        ok = path_join(config->data_dir, folder, program_word(config->program), error);
     }
     if (!sources->skip_secret_files && holds_key(literal) && !(ok && holds_key(config->data_dir))) {
         config_warn(config, "using the folder that an earlier version made here; move it", "./%s",
                     literal);
         return path_join(config->data_dir, ".", literal, error);
     }
-    return ok || error_prefix(error, "server.data_dir: ");
+    return ok || error_prefix(error, "%s.data_dir: ", program_word(config->program));
 }
 
 HostConfig *config_load(const ConfigSources *sources, Error *error) {
     HostConfig *config = memory_new(1, sizeof *config);
     server_settings_default(&config->game);
-    options_set_defaults(config_options(), config);
+    config->program = sources->program;
+    options_set_defaults(config_options(config->program), config);
     Loader loader = {.config = config, .sources = sources};
     if (!load_file(&loader, error) || !load_environment(&loader, error) ||
         !load_overrides(&loader, error) || !check_lost_lines(&loader, error) ||
@@ -254,7 +272,8 @@ HostConfig *config_load(const ConfigSources *sources, Error *error) {
         return NULL;
     }
     if (config->web_bind[0] == '\0') {
-        text_copy(config->web_bind, sizeof config->web_bind, config->bind);
+        text_copy(config->web_bind, sizeof config->web_bind,
+                  config->program == PROGRAM_HUB ? "0.0.0.0" : config->bind);
     }
     config->web_port = config->web_port_chosen ? config->web_port : config->port;
     config_find_doubts(config);

@@ -17,7 +17,10 @@ static void print_rules(const Rules *rules, FILE *file) {
 }
 
 void config_print(const HostConfig *config, FILE *file) {
-    options_write(config_options(), config, true, file);
+    options_write(config_options(config->program), config, true, file);
+    if (config->program == PROGRAM_HUB) {
+        return;
+    }
     fputs("\n[rules]\n", file);
     print_rules(&config->game.rules, file);
     for (uint32_t i = 0; i < config->game.room_count; i++) {
@@ -35,7 +38,7 @@ void config_print(const HostConfig *config, FILE *file) {
 }
 
 static void explain_options(const HostConfig *defaults, FILE *file) {
-    OptionTable table = config_options();
+    OptionTable table = config_options(defaults->program);
     for (size_t i = 0; i < table.count; i++) {
         const Option *option = &table.options[i];
         if (i == 0 || strcmp(option->section, table.options[i - 1].section) != 0) {
@@ -61,20 +64,26 @@ static void explain_rule(const RuleInfo *rule, const Rules *defaults, FILE *file
     print_rule(rule, defaults, file);
 }
 
-void config_print_example(FILE *file) {
-    Error error;
-    HostConfig *defaults = config_load(&(ConfigSources){0}, &error);
-    CHECK(defaults != NULL);
-    fputs("# Settings for ratsnake-server, each at its default. Remove the ; to change one.\n",
-          file);
-    explain_options(defaults, file);
+static void explain_rules(const Rules *defaults, FILE *file) {
     fputs("\n# A named room takes any key of [rules], and password or password_file.\n"
           "# Its rotation, start, chat and record are as those of [server].\n"
           ";[room.den]\n;mode = survival\n;password = open sesame\n;start = ready\n"
           ";ranked = on\n;spectators = on\n\n[rules]\n",
           file);
     for (size_t i = 0; i < rule_count(); i++) {
-        explain_rule(rule_at(i), &defaults->game.rules, file);
+        explain_rule(rule_at(i), defaults, file);
+    }
+}
+
+void config_print_example(Program program, FILE *file) {
+    Error error;
+    HostConfig *defaults = config_load(&(ConfigSources){.program = program}, &error);
+    CHECK(defaults != NULL);
+    fprintf(file, "# Settings for %s, each at its default. Remove the ; to change one.\n",
+            program_name(program));
+    explain_options(defaults, file);
+    if (program == PROGRAM_SERVER) {
+        explain_rules(&defaults->game.rules, file);
     }
     free(defaults);
 }

@@ -7,7 +7,12 @@
 #include "config/value.h"
 #include "proto/control/words.h"
 
-static const char *const SECTIONS[] = {"server", "admin", "web", "log", "rules", "room", NULL};
+const char *const *config_sections(Program program) {
+    static const char *const SERVER[] = {"server", "admin", "web",  "hub",
+                                         "log",    "rules", "room", NULL};
+    static const char *const HUB[] = {"hub", "admin", "web", "log", NULL};
+    return program == PROGRAM_HUB ? HUB : SERVER;
+}
 
 static bool read_secret(const char *typed, char *secret, size_t size, const ConfigSources *sources,
                         Error *error) {
@@ -53,6 +58,13 @@ static bool check_public_url(char url[URL_SIZE], Error *error) {
                      "expected an address such as https://example.org/snakes/, not \"%.60s\"", url);
 }
 
+static bool check_label(const char *text, Error *error) {
+    static const char ALLOWED[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_";
+    return text[strspn(text, ALLOWED)] == '\0' ||
+           error_set(error, "expected letters, digits and hyphens, not \"%.60s\"", text);
+}
+
 /* Checks and consequences that the table cannot state. Of a secret and its file, the later wins. */
 static bool follow_up(HostConfig *config, void *field, const ConfigSources *sources, Error *error) {
     config->port_chosen |= field == &config->port;
@@ -69,7 +81,13 @@ static bool follow_up(HostConfig *config, void *field, const ConfigSources *sour
     } else if (field == config->admin_token_file) {
         return path_expand(field, field, sources->environment, error) &&
                read_secret(field, config->admin_token, TOKEN_SIZE, sources, error);
-    } else if (field == config->key_file) {
+    } else if (field == config->hub_token) {
+        config->hub_token_file[0] = '\0';
+    } else if (field == config->hub_token_file) {
+        return read_secret(field, config->hub_token, TOKEN_SIZE, sources, error);
+    } else if (field == config->region || field == config->agones_fleet) {
+        return check_label(field, error);
+    } else if (field == config->key_file || field == config->agones_account) {
         return path_expand(field, field, sources->environment, error);
     } else if (field == config->rotation) {
         return rotation_parse(field, &config->game.terms.rotation, error);
@@ -77,7 +95,7 @@ static bool follow_up(HostConfig *config, void *field, const ConfigSources *sour
         return check_ip(field, error);
     } else if (field == config->web_bind) {
         return check_web_bind(field, error);
-    } else if (field == config->public_url) {
+    } else if (field == config->public_url || field == config->hub_url) {
         return check_public_url(field, error);
     } else if (field == config->trusted_proxies) {
         return address_ranges_parse(field, &(AddressRanges){0}, error);
@@ -90,13 +108,14 @@ static bool follow_up(HostConfig *config, void *field, const ConfigSources *sour
 
 static bool set_option(HostConfig *config, Setting setting, const ConfigSources *sources,
                        Error *error) {
-    const Option *option = options_find(config_options(), setting.section, setting.key);
-    if (option == NULL && rule_find(setting.key) != NULL) {
+    const Option *option =
+        options_find(config_options(config->program), setting.section, setting.key);
+    if (option == NULL && config->program == PROGRAM_SERVER && rule_find(setting.key) != NULL) {
         return error_set(error, "unknown key %s in [%s]; it belongs under [rules]", setting.key,
                          setting.section);
     }
-    if (!options_set(config_options(), config, setting.section, setting.key, setting.value,
-                     error)) {
+    if (!options_set(config_options(config->program), config, setting.section, setting.key,
+                     setting.value, error)) {
         return false;
     }
     return follow_up(config, (char *)config + option->offset, sources, error) ||
@@ -178,7 +197,7 @@ static bool set_room(HostConfig *config, Setting setting, const ConfigSources *s
 }
 
 bool config_set(HostConfig *config, Setting setting, const ConfigSources *sources, Error *error) {
-    const char *section = nearest_word(setting.section, SECTIONS);
+    const char *section = nearest_word(setting.section, config_sections(config->program));
     bool is_room = strcmp(section, "room") == 0;
     if (!text_equal_folded(section, setting.section) || (!is_room && setting.room[0] != '\0')) {
         return error_set(error, "unknown section [%.60s%s%.60s]; did you mean [%s%s]?",

@@ -10,6 +10,9 @@ typedef struct Setting {
     const char *value;
 } Setting;
 
+/* Ends with NULL. */
+const char *const *config_sections(Program program);
+
 bool config_set(HostConfig *config, Setting setting, const ConfigSources *sources, Error *error);
 
 /* Whether [room.NAME] takes this key. */

@@ -10,8 +10,35 @@
 static const char *const START_NAMES[] = {"now", "ready", "operator", "leader", NULL};
 static const char *const SIGTERM_NAMES[] = {"stop", "drain", NULL};
 
+/* The rows that both programs have. */
+/* clang-format off */
+#define ADMIN_OPTIONS(port) \
+    {"admin", "enabled", OPTION_BOOL, FIELD(admin_enabled), "on", \
+     .help = "Serve health, metrics and the admin routes over HTTP"}, \
+    {"admin", "bind", OPTION_TEXT, FIELD(admin_bind), "127.0.0.1", \
+     .help = "The IPv4 address to serve them on"}, \
+    {"admin", "port", OPTION_WHOLE, FIELD(admin_port), port, .max = UINT16_MAX, \
+     .help = "The TCP port; 0 picks a free one"}, \
+    {"admin", "token", OPTION_TEXT, FIELD(admin_token), .secret = true, \
+     .help = "The bearer token; if empty, one is made in the data directory"}, \
+    {"admin", "token_file", OPTION_TEXT, FIELD(admin_token_file), \
+     .help = "A file that holds the token"}
+
+#define PROXY_OPTIONS \
+    {"web", "public_url", OPTION_TEXT, FIELD(public_url), \
+     .help = "The page's address behind a proxy, such as https://example.org/snakes/"}, \
+    {"web", "trusted_proxies", OPTION_TEXT, FIELD(trusted_proxies), \
+     .help = "Addresses or ranges whose X-Forwarded-For is believed, set apart by commas"}
+
+#define LOG_OPTIONS \
+    {"log", "format", OPTION_CHOICE, FIELD(log_format), "text", .choices = LOG_FORMAT_NAMES, \
+     .help = "text, or json for one object a line"}, \
+    {"log", "level", OPTION_CHOICE, FIELD(log_level), "info", .choices = LOG_LEVEL_NAMES, \
+     .help = "The least that is logged: info, warning or error"}
+/* clang-format on */
+
 /* A row with no initial value keeps the server core's default. */
-static const Option OPTIONS[] = {
+static const Option SERVER_OPTIONS[] = {
     {"server", "name", OPTION_TEXT, FIELD(game.name), .help = "The name that players see"},
     {"server", "motd", OPTION_TEXT, FIELD(game.motd), .help = "A line that greets each newcomer"},
     {"server", "bind", OPTION_TEXT, FIELD(bind), "0.0.0.0",
@@ -68,16 +95,7 @@ static const Option OPTIONS[] = {
      .help =
          "Under Agones, an allocated server that nobody joins is offered again after this long"},
 
-    {"admin", "enabled", OPTION_BOOL, FIELD(admin_enabled), "on",
-     .help = "Serve health, metrics and the admin routes over HTTP"},
-    {"admin", "bind", OPTION_TEXT, FIELD(admin_bind), "127.0.0.1",
-     .help = "The IPv4 address to serve them on"},
-    {"admin", "port", OPTION_WHOLE, FIELD(admin_port), "7288", .max = UINT16_MAX,
-     .help = "The TCP port; 0 picks a free one"},
-    {"admin", "token", OPTION_TEXT, FIELD(admin_token), .secret = true,
-     .help = "The bearer token; if empty, one is made in the data directory"},
-    {"admin", "token_file", OPTION_TEXT, FIELD(admin_token_file),
-     .help = "A file that holds the token"},
+    ADMIN_OPTIONS("7288"),
 
     {"web", "enabled", OPTION_BOOL, FIELD(web_enabled), "on",
      .help = "Serve the game to browsers, if the page was built in"},
@@ -85,15 +103,53 @@ static const Option OPTIONS[] = {
      .help = "The IPv4 or IPv6 address to serve it on; that of [server] unless it is set"},
     {"web", "port", OPTION_WHOLE, FIELD(web_port), .max = UINT16_MAX,
      .help = "The TCP port; the number of [server] unless it is set; 0 picks a free one"},
-    {"web", "public_url", OPTION_TEXT, FIELD(public_url),
-     .help = "The page's address behind a proxy, such as https://example.org/snakes/"},
-    {"web", "trusted_proxies", OPTION_TEXT, FIELD(trusted_proxies),
-     .help = "Addresses or ranges whose X-Forwarded-For is believed, set apart by commas"},
+    PROXY_OPTIONS,
 
-    {"log", "format", OPTION_CHOICE, FIELD(log_format), "text", .choices = LOG_FORMAT_NAMES,
-     .help = "text, or json for one object a line"},
-    {"log", "level", OPTION_CHOICE, FIELD(log_level), "info", .choices = LOG_LEVEL_NAMES,
-     .help = "The least that is logged: info, warning or error"},
+    {"hub", "url", OPTION_TEXT, FIELD(hub_url),
+     .help = "The hub to report to, such as https://example.org/"},
+    {"hub", "token", OPTION_TEXT, FIELD(hub_token), .secret = true,
+     .help = "The hub's token, which makes this server a member; without one it is a guest"},
+    {"hub", "token_file", OPTION_TEXT, FIELD(hub_token_file),
+     .help = "A file that holds the token"},
+    {"hub", "region", OPTION_TEXT, FIELD(region), .help = "Where this server is, such as eu"},
+
+    LOG_OPTIONS,
+};
+
+static const Option HUB_OPTIONS[] = {
+    {"hub", "name", OPTION_TEXT, FIELD(game.name), "Ratsnake hub",
+     .help = "The community's name, which players see"},
+    {"hub", "data_dir", OPTION_TEXT, FIELD(data_dir),
+     .help = "Where the token and the database are kept"},
+    {"hub", "token", OPTION_TEXT, FIELD(hub_token), .secret = true,
+     .help = "What member servers have to know; if empty, one is made in the data directory"},
+    {"hub", "token_file", OPTION_TEXT, FIELD(hub_token_file),
+     .help = "A file that holds the token"},
+    {"hub", "open", OPTION_BOOL, FIELD(hub_is_open),
+     .help = "List other people's servers too, as guests"},
+    {"hub", "max_per_address", OPTION_WHOLE, FIELD(game.max_per_address), .max = SERVER_PLAYERS_MAX,
+     .help = "The most seats promised to one address; 0 lifts every per-address limit on players"},
+    {"hub", "result_days", OPTION_WHOLE, FIELD(result_days), "90", .max = 36500,
+     .help = "Older rounds are deleted, but not from the leaderboard; 0 for never"},
+    {"hub", "seen_days", OPTION_WHOLE, FIELD(seen_days), "30", .max = 3650,
+     .help = "How long a visitor's name and address are kept for ctl seen; 0 keeps none"},
+    {"hub", "agones_fleet", OPTION_TEXT, FIELD(agones_fleet),
+     .help = "The Agones fleet to allocate from when places run short"},
+    {"hub", "agones_account", OPTION_TEXT, FIELD(agones_account),
+     "/var/run/secrets/kubernetes.io/serviceaccount",
+     .help = "The folder of the service account that allocates: token, ca.crt and namespace"},
+
+    ADMIN_OPTIONS("7290"),
+
+    {"web", "enabled", OPTION_BOOL, FIELD(web_enabled), "on",
+     .help = "Serve the game to browsers, if the page was built in"},
+    {"web", "bind", OPTION_TEXT, FIELD(web_bind), "0.0.0.0",
+     .help = "The IPv4 or IPv6 address to listen on"},
+    {"web", "port", OPTION_WHOLE, FIELD(port), "7289", .max = UINT16_MAX,
+     .help = "The TCP port; 0 picks a free one"},
+    PROXY_OPTIONS,
+
+    LOG_OPTIONS,
 };
 
 static const Option ROOM_OPTIONS[] = {
@@ -105,14 +161,27 @@ static const Option ROOM_OPTIONS[] = {
 };
 
 static const char *const FIXED_KEYS[][2] = {
-    {"server", "bind"},     {"server", "port"},     {"server", "public_address"},
-    {"server", "data_dir"}, {"server", "key_file"}, {"server", "record_megabytes"},
-    {"admin", "enabled"},   {"admin", "bind"},      {"admin", "port"},
-    {"web", "enabled"},     {"web", "bind"},        {"web", "port"},
+    {"server", "bind"},
+    {"server", "port"},
+    {"server", "public_address"},
+    {"server", "data_dir"},
+    {"server", "key_file"},
+    {"server", "record_megabytes"},
+    {"admin", "enabled"},
+    {"admin", "bind"},
+    {"admin", "port"},
+    {"web", "enabled"},
+    {"web", "bind"},
+    {"web", "port"},
+    {"hub", "url"},
+    {"hub", "data_dir"},
+    {"hub", "agones_fleet"},
+    {"hub", "agones_account"},
 };
 
-OptionTable config_options(void) {
-    return (OptionTable){OPTIONS, COUNT_OF(OPTIONS)};
+OptionTable config_options(Program program) {
+    return program == PROGRAM_HUB ? (OptionTable){HUB_OPTIONS, COUNT_OF(HUB_OPTIONS)}
+                                  : (OptionTable){SERVER_OPTIONS, COUNT_OF(SERVER_OPTIONS)};
 }
 
 OptionTable config_room_options(void) {
@@ -153,7 +222,11 @@ const char *rotation_format(const Rotation *rotation, char text[ROTATION_TEXT_SI
 void config_keep_fixed(HostConfig *fresh, const HostConfig *running,
                        void (*kept)(const Option *option)) {
     for (size_t i = 0; i < COUNT_OF(FIXED_KEYS); i++) {
-        const Option *option = options_find(config_options(), FIXED_KEYS[i][0], FIXED_KEYS[i][1]);
+        const Option *option =
+            options_find(config_options(fresh->program), FIXED_KEYS[i][0], FIXED_KEYS[i][1]);
+        if (option == NULL) {
+            continue;
+        }
         char old_text[OPTION_TEXT_SIZE];
         char new_text[OPTION_TEXT_SIZE];
         const char *old = option_format(option, running, old_text);
@@ -177,4 +250,26 @@ NetAddress config_game_address(const HostConfig *config) {
 
 NetAddress config_admin_address(const HostConfig *config) {
     return address_of(config->admin_bind, config->admin_port);
+}
+
+PeerAddress config_web_address(const HostConfig *config) {
+    PeerAddress address = {0};
+    if (strcmp(config->web_bind, "0.0.0.0") != 0) {
+        peer_address_parse(config->web_bind, &address);
+    }
+    return address;
+}
+
+AddressRanges config_trusted_proxies(const HostConfig *config) {
+    AddressRanges proxies;
+    CHECK(address_ranges_parse(config->trusted_proxies, &proxies, &(Error){0}));
+    return proxies;
+}
+
+int64_t config_rounds_since(const HostConfig *config, int64_t now) {
+    return config->result_days > 0 ? now - (int64_t)config->result_days * DAY_SECONDS : 0;
+}
+
+int64_t config_visits_since(const HostConfig *config, int64_t now) {
+    return config->seen_days > 0 ? now - (int64_t)config->seen_days * DAY_SECONDS : INT64_MAX;
 }

@@ -83,7 +83,7 @@ static void check_rotation(HostConfig *config, const RoomTerms *terms, const cha
 }
 
 void config_find_doubts(HostConfig *config) {
-    OptionTable table = config_options();
+    OptionTable table = config_options(config->program);
     for (size_t i = 0; i < table.count; i++) {
         const Option *option = &table.options[i];
         char text[OPTION_TEXT_SIZE];
@@ -91,6 +91,10 @@ void config_find_doubts(HostConfig *config) {
         if (doubt != NULL) {
             config_warn(config, doubt, "%s.%s", option->section, option->key);
         }
+    }
+    if (config->program == PROGRAM_SERVER && config->hub_url[0] == '\0' &&
+        config->hub_token[0] != '\0') {
+        config_warn(config, "a hub's token does nothing without hub.url", "hub.token");
     }
     const RuleInfo *seats = rule_find("seats");
     check_seats(config, &config->game.rules, rule_changes_name(&config->game.changes, seats), "");
@@ -117,6 +121,9 @@ void config_log(const HostConfig *config) {
     for (uint32_t i = 0; i < config->warning_count; i++) {
         const ConfigWarning *warning = &config->warnings[i];
         LOG(LOG_WARNING, warning->message, {"names", .text = warning->names});
+    }
+    if (config->program == PROGRAM_HUB) {
+        return;
     }
     bool locked = config->game.password[0] != '\0';
     log_write(LOG_INFO, locked ? "the server has a password" : "the server has no password", NULL,

@@ -17,7 +17,8 @@ enum { TOKEN_BYTES = 24, NOTE_SIZE = 48 };
 static bool path_of(char path[PATH_SIZE], const HostConfig *config, const char *name,
                     Error *error) {
     if (config->data_dir[0] == '\0') {
-        return error_set(error, "there is no data directory: set server.data_dir or HOME");
+        return error_set(error, "there is no data directory: set %s.data_dir or HOME",
+                         program_word(config->program));
     }
     return path_join(path, config->data_dir, name, error);
 }
@@ -33,8 +34,8 @@ int data_dir_lock(const HostConfig *config, bool alone, Error *error) {
         error_set(error, "cannot write to %.300s: %s", config->data_dir, strerror(errno));
     } else if (flock(lock, (alone ? LOCK_EX : LOCK_SH) | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         error_set(error,
-                  alone ? "a server is running in %.300s; stop it first"
-                        : "a backup is being restored into %.300s",
+                  alone ? "a server or a hub is running in %.300s; stop it first"
+                        : "a hub is running in %.300s, or a backup is being restored into it",
                   config->data_dir);
         close(lock);
         return -1;
@@ -67,9 +68,13 @@ static bool load_own_key(DataDir *data, const HostConfig *config, const char *da
     }
     /* The key is made first, so a database without one has lost it. */
     if (file_exists(database_path) && !file_exists(key_path)) {
-        LOG(LOG_WARNING, "the key is missing, so a new one is made and old invites stop working",
+        LOG(LOG_WARNING,
+            config->program == PROGRAM_HUB
+                ? "the key is missing, so a new one is made"
+                : "the key is missing, so a new one is made and old invites stop working",
             {"path", .text = key_path});
     }
+    data->is_new = !file_exists(database_path);
     if (file_exists(key_path) && !file_exists(database_path)) {
         LOG(LOG_WARNING, "the database is missing, so a new one is made with no bans or results",
             {"path", .text = database_path});
@@ -79,7 +84,7 @@ static bool load_own_key(DataDir *data, const HostConfig *config, const char *da
 
 static bool open_on_disk(DataDir *data, const HostConfig *config, Error *error) {
     char path[PATH_SIZE];
-    data->lock = data_dir_lock(config, false, error);
+    data->lock = data_dir_lock(config, config->program == PROGRAM_HUB, error);
     if (data->lock < 0) {
         return false;
     }
@@ -124,7 +129,8 @@ static bool holds_nothing(const char *path) {
 }
 
 bool data_dir_open(DataDir *data, const HostConfig *config, Error *error) {
-    bool may_give_way = !config->data_dir_chosen && holds_nothing(config->data_dir);
+    bool may_give_way = config->program == PROGRAM_SERVER && !config->data_dir_chosen &&
+                        holds_nothing(config->data_dir);
     bool has_key_file = config->key_file[0] != '\0';
     if (has_key_file && !load_key_file(data, config, error)) {
         return false;

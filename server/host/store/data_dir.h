@@ -1,4 +1,5 @@
-/* What a server keeps in its data directory. Several servers may share one. */
+/* What a server keeps in its data directory. Several servers may share one. A hub keeps the same
+   files, but shares with nobody, or a member's results would be there twice. */
 #pragma once
 
 #include "server/host/settings/config.h"
@@ -6,6 +7,7 @@
 
 typedef struct DataDir {
     bool usable; /* if not, the key is temporary and the store is in memory */
+    bool is_new; /* it had no database */
     KeyPair identity;
     Store *store;
     int lock; /* while it is usable */

@@ -65,6 +65,15 @@ static const char *const MIGRATIONS[] = {
     "CREATE TABLE seen ("
     " target TEXT PRIMARY KEY, name TEXT NOT NULL, address TEXT NOT NULL,"
     " last_seen INTEGER NOT NULL);",
+
+    /* 4: the hub. Only a member uses the outbox, and only a hub the rest. */
+    "CREATE TABLE outbox (id TEXT PRIMARY KEY, report TEXT NOT NULL);"
+    "ALTER TABLE rounds ADD COLUMN server TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE rounds ADD COLUMN report_id TEXT;"
+    "CREATE UNIQUE INDEX rounds_by_report ON rounds (report_id) WHERE report_id NOT NULL;"
+    "CREATE TABLE ledger ("
+    " target TEXT PRIMARY KEY, author TEXT NOT NULL, note TEXT NOT NULL,"
+    " revision INTEGER NOT NULL);",
 };
 
 static void take_number(sqlite3_stmt *row, void *number) {

@@ -8,6 +8,8 @@ typedef struct sqlite3 Database;
 
 enum { DATABASE_WRITE_WAIT_MS = 500 }; /* short, since a shutdown may be waiting */
 
+enum { REPORT_ID_SIZE = 33, SERVER_ADDRESS_SIZE = HOST_NAME_SIZE + 6 };
+
 /* A finished round, in one block that owns all of its parts. */
 typedef struct RoundRecord {
     char room[ROOM_NAME_SIZE];
@@ -18,9 +20,16 @@ typedef struct RoundRecord {
     int64_t keep_since; /* rounds that ended earlier may go when this one is saved */
     uint32_t ticks, wave;
     bool unranked;
+
+    /* At a hub: where it was played, and what keeps it from being saved twice. Else empty. */
+    char server[SERVER_ADDRESS_SIZE], report_id[REPORT_ID_SIZE];
+
     uint32_t player_count;
     PlayerResult players[]; /* best first, and then those who left early */
 } RoundRecord;
+
+/* For the caller to free(). */
+RoundRecord *round_record_of(const RoundResult *result, int64_t ended_at);
 
 /* More than are shown, so that there are others to move up while some are banned. */
 enum { LEADERS_KEPT = 3 * LEADERBOARD_MAX };
@@ -48,7 +57,7 @@ bool database_is_read_only(Database *database);
  */
 bool database_check_place(Database *database, Error *error);
 
-/* All or nothing, and on the disk once it returns. */
+/* All or nothing, and on the disk once it returns. The id is 0 if its report was saved before. */
 bool database_save_round(Database *database, const RoundRecord *round, int64_t *id, Error *error);
 
 /* A NULL `listing` deletes the one on `target`. Who was seen is not worth a wait for the disk. */
@@ -65,7 +74,7 @@ bool database_load_leaderboard(Database *database, uint32_t edition, Mode mode, 
 /* One player of one round. Its texts last for the call. */
 typedef struct StoredResult {
     int64_t round, ended_at;
-    const char *room, *mode, *difficulty, *name;
+    const char *room, *mode, *difficulty, *name, *server;
     const char *identity; /* a fingerprint; empty for a bot */
     uint32_t edition, wave, rank, score, best_length, meals, deaths;
     bool ranked;
@@ -88,6 +97,12 @@ bool database_find_name(Database *database, const char *name, uint32_t *count,
 
 /* Overwrites an identity's results and standings, and counts them. */
 bool database_forget(Database *database, const char *identity, uint32_t *rows, Error *error);
+
+/* What a member has yet to tell its hub. A NULL `report` deletes it. They load oldest first. */
+bool database_save_report(Database *database, const char *id, const char *report, Error *error);
+bool database_load_reports(Database *database,
+                           void (*take)(void *context, const char *id, const char *report),
+                           void *context, Error *error);
 
 /* The whole file as it stands, behind `margin` free bytes on either side, for the caller to
    free(). NULL if it is over `limit` bytes. */

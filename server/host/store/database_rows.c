@@ -21,7 +21,29 @@ static const struct {
 } LISTS[LIST_KIND_COUNT] = {[LIST_BANS] = {"bans", true},
                             [LIST_MUTES] = {"mutes", true},
                             [LIST_ROLES] = {"roles", false},
-                            [LIST_SEEN] = {"seen", false}};
+                            [LIST_SEEN] = {"seen", false},
+                            [LIST_LEDGER] = {"ledger", false}};
+
+RoundRecord *round_record_of(const RoundResult *result, int64_t ended_at) {
+    RoundRecord *round = memory_new(
+        1, sizeof *round + (result->player_count + result->leaver_count) * sizeof(PlayerResult));
+    text_copy(round->room, sizeof round->room, result->room);
+    round->edition = (uint32_t)result->rules->edition;
+    CHECK(round->edition >= EDITION_FIRST && round->edition <= EDITION_NEWEST);
+    round->mode = (Mode)result->rules->mode;
+    round->difficulty = (Difficulty)result->rules->difficulty;
+    round->ended_at = ended_at;
+    round->ticks = result->round.elapsed_ticks;
+    round->wave = result->round.wave;
+    round->unranked = result->unranked;
+    for (uint32_t i = 0; i < result->player_count; i++) {
+        round->players[round->player_count++] = result->players[i];
+    }
+    for (uint32_t i = 0; i < result->leaver_count; i++) {
+        round->players[round->player_count++] = result->leavers[i];
+    }
+    return round;
+}
 
 static bool save_result(Database *database, int64_t id, const PlayerResult *player, Error *error) {
     const Value values[] = {{.number = id},
@@ -80,15 +102,22 @@ static bool raise_standing(Database *database, const RoundRecord *round, const P
 }
 
 static bool insert_round(Database *database, const RoundRecord *round, int64_t *id, Error *error) {
-    const Value values[] = {
-        {.number = round->ended_at},      {.text = round->room},
-        {.text = mode_name(round->mode)}, {.text = difficulty_name(round->difficulty)},
-        {.number = round->ticks},         {.number = round->wave},
-        {.number = round->edition},       {.number = !round->unranked}};
-    bool ok = sql_run(database, "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values,
-                      NULL, NULL, error);
-    *id = sqlite3_last_insert_rowid(database);
-    for (uint32_t i = 0; ok && i < round->player_count; i++) {
+    const Value values[] = {{.number = round->ended_at},
+                            {.text = round->room},
+                            {.text = mode_name(round->mode)},
+                            {.text = difficulty_name(round->difficulty)},
+                            {.number = round->ticks},
+                            {.number = round->wave},
+                            {.number = round->edition},
+                            {.number = !round->unranked},
+                            {.text = round->server},
+                            {.text = round->report_id, .is_null = round->report_id[0] == '\0'}};
+    bool ok = sql_run(database,
+                      "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                      " ON CONFLICT DO NOTHING",
+                      values, NULL, NULL, error);
+    *id = sqlite3_changes(database) > 0 ? sqlite3_last_insert_rowid(database) : 0;
+    for (uint32_t i = 0; ok && *id != 0 && i < round->player_count; i++) {
         const PlayerResult *player = &round->players[i];
         ok = save_result(database, *id, player, error) &&
              (player->info.is_bot || round->unranked ||
@@ -212,10 +241,10 @@ static void take_result(sqlite3_stmt *row, void *context) {
     walk->visit(walk->context,
                 &(StoredResult){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
                                 sql_text(row, 2), sql_text(row, 3), sql_text(row, 4),
-                                sql_text(row, 5), sql_text(row, 6), sql_count(row, 7),
-                                sql_count(row, 8), sql_count(row, 9), sql_count(row, 10),
-                                sql_count(row, 11), sql_count(row, 12), sql_count(row, 13),
-                                sql_count(row, 14) != 0});
+                                sql_text(row, 5), sql_text(row, 15), sql_text(row, 6),
+                                sql_count(row, 7), sql_count(row, 8), sql_count(row, 9),
+                                sql_count(row, 10), sql_count(row, 11), sql_count(row, 12),
+                                sql_count(row, 13), sql_count(row, 14) != 0});
 }
 
 bool database_each_result(Database *database, ResultQuery query,
@@ -228,7 +257,7 @@ bool database_each_result(Database *database, ResultQuery query,
     return sql_run(
         database,
         "SELECT id, ended_at, room, mode, difficulty, name, fingerprint(identity), edition,"
-        " wave, rank, score, best_length, meals, deaths, ranked" RESULTS_ASKED_FOR
+        " wave, rank, score, best_length, meals, deaths, ranked, server" RESULTS_ASKED_FOR
         " AND id <= (SELECT max(id) FROM (SELECT id" RESULTS_ASKED_FOR
         " ORDER BY id LIMIT ?3)) ORDER BY id, results.rowid",
         values, take_result, &(ResultWalk){visit, context}, error);
@@ -275,4 +304,28 @@ bool database_forget(Database *database, const char *identity, uint32_t *rows, E
     }
     return sql_end_transaction(database, ok, error) &&
            sql_execute(database, "PRAGMA wal_checkpoint(TRUNCATE)", error);
+}
+
+bool database_save_report(Database *database, const char *id, const char *report, Error *error) {
+    return sql_run(database,
+                   report != NULL ? "INSERT INTO outbox VALUES (?, ?)"
+                                  : "DELETE FROM outbox WHERE id = ?",
+                   (const Value[]){{.text = id}, {.text = report}}, NULL, NULL, error);
+}
+
+typedef struct ReportWalk {
+    void (*take)(void *context, const char *id, const char *report);
+    void *context;
+} ReportWalk;
+
+static void take_report(sqlite3_stmt *row, void *context) {
+    const ReportWalk *walk = context;
+    walk->take(walk->context, sql_text(row, 0), sql_text(row, 1));
+}
+
+bool database_load_reports(Database *database,
+                           void (*take)(void *context, const char *id, const char *report),
+                           void *context, Error *error) {
+    return sql_run(database, "SELECT id, report FROM outbox ORDER BY rowid", NULL, take_report,
+                   &(ReportWalk){take, context}, error);
 }

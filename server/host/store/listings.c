@@ -47,6 +47,12 @@ const Listing *listings_get(const Listings *list, const char *target) {
     return locate(list, target, &index) ? &list->items[index] : NULL;
 }
 
+const Listing *listings_after(const Listings *list, const char *target) {
+    uint32_t index;
+    bool is_there = locate(list, target, &index);
+    return index + is_there < list->count ? &list->items[index + is_there] : NULL;
+}
+
 bool listings_remove(Listings *list, const char *target) {
     uint32_t index;
     if (!locate(list, target, &index)) {

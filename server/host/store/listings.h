@@ -4,7 +4,17 @@
 
 #include "proto/io/address.h"
 
-typedef enum ListKind { LIST_BANS, LIST_MUTES, LIST_ROLES, LIST_SEEN, LIST_KIND_COUNT } ListKind;
+typedef enum ListKind {
+    LIST_BANS,
+    LIST_MUTES,
+    LIST_ROLES,
+    LIST_SEEN,
+    LIST_LEDGER, /* a hub's record of when the first three changed: see server/hub/ledger.h */
+    LIST_KIND_COUNT
+} ListKind;
+
+/* Those that a hub shares with its members come first. */
+enum { SHARED_LIST_COUNT = LIST_ROLES + 1 };
 
 enum { NOTE_TEXT_SIZE = 200 };
 
@@ -29,6 +39,9 @@ void listings_put(Listings *list, const Listing *listing);
 
 /* The one with exactly that target, even if it has expired, or NULL. */
 const Listing *listings_get(const Listings *list, const char *target);
+
+/* The first whose target sorts after this one, or NULL. */
+const Listing *listings_after(const Listings *list, const char *target);
 
 bool listings_remove(Listings *list, const char *target);
 void listings_expire(Listings *list, int64_t now);

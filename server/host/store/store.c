@@ -30,6 +30,9 @@ struct Store {
     Writer *writer;
     char path[PATH_SIZE]; /* empty for a database in memory */
 
+    StoreWatcher watcher;
+    void *watcher_context;
+
     /* The writer's, once that runs. */
     Database *database; /* NULL if it could not be opened again */
     bool failing[CHANGE_TASK + 1];
@@ -203,27 +206,14 @@ bool store_close(Store *store) {
 }
 
 void store_save_round(Store *store, const RoundResult *result, int64_t now, int64_t keep_since) {
-    size_t bytes = sizeof(StoreChange) + sizeof(RoundRecord) +
-                   (result->player_count + result->leaver_count) * sizeof(PlayerResult);
+    RoundRecord *round = round_record_of(result, now);
+    round->keep_since = keep_since;
+    size_t round_bytes = sizeof *round + round->player_count * sizeof(PlayerResult);
+    size_t bytes = sizeof(StoreChange) + round_bytes;
     StoreChange *change = memory_new(1, bytes);
     change->kind = CHANGE_ROUND;
-    RoundRecord *round = (RoundRecord *)change->round;
-    text_copy(round->room, sizeof round->room, result->room);
-    round->edition = (uint32_t)result->rules->edition;
-    CHECK(round->edition >= EDITION_FIRST && round->edition <= EDITION_NEWEST);
-    round->mode = (Mode)result->rules->mode;
-    round->difficulty = (Difficulty)result->rules->difficulty;
-    round->ended_at = now;
-    round->keep_since = keep_since;
-    round->ticks = result->round.elapsed_ticks;
-    round->wave = result->round.wave;
-    round->unranked = result->unranked;
-    for (uint32_t i = 0; i < result->player_count; i++) {
-        round->players[round->player_count++] = result->players[i];
-    }
-    for (uint32_t i = 0; i < result->leaver_count; i++) {
-        round->players[round->player_count++] = result->leavers[i];
-    }
+    memcpy(change->round, round, round_bytes);
+    free(round);
     if (!writer_submit(store->writer, change, bytes)) {
         log_write(LOG_ERROR, "too much is waiting for the database, so a change is lost", NULL, 0);
     }
@@ -275,6 +265,9 @@ static void change_listing(Store *store, ListKind kind, const char *target,
                            const Listing *listing) {
     StoreChange change = {.kind = CHANGE_LISTING, .list = kind};
     text_copy(change.target, sizeof change.target, target);
+    if (store->watcher != NULL && (int)kind < SHARED_LIST_COUNT) {
+        store->watcher(store->watcher_context, kind, change.target, listing);
+    }
     uv_mutex_lock(&store->mutex);
     if (listing != NULL) {
         listings_put(&store->lists[kind], listing);
@@ -304,7 +297,7 @@ bool store_put(Store *store, ListKind kind, const Listing *listing) {
     if (is_new && kind == LIST_SEEN && list->count >= SEEN_MAX) {
         change_listing(store, kind, oldest_of(list)->target, NULL);
     }
-    bool fits = !is_new || list->count < LISTINGS_MAX;
+    bool fits = !is_new || kind == LIST_LEDGER || list->count < LISTINGS_MAX;
     if (fits) {
         change_listing(store, kind, listing->target, listing);
     }
@@ -317,6 +310,11 @@ bool store_remove(Store *store, ListKind kind, const char *target) {
         change_listing(store, kind, target, NULL);
     }
     return found;
+}
+
+void store_watch(Store *store, StoreWatcher watcher, void *context) {
+    store->watcher = watcher;
+    store->watcher_context = context;
 }
 
 UnsavedListings store_unsaved(Store *store) {
@@ -346,6 +344,26 @@ void store_expire(Store *store, int64_t now, int64_t seen_since) {
 void store_run(Store *store, StoreTask task, void *context) {
     StoreChange change = {.kind = CHANGE_TASK, .task = task, .context = context};
     writer_insist(store->writer, &change, sizeof change);
+}
+
+typedef struct AwaitedTask {
+    StoreTask task;
+    void *context;
+    uv_sem_t done;
+} AwaitedTask;
+
+static void run_awaited(Database *database, const Error *error, void *context) {
+    AwaitedTask *awaited = context;
+    awaited->task(database, error, awaited->context);
+    uv_sem_post(&awaited->done);
+}
+
+void store_run_and_wait(Store *store, StoreTask task, void *context) {
+    AwaitedTask awaited = {.task = task, .context = context};
+    CHECK(uv_sem_init(&awaited.done, 0) == 0);
+    store_run(store, run_awaited, &awaited);
+    uv_sem_wait(&awaited.done);
+    uv_sem_destroy(&awaited.done);
 }
 
 StoreCounters store_counters(Store *store) {

@@ -31,6 +31,12 @@ bool store_put(Store *store, ListKind kind, const Listing *listing);
 bool store_remove(Store *store, ListKind kind, const char *target);
 const Listings *store_listings(const Store *store, ListKind kind);
 
+/* The watcher hears of each change to a shared list, just before it is made. A NULL `listing` is a
+   removal. One that expires is no change. */
+typedef void (*StoreWatcher)(void *context, ListKind kind, const char *target,
+                             const Listing *listing);
+void store_watch(Store *store, StoreWatcher watcher, void *context);
+
 /* Drops the bans and mutes that have run out, and whoever was last seen before `seen_since`. */
 void store_expire(Store *store, int64_t now, int64_t seen_since);
 
@@ -41,6 +47,9 @@ void store_drop_leader(Store *store, const char *identity);
    cannot be used, and then `error` says why. */
 typedef void (*StoreTask)(Database *database, const Error *error, void *context);
 void store_run(Store *store, StoreTask task, void *context);
+
+/* This does wait, so it is for a program's start. */
+void store_run_and_wait(Store *store, StoreTask task, void *context);
 
 /* The changes of bans, mutes and roles that a restart would undo. */
 typedef struct UnsavedListings {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/check.h"
 #include "os/clock.h"
 #include "server/host/log.h"
 
@@ -81,21 +80,19 @@ void directions_add(const Directions *directions, const Host *host, const HttpRe
 
     /* What led the visitor to the page is likely to lead to the game, also through a mapped port.
      */
-    const char *asked = http_header(request, "Host");
+    const char *asked = request != NULL ? http_header(request, "Host") : NULL;
     char name[HOST_NAME_SIZE];
     uint16_t asked_port = split_authority(asked != NULL ? asked : "", name);
     PeerAddress address;
     if (peer_address_parse(name, &address)) {
         add_address(list, address);
     }
-    bool direct = http_header(request, "X-Forwarded-For") == NULL;
+    bool direct = request != NULL && http_header(request, "X-Forwarded-For") == NULL;
     if (direct) {
         add_address(list, http_local_address(request));
     }
 
-    Invite invite;
-    Error error;
-    CHECK(invite_parse(host->invite, &invite, &error));
+    Invite invite = host_invite(host);
     if (list->child == NULL && peer_address_parse(invite.host, &address)) {
         cJSON_AddItemToArray(list, json_text(invite.host));
     }

@@ -20,6 +20,6 @@ typedef struct Directions {
    A name that a visitor gives is never looked up. */
 void directions_refresh(Directions *directions, Host *host);
 
-/* Adds `addresses`, the likeliest first, and `port`. */
+/* Adds `addresses`, the likeliest first, and `port`. `request` may be NULL. */
 void directions_add(const Directions *directions, const Host *host, const HttpRequest *request,
                     uint16_t web_port, cJSON *offer);

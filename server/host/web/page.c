@@ -73,7 +73,8 @@ static HttpReply fill_in(const PageFile *file, PageWords words, const char *esca
     const char *const blanks[][2] = {{"@BUILD@", PAGE_BUILD},
                                      {"@NAME@", words.name},
                                      {"@URL@", words.url},
-                                     {"@LOCKED@", words.has_password ? "yes" : "no"}};
+                                     {"@LOCKED@", words.has_password ? "yes" : "no"},
+                                     {"@HUB@", words.is_hub ? "yes" : "no"}};
     HttpReply reply = {HTTP_OK, content_type_of(file),
                        .headers = {{"Cache-Control", "no-cache"},
                                    {"Content-Security-Policy", POLICY},

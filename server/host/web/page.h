@@ -7,7 +7,7 @@
 typedef struct PageWords {
     const char *name;
     const char *url; /* ends with a slash */
-    bool has_password;
+    bool has_password, is_hub;
 } PageWords;
 
 bool page_is_built_in(void);

@@ -11,6 +11,7 @@
 #include "server/host/web/directions.h"
 #include "server/host/web/page.h"
 #include "server/host/web/page_files.h"
+#include "server/host/web/visitor.h"
 #include "server/link/webrtc/webrtc_link.h"
 #include "server/link/websocket/websocket_link.h"
 
@@ -26,42 +27,33 @@ struct Site {
     char accept[WEBSOCKET_ACCEPT_SIZE]; /* until the reply that holds it has been copied */
 };
 
-static bool header_has(const HttpRequest *request, const char *name, const char *word) {
-    const char *value = http_header(request, name);
-    return value != NULL && strcasestr(value, word) != NULL;
-}
-
-static AddressRanges trusted_proxies(const Site *site) {
-    AddressRanges proxies;
-    Error error;
-    CHECK(address_ranges_parse(site->host->config->trusted_proxies, &proxies, &error));
-    return proxies;
-}
-
-static void adopt_socket(void *context, int socket, PeerAddress client, const uint8_t *bytes,
-                         size_t size) {
-    websocket_link_adopt(((Site *)context)->websocket, socket, client, bytes, size);
+static void adopt_socket(void *site, const HttpHandover *handover) {
+    websocket_link_adopt(((Site *)site)->websocket, handover->socket, handover->client,
+                         handover->bytes, handover->size);
 }
 
 static HttpReply open_websocket(Site *site, const HttpRequest *request) {
-    const char *key = http_header(request, "Sec-WebSocket-Key");
-    const char *version = http_header(request, "Sec-WebSocket-Version");
-    if (strcmp(request->method, "GET") != 0 || !header_has(request, "Upgrade", "websocket") ||
-        version == NULL || strcmp(version, "13") != 0) {
-        HttpReply reply = page_refusal(
-            HTTP_UPGRADE_REQUIRED,
-            "This is a WebSocket. A proxy has to pass on the Upgrade and Connection headers.");
-        reply.headers[1] = (HttpHeader){"Sec-WebSocket-Version", "13"};
-        return reply;
+    HttpReply reply = visitor_accept_websocket(request, site->accept);
+    reply.take_over = adopt_socket;
+    reply.client = visitor_address(request, site->host->config);
+    const char *voucher = http_header(request, VOUCHER_HEADER);
+    if (reply.status == HTTP_SWITCHING && voucher != NULL &&
+        !voucher_read(host_ticket_key(site->host), voucher, host_seconds(site->host),
+                      &reply.client)) {
+        return page_refusal(HTTP_FORBIDDEN, "That is not the word of this server's hub.");
     }
-    if (key == NULL || !websocket_accept_key(key, site->accept)) {
-        return page_refusal(HTTP_BAD_REQUEST, "The Sec-WebSocket-Key is missing or malformed.");
-    }
-    AddressRanges proxies = trusted_proxies(site);
-    return (HttpReply){
-        HTTP_SWITCHING,
-        .headers = {{"Upgrade", "websocket"}, {"Sec-WebSocket-Accept", site->accept}},
-        .take_over = adopt_socket, .client = http_true_address(request, &proxies)};
+    return reply;
+}
+
+/* Returns the game's port, as the offer has it. */
+static uint16_t add_offer(Site *site, const HttpRequest *request, cJSON *json) {
+    WebrtcOffer offer = webrtc_link_offer(site->webrtc, clock_now());
+    cJSON *webrtc = cJSON_AddObjectToObject(json, "webrtc");
+    directions_add(&site->directions, site->host, request, http_server_port(site->http), webrtc);
+    json_add_text(webrtc, "ufrag", offer.ufrag);
+    json_add_text(webrtc, "password", offer.password);
+    json_add_text(webrtc, "fingerprint", offer.fingerprint);
+    return (uint16_t)json_get_count(webrtc, "port");
 }
 
 static HttpReply describe_server(Site *site, const HttpRequest *request) {
@@ -72,44 +64,34 @@ static HttpReply describe_server(Site *site, const HttpRequest *request) {
     json_add_text(json, "build", PAGE_BUILD);
     json_add_text(json, "fingerprint",
                   key_fingerprint(&host->data.identity.public_key, fingerprint));
-    WebrtcOffer offer = webrtc_link_offer(site->webrtc, clock_now());
-    cJSON *webrtc = cJSON_AddObjectToObject(json, "webrtc");
-    directions_add(&site->directions, host, request, http_server_port(site->http), webrtc);
-    json_add_text(webrtc, "ufrag", offer.ufrag);
-    json_add_text(webrtc, "password", offer.password);
-    json_add_text(webrtc, "fingerprint", offer.fingerprint);
+    json_add_number(json, "port", add_offer(site, request, json));
+    if (host->config->public_address[0] != '\0') {
+        json_add_text(json, "invite", host->invite);
+    }
     HttpReply reply = json_reply(json);
     reply.headers[0] = (HttpHeader){"Cache-Control", "no-store"};
     return reply;
 }
 
+/* A public port is a mapping of the game's, and is taken to cover both protocols. */
+static uint16_t public_web_port(const Site *site) {
+    uint16_t port = http_server_port(site->http);
+    return port == udp_port_address(site->host->port).port ? host_invite(site->host).port : port;
+}
+
 static void own_url(const Site *site, char url[URL_SIZE]) {
     const HostConfig *config = site->host->config;
-    Invite invite;
-    Error error;
-    CHECK(invite_parse(site->host->invite, &invite, &error));
-
-    /* A public port is a mapping of the game's, and is taken to cover both protocols. */
-    bool shares_port = http_server_port(site->http) == udp_port_address(site->host->port).port;
+    Invite invite = host_invite(site->host);
     bool own_address =
         config->public_address[0] == '\0' && strcmp(config->web_bind, config->bind) != 0 &&
         strcmp(config->web_bind, "0.0.0.0") != 0 && strcmp(config->web_bind, "::") != 0;
     const char *name = own_address ? config->web_bind : invite.host;
     snprintf(url, URL_SIZE, strchr(name, ':') != NULL ? "http://[%s]:%u/" : "http://%s:%u/", name,
-             shares_port ? invite.port : http_server_port(site->http));
+             public_web_port(site));
 }
 
-/* Link previews need a whole address. Without a setting, it is the one that the visitor used. */
 static const char *page_url(const Site *site, const HttpRequest *request, char url[URL_SIZE]) {
-    static const char HOST_CHARACTERS[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-:[]";
-    const char *asked = request != NULL ? http_header(request, "Host") : NULL;
-    if (site->host->config->public_url[0] != '\0') {
-        snprintf(url, URL_SIZE, "%s", site->host->config->public_url);
-    } else if (asked != NULL && asked[strspn(asked, HOST_CHARACTERS)] == '\0') {
-        snprintf(url, URL_SIZE, "%s://%.300s/",
-                 header_has(request, "X-Forwarded-Proto", "https") ? "https" : "http", asked);
-    } else {
+    if (!visitor_page_url(request, site->host->config, url)) {
         own_url(site, url);
     }
     return url;
@@ -133,8 +115,8 @@ static HttpReply route(void *context, const HttpRequest *request) {
     }
     char url[URL_SIZE];
     const ServerSettings *game = &site->host->config->game;
-    return page_reply(
-        request, (PageWords){game->name, page_url(site, request, url), game->password[0] != '\0'});
+    return page_reply(request, (PageWords){game->name, page_url(site, request, url),
+                                           .has_password = game->password[0] != '\0'});
 }
 
 bool site_link(const Site *site, char url[URL_SIZE]) {
@@ -142,17 +124,20 @@ bool site_link(const Site *site, char url[URL_SIZE]) {
     return page_is_built_in();
 }
 
-static PeerAddress bound_address(const HostConfig *config) {
-    PeerAddress address = {0};
-    if (strcmp(config->web_bind, "0.0.0.0") != 0) {
-        peer_address_parse(config->web_bind, &address);
+void site_describe(Site *site, Heartbeat *heartbeat, cJSON *json) {
+    Host *host = site->host;
+    heartbeat->web_port = http_server_port(site->http);
+    heartbeat->public_web_port = public_web_port(site);
+    peer_address_format(config_web_address(host->config), heartbeat->web_address);
+    if (json != NULL) {
+        directions_refresh(&site->directions, host);
+        add_offer(site, NULL, json);
     }
-    return address;
 }
 
 bool site_suits_game_port(const HostConfig *config, uint16_t port) {
     return !config->web_enabled || config->web_port_chosen ||
-           http_door_is_free(bound_address(config), port);
+           http_door_is_free(config_web_address(config), port);
 }
 
 /* What the operator chose has to work. The default port may be another program's, as it could be
@@ -162,7 +147,7 @@ static bool open_port(Site *site, Error *error) {
     const HostConfig *config = host->config;
     HttpServerDef def = {
         .purpose = "the page",
-        .address = bound_address(config),
+        .address = config_web_address(config),
         .port = config->web_port_chosen ? (uint16_t)config->web_port
                                         : udp_port_address(host->port).port,
         .connections_max = CONNECTIONS_MAX,

@@ -1,15 +1,16 @@
-#include "server/host/http/http_client.h"
+#include "proto/io/http/http_client.h"
 
 #include <curl/curl.h>
 #include <errno.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
 #include "base/check.h"
 #include "base/memory.h"
 
-enum { REPLY_MAX = 16 << 20 };
+enum { REPLY_MAX = 16 << 20, IDLE_MS = 60000, RETRY_AFTER_MAX = 3600, CONNECTIONS_MAX = 32 };
 
 typedef struct HttpTransfer {
     struct HttpTransfer *next;
@@ -20,12 +21,18 @@ typedef struct HttpTransfer {
     uint32_t size, capacity, size_max;
     HttpDone done;
     void *context;
+    CURLcode result;
 } HttpTransfer;
 
 struct HttpClient {
     CURLM *multi;
-    uv_timer_t timer;
-    HttpTransfer *in_flight;
+    pthread_t thread;
+    bool has_thread;         /* from the first call that finds the system able to give one */
+    HttpTransfer *in_flight; /* the thread's */
+
+    pthread_mutex_t lock; /* for all that follows */
+    HttpTransfer *unsent, *answered;
+    bool closing;
 };
 
 static size_t take_bytes(const char *bytes, size_t one, size_t size, void *context) {
@@ -71,6 +78,12 @@ static HttpTransfer *transfer_create(const HttpCall *call) {
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* or a timeout waits for a stuck DNS lookup */
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_bytes);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_IPRESOLVE,
+                     call->ipv4_only ? (long)CURL_IPRESOLVE_V4 : (long)CURL_IPRESOLVE_WHATEVER);
+    const char *ca_file = call->ca_file != NULL ? call->ca_file : getenv("SSL_CERT_FILE");
+    if (ca_file != NULL && ca_file[0] != '\0') {
+        curl_easy_setopt(easy, CURLOPT_CAINFO, ca_file);
+    }
     if (call->token != NULL) {
         curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
         curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, call->token);
@@ -110,8 +123,11 @@ static HttpAnswer answer_of(const HttpTransfer *transfer, CURLcode result) {
         return answer;
     }
     long status = 0;
+    curl_off_t pause = 0;
     curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
-    return (HttpAnswer){transfer->body, .status = (unsigned)status};
+    curl_easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &pause);
+    pause = pause < 0 ? 0 : pause < RETRY_AFTER_MAX ? pause : RETRY_AFTER_MAX;
+    return (HttpAnswer){transfer->body, (unsigned)status, .retry_after_seconds = (uint32_t)pause};
 }
 
 char *http_call(const HttpCall *call, unsigned *status, Error *error) {
@@ -136,96 +152,99 @@ char *http_escape(const char *text) {
     return copy;
 }
 
-static HttpTransfer *withdraw(HttpClient *client, CURL *easy) {
+static void append(HttpTransfer **list, HttpTransfer *transfer) {
+    while (*list != NULL) {
+        list = &(*list)->next;
+    }
+    transfer->next = NULL;
+    *list = transfer;
+}
+
+static HttpTransfer *pop(HttpTransfer **list) {
+    HttpTransfer *first = *list;
+    *list = first != NULL ? first->next : NULL;
+    return first;
+}
+
+static void finish_transfer(HttpClient *client, CURL *easy, CURLcode result) {
     HttpTransfer **link = &client->in_flight;
     while ((*link)->easy != easy) {
         link = &(*link)->next;
     }
-    HttpTransfer *transfer = *link;
-    *link = transfer->next;
+    HttpTransfer *transfer = pop(link);
     curl_multi_remove_handle(client->multi, easy);
-    return transfer;
+    transfer->result = result;
+    pthread_mutex_lock(&client->lock);
+    append(&client->answered, transfer);
+    pthread_mutex_unlock(&client->lock);
 }
 
-static void advance(HttpClient *client, curl_socket_t socket, int events) {
-    int count;
-    curl_multi_socket_action(client->multi, socket, events, &count);
-    for (const CURLMsg *ended; (ended = curl_multi_info_read(client->multi, &count)) != NULL;) {
-        CURLcode result = ended->data.result;
-        HttpTransfer *transfer = withdraw(client, ended->easy_handle);
-        HttpAnswer answer = answer_of(transfer, result);
-        transfer->done(transfer->context, &answer);
-        transfer_destroy(transfer);
+/* False once the client is closing. */
+static bool begin_transfers(HttpClient *client) {
+    pthread_mutex_lock(&client->lock);
+    HttpTransfer *unsent = client->unsent;
+    client->unsent = NULL;
+    bool closing = client->closing;
+    pthread_mutex_unlock(&client->lock);
+    for (HttpTransfer *transfer; (transfer = pop(&unsent)) != NULL;) {
+        append(&client->in_flight, transfer);
+        CHECK(curl_multi_add_handle(client->multi, transfer->easy) == CURLM_OK);
     }
+    return !closing;
 }
 
-static void on_timeout(uv_timer_t *timer) {
-    advance(timer->data, CURL_SOCKET_TIMEOUT, 0);
-}
-
-static void on_socket(uv_poll_t *poll, int status, int events) {
-    uv_os_fd_t socket;
-    CHECK(uv_fileno((uv_handle_t *)poll, &socket) == 0);
-    int ready = (events & UV_READABLE ? CURL_CSELECT_IN : 0) |
-                (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0);
-    advance(poll->data, socket, status < 0 ? CURL_CSELECT_ERR : ready);
-}
-
-static int set_timer(CURLM *multi, long timeout_ms, void *context) {
-    (void)multi;
+static void *run_transfers(void *context) {
     HttpClient *client = context;
-    if (timeout_ms < 0) {
-        uv_timer_stop(&client->timer);
-    } else {
-        uv_timer_start(&client->timer, on_timeout, (uint64_t)timeout_ms, 0);
-    }
-    return 0;
-}
-
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
-}
-
-static int watch_socket(CURL *easy, curl_socket_t socket, int what, void *context, void *poll) {
-    (void)easy;
-    HttpClient *client = context;
-    if (uv_is_closing((uv_handle_t *)&client->timer)) {
-        /* The loop has closed every handle, and the client is being destroyed. */
-        free(what == CURL_POLL_REMOVE ? poll : NULL);
-    } else if (what != CURL_POLL_REMOVE) {
-        if (poll == NULL) {
-            poll = memory_new(1, sizeof(uv_poll_t));
-            CHECK(uv_poll_init_socket(client->timer.loop, poll, socket) == 0);
-            uv_handle_set_data(poll, client);
-            curl_multi_assign(client->multi, socket, poll);
+    while (begin_transfers(client)) {
+        int count;
+        curl_multi_perform(client->multi, &count);
+        for (const CURLMsg *ended; (ended = curl_multi_info_read(client->multi, &count)) != NULL;) {
+            finish_transfer(client, ended->easy_handle, ended->data.result);
         }
-        int events =
-            (what & CURL_POLL_IN ? UV_READABLE : 0) | (what & CURL_POLL_OUT ? UV_WRITABLE : 0);
-        uv_poll_start(poll, events, on_socket);
-    } else if (poll != NULL) {
-        uv_close(poll, free_handle);
+        curl_multi_poll(client->multi, NULL, 0, IDLE_MS, NULL);
     }
-    return 0;
+    return NULL;
 }
 
-HttpClient *http_client_create(uv_loop_t *loop) {
+/* Signals are for the main thread. */
+static bool start_transfer_thread(HttpClient *client) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    client->has_thread = pthread_create(&client->thread, NULL, run_transfers, client) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return client->has_thread;
+}
+
+HttpClient *http_client_create(void) {
     HttpClient *client = memory_new(1, sizeof *client);
     CHECK(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK);
     client->multi = curl_multi_init();
-    CHECK(client->multi != NULL && uv_timer_init(loop, &client->timer) == 0);
-    client->timer.data = client;
-    curl_multi_setopt(client->multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
-    curl_multi_setopt(client->multi, CURLMOPT_SOCKETDATA, client);
-    curl_multi_setopt(client->multi, CURLMOPT_TIMERFUNCTION, set_timer);
-    curl_multi_setopt(client->multi, CURLMOPT_TIMERDATA, client);
+    CHECK(client->multi != NULL);
+    curl_multi_setopt(client->multi, CURLMOPT_MAX_HOST_CONNECTIONS, (long)CONNECTIONS_MAX);
+    pthread_mutex_init(&client->lock, NULL);
     return client;
 }
 
 void http_client_destroy(HttpClient *client) {
+    if (client == NULL) {
+        return;
+    }
+    if (client->has_thread) {
+        pthread_mutex_lock(&client->lock);
+        client->closing = true;
+        pthread_mutex_unlock(&client->lock);
+        curl_multi_wakeup(client->multi);
+        pthread_join(client->thread, NULL);
+    }
     while (client->in_flight != NULL) {
-        transfer_destroy(withdraw(client, client->in_flight->easy));
+        finish_transfer(client, client->in_flight->easy, CURLE_ABORTED_BY_CALLBACK);
+    }
+    while (client->answered != NULL) {
+        transfer_destroy(pop(&client->answered));
     }
     curl_multi_cleanup(client->multi);
+    pthread_mutex_destroy(&client->lock);
     free(client);
 }
 
@@ -233,7 +252,22 @@ void http_client_send(HttpClient *client, const HttpCall *call, HttpDone done, v
     HttpTransfer *transfer = transfer_create(call);
     transfer->done = done;
     transfer->context = context;
-    transfer->next = client->in_flight;
-    client->in_flight = transfer;
-    CHECK(curl_multi_add_handle(client->multi, transfer->easy) == CURLM_OK);
+    transfer->result = CURLE_OUT_OF_MEMORY; /* which stands if there is no thread for it */
+    bool runs = client->has_thread || start_transfer_thread(client);
+    pthread_mutex_lock(&client->lock);
+    append(runs ? &client->unsent : &client->answered, transfer);
+    pthread_mutex_unlock(&client->lock);
+    curl_multi_wakeup(client->multi);
+}
+
+void http_client_collect(HttpClient *client) {
+    pthread_mutex_lock(&client->lock);
+    HttpTransfer *answered = client->answered;
+    client->answered = NULL;
+    pthread_mutex_unlock(&client->lock);
+    for (HttpTransfer *transfer; (transfer = pop(&answered)) != NULL;) {
+        HttpAnswer answer = answer_of(transfer, transfer->result);
+        transfer->done(transfer->context, &answer);
+        transfer_destroy(transfer);
+    }
 }

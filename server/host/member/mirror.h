@@ -1,0 +1,41 @@
+/* A member's side of the shared lists and leaderboards.
+
+   The hub's bans, mutes and roles go into the server's own store, so they hold while the hub is
+   down and after a restart. A change that is made here goes to the hub through the outbox. Nothing
+   is lifted for being absent there: what the hub has never heard of is offered to it instead. */
+#pragma once
+
+#include "server/host/member/messages.h"
+#include "server/host/member/outbox.h"
+
+/* Set the first three fields. It must stay where it is from mirror_begin to mirror_end. */
+typedef struct Mirror {
+    Store *store;
+    Outbox *outbox;
+    RunId run;
+
+    int64_t revision;
+    bool is_applying; /* the hub's own changes, which need not go back */
+    bool is_behind;
+
+    /* How far the offering has come, and will have once the heartbeat in flight is answered. */
+    struct OfferPlace {
+        ListKind list; /* SHARED_LIST_COUNT when it is over */
+        char target[RANGE_TEXT_SIZE];
+    } offered, offering;
+
+    int64_t leaders_version; /* 0 until they have come */
+    Microseconds leaders_due_at;
+    Leaderboard leaders[EDITION_NEWEST][MODE_COUNT];
+} Mirror;
+
+void mirror_begin(Mirror *mirror);
+void mirror_end(Mirror *mirror);
+
+/* Whether another heartbeat should follow at once. */
+bool mirror_is_busy(const Mirror *mirror);
+
+void mirror_ask(Mirror *mirror, Heartbeat *heartbeat, cJSON *json, Microseconds now);
+
+/* True if somebody has been banned. */
+bool mirror_take(Mirror *mirror, const HeartbeatReply *reply, const cJSON *json, Microseconds now);
