@@ -52,6 +52,11 @@ class Bench(unittest.TestCase):
         self.assertEqual(done.returncode, 1, done.stdout + done.stderr)
         self.assertRegex(done.stdout, r" 120 .*\nroom +64 +1000 .*\n  not carried: .* shed ")
 
+    def test_the_hub_seats_every_player_of_its_benchmark(self):
+        done = self.bench("--hub", "--seconds", "1")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertRegex(done.stdout, r"\n +100 .*\n +1000 .*\nA request costs \d")
+
     def test_an_unknown_load_is_refused_with_the_choices(self):
         done = self.bench("--only", "crowd")
         self.assertEqual(done.returncode, 2)

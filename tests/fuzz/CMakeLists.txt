@@ -20,6 +20,8 @@ foreach(source ${targets})
 endforeach()
 
 target_link_libraries(fuzz_config PRIVATE rs_server_host)
+target_link_libraries(fuzz_hub PRIVATE rs_hub rs_page)
+target_link_libraries(fuzz_member PRIVATE rs_server_host)
 target_link_libraries(fuzz_websocket PRIVATE rs_websocket_link)
 
 # The game's store is built here by itself, which spares building the window.

@@ -47,6 +47,7 @@ Guest *guest_join(Venue *venue, Knock knock) {
     join.room = (char *)knock.room;
     join.party = (char *)knock.party;
     join.opens_party = knock.opens_party;
+    join.ticket = (char *)knock.ticket;
     join.skin = knock.skin;
     join.spectate = knock.spectate;
     GUEST_SEND(guest, JOIN, join, &join);

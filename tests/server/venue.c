@@ -145,6 +145,17 @@ static uint32_t leaderboard(void *context, uint32_t edition, Mode mode, Leaderbo
     return 1;
 }
 
+static bool spend_ticket(void *venue, const char *ticket, const char *party) {
+    (void)party;
+    ((Venue *)venue)->tickets_spent += strcmp(ticket, "good") == 0;
+    return strcmp(ticket, "good") == 0;
+}
+
+static const char *hub_link(void *venue) {
+    (void)venue;
+    return "https://hub.example/";
+}
+
 static void set_rules(Rules *rules, const char *settings) {
     char text[256];
     text_copy(text, sizeof text, settings);
@@ -168,6 +179,8 @@ static Venue *create(const char *rules, bool single_round, Microseconds (*step_c
                          .find_rights = find_rights,
                          .sanction = take_sanction,
                          .leaderboard = leaderboard,
+                         .spend_ticket = spend_ticket,
+                         .hub_link = hub_link,
                          .open_replay = open_replay,
                          .notice = on_notice,
                          .stepped = on_stepped,

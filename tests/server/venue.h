@@ -51,7 +51,7 @@ struct Venue {
     PlayerResult winner, last_placed, leaver; /* of the last round; zero if there was none */
     uint32_t leaver_count;
     bool unranked;
-    uint32_t sanctions, replays;
+    uint32_t sanctions, replays, tickets_spent;
     uint8_t *replay; /* if settings.record is on */
     uint32_t replay_size, replay_capacity;
     uint32_t notices[NOTICE_RECOVERED + 1];
@@ -77,6 +77,7 @@ void venue_run(Venue *venue, uint32_t ticks);
 
 typedef struct Knock {
     const char *name, *room, *password, *party;
+    const char *ticket; /* the hub is taken to have signed "good" */
     bool opens_party, is_old;
     PlayerRole role;
     uint32_t address;

@@ -4,6 +4,7 @@
 
 #include "base/check.h"
 #include "config/flags.h"
+#include "tools/bench/front_door.h"
 #include "tools/bench/loads.h"
 #include "tools/bench/rig.h"
 #include "tools/bench/soak.h"
@@ -31,12 +32,14 @@ int main(int argc, char **argv) {
     uint32_t only = EVERY_LOAD;
     uint32_t seconds = 20;
     uint32_t soak_seconds = 0;
+    bool hub = false;
     const Flag flags[] = {
         {"only", "LOAD", "Measure one load.", .choice = &only, .choices = LOAD_NAMES},
         {"seconds", "S", "How long to measure each load (20).", .whole = &seconds, .min = 1,
          .max = 240},
         {"soak", "S", "Instead, join, leave and change rounds for this long.",
          .whole = &soak_seconds, .min = 1, .max = 86400},
+        {"hub", NULL, "Instead, measure the hub under simulated members.", .on = &hub},
         {"programs", "DIR", "Where the programs are (build/bin).", .text = &programs},
     };
     const Usage usage = {.name = PROGRAM,
@@ -51,8 +54,10 @@ int main(int argc, char **argv) {
     }
     allow_many_sockets();
     Error error;
-    bool done = soak_seconds > 0 ? soak_run(programs, soak_seconds, &error)
-                                 : loads_measure(programs, only, seconds, &error) &&
-                                       (only != EVERY_LOAD || measure_simulation(programs, &error));
+    bool done = hub ? front_door_measure(programs, seconds, &error)
+                : soak_seconds > 0
+                    ? soak_run(programs, soak_seconds, &error)
+                    : loads_measure(programs, only, seconds, &error) &&
+                          (only != EVERY_LOAD || measure_simulation(programs, &error));
     return done ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
 }

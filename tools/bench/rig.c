@@ -62,7 +62,7 @@ static void start_server(Rig *rig, const char *const *settings) {
     rig->server = start_program(rig->programs, arguments, log);
 }
 
-bool rig_start(Rig *rig, const char *programs, const char *const *settings, Error *error) {
+static bool prepare(Rig *rig, const char *programs, Error *error) {
     *rig = (Rig){programs,
                  "/tmp/ratsnake-bench-XXXXXX",
                  0,
@@ -72,19 +72,43 @@ bool rig_start(Rig *rig, const char *programs, const char *const *settings, Erro
     do {
         rig->web = free_address(SOCK_STREAM);
     } while (rig->web.port == rig->admin.port && rig->web.port != 0);
-    if (mkdtemp(rig->folder) == NULL) {
-        return error_set(error, "cannot make %s: %s", rig->folder, strerror(errno));
-    }
-    start_server(rig, settings);
+    return mkdtemp(rig->folder) != NULL ||
+           error_set(error, "cannot make %s: %s", rig->folder, strerror(errno));
+}
+
+static bool await_start(Rig *rig, const char *name, const char *metric, Error *error) {
     for (int i = 0; i < START_TRIES; i++) {
-        if (!isnan(rig_metric(rig, "ratsnake_players"))) {
+        if (!isnan(rig_metric(rig, metric))) {
             return true;
         }
         sleep_for(MILLISECONDS(START_PAUSE_MS));
     }
     rig_stop(rig);
     rig_remove(rig);
-    return error_set(error, "%s/ratsnake-server did not start", programs);
+    return error_set(error, "%s/%s did not start", rig->programs, name);
+}
+
+bool rig_start(Rig *rig, const char *programs, const char *const *settings, Error *error) {
+    if (!prepare(rig, programs, error)) {
+        return false;
+    }
+    start_server(rig, settings);
+    return await_start(rig, "ratsnake-server", "ratsnake_players", error);
+}
+
+bool rig_start_hub(Rig *rig, const char *programs, const char *token, Error *error) {
+    if (!prepare(rig, programs, error)) {
+        return false;
+    }
+    char flags[3][64], log[PATH_SIZE];
+    snprintf(flags[0], sizeof flags[0], "--port=%u", rig->web.port);
+    snprintf(flags[1], sizeof flags[1], "--set=admin.port=%u", rig->admin.port);
+    snprintf(flags[2], sizeof flags[2], "--set=hub.token=%s", token);
+    snprintf(log, sizeof log, "%s/hub.log", rig->folder);
+    const char *arguments[] = {"ratsnake-hub", "--bind=127.0.0.1", flags[0],    flags[1],
+                               flags[2],       "--data-dir",       rig->folder, NULL};
+    rig->server = start_program(programs, arguments, log);
+    return await_start(rig, "ratsnake-hub", "ratsnake_hub_members", error);
 }
 
 int rig_stop(Rig *rig) {
