@@ -62,8 +62,9 @@ def has_ended(connection):
 class WebSocket:
     def __init__(self, port, *headers, host="127.0.0.1", early=b"", path="/ws"):
         self.socket = socket.create_connection((host, port), timeout=harness.PATIENCE)
-        lines = [f"GET {path} HTTP/1.1", "Host: snakes", "Upgrade: WebSocket", "Connection: Upgrade",
-                 "Sec-WebSocket-Version: 13", f"Sec-WebSocket-Key: {KEY}", *headers, "", ""]
+        lines = [f"GET {path} HTTP/1.1", "Host: snakes", "Upgrade: WebSocket",
+                 "Connection: Upgrade", "Sec-WebSocket-Version: 13", f"Sec-WebSocket-Key: {KEY}",
+                 *headers, "", ""]
         self.socket.sendall("\r\n".join(lines).encode() + early)
         self.reader = self.socket.makefile("rb")
         self.head = b"".join(iter(self.reader.readline, b"\r\n")).decode()
