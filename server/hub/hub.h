@@ -9,7 +9,7 @@
 
 /* JSON that many ask for, made again only when it is stale. */
 typedef struct CachedJson {
-    char *text; /* NULL at first */
+    HttpShared *json; /* NULL at first */
     uint64_t version;
     Microseconds fresh_until;
 } CachedJson;

@@ -1,9 +1,7 @@
 #include "server/hub/public_routes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/check.h"
 #include "os/clock.h"
 #include "server/host/admin/routes.h"
 #include "server/host/web/page.h"
@@ -107,18 +105,17 @@ static HttpReply list_servers(Hub *hub, const HttpRequest *request) {
     (void)request;
     const Directory *directory = &hub->matchmaker.directory;
     Microseconds now = clock_now();
-    if (hub->list.text == NULL ||
+    if (hub->list.json == NULL ||
         (hub->list.version != directory->version && now >= hub->list.fresh_until)) {
         cJSON *list = cJSON_CreateArray();
         add_listed(directory, true, now, list);
         add_listed(directory, false, now, list);
-        free(hub->list.text);
-        hub->list = (CachedJson){json_finish(list), directory->version,
+        http_shared_release(hub->list.json);
+        hub->list = (CachedJson){http_shared_create(json_finish(list)), directory->version,
                                  now + directory->count * LIST_FRESH_PER_SERVER};
     }
-    char *body = strdup(hub->list.text);
-    CHECK(body != NULL);
-    return (HttpReply){HTTP_OK, "application/json", body, .headers = {NO_STORE, FOR_ANY_SITE}};
+    return (HttpReply){HTTP_OK, "application/json", .shared = hub->list.json,
+                       .headers = {NO_STORE, FOR_ANY_SITE}};
 }
 
 static HttpReply show_leaderboard(Hub *hub, const HttpRequest *request) {

@@ -105,8 +105,8 @@ static bool close_everything(Hub *hub) {
     relays_destroy(hub->relays);
     guests_destroy(hub->guests);
     matchmaker_free(&hub->matchmaker);
-    free(hub->list.text);
-    free(hub->leaders.text);
+    http_shared_release(hub->list.json);
+    http_shared_release(hub->leaders.json);
     free(hub->config);
     return saved;
 }

@@ -50,9 +50,10 @@ static void refresh_leaders(Hub *hub, Microseconds now) {
             }
         }
     }
-    free(cache->text);
-    *cache = (CachedJson){json_finish(list), .fresh_until = now + LEADERS_FRESH_FOR};
-    for (const char *at = cache->text; *at != '\0'; at++) {
+    http_shared_release(cache->json);
+    *cache =
+        (CachedJson){http_shared_create(json_finish(list)), .fresh_until = now + LEADERS_FRESH_FOR};
+    for (const char *at = cache->json->text; *at != '\0'; at++) {
         cache->version = random_mix(cache->version + (uint8_t)*at);
     }
     cache->version = cache->version % JSON_LONG_MAX + 1;
@@ -127,7 +128,7 @@ static void answer_member(Hub *hub, ServerEntry *server, const ServerCall *call,
         reply->leaders_version = (int64_t)hub->leaders.version;
     }
     if (told->wants_leaders && told->leaders_version != reply->leaders_version) {
-        cJSON_AddRawToObject(json, "leaders", hub->leaders.text);
+        cJSON_AddRawToObject(json, "leaders", hub->leaders.json->text);
     }
     cJSON *codes = cJSON_AddArrayToObject(json, "codes");
     for (uint32_t i = 0; i < min_u32(told->codes_wanted, SPARE_CODES_MAX); i++) {

@@ -105,7 +105,7 @@ void fuzz_one(Bytes input) {
     ledger_destroy(hub->ledger);
     CHECK(store_close(hub->data.store));
     matchmaker_free(&hub->matchmaker);
-    free(hub->leaders.text);
+    http_shared_release(hub->leaders.json);
     free(hub->config);
     free(hub);
 }

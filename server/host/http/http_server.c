@@ -137,9 +137,32 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *st
     MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
 }
 
+HttpShared *http_shared_create(char *text) {
+    HttpShared *shared = memory_new(1, sizeof *shared);
+    shared->text = text;
+    shared->holders = 1;
+    return shared;
+}
+
+void http_shared_release(HttpShared *shared) {
+    if (shared != NULL && --shared->holders == 0) {
+        free(shared->text);
+        free(shared);
+    }
+}
+
+static void let_go(void *shared) {
+    http_shared_release(shared);
+}
+
 static struct MHD_Response *response_for(HttpServer *server, const HttpReply *reply) {
     if (reply->status == HTTP_SWITCHING) {
         return MHD_create_response_for_upgrade(hand_over, server);
+    }
+    if (reply->shared != NULL) {
+        reply->shared->holders++;
+        return MHD_create_response_from_buffer_with_free_callback_cls(
+            strlen(reply->shared->text), reply->shared->text, let_go, reply->shared);
     }
     if (reply->body != NULL) {
         return MHD_create_response_from_buffer(reply->size > 0 ? reply->size : strlen(reply->body),

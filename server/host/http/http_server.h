@@ -66,12 +66,24 @@ typedef struct HttpHandover {
 
 typedef void (*HttpTakeOver)(void *context, const HttpHandover *handover);
 
+/* A long text that many replies send, so that slow readers do not hold a copy each. It lasts until
+   its maker and all of them have let go, which they do on one thread. */
+typedef struct HttpShared {
+    char *text;
+    uint32_t holders;
+} HttpShared;
+
+/* Takes over the text. The second takes NULL. */
+HttpShared *http_shared_create(char *text);
+void http_shared_release(HttpShared *shared);
+
 typedef struct HttpReply {
     unsigned status;
     const char *content_type;
     char *body; /* text from malloc, which the server frees; or NULL, and then: */
     const void *constant;
-    size_t size; /* of the constant, or of a body that is no text */
+    size_t size;        /* of the constant, or of a body that is no text */
+    HttpShared *shared; /* or this in place of both */
 
     /* Up to the first with no name. They are copied once the handler has returned. */
     HttpHeader headers[HTTP_REPLY_HEADERS_MAX];
