@@ -26,6 +26,8 @@ typedef struct Host {
     struct Membership *membership; /* NULL without a hub */
     bool knows_own_address;        /* if not, the invite's is a guess */
     char invite[INVITE_TEXT_SIZE];
+    char public_address[INVITE_TEXT_SIZE]; /* the operator's, or else a fleet's; may be empty */
+    char node_ip[ADDRESS_TEXT_SIZE];       /* a fleet's, whose names may lead elsewhere inside it */
     Microseconds started_at;
     RunId run;
 

@@ -8,6 +8,7 @@
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "config/flags.h"
 #include "os/clock.h"
 #include "server/host/admin/server_routes.h"
@@ -33,8 +34,8 @@ static void on_signal(uv_signal_t *handle, int number) {
     }
 }
 
-static void make_invite(Host *host) {
-    const char *public_address = host->config->public_address;
+static void make_invite(Host *host, const char *public_address) {
+    text_copy(host->public_address, sizeof host->public_address, public_address);
     NetAddress bound = udp_port_address(host->port);
     Invite invite;
     Error error;
@@ -49,11 +50,8 @@ static void make_invite(Host *host) {
     invite_format(&invite, host->invite);
 }
 
-static void announce_ready(const Host *host) {
-    char address[ADDRESS_TEXT_SIZE];
-    service_announce("listening on ", net_address_format(udp_port_address(host->port), address));
+static void announce_invite(const Host *host) {
     service_announce("invite ", host->invite);
-    admin_port_announce(&host->admin);
     char url[URL_SIZE];
     if (host->site != NULL) {
         char line[2 * URL_SIZE];
@@ -61,6 +59,41 @@ static void announce_ready(const Host *host) {
                  site_link(host->site, url) ? "play at %s" : "no page is built in for %s", url);
         log_write(LOG_INFO, line, NULL, 0);
     }
+}
+
+/* A pod's own address is of no use to players, and the hub knows a member by its address. */
+static bool awaits_fleet_address(const Host *host) {
+    return host->agones != NULL && host->public_address[0] == '\0';
+}
+
+static void join_hub(Host *host) {
+    if (host->config->hub_url[0] != '\0' && !awaits_fleet_address(host)) {
+        host->membership = membership_start(host);
+    }
+}
+
+static void take_fleet_address(Host *host, const FleetAddress *address) {
+    if (!awaits_fleet_address(host)) {
+        return;
+    }
+    if (address == NULL) {
+        log_write(LOG_WARNING, "Agones has named no address yet, so this pod gives out its own",
+                  NULL, 0);
+    } else {
+        text_copy(host->node_ip, sizeof host->node_ip, address->ip);
+        make_invite(host, address->endpoint);
+    }
+    announce_invite(host);
+    join_hub(host);
+}
+
+static void announce_ready(const Host *host) {
+    char address[ADDRESS_TEXT_SIZE];
+    service_announce("listening on ", net_address_format(udp_port_address(host->port), address));
+    if (!awaits_fleet_address(host)) {
+        announce_invite(host);
+    }
+    admin_port_announce(&host->admin);
     LOG(LOG_INFO, "ready", {"version", .text = RATSNAKE_VERSION},
         {"name", .text = host->config->game.name},
         {"data_dir", .text = host->data.usable ? host->config->data_dir : ""});
@@ -103,15 +136,15 @@ static bool open_everything(Host *host, Error *error) {
     randombytes_buf(&host->run, sizeof host->run);
     host->server = server_create(&def);
     host->started_at = clock_now();
-    make_invite(host);
+    make_invite(host, config->public_address);
     host_start_loop(host);
     if (config->web_enabled && (host->site = site_create(host, enet, error)) == NULL) {
         return false;
     }
-    if (!agones_start(host, &host->agones, error)) {
+    if (!agones_start(host, take_fleet_address, &host->agones, error)) {
         return false;
     }
-    host->membership = config->hub_url[0] != '\0' ? membership_start(host) : NULL;
+    join_hub(host);
     return true;
 }
 

@@ -19,6 +19,7 @@ foreach(source ${targets})
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
+target_link_libraries(fuzz_agones PRIVATE rs_server_host)
 target_link_libraries(fuzz_config PRIVATE rs_server_host)
 target_link_libraries(fuzz_hub PRIVATE rs_hub rs_page)
 target_link_libraries(fuzz_member PRIVATE rs_server_host)

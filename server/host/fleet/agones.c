@@ -1,5 +1,9 @@
 /* A timer on the host's loop decides what to say, so a stuck loop stops the health pings. The calls
-   themselves go one at a time and never block, so a slow sidecar delays no tick. */
+   themselves go one at a time and never block, so a slow sidecar delays no tick.
+
+   Allocators change the GameServer too, and the sidecar holds each write back for half a second.
+   So the server looks at the GameServer again and again, and after each look asks for whatever is
+   not as it should be. */
 #include "server/host/fleet/agones.h"
 
 #include <arpa/inet.h>
@@ -11,8 +15,8 @@
 #include "config/value.h"
 #include "os/clock.h"
 #include "proto/io/http/http_client.h"
+#include "server/host/fleet/claims.h"
 #include "server/host/host.h"
-#include "server/host/http/json.h"
 #include "server/host/log.h"
 #include "server/host/member/messages.h"
 
@@ -21,17 +25,24 @@
 /* Agones wants a ping every 5 s. A refused call is repeated at the same pace. */
 #define REPEAT_INTERVAL SECONDS(2)
 
+/* Allocations come in batches 500 ms apart, and each should be seen by itself. */
+#define LOOK_INTERVAL MILLISECONDS(200)
+
+/* After this, a change of state that has not shown is asked for again. */
+#define CHANGE_PATIENCE SECONDS(10)
+
 /* A stop drops the call in flight and waits for one more. */
-enum { TIMER_MS = 50, CALL_TIMEOUT_MS = 500, BODY_SIZE = 96, STATUS_OK = 200 };
+enum { TIMER_MS = 50, CALL_TIMEOUT_MS = 500, BODY_SIZE = 96 };
 
 /* In the order in which they are made, so that a server is described before it is offered. */
 typedef enum Errand {
     HEALTH,
     FINGERPRINT,
-    COUNTER,
+    READ_COUNTER,
+    WRITE_COUNTER,
     READY,
     ALLOCATE,
-    ASK_STATE,
+    READ_STATE,
     SHUTDOWN,
     ERRAND_COUNT
 } Errand;
@@ -41,161 +52,245 @@ static const struct {
 } ROUTES[ERRAND_COUNT] = {
     [HEALTH] = {"POST", "/health"},
     [FINGERPRINT] = {"PUT", "/metadata/annotation"},
-    [COUNTER] = {"PATCH", "/v1beta1/counters/players"},
+    [READ_COUNTER] = {"GET", "/v1beta1/counters/players"},
+    [WRITE_COUNTER] = {"PATCH", "/v1beta1/counters/players"},
     [READY] = {"POST", "/ready"},
     [ALLOCATE] = {"POST", "/allocate"},
-    [ASK_STATE] = {"GET", "/gameserver"},
+    [READ_STATE] = {"GET", "/gameserver"},
     [SHUTDOWN] = {"POST", "/shutdown"},
 };
 
-typedef enum FleetState {
-    STARTING,
-    OFFERED,
-    CLAIMED, /* an allocator has promised it to somebody who has not arrived */
-    IN_USE,
-} FleetState;
-
-typedef struct Headcount {
-    uint32_t people, capacity;
-} Headcount;
+/* A look is the GameServer and then the counter. Only a whole one is acted on. */
+typedef enum LookStage { LOOK_NONE, LOOK_HALF, LOOK_WHOLE } LookStage;
 
 struct Agones {
     Host *host;
+    FleetAddressHook on_address;
     uv_timer_t timer;
     HttpClient *http;
     NetAddress sidecar;
     bool in_flight, silent;
+    Microseconds not_before[ERRAND_COUNT];
+    bool refused[ERRAND_COUNT];
 
     /* The latest call. */
     Errand errand;
-    Headcount headcount;
+    FleetCounter writing;
     char body[BODY_SIZE];
 
-    FleetState state;
-    Microseconds claimed_at;
+    LookStage stage;
+    ClaimsReading reading;
+    GameServerRecord seen;
+    Claims claims;
+    uint32_t capacity; /* the counter's, with all that this server has written */
+    bool told_fingerprint, told_of_address, has_address;
+
+    FleetState asked; /* for, but not seen yet */
+    Microseconds asked_until;
+
     Microseconds hub_holds_until;
     bool released;
-    Headcount told;
-    bool told_fingerprint;
-    Microseconds not_before[ERRAND_COUNT];
-    bool refused[ERRAND_COUNT];
 };
 
-/* A draining server shows no free places, so that allocators pass it over. */
 static Headcount count_heads(const Host *host) {
-    ServerCounters counters = server_counters(host->server);
-    uint32_t people = counters.players + counters.spectators;
-    uint32_t limit = server_is_draining(host->server) ? 0 : host->config->game.max_players;
-    return (Headcount){people, max_u32(people, limit)};
+    return (Headcount){server_vacancies(host->server).people, server_counters(host->server).joins};
 }
 
-/* Agones never scales an allocated server down, so one that nobody uses is offered again. */
-static bool is_unused(const Agones *agones, Headcount now) {
-    Microseconds patience = SECONDS(agones->host->config->claim_seconds);
-    bool forsaken = agones->state == CLAIMED && clock_now() > agones->claimed_at + patience;
-    return now.people == 0 && (agones->state == IN_USE || forsaken) &&
-           !server_is_draining(agones->host->server);
+static bool awaits(const Agones *agones, FleetState state) {
+    return agones->asked == state && clock_now() < agones->asked_until;
 }
 
-static bool should_offer(const Agones *agones, Headcount now) {
-    return agones->state == STARTING ||
-           (is_unused(agones, now) && (agones->released || clock_now() > agones->hub_holds_until));
-}
-
-bool agones_is_on_standby(const Agones *agones) {
-    return agones != NULL && (agones->state <= OFFERED || agones->released);
+static bool is_allocated(const Agones *agones) {
+    return agones->seen.state == FLEET_ALLOCATED && !awaits(agones, FLEET_READY);
 }
 
 bool agones_is_idle(const Agones *agones) {
-    return agones != NULL && is_unused(agones, count_heads(agones->host));
+    return agones != NULL && is_allocated(agones) && !awaits(agones, FLEET_ALLOCATED) &&
+           claims_places_taken(&agones->claims) == 0 && !agones->reading.has_new_stamp &&
+           server_vacancies(agones->host->server).people == 0 &&
+           !server_is_draining(agones->host->server);
+}
+
+/* Agones never scales an allocated server down, so one that nobody uses is offered again. */
+static bool is_going_back(const Agones *agones) {
+    return agones_is_idle(agones) && (agones->released || clock_now() > agones->hub_holds_until);
+}
+
+bool agones_is_on_standby(const Agones *agones) {
+    return agones != NULL && (!is_allocated(agones) || is_going_back(agones));
 }
 
 void agones_hear_from_hub(Agones *agones, bool released) {
     if (agones != NULL) {
-        agones->released |= released;
+        agones->released = released && agones_is_idle(agones);
         agones->hub_holds_until = clock_now() + SECONDS(MEMBER_SILENCE_SECONDS + TICKET_SECONDS);
     }
 }
 
-static bool is_needed(const Agones *agones, Errand errand, Headcount now) {
+/* A server that refuses newcomers shows no free places, so that allocators pass it over. So does
+   one that is going back, since Ready would overwrite an allocation that came just before it. */
+static FleetCounter wanted_counter(const Agones *agones) {
+    uint32_t taken = claims_places_taken(&agones->claims);
+    uint32_t places = is_going_back(agones) ? 0 : server_vacancies(agones->host->server).places;
+    return (FleetCounter){taken, max_u32(taken, places)};
+}
+
+static bool needs_counter(const Agones *agones) {
+    FleetCounter wanted = wanted_counter(agones);
+    return agones->reading.has_count &&
+           (wanted.count != agones->claims.count || wanted.capacity != agones->capacity);
+}
+
+static bool needs_ready(const Agones *agones) {
+    if (agones->seen.state == FLEET_STARTING) {
+        return !awaits(agones, FLEET_READY);
+    }
+    bool is_closed = agones->seen.counter.capacity == 0 && agones->capacity == 0;
+    return is_going_back(agones) && (is_closed || !agones->seen.has_counter);
+}
+
+/* This also takes back a Ready that the sidecar still holds. */
+static bool needs_allocate(const Agones *agones) {
+    bool is_on_offer = agones->seen.state == FLEET_READY ||
+                       (agones->seen.state == FLEET_ALLOCATED && awaits(agones, FLEET_READY));
+    return is_on_offer && !awaits(agones, FLEET_ALLOCATED) &&
+           claims_places_taken(&agones->claims) > 0;
+}
+
+static bool is_needed(const Agones *agones, Errand errand) {
+    bool has_looked = agones->stage == LOOK_WHOLE;
     switch (errand) {
     case HEALTH:
+    case READ_STATE:
         return true;
     case FINGERPRINT:
         return !agones->told_fingerprint;
-    case COUNTER:
-        return now.people != agones->told.people || now.capacity != agones->told.capacity;
+    case READ_COUNTER:
+        return agones->stage == LOOK_HALF;
+    case WRITE_COUNTER:
+        return has_looked && needs_counter(agones);
     case READY:
-        return should_offer(agones, now);
+        return has_looked && needs_ready(agones);
     case ALLOCATE:
-        return now.people > 0 && (agones->state == OFFERED || agones->state == CLAIMED);
-    case ASK_STATE:
-        return agones->state != STARTING;
+        return has_looked && needs_allocate(agones);
     default:
         return false;
     }
 }
 
-static HttpCall prepare(Agones *agones, Errand errand, Headcount headcount) {
+static HttpCall prepare(Agones *agones, Errand errand) {
     agones->errand = errand;
-    agones->headcount = headcount;
     const char *json = agones->body;
-    if (errand == COUNTER) {
-        snprintf(agones->body, BODY_SIZE, "{\"count\":\"%u\",\"capacity\":\"%u\"}",
-                 headcount.people, headcount.capacity);
+    if (errand == WRITE_COUNTER) {
+        agones->writing = wanted_counter(agones);
+        snprintf(agones->body, BODY_SIZE, "{\"countDiff\":\"%d\",\"capacity\":\"%u\"}",
+                 (int)agones->writing.count - (int)agones->claims.count, agones->writing.capacity);
     } else if (errand == FINGERPRINT) {
         char text[FINGERPRINT_TEXT_SIZE];
         snprintf(agones->body, BODY_SIZE, "{\"key\":\"fingerprint\",\"value\":\"%s\"}",
                  key_fingerprint(&agones->host->data.identity.public_key, text));
     } else {
-        json = errand == ASK_STATE ? NULL : "{}";
+        json = errand == READ_STATE || errand == READ_COUNTER ? NULL : "{}";
+    }
+    if (errand == READ_STATE) {
+        agones->stage = LOOK_NONE;
+        agones->reading.began_at = clock_now();
+        agones->reading.headcount = count_heads(agones->host);
+        agones->not_before[READ_STATE] = clock_now() + LOOK_INTERVAL;
     }
     return (HttpCall){agones->sidecar, ROUTES[errand].method, ROUTES[errand].path, .json = json,
                       .timeout_ms = CALL_TIMEOUT_MS};
 }
 
-/* Allocators change the state too, and a change of theirs may have overtaken one of ours. */
-static void take_state(Agones *agones, const char *reply) {
-    cJSON *json = cJSON_Parse(reply);
-    const char *state = json_get_text(cJSON_GetObjectItemCaseSensitive(json, "status"), "state");
-    if (state != NULL && strcmp(state, "Ready") == 0) {
-        agones->state = OFFERED;
-    } else if (state != NULL && strcmp(state, "Allocated") == 0 && agones->state == OFFERED) {
-        agones->state = CLAIMED;
-        agones->claimed_at = clock_now();
+static void tell_of_address(Agones *agones) {
+    bool is_known = agones->seen.address.endpoint[0] != '\0';
+    if (!agones->told_of_address || (is_known && !agones->has_address)) {
+        agones->told_of_address = true;
+        agones->has_address = is_known;
+        agones->on_address(agones->host, is_known ? &agones->seen.address : NULL);
     }
-    cJSON_Delete(json);
 }
 
-static void take_success(Agones *agones, const char *reply) {
+/* `counter` is NULL in a fleet that has none. */
+static void finish_look(Agones *agones, const FleetCounter *counter) {
+    agones->reading.has_count = counter != NULL;
+    if (counter != NULL) {
+        agones->reading.count = counter->count;
+        agones->capacity = counter->capacity;
+    }
+    claims_update(&agones->claims, &agones->reading, SECONDS(agones->host->config->claim_seconds));
+    agones->reading.has_new_stamp = false;
+    agones->stage = LOOK_WHOLE;
+}
+
+/* Allocating a server that is Allocated already changes only its annotation. So does this server's
+   own call, which promises nothing. */
+static bool take_state(Agones *agones, const char *reply) {
+    GameServerRecord now;
+    if (!agones_read_game_server(reply, &now)) {
+        return false;
+    }
+    bool is_stamped = strcmp(now.last_allocated, agones->seen.last_allocated) != 0 ||
+                      (now.state == FLEET_ALLOCATED && agones->seen.state != FLEET_ALLOCATED);
+    bool is_own = is_stamped && awaits(agones, FLEET_ALLOCATED);
+    if (is_own || (now.state == FLEET_READY && awaits(agones, FLEET_READY))) {
+        agones->asked_until = 0;
+    }
+    if (now.has_fingerprint && !agones->seen.has_fingerprint) {
+        agones->not_before[READY] = 0;
+    }
+    agones->reading.has_new_stamp |= is_stamped && !is_own;
+    agones->seen = now;
+    agones->stage = LOOK_HALF;
+    if (clock_now() < agones->not_before[READ_COUNTER]) {
+        finish_look(agones, NULL);
+    }
+    return true;
+}
+
+static bool take_counter(Agones *agones, const char *reply) {
+    FleetCounter counter;
+    bool ok = agones_read_counter(reply, &counter);
+    if (ok) {
+        finish_look(agones, &counter);
+    }
+    return ok;
+}
+
+/* False if the reply makes no sense. */
+static bool take_success(Agones *agones, const char *reply) {
     Errand errand = agones->errand;
+    if (errand == READ_STATE || errand == READ_COUNTER) {
+        return (errand == READ_STATE ? take_state : take_counter)(agones, reply);
+    }
     if (errand == FINGERPRINT) {
+        /* An allocation's answer should have the fingerprint, so Ready waits for that to show. */
         agones->told_fingerprint = true;
-    } else if (errand == COUNTER) {
-        agones->told = agones->headcount;
-    } else if (errand == ASK_STATE) {
-        take_state(agones, reply);
+        agones->not_before[READY] = clock_now() + REPEAT_INTERVAL;
+    } else if (errand == WRITE_COUNTER) {
+        agones->claims.count = agones->writing.count;
+        agones->capacity = agones->writing.capacity;
     } else if (errand == READY || errand == ALLOCATE) {
-        agones->state = errand == READY ? OFFERED : IN_USE;
-        agones->released = false;
-        agones->not_before[ASK_STATE] = clock_now() + REPEAT_INTERVAL;
+        agones->asked = errand == READY ? FLEET_READY : FLEET_ALLOCATED;
+        agones->asked_until = clock_now() + CHANGE_PATIENCE;
         LOG(LOG_INFO, "told Agones", {"state", .text = errand == READY ? "Ready" : "Allocated"});
     }
+    return true;
 }
 
 static void take_answer(Agones *agones, const HttpAnswer *answer) {
     Errand errand = agones->errand;
-    bool refused = answer->status != STATUS_OK;
+    bool refused = answer->status != HTTP_OK || !take_success(agones, answer->body);
     if (refused && !agones->refused[errand]) {
         LOG(LOG_WARNING, "the Agones sidecar refused a call", {"path", .text = ROUTES[errand].path},
             {"status", .number = answer->status}, {"reply", .text = answer->body});
     }
     agones->refused[errand] = refused;
-    if (refused || errand == HEALTH || errand == ASK_STATE) {
+    if (refused || errand == HEALTH) {
         agones->not_before[errand] = clock_now() + REPEAT_INTERVAL;
     }
-    if (!refused) {
-        take_success(agones, answer->body);
+    if (refused && errand == READ_COUNTER) {
+        finish_look(agones, NULL);
     }
 }
 
@@ -206,29 +301,33 @@ static void on_call_done(void *context, const HttpAnswer *answer) {
     }
     agones->in_flight = false;
     agones->silent = answer->body == NULL;
-    if (!agones->silent) {
+    if (agones->silent) {
+        agones->stage = LOOK_NONE; /* a write may have been taken, and must not be made twice */
+    } else {
         take_answer(agones, answer);
+    }
+    if (agones->silent || agones->errand == READ_STATE) {
+        tell_of_address(agones);
     }
 }
 
 static void start_next_call(uv_timer_t *timer) {
     Agones *agones = timer->data;
-    Host *host = agones->host;
     http_client_collect(agones->http);
-    if (agones->in_flight || host->stop_at != 0) {
+    agones->released = agones->released && agones_is_idle(agones);
+    if (agones->host->stop_at != 0) {
         return;
     }
-    Headcount headcount = count_heads(host);
     for (Errand errand = 0; errand < ERRAND_COUNT && !agones->in_flight; errand++) {
-        if (clock_now() >= agones->not_before[errand] && is_needed(agones, errand, headcount)) {
-            HttpCall call = prepare(agones, errand, headcount);
+        if (clock_now() >= agones->not_before[errand] && is_needed(agones, errand)) {
+            HttpCall call = prepare(agones, errand);
             agones->in_flight = true;
             http_client_send(agones->http, &call, on_call_done, agones);
         }
     }
 }
 
-bool agones_start(Host *host, Agones **started, Error *error) {
+bool agones_start(Host *host, FleetAddressHook on_address, Agones **started, Error *error) {
     const char *text = getenv(PORT_VARIABLE);
     if (text == NULL || text[0] == '\0') {
         return true;
@@ -239,6 +338,7 @@ bool agones_start(Host *host, Agones **started, Error *error) {
     }
     Agones *agones = *started = memory_new(1, sizeof *agones);
     agones->host = host;
+    agones->on_address = on_address;
     agones->sidecar = (NetAddress){htonl(INADDR_LOOPBACK), (uint16_t)port};
     agones->http = http_client_create();
     agones->timer.data = agones;
@@ -252,14 +352,15 @@ void agones_finish(Agones *agones) {
         return;
     }
     http_client_destroy(agones->http);
-    HttpCall call = prepare(agones, SHUTDOWN, (Headcount){0});
+    HttpCall call = prepare(agones, SHUTDOWN);
     unsigned status;
     Error ignored;
     free(http_call(&call, &status, &ignored));
-    if (status == STATUS_OK) {
+    if (status == HTTP_OK) {
         LOG(LOG_INFO, "told Agones", {"state", .text = "Shutdown"});
     } else {
         log_write(LOG_WARNING, "the Agones sidecar did not confirm the shutdown", NULL, 0);
     }
+    claims_free(&agones->claims);
     free(agones);
 }

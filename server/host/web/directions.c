@@ -20,12 +20,11 @@ static uint16_t split_authority(const char *text, char name[HOST_NAME_SIZE]) {
     return port <= UINT16_MAX ? (uint16_t)port : 0;
 }
 
-/* Empty if the operator has given none. */
-static void public_name(const HostConfig *config, char name[HOST_NAME_SIZE]) {
-    const char *in_url = strstr(config->public_url, "//");
-    split_authority(config->public_address[0] == '\0' && in_url != NULL ? in_url + 2
-                                                                        : config->public_address,
-                    name);
+/* Empty if neither the operator nor a fleet has given one. */
+static void public_name(const Host *host, char name[HOST_NAME_SIZE]) {
+    const char *given = host->node_ip[0] != '\0' ? host->node_ip : host->public_address;
+    const char *in_url = strstr(host->config->public_url, "//");
+    split_authority(given[0] == '\0' && in_url != NULL ? in_url + 2 : given, name);
 }
 
 static void take_answer(uv_getaddrinfo_t *lookup, int status, struct addrinfo *answers) {
@@ -46,7 +45,7 @@ static void take_answer(uv_getaddrinfo_t *lookup, int status, struct addrinfo *a
 
 void directions_refresh(Directions *directions, Host *host) {
     char name[HOST_NAME_SIZE];
-    public_name(host->config, name);
+    public_name(host, name);
     if (name[0] == '\0' || peer_address_parse(name, &directions->found[0])) {
         directions->found_count = name[0] != '\0';
     } else if (!directions->looking && clock_now() >= directions->fresh_until) {
@@ -96,7 +95,7 @@ void directions_add(const Directions *directions, const Host *host, const HttpRe
     if (list->child == NULL && peer_address_parse(invite.host, &address)) {
         cJSON_AddItemToArray(list, json_text(invite.host));
     }
-    bool is_mapped = direct && asked_port != 0 && host->config->public_address[0] == '\0' &&
-                     web_port == invite.port;
+    bool is_mapped =
+        direct && asked_port != 0 && host->public_address[0] == '\0' && web_port == invite.port;
     json_add_number(offer, "port", is_mapped ? asked_port : invite.port);
 }

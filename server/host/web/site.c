@@ -65,7 +65,7 @@ static HttpReply describe_server(Site *site, const HttpRequest *request) {
     json_add_text(json, "fingerprint",
                   key_fingerprint(&host->data.identity.public_key, fingerprint));
     json_add_number(json, "port", add_offer(site, request, json));
-    if (host->config->public_address[0] != '\0') {
+    if (host->public_address[0] != '\0') {
         json_add_text(json, "invite", host->invite);
     }
     HttpReply reply = json_reply(json);
@@ -83,7 +83,7 @@ static void own_url(const Site *site, char url[URL_SIZE]) {
     const HostConfig *config = site->host->config;
     Invite invite = host_invite(site->host);
     bool own_address =
-        config->public_address[0] == '\0' && strcmp(config->web_bind, config->bind) != 0 &&
+        site->host->public_address[0] == '\0' && strcmp(config->web_bind, config->bind) != 0 &&
         strcmp(config->web_bind, "0.0.0.0") != 0 && strcmp(config->web_bind, "::") != 0;
     const char *name = own_address ? config->web_bind : invite.host;
     snprintf(url, URL_SIZE, strchr(name, ':') != NULL ? "http://[%s]:%u/" : "http://%s:%u/", name,
