@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "os/clock.h"
 #include "proto/io/http/http_client.h"
+#include "server/host/fleet/agones_json.h"
 #include "server/host/log.h"
 
 #define RETRY_PAUSE SECONDS(1)
@@ -24,9 +25,10 @@ struct Allocator {
 
     bool in_flight;
     Microseconds not_before;
-    uint32_t members_before; /* the last allocation; once there are more, it has arrived */
-    Microseconds awaited_until;
-    Error trouble; /* as last logged */
+    uint32_t members_before; /* the last allocation */
+    FleetAllocation awaited;
+    Microseconds awaited_until; /* 0 if none is */
+    Error trouble;              /* as last logged */
     AllocatorCounters counters;
 };
 
@@ -88,29 +90,24 @@ static void note_failure(Allocator *allocator, const Error *trouble) {
     allocator->not_before = clock_now() + RETRY_PAUSE;
 }
 
-/* A refusal is an ordinary answer, whose state is UnAllocated or Contention. */
 static void take_allocation(void *context, const HttpAnswer *answer) {
     Allocator *allocator = context;
     allocator->in_flight = false;
-    cJSON *json = cJSON_Parse(answer->body);
-    const cJSON *status = cJSON_GetObjectItemCaseSensitive(json, "status");
-    const char *state = json_get_text(status, "state");
-    const char *name = json_get_text(status, "gameServerName");
-    const char *reason = state != NULL ? state : json_get_text(json, "message");
-    if (state != NULL && strcmp(state, "Allocated") == 0) {
-        LOG(LOG_INFO, "allocated a server", {"name", .text = name != NULL ? name : ""});
+    Error trouble = answer->error;
+    if (answer->body == NULL) {
+        note_failure(allocator, &trouble);
+    } else if (!agones_read_allocation(answer->body, &allocator->awaited, &trouble)) {
+        if (answer->status >= HTTP_BAD_REQUEST) {
+            error_prefix(&trouble, "%u: ", answer->status);
+        }
+        note_failure(allocator, &trouble);
+    } else {
+        LOG(LOG_INFO, "allocated a server", {"name", .text = allocator->awaited.name},
+            {"address", .text = allocator->awaited.address.endpoint});
         allocator->trouble.text[0] = '\0';
         allocator->counters.granted++;
         allocator->awaited_until = clock_now() + ARRIVAL_PATIENCE;
-    } else {
-        Error trouble = answer->error;
-        if (answer->body != NULL) {
-            error_set(&trouble, "%u: %.400s", answer->status,
-                      reason != NULL ? reason : answer->body);
-        }
-        note_failure(allocator, &trouble);
     }
-    cJSON_Delete(json);
 }
 
 /* Kubernetes replaces the token's file from time to time, so it is read for each call. */
@@ -133,18 +130,31 @@ static void ask_for_server(Allocator *allocator) {
                      take_allocation, allocator);
 }
 
+/* A server with a public address of its own is not found under its node's, so then any newcomer
+   will do. */
+static bool has_arrived(const Allocator *allocator, const Directory *directory, uint32_t members,
+                        Microseconds now) {
+    const ServerEntry *server = directory_find(directory, allocator->awaited.address.endpoint);
+    return server != NULL ? server_takes_players(directory, server, now)
+                          : members > allocator->members_before;
+}
+
 void allocator_update(Allocator *allocator, const Directory *directory, Microseconds now) {
     if (allocator == NULL) {
         return;
     }
     http_client_collect(allocator->http);
     Census census = directory_census(directory, now);
-    bool awaits_arrival =
-        now < allocator->awaited_until && census.members <= allocator->members_before;
-    if (census.spare < census.margin && !allocator->in_flight && !awaits_arrival &&
-        now >= allocator->not_before) {
+    if (allocator->awaited_until != 0 && !has_arrived(allocator, directory, census.members, now)) {
+        if (now < allocator->awaited_until) {
+            return;
+        }
+        LOG(LOG_WARNING, "an allocated server has not reported; check its hub.url and hub.token",
+            {"name", .text = allocator->awaited.name});
+    }
+    allocator->awaited_until = 0;
+    if (census.spare < census.margin && !allocator->in_flight && now >= allocator->not_before) {
         allocator->members_before = census.members;
-        allocator->awaited_until = 0;
         ask_for_server(allocator);
     }
 }

@@ -103,7 +103,8 @@ static void take_news(Hub *hub, ServerEntry *server, const cJSON *json, Microsec
    promises nothing there. */
 static bool release_if_spare(Hub *hub, ServerEntry *server, Microseconds now) {
     Directory *directory = &hub->matchmaker.directory;
-    if (!server->told.idle || server->promised > 0) {
+    bool may_owe_tickets_of_last_run = !hub->data.is_new && now < hub->started_at + PROMISE_LASTS;
+    if (!server->told.idle || server->promised > 0 || may_owe_tickets_of_last_run) {
         return false;
     }
     server->told.on_standby = true;
