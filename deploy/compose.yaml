@@ -3,6 +3,7 @@
 #   docker compose --profile monitoring up -d    and Prometheus, with Grafana on http://127.0.0.1:3000
 #   docker compose --profile https up -d         and Caddy, for HTTPS
 # For HTTPS, first put a line such as SITE=snakes.example.org in a file named .env here.
+# For a hub with a server on each core, see community.yaml.
 name: ratsnake
 
 services:

@@ -3,7 +3,7 @@ kind: Fleet
 metadata:
   name: ratsnake
 spec:
-  replicas: 2
+  # No replicas: the autoscaler sets them, and each `kubectl apply` would set them back.
   scheduling: Packed
   template:
     spec:
@@ -24,22 +24,31 @@ spec:
           capacity: 256
       template:
         metadata:
+          labels:
+            app: ratsnake
           annotations:
             prometheus.io/scrape: "true"
             prometheus.io/port: "7288"
         spec:
           # Otherwise a Service's variables could pass for settings.
           enableServiceLinks: false
+          # SIGTERM drains: server.drain_seconds, and then time to hand in the results.
+          terminationGracePeriodSeconds: 360
           containers:
             - name: server
               image: ratsnake-server # kustomization.yaml says where it is
               env:
                 - name: RATSNAKE_SERVER_MAX_PLAYERS
                   value: "256"
+                - name: RATSNAKE_SERVER_ON_SIGTERM
+                  value: drain
                 - name: RATSNAKE_ADMIN_BIND
                   value: 0.0.0.0
                 - name: RATSNAKE_LOG_FORMAT
                   value: json
+              ports:
+                - name: admin
+                  containerPort: 7288
               resources:
                 # No CPU limit: throttling would make ticks late.
                 requests:

@@ -1,3 +1,4 @@
+# The fleet alone, for a matchmaker of your own. ../kubernetes adds the hub to it.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

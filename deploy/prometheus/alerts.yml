@@ -29,3 +29,29 @@ groups:
         for: 10m
         annotations:
           summary: Over 90% of the places are taken.
+
+      - alert: RatsnakeHubDown
+        expr: up{job="ratsnake-hub"} == 0
+        for: 1m
+        annotations:
+          summary: The hub does not answer. Matches go on, but nobody new finds one.
+
+      - alert: RatsnakeHubHasNoPlace
+        expr: ratsnake_hub_free_places <= ratsnake_hub_promises
+        for: 2m
+        annotations:
+          summary: The hub has no seat to give. Its servers are full, or none reports to it.
+
+      - alert: RatsnakeHubGetsNoServer
+        expr: >-
+          increase(ratsnake_hub_allocation_failures_total[2m]) > 0
+          and increase(ratsnake_hub_allocations_total[2m]) == 0
+        for: 3m
+        annotations:
+          summary: Agones gives the hub no server. The hub's log says why.
+
+      - alert: RatsnakeHubWrongTokens
+        expr: rate(ratsnake_hub_wrong_tokens_total[2m]) > 0
+        for: 5m
+        annotations:
+          summary: A server keeps calling with a wrong token. The hub's log has its address.

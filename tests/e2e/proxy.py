@@ -113,15 +113,21 @@ class Proxy:
 
     def get(self, path):
         """Returns the reply, with its bytes as `body`. The path starts at the site's root."""
+        return self._call("GET", path)
+
+    def post(self, path, body):
+        return self._call("POST", path, body)
+
+    def _call(self, method, path, body=None):
         connection = http.client.HTTPConnection(self.host)
         connection.sock = self.connect()
-        connection.request("GET", path)
+        connection.request(method, path, body)
         reply = connection.getresponse()
         reply.body = reply.read()
         connection.close()
         return reply
 
-    def tunnel(self, source, *headers):
+    def tunnel(self, source, *headers, query=""):
         """An address for `ratsnake-swarm --link websocket`, which speaks no TLS. Its connections
         reach the proxy from `source`, an address of loopback, with the headers added."""
         proxy = self
@@ -132,7 +138,8 @@ class Proxy:
                 while not head.endswith(b"\r\n\r\n") and (more := self.request.recv(4096)):
                     head += more
                 _, _, rest = head.decode().split("\r\n", 2)
-                lines = [f"GET {proxy.path}ws HTTP/1.1", f"Host: {proxy.host}", *headers, rest]
+                lines = [f"GET {proxy.path}ws{query} HTTP/1.1", f"Host: {proxy.host}", *headers,
+                         rest]
                 with proxy.connect(source) as secure:
                     secure.sendall("\r\n".join(lines).encode())
                     carry(self.request, secure)

@@ -7,7 +7,9 @@ import signal
 import subprocess
 import unittest
 
+import community
 import harness
+import plain_yaml
 from harness import ROOT
 
 DEPLOY = ROOT / "deploy"
@@ -40,6 +42,28 @@ class ProcessTest(harness.TestCase):
         [replay] = server.data_dir.glob("replays/*.rsr")
         verdict = harness.run("ratsnake-sim", "verify", replay)
         self.assertEqual((verdict.returncode, verdict.stderr), (0, ""), verdict.stdout)
+
+    @unittest.skipUnless(can_be_pid_1(), "this system gives no PID namespace")
+    def test_the_images_health_check_asks_whichever_program_runs(self):
+        check = self.folder() / "ratsnake-healthcheck"
+        subprocess.run(["cc", "-o", check, DEPLOY / "healthcheck.c"], check=True)
+        self.assertIn(f'CMD ["/usr/bin/{check.name}"]', (DEPLOY / "Dockerfile").read_text())
+
+        # The shell is process 1, as an init would be. The second check looks in an empty folder.
+        script = """mkfifo log; $0 --bind 127.0.0.1 >log & exec <log
+            while read -r line; do case $line in *"admin at"*) break; esac; done
+            $1; echo $?
+            RATSNAKE_SERVER_DATA_DIR=none RATSNAKE_HUB_DATA_DIR=none $1; echo $?
+            kill $!; cat >/dev/null"""
+        for name in "ratsnake-server", "ratsnake-hub":
+            variables = {f"RATSNAKE_{key}_PORT": "0" for key in ("SERVER", "WEB", "ADMIN")}
+            variables |= {"RATSNAKE_SERVER_DATA_DIR": "server", "RATSNAKE_HUB_DATA_DIR": "hub",
+                          "PATH": f"{harness.BIN_DIR}:{os.environ['PATH']}"}
+            done = subprocess.run([*AS_PID_1, "sh", "-c", script, name, check], cwd=self.folder(),
+                                  env=harness.environment(variables), capture_output=True,
+                                  text=True, timeout=harness.PATIENCE)
+            self.assertEqual(done.stdout.split(), ["healthy", "0", "1"], done.stderr)
+            self.assertIn(f"{name}: no ", done.stderr)
 
     @unittest.skipUnless(os.getuid() == 0, "only root can take another uid")
     def test_any_uid_works_and_is_named_when_the_volume_is_not_its_own(self):
@@ -104,8 +128,9 @@ class FilesTest(harness.TestCase):
     @unittest.skipIf(harness.SANITIZED or not shutil.which("dpkg-query"), "no image is made so")
     def test_the_gathered_image_has_certificates_and_room_for_the_page(self):
         root = self.folder()
-        subprocess.run([DEPLOY / "gather-image", harness.program("ratsnake-server"), root],
-                       check=True)
+        subprocess.run([DEPLOY / "gather-image", harness.BIN_DIR, root], check=True)
+        self.assertEqual(sorted(file.name for file in (root / "usr/bin").iterdir()),
+                         ["ratsnake-healthcheck", "ratsnake-hub", "ratsnake-server"])
         self.assertIn("BEGIN CERTIFICATE", (root / "etc/ssl/certs/ca-certificates.crt").read_text())
         self.assertLess(sum(file.stat().st_size for file in root.rglob("*")), 36e6)
 
@@ -118,12 +143,28 @@ class FilesTest(harness.TestCase):
             result = harness.run("ratsnake-server", "--check-config", env={**variables, **config})
             self.assertEqual(result.returncode, 0, f"{name}: {result.stderr}")
 
+    def test_the_fleet_drains_in_time_and_leaves_its_size_to_the_autoscaler(self):
+        [fleet] = plain_yaml.load(DEPLOY / "agones/fleet.yaml")
+        pod = fleet["spec"]["template"]["spec"]["template"]["spec"]
+        variables = {each["name"]: each["value"] for each in pod["containers"][0]["env"]}
+        printed = harness.run("ratsnake-server", "--print-config", env=variables).stdout
+        self.assertIn("on_sigterm = drain\n", printed)
+        self.assertGreater(int(pod["terminationGracePeriodSeconds"]),
+                           int(re.search(r"^drain_seconds = (\d+)$", printed, re.M)[1]) + 20)
+        self.assertNotIn("replicas", fleet["spec"])
+
+    def test_every_unit_has_the_same_sandbox(self):
+        sandboxes = [unit.read_text().split("CapabilityBoundingSet=")[1]
+                     for unit in DEPLOY.glob("*.service")]
+        self.assertEqual(sandboxes, sandboxes[:1] * 3)
+
     def test_alerts_and_the_manual_name_only_metrics_that_exist(self):
         text = (DEPLOY / "prometheus/alerts.yml").read_text()
         text += (ROOT / "docs/operating.md").read_text()
         named = set(re.findall(r"\bratsnake_\w+", text))
         self.assertTrue(named)
-        self.assertEqual(named - set(self.server().metrics()), set())
+        hub = self.server(kind=community.Hub)
+        self.assertEqual(named - {*self.server().metrics(), *hub.metrics()}, set())
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "dpkg-dev is not installed")
     def test_the_package_has_valid_settings_and_starts_nothing(self):
@@ -141,3 +182,27 @@ class FilesTest(harness.TestCase):
         self.assertEqual(list(root.rglob("*.wants")), [])
         self.assertNotRegex((root / "DEBIAN/postinst").read_text(),
                             r"systemctl (enable|start|restart|preset)")
+        self.assert_units_make_a_community(root)
+
+    def assert_units_make_a_community(self, root):
+        """With the package's folders under `root`, and free ports."""
+        for file in (root / "etc/ratsnake").iterdir():
+            file.write_text(file.read_text().replace("/var/lib/", f"{root}/var/lib/"))
+
+        def start(unit, kind, instance=""):
+            text = (root / f"lib/systemd/system/{unit}.service").read_text().replace("%i", instance)
+            self.assertIn(f"ExecStart=/usr/bin/{kind.PROGRAM}\n", text)
+            variables = dict(re.findall(r"(RATSNAKE_\w+)=(\S+)", text.replace("=/", f"={root}/")))
+            started = self.server(kind=kind, name=root / "usr/bin" / kind.PROGRAM, data_dir=None,
+                                  env=variables, settings={"hub.token": None})
+            state = re.search("StateDirectory=(.*)", text)[1]
+            self.assertTrue((root / "var/lib" / state / "ratsnake.db").exists())
+            return started
+
+        hub = start("ratsnake-hub", community.Hub)
+        member = root / "etc/ratsnake/member.ini"
+        self.assertIn("\nurl = http://127.0.0.1:7289/\n", member.read_text())
+        member.write_text(member.read_text().replace("http://127.0.0.1:7289/", hub.url))
+        for port in "7291", "7292":
+            start("ratsnake-server@", harness.Server, port)
+        self.assertEqual([server["member"] for server in hub.wait_for_servers(2)], [True, True])

@@ -1,13 +1,15 @@
-"""Debian's real Prometheus scrapes a real server, and answers every query of the dashboard."""
+"""Debian's real Prometheus scrapes a real server and a hub, and answers the dashboard's queries."""
 
 import json
 import math
+import re
 import shutil
 import socket
 import subprocess
 import urllib.parse
 import urllib.request
 
+import community
 import harness
 import proxy
 
@@ -15,13 +17,15 @@ DEPLOY = harness.ROOT / "deploy"
 DASHBOARD = json.loads((DEPLOY / "grafana/dashboards/ratsnake.json").read_text())
 
 
-class Dashboard(harness.TestCase):
-    def start_prometheus(self, server):
-        """With the shipped settings, but for the server's address and a quicker pace."""
+class Dashboard(community.TestCase):
+    def start_prometheus(self, name, addresses):
+        """With the shipped settings, but for the programs' addresses and a quicker pace."""
         folder = shutil.copytree(DEPLOY / "prometheus", self.folder() / "prometheus")
-        config = folder / "prometheus.yml"
-        config.write_text(config.read_text().replace("15s", "200ms")
-                          .replace("server:7288", f"127.0.0.1:{server.admin_port}"))
+        config = folder / name
+        text = config.read_text().replace("15s", "200ms")
+        for pattern, program in addresses.items():
+            text = re.sub(pattern, f"127.0.0.1:{program.admin_port}", text)
+        config.write_text(text)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.address = f"127.0.0.1:{probe.getsockname()[1]}"
         self.prometheus = subprocess.Popen(
@@ -44,12 +48,15 @@ class Dashboard(harness.TestCase):
                 if not math.isnan(float(one["value"][1]))}
 
     def test_every_query_is_answered(self):
-        server = self.server(settings={"rules.mode": "survival", "rules.bots": 0})
-        self.start_prometheus(server)
+        hub = self.hub()
+        server = self.member(hub, settings={"rules.mode": "survival", "rules.bots": 0})
+        self.start_prometheus("community.yml", {r"server1:7288.*7288": server, "hub:7290": hub})
         self.swarm(server.address, clients=2)
         self.swarm(server.address, "--link", "websocket")
         server.wait_for_players(3)
         harness.wait_for(lambda: self.values("ratsnake_players"), "the first scrape")
+        harness.wait_for(lambda: self.values("ratsnake_hub_members"), "that of the hub")
+        hub.play()
         self.swarm(server.address, "--room", "nowhere").wait()
 
         queries = [target["expr"] for panel in DASHBOARD["panels"] for target in panel["targets"]]
@@ -61,6 +68,10 @@ class Dashboard(harness.TestCase):
         self.assertEqual(list(refusals), ["no_such_room"])
         [sent] = [answers[query] for query in queries if "link_sent" in query]
         self.assertEqual({link for link in sent if sent[link] > 0}, {"enet", "websocket"})
+
+    def test_a_single_servers_prometheus_takes_its_settings_and_the_alerts(self):
+        self.start_prometheus("prometheus.yml", {"server:7288": self.server()})
+        harness.wait_for(lambda: self.values('ratsnake_players{job="ratsnake"}'), "a scrape")
 
     def test_the_dashboard_uses_the_data_source_that_compose_provides(self):
         [uid] = {panel["datasource"]["uid"] for panel in DASHBOARD["panels"]}

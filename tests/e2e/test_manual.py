@@ -3,9 +3,12 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 
+import community
 import harness
+from cluster import FLEET, Cluster
 
 MANUAL = (harness.ROOT / "docs/operating.md").read_text()
 
@@ -18,7 +21,7 @@ def first_recipe(heading):
     return re.search(r"```sh\n(.*?)```", section(heading), re.S)[1]
 
 
-class Manual(harness.TestCase):
+class Manual(community.TestCase):
     def follow(self, heading, **variables):
         variables["PATH"] = f"{harness.BIN_DIR}:{os.environ['PATH']}"
         subprocess.run(["sh", "-ec", first_recipe(heading)], check=True, timeout=harness.PATIENCE,
@@ -41,8 +44,29 @@ class Manual(harness.TestCase):
         self.assertRegex(first_recipe("Stopping, upgrading and backing up"),
                          r"docker wait .* && docker cp .* && docker rm ")
 
+    def provoke_signs_of_a_hub(self):
+        """Returns each program that is about to print one, with a part of it."""
+        cluster = Cluster(self)
+        fleet = {"env": cluster.env, "settings": {"hub.agones_fleet": FLEET,
+                                                  "hub.agones_account": cluster.account}}
+        hub = self.hub(**fleet)
+        hub.wait_for_log("no server")
+        [stranger] = cluster.add_servers(1, {"hub.url": hub.url, "hub.token": "wrong"}, delay=0)
+
+        other_hub = self.hub()
+        twins = [self.member(other_hub, settings={"server.public_address": "192.0.2.1:7287"})
+                 for _ in range(2)]
+        silent = self.enterContext(socket.socket())
+        silent.bind(("127.0.0.1", 0))
+        port = silent.getsockname()[1]
+        orphan = self.server(settings={"hub.url": f"http://127.0.0.1:{port}/"})
+        pod = self.server(env={"AGONES_SDK_HTTP_PORT": str(port)})
+        return [(hub, "has not reported"), (stranger, "token"), (twins[0], "another server"),
+                (orphan, "does not answer"), (pod, "no address")]
+
     def provoke_signs(self):
         """Returns all that the programs print when each thing in the table goes wrong."""
+        pending = self.provoke_signs_of_a_hub()
         only_key = self.folder()
         (only_key / "server.key").write_text("5" * 64)
         silent = self.enterContext(harness.udp_socket())
@@ -66,6 +90,7 @@ class Manual(harness.TestCase):
         crowded.wait_for_log("over its budget")
         printed += [crowded.log, server.log, server.command().stderr,
                     self.server(data_dir=only_key).log, unanswered.wait()["errors"]]
+        printed += [program.wait_for_log(part).string for program, part in pending]
         return "\n".join(printed).replace(f"uid {os.getuid()}", "uid 65532")
 
     def test_every_quoted_sign_is_printed(self):
