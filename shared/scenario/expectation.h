@@ -3,7 +3,10 @@
 
 #include "scenario/scripted_match.h"
 
-enum { EXPECTATION_TEXT_SIZE = 256, TICKS_MAX = 100000000 };
+enum { EXPECTATION_TEXT_SIZE = 256, EXPECTATIONS_MAX = 20000, TICKS_MAX = 100000000 };
+
+/* Stands for the last tick of a run, however long that is. */
+enum { TICK_END = TICKS_MAX + 1 };
 
 /* What is looked at, with the way that it is written. */
 typedef enum Probe {
@@ -17,8 +20,8 @@ typedef enum Probe {
     PROBE_GREATEST,    /* mice.speed.max */
     PROBE_LIST_COUNT,  /* mice.count */
     PROBE_KIND_COUNT,  /* count.rock */
-    PROBE_EVENT_COUNT, /* events.eat */
-    PROBE_EVENT_FIELD, /* events.death.cause */
+    PROBE_EVENT_COUNT, /* events.eat, ada.events.eat */
+    PROBE_EVENT_FIELD, /* events.death.cause, ada.events.eat.2.tick */
 } Probe;
 
 typedef enum Comparison {
@@ -38,20 +41,41 @@ typedef struct Subject {
     char name[NAME_SIZE];
 } Subject;
 
+/* Something that has a value at each tick. */
+typedef struct Quantity {
+    Probe probe;
+    Subject subject, other; /* events with no subject are everybody's */
+    EventType event;
+    uint32_t ordinal; /* which of the events, from 1; 0 for the latest */
+    char field[NAME_SIZE];
+    ValueType type;
+} Quantity;
+
+typedef struct Reading {
+    double number; /* a flag is 0 or 1 */
+    char word[NAME_SIZE];
+} Reading;
+
+/* What the left side is compared with. */
+typedef enum Operand {
+    OPERAND_CONSTANT,
+    OPERAND_SAME_TICK, /* another quantity, whenever the left one is read */
+    OPERAND_OWN_TICK,  /* another quantity, at `right_tick` */
+} Operand;
+
 typedef struct Expectation {
     char text[EXPECTATION_TEXT_SIZE];
     uint32_t line;
 
-    Probe probe;
-    Subject subject, other;
-    EventType event;
-    char field[NAME_SIZE];
-
-    bool at_end;
-    Tick from, to; /* both included */
+    Quantity left;
+    Tick from, to;  /* both included */
+    bool needs_one; /* it must hold at one of those ticks, and not at all of them */
 
     Comparison comparison;
-    ValueType type;
-    double number, tolerance; /* a flag is 0 or 1 */
-    char word[NAME_SIZE];
+    double tolerance;
+
+    Operand operand;
+    Reading constant;
+    Quantity right;
+    Tick right_tick;
 } Expectation;

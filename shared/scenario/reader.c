@@ -15,7 +15,6 @@ enum {
     DEFAULT_SEED = 1,
     DEFAULT_TICKS = 10 * TICKS_PER_SECOND,
     THINGS_MAX = 2 * PLACED_MAX_SPAWNS_OFF,
-    EXPECTATIONS_MAX = 20000,
 };
 
 /* Where a section said what, or 0, so that a fault found later can still name its line. */
@@ -25,6 +24,7 @@ typedef struct Lines {
 } Lines;
 
 typedef struct ScenarioReader {
+    const ScenarioContext *context;
     Scenario *scenario;
     SectionType section;
     void *target; /* what the section's keys go into */
@@ -275,7 +275,7 @@ static bool blame_key(ScenarioReader *reader, const Lines *lines, const Error *e
 static void raise_to_fit(ScenarioReader *reader, const char *name, int32_t needed) {
     Rules *rules = &reader->scenario->match.world.rules;
     const RuleInfo *rule = rule_find(name);
-    if (*rule_line(reader, rule) == 0) {
+    if (!rule_changes_name(&reader->rules, rule)) {
         rule_set(rules, rule, clamp_i32(needed, rule_get(rules, rule), rule->max));
     }
 }
@@ -283,7 +283,12 @@ static void raise_to_fit(ScenarioReader *reader, const char *name, int32_t neede
 static bool complete_rules(ScenarioReader *reader, Error *error) {
     MatchScript *def = &reader->scenario->match;
     Rules *rules = &def->world.rules;
-    if (*rule_line(reader, rule_find("bots")) == 0) {
+    if (reader->context->rules != NULL) {
+        RuleChanges of_file = reader->rules;
+        reader->rules = *reader->context->rules;
+        rule_changes_inherit(&reader->rules, &of_file);
+    }
+    if (!rule_changes_name(&reader->rules, rule_find("bots"))) {
         rule_changes_set(&reader->rules, "bots", 0);
     }
     *rules = rule_changes_apply(&reader->rules, EDITION_FIRST);
@@ -379,8 +384,13 @@ static bool complete(ScenarioReader *reader, const char *name, Error *error) {
 
 bool scenario_parse(const char *name, const char *text, size_t size, Scenario *scenario,
                     Error *error) {
+    return scenario_parse_with(&(ScenarioContext){0}, name, text, size, scenario, error);
+}
+
+bool scenario_parse_with(const ScenarioContext *context, const char *name, const char *text,
+                         size_t size, Scenario *scenario, Error *error) {
     *scenario = (Scenario){.match.world.seed = DEFAULT_SEED, .ticks = DEFAULT_TICKS};
-    ScenarioReader reader = {.scenario = scenario};
+    ScenarioReader reader = {.context = context, .scenario = scenario};
     bool read = ini_read_statements(name, text, size, read_entry, &reader, error) &&
                 complete(&reader, name, error);
     free(reader.snake_lines);

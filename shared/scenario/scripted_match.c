@@ -12,6 +12,7 @@ enum { BOT_STREAM = 0xB07, COMMANDS_PER_SEAT_MAX = 2 };
 typedef struct Driver {
     ScriptedSnake snake;
     Bot bot;
+    Steerer steerer;
     uint32_t turns_taken;
 } Driver;
 
@@ -144,6 +145,17 @@ void scripted_match_destroy(ScriptedMatch *match) {
     }
 }
 
+bool scripted_match_hand_over(ScriptedMatch *match, const char *name, Steerer steerer) {
+    for (uint32_t i = 0; i < match->player_count; i++) {
+        if (text_equal_folded(match->drivers[i].snake.name, name)) {
+            match->drivers[i].steerer = steerer;
+            match->players[i].is_bot = true;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void give(ScriptedMatch *match, Command command) {
     match->commands[match->command_count++] = command;
 }
@@ -179,6 +191,15 @@ static void ask_bot(ScriptedMatch *match, Seat seat) {
     }
 }
 
+static void ask_steerer(ScriptedMatch *match, Seat seat) {
+    const Steerer *steerer = &match->drivers[seat].steerer;
+    Angle target;
+    if (world_self(match->world, seat).snake != 0 &&
+        steerer->steer(steerer->context, match->world, seat, &target)) {
+        give_target(match, seat, target);
+    }
+}
+
 static void drive(ScriptedMatch *match, Seat seat, Tick now) {
     const ScriptedSnake *snake = &match->drivers[seat].snake;
     bool leaves = snake->leave != 0;
@@ -190,6 +211,8 @@ static void drive(ScriptedMatch *match, Seat seat, Tick now) {
     }
     if (leaves && now == snake->leave) {
         give(match, (Command){.type = COMMAND_LEAVE, .seat = seat});
+    } else if (match->drivers[seat].steerer.steer != NULL) {
+        ask_steerer(match, seat);
     } else if (snake->is_bot) {
         ask_bot(match, seat);
     } else {

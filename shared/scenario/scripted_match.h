@@ -61,6 +61,17 @@ typedef struct ScriptedMatch ScriptedMatch;
 ScriptedMatch *scripted_match_create(const MatchScript *def, ScriptRefusal *refusal);
 void scripted_match_destroy(ScriptedMatch *match);
 
+/* Steers one snake from outside. `steer` is called before each step that finds the snake alive.
+   It returns true with a new target, or false to leave the last one in force. */
+typedef struct Steerer {
+    bool (*steer)(void *context, World *world, Seat seat, Angle *target);
+    void *context;
+} Steerer;
+
+/* The steerer takes the place of that snake's script or bot, and the cast marks it as a bot.
+   Letter case is ignored. False if no snake has the name. */
+bool scripted_match_hand_over(ScriptedMatch *match, const char *name, Steerer steerer);
+
 typedef struct Step {
     const Command *commands;
     uint32_t command_count;

@@ -1,6 +1,7 @@
 """What the tests of ratsnake-sim share."""
 
 import json
+from xml.etree import ElementTree
 
 import harness
 
@@ -16,6 +17,10 @@ arena_height = 2000
 snake_speed = 180
 snake_turn_rate = 240
 """
+
+
+def svg_texts(path):
+    return [text.text for text in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
 
 
 class TestCase(harness.TestCase):

@@ -1,257 +1,228 @@
 #include "tools/sim/checker.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "tools/sim/trace.h"
+#include "tools/sim/gauge.h"
 
 /* A trace has a few decimals, and doubles hold those only nearly. */
 static const double ROUNDING = 1e-6;
 
-struct Checker {
-    const Scenario *scenario;
-    Error *failures; /* by expectation; empty while it holds */
-    uint32_t event_counts[EVENT_TYPE_COUNT];
-    bool keeps_events;
-    cJSON *latest_events[EVENT_TYPE_COUNT];
-};
+typedef enum CheckState { CHECK_OPEN, CHECK_HELD, CHECK_FAILED } CheckState;
 
-/* What one expectation is being checked against. */
+/* How one expectation stands. */
 typedef struct Check {
-    const Checker *checker;
     const Expectation *expected;
-    const cJSON *tick;
-    Arena arena;
-    Error *failure;
+    Tick from, to, right_tick; /* the expectation's, with the end of the run filled in */
+    CheckState state;
+    Readings left, right; /* whichever is read on an earlier tick waits here for the other */
+    Tick left_tick;
+    Error failure;
+    Tick failure_tick;
+    double miss; /* how far the attempt that `failure` tells of was from holding */
 } Check;
+
+struct Checker {
+    Gauge *gauge;
+    Check *checks;
+    uint32_t count;
+    Tick last_tick;
+};
 
 Checker *checker_create(const Scenario *scenario) {
     Checker *checker = memory_new(1, sizeof *checker);
-    checker->scenario = scenario;
-    checker->failures = memory_new(scenario->expectation_count, sizeof(Error));
-    for (uint32_t i = 0; i < scenario->expectation_count; i++) {
+    Tick last = scenario_last_tick(scenario);
+    *checker = (Checker){gauge_create(), memory_new(scenario->expectation_count, sizeof(Check)),
+                         scenario->expectation_count, last};
+    for (uint32_t i = 0; i < checker->count; i++) {
         const Expectation *expected = &scenario->expectations[i];
-        checker->keeps_events |= expected->probe == PROBE_EVENT_FIELD;
-        if (!expected->at_end && expected->to > scenario->ticks) {
-            error_set(&checker->failures[i], "the run ends at tick %u", scenario->ticks);
-        }
+        checker->checks[i] =
+            (Check){.expected = expected,
+                    .from = expected->from == TICK_END ? last : expected->from,
+                    .to = expected->to == TICK_END ? last : expected->to,
+                    .right_tick = expected->right_tick == TICK_END ? last : expected->right_tick};
+        gauge_prepare(checker->gauge, &expected->left);
+        gauge_prepare(checker->gauge, &expected->right);
     }
     return checker;
 }
 
 void checker_destroy(Checker *checker) {
-    for (int type = 0; type < EVENT_TYPE_COUNT; type++) {
-        cJSON_Delete(checker->latest_events[type]);
+    for (uint32_t i = 0; i < checker->count; i++) {
+        free(checker->checks[i].left.items);
+        free(checker->checks[i].right.items);
     }
-    free(checker->failures);
+    gauge_destroy(checker->gauge);
+    free(checker->checks);
     free(checker);
 }
 
-static double number_of(const cJSON *value) {
-    return cJSON_IsBool(value) ? cJSON_IsTrue(value) : strtod(value->valuestring, NULL);
-}
+/* Comparing two values. */
 
-static bool is_near(const Expectation *expected, double found) {
-    double gap = found - expected->number;
-    if (strcmp(expected->field, "angle") == 0 || strcmp(expected->field, "target") == 0) {
-        gap = remainder(gap, 360);
+static double gap_between(const Quantity *left, const Reading *found, const Reading *wanted) {
+    if (left->type == VALUE_WORD) {
+        return text_equal_folded(found->word, wanted->word) ? 0 : 1;
     }
-    return fabs(gap) <= expected->tolerance + ROUNDING;
+    double gap = found->number - wanted->number;
+    bool is_angle = strcmp(left->field, "angle") == 0 || strcmp(left->field, "target") == 0;
+    return fabs(is_angle ? remainder(gap, 360) : gap);
 }
 
-static bool compares(const Expectation *expected, double found) {
+static bool compares(const Expectation *expected, const Reading *found, const Reading *wanted) {
+    bool is_near = gap_between(&expected->left, found, wanted) <= expected->tolerance + ROUNDING;
     switch (expected->comparison) {
     case COMPARE_EQUAL:
-        return is_near(expected, found);
+        return is_near;
     case COMPARE_UNEQUAL:
-        return !is_near(expected, found);
+        return !is_near;
     case COMPARE_LESS:
-        return found < expected->number;
+        return found->number < wanted->number;
     case COMPARE_AT_MOST:
-        return found <= expected->number;
+        return found->number <= wanted->number;
     case COMPARE_GREATER:
-        return found > expected->number;
+        return found->number > wanted->number;
     case COMPARE_AT_LEAST:
-        return found >= expected->number;
+        return found->number >= wanted->number;
     }
     return false;
 }
 
-static bool check_number(const Check *check, double found) {
-    if (compares(check->expected, found)) {
+static const char *format_reading(ValueType type, const Reading *reading, char text[NAME_SIZE]) {
+    if (type == VALUE_NUMBER) {
+        snprintf(text, NAME_SIZE, "%.10g", reading->number);
+        return text;
+    }
+    if (type == VALUE_FLAG) {
+        return reading->number != 0 ? "true" : "false";
+    }
+    return reading->word;
+}
+
+static void describe_mismatch(const Check *check, const Reading *found, Error *failure) {
+    const Expectation *expected = check->expected;
+    char texts[2][NAME_SIZE];
+    const char *left = format_reading(expected->left.type, found, texts[0]);
+    if (expected->operand == OPERAND_CONSTANT) {
+        error_set(failure, "found %s at tick %u", left, check->left_tick);
+        return;
+    }
+    const char *right = format_reading(expected->left.type, check->right.items, texts[1]);
+    if (expected->operand == OPERAND_SAME_TICK) {
+        error_set(failure, "found %s against %s at tick %u", left, right, check->left_tick);
+    } else {
+        error_set(failure, "found %s at tick %u against %s at tick %u", left, check->left_tick,
+                  right, check->right_tick);
+    }
+}
+
+/* Following one expectation through its ticks. */
+
+/* For an expectation that needs only one tick, the failure to tell of is the nearest miss. */
+static void note_miss(Check *check, const Error *failure, double miss) {
+    if (check->failure.text[0] == '\0' || miss < check->miss) {
+        check->failure = *failure;
+        check->miss = miss;
+    }
+    check->state = check->expected->needs_one ? CHECK_OPEN : CHECK_FAILED;
+}
+
+static bool read_side(Check *check, Gauge *gauge, bool is_left, Tick now) {
+    const Expectation *expected = check->expected;
+    Error failure;
+    if (gauge_read(gauge, is_left ? &expected->left : &expected->right,
+                   is_left ? &check->left : &check->right, &failure)) {
         return true;
     }
-    if (check->expected->type == VALUE_FLAG) {
-        return error_set(check->failure, "found %s", found != 0 ? "true" : "false");
-    }
-    return error_set(check->failure, "found %.10g", found);
-}
-
-static bool check_field(const Check *check, const cJSON *object) {
-    const Expectation *expected = check->expected;
-    const cJSON *value = cJSON_GetObjectItem(object, expected->field);
-    if (expected->type != VALUE_WORD) {
-        return value != NULL ? check_number(check, number_of(value))
-                             : error_set(check->failure, "found no %s", expected->field);
-    }
-    const char *word = value != NULL ? value->valuestring : "none";
-    return text_equal_folded(word, expected->word) == (expected->comparison == COMPARE_EQUAL) ||
-           error_set(check->failure, "found %s", word);
-}
-
-static bool has_word(const cJSON *item, const char *key, const char *word) {
-    const cJSON *value = cJSON_GetObjectItem(item, key);
-    return value != NULL && text_equal_folded(value->valuestring, word);
-}
-
-static const cJSON *first_item(const Check *check, const Subject *subject) {
-    return cJSON_GetObjectItem(check->tick, subject->list)->child;
-}
-
-static const cJSON *find(const Check *check, const Subject *subject) {
-    const cJSON *item = first_item(check, subject);
-    while (item != NULL && !has_word(item, "name", subject->name)) {
-        item = item->next;
-    }
-    return item;
-}
-
-static bool is_there(const Check *check, const Subject *subject) {
-    return find(check, subject) != NULL ||
-           error_set(check->failure, "%s is not there", subject->name);
-}
-
-static Vec position_of(const cJSON *item) {
-    return (Vec){(Fixed)lround(number_of(cJSON_GetObjectItem(item, "x")) * FIXED_ONE),
-                 (Fixed)lround(number_of(cJSON_GetObjectItem(item, "y")) * FIXED_ONE)};
-}
-
-static bool check_distance(const Check *check) {
-    const Expectation *expected = check->expected;
-    if (!is_there(check, &expected->subject) || !is_there(check, &expected->other)) {
-        return false;
-    }
-    Vec gap = arena_delta(&check->arena, position_of(find(check, &expected->subject)),
-                          position_of(find(check, &expected->other)));
-    return check_number(check, round(hypot(gap.x, gap.y) * 1000 / FIXED_ONE) / 1000);
-}
-
-/* An empty list fails, so that a claim about all of it cannot hold by accident. */
-static bool has_items(const Check *check) {
-    const Subject *subject = &check->expected->subject;
-    return first_item(check, subject) != NULL ||
-           error_set(check->failure, "there are no %s", subject->list);
-}
-
-static bool check_every(const Check *check) {
-    const cJSON *item = first_item(check, &check->expected->subject);
-    while (item != NULL && check_field(check, item)) {
-        item = item->next;
-    }
-    return item == NULL;
-}
-
-static bool check_extreme(const Check *check, double (*pick)(double, double)) {
-    double extreme = NAN;
-    for (const cJSON *item = first_item(check, &check->expected->subject); item != NULL;
-         item = item->next) {
-        const cJSON *value = cJSON_GetObjectItem(item, check->expected->field);
-        extreme = value != NULL ? pick(extreme, number_of(value)) : extreme;
-    }
-    return check_number(check, extreme);
-}
-
-static bool check_count(const Check *check) {
-    const Subject *subject = &check->expected->subject;
-    uint32_t count = 0;
-    for (const cJSON *item = first_item(check, subject); item != NULL; item = item->next) {
-        count +=
-            check->expected->probe == PROBE_LIST_COUNT || has_word(item, "kind", subject->name);
-    }
-    return check_number(check, count);
-}
-
-static bool check_latest_event(const Check *check) {
-    EventType type = check->expected->event;
-    const cJSON *event = check->checker->latest_events[type];
-    return event != NULL
-               ? check_field(check, event)
-               : error_set(check->failure, "there has been no %s event", event_type_name(type));
-}
-
-static bool holds(const Check *check) {
-    const Subject *subject = &check->expected->subject;
-    switch (check->expected->probe) {
-    case PROBE_TOP:
-        return check_field(check, check->tick);
-    case PROBE_ROUND:
-        return check_field(check, cJSON_GetObjectItem(check->tick, "round"));
-    case PROBE_NAMED:
-        return is_there(check, subject) && check_field(check, find(check, subject));
-    case PROBE_PRESENT:
-        return check_number(check, find(check, subject) != NULL);
-    case PROBE_DISTANCE:
-        return check_distance(check);
-    case PROBE_EVERY:
-        return has_items(check) && check_every(check);
-    case PROBE_LEAST:
-        return has_items(check) && check_extreme(check, fmin);
-    case PROBE_GREATEST:
-        return has_items(check) && check_extreme(check, fmax);
-    case PROBE_LIST_COUNT:
-    case PROBE_KIND_COUNT:
-        return check_count(check);
-    case PROBE_EVENT_COUNT:
-        return check_number(check, check->checker->event_counts[check->expected->event]);
-    case PROBE_EVENT_FIELD:
-        return check_latest_event(check);
-    }
+    error_set(&failure, "%s at tick %u", failure.text, now);
+    note_miss(check, &failure, INFINITY);
     return false;
 }
 
-static void keep_events(Checker *checker, const cJSON *tick, Events events) {
-    const cJSON *item = cJSON_GetObjectItem(tick, "events")->child;
-    for (uint32_t i = 0; i < events.count; i++, item = item->next) {
-        cJSON **latest = &checker->latest_events[events.items[i].type];
-        cJSON_Delete(*latest);
-        *latest = cJSON_Duplicate(item, true);
+static void compare_sides(Check *check) {
+    const Expectation *expected = check->expected;
+    const Reading *wanted =
+        expected->operand == OPERAND_CONSTANT ? &expected->constant : check->right.items;
+    for (uint32_t i = 0; i < check->left.count; i++) {
+        const Reading *found = &check->left.items[i];
+        if (!compares(expected, found, wanted)) {
+            Error failure;
+            describe_mismatch(check, found, &failure);
+            double gap = gap_between(&expected->left, found, wanted);
+            note_miss(check, &failure, expected->comparison == COMPARE_UNEQUAL ? -gap : gap);
+            return;
+        }
+    }
+    check->state = expected->needs_one ? CHECK_HELD : CHECK_OPEN;
+}
+
+/* A right side with a tick of its own is read once. If that tick is the later, the left side is of
+   one tick too, and has been waiting. */
+static void follow(Check *check, Gauge *gauge, Tick now) {
+    Operand operand = check->expected->operand;
+    bool reads_left = now >= check->from && now <= check->to;
+    bool reads_right = operand == OPERAND_OWN_TICK ? now == check->right_tick
+                                                   : operand == OPERAND_SAME_TICK && reads_left;
+    if (reads_right && !read_side(check, gauge, false, now)) {
+        check->state = operand == OPERAND_OWN_TICK ? CHECK_FAILED : check->state;
+        return;
+    }
+    if (reads_left && !read_side(check, gauge, true, now)) {
+        check->left.count = 0;
+        return;
+    }
+    check->left_tick = reads_left ? now : check->left_tick;
+    if ((reads_left || reads_right) && check->left.count > 0 && now >= check->right_tick) {
+        compare_sides(check);
     }
 }
 
-static bool is_due(const Checker *checker, uint32_t index, Tick now) {
-    const Expectation *expected = &checker->scenario->expectations[index];
-    bool in_time = expected->at_end ? now == checker->scenario->ticks
-                                    : now >= expected->from && now <= expected->to;
-    return in_time && checker_failure(checker, index) == NULL;
+static Tick last_tick_needed(const Check *check) {
+    return max_u32(max_u32(check->from, check->to), check->right_tick);
 }
 
-void checker_see(Checker *checker, World *world, Events events, const Names *names) {
-    cJSON *tick = NULL; /* most ticks are never looked at */
-    for (uint32_t i = 0; i < events.count; i++) {
-        checker->event_counts[events.items[i].type]++;
+/* Decides an expectation whose last tick has come, or never will. */
+static void conclude(Check *check, Tick now) {
+    Tick needed = last_tick_needed(check);
+    if (now < needed) {
+        error_set(&check->failure, "the run ends at tick %u", now);
+    } else if (check->expected->needs_one) {
+        error_prefix(&check->failure, "it held at no tick from %u to %u; at best, ", check->from,
+                     check->to);
     }
-    if (checker->keeps_events && events.count > 0) {
-        tick = trace_world(world, events, names);
-        keep_events(checker, tick, events);
-    }
-    for (uint32_t i = 0; i < checker->scenario->expectation_count; i++) {
-        if (!is_due(checker, i, world_tick(world))) {
+    check->state = now < needed || check->expected->needs_one ? CHECK_FAILED : CHECK_HELD;
+}
+
+const Expectation *checker_see(Checker *checker, World *world, Events events, const Names *names) {
+    const Expectation *first_failed = NULL;
+    Tick now = world_tick(world);
+    gauge_see(checker->gauge, world, events, names);
+    for (uint32_t i = 0; i < checker->count; i++) {
+        Check *check = &checker->checks[i];
+        if (check->state != CHECK_OPEN) {
             continue;
         }
-        tick = tick != NULL ? tick : trace_world(world, events, names);
-        Check check = {checker, &checker->scenario->expectations[i], tick,
-                       rules_arena(world_rules(world)), &checker->failures[i]};
-        if (!holds(&check)) {
-            error_set(check.failure, "%s at tick %u", check.failure->text, world_tick(world));
+        follow(check, checker->gauge, now);
+        if (check->state == CHECK_OPEN &&
+            now >= min_u32(last_tick_needed(check), checker->last_tick)) {
+            conclude(check, now);
+        }
+        if (check->state == CHECK_FAILED) {
+            check->failure_tick = now;
+            first_failed = first_failed != NULL ? first_failed : check->expected;
         }
     }
-    cJSON_Delete(tick);
+    return first_failed;
 }
 
 const char *checker_failure(const Checker *checker, uint32_t index) {
-    const char *text = checker->failures[index].text;
-    return text[0] != '\0' ? text : NULL;
+    const Check *check = &checker->checks[index];
+    return check->state == CHECK_FAILED ? check->failure.text : NULL;
+}
+
+Tick checker_failure_tick(const Checker *checker, uint32_t index) {
+    return checker->checks[index].failure_tick;
 }

@@ -6,12 +6,16 @@
 
 typedef struct Checker Checker;
 
-/* The scenario must outlast it. Its `ticks` is the last tick that will be seen. */
+/* The scenario must outlast it. Its `ticks` are all that will be seen. */
 Checker *checker_create(const Scenario *scenario);
 void checker_destroy(Checker *checker);
 
-/* Call for tick 0 and after every step. */
-void checker_see(Checker *checker, World *world, Events events, const Names *names);
+/* Call for the first tick and after every step. Returns the first expectation that has failed on
+   this tick, or NULL. */
+const Expectation *checker_see(Checker *checker, World *world, Events events, const Names *names);
 
 /* NULL if that expectation has held. Otherwise what was found instead, and when. */
 const char *checker_failure(const Checker *checker, uint32_t index);
+
+/* The tick on which an expectation was seen to fail. */
+Tick checker_failure_tick(const Checker *checker, uint32_t index);

@@ -6,7 +6,7 @@
 
 int main(int argc, char **argv) {
     static const Subcommand subcommands[] = {
-        {"run", "Run a scenario and check its [expect].", run_command},
+        {"run", "Run scenarios and check their [expect].", run_command},
         {"trace", "Print a replay tick by tick, as JSON.", trace_command},
         {"verify", "Run replays again and compare every hash.", verify_command},
         {"diff", "Find where two replays first differ.", diff_command},

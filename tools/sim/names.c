@@ -13,12 +13,27 @@ Names names_of_replay(const ReplayReader *reader) {
                    .reader = reader};
 }
 
+static int compare_players(const void *a, const void *b) {
+    PlayerId first = ((const PlayerInfo *)a)->id;
+    PlayerId second = ((const PlayerInfo *)b)->id;
+    return (first > second) - (first < second);
+}
+
+const PlayerInfo *cast_player(const Cast *cast, PlayerId player) {
+    PlayerInfo key = {.id = player};
+    return cast->player_count > 0
+               ? bsearch(&key, cast->players, cast->player_count, sizeof key, compare_players)
+               : NULL;
+}
+
+const PlayerInfo *names_player(const Names *names, PlayerId player) {
+    return names->reader != NULL ? replay_player(names->reader, player)
+                                 : cast_player(&names->cast, player);
+}
+
 const char *name_of_player(const Names *names, PlayerId player) {
-    if (names->reader != NULL) {
-        const PlayerInfo *info = replay_player(names->reader, player);
-        return info != NULL ? info->name : NULL;
-    }
-    return player - 1 < names->cast.player_count ? names->cast.players[player - 1].name : NULL;
+    const PlayerInfo *info = names_player(names, player);
+    return info != NULL ? info->name : NULL;
 }
 
 static int compare_labels(const void *a, const void *b) {

@@ -11,7 +11,9 @@ typedef struct Names {
 Names names_of_match(const ScriptedMatch *match);
 Names names_of_replay(const ReplayReader *reader);
 
-/* Both give NULL if there is no name. */
+/* All give NULL for what they do not know. */
+const PlayerInfo *cast_player(const Cast *cast, PlayerId player);
+const PlayerInfo *names_player(const Names *names, PlayerId player);
 const char *name_of_player(const Names *names, PlayerId player);
 const char *name_of_entity(const Names *names, EntityId entity);
 

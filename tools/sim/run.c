@@ -1,201 +1,257 @@
-#include <errno.h>
-#include <fcntl.h>
+/* Runs every scenario that was named, with every seed, and says what came of each. */
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/check.h"
-#include "proto/io/replay_file.h"
-#include "server/room/recorder.h"
-#include "tools/sim/checker.h"
+#include "os/clock.h"
 #include "tools/sim/commands.h"
-#include "tools/sim/progress.h"
+#include "tools/sim/paths.h"
 #include "tools/sim/scenario_flags.h"
-#include "tools/sim/trace.h"
+#include "tools/sim/seed_totals.h"
+#include "tools/sim/suite_report.h"
 
 static const char NAME[] = "ratsnake-sim run";
 
-typedef struct ScenarioRun {
-    const char *path;
+/* Leaves room in a file's name for a seed, a number and an ending. */
+enum { STEM_MAX = 200 };
+
+typedef struct Suite {
     ScenarioFlags flags;
-    const char *record_path;
-    bool record_full, trace;
+    PlayOptions options;
+    const char *junit_path, *artifacts;
+    bool json;
 
-    Scenario scenario;
-    ScriptedMatch *match;
-    Names names;
-    Checker *checker;
-    Attempt attempt; /* if the scenario is a lesson */
-    Recorder *recorder;
-    ReplayFile replay;
-    int record_errno; /* of the first write that failed */
-} ScenarioRun;
+    PathList paths;
+    PathList stems; /* of the artifacts so far */
+    SuiteReport report;
+    SeedTotals totals; /* of the current scenario */
+    int status;
+} Suite;
 
-static void write_chunk(void *context, const ReplayChunk *chunk) {
-    ScenarioRun *run = context;
-    size_t size;
-    uint8_t *bytes = replay_chunk_pack(chunk, &size);
-    if (run->record_errno == 0 && !replay_file_append(&run->replay, bytes, size)) {
-        run->record_errno = errno;
-    }
-    free(bytes);
+static bool prints_words(const Suite *suite) {
+    return !suite->options.trace && !suite->json;
 }
 
-static void close_replay(void *context) {
-    replay_file_close(&((ScenarioRun *)context)->replay);
+static void complain(Suite *suite, const Error *error, int status) {
+    fflush(stdout);
+    suite->status = max_i32(suite->status, flags_report(NAME, error, status));
 }
 
-static bool is_same_file(const char *path, const char *other_path) {
-    struct stat file;
-    struct stat other;
-    return stat(path, &file) == 0 && stat(other_path, &other) == 0 && file.st_dev == other.st_dev &&
-           file.st_ino == other.st_ino;
-}
-
-static bool start_recording(ScenarioRun *run, Error *error) {
-    if (run->record_path == NULL) {
-        return !run->record_full || error_set(error, "--record-full needs --record FILE");
-    }
-    if (is_same_file(run->path, run->record_path)) {
-        return error_set(error, "--record would overwrite the scenario, %s", run->path);
-    }
-    run->replay.descriptor = open(run->record_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (run->replay.descriptor < 0) {
-        return error_set(error, "cannot write %s: %s", run->record_path, strerror(errno));
-    }
-    Cast cast = scripted_match_cast(run->match);
-    RecorderDef def = {.sink = {run, write_chunk, close_replay},
-                       .title = name_of_file(run->path),
-                       .seed = run->scenario.match.world.seed,
-                       .save_every_tick = run->record_full,
-                       .players = cast.players,
-                       .player_count = cast.player_count,
-                       .labels = cast.labels,
-                       .label_count = cast.label_count};
-    run->recorder = recorder_create(&def, scripted_match_world(run->match));
-    return true;
-}
-
-static int observe(ScenarioRun *run, Events events, Error *error) {
-    World *world = scripted_match_world(run->match);
-    checker_see(run->checker, world, events, &run->names);
-    if (run->trace && !trace_print(trace_world(world, events, &run->names), error)) {
-        return EXIT_FAILED;
-    }
-    return run->record_errno == 0 ? EXIT_OK : EXIT_FAILED;
-}
-
-static int step(ScenarioRun *run, Error *error) {
-    Step step = scripted_match_step(run->match);
-    World *replaced = NULL; /* it holds the events */
-    int status = EXIT_OK;
-    if (run->flags.flip.tick == world_tick(scripted_match_world(run->match))) {
-        World *flipped =
-            flip_apply(&run->flags.flip, scripted_match_world(run->match), &run->names, error);
-        replaced = flipped != NULL ? scripted_match_swap_world(run->match, flipped) : NULL;
-        status = flipped != NULL ? EXIT_OK : EXIT_BAD_INPUT;
-    }
-    if (run->recorder != NULL) {
-        recorder_add_tick(run->recorder, scripted_match_world(run->match), step.commands,
-                          step.command_count, step.events);
-    }
-    if (run->scenario.lesson.name[0] != '\0') {
-        attempt_follow(&run->attempt, &run->scenario.lesson, scripted_match_world(run->match));
-    }
-    status = status == EXIT_OK ? observe(run, step.events, error) : status;
-    world_destroy(replaced);
-    return status;
-}
-
-static int play(ScenarioRun *run, Error *error) {
-    Progress progress = progress_begin(name_of_file(run->path), run->scenario.ticks);
-    progress.enabled &= !(run->trace && isatty(STDOUT_FILENO));
-    int status = observe(run, (Events){0}, error);
-    for (uint32_t tick = 0; tick < run->scenario.ticks && status == EXIT_OK; tick++) {
-        status = step(run, error);
-        progress_update(&progress, tick);
-    }
-    progress_end(&progress);
-    if (run->recorder != NULL) {
-        recorder_finish(run->recorder, scripted_match_world(run->match));
-    }
-    if (run->record_errno != 0) {
-        error_set(error, "cannot write %s: %s", run->record_path, strerror(run->record_errno));
-        return EXIT_FAILED;
-    }
-    return status == EXIT_OK && !trace_flush(error) ? EXIT_FAILED : status;
-}
-
-static int report(const ScenarioRun *run) {
-    uint32_t count = run->scenario.expectation_count;
-    uint32_t failed = 0;
+static void print_outcome(const Suite *suite, const char *label, const ScenarioRun *run) {
+    const Scenario *scenario = run->scenario;
+    uint32_t count = scenario->expectation_count;
+    uint32_t failed = scenario_run_failures(run);
     for (uint32_t i = 0; i < count; i++) {
-        const Expectation *expected = &run->scenario.expectations[i];
         const char *failure = checker_failure(run->checker, i);
         if (failure != NULL) {
-            fprintf(stderr, "%s:%u: expected %s, but %s\n", run->path, expected->line,
-                    expected->text, failure);
-            failed++;
+            fprintf(stderr, "%s:%u: expected %s, but %s\n", run->path,
+                    scenario->expectations[i].line, scenario->expectations[i].text, failure);
         }
     }
     if (failed > 0) {
-        fprintf(stderr, "%s: FAILED: %u of %u expectations\n", run->path, failed, count);
-    } else if (!run->trace) {
-        printf("%s: ok: %u ticks, %u %s, last hash %016" PRIx64 "\n", run->path,
-               run->scenario.ticks, count, count == 1 ? "expectation" : "expectations",
+        fprintf(stderr, "%s: FAILED: %u of %u expectations\n", label, failed, count);
+    } else if (prints_words(suite)) {
+        printf("%s: ok: %u ticks, %u %s, last hash %016" PRIx64 "\n", label, scenario->ticks, count,
+               count == 1 ? "expectation" : "expectations",
                world_hash(scripted_match_world(run->match)));
     }
-    const LessonDef *lesson = &run->scenario.lesson;
-    if (lesson->name[0] != '\0' && !run->trace) {
-        printf("%s: medal: %s, for %u %s in %u ticks\n", run->path,
+    const LessonDef *lesson = &scenario->lesson;
+    if (lesson->name[0] != '\0' && prints_words(suite)) {
+        printf("%s: medal: %s, for %u %s in %u ticks\n", label,
                MEDAL_NAMES[attempt_medal(&run->attempt, lesson)], run->attempt.amount, lesson->unit,
                run->attempt.ticks);
     }
-    return failed > 0 ? EXIT_FAILED : EXIT_OK;
+    fflush(stdout);
 }
 
-static int run_scenario(ScenarioRun *run) {
-    Error error;
-    if (!scenario_read_with_flags(run->path, &run->flags, &run->scenario, &error)) {
-        return flags_report(NAME, &error, EXIT_BAD_INPUT);
+/* Scenarios of different folders may share a name, and their artifacts must not. */
+static const char *choose_stem(Suite *suite, const ScenarioRun *run) {
+    const char *name = name_of_file(run->path);
+    char stem[STEM_MAX + 64];
+    int length = snprintf(stem, STEM_MAX, "%.*s", (int)path_length_without_ini(name), name);
+    length = min_i32(length, STEM_MAX - 1);
+    if (suite->flags.seed_count > 0) {
+        length += snprintf(stem + length, sizeof stem - (size_t)length, "-seed%" PRIu64,
+                           run->scenario->match.world.seed);
     }
-    run->match = scenario_start(&run->scenario);
-    run->names = names_of_match(run->match);
-    run->checker = checker_create(&run->scenario);
-    int status = start_recording(run, &error) ? play(run, &error) : EXIT_BAD_INPUT;
-    status = status == EXIT_OK ? report(run) : flags_report(NAME, &error, status);
-    checker_destroy(run->checker);
-    scripted_match_destroy(run->match);
-    scenario_free(&run->scenario);
-    return status;
+    for (uint32_t number = 2; path_list_has(&suite->stems, stem); number++) {
+        snprintf(stem + length, sizeof stem - (size_t)length, "-%u", number);
+    }
+    path_list_add(&suite->stems, stem);
+    return suite->stems.items[suite->stems.count - 1];
+}
+
+static void leave_artifacts(Suite *suite, const char *label, const ScenarioRun *run, cJSON *item) {
+    const char *stem = choose_stem(suite, run);
+    char replay[PATH_SIZE];
+    char picture[PATH_SIZE];
+    snprintf(replay, sizeof replay, "%s/%s.rsr", suite->artifacts, stem);
+    snprintf(picture, sizeof picture, "%s/%s.svg", suite->artifacts, stem);
+    ReplayBytes recorded = recording_bytes(run->evidence);
+    Error error;
+    if (!file_write(replay, recorded.bytes, recorded.size, FILE_MODE_PUBLIC, &error) ||
+        !file_write(picture, run->picture.bytes, run->picture.size, FILE_MODE_PUBLIC, &error)) {
+        complain(suite, &error, EXIT_FAILED);
+        return;
+    }
+    fprintf(stderr, "%s: see %s and %s\n", label, replay, picture);
+    if (item != NULL) {
+        json_put_text(item, "replay", replay);
+        json_put_text(item, "picture", picture);
+    }
+}
+
+static void take_outcome(Suite *suite, const char *label, const ScenarioRun *run,
+                         Microseconds took) {
+    print_outcome(suite, label, run);
+    cJSON *item = suite_report_add_run(&suite->report, label, run, took);
+    if (scenario_run_failures(run) > 0) {
+        suite->status = max_i32(suite->status, EXIT_FAILED);
+    }
+    if (scenario_run_failures(run) > 0 && suite->artifacts != NULL) {
+        leave_artifacts(suite, label, run, item);
+    }
+    Placings placings = placings_of_world(scripted_match_world(run->match), &run->names);
+    seed_totals_add(&suite->totals, placings);
+    free(placings.items);
+}
+
+static void run_once(Suite *suite, const char *path, const Scenario *scenario) {
+    char buffer[PATH_SIZE];
+    const char *label = scenario_run_label(path, scenario, &suite->flags, buffer);
+    Microseconds began = clock_now();
+    Error error;
+    ScenarioRun run = scenario_run_begin(path, scenario, &suite->options);
+    int status = scenario_run_play(&run, &error);
+    if (status == EXIT_OK) {
+        take_outcome(suite, label, &run, clock_now() - began);
+    } else {
+        suite_report_add_error(&suite->report, label, path, &error);
+        complain(suite, &error, status);
+    }
+    scenario_run_end(&run);
+}
+
+static void run_file(Suite *suite, const char *path) {
+    Scenario scenario;
+    Error error;
+    if (!scenario_read_with_flags(path, &suite->flags, &scenario, &error)) {
+        suite_report_add_error(&suite->report, path, path, &error);
+        complain(suite, &error, EXIT_BAD_INPUT);
+        return;
+    }
+    suite->totals.count = 0;
+    for (uint32_t run = 0; run < scenario_run_count(&scenario, &suite->flags); run++) {
+        scenario_choose_run(&scenario, &suite->flags, run);
+        run_once(suite, path, &scenario);
+    }
+    if (suite->flags.seed_count > 0 && prints_words(suite)) {
+        seed_totals_print(&suite->totals);
+    }
+    scenario_free(&scenario);
+}
+
+static bool check_output(const Suite *suite, const char *flag, const char *path, Error *error) {
+    for (uint32_t i = 0; path != NULL && i < suite->paths.count; i++) {
+        if (path_is_same_file(suite->paths.items[i], path)) {
+            return error_set(error, "%s would overwrite the scenario, %s", flag,
+                             suite->paths.items[i]);
+        }
+    }
+    return true;
+}
+
+static bool check_flags(const Suite *suite, Error *error) {
+    const PlayOptions *options = &suite->options;
+    bool is_one_run = suite->paths.count == 1 && suite->flags.seed_count <= 1;
+    if (options->record_full && options->record_path == NULL) {
+        return error_set(error, "--record-full needs --record FILE");
+    }
+    if (!is_one_run && options->record_path != NULL) {
+        return error_set(error, "--record takes one scenario and one seed; --artifacts DIR keeps a "
+                                "replay of each run that fails");
+    }
+    if (options->trace && (!is_one_run || suite->json)) {
+        return error_set(error, "--trace takes one scenario and one seed, and no --json");
+    }
+    return scenario_flags_check(&suite->flags, error) &&
+           check_output(suite, "--record", options->record_path, error) &&
+           check_output(suite, "--junit", suite->junit_path, error);
+}
+
+static bool prepare(Suite *suite, Arguments arguments, Error *error) {
+    for (int i = 0; i < arguments.count; i++) {
+        if (!path_list_add_scenarios(&suite->paths, arguments.values[i], error)) {
+            return false;
+        }
+    }
+    suite->options.flip = suite->flags.flip;
+    suite->options.keeps_evidence = suite->artifacts != NULL;
+    return check_flags(suite, error) &&
+           (suite->artifacts == NULL || file_make_directories(suite->artifacts, error));
+}
+
+static void run_suite(Suite *suite) {
+    const SuiteReport *report = &suite->report;
+    for (uint32_t i = 0; i < suite->paths.count; i++) {
+        run_file(suite, suite->paths.items[i]);
+    }
+    if (suite->json) {
+        suite_report_print_json(report);
+    } else if (report->passed + report->failed + report->errors > 1) {
+        printf("%u passed, %u failed", report->passed, report->failed);
+        printf(report->errors > 0 ? ", %u could not be run\n" : "\n", report->errors);
+    }
+    Error error;
+    if (suite->junit_path != NULL && !suite_report_write_junit(report, suite->junit_path, &error)) {
+        complain(suite, &error, EXIT_FAILED);
+    }
 }
 
 int run_command(int argc, char **argv) {
-    ScenarioRun run = {0};
+    Suite suite = {0};
+    PlayOptions *options = &suite.options;
     const Flag flags[] = {
-        seed_flag(&run.flags),
-        ticks_flag(&run.flags),
-        {"record", "FILE", "Write a replay.", .text = &run.record_path},
+        seed_flag(&suite.flags),
+        seeds_flag(&suite.flags),
+        ticks_flag(&suite.flags),
+        rules_flag(&suite.flags),
+        {"json", NULL, "Print the results and standings as JSON.", .on = &suite.json},
+        {"junit", "FILE", "Write the results as JUnit XML.", .text = &suite.junit_path},
+        {"artifacts", "DIR", "Leave a replay and a picture of each failure here.",
+         .text = &suite.artifacts},
+        {"record", "FILE", "Write a replay.", .text = &options->record_path},
         {"record-full", NULL, "Save the world in the replay on every tick.",
-         .on = &run.record_full},
-        {"trace", NULL, "Print each tick as a line of JSON, and nothing else.", .on = &run.trace},
-        flip_flag(&run.flags),
+         .on = &options->record_full},
+        {"trace", NULL, "Print each tick as a line of JSON, and nothing else.",
+         .on = &options->trace},
+        flip_flag(&suite.flags),
     };
     const Usage usage = {NAME,
-                         "SCENARIO",
-                         "Runs a scenario and checks its [expect].",
+                         "PATH...",
+                         "Runs scenarios, and every .ini file below a folder, and checks their "
+                         "[expect].",
                          flags,
                          COUNT_OF(flags),
                          .min_arguments = 1,
-                         .max_arguments = 1};
+                         .max_arguments = INT_MAX};
     Arguments arguments;
     int status;
     if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
         return status;
     }
-    run.path = arguments.values[0];
-    return run_scenario(&run);
+    Error error;
+    suite.report = suite_report_create(suite.json || suite.junit_path != NULL);
+    if (prepare(&suite, arguments, &error)) {
+        run_suite(&suite);
+    } else {
+        complain(&suite, &error, EXIT_BAD_INPUT);
+    }
+    suite_report_destroy(&suite.report);
+    free(suite.totals.items);
+    path_list_free(&suite.stems);
+    path_list_free(&suite.paths);
+    return suite.status;
 }

@@ -1,11 +1,56 @@
 #include "tools/sim/scenario_flags.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
 #include "base/check.h"
+#include "base/text.h"
+#include "config/value.h"
 #include "proto/io/replay_file.h"
+
+enum { SEEDS_MAX = 1000000 };
 
 Flag seed_flag(ScenarioFlags *flags) {
     return (Flag){"seed", "N", "Use this seed instead of the scenario's.", .whole64 = &flags->seed,
                   .given = &flags->has_seed};
+}
+
+static bool parse_seeds(void *context, const char *text, Error *error) {
+    ScenarioFlags *flags = context;
+    char first[64];
+    bool fits = text_copy(first, sizeof first, text);
+    char *dots = strstr(first, "..");
+    uint64_t last = 0;
+    if (dots != NULL) {
+        *dots = '\0';
+    }
+    if (!fits || dots == NULL ||
+        !value_parse_whole(first, 0, UINT64_MAX, &flags->first_seed, error) ||
+        !value_parse_whole(dots + 2, flags->first_seed, UINT64_MAX, &last, error)) {
+        return error_set(error, "expected a rising range such as 1..20, not \"%.60s\"", text);
+    }
+    flags->seed_count = (uint32_t)(last - flags->first_seed + 1);
+    return last - flags->first_seed < SEEDS_MAX ||
+           error_set(error, "expected at most %d seeds, not %.60s", SEEDS_MAX, text);
+}
+
+Flag seeds_flag(ScenarioFlags *flags) {
+    return (Flag){"seeds", "A..B", "Run once with each of these seeds.", .each = parse_seeds,
+                  .context = flags};
+}
+
+static bool parse_rule(void *context, const char *text, Error *error) {
+    ScenarioFlags *flags = context;
+    Assignment rule;
+    flags->has_rules = true;
+    return value_parse_assignment(text, "rules", &rule, error) &&
+           rule_changes_parse(&flags->rules, rule.key, rule.value, error);
+}
+
+Flag rules_flag(ScenarioFlags *flags) {
+    return (Flag){"set", "rules.KEY=VALUE", "Change a rule of the scenario. Repeatable.",
+                  .each = parse_rule, .context = flags};
 }
 
 Flag ticks_flag(ScenarioFlags *flags) {
@@ -23,12 +68,22 @@ Flag flip_flag(ScenarioFlags *flags) {
                   .each = flip_parse, .context = &flags->flip};
 }
 
+bool scenario_flags_check(const ScenarioFlags *flags, Error *error) {
+    return !flags->has_seed || flags->seed_count == 0 ||
+           error_set(error, "give either --seed or --seeds");
+}
+
+static bool is_past(Tick tick, const Scenario *scenario) {
+    return tick != TICK_END && tick > scenario_last_tick(scenario);
+}
+
 /* With --ticks, an expectation that the run stops short of fails, and the file is not to blame. */
 static bool check_ticks(const char *path, const ScenarioFlags *flags, const Scenario *scenario,
                         Error *error) {
     for (uint32_t i = 0; i < scenario->expectation_count && !flags->has_ticks; i++) {
         const Expectation *expected = &scenario->expectations[i];
-        if (!expected->at_end && expected->to > scenario->ticks) {
+        if (is_past(expected->from, scenario) || is_past(expected->to, scenario) ||
+            is_past(expected->right_tick, scenario)) {
             return error_set(error, "%s:%u: %s: the match has only %u ticks", path, expected->line,
                              expected->text, scenario->ticks);
         }
@@ -51,7 +106,7 @@ static bool is_replay(const char *path) {
 
 bool scenario_read_with_flags(const char *path, const ScenarioFlags *flags, Scenario *scenario,
                               Error *error) {
-    if (!scenario_read_file(path, scenario, error)) {
+    if (!scenario_read_file(path, flags->has_rules ? &flags->rules : NULL, scenario, error)) {
         if (is_replay(path)) {
             error_set(error,
                       "%s: this is a replay, not a scenario; verify, trace and diff read one, and "
@@ -67,6 +122,26 @@ bool scenario_read_with_flags(const char *path, const ScenarioFlags *flags, Scen
         return false;
     }
     return true;
+}
+
+uint32_t scenario_run_count(const Scenario *scenario, const ScenarioFlags *flags) {
+    (void)scenario;
+    return max_u32(flags->seed_count, 1);
+}
+
+void scenario_choose_run(Scenario *scenario, const ScenarioFlags *flags, uint32_t run) {
+    if (flags->seed_count > 0) {
+        scenario->match.world.seed = flags->first_seed + run;
+    }
+}
+
+const char *scenario_run_label(const char *path, const Scenario *scenario,
+                               const ScenarioFlags *flags, char label[PATH_SIZE]) {
+    if (flags->seed_count == 0) {
+        return path;
+    }
+    snprintf(label, PATH_SIZE, "%s (seed %" PRIu64 ")", path, scenario->match.world.seed);
+    return label;
 }
 
 ScriptedMatch *scenario_start(const Scenario *scenario) {

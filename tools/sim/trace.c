@@ -291,18 +291,28 @@ cJSON *trace_stream(const ReplayFrame *frame, const View *view, const Names *nam
     return tracer.tick;
 }
 
+static cJSON *lone_event(Tracer tracer, const Event *event, Tick tick) {
+    tracer.tick = cJSON_CreateObject();
+    put(tracer.tick, "events", cJSON_CreateArray());
+    add_event(&tracer, event);
+    cJSON *object = cJSON_DetachItemFromArray(tracer.tick->child, 0);
+    cJSON_Delete(tracer.tick);
+    put_whole(object, "tick", tick);
+    return object;
+}
+
+cJSON *trace_event(const World *world, const Event *event, const Names *names) {
+    return lone_event((Tracer){.names = names, .world = world}, event, world_tick(world));
+}
+
 static Tracer begin_sample(void) {
     return (Tracer){.tick = begin_tick(0, 0, &(ViewRound){.wave = 1}), .has_feats = true};
 }
 
 cJSON *trace_sample_event(EventType type) {
-    Tracer tracer = begin_sample();
-    add_event(
-        &tracer,
-        &(Event){.type = type, .entity = 1, .style = type == EVENT_EAT ? STYLE_CHASE : STYLE_NONE});
-    cJSON *event = cJSON_DetachItemFromArray(cJSON_GetObjectItem(tracer.tick, "events"), 0);
-    cJSON_Delete(tracer.tick);
-    return event;
+    Event event = {
+        .type = type, .entity = 1, .style = type == EVENT_EAT ? STYLE_CHASE : STYLE_NONE};
+    return lone_event((Tracer){0}, &event, 0);
 }
 
 cJSON *trace_sample(void) {

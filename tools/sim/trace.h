@@ -13,7 +13,10 @@ cJSON *trace_world(World *world, Events events, const Names *names);
 /* The lesser part that a replay holds for watchers. `view` is the newest of its snapshots. */
 cJSON *trace_stream(const ReplayFrame *frame, const View *view, const Names *names);
 
-/* An event with every field that one of its type can have. */
+/* One event of the world's last step, with its `tick` added. */
+cJSON *trace_event(const World *world, const Event *event, const Names *names);
+
+/* The same, with every field that an event of its type can have. */
 cJSON *trace_sample_event(EventType type);
 
 /* A tick with one item in each list, and in that every field that one can have. */

@@ -38,7 +38,7 @@ static void print_turn(void *context, Tick tick, int32_t degrees) {
 int main(int argc, char **argv) {
     Scenario scenario;
     Error error = {"give one lesson's file"};
-    if (argc != 2 || !scenario_read_file(argv[1], &scenario, &error) ||
+    if (argc != 2 || !scenario_read_file(argv[1], NULL, &scenario, &error) ||
         scenario.lesson.name[0] == '\0') {
         fprintf(stderr, "solve-lesson: %s\n", error.text);
         return 2;

@@ -1,0 +1,127 @@
+#include "tools/sim/play.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tools/sim/picture.h"
+#include "tools/sim/progress.h"
+#include "tools/sim/scenario_flags.h"
+#include "tools/sim/trace.h"
+
+ScenarioRun scenario_run_begin(const char *path, const Scenario *scenario,
+                               const PlayOptions *options) {
+    ScriptedMatch *match = scenario_start(scenario);
+    return (ScenarioRun){.path = path,
+                         .scenario = scenario,
+                         .options = options,
+                         .match = match,
+                         .names = names_of_match(match),
+                         .checker = checker_create(scenario)};
+}
+
+void scenario_run_end(ScenarioRun *run) {
+    free(run->picture.bytes);
+    recording_destroy(run->evidence);
+    recording_destroy(run->recording);
+    checker_destroy(run->checker);
+    scripted_match_destroy(run->match);
+}
+
+static bool start_recording(ScenarioRun *run, Error *error) {
+    World *world = scripted_match_world(run->match);
+    RecordingDef def = {.path = run->options->record_path,
+                        .title = name_of_file(run->path),
+                        .seed = run->scenario->match.world.seed,
+                        .save_every_tick = run->options->record_full,
+                        .cast = scripted_match_cast(run->match)};
+    if (def.path != NULL && (run->recording = recording_begin(&def, world, error)) == NULL) {
+        return false;
+    }
+    def.path = NULL;
+    run->evidence = run->options->keeps_evidence ? recording_begin(&def, world, error) : NULL;
+    return true;
+}
+
+static void picture_failure(ScenarioRun *run, const Expectation *failed, Events events) {
+    Error caption;
+    error_set(&caption, "expected %s, but %s", failed->text,
+              checker_failure(run->checker, (uint32_t)(failed - run->scenario->expectations)));
+    picture_draw_world(text_buffer_open(&run->picture), name_of_file(run->path), caption.text,
+                       scripted_match_world(run->match), events, &run->names);
+    text_buffer_close(&run->picture);
+}
+
+static int observe(ScenarioRun *run, Events events, Error *error) {
+    World *world = scripted_match_world(run->match);
+    const Expectation *failed = checker_see(run->checker, world, events, &run->names);
+    if (failed != NULL && run->options->keeps_evidence && run->picture.bytes == NULL) {
+        picture_failure(run, failed, events);
+    }
+    if (run->options->trace && !trace_print(trace_world(world, events, &run->names), error)) {
+        return EXIT_FAILED;
+    }
+    return run->recording == NULL || recording_check(run->recording, error) ? EXIT_OK : EXIT_FAILED;
+}
+
+static int step(ScenarioRun *run, Error *error) {
+    Step step = scripted_match_step(run->match);
+    World *replaced = NULL; /* it holds the events */
+    int status = EXIT_OK;
+    const Flip *flip = &run->options->flip;
+    if (flip->tick == world_tick(scripted_match_world(run->match))) {
+        World *flipped = flip_apply(flip, scripted_match_world(run->match), &run->names, error);
+        replaced = flipped != NULL ? scripted_match_swap_world(run->match, flipped) : NULL;
+        status = flipped != NULL ? EXIT_OK : EXIT_BAD_INPUT;
+    }
+    World *world = scripted_match_world(run->match);
+    if (run->recording != NULL) {
+        recording_add(run->recording, world, step);
+    }
+    if (run->evidence != NULL) {
+        recording_add(run->evidence, world, step);
+    }
+    if (run->scenario->lesson.name[0] != '\0') {
+        attempt_follow(&run->attempt, &run->scenario->lesson, world);
+    }
+    status = status == EXIT_OK ? observe(run, step.events, error) : status;
+    world_destroy(replaced);
+    return status;
+}
+
+static bool finish_recording(ScenarioRun *run, Error *error) {
+    World *world = scripted_match_world(run->match);
+    if (run->evidence != NULL) {
+        recording_finish(run->evidence, world);
+    }
+    if (run->recording == NULL) {
+        return true;
+    }
+    recording_finish(run->recording, world);
+    return recording_check(run->recording, error);
+}
+
+int scenario_run_play(ScenarioRun *run, Error *error) {
+    if (!start_recording(run, error)) {
+        return EXIT_BAD_INPUT;
+    }
+    Progress progress = progress_begin(name_of_file(run->path), run->scenario->ticks);
+    progress.enabled &= !(run->options->trace && isatty(STDOUT_FILENO));
+    int status = observe(run, (Events){0}, error);
+    for (uint32_t tick = 0; tick < run->scenario->ticks && status == EXIT_OK; tick++) {
+        status = step(run, error);
+        progress_update(&progress, tick);
+    }
+    progress_end(&progress);
+    if (!finish_recording(run, error)) {
+        return EXIT_FAILED;
+    }
+    return status == EXIT_OK && run->options->trace && !trace_flush(error) ? EXIT_FAILED : status;
+}
+
+uint32_t scenario_run_failures(const ScenarioRun *run) {
+    uint32_t failed = 0;
+    for (uint32_t i = 0; i < run->scenario->expectation_count; i++) {
+        failed += checker_failure(run->checker, i) != NULL;
+    }
+    return failed;
+}
