@@ -22,9 +22,9 @@ GROUP = "allocation.agones.dev/v1"
 class FleetServer(harness.Server):
     """On a node whose address is loopback, and whose port is the server's own."""
 
-    def __init__(self, *arguments, sidecar, **options):
+    def __init__(self, *arguments, sidecar, env, **options):
         self.sidecar = sidecar
-        super().__init__(*arguments, env=sidecar.env, **options)
+        super().__init__(*arguments, env={**sidecar.env, **(env or {})}, **options)
 
     def wait_until_ready(self):
         self.sidecar.schedule("127.0.0.1", int(self.wait_for_log(r"listening on .*:(\d+)")[1]))
@@ -71,12 +71,12 @@ class Cluster(ThreadingHTTPServer):
         (self.account / "next").write_text(self.token)
         (self.account / "next").replace(self.account / "token")
 
-    def add_servers(self, count, settings, **options):
+    def add_servers(self, count, settings, env=None, **options):
         """Real servers, which are allocated in this order once all are Ready."""
         sidecars = [Sidecar(**options) for _ in range(count)]
         for sidecar in sidecars:
             self.test.addCleanup(sidecar.stop)
-        servers = [self.test.server(kind=FleetServer, sidecar=sidecar,
+        servers = [self.test.server(kind=FleetServer, sidecar=sidecar, env=env,
                                     settings={"rules.bots": 0, **settings}) for sidecar in sidecars]
         harness.wait_for(lambda: all("Ready" in each.states for each in sidecars), "Ready servers")
         self.sidecars += sidecars
