@@ -11,7 +11,7 @@ static size_t cell_count(const Grid *grid) {
 
 bool grid_init(Grid *grid, const Arena *arena, Fixed cell_size, uint32_t cells_max,
                uint32_t items) {
-    *grid = (Grid){.arena = *arena};
+    *grid = (Grid){.arena = *arena, .item_capacity = items};
     do {
         grid->cell_bits++;
         grid->columns = ((arena->width - 1) >> grid->cell_bits) + 1;
@@ -24,6 +24,18 @@ bool grid_init(Grid *grid, const Arena *arena, Fixed cell_size, uint32_t cells_m
         return false;
     }
     grid_clear(grid);
+    return true;
+}
+
+bool grid_detach(Grid *grid, uint32_t items_used) {
+    const Grid original = *grid;
+    grid->cells = malloc(cell_count(grid) * sizeof *grid->cells);
+    grid->items = malloc(grid->item_capacity * sizeof *grid->items);
+    if (grid->cells == NULL || grid->items == NULL) {
+        return false;
+    }
+    memcpy(grid->cells, original.cells, cell_count(grid) * sizeof *grid->cells);
+    memcpy(grid->items, original.items, items_used * sizeof *grid->items);
     return true;
 }
 

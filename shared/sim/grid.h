@@ -16,6 +16,7 @@ typedef struct Grid {
     Arena arena;
     int cell_bits;
     int32_t columns, rows;
+    uint32_t item_capacity;
     Fixed overhang; /* the furthest that any box has reached from its centre */
     uint32_t *cells;
     GridItem *items;
@@ -37,6 +38,10 @@ typedef struct GridWalk {
 /* Cells grow past `cell_size` if there would be over `cells_max`. False if memory runs out. */
 bool grid_init(Grid *grid, const Arena *arena, Fixed cell_size, uint32_t cells_max, uint32_t items);
 void grid_release(Grid *grid);
+
+/* Gives a grid that was copied by assignment memory of its own. Only items below `items_used` may
+ * be filed. False if memory runs out, and it must still be released. */
+bool grid_detach(Grid *grid, uint32_t items_used);
 
 void grid_clear(Grid *grid);
 void grid_add(Grid *grid, uint32_t item, Vec centre, Vec half_size);

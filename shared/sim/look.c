@@ -21,6 +21,10 @@ ViewRound world_round(const World *world) {
     return world->round;
 }
 
+Events world_events(const World *world) {
+    return (Events){world->events, world->event_count};
+}
+
 Standing world_standing(const World *world, Seat seat) {
     if (seat >= world->seat_count) {
         return (Standing){0};

@@ -11,7 +11,7 @@ typedef struct Prey {
 } Prey;
 
 struct ModeModule {
-    size_t state_size; /* of world->mode_state, which starts zeroed */
+    size_t state_size; /* of world->mode_state, which starts zeroed and is copied as bytes */
     uint32_t extra_creatures, extra_props;
 
     void (*begin)(World *world);

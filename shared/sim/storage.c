@@ -1,5 +1,6 @@
 /* All of a world's memory is sized by its rules and taken at once. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/check.h"
 #include "sim/body.h"
@@ -65,31 +66,41 @@ static void *take(bool *enough, size_t count, size_t size) {
     return memory;
 }
 
-static bool allocate_arrays(World *world) {
+/* For what is written before it is read. Clearing it would be most of the cost of a copy. */
+static void *take_uncleared(bool *enough, size_t count, size_t size) {
+    void *memory = count <= SIZE_MAX / size ? malloc(count * size) : NULL;
+    *enough = *enough && memory != NULL;
+    return memory;
+}
+
+/* Whatever is allocated here must also be copied in copy_contents, if it outlasts a step. */
+static bool allocate_arrays(World *world, void *(*allocate)(bool *, size_t, size_t)) {
     const Capacity *capacity = &world->capacity;
     size_t seats = world->seat_count;
     bool enough = true;
-    world->mode_state = take(&enough, 1, world->mode->state_size + 1);
-    world->snakes = take(&enough, seats, sizeof(Snake));
-    world->ring_memory = take(&enough, seats * body_ring_stride(world) + RUN_PIECES, sizeof(Vec));
-    world->quotas = take(&enough, seats, sizeof(Quota));
-    world->pens = take(&enough, seats, sizeof *world->pens);
-    world->creatures = take(&enough, capacity->creatures, sizeof(Creature));
-    world->props = take(&enough, capacity->props, sizeof(ViewProp));
-    world->prop_ticks = take(&enough, capacity->props, sizeof(uint32_t));
-    world->events = take(&enough, capacity->events, sizeof(Event));
-    world->in_reach = take(&enough, capacity->creatures, sizeof(InReach));
-    world->crashes = take(&enough, seats, sizeof(Crash));
-    world->bites = take(&enough, capacity->creatures, sizeof(Bite));
-    world->blockers = take(&enough, BLOCKERS_MAX, sizeof(Capsule));
-    world->blocker_seats = take(&enough, BLOCKERS_MAX, sizeof(Seat));
-    world->all.pens = take(&enough, seats * PENS_PER_SNAKE, sizeof(ViewPen));
-    world->screen.pens = take(&enough, seats * PENS_PER_SNAKE, sizeof(ViewPen));
-    world->all.snakes = take(&enough, seats, sizeof(ViewSnake));
-    world->all.creatures = take(&enough, capacity->creatures, sizeof(ViewCreature));
-    world->screen.snakes = take(&enough, seats, sizeof(ViewSnake));
-    world->screen.creatures = take(&enough, capacity->creatures, sizeof(ViewCreature));
-    world->screen.props = take(&enough, capacity->props, sizeof(ViewProp));
+    world->mode_state = allocate(&enough, 1, world->mode->state_size + 1);
+    world->snakes = allocate(&enough, seats, sizeof(Snake));
+    world->ring_memory =
+        allocate(&enough, seats * body_ring_stride(world) + RUN_PIECES, sizeof(Vec));
+    world->quotas = allocate(&enough, seats, sizeof(Quota));
+    world->pens = allocate(&enough, seats, sizeof *world->pens);
+    world->creatures = allocate(&enough, capacity->creatures, sizeof(Creature));
+    world->props = allocate(&enough, capacity->props, sizeof(ViewProp));
+    world->prop_ticks = allocate(&enough, capacity->props, sizeof(uint32_t));
+    world->events = allocate(&enough, capacity->events, sizeof(Event));
+    world->in_reach = allocate(&enough, capacity->creatures, sizeof(InReach));
+    world->crashes = allocate(&enough, seats, sizeof(Crash));
+    world->bites = allocate(&enough, capacity->creatures, sizeof(Bite));
+    world->blockers = allocate(&enough, BLOCKERS_MAX, sizeof(Capsule));
+    world->blocker_seats = allocate(&enough, BLOCKERS_MAX, sizeof(Seat));
+    world->all.pens = allocate(&enough, seats * PENS_PER_SNAKE, sizeof(ViewPen));
+    world->screen.pens = allocate(&enough, seats * PENS_PER_SNAKE, sizeof(ViewPen));
+    world->all.snakes = allocate(&enough, seats, sizeof(ViewSnake));
+    world->all.creatures = allocate(&enough, capacity->creatures, sizeof(ViewCreature));
+    world->screen.snakes = allocate(&enough, seats, sizeof(ViewSnake));
+    world->screen.creatures = allocate(&enough, capacity->creatures, sizeof(ViewCreature));
+    world->screen.props = allocate(&enough, capacity->props, sizeof(ViewProp));
+    /* Looking counts on these being clear, and leaves them so. */
     world->marks =
         take(&enough, max_u32(capacity->creatures, capacity->props) / 64 + 1, sizeof(uint64_t));
     return enough;
@@ -136,12 +147,53 @@ World *world_allocate(const WorldDef *def) {
     world->capacity = capacity_of(world);
     bool timed = rules_mode(&def->rules)->timed;
     world->round.limit_ticks = timed ? (uint32_t)def->rules.round_seconds * TICKS_PER_SECOND : 0;
-    if (!allocate_arrays(world) || !allocate_grids(world)) {
+    if (!allocate_arrays(world, take) || !allocate_grids(world)) {
         world_destroy(world);
         return NULL;
     }
     share_out_rings(world);
     return world;
+}
+
+static bool detach_grids(World *world) {
+    bool enough = grid_detach(&world->heads, world->seat_count);
+    enough &= grid_detach(&world->bodies, world->bodies.item_capacity);
+    enough &= grid_detach(&world->solids, world->prop_count);
+    enough &= grid_detach(&world->scenery, world->prop_count);
+    /* Whoever next needs the sightings files them again. */
+    return grid_detach(&world->sightings, 0) && enough;
+}
+
+static void copy_contents(World *copy, const World *world) {
+    size_t seats = world->seat_count;
+    memcpy(copy->mode_state, world->mode_state, world->mode->state_size);
+    memcpy(copy->snakes, world->snakes, seats * sizeof *world->snakes);
+    memcpy(copy->quotas, world->quotas, seats * sizeof *world->quotas);
+    memcpy(copy->pens, world->pens, seats * sizeof *world->pens);
+    memcpy(copy->creatures, world->creatures, world->creature_count * sizeof *world->creatures);
+    memcpy(copy->props, world->props, world->prop_count * sizeof *world->props);
+    memcpy(copy->prop_ticks, world->prop_ticks, world->prop_count * sizeof *world->prop_ticks);
+    memcpy(copy->events, world->events, world->event_count * sizeof *world->events);
+    share_out_rings(copy);
+    memcpy(copy->rings, world->rings, seats * body_ring_stride(world) * sizeof *world->rings);
+}
+
+World *world_copy(const World *world) {
+    World *copy = malloc(sizeof *copy);
+    if (copy == NULL) {
+        return NULL;
+    }
+    *copy = *world;
+    world_forget_views(copy);
+    /* Both run even if one fails, so that the copy frees nothing of the original's. */
+    bool has_arrays = allocate_arrays(copy, take_uncleared);
+    bool has_grids = detach_grids(copy);
+    if (!has_arrays || !has_grids) {
+        world_destroy(copy);
+        return NULL;
+    }
+    copy_contents(copy, world);
+    return copy;
 }
 
 void world_destroy(World *world) {

@@ -16,6 +16,13 @@ typedef struct WorldDef {
 World *world_create(const WorldDef *def);
 void world_destroy(World *world);
 
+/* A world that shares nothing with this one, and goes on exactly as it would. NULL if memory runs
+ * out. */
+World *world_copy(const World *world);
+
+/* Those of the last step, which a copy has too and a loaded world has not. */
+Events world_events(const World *world);
+
 /* Applies the commands in order and advances one tick. The events last until the next step.
  * Once the round is over, only the tick still counts up. */
 Events world_step(World *world, const Command *commands, uint32_t command_count);
