@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
 project(ratsnake VERSION 1.0.0 DESCRIPTION "A multiplayer game of snakes that hunt mice" LANGUAGES C)
 
-# A project that pulls this one in with FetchContent gets the library alone.
+# A project that pulls this one in with FetchContent gets the library alone, and installs none of it.
 option(RATSNAKE_PROGRAMS "Build more than the library" ${PROJECT_IS_TOP_LEVEL})
 option(RATSNAKE_SERVER "Build the server and the tools" ${RATSNAKE_PROGRAMS})
 option(RATSNAKE_CLIENT "Build the game's window, which needs SDL2" ${RATSNAKE_PROGRAMS})
+option(RATSNAKE_INSTALL "Give the library install rules" ${PROJECT_IS_TOP_LEVEL})
 option(RATSNAKE_TESTS "Build the tests" OFF)
 option(RATSNAKE_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 option(RATSNAKE_WERROR "Treat warnings as errors" OFF)

@@ -1,9 +1,10 @@
 # libratsnake: the simulation behind include/ratsnake.h, as ratsnake::ratsnake and ratsnake::static.
-include(CMakePackageConfigHelpers)
 
 get_target_property(base_sources rs_base SOURCES)
 get_target_property(sim_sources rs_sim SOURCES)
-add_library(libratsnake_objects OBJECT play.c look.c ${base_sources} ${sim_sources})
+get_target_property(bot_sources rs_bot SOURCES)
+add_library(libratsnake_objects OBJECT bots.c handle.c look.c play.c sight.c
+  ${base_sources} ${sim_sources} ${bot_sources})
 ratsnake_compile_settings(libratsnake_objects)
 target_include_directories(libratsnake_objects PRIVATE include)
 set_target_properties(libratsnake_objects PROPERTIES
@@ -27,8 +28,7 @@ set_target_properties(libratsnake_static PROPERTIES EXPORT_NAME static LINKER_LA
 foreach(target libratsnake libratsnake_static)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ratsnake)
   target_include_directories(${target} INTERFACE
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 endforeach()
 add_library(ratsnake::ratsnake ALIAS libratsnake)
 add_library(ratsnake::static ALIAS libratsnake_static)
@@ -37,18 +37,6 @@ if(NOT RATSNAKE_PROGRAMS)
   set_target_properties(rs_base rs_sim rs_bot PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
-# The package files find the library from where they lie, so an installed tree can be moved.
-file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(ratsnake.pc.in ratsnake.pc @ONLY)
-write_basic_package_version_file(ratsnake-config-version.cmake COMPATIBILITY SameMajorVersion)
-
-set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ratsnake)
-install(TARGETS libratsnake libratsnake_static EXPORT ratsnake
-  LIBRARY COMPONENT library ARCHIVE COMPONENT library)
-install(EXPORT ratsnake NAMESPACE ratsnake:: FILE ratsnake-config.cmake
-  DESTINATION ${package_folder} COMPONENT library)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ratsnake-config-version.cmake
-  DESTINATION ${package_folder} COMPONENT library)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ratsnake.pc
-  DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT library)
-install(FILES include/ratsnake.h TYPE INCLUDE COMPONENT library)
+if(RATSNAKE_INSTALL)
+  include(install.cmake)
+endif()

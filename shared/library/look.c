@@ -1,7 +1,8 @@
 /* A world and its events, in the public header's terms. */
+#include <math.h>
 #include <string.h>
 
-#include "library/handle.h"
+#include "library/sight.h"
 #include "sim/inspect.h"
 
 /* The public numbers are the simulation's own. Adding to one side alone fails here. */
@@ -18,6 +19,9 @@ EACH_SPECIES(SAME_KIND)
 
 /* The caller's struct may be an older, shorter one, or a newer one whose extra fields read 0. */
 static bool hand_over(void *theirs, size_t their_size, const void *ours, size_t our_size) {
+    if (theirs == NULL) {
+        return false;
+    }
     memset(theirs, 0, their_size);
     memcpy(theirs, ours, their_size < our_size ? their_size : our_size);
     return true;
@@ -25,10 +29,6 @@ static bool hand_over(void *theirs, size_t their_size, const void *ours, size_t 
 
 static double decimal_of(Fixed value) {
     return (double)value / FIXED_ONE;
-}
-
-static double degrees_of(Angle angle) {
-    return (double)angle_offset(0, angle) * 360 / ANGLE_FULL;
 }
 
 static RatsnakePoint point_of(Vec position) {
@@ -39,7 +39,15 @@ static int32_t seat_of(Seat seat) {
     return seat == SEAT_NONE ? RATSNAKE_NO_SEAT : seat;
 }
 
+static RatsnakePoint velocity_of(Vec move) {
+    return (RatsnakePoint){decimal_of(move.x) * TICKS_PER_SECOND,
+                           decimal_of(move.y) * TICKS_PER_SECOND};
+}
+
 void ratsnake_round(RatsnakeWorld *world, RatsnakeRound *round, size_t size) {
+    if (world == NULL) {
+        return;
+    }
     const Rules *rules = world_rules(world->world);
     Arena arena = rules_arena(rules);
     ViewRound state = world_round(world->world);
@@ -50,30 +58,83 @@ void ratsnake_round(RatsnakeWorld *world, RatsnakeRound *round, size_t size) {
                           .arena_wraps = arena.wraps,
                           .over = state.phase == ROUND_OVER,
                           .wave = state.wave,
-                          .lives = state.lives};
+                          .lives = state.lives,
+                          .elapsed_ticks = state.elapsed_ticks,
+                          .limit_ticks = state.limit_ticks,
+                          .quota = state.quota,
+                          .quota_eaten = state.quota_eaten,
+                          .combo = state.combo,
+                          .night = state.night != 0};
     hand_over(round, size, &ours, sizeof ours);
 }
 
-static SnakeInfo inspect(const RatsnakeWorld *handle, int32_t seat) {
-    return is_seat(handle, seat) ? world_inspect_snake(handle->world, (Seat)seat) : (SnakeInfo){0};
+/* All zero for a seat that is empty, or whose snake is out of sight. */
+static SnakeInfo inspect(RatsnakeWorld *handle, int32_t seat) {
+    if (handle == NULL || !is_seat(handle, seat)) {
+        return (SnakeInfo){0};
+    }
+    SnakeInfo info = world_inspect_snake(handle->world, (Seat)seat);
+    bool is_seen =
+        knows_all_of(handle, seat) || view_find_snake(sight_of_handle(handle), info.id) != NULL;
+    return is_seen ? info : (SnakeInfo){0};
+}
+
+static Vec head_move(const World *world, const SnakeInfo *info) {
+    if (!info->alive || world_round(world).phase == ROUND_OVER) {
+        return (Vec){0};
+    }
+    return vec_from_angle(info->head.angle, motion_from_rules(world_rules(world)).step);
+}
+
+static void reveal_snake(RatsnakeSnake *snake, const SnakeInfo *info, Standing standing) {
+    snake->target = degrees_of(info->target);
+    snake->hunger = decimal_of(info->hunger);
+    snake->tier = decimal_of(info->tier);
+    snake->meals = standing.meals;
+    snake->deaths = standing.deaths;
+    snake->cause = (int32_t)standing.last_cause;
+    snake->pens = standing.feats.pens;
+    snake->best_pen = standing.feats.best_pen;
+    snake->bounties = standing.feats.bounties;
 }
 
 bool ratsnake_snake(RatsnakeWorld *world, int32_t seat, RatsnakeSnake *snake, size_t size) {
     SnakeInfo info = inspect(world, seat);
+    if (info.player == 0) {
+        return false;
+    }
     RatsnakeSnake ours = {.head = point_of(info.head.position),
                           .angle = degrees_of(info.head.angle),
-                          .target = degrees_of(info.target),
                           .length = decimal_of(info.length),
-                          .hunger = decimal_of(info.hunger),
                           .score = info.score,
                           .alive = info.alive,
-                          .shielded = info.shielded};
-    return info.player != 0 && hand_over(snake, size, &ours, sizeof ours);
+                          .shielded = info.shielded,
+                          .velocity = velocity_of(head_move(world->world, &info))};
+    if (knows_all_of(world, seat)) {
+        reveal_snake(&ours, &info, world_standing(world->world, (Seat)seat));
+    }
+    return hand_over(snake, size, &ours, sizeof ours);
+}
+
+static void reveal_creature(RatsnakeCreature *creature, CreatureInfo info) {
+    if (info.kind == CREATURE_WEASEL) {
+        creature->pack = info.pack;
+        creature->quarry = seat_of(info.quarry);
+        creature->spot = decimal_of(info.spot);
+        return;
+    }
+    creature->run_multiplier = decimal_of(info.traits.run_multiplier);
+    creature->awareness = decimal_of(info.traits.awareness);
+    creature->awareness_drop = decimal_of(info.traits.awareness_drop);
+    creature->walk_time = decimal_of(info.traits.walk_time);
+    creature->pause_time = decimal_of(info.traits.pause_time);
+    creature->tier = decimal_of(info.tier);
+    creature->owner = seat_of(info.owner);
 }
 
 bool ratsnake_creature(RatsnakeWorld *world, size_t index, RatsnakeCreature *creature,
                        size_t size) {
-    const View *view = world_view_all(world->world);
+    const View *view = sight_of_handle(world);
     if (index >= view->creature_count) {
         return false;
     }
@@ -83,12 +144,32 @@ bool ratsnake_creature(RatsnakeWorld *world, size_t index, RatsnakeCreature *cre
                              .run_speed = decimal_of(seen->run_speed),
                              .id = seen->id,
                              .kind = seen->kind,
-                             .state = seen->state};
+                             .state = seen->state,
+                             .velocity = velocity_of(seen->velocity),
+                             .prize = (seen->marks & MARK_PRIZE) != 0,
+                             .penned = (seen->marks & MARK_PENNED) != 0,
+                             .owner = RATSNAKE_NO_SEAT,
+                             .quarry = RATSNAKE_NO_SEAT};
+    if (is_whole_world(world)) {
+        reveal_creature(&ours, world_inspect_creature(world->world, (uint32_t)index));
+    }
     return hand_over(creature, size, &ours, sizeof ours);
 }
 
+/* A join through the library numbers the player after the seat, but a loaded world need not. */
+static int32_t seat_of_player(const World *world, PlayerId player) {
+    uint32_t seats = player != 0 ? rules_seats(world_rules(world)) : 0;
+    for (uint32_t i = 0; i < seats; i++) {
+        Seat seat = (Seat)((player - 1 + (uint64_t)i) % seats);
+        if (world_standing(world, seat).player == player) {
+            return seat;
+        }
+    }
+    return RATSNAKE_NO_SEAT;
+}
+
 bool ratsnake_prop(RatsnakeWorld *world, size_t index, RatsnakeProp *prop, size_t size) {
-    const View *view = world_view_all(world->world);
+    const View *view = sight_of_handle(world);
     if (index >= view->prop_count) {
         return false;
     }
@@ -97,15 +178,17 @@ bool ratsnake_prop(RatsnakeWorld *world, size_t index, RatsnakeProp *prop, size_
                          .radius = decimal_of(seen->radius),
                          .id = seen->id,
                          .kind = seen->kind,
-                         .announced = seen->announced};
+                         .announced = seen->announced,
+                         .seat = seat_of_player(world->world, seen->player),
+                         .cause = seen->cause};
     return hand_over(prop, size, &ours, sizeof ours);
 }
 
 bool ratsnake_event(RatsnakeWorld *world, size_t index, RatsnakeEvent *event, size_t size) {
-    if (index >= world->events.count) {
+    const Event *happened = sight_event(world, index);
+    if (happened == NULL) {
         return false;
     }
-    const Event *happened = &world->events.items[index];
     RatsnakeEvent ours = {.position = point_of(happened->position),
                           .type = (int32_t)happened->type,
                           .seat = seat_of(happened->seat),
@@ -131,7 +214,7 @@ static void extend(Line *line, Vec point) {
 
 size_t ratsnake_body(RatsnakeWorld *world, int32_t seat, RatsnakePoint *points, size_t capacity) {
     SnakeInfo info = inspect(world, seat);
-    if (!info.alive) {
+    if (!info.alive || (points == NULL && capacity > 0)) {
         return 0;
     }
     const ViewSnake *snake = view_find_snake(world_view_all(world->world), info.id);
@@ -170,9 +253,9 @@ static Vec way_between(const RatsnakeWorld *handle, RatsnakePoint from, Ratsnake
 }
 
 double ratsnake_direction(RatsnakeWorld *world, RatsnakePoint from, RatsnakePoint to) {
-    return degrees_of(vec_angle(way_between(world, from, to)));
+    return world != NULL ? degrees_of(vec_angle(way_between(world, from, to))) : NAN;
 }
 
 double ratsnake_distance(RatsnakeWorld *world, RatsnakePoint from, RatsnakePoint to) {
-    return decimal_of(vec_length(way_between(world, from, to)));
+    return world != NULL ? decimal_of(vec_length(way_between(world, from, to))) : NAN;
 }

@@ -1,8 +1,7 @@
-/* Creating, stepping, saving and loading. */
+/* Creating, copying, stepping, saving and loading. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "library/handle.h"
 
 enum { WORD_SIZE = 64 };
@@ -26,17 +25,16 @@ uint32_t ratsnake_edition_revision(uint32_t edition) {
 }
 
 /* Takes the world, or reports the error if there is none. */
-static RatsnakeWorld *wrap(World *world, Error *error, RatsnakeError *report) {
+static RatsnakeWorld *wrap(World *world, const Error *error, RatsnakeError *report) {
     RatsnakeWorld *handle = world != NULL ? calloc(1, sizeof *handle) : NULL;
     if (handle != NULL) {
         handle->world = world;
+        handle->screen_seat = SEAT_NONE;
         return handle;
     }
     world_destroy(world);
-    if (report != NULL) {
-        text_copy(report->text, sizeof report->text,
+    handle_refuse(report, "%s",
                   error->text[0] != '\0' ? error->text : "there is not enough memory");
-    }
     return NULL;
 }
 
@@ -83,10 +81,21 @@ RatsnakeWorld *ratsnake_create(uint64_t seed, const char *rules, RatsnakeError *
     return wrap(world, &reason, error);
 }
 
+RatsnakeWorld *ratsnake_copy(const RatsnakeWorld *world, RatsnakeError *error) {
+    if (!is_whole_world(world)) {
+        handle_refuse(error, world == NULL
+                                 ? "the world is NULL"
+                                 : "a view cannot be copied, since a world holds what it hides");
+        return NULL;
+    }
+    return wrap(world_copy(world->world), &(Error){0}, error);
+}
+
 void ratsnake_destroy(RatsnakeWorld *world) {
-    if (world != NULL) {
+    if (is_whole_world(world)) {
         world_destroy(world->world);
         free(world->commands);
+        free(world->views);
         free(world);
     }
 }
@@ -125,26 +134,34 @@ static bool make_room(RatsnakeWorld *handle, size_t count) {
 }
 
 bool ratsnake_step(RatsnakeWorld *world, const RatsnakeCommand *commands, size_t count) {
-    if (!make_room(world, count)) {
+    if (!is_whole_world(world) || (commands == NULL && count > 0) || !make_room(world, count)) {
         return false;
     }
     uint32_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         kept += convert(world, &commands[i], &world->commands[kept]);
     }
-    world->events = world_step(world->world, world->commands, kept);
+    world_step(world->world, world->commands, kept);
+    world->screen_seat = SEAT_NONE;
     return true;
 }
 
 uint64_t ratsnake_hash(RatsnakeWorld *world) {
-    return world_hash(world->world);
+    return is_whole_world(world) ? world_hash(world->world) : 0;
 }
 
 size_t ratsnake_save(RatsnakeWorld *world, void *bytes, size_t capacity) {
+    if (!is_whole_world(world) || (bytes == NULL && capacity > 0)) {
+        return 0;
+    }
     return world_save(world->world, bytes, capacity);
 }
 
 RatsnakeWorld *ratsnake_load(const void *bytes, size_t size, RatsnakeError *error) {
+    if (bytes == NULL && size > 0) {
+        handle_refuse(error, "the bytes to load are NULL");
+        return NULL;
+    }
     Error reason = {0};
     return wrap(world_load(bytes, size, &reason), &reason, error);
 }

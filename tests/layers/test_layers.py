@@ -26,7 +26,7 @@ MAY_USE = {
     "shared/base": set(),
     "shared/sim": {"base/"},
     "shared/bot": {"base/", *SIM_VALUES},
-    "shared/library": {"base/", "sim/"},
+    "shared/library": {"base/", "sim/", "bot/bot.h"},
     "shared/os": {"base/"},
     "shared/config": {"base/", "os/"},
     "proto": FORMATS,

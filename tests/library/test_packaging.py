@@ -4,60 +4,75 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from commands import BUILD, PROGRAMS, ROOT, run
 
 
-def run(*command, **options):
-    done = subprocess.run([str(word) for word in command], text=True, timeout=500,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
-    if done.returncode != 0:
-        raise AssertionError(f"{command} exited with {done.returncode}:\n{done.stdout}")
-    return done.stdout
+def names_under(folder):
+    return {path.name for path in folder.rglob("*") if not path.is_dir()}
 
 
 @unittest.skipIf(os.environ.get("TEST_SANITIZED"), "a sanitized library is not for installing")
-class PackagingTest(unittest.TestCase):
+class OutsideTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         scratch = tempfile.TemporaryDirectory()
         cls.addClassCleanup(scratch.cleanup)
         cls.scratch = Path(scratch.name)
         cls.example = shutil.copytree(ROOT / "examples/chaser", cls.scratch / "chaser")
-        run("cmake", "--install", os.environ["TEST_BUILD_DIR"], "--component", "library",
-            "--prefix", cls.scratch / "installed")
-        cls.prefix = (cls.scratch / "installed").rename(cls.scratch / "moved")
-        cls.libraries = next(cls.prefix.rglob("libratsnake.a")).parent
-        cls.expected = run(os.environ["TEST_EXAMPLE"])
+        cls.expected = run(PROGRAMS / "library_example")
 
-    def build_with_cmake(self, name, option):
-        build = self.scratch / name
-        run("cmake", "-S", self.example, "-B", build, "-G", "Ninja", option)
+    def build_with_cmake(self, *options):
+        build = self.scratch / "build"
+        run("cmake", "-S", self.example, "-B", build, "-G", "Ninja", *options)
         run("cmake", "--build", build)
         return build / "chaser"
 
-    def test_example_catches_mice(self):
-        score = re.fullmatch(r"score (\d+), hash [0-9a-f]{16}\n", self.expected)[1]
-        self.assertGreater(int(score), 50)
-
-    def test_example_builds_with_pkg_config(self):
-        environment = {**os.environ, "PKG_CONFIG_PATH": str(self.libraries / "pkgconfig")}
-        flags = run("pkg-config", "--cflags", "--libs", "ratsnake", env=environment)
+    def build_with_pkg_config(self, **variables):
+        flags = run("pkg-config", "--cflags", "--libs", "ratsnake", env={**os.environ, **variables})
         program = self.scratch / "with-pkg-config"
         run("cc", "-std=c99", "-pedantic", "-Werror", self.example / "chaser.c", "-o", program,
             *shlex.split(flags))
+        return program
+
+    def check_exports(self, prefix, libraries):
+        self.assertEqual([path.name for path in prefix.rglob("*.h")], ["ratsnake.h"])
+        header = (prefix / "include/ratsnake.h").read_text()
+        declared = set(re.findall(r"^RATSNAKE_API .*?(ratsnake_\w+)\(", header, re.MULTILINE))
+        self.assertIn("ratsnake_step", declared)
+        for library, table in (("libratsnake.so", "--dynamic"), ("libratsnake.a", "--extern-only")):
+            with self.subTest(library):
+                listing = run("nm", table, "--defined-only", libraries / library)
+                self.assertEqual(set(re.findall(r" \w (\S+)$", listing, re.MULTILINE)), declared)
+
+
+class InstalledTest(OutsideTest):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        run("cmake", "--install", BUILD, "--prefix", cls.scratch / "installed")
+        cls.prefix = (cls.scratch / "installed").rename(cls.scratch / "moved")
+        [archive] = cls.prefix.rglob("libratsnake.a")
+        cls.libraries = archive.parent
+
+    def test_example_builds_with_pkg_config(self):
+        program = self.build_with_pkg_config(PKG_CONFIG_PATH=str(self.libraries / "pkgconfig"))
         self.assertEqual(run(program), self.expected)
 
     def test_example_builds_with_find_package(self):
-        program = self.build_with_cmake("found", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        program = self.build_with_cmake(f"-DCMAKE_PREFIX_PATH={self.prefix}")
         self.assertEqual(run(program), self.expected)
 
-    def test_example_builds_with_fetch_content(self):
-        # A repository of its own holds the files as they are now, committed or not.
+    def test_libraries_export_the_headers_functions_and_nothing_else(self):
+        self.check_exports(self.prefix, self.libraries)
+
+
+class FetchedTest(OutsideTest):
+    def make_repository(self):
+        """It holds the files as they are now, committed or not."""
         repository = self.scratch / "repository"
         for folder in ("cmake", "shared"):
             shutil.copytree(ROOT / folder, repository / folder)
@@ -67,15 +82,69 @@ class PackagingTest(unittest.TestCase):
         run(*git, "init", "--initial-branch=main")
         run(*git, "add", ".")
         run(*git, "commit", "-m", "Library")
-        program = self.build_with_cmake("fetched", f"-DRATSNAKE_GIT={repository.as_uri()}")
+        return repository.as_uri(), run(*git, "rev-parse", "HEAD").strip()
+
+    def installed_by(self, program, prefix):
+        run("cmake", "--install", program.parent, "--prefix", self.scratch / prefix)
+        return names_under(self.scratch / prefix)
+
+    def test_example_builds_and_installs_the_library_only_if_asked(self):
+        with open(self.example / "CMakeLists.txt", "a") as file:
+            file.write("install(TARGETS chaser)\n")
+        url, commit = self.make_repository()
+        program = self.build_with_cmake(f"-DRATSNAKE_GIT={url}", f"-DRATSNAKE_TAG={commit}")
         self.assertEqual(run(program), self.expected)
+        self.assertEqual(self.installed_by(program, "unasked"), {"chaser"})
+
+        self.build_with_cmake("-DRATSNAKE_INSTALL=ON")
+        self.assertLess({"chaser", "ratsnake.h", "libratsnake.so.1", "ratsnake.pc"},
+                        self.installed_by(program, "asked"))
+
+
+class DebianTest(OutsideTest):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        project = cls.scratch / "project"  # so that build/packages is left alone
+        project.mkdir()
+        for name in "CMakeLists.txt", "LICENSE", "docs", "examples", "scripts":
+            (project / name).symlink_to(ROOT / name)
+        cls.runtime, cls.development = run(project / "scripts/package-library", BUILD).split()
+        cls.root = cls.scratch / "root"
+        for package in cls.runtime, cls.development:
+            run("dpkg-deb", "--extract", package, cls.root)
+        cls.libraries = cls.root / "usr/lib" / run("cc", "-print-multiarch").strip()
+
+    def check_plays_on_the_packaged_library(self, program):
+        environment = {"LD_LIBRARY_PATH": str(self.libraries)}
+        self.assertIn(f"libratsnake.so.1 => {self.libraries}/",
+                      run("ldd", program, env=environment))
+        self.assertEqual(run(program, env=environment), self.expected)
+
+    def test_example_builds_with_pkg_config(self):
+        program = self.build_with_pkg_config(PKG_CONFIG_SYSROOT_DIR=str(self.root),
+                                             PKG_CONFIG_LIBDIR=str(self.libraries / "pkgconfig"))
+        self.assertNotRegex(run("readelf", "--dynamic", program), "RPATH|RUNPATH")
+        self.check_plays_on_the_packaged_library(program)
+
+    def test_example_builds_with_find_package(self):
+        program = self.build_with_cmake(f"-DCMAKE_PREFIX_PATH={self.root}/usr")
+        self.assertIn(f"ratsnake_DIR:PATH={self.libraries}/",
+                      (program.parent / "CMakeCache.txt").read_text())
+        self.check_plays_on_the_packaged_library(program)
 
     def test_libraries_export_the_headers_functions_and_nothing_else(self):
-        self.assertEqual([path.name for path in self.prefix.rglob("*.h")], ["ratsnake.h"])
-        header = (self.prefix / "include/ratsnake.h").read_text()
-        declared = set(re.findall(r"^RATSNAKE_API .*?(ratsnake_\w+)\(", header, re.MULTILINE))
-        self.assertIn("ratsnake_step", declared)
-        for library, table in (("libratsnake.so", "--dynamic"), ("libratsnake.a", "--extern-only")):
-            with self.subTest(library):
-                listing = run("nm", table, "--defined-only", self.libraries / library)
-                self.assertEqual(set(re.findall(r" \w (\S+)$", listing, re.MULTILINE)), declared)
+        self.check_exports(self.root / "usr", self.libraries)
+
+    def test_the_runtime_package_holds_the_library_alone_and_the_other_needs_it(self):
+        version = run("dpkg-deb", "--field", self.runtime, "Version").strip()
+        run("dpkg-deb", "--extract", self.runtime, self.scratch / "runtime")
+        self.assertEqual(names_under(self.scratch / "runtime/usr/lib"),
+                         {"libratsnake.so.1", f"libratsnake.so.{version}"})
+        self.assertRegex(run("dpkg-deb", "--field", self.runtime, "Depends"),
+                         r"^libc6 \(>= [\d.]+\)$")
+        self.assertIn(f"libratsnake1 (= {version})",
+                      run("dpkg-deb", "--field", self.development, "Depends"))
+
+    def test_lintian_finds_no_error(self):
+        run("lintian", "--fail-on", "error", self.runtime, self.development)

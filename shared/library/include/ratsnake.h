@@ -1,4 +1,4 @@
-/* libratsnake: the game's simulation, with no window, network, clock or files.
+/* libratsnake: the game's simulation and its bots, with no window, network, clock or files.
 
    The same seed, rules and commands give the same match, bit for bit, on every platform, for as
    long as their edition's revision stays the same. Inside, a world holds integers only. Each
@@ -9,9 +9,9 @@
 
    Worlds share nothing, so each may be used by a thread of its own.
 
-   A pointer may be NULL only where that is said: any `error`, the `rules` of ratsnake_create, the
-   world of ratsnake_destroy, and an array whose `count`, `capacity` or `size` is 0. Every other
-   world, and every struct to fill in, must be there.
+   NULL will do for any `error`, for `rules`, and for an array whose `count`, `capacity` or `size`
+   is 0. Given any other NULL, or a seat that is out of range, a function changes nothing and
+   returns false, 0, NULL or NaN. Those that take an `error` say why.
 
    Later releases add to the ends of enums and of the structs that the library fills in. That is why
    those functions take `size`: pass sizeof your struct, and a program runs with any newer library.
@@ -57,7 +57,12 @@ RATSNAKE_API uint32_t ratsnake_edition_revision(uint32_t edition);
    those of edition 1, unless the text names another. Returns NULL on failure. */
 RATSNAKE_API RatsnakeWorld *ratsnake_create(uint64_t seed, const char *rules, RatsnakeError *error);
 
-/* Harmless for NULL. */
+/* A world that goes on exactly as this one would, and shares nothing with it: step it to look
+   ahead, or keep it to roll back. Far cheaper than a save and a load. It only reads `world`, so
+   several threads may copy the same one at once. Returns NULL on failure. */
+RATSNAKE_API RatsnakeWorld *ratsnake_copy(const RatsnakeWorld *world, RatsnakeError *error);
+
+/* Does nothing for NULL, or for a view. */
 RATSNAKE_API void ratsnake_destroy(RatsnakeWorld *world);
 
 /* Stepping. */
@@ -75,8 +80,8 @@ typedef struct RatsnakeCommand {
    living snake can be steered, so a steer in the same step as its join, or while it is dead, is
    dropped: steer again after its RATSNAKE_EVENT_SPAWN.
 
-   False, with nothing changed, only if memory runs out. Once the round is over, nothing but the
-   tick changes. */
+   False, with nothing changed, for a view or if memory runs out. Once the round is over, nothing
+   but the tick changes. */
 RATSNAKE_API bool ratsnake_step(RatsnakeWorld *world, const RatsnakeCommand *commands,
                                 size_t count);
 
@@ -92,7 +97,14 @@ typedef struct RatsnakeRound {
     double arena_width, arena_height;
     bool arena_wraps;
     bool over;
-    uint32_t wave, lives; /* 0 outside Waves */
+    uint32_t wave, lives;   /* 0 outside Waves */
+    uint32_t elapsed_ticks; /* stops when the round is over */
+    uint32_t limit_ticks;   /* 0 in a mode with no clock */
+
+    /* These too are 0 outside Waves. */
+    uint32_t quota, quota_eaten; /* the catches that end this wave, and those made so far */
+    uint32_t combo;              /* the score multiplier */
+    bool night;
 } RatsnakeRound;
 
 enum {
@@ -114,6 +126,13 @@ typedef struct RatsnakeSnake {
     uint32_t score;
     bool alive;
     bool shielded;
+    RatsnakePoint velocity; /* in units a second; 0 while dead, and once the round is over */
+    double tier;            /* rises with its length, and its prey is faster for it */
+
+    /* Its seat's record, over all its lives. */
+    uint32_t meals, deaths;
+    int32_t cause;                     /* of the last death */
+    uint32_t pens, best_pen, bounties; /* 0 in edition 1; the best pen is the most prey in one */
 } RatsnakeSnake;
 
 enum { RATSNAKE_MOUSE, RATSNAKE_VOLE, RATSNAKE_TOAD, RATSNAKE_WEASEL };
@@ -133,6 +152,21 @@ typedef struct RatsnakeCreature {
     double speed, run_speed; /* walking and fleeing, in units a second at normal pace */
     uint32_t id;             /* never 0, and not used again in this world */
     int32_t kind, state;
+    RatsnakePoint velocity; /* over the last tick, in units a second */
+    bool prize, penned;     /* the best of a litter, and inside a pen; false in edition 1 */
+
+    /* Only for prey, and hidden from a view. The first five are drawn when it is born. */
+    double run_multiplier;
+    double awareness;             /* it flees from a head this near */
+    double awareness_drop;        /* and calms down once the head is this many times as far */
+    double walk_time, pause_time; /* in seconds at normal pace */
+    double tier;
+    int32_t owner; /* the seat that it spawned for, or RATSNAKE_NO_SEAT */
+
+    /* Only for a weasel, and hidden from a view. */
+    uint32_t pack;
+    int32_t quarry; /* the seat that it hunts, or RATSNAKE_NO_SEAT */
+    double spot;    /* where it means to bite: how far ahead of the tail's tip */
 } RatsnakeCreature;
 
 enum {
@@ -151,6 +185,8 @@ typedef struct RatsnakeProp {
     uint32_t id;
     int32_t kind;
     bool announced; /* shown as a warning, and not yet there */
+    int32_t seat;   /* whose headstone, until they leave; or else RATSNAKE_NO_SEAT */
+    int32_t cause;  /* of a headstone's death */
 } RatsnakeProp;
 
 RATSNAKE_API void ratsnake_round(RatsnakeWorld *world, RatsnakeRound *round, size_t size);
@@ -215,6 +251,41 @@ typedef struct RatsnakeEvent {
 /* What happened in the last step. Count up from 0 until it returns false. */
 RATSNAKE_API bool ratsnake_event(RatsnakeWorld *world, size_t index, RatsnakeEvent *event,
                                  size_t size);
+
+/* Views. */
+
+/* The world as one seat's player sees it, on a screen of 1600 by 1000 units centred on their head.
+   Pass it in place of the world to the functions that look, measure and list events, or to that
+   seat's bot. It cannot be stepped, copied, hashed or saved, and gives no other seat's view.
+
+   It has the round, the seat's own snake, and the creatures, props and events on the screen. It
+   also has burrows within 1200 units, and events about the seat or the whole round. A rival is
+   there, whole, while any part of it is on the screen, with only its head, angle, velocity, length,
+   score, `alive` and `shielded`. What is hidden reads as 0 or RATSNAKE_NO_SEAT. An empty seat sees
+   only the round.
+
+   The view belongs to the world: it follows each step, needs the same thread, and lasts until the
+   world is destroyed. Returns NULL on failure. */
+RATSNAKE_API RatsnakeWorld *ratsnake_view(RatsnakeWorld *world, int32_t seat, RatsnakeError *error);
+
+/* The built-in bots. They know only what their seat's view holds, and play the same everywhere. */
+
+/* A bot and all that it remembers. It needs no clean-up, and assigning it makes a copy that plays
+   on alike. The bytes are the same on every platform, so they can be kept beside a save. */
+typedef struct RatsnakeBot {
+    uint8_t bytes[256];
+} RatsnakeBot;
+
+/* `kind` is "chaser", "trapper", "circler", "griefer", "penner", "raider" or "ace". `skill`, from 0
+   to 100, is how soon it reacts and how truly it aims. Give each bot a seed of its own. */
+RATSNAKE_API bool ratsnake_bot_init(RatsnakeBot *bot, const char *kind, int32_t skill,
+                                    uint64_t seed, RatsnakeError *error);
+
+/* Writes the bot's RATSNAKE_STEER for that seat, to pass to the next step. Ask before every step,
+   with a bot for each seat. While the bot is between thoughts or has no snake, the command changes
+   nothing. Joining the seat is up to you. */
+RATSNAKE_API bool ratsnake_bot_steer(RatsnakeBot *bot, RatsnakeWorld *world, int32_t seat,
+                                     RatsnakeCommand *command, RatsnakeError *error);
 
 /* Hashing, saving and loading. */
 
