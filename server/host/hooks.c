@@ -148,16 +148,17 @@ static bool take_sanction(void *context, const Sanction *sanction) {
     return sanctions_take_from_moderator(((Host *)context)->data.store, sanction);
 }
 
+/* A browser that is sent to a hub that is down cannot come back, so nobody is. */
 static const char *hub_link(void *host) {
-    return membership_link(((Host *)host)->membership);
+    const Membership *membership = ((Host *)host)->membership;
+    return membership_status(membership).is_in_trouble ? "" : membership_link(membership);
 }
 
 /* A hub's link still leads to the party after it has moved to another server. */
 static void write_party_link(void *context, const char *code, char link[PARTY_LINK_SIZE]) {
     const Host *host = context;
     char url[URL_SIZE];
-    text_copy(url, sizeof url,
-              membership_status(host->membership).is_in_trouble ? "" : hub_link(context));
+    text_copy(url, sizeof url, hub_link(context));
     bool has_page = url[0] != '\0' || (host->site != NULL && site_link(host->site, url));
     snprintf(link, PARTY_LINK_SIZE, "%s%s?party=%s", has_page ? url : host->invite,
              has_page ? "play" : "", code);
