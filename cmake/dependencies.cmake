@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 
 include(${CMAKE_CURRENT_LIST_DIR}/require.cmake)
 
+ratsnake_require(CJSON libcjson)
 ratsnake_require(CURL libcurl>=7.87)
 ratsnake_require(ENET libenet)
 ratsnake_require(PROTOBUF_C libprotobuf-c)
@@ -14,7 +15,6 @@ ratsnake_require(XXHASH libxxhash)
 ratsnake_require(ZSTD libzstd)
 
 if(RATSNAKE_SERVER)
-  ratsnake_require(CJSON libcjson)
   ratsnake_require(CRYPTO libcrypto)
   ratsnake_require(MICROHTTPD libmicrohttpd>=0.9.74)
   ratsnake_require(OPENSSL openssl>=3)

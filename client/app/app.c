@@ -235,22 +235,47 @@ static void read_events(App *app) {
 
 /* The second step: what is on the field moves on. */
 
+static void print_failure(const SeatFinder *finder, Error why) {
+    if (finder->server.host[0] != '\0') {
+        error_prefix(&why, "%s:%u: ", finder->server.host, finder->server.port);
+    }
+    print_problem(why.text);
+}
+
+/* Nobody could know that the server which a hub would pick wants a password. */
+static bool is_locked_out(const Play *play, JoinPlan *again) {
+    const SeatFinder *finder = &play->link->finder;
+    if (!play->online || !finder->site.is_hub || play->online->plan.password[0] != '\0' ||
+        client_end(play->link->client).reason != RS__FAREWELL__REASON__WRONG_PASSWORD) {
+        return false;
+    }
+    *again = play->online->plan;
+    again->invite = finder->server;
+    again->site = finder->site;
+    bool knew_already = again->needs_password;
+    again->needs_password = true;
+    return !knew_already;
+}
+
 static void break_off(App *app, const char *failure) {
-    const OnlineMatch *online = app->play.online;
     Error why;
     error_set(&why, "%s", failure);
     bool had_joined = app->play.scene != NULL;
-    if (online && online->from_command_line) {
-        Error line = why;
-        error_prefix(&line, "%s:%u: ", online->invite.host, online->invite.port);
-        print_problem(line.text);
+    if (app->play.online && app->play.online->from_command_line) {
+        print_failure(&app->play.link->finder, why);
     }
     if (app->play.unattended) {
         app->exit_status = EXIT_FAILED;
         app->quitting = true;
     }
+    JoinPlan again;
+    bool asks_password = is_locked_out(&app->play, &again);
     match_screen_leave(&app->screens, true);
-    message_show(&app->stack, had_joined ? "Disconnected" : "Could not join", why.text);
+    if (asks_password) {
+        password_screen_show(&app->stack, &again, "");
+    } else {
+        message_show(&app->stack, had_joined ? "Disconnected" : "Could not join", why.text);
+    }
 }
 
 static bool is_muted_chat(const Play *play, const Cue *cue) {
@@ -428,7 +453,9 @@ CanvasStats app_draw(const App *app) {
 static void take_screenshot_when_due(App *app) {
     const Scene *scene = app->play.scene;
     bool waits = app->play.link && client_state(app->play.link->client) == CLIENT_WAITING;
-    bool settled = !app->play.link || waits || (scene && scene->link.quality != LINK_RECONNECTING);
+    bool plays =
+        scene && scene->link.quality != LINK_RECONNECTING && !play_is_between_servers(&app->play);
+    bool settled = !app->play.link || waits || plays;
     if (!app->launch.screenshot || !settled || app->ui.seconds < app->launch.screenshot_after) {
         return;
     }

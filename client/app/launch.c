@@ -48,8 +48,14 @@ static bool copy_flag(char *field, size_t size, const char *flag, const char *va
 }
 
 static bool plan_join(JoinPlan *join, const Given *given, Error *error) {
-    return invite_parse_link(given->address, &join->invite, join->party, error) &&
-           party_take_flag(given->party, given->room, join->party, &join->opens_party, error) &&
+    GivenAddress address;
+    if (!address_parse(given->address, &address, error)) {
+        return false;
+    }
+    bool spectate = join->spectate;
+    *join = plan_of_address(&address);
+    join->spectate = spectate;
+    return party_take_flag(given->party, given->room, join->party, &join->opens_party, error) &&
            copy_flag(join->room, sizeof join->room, "--room", given->room, error) &&
            copy_flag(join->password, sizeof join->password, "--password", given->password, error);
 }
@@ -129,8 +135,8 @@ bool launch_parse(int argc, char **argv, Launch *launch, int *status) {
     };
     const Usage usage = {"ratsnake",
                          "[HOST[:PORT] | INVITE | LINK]",
-                         "Hunt mice as a snake. With an address it joins that server; with none "
-                         "it opens the menu.",
+                         "Hunt mice as a snake. With an address it joins that server, and with a "
+                         "hub's link it finds one; with neither it opens the menu.",
                          flags,
                          COUNT_OF(flags),
                          .max_arguments = 1};

@@ -148,8 +148,21 @@ PredictedHead client_predicted_head(const Client *client) {
 
 ClientDestination client_destination(const Client *client) {
     const Connection *connection = &client->connection;
-    return (ClientDestination){connection->room, connection->party, connection->opens_party,
-                               connection->spectate, connection->browse};
+    return (ClientDestination){
+        connection->room,     connection->party,  connection->opens_party,
+        connection->spectate, connection->browse, connection->has_plan ? &connection->plan : NULL};
+}
+
+ClientSearch client_search(const Client *client) {
+    return connection_search(&client->connection);
+}
+
+void client_move(Client *client, const GrantedSeat *seat) {
+    connection_move(&client->connection, seat, client->now);
+}
+
+void client_stop_seeking(Client *client, const char *why) {
+    connection_stop_seeking(&client->connection, why, client->now);
 }
 
 double client_patience_left(const Client *client) {

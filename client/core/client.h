@@ -5,6 +5,7 @@
 #include "client/core/death_replay.h"
 #include "client/core/steering.h"
 #include "proto/control/control.h"
+#include "proto/link/invite.h"
 #include "proto/secure.h"
 #include "proto/snapshot/snapshot.h"
 
@@ -33,13 +34,19 @@ typedef struct ClientDef {
     uint32_t skin; /* the wished-for skin plus one; 0 for any */
     uint32_t
         level; /* from the player's last SceneResults, or 0: it picks the bots that they meet */
-    const char *party; /* a code */
-    bool opens_party;  /* a new one, or else that of the code if it has gone */
+    const char *party;      /* a code */
+    bool opens_party;       /* a new one, or else that of the code if it has gone */
+    const SeriesPlan *plan; /* of the party that it opens; may be NULL */
     bool spectate;
     bool browse; /* join no room, and only list them and the leaderboard */
     bool no_reconnect;
     bool is_impatient;        /* waits no longer for a restart than for a lost link */
     bool plain_interpolation; /* for comparison: carry nothing forward to the own head's time */
+
+    /* For a link that can reach other servers. Its owner then has to answer CLIENT_SEEKING. */
+    bool can_move;
+    bool has_hub;      /* the server is a hub's member, so another would do if it fails */
+    bool seeks_server; /* it has none yet */
 } ClientDef;
 
 typedef enum ClientState {
@@ -48,6 +55,7 @@ typedef enum ClientState {
     CLIENT_PLAYING, /* also while spectating */
     CLIENT_RECONNECTING,
     CLIENT_WAITING, /* for a server that said that it was stopping to come back */
+    CLIENT_SEEKING, /* until client_move or client_stop_seeking */
     CLIENT_ENDED,
 } ClientState;
 
@@ -132,9 +140,36 @@ PredictedHead client_predicted_head(const Client *client);
 typedef struct ClientDestination {
     const char *room, *party;
     bool opens_party, spectate, browse;
+    const SeriesPlan *plan; /* of its party, or NULL */
 } ClientDestination;
 
 ClientDestination client_destination(const Client *client);
+
+/* Why it wants another server. The texts last until the next packet. */
+typedef struct ClientSearch {
+    bool is_wanted;      /* while seeking, and while it waits for a restart that it could skip */
+    const char *hub;     /* the http or https URL that a farewell has named, or empty */
+    bool follows_leader; /* of its party, who should get there first */
+    bool came_too_soon;  /* the last server had no such party yet */
+} ClientSearch;
+
+ClientSearch client_search(const Client *client);
+
+/* A place on a server, as a hub gives it. Only the invite has to be there. */
+typedef struct GrantedSeat {
+    Invite invite;
+    char ticket[TICKET_SIZE_MAX];
+    char party[PARTY_CODE_SIZE];
+    bool opens_party;
+} GrantedSeat;
+
+/* For one whose search is wanted. It joins as a newcomer at the link's next opening, which has to
+   lead to that server. */
+void client_move(Client *client, const GrantedSeat *seat);
+
+/* No other server is to be had. It waits for a restart if it may, and else ends: with `why`, or if
+   that is NULL with what its last server gave it. */
+void client_stop_seeking(Client *client, const char *why);
 
 /* While it is waiting: the seconds until it gives up. */
 double client_patience_left(const Client *client);

@@ -76,7 +76,8 @@ static void read_role(Client *client, const Rs__Role *role) {
 static void read_lobby(Client *client, const Rs__ServerMessage *message) {
     news_note_message(&client->news, message);
     const SceneLobby *lobby = client_lobby(client);
-    connection_note_party(&client->connection, lobby->code, lobby->plan);
+    connection_note_party(&client->connection, lobby->code, lobby->plan,
+                          lobby->leader == lobby->own);
     if (client->has_autopilot && lobby->phase == LOBBY_WAITING && !lobby->is_ready) {
         client_set_ready(client, true);
     }

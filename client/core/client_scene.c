@@ -60,6 +60,10 @@ static SceneLink describe_link(Client *client) {
         .down_bytes_per_second = client->display->down_rate,
         .up_bytes_per_second = client->display->up_rate,
     };
+    ClientState state = connection_state(&client->connection);
+    if (state == CLIENT_SEEKING || state == CLIENT_CONNECTING) {
+        return link; /* it is between servers, and nothing is wrong */
+    }
     if (client->connection.reconnecting) {
         link.quality = LINK_RECONNECTING;
     } else if (client->now - client->snapshot_arrived > WEAK_SILENCE_SECONDS ||

@@ -19,6 +19,7 @@
 #define RESTART_PATIENCE 120.0
 #define RESTART_PAUSE 1.0
 #define DRAIN_PAUSE 4.0 /* it is still there, and logs each refusal */
+#define LEADER_PATIENCE 8.0
 #define UPDATE_GAP_MAX 0.5
 
 /* IP and UDP, and ENet's header, checksum and command. */
@@ -58,6 +59,11 @@ void connection_init(Connection *connection, const ClientDef *def) {
         .browse = def->browse,
         .no_reconnect = def->no_reconnect,
         .is_impatient = def->is_impatient,
+        .has_plan = def->plan != NULL,
+        .plan = def->plan != NULL ? *def->plan : (SeriesPlan){0},
+        .can_move = def->can_move && !def->browse,
+        .has_hub = def->has_hub && !def->browse,
+        .phase = def->seeks_server ? PHASE_SEEKING : PHASE_UNOPENED,
     };
     copy_if_given(connection->fingerprint, sizeof connection->fingerprint, def->server_fingerprint);
     copy_if_given(connection->name, sizeof connection->name, def->name);
@@ -96,8 +102,24 @@ static bool may_reconnect(const Connection *connection) {
     return connection->has_token && !connection->no_reconnect;
 }
 
+static void seek(Connection *connection, Rs__Farewell__Reason reason, const char *text) {
+    close_link(connection);
+    connection->phase = PHASE_SEEKING;
+    connection->end_reason = reason;
+    text_copy(connection->end_text, sizeof connection->end_text, text);
+}
+
+/* Somebody who chose a room on this very server has no use for another. */
+static bool hub_may_replace(const Connection *connection) {
+    return connection->has_hub && (connection->room[0] == '\0' || connection->ticket[0] != '\0');
+}
+
 /* This attempt is over. Somebody who has a seat to go back to tries again. */
 static void fail(Connection *connection, const char *text, double now) {
+    if (!connection->has_token && hub_may_replace(connection)) {
+        seek(connection, RS__FAREWELL__REASON__OTHER, text);
+        return;
+    }
     if (!may_reconnect(connection)) {
         connection_end(connection, RS__FAREWELL__REASON__OTHER, text);
         return;
@@ -153,14 +175,24 @@ double connection_patience_left(const Connection *connection, double now) {
     return connection->lost_at + (waits_long ? RESTART_PATIENCE : RECONNECT_PATIENCE) - now;
 }
 
+static void give_up_reconnecting(Connection *connection) {
+    if (connection->awaits_restart) {
+        connection_end(connection, RS__FAREWELL__REASON__SHUTTING_DOWN, STAYED_AWAY);
+    } else if (hub_may_replace(connection)) {
+        seek(connection, RS__FAREWELL__REASON__OTHER, VANISHED);
+    } else {
+        connection_end(connection, RS__FAREWELL__REASON__OTHER, VANISHED);
+    }
+}
+
 void connection_update(Connection *connection, double now) {
     excuse_own_stall(connection, now);
+    if (connection->phase == PHASE_SEEKING || connection->phase == PHASE_ENDED) {
+        return;
+    }
     check_patience(connection, now);
     if (connection->reconnecting && connection_patience_left(connection, now) < 0) {
-        bool stopped = connection->awaits_restart;
-        connection_end(connection,
-                       stopped ? RS__FAREWELL__REASON__SHUTTING_DOWN : RS__FAREWELL__REASON__OTHER,
-                       stopped ? STAYED_AWAY : VANISHED);
+        give_up_reconnecting(connection);
     }
     if (connection->phase == PHASE_UNOPENED && now - connection->phase_began >= connection->pause) {
         open_link(connection, now);
@@ -218,14 +250,16 @@ void connection_send_control(Connection *connection, const Rs__ClientMessage *me
     connection_send(connection, CHANNEL_CONTROL, bytes, size);
 }
 
-static void send_join(Connection *connection) {
+static void send_join(Connection *connection, double now) {
     uint8_t proof[PROOF_SIZE];
     Rs__Join join = RS__JOIN__INIT;
     join.name = connection->name;
     join.room = connection->room;
     Rs__Plan plan = control_from_plan(&connection->plan);
     join.party = connection->party;
-    join.opens_party = connection->opens_party;
+    connection->has_deferred = now < connection->defers_until;
+    join.opens_party = connection->opens_party && !connection->has_deferred;
+    join.ticket = connection->ticket;
     join.plan = connection->has_plan ? &plan : NULL;
     join.skin = connection->skin;
     join.level = connection->level;
@@ -260,6 +294,39 @@ static void await_restart(Connection *connection, double now) {
                         connection->identity.public_key.bytes[0] / 256.0;
 }
 
+static void obey_farewell(Connection *connection, Rs__Farewell__Reason reason, const char *text,
+                          double now) {
+    if (reason == RS__FAREWELL__REASON__SHUTTING_DOWN && may_reconnect(connection)) {
+        await_restart(connection, now);
+    } else if (connection->awaits_restart && connection->room[0] != '\0' &&
+               reason == RS__FAREWELL__REASON__NO_SUCH_ROOM) {
+        connection->room[0] = '\0'; /* quick-play rooms end with their server */
+        fail(connection, text, now);
+    } else if (connection->reconnecting && may_pass(reason)) {
+        fail(connection, text, now);
+    } else {
+        connection_end(connection, reason, text);
+    }
+}
+
+static bool another_server_would_do(Rs__Farewell__Reason reason) {
+    return reason == RS__FAREWELL__REASON__SERVER_FULL ||
+           reason == RS__FAREWELL__REASON__OVERLOADED ||
+           reason == RS__FAREWELL__REASON__SHUTTING_DOWN;
+}
+
+/* A server that cannot reach its hub names none, but a client that came through one still may. */
+static bool take_referral(Connection *connection, const Rs__Farewell *farewell) {
+    if (!connection->can_move || !another_server_would_do(farewell->reason)) {
+        return false;
+    }
+    if (site_url_parse(farewell->hub, connection->hub, &(Error){0})) {
+        connection->room[0] = '\0'; /* it names none to people in a named room */
+        return true;
+    }
+    return hub_may_replace(connection);
+}
+
 void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, double now) {
     char text[END_TEXT_SIZE];
     words_clean_line(text, sizeof text, farewell->text);
@@ -267,16 +334,53 @@ void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, 
         size_t reason = (size_t)farewell->reason;
         text_copy(text, sizeof text, FAREWELLS[reason < COUNT_OF(FAREWELLS) ? reason : 0]);
     }
-    if (farewell->reason == RS__FAREWELL__REASON__SHUTTING_DOWN && may_reconnect(connection)) {
-        await_restart(connection, now);
-    } else if (connection->awaits_restart && connection->room[0] != '\0' &&
-               farewell->reason == RS__FAREWELL__REASON__NO_SUCH_ROOM) {
-        connection->room[0] = '\0'; /* quick-play rooms end with their server */
-        fail(connection, text, now);
-    } else if (connection->reconnecting && may_pass(farewell->reason)) {
-        fail(connection, text, now);
+    bool came_too_soon = connection->phase == PHASE_JOINING && connection->has_deferred &&
+                         farewell->reason == RS__FAREWELL__REASON__NO_SUCH_PARTY;
+    connection->is_referred = take_referral(connection, farewell);
+    if (came_too_soon || (connection->is_referred && !connection->awaits_restart)) {
+        seek(connection, farewell->reason, text);
     } else {
-        connection_end(connection, farewell->reason, text);
+        obey_farewell(connection, farewell->reason, text, now);
+    }
+}
+
+static bool follows_leader(const Connection *connection) {
+    return connection->has_token && connection->party[0] != '\0' && !connection->leads_party;
+}
+
+ClientSearch connection_search(const Connection *connection) {
+    ClientState state = connection_state(connection);
+    return (ClientSearch){
+        .is_wanted =
+            state == CLIENT_SEEKING || (state == CLIENT_WAITING && connection->is_referred),
+        .hub = connection->hub,
+        .follows_leader = follows_leader(connection),
+        .came_too_soon = connection->end_reason == RS__FAREWELL__REASON__NO_SUCH_PARTY,
+    };
+}
+
+void connection_move(Connection *connection, const GrantedSeat *seat, double now) {
+    close_link(connection);
+    if (follows_leader(connection)) {
+        connection->defers_until = now + LEADER_PATIENCE; /* whoever opens a party leads it */
+    }
+    memcpy(connection->fingerprint, seat->invite.fingerprint, sizeof connection->fingerprint);
+    memcpy(connection->ticket, seat->ticket, sizeof connection->ticket);
+    if (seat->party[0] != '\0') {
+        memcpy(connection->party, seat->party, sizeof connection->party);
+        connection->opens_party = seat->opens_party;
+    }
+    connection->has_hub |= seat->ticket[0] != '\0';
+    connection->has_token = connection->reconnecting = connection->awaits_restart = false;
+    connection->pause = 0;
+    enter(connection, PHASE_UNOPENED, now);
+}
+
+void connection_stop_seeking(Connection *connection, const char *why, double now) {
+    if (connection->phase == PHASE_SEEKING) {
+        char text[END_TEXT_SIZE];
+        text_copy(text, sizeof text, why != NULL ? why : connection->end_text);
+        obey_farewell(connection, connection->end_reason, text, now);
     }
 }
 
@@ -325,7 +429,7 @@ static void start_sealing(Connection *connection, const Rs__ServerHello *hello,
     connection->handshake_seconds = now - connection->phase_began;
     enter(connection, connection->browse ? PHASE_BROWSING : PHASE_JOINING, now);
     if (!connection->browse) {
-        send_join(connection);
+        send_join(connection, now);
     }
 }
 
@@ -370,18 +474,21 @@ Arrival connection_receive(Connection *connection, Channel channel, const uint8_
 void connection_welcomed(Connection *connection, const Rs__Welcome *welcome) {
     connection->phase = PHASE_JOINED;
     connection->reconnects += connection->reconnecting;
-    connection->reconnecting = connection->awaits_restart = false;
+    connection->reconnecting = connection->awaits_restart = connection->is_referred = false;
+    connection->ticket[0] = '\0';
+    connection->defers_until = 0;
     connection->has_token = welcome->resume_token.len == RESUME_TOKEN_SIZE;
     if (connection->has_token) {
         memcpy(connection->token, welcome->resume_token.data, RESUME_TOKEN_SIZE);
     }
 }
 
-void connection_note_party(Connection *connection, const char *code, SeriesPlan plan) {
+void connection_note_party(Connection *connection, const char *code, SeriesPlan plan, bool leads) {
     if (code[0] != '\0') {
         text_copy(connection->party, sizeof connection->party, code);
         connection->opens_party = connection->has_plan = true;
         connection->plan = plan;
+        connection->leads_party = leads;
     }
 }
 
@@ -401,6 +508,8 @@ ClientState connection_state(const Connection *connection) {
         return CLIENT_PLAYING;
     case PHASE_BROWSING:
         return CLIENT_BROWSING;
+    case PHASE_SEEKING:
+        return CLIENT_SEEKING;
     case PHASE_ENDED:
         return CLIENT_ENDED;
     default:

@@ -1,9 +1,10 @@
-/* The session with a server: handshake, sealing, timeouts and reconnecting. */
+/* The session with a server: handshake, sealing, timeouts, reconnecting, and moving to another. */
 #pragma once
 
 #include "client/core/client.h"
 
 typedef enum Phase {
+    PHASE_SEEKING, /* it has no server */
     PHASE_UNOPENED,
     PHASE_OPENING,
     PHASE_GREETING, /* our hello is out */
@@ -24,10 +25,17 @@ typedef struct Connection {
     char room[2 * ROOM_NAME_SIZE];
     char password[PASSWORD_SIZE];
     char party[PARTY_CODE_SIZE];
-    bool opens_party, has_plan;
+    bool opens_party, has_plan, leads_party;
     SeriesPlan plan; /* of its party, in case that has to be opened again */
     uint32_t skin, level;
     bool spectate, browse, no_reconnect, is_impatient;
+
+    bool can_move, has_hub;
+    bool is_referred;        /* the last farewell said that another server would do */
+    char hub[SITE_URL_SIZE]; /* that a farewell has named */
+    char ticket[TICKET_SIZE_MAX];
+    double defers_until; /* it leaves the opening of its party to the leader */
+    bool has_deferred;   /* in its last join */
 
     Phase phase;
     bool link_active;
@@ -45,7 +53,7 @@ typedef struct Connection {
     uint8_t token[RESUME_TOKEN_SIZE];
 
     bool ended_by_choice;
-    Rs__Farewell__Reason end_reason;
+    Rs__Farewell__Reason end_reason; /* these two also say why it is seeking */
     char end_text[END_TEXT_SIZE];
 
     uint64_t bytes_down, bytes_up; /* with an estimate of the headers */
@@ -71,8 +79,12 @@ Arrival connection_receive(Connection *connection, Channel channel, const uint8_
                            size_t size, double now, OpenedMessage *message);
 
 void connection_welcomed(Connection *connection, const Rs__Welcome *welcome);
-void connection_note_party(Connection *connection, const char *code, SeriesPlan plan);
+void connection_note_party(Connection *connection, const char *code, SeriesPlan plan, bool leads);
 void connection_dismissed(Connection *connection, const Rs__Farewell *farewell, double now);
+
+ClientSearch connection_search(const Connection *connection);
+void connection_move(Connection *connection, const GrantedSeat *seat, double now);
+void connection_stop_seeking(Connection *connection, const char *why, double now);
 
 /* Both do nothing until the handshake is over. */
 void connection_send(Connection *connection, Channel channel, const uint8_t *message, size_t size);

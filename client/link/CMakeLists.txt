@@ -1,4 +1,5 @@
-ratsnake_part(client_link USES rs_proto_io rs_client_core rs_server_core Threads::Threads)
+ratsnake_part(client_link USES rs_proto_io rs_client_core rs_server_core rs_http_client
+              PkgConfig::CJSON Threads::Threads)
 target_compile_definitions(rs_client_link PRIVATE _GNU_SOURCE)
 
 # The WebRTC client is for tests and benchmarks, so that the game needs neither of its libraries.

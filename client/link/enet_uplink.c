@@ -9,11 +9,15 @@
 typedef struct EnetUplink {
     Uplink base;
     Lookup *lookup; /* NULL once it has answered */
-    Dial *dial;     /* NULL until the host is found; the client is not run before then */
+    Dial *dial;     /* NULL unless the host has been found */
+    Error unknown;  /* why it has not */
 } EnetUplink;
 
 static void open_link(void *context) {
-    dial_open(((EnetUplink *)context)->dial);
+    EnetUplink *link = context;
+    if (link->dial) {
+        dial_open(link->dial);
+    }
 }
 
 static void send_to_server(void *context, Channel channel, const uint8_t *packet, size_t size) {
@@ -21,7 +25,10 @@ static void send_to_server(void *context, Channel channel, const uint8_t *packet
 }
 
 static void close_link(void *context) {
-    dial_close(((EnetUplink *)context)->dial);
+    EnetUplink *link = context;
+    if (link->dial) {
+        dial_close(link->dial);
+    }
 }
 
 static void on_opened(void *context) {
@@ -41,7 +48,7 @@ static void on_lost(void *context, const char *why) {
 
 static void await_lookup(EnetUplink *link) {
     NetAddress address;
-    LookupState state = lookup_poll(link->lookup, &address, &link->base.failure);
+    LookupState state = lookup_poll(link->lookup, &address, &link->unknown);
     if (state == LOOKUP_FOUND) {
         link->dial = dial_create(address, (DialHooks){link, on_opened, on_received, on_lost});
     }
@@ -51,16 +58,33 @@ static void await_lookup(EnetUplink *link) {
     }
 }
 
+static void head_for_server(EnetUplink *link) {
+    dial_destroy(link->dial);
+    lookup_release(link->lookup);
+    link->dial = NULL;
+    link->lookup = lookup_start(&link->base.finder.server);
+}
+
 static void advance(Uplink *base, Microseconds elapsed) {
     EnetUplink *link = (EnetUplink *)base;
     base->now += elapsed;
+    if (seat_finder_update(&base->finder, base->client, base->now)) {
+        head_for_server(link);
+    }
     if (link->lookup) {
         await_lookup(link);
+    }
+    /* The client's patience is not spent on DNS. */
+    if (link->lookup) {
+        return;
     }
     if (link->dial) {
         dial_service(link->dial);
         client_update(base->client, base->now);
         dial_flush(link->dial);
+    } else {
+        client_update(base->client, base->now);
+        client_link_lost(base->client, link->unknown.text, base->now);
     }
 }
 
@@ -76,13 +100,18 @@ static void destroy(Uplink *base) {
     free(link);
 }
 
-Uplink *enet_uplink_create(const Invite *invite, ClientDef def) {
+Uplink *enet_uplink_create_through(const WebSite *site, const Invite *invite, ClientDef def) {
     static const UplinkKind KIND = {advance, is_closed, destroy};
     EnetUplink *link = memory_new(1, sizeof *link);
     def.link = (ClientLink){link, open_link, send_to_server, close_link};
-    def.server_fingerprint = invite->fingerprint[0] != '\0' ? invite->fingerprint : NULL;
-    link->base = (Uplink){.kind = &KIND, .client = client_create(&def), .now = SECONDS(1)};
+    uplink_init(&link->base, &KIND, invite, site, def);
     link->base.carrier = "ENet";
-    link->lookup = lookup_start(invite);
+    if (client_state(link->base.client) != CLIENT_SEEKING) {
+        head_for_server(link);
+    }
     return &link->base;
+}
+
+Uplink *enet_uplink_create(const Invite *invite, ClientDef def) {
+    return enet_uplink_create_through(&(WebSite){0}, invite, def);
 }

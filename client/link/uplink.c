@@ -1,7 +1,21 @@
 #include "client/link/uplink.h"
 
+/* As long as a lost link is tried again. */
+#define IMPATIENT_WAIT SECONDS(30)
+
+void uplink_init(Uplink *link, const UplinkKind *kind, const Invite *invite, const WebSite *site,
+                 ClientDef def) {
+    *link = (Uplink){.kind = kind, .now = SECONDS(1)};
+    seat_finder_init(&link->finder, invite, site, &def);
+    link->finder.patience = def.is_impatient ? IMPATIENT_WAIT : 0;
+    link->client = client_create(&def);
+}
+
 void uplink_advance(Uplink *link, Microseconds elapsed) {
     link->kind->advance(link, elapsed);
+    if (client_state(link->client) == CLIENT_ENDED && link->failure.text[0] == '\0') {
+        link->failure = seat_finder_explain(&link->finder, link->client);
+    }
 }
 
 const char *uplink_failure(const Uplink *link) {
@@ -13,6 +27,7 @@ const char *uplink_failure(const Uplink *link) {
 
 void uplink_destroy(Uplink *link) {
     if (link) {
+        seat_finder_release(&link->finder);
         client_destroy(link->client);
         link->kind->destroy(link);
     }

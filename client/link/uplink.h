@@ -3,7 +3,7 @@
    Each kind of link has a function that makes one. Its own struct begins with an Uplink. */
 #pragma once
 
-#include "client/core/client.h"
+#include "client/link/seat_finder.h"
 
 typedef struct Uplink Uplink;
 
@@ -23,9 +23,15 @@ struct Uplink {
     Client *client;
     const char *carrier; /* for F3, such as "WebRTC"; NULL in solo play and until it is known */
     Microseconds now;    /* the client's clock, which moves only in uplink_advance */
-    Error failure;       /* a sentence if the link failed before the client could be told */
+    Error failure;       /* a sentence that stands in place of the client's */
+    SeatFinder finder;   /* all zero in solo play */
     Uplink *next_closing;
 };
+
+/* For a kind that leads to servers elsewhere: makes the client and its finder. The invite and the
+   site are as seat_finder_init takes them. */
+void uplink_init(Uplink *link, const UplinkKind *kind, const Invite *invite, const WebSite *site,
+                 ClientDef def);
 
 void uplink_advance(Uplink *link, Microseconds elapsed);
 

@@ -29,15 +29,22 @@ bool platform_prefers_touch(void);
 
 void platform_set_full_screen(SDL_Window *window, bool full_screen);
 
-/* The one server that a page can reach, or NULL where the player may name any. The title's Play
-   joins it, and "Join a game" goes straight to its rooms. */
+/* The server or the hub that served a page, or NULL where the player may name any. The title's Play
+   joins it, and "Join a game" goes straight to its rooms or its servers. */
 const ListedServer *platform_home(void);
+
+/* The home's URL if it is a hub, and else NULL. A page can then reach the hub's members. */
+const char *platform_home_hub(void);
+
+/* Leaves the game for that http or https page. Only where there is a home. */
+void platform_open_page(const char *url);
 
 /* The link by which friends get there, for the caller to free(); NULL if there is no home. */
 char *platform_home_link(void);
 
-/* By whichever kind of link this system has. The link of `def` is filled in here. */
-Uplink *platform_connect(const Invite *invite, ClientDef def);
+/* By whichever kind of link this system has. The link of `def` is filled in here. The invite and
+   the site are as seat_finder_init takes them. */
+Uplink *platform_connect(const WebSite *site, const Invite *invite, ClientDef def);
 
 bool platform_copy_text(const char *text);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/check.h"
 #include "base/text.h"
 
 #define DIGITS "0123456789"
@@ -68,20 +69,29 @@ static bool parse_parts(char *word, Invite *invite, Error *error) {
            (fingerprint == NULL || parse_fingerprint(fingerprint, invite, error));
 }
 
-bool invite_parse(const char *text, Invite *invite, Error *error) {
-    *invite = (Invite){.port = DEFAULT_PORT};
-    char word[INVITE_TEXT_SIZE];
-    bool whole = text_copy(word, sizeof word, text + strspn(text, BLANKS));
+static bool copy_trimmed(char *word, size_t size, const char *text, Error *error) {
+    bool whole = text_copy(word, size, text + strspn(text, BLANKS));
     for (size_t end = strlen(word); end > 0 && strchr(BLANKS, word[end - 1]) != NULL; end--) {
         word[end - 1] = '\0';
     }
-    bool ok = whole ? parse_parts(word, invite, error) : error_set(error, "it is too long");
+    return whole || error_set(error, "it is too long");
+}
+
+bool invite_parse(const char *text, Invite *invite, Error *error) {
+    *invite = (Invite){.port = DEFAULT_PORT};
+    char word[INVITE_TEXT_SIZE];
+    bool ok = copy_trimmed(word, sizeof word, text, error) && parse_parts(word, invite, error);
     return ok || error_prefix(error, "\"%.80s\" is not an address: ", text);
 }
 
 const char *invite_format(const Invite *invite, char text[INVITE_TEXT_SIZE]) {
     snprintf(text, INVITE_TEXT_SIZE, "%s:%u%s%s", invite->host, invite->port,
              invite->fingerprint[0] != '\0' ? "/" : "", invite->fingerprint);
+    return text;
+}
+
+const char *invite_format_address(const Invite *invite, char text[INVITE_TEXT_SIZE]) {
+    snprintf(text, INVITE_TEXT_SIZE, "%s:%u", invite->host, invite->port);
     return text;
 }
 
@@ -110,41 +120,112 @@ bool party_code_parse(const char *text, char code[PARTY_CODE_SIZE], Error *error
                               text, PARTY_CODE_SIZE - 1);
 }
 
-static bool find_party(char *query, char code[PARTY_CODE_SIZE], Error *error) {
-    static const char KEY[] = "party=";
+static bool begins_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool split_url(const char *url, SiteParts *parts, Error *error) {
+    bool is_secure = begins_with(url, "https://");
+    if (!is_secure && !begins_with(url, "http://")) {
+        return error_set(error, "a link begins with http:// or https://");
+    }
+    *parts = (SiteParts){.server.port = is_secure ? 443 : 80, .is_secure = is_secure};
+    char authority[SITE_URL_SIZE];
+    text_copy(authority, sizeof authority, strchr(url, '/') + 2);
+    char *path = authority + strcspn(authority, "/");
+    text_copy(parts->path, sizeof parts->path, path);
+    *path = '\0';
+    parts->has_port = strchr(authority, ':') != NULL;
+    return parse_parts(authority, &parts->server, error);
+}
+
+/* The path goes into requests as it is, so it has nothing that could end a word or a line. */
+static bool tidy_path(char *url, Error *error) {
+    char *path = strchr(url, '/') + 2;
+    path += strcspn(path, "/");
+    size_t length = strlen(path);
+    for (size_t i = 0; i < length; i++) {
+        if ((unsigned char)path[i] <= ' ' || (unsigned char)path[i] > '~' || path[i] == '\\') {
+            return error_set(error, "its path has a character that a link cannot have");
+        }
+    }
+    if (length >= strlen("/play") && strcmp(path + length - strlen("/play"), "/play") == 0) {
+        path[length - strlen("play")] = '\0';
+    } else if (length == 0 || path[length - 1] != '/') {
+        memcpy(path + length, "/", sizeof "/");
+    }
+    return true;
+}
+
+bool site_url_parse(const char *text, char url[SITE_URL_SIZE], Error *error) {
+    char link[PARTY_LINK_SIZE];
+    bool ok = copy_trimmed(link, sizeof link, text, error);
+    link[strcspn(link, "?#")] = '\0';
+
+    /* One byte is kept for the last slash. */
+    bool fits = strlen(link) < SITE_URL_SIZE - 1 ||
+                (strlen(link) < SITE_URL_SIZE && link[strlen(link) - 1] == '/');
+    ok = ok && (fits || error_set(error, "it is too long")) &&
+         split_url(link, &(SiteParts){0}, error) && tidy_path(link, error);
+    text_copy(url, SITE_URL_SIZE, ok ? link : "");
+    return ok || error_prefix(error, "\"%.80s\" is not an address: ", text);
+}
+
+SiteParts site_url_split(const char *url) {
+    SiteParts parts;
+    bool was_parsed = split_url(url, &parts, &(Error){0});
+    CHECK(was_parsed);
+    return parts;
+}
+
+static bool parse_party(const char *text, char code[PARTY_CODE_SIZE], bool *opens, Error *error) {
     code[0] = '\0';
+    *opens = text_equal_folded(text, "new");
+    return *opens || party_code_parse(text, code, error);
+}
+
+static bool find_party(char *query, GivenAddress *address, Error *error) {
+    static const char KEY[] = "party=";
     for (char *pair = query; pair != NULL;) {
         char *next = cut_at(pair, '&');
-        if (strncmp(pair, KEY, strlen(KEY)) == 0) {
-            return party_code_parse(pair + strlen(KEY), code, error);
+        if (begins_with(pair, KEY) && pair[strlen(KEY)] != '\0') {
+            return parse_party(pair + strlen(KEY), address->party, &address->opens_party, error);
         }
         pair = next;
     }
     return true;
 }
 
-bool invite_parse_link(const char *text, Invite *invite, char code[PARTY_CODE_SIZE], Error *error) {
+/* HTTPS ends at a proxy, whose port says nothing of the game's. */
+static Invite guess_server(const char *url) {
+    SiteParts parts = site_url_split(url);
+    parts.server.port = parts.has_port && !parts.is_secure ? parts.server.port : DEFAULT_PORT;
+    return parts.server;
+}
+
+bool address_parse(const char *text, GivenAddress *address, Error *error) {
+    *address = (GivenAddress){0};
     char link[PARTY_LINK_SIZE];
-    if (!text_copy(link, sizeof link, text + strspn(text, BLANKS))) {
-        return error_set(error, "\"%.80s\" is not an address: it is too long", text);
+    if (!copy_trimmed(link, sizeof link, text, error)) {
+        return error_prefix(error, "\"%.80s\" is not an address: ", text);
     }
     char *query = cut_at(link, '?');
-    char *place = link;
-    bool is_secure = strncmp(link, "https://", 8) == 0;
-    if (is_secure || strncmp(link, "http://", 7) == 0) {
-        place = strchr(link, '/') + 2;
-        /* HTTPS ends at a proxy, whose port says nothing of the game's. */
-        place[strcspn(place, is_secure ? ":/" : "/")] = '\0';
+    if (query != NULL) {
+        cut_at(query, '#');
     }
-    return invite_parse(place, invite, error) && find_party(query, code, error);
+    if (strstr(link, "://") == NULL) {
+        return invite_parse(link, &address->invite, error) && find_party(query, address, error);
+    }
+    if (!site_url_parse(link, address->site.url, error)) {
+        return false;
+    }
+    address->invite = guess_server(address->site.url);
+    return find_party(query, address, error);
 }
 
 bool party_take_flag(const char *flag, const char *room_flag, char code[PARTY_CODE_SIZE],
                      bool *opens, Error *error) {
-    *opens = flag != NULL && text_equal_folded(flag, "new");
-    if (*opens) {
-        code[0] = '\0';
-    } else if (flag != NULL && !party_code_parse(flag, code, error)) {
+    if (flag != NULL && !parse_party(flag, code, opens, error)) {
         return false;
     }
     return room_flag == NULL || room_flag[0] == '\0' || (!*opens && code[0] == '\0') ||

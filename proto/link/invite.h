@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "proto/secure.h"
 
-enum { HOST_NAME_SIZE = 256, INVITE_TEXT_SIZE = 320 };
+enum { HOST_NAME_SIZE = 256, INVITE_TEXT_SIZE = 320, SITE_URL_SIZE = 512 };
 
 typedef struct Invite {
     char host[HOST_NAME_SIZE];
@@ -14,6 +14,9 @@ typedef struct Invite {
 
 bool invite_parse(const char *text, Invite *invite, Error *error);
 const char *invite_format(const Invite *invite, char text[INVITE_TEXT_SIZE]);
+
+/* HOST:PORT, without the key. */
+const char *invite_format_address(const Invite *invite, char text[INVITE_TEXT_SIZE]);
 
 /* Takes either letter case, and gives lower case. */
 bool fingerprint_parse(const char *text, char fingerprint[FINGERPRINT_TEXT_SIZE]);
@@ -26,10 +29,36 @@ void party_code_draw(char code[PARTY_CODE_SIZE]);
 /* Takes either letter case, and passes over blanks and hyphens. Gives upper case. */
 bool party_code_parse(const char *text, char code[PARTY_CODE_SIZE], Error *error);
 
-/* Takes what invite_parse does, or a server's page as http://HOST:PORT/, and either of them with
-   ?party=CODE. The code is empty if there is none. */
-bool invite_parse_link(const char *text, Invite *invite, char code[PARTY_CODE_SIZE], Error *error);
+/* A hub, or a server's page. */
+typedef struct WebSite {
+    char url[SITE_URL_SIZE]; /* empty for none. It ends in a slash, so a route can be appended. */
+    bool is_hub;             /* false too until the site has been asked */
+} WebSite;
 
-/* Reads --party, which is a code or "new", in place of a link's code. Both flags may be NULL. */
+/* What it takes to call a site. */
+typedef struct SiteParts {
+    Invite server; /* its TCP port */
+    bool is_secure, has_port;
+    char path[SITE_URL_SIZE];
+} SiteParts;
+
+/* Takes only http and https. It leaves out the query, and a last `play`. */
+bool site_url_parse(const char *text, char url[SITE_URL_SIZE], Error *error);
+
+/* Takes what site_url_parse gave. */
+SiteParts site_url_split(const char *url);
+
+/* An address as a player gives it. */
+typedef struct GivenAddress {
+    Invite invite; /* with a site, the server to try if that does not answer */
+    WebSite site;
+    char party[PARTY_CODE_SIZE]; /* empty if there is none */
+    bool opens_party;
+} GivenAddress;
+
+/* Takes what invite_parse or site_url_parse does, and either with ?party=CODE or ?party=new. */
+bool address_parse(const char *text, GivenAddress *address, Error *error);
+
+/* Reads --party, which is a code or "new", in place of a link's party. Both flags may be NULL. */
 bool party_take_flag(const char *flag, const char *room_flag, char code[PARTY_CODE_SIZE],
                      bool *opens, Error *error);

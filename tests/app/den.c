@@ -11,6 +11,9 @@ Invite invite;
 Uplink *friend;
 uint32_t leaderboards_asked;
 Identity moderator;
+uint8_t server_key;
+const char *hub_url;
+char last_ticket[TICKET_SIZE_MAX];
 static Microseconds friend_ran_at;
 
 static void on_connected(void *context, uint32_t peer, NetAddress address, Microseconds now) {
@@ -61,13 +64,24 @@ static bool take_sanction(void *context, const Sanction *sanction) {
     return true;
 }
 
+static const char *hub_link(void *context) {
+    (void)context;
+    return hub_url;
+}
+
+static bool spend_ticket(void *context, const char *ticket, const char *party) {
+    (void)context, (void)party;
+    return text_copy(last_ticket, sizeof last_ticket, ticket);
+}
+
 void restart_server(void) {
     server_destroy(server);
     server = server_create(
         &(ServerDef){.settings = &settings,
                      .hooks = {listener, send_to_peer, close_peer, .find_rights = find_rights,
-                               .sanction = take_sanction, .leaderboard = leaderboard},
-                     .identity = key_pair_from_secret((uint8_t[KEY_SIZE]){1, 2, 3}),
+                               .sanction = take_sanction, .leaderboard = leaderboard,
+                               .hub_link = hub_link, .spend_ticket = spend_ticket},
+                     .identity = key_pair_from_secret((uint8_t[KEY_SIZE]){1, 2, 3, server_key}),
                      .seed = 1});
 }
 
@@ -98,6 +112,9 @@ void start_server(void) {
     assert_non_null(listener);
     invite = (Invite){.host = "127.0.0.1", .port = listener_address(listener).port};
     server = NULL;
+    server_key = 0;
+    hub_url = "";
+    last_ticket[0] = '\0';
     moderator = (Identity){0};
     restart_server();
 }

@@ -12,6 +12,9 @@ extern Invite invite;
 extern Uplink *friend; /* another player, once they have been brought */
 extern uint32_t leaderboards_asked;
 extern Identity moderator;
+extern uint8_t server_key;  /* varies the key of the next restart */
+extern const char *hub_url; /* that its farewells name; empty for none */
+extern char last_ticket[TICKET_SIZE_MAX];
 
 void start_server(void);
 void restart_server(void);

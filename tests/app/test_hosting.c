@@ -77,7 +77,7 @@ TEST(the_chosen_bots_play_and_a_host_who_is_alone_quits_unasked) {
 
 TEST(closing_the_window_asks_before_it_drops_a_guest_but_a_signal_does_not) {
     host_and_play();
-    guest = platform_connect(hosting_invite(app->play.hosting),
+    guest = platform_connect(&(WebSite){0}, hosting_invite(app->play.hosting),
                              (ClientDef){.identity = key_pair_generate()});
     rig_before_frame = run_guest;
     rig_until(client_state(guest->client) == CLIENT_PLAYING);

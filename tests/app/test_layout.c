@@ -8,7 +8,7 @@
 #include "client/app/store/servers.h"
 #include "client/app/ui/widgets.h"
 #include "tests/app/audit.h"
-#include "tests/app/den.h"
+#include "tests/app/mock_hub.h"
 
 static uint32_t faults, exports, imports;
 static bool in_browser, home_has_password;
@@ -73,6 +73,7 @@ static int set_up(void **state) {
     faults = 0;
     in_browser = home_has_password = false;
     doctor = NULL;
+    hub = (MockHub){0};
     start_server();
     return home_set_up(state);
 }
@@ -313,6 +314,32 @@ TEST(the_online_screens_fit) {
     assert_int_equal(faults, 0);
 }
 
+TEST(a_community_fits) {
+    hub = (MockHub){.extra_servers = 4, .sentence = "Every server is full just now."};
+    hub_url = MOCK_HUB_URL;
+    audit_start("");
+    visit("Play online", "add-community");
+    SDL_SetClipboardText(MOCK_HUB_URL);
+    tap("Paste");
+    hub.holds_answers = true;
+    visit("Add", "asking");
+    mock_hub_let_go();
+    rig_until(rig_shows(" ms"));
+    look("servers");
+    tap("Back");
+    visit("Join a game", "join-communities");
+    tap("Back");
+    hub.refusal = 503;
+    visit("Play online", "waiting-for-a-seat");
+    hub.refusal = 0;
+    rig_until(rig_is_on("Match"));
+    hub.refusal = 503;
+    server_shut_down(server, NULL);
+    rig_until(rig_is_on("Moving"));
+    look("moving");
+    assert_int_equal(faults, 0);
+}
+
 static void crowd_the_lobby(Scene *scene) {
     static SceneLobby lobby;
     lobby = *scene->lobby;
@@ -541,6 +568,7 @@ int main(void) {
         LAYOUT_TEST(the_end_of_a_run_fits),
         LAYOUT_TEST(the_lessons_fit),
         LAYOUT_TEST(the_online_screens_fit),
+        LAYOUT_TEST(a_community_fits),
         LAYOUT_TEST(a_party_fits),
         LAYOUT_TEST(a_guests_lobby_and_a_vote_fit),
         LAYOUT_TEST(a_browser_plays_at_home_and_can_move_its_player),

@@ -12,6 +12,7 @@ import subprocess
 from pathlib import Path
 from unittest import mock
 
+import community
 import harness
 from harness import wait_for
 
@@ -68,7 +69,7 @@ def reversals(degrees):
     return sum(a != b for a, b in zip(lefts, lefts[1:]))
 
 
-class Case(harness.TestCase):
+class Case(community.TestCase):
     def assert_kept(self, old, new):
         self.assertTrue(old)
         self.assertEqual(sorted(old - new, key=str)[:20], [], "the release had these")
@@ -122,6 +123,19 @@ class Play(Case):
     def test_the_releases_server_is_not_taken_to_have_opened_a_party(self):
         swarm = self.swarm_of(NEW, self.server_of(OLD).invite, "--party", "new")
         self.assertIn("too old for parties", swarm.wait()["errors"])
+
+    def test_the_releases_swarm_gets_the_farewell_that_it_knows_from_a_draining_member(self):
+        def causes_after_a_drain(server):
+            swarm = self.swarm_of(OLD, server.invite, clients=2)
+            server.wait_for_players(2)
+            self.assertEqual(server.post("/v1/drain")[0], 200)
+            report = swarm.wait()
+            self.assertEqual((report["dropped"], report["decode_errors"]), (2, 0))
+            return report["errors"]
+
+        _, [member, _] = self.community(2, settings=SHORT_ROUNDS)
+        self.assertEqual(causes_after_a_drain(member),
+                         causes_after_a_drain(self.server_of(OLD, settings=SHORT_ROUNDS)))
 
     def test_todays_swarm_plays_on_the_releases_server(self):
         for mode in "hunt", "waves":

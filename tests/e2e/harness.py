@@ -174,10 +174,10 @@ class Server:
 class Swarm:
     """A running ratsnake-swarm. With no `seconds` it plays until stop()."""
 
-    def __init__(self, address, *arguments, clients=1, seconds=250):
+    def __init__(self, address, *arguments, clients=1, seconds=250, env=None):
         self.process = subprocess.Popen(
             [program("ratsnake-swarm"), address, "--clients", str(clients), "--seconds",
-             str(seconds), "--json", *map(str, arguments)],
+             str(seconds), "--json", *map(str, arguments)], env=environment(env),
             stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
             encoding="utf-8", errors="replace")
 

@@ -16,9 +16,15 @@ void fuzz_one(Bytes input) {
         CHECK(strcmp(first.host, second.host) == 0 && first.port == second.port &&
               strcmp(first.fingerprint, second.fingerprint) == 0);
     }
-    char code[PARTY_CODE_SIZE], again_code[PARTY_CODE_SIZE];
-    if (invite_parse_link(text, &first, code, &error) && code[0] != '\0') {
-        CHECK(party_code_parse(code, again_code, &error) && strcmp(code, again_code) == 0);
+    GivenAddress given;
+    char code[PARTY_CODE_SIZE], url[SITE_URL_SIZE], again_url[SITE_URL_SIZE];
+    if (address_parse(text, &given, &error) && given.party[0] != '\0') {
+        CHECK(party_code_parse(given.party, code, &error) && strcmp(code, given.party) == 0);
+    }
+    if (site_url_parse(text, url, &error)) {
+        CHECK(site_url_parse(url, again_url, &error) && strcmp(url, again_url) == 0);
+        CHECK(strncmp(url, "http", 4) == 0 && url[strlen(url) - 1] == '/');
+        CHECK(strpbrk(url, " \r\n?#\\") == NULL && site_url_split(url).path[0] == '/');
     }
     AddressRange range;
     if (address_range_parse(text, &range)) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "client/app/store/communities.h"
 #include "client/app/store/rewards.h"
 #include "client/app/store/saves.h"
 #include "client/app/store/servers.h"
@@ -12,12 +13,12 @@
 #include "os/file.h"
 #include "tests/fuzz/fuzz.h"
 
-typedef enum Kind { SETTINGS, SERVERS, RUNS, SAVE, PROGRESS, KIND_COUNT } Kind;
+typedef enum Kind { SETTINGS, SERVERS, RUNS, SAVE, PROGRESS, COMMUNITIES, KIND_COUNT } Kind;
 
 enum { CHECKSUM_SIZE = sizeof(uint64_t), SEED_SIZE_MAX = 1 << 16 };
 
-static const char *const NAMES[KIND_COUNT] = {"settings.ini", "servers.ini", "runs.ini",
-                                              "hunt.save", "progress.ini"};
+static const char *const NAMES[KIND_COUNT] = {"settings.ini", "servers.ini",  "runs.ini",
+                                              "hunt.save",    "progress.ini", "communities.ini"};
 
 /* In memory, since the store waits for each write to reach the disk. */
 static char folder[] = "/dev/shm/ratsnake-fuzz-XXXXXX";
@@ -66,6 +67,8 @@ static void load(Kind kind) {
     } else if (kind == SERVERS) {
         servers_load(&notices, &servers);
         servers_remember(&notices, &(Invite){"localhost", DEFAULT_PORT, ""}, "The den");
+    } else if (kind == COMMUNITIES) {
+        communities_choose(&notices, &(Community){"https://example.org/", "Snake Club"});
     } else if (kind == RUNS) {
         runs_load(&notices, &runs);
         runs_add(&notices, &runs,

@@ -76,8 +76,7 @@ NEVER_NAMES = {
     "client/app": r"World",
 }
 
-SERVER_LIBRARIES = {"rs_server_host", "rs_server_link", "cjson", "curl", "microhttpd", "sqlite3",
-                    "uv"}
+SERVER_LIBRARIES = {"rs_server_host", "rs_server_link", "microhttpd", "sqlite3", "uv"}
 SCREENS = "client/app/screens/"
 
 

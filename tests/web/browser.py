@@ -129,6 +129,20 @@ class Browser:
                           int(scroll))
                 for name, *shares, scroll in reversed(self.described("widget"))}
 
+    @property
+    def texts(self):
+        """Those of the top screen."""
+        return [text for [text] in self.described("text")]
+
+    def copied_by(self, button):
+        self.evaluate("""void (document.execCommand = () => {
+            const clipboardData = new DataTransfer();
+            document.dispatchEvent(new ClipboardEvent("copy", {clipboardData}));
+            return window.copied = clipboardData.getData("text/plain");
+        })""")
+        self.choose(button)
+        return harness.wait_for(lambda: self.evaluate("window.copied"), "the copy")
+
     def scroll(self, notches):
         """Turns the wheel, down if that is positive."""
         self.devtools("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0,

@@ -17,17 +17,11 @@ class Party(browsers.TestCase):
 
     def open_party(self, server, browser):
         """Returns the link that the lobby copies."""
-        browser.before_each_page("""document.execCommand = () => {
-            const clipboardData = new DataTransfer();
-            document.dispatchEvent(new ClipboardEvent("copy", {clipboardData}));
-            return window.copied = clipboardData.getData("text/plain");
-        };""")
         browser.visit(server)
         browser.wait_for_screen("")
         browser.open("Play with friends", "Friends")
         browser.open("Start a party", "Lobby")
-        browser.choose("Copy link")
-        return harness.wait_for(lambda: browser.evaluate("window.copied"), "the link")
+        return browser.copied_by("Copy link")
 
     def test_a_series_of_two_goes_on_when_its_leader_leaves(self):
         server, browser = self.web_server(**ROUNDS), self.browser()

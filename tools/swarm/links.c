@@ -4,9 +4,9 @@
 #include "tools/swarm/websocket_dial.h"
 
 /* C has no other way to put functions of several types behind one table. */
-#define DEFINE_LINK(NAME, prefix)                                                                  \
-    static void *create_##prefix(NetAddress server, DialHooks hooks) {                             \
-        return prefix##_create(server, hooks);                                                     \
+#define DEFINE_LINK(NAME, prefix, make, goes_to_site)                                              \
+    static void *create_##prefix(const SwarmTarget *target, DialHooks hooks) {                     \
+        return make(target, hooks);                                                                \
     }                                                                                              \
     static void destroy_##prefix(void *self) {                                                     \
         prefix##_destroy(self);                                                                    \
@@ -32,13 +32,17 @@
     static DialTraffic traffic_##prefix(const void *self) {                                        \
         return prefix##_traffic(self);                                                             \
     }                                                                                              \
-    static const SwarmLink NAME = {create_##prefix, destroy_##prefix,   open_##prefix,             \
-                                   send_##prefix,   close_##prefix,     service_##prefix,          \
-                                   flush_##prefix,  is_closed_##prefix, traffic_##prefix}
+    static const SwarmLink NAME = {                                                                \
+        goes_to_site,   create_##prefix,  destroy_##prefix, open_##prefix,      send_##prefix,     \
+        close_##prefix, service_##prefix, flush_##prefix,   is_closed_##prefix, traffic_##prefix}
 
-DEFINE_LINK(OVER_ENET, dial);
-DEFINE_LINK(OVER_WEBRTC, webrtc_visit);
-DEFINE_LINK(OVER_WEBSOCKET, websocket_dial);
+static Dial *dial_target(const SwarmTarget *target, DialHooks hooks) {
+    return dial_create(target->address, hooks);
+}
+
+DEFINE_LINK(OVER_ENET, dial, dial_target, false);
+DEFINE_LINK(OVER_WEBRTC, webrtc_visit, webrtc_visit_create, false);
+DEFINE_LINK(OVER_WEBSOCKET, websocket_dial, websocket_dial_create, true);
 
 const char *const SWARM_LINK_NAMES[] = {"enet", "webrtc", "websocket", NULL};
 const SwarmLink *const SWARM_LINKS[] = {&OVER_ENET, &OVER_WEBRTC, &OVER_WEBSOCKET};

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "client/link/dial.h"
+#include "tools/swarm/target.h"
 
 typedef struct SwarmLink {
-    void *(*create)(NetAddress server, DialHooks hooks);
+    bool goes_to_site; /* and not to the server itself */
+    void *(*create)(const SwarmTarget *target, DialHooks hooks);
     void (*destroy)(void *dial);
     void (*open)(void *dial);
     void (*send)(void *dial, Channel channel, const uint8_t *packet, size_t size);

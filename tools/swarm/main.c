@@ -2,14 +2,17 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 
 #include "base/check.h"
+#include "client/link/site_probe.h"
 #include "config/flags.h"
 #include "os/file.h"
 #include "tools/swarm/swarm.h"
 
-enum { SPARE_FILES = 16 };
+enum { SPARE_FILES = 64 };
 
 static const char PROGRAM[] = "ratsnake-swarm";
 
@@ -27,6 +30,38 @@ static bool allow_sockets(uint32_t clients, Error *error) {
     limit.rlim_cur = limit.rlim_cur > needed ? limit.rlim_cur : needed;
     return setrlimit(RLIMIT_NOFILE, &limit) == 0 ||
            error_set(error, "%u clients need more open files than `ulimit -Hn` allows", clients);
+}
+
+/* It waits, which is harmless before any client runs. */
+static bool ask_site(const char *url, SiteDescription *found) {
+    Fetch *probe = site_probe_start(url);
+    Error error;
+    ProbeState state;
+    while ((state = site_probe_poll(probe, url, found, &error)) == PROBE_PENDING) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    fetch_release(probe);
+    if (state == PROBE_FAILED) {
+        fprintf(stderr, "%s: %s Trying it as a server's address.\n", PROGRAM, error.text);
+    }
+    return state == PROBE_ANSWERED;
+}
+
+/* Without a site that answers, the page is taken to be on the game's port. */
+static bool find_entrance(const GivenAddress *address, SwarmEntrance *entrance, Error *error) {
+    SiteDescription found;
+    if (address->site.url[0] != '\0' && ask_site(address->site.url, &found)) {
+        entrance->site = address->site;
+        entrance->site.is_hub = found.is_hub;
+        entrance->server = found.invite;
+    } else {
+        entrance->server = address->invite;
+        snprintf(entrance->site.url, sizeof entrance->site.url, "http://%s:%u/",
+                 address->invite.host, address->invite.port);
+    }
+    Invite first =
+        entrance->link->goes_to_site ? site_url_split(entrance->site.url).server : entrance->server;
+    return entrance->site.is_hub || invite_resolve(&first, &entrance->address, error);
 }
 
 static double rate(uint64_t total, const SwarmReport *report) {
@@ -100,35 +135,37 @@ int main(int argc, char **argv) {
     const Usage usage = {
         PROGRAM,
         "HOST:PORT",
-        "Loads a server of your own with real clients, steered by bots.",
+        "Loads a server or a hub of your own with real clients, steered by bots.",
         flags,
         COUNT_OF(flags),
         1,
         1,
-        "An invite or a party's link may stand for HOST:PORT.\n"
+        "An invite, or the link of a page, a hub or a party, may stand for HOST:PORT.\n"
         "SIGINT ends the run early, with its report.\n"
         "Exits 1 if a client could not join, was dropped, or failed to decode a snapshot.\n"
-        "For many clients, start the server with --set server.max_per_address=0."};
+        "For many clients, start the server with --set server.max_per_address=0,\n"
+        "and a hub with --set hub.max_per_address=0."};
     Arguments arguments;
     int status;
     if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
         return status;
     }
-    Invite invite;
+    GivenAddress address;
     Error error;
     uint8_t secret[KEY_SIZE] = {0};
-    if (!invite_parse_link(arguments.values[0], &invite, def.party, &error) ||
-        !party_take_flag(party, def.room, def.party, &def.opens_party, &error) ||
+    if (!address_parse(arguments.values[0], &address, &error) ||
+        !party_take_flag(party, def.room, address.party, &address.opens_party, &error) ||
         (key_file != NULL &&
          !file_load_or_create_secret(key_file, secret, sizeof secret, &error))) {
         return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
     }
     KeyPair identity = key_pair_from_secret(secret);
     def.identity = key_file != NULL ? &identity : NULL;
-    if (!invite_resolve(&invite, &def.server, &error) || !allow_sockets(def.clients, &error)) {
+    memcpy(def.party, address.party, sizeof def.party);
+    def.opens_party = address.opens_party;
+    def.entrance.link = SWARM_LINKS[link];
+    if (!find_entrance(&address, &def.entrance, &error) || !allow_sockets(def.clients, &error)) {
         return flags_report(PROGRAM, &error, EXIT_FAILED);
     }
-    def.link = SWARM_LINKS[link];
-    def.fingerprint = invite.fingerprint[0] != '\0' ? invite.fingerprint : NULL;
     return flags_finish_output(PROGRAM, run(&def, as_json));
 }

@@ -15,12 +15,9 @@ enum { GROUPS = 4, TURNS_PER_SECOND = GROUPS * TICKS_PER_SECOND, JOINING_MAX = 6
 #define LEAVING_MAX MILLISECONDS(1500)
 
 typedef struct SwarmClient {
-    Client *client;
-    const SwarmLink *link;
-    void *dial;
-    Microseconds now;
+    SwarmPlayer player;
     Microseconds joined_at; /* 0 until it has */
-    bool ended, sent;
+    bool ended;
 } SwarmClient;
 
 typedef struct Swarm {
@@ -33,58 +30,23 @@ typedef struct Swarm {
     char party[PARTY_CODE_SIZE];
 } Swarm;
 
-static void open_link(void *context) {
-    SwarmClient *member = context;
-    member->link->open(member->dial);
-}
-
-static void send_packet(void *context, Channel channel, const uint8_t *packet, size_t size) {
-    SwarmClient *member = context;
-    member->link->send(member->dial, channel, packet, size);
-    member->sent = true;
-}
-
-static void close_link(void *context) {
-    SwarmClient *member = context;
-    member->link->close(member->dial);
-}
-
-static void link_opened(void *context) {
-    SwarmClient *member = context;
-    client_link_opened(member->client, member->now);
-}
-
-static void link_received(void *context, Channel channel, const uint8_t *packet, size_t size) {
-    SwarmClient *member = context;
-    client_link_received(member->client, channel, packet, size, member->now);
-}
-
-static void link_lost(void *context, const char *why) {
-    SwarmClient *member = context;
-    client_link_lost(member->client, why, member->now);
-}
-
 static void start_member(Swarm *swarm) {
     const SwarmDef *def = swarm->def;
     SwarmClient *member = &swarm->members[swarm->started++];
     char name[NAME_SIZE];
     snprintf(name, sizeof name, "Swarm %u", swarm->started);
-    member->link = def->link;
-    member->dial =
-        def->link->create(def->server, (DialHooks){member, link_opened, link_received, link_lost});
     bool is_first = swarm->started == 1;
-    member->client = client_create(&(ClientDef){
-        .link = {member, open_link, send_packet, close_link},
-        .identity = is_first && def->identity != NULL ? *def->identity : key_pair_generate(),
-        .server_fingerprint = def->fingerprint,
-        .name = def->name != NULL ? def->name : name,
-        .room = def->room,
-        .password = def->password,
-        .party = swarm->party,
-        .opens_party = is_first && def->opens_party,
-        .no_reconnect = true});
+    ClientDef client = {.identity = is_first && def->identity != NULL ? *def->identity
+                                                                      : key_pair_generate(),
+                        .name = def->name != NULL ? def->name : name,
+                        .room = def->room,
+                        .password = def->password,
+                        .party = swarm->party,
+                        .opens_party = is_first && def->opens_party,
+                        .no_reconnect = true};
+    swarm_player_init(&member->player, &def->entrance, client);
     Bot bot = bot_make(BOT_TRAPPER, BOT_SKILL_MAX, random_mix(def->seed) + swarm->started);
-    client_set_autopilot(member->client, &bot);
+    client_set_autopilot(member->player.client, &bot);
     swarm->joining++;
 }
 
@@ -110,8 +72,8 @@ static void tally(Swarm *swarm, SwarmClient *member, Microseconds now) {
         return;
     }
     SwarmReport *report = swarm->report;
-    ClientCounters counters = client_counters(member->client);
-    DialTraffic traffic = member->link->traffic(member->dial);
+    ClientCounters counters = client_counters(member->player.client);
+    DialTraffic traffic = swarm_player_traffic(&member->player);
     report->decode_errors += counters.decode_errors;
     report->snapshots += counters.snapshots;
     report->mice_eaten += counters.meals;
@@ -126,35 +88,28 @@ static bool awaits_code(const Swarm *swarm) {
 }
 
 static void follow_state(Swarm *swarm, SwarmClient *member) {
-    if (awaits_code(swarm) && client_lobby(member->client) != NULL) {
-        memcpy(swarm->party, client_lobby(member->client)->code, sizeof swarm->party);
+    if (awaits_code(swarm) && client_lobby(member->player.client) != NULL) {
+        memcpy(swarm->party, client_lobby(member->player.client)->code, sizeof swarm->party);
         fprintf(stderr, "party %s\n", swarm->party);
     }
-    ClientState state = client_state(member->client);
+    ClientState state = client_state(member->player.client);
     if (state == CLIENT_PLAYING && member->joined_at == 0) {
-        member->joined_at = swarm->last_join_at = member->now;
+        member->joined_at = swarm->last_join_at = member->player.now;
         swarm->joining--;
         swarm->report->joined++;
     } else if (state == CLIENT_ENDED) {
         bool had_joined = member->joined_at != 0;
         swarm->report->dropped += had_joined;
-        note_cause(swarm->report, client_end(member->client).text, had_joined, 1);
-        tally(swarm, member, member->now);
+        note_cause(swarm->report, client_end(member->player.client).text, had_joined, 1);
+        tally(swarm, member, member->player.now);
     }
 }
 
 static void run_member(Swarm *swarm, SwarmClient *member) {
-    member->now = clock_now();
-    member->link->service(member->dial);
-    if (member->ended) {
-        return;
+    swarm_player_run(&member->player);
+    if (!member->ended) {
+        follow_state(swarm, member);
     }
-    client_update(member->client, member->now);
-    if (member->sent) {
-        member->link->flush(member->dial);
-        member->sent = false;
-    }
-    follow_state(swarm, member);
 }
 
 /* Turns that were missed are not made up for. */
@@ -197,7 +152,7 @@ static bool is_over(const Swarm *swarm) {
 
 static bool have_all_left(const Swarm *swarm) {
     for (uint32_t i = 0; i < swarm->started; i++) {
-        if (!swarm->def->link->is_closed(swarm->members[i].dial)) {
+        if (!swarm_player_is_closed(&swarm->members[i].player)) {
             return false;
         }
     }
@@ -208,13 +163,28 @@ static void leave(Swarm *swarm) {
     for (uint32_t i = 0; i < swarm->started; i++) {
         SwarmClient *member = &swarm->members[i];
         if (!member->ended) {
-            tally(swarm, member, member->now);
-            client_leave(member->client);
+            tally(swarm, member, member->player.now);
+            client_leave(member->player.client);
         }
     }
     Microseconds deadline = clock_now() + LEAVING_MAX;
     while (!have_all_left(swarm) && clock_now() < deadline) {
         take_turn(swarm);
+    }
+}
+
+static void note_those_cut_off(Swarm *swarm) {
+    uint32_t cut_off = swarm->def->clients - swarm->started + swarm->joining;
+    for (uint32_t i = 0; i < swarm->started; i++) {
+        const SwarmClient *member = &swarm->members[i];
+        const char *news = member->player.finder.news.text;
+        if (!member->ended && member->joined_at == 0 && news[0] != '\0') {
+            note_cause(swarm->report, news, false, 1);
+            cut_off--;
+        }
+    }
+    if (cut_off > 0) {
+        note_cause(swarm->report, "The run ended first.", false, cut_off);
     }
 }
 
@@ -229,14 +199,10 @@ void swarm_run(const SwarmDef *def, SwarmReport *report) {
         start_due_members(&swarm);
         take_turn(&swarm);
     }
-    uint32_t cut_off = def->clients - swarm.started + swarm.joining;
-    if (cut_off > 0) {
-        note_cause(report, "The run ended first.", false, cut_off);
-    }
+    note_those_cut_off(&swarm);
     leave(&swarm);
     for (uint32_t i = 0; i < swarm.started; i++) {
-        client_destroy(swarm.members[i].client);
-        def->link->destroy(swarm.members[i].dial);
+        swarm_player_release(&swarm.members[i].player);
     }
     free(swarm.members);
 }

@@ -3,15 +3,13 @@
 
 #include <signal.h>
 
-#include "tools/swarm/links.h"
+#include "tools/swarm/player.h"
 
 enum { SWARM_CLIENTS_MAX = 4000, SWARM_CAUSES_MAX = 8 };
 
 typedef struct SwarmDef {
-    NetAddress server;
-    const SwarmLink *link;
-    const char *fingerprint; /* these four may be NULL */
-    const char *name, *room, *password;
+    SwarmEntrance entrance;
+    const char *name, *room, *password; /* may be NULL */
     char party[PARTY_CODE_SIZE];
     bool opens_party;        /* the first client does, and the others wait for its code */
     const KeyPair *identity; /* of the first client; may be NULL */

@@ -1,13 +1,13 @@
-/* A WebRTC connection as the page makes it: an offer from the web port, and then a WebrtcDial. It
+/* A WebRTC connection as the page makes it: an offer from the site, and then a WebrtcDial. It
    is used as a Dial is, but is opened only once. */
 #pragma once
 
 #include "client/link/dial.h"
+#include "tools/swarm/target.h"
 
 typedef struct WebrtcVisit WebrtcVisit;
 
-/* All of a process's visits go to one web port. This blocks whenever it needs a new offer. */
-WebrtcVisit *webrtc_visit_create(NetAddress page, DialHooks hooks);
+WebrtcVisit *webrtc_visit_create(const SwarmTarget *target, DialHooks hooks);
 void webrtc_visit_destroy(WebrtcVisit *visit);
 
 void webrtc_visit_open(WebrtcVisit *visit);

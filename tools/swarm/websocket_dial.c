@@ -1,20 +1,17 @@
 #include "tools/swarm/websocket_dial.h"
 
 #include <errno.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 #include <wslay/wslay.h>
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "tools/swarm/stream.h"
 
-enum { TCP_HEADERS = 52, HEAD_SIZE = 1024 };
+enum { TCP_HEADERS = 52, HEAD_SIZE = 2048 };
 
 typedef enum WebsocketPhase { WS_CLOSED, WS_CONNECTING, WS_ASKED, WS_OPEN } WebsocketPhase;
 
@@ -23,7 +20,10 @@ struct WebsocketDial {
     DialHooks hooks;
     WebsocketPhase phase;
     bool closing;
-    int socket;
+    SiteParts site;
+    TcpStream *stream;
+    char head[HEAD_SIZE]; /* of the request, and then of the reply */
+    size_t head_size;
     wslay_event_context_ptr frames;
     Error why; /* it ended */
     DialTraffic traffic;
@@ -43,7 +43,7 @@ static ssize_t read_bytes(wslay_event_context_ptr frames, uint8_t *bytes, size_t
                           void *context) {
     (void)frames, (void)flags;
     WebsocketDial *dial = context;
-    return note_result(dial, recv(dial->socket, bytes, size, 0), &dial->traffic.bytes_down);
+    return note_result(dial, tcp_stream_read(dial->stream, bytes, size), &dial->traffic.bytes_down);
 }
 
 /* wslay writes a frame's header by itself, and that shares a segment with what follows. */
@@ -52,7 +52,7 @@ static ssize_t write_bytes(wslay_event_context_ptr frames, const uint8_t *bytes,
     (void)frames;
     WebsocketDial *dial = context;
     bool more = (flags & WSLAY_MSG_MORE) != 0;
-    ssize_t sent = send(dial->socket, bytes, size, MSG_NOSIGNAL | (more ? MSG_MORE : 0));
+    ssize_t sent = tcp_stream_write(dial->stream, bytes, size, more);
     sent = note_result(dial, sent, &dial->traffic.bytes_up);
     dial->traffic.bytes_up -= more && sent > 0 ? TCP_HEADERS : 0;
     return sent;
@@ -78,30 +78,43 @@ static void take_frame(wslay_event_context_ptr frames,
     }
 }
 
-WebsocketDial *websocket_dial_create(NetAddress server, DialHooks hooks) {
+static void write_request(WebsocketDial *dial, const char *query) {
+    uint8_t nonce[16];
+    char key[sodium_base64_ENCODED_LEN(sizeof nonce, sodium_base64_VARIANT_ORIGINAL)];
+    randombytes_buf(nonce, sizeof nonce);
+    sodium_bin2base64(key, sizeof key, nonce, sizeof nonce, sodium_base64_VARIANT_ORIGINAL);
+    char address[INVITE_TEXT_SIZE];
+    const SiteParts *site = &dial->site;
+    dial->head_size = (size_t)snprintf(
+        dial->head, sizeof dial->head,
+        "GET %sws%s HTTP/1.1\r\nHost: %s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\n\r\n",
+        site->path, query,
+        site->has_port ? invite_format_address(&site->server, address) : site->server.host, key);
+}
+
+WebsocketDial *websocket_dial_create(const SwarmTarget *target, DialHooks hooks) {
     static const struct wslay_event_callbacks CALLBACKS = {read_bytes, write_bytes, make_mask,
                                                            .on_msg_recv_callback = take_frame};
     WebsocketDial *dial = memory_new(1, sizeof *dial);
-    *dial = (WebsocketDial){server, hooks, .socket = -1, .why = {"The connection was lost."}};
+    *dial = (WebsocketDial){target->address, hooks, .site = site_url_split(target->site),
+                            .why = {"The connection was lost."}};
+    write_request(dial, target->query);
     CHECK(wslay_event_context_client_init(&dial->frames, &CALLBACKS, dial) == 0);
     wslay_event_config_set_max_recv_msg_length(dial->frames, 1 + SERVER_CONTROL_MAX);
     return dial;
 }
 
 void websocket_dial_destroy(WebsocketDial *dial) {
-    close(dial->socket);
+    tcp_stream_destroy(dial->stream);
     wslay_event_context_free(dial->frames);
     free(dial);
 }
 
 /* A failure shows when the request is sent. */
 void websocket_dial_open(WebsocketDial *dial) {
-    struct sockaddr_in to = {
-        .sin_family = AF_INET, .sin_port = htons(dial->server.port), .sin_addr = {dial->server.ip}};
-    close(dial->socket);
-    dial->socket = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    setsockopt(dial->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    (void)connect(dial->socket, (struct sockaddr *)&to, sizeof to);
+    dial->stream =
+        tcp_stream_open(dial->server, dial->site.is_secure ? dial->site.server.host : NULL);
     dial->phase = WS_CONNECTING;
 }
 
@@ -122,39 +135,36 @@ void websocket_dial_close(WebsocketDial *dial) {
 }
 
 static bool send_request(WebsocketDial *dial) {
-    uint8_t nonce[16];
-    char key[sodium_base64_ENCODED_LEN(sizeof nonce, sodium_base64_VARIANT_ORIGINAL)];
-    randombytes_buf(nonce, sizeof nonce);
-    sodium_bin2base64(key, sizeof key, nonce, sizeof nonce, sodium_base64_VARIANT_ORIGINAL);
     char address[ADDRESS_TEXT_SIZE];
-    char head[HEAD_SIZE];
-    int size =
-        snprintf(head, sizeof head,
-                 "GET /ws HTTP/1.1\r\nHost: %s\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-                 "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\n\r\n",
-                 net_address_format(dial->server, address), key);
-    if (send(dial->socket, head, (size_t)size, MSG_NOSIGNAL) == size) {
+    net_address_format(dial->server, address);
+    if (tcp_stream_write(dial->stream, dial->head, dial->head_size, false) ==
+        (ssize_t)dial->head_size) {
         dial->phase = WS_ASKED;
+        dial->head_size = 0;
+        memset(dial->head, 0, sizeof dial->head);
         return true;
     }
-    return errno == EAGAIN ||
-           error_set(&dial->why, "No server answers at %s: %s.", address, strerror(errno));
+    return errno == EAGAIN || error_set(&dial->why, "No server answers at %s: %s.", address,
+                                        tcp_stream_failure(dial->stream));
 }
 
-/* It only looks until the head is whole, so that the frames behind it stay for wslay. */
+/* A byte at a time, so that the frames behind the head stay for wslay. */
 static bool read_reply(WebsocketDial *dial) {
-    char head[HEAD_SIZE] = "";
-    ssize_t size = recv(dial->socket, head, sizeof head - 1, MSG_PEEK);
-    const char *end = strstr(head, "\r\n\r\n");
-    if (end == NULL) {
-        return size > 0 ? size < HEAD_SIZE - 1 : size < 0 && errno == EAGAIN;
+    const char *head = dial->head;
+    while (dial->head_size < 4 || strcmp(head + dial->head_size - 4, "\r\n\r\n") != 0) {
+        ssize_t size = dial->head_size + 1 < HEAD_SIZE
+                           ? tcp_stream_read(dial->stream, &dial->head[dial->head_size], 1)
+                           : 0;
+        if (size <= 0) {
+            return size < 0 && errno == EAGAIN;
+        }
+        dial->head_size++;
     }
     if (strncmp(head, "HTTP/1.1 101", strlen("HTTP/1.1 101")) != 0) {
         return error_set(&dial->why, "There is no WebSocket there: %.*s", (int)strcspn(head, "\r"),
                          head);
     }
     dial->phase = WS_OPEN;
-    recv(dial->socket, head, (size_t)(end + 4 - head), 0);
     dial->hooks.opened(dial->hooks.context);
     return true;
 }
@@ -168,7 +178,7 @@ void websocket_dial_service(WebsocketDial *dial) {
     websocket_dial_flush(dial);
     if (!lasts) {
         dial->phase = WS_CLOSED;
-        shutdown(dial->socket, SHUT_WR);
+        tcp_stream_shut_down(dial->stream);
         if (!dial->closing) {
             dial->hooks.lost(dial->hooks.context, dial->why.text);
         }

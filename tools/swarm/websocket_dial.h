@@ -1,12 +1,13 @@
-/* A connection over a server's WebSocket, as a browser makes it. It is used as a Dial is, but is
-   opened only once. */
+/* A connection over a server's WebSocket or a hub's relay, as a browser makes it. It is used as a
+   Dial is, but is opened only once. */
 #pragma once
 
 #include "client/link/dial.h"
+#include "tools/swarm/target.h"
 
 typedef struct WebsocketDial WebsocketDial;
 
-WebsocketDial *websocket_dial_create(NetAddress server, DialHooks hooks);
+WebsocketDial *websocket_dial_create(const SwarmTarget *target, DialHooks hooks);
 void websocket_dial_destroy(WebsocketDial *dial);
 
 void websocket_dial_open(WebsocketDial *dial);

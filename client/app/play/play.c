@@ -6,6 +6,7 @@
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "client/app/store/communities.h"
 #include "client/app/store/replays.h"
 #include "client/app/store/saves.h"
 #include "client/app/store/servers.h"
@@ -143,16 +144,22 @@ void play_join(Play *play, const JoinPlan *plan) {
     def.is_impatient = play->unattended;
     def.party = plan->party;
     def.opens_party = plan->opens_party;
+    def.plan = plan->series.rounds > 0 ? &plan->series : NULL;
     def.spectate = plan->spectate;
     play->online = memory_new(1, sizeof *play->online);
-    play->online->invite = plan->invite;
-    enter_match(play, platform_connect(&plan->invite, def));
+    play->online->plan = *plan;
+    enter_match(play, platform_connect(&plan->site, &plan->invite, def));
 }
 
 bool play_is_onlooker(const Play *play) {
     const Scene *scene = play->scene;
     return !scene || (play->solo && play->solo->finished) || scene->spectating ||
            (!scene->own && scene->watched && scene->death.respawn_seconds == 0);
+}
+
+bool play_is_between_servers(const Play *play) {
+    ClientState state = play->online ? client_state(play->link->client) : CLIENT_ENDED;
+    return state == CLIENT_SEEKING || state == CLIENT_CONNECTING;
 }
 
 bool play_can_save(const Play *play) {
@@ -263,6 +270,19 @@ static void keep_exploits(Play *play) {
     }
 }
 
+/* A server that a hub has picked may be gone tomorrow, so it is the hub that is kept. */
+static void remember_way_in(Play *play) {
+    const SeatFinder *finder = &play->link->finder;
+    if (!finder->site.is_hub) {
+        servers_remember(play->notices, &finder->server, "");
+    } else if (finder->hub_name[0] != '\0') {
+        Community community;
+        memcpy(community.url, finder->site.url, sizeof community.url);
+        memcpy(community.name, finder->hub_name, sizeof community.name);
+        communities_remember(play->notices, &community);
+    }
+}
+
 static const Scene *advance_online(Play *play, PlayStep step) {
     OnlineMatch *online = play->online;
     uplink_advance(play->link, step.elapsed);
@@ -272,6 +292,10 @@ static const Scene *advance_online(Play *play, PlayStep step) {
                     &(Error){"The server has stopped answering. Trying again for 30 seconds."});
     }
     online->reconnecting = reconnecting;
+    online->seconds_between_servers =
+        play_is_between_servers(play)
+            ? online->seconds_between_servers + (float)step.elapsed / (float)SECONDS(1)
+            : 0;
 
     const Scene *scene = client_scene(play->link->client);
     const SceneLobby *lobby = client_lobby(play->link->client);
@@ -282,7 +306,7 @@ static const Scene *advance_online(Play *play, PlayStep step) {
     bool has_just_joined = scene && !play->scene && !uplink_failure(play->link);
     bool is_own_server = play->hosting && hosting_invite(play->hosting);
     if (has_just_joined && !play->unattended && !is_own_server) {
-        servers_remember(play->notices, &online->invite, "");
+        remember_way_in(play);
     }
     return scene;
 }

@@ -13,7 +13,8 @@
 
 /* What an online match has that a solo run has not. */
 typedef struct OnlineMatch {
-    Invite invite;
+    JoinPlan plan; /* as it began; the link's finder has the server */
+    float seconds_between_servers;
     Mutes mutes;
     bool from_command_line;
     bool reconnecting; /* and the player has been told */
@@ -93,6 +94,9 @@ static inline bool play_is_lesson(const Play *play) {
 
 /* In a match: the player has no snake to steer, and none is coming by itself. */
 bool play_is_onlooker(const Play *play);
+
+/* In an online match: no server has taken the player in yet, or the last has sent them on. */
+bool play_is_between_servers(const Play *play);
 
 /* Whether there is a solo run that could be taken up again. */
 bool play_can_save(const Play *play);

@@ -8,7 +8,7 @@ void rooms_fetch_start(RoomsFetch *fetch, const Invite *invite, ClientDef player
     rooms_fetch_stop(fetch);
     player.browse = true;
     player.no_reconnect = true;
-    fetch->link = platform_connect(invite, player);
+    fetch->link = platform_connect(&(WebSite){0}, invite, player);
     fetch->closing = closing;
     fetch->asked = false;
     fetch->boards_fetched = 0;

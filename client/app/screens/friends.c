@@ -8,34 +8,41 @@
 #include "client/platform/platform.h"
 
 typedef struct Friends {
-    char server[INVITE_TEXT_SIZE];
+    char server[SITE_URL_SIZE];
     char code[TEXT_FIELD_SIZE_MAX]; /* or a link */
     char password[PASSWORD_SIZE];
+    bool needs_password;
     bool reopens; /* the page has reloaded itself after the server's upgrade */
 } Friends;
 
 static void enter(ScreenContext *context, void *state) {
     Friends *friends = state;
-    KnownServers known;
     if (friends->server[0] == '\0' && !platform_home()) {
+        Communities communities;
+        KnownServers known;
+        communities_load(context->notices, &communities);
         servers_load(context->notices, &known);
         text_copy(friends->server, sizeof friends->server,
-                  known.count > 0 ? known.items[0].invite : "");
+                  communities.count > 0 ? communities.items[0].url
+                  : known.count > 0     ? known.items[0].invite
+                                        : "");
     }
 }
 
 static bool find_server(const Friends *friends, JoinPlan *plan, Error *error) {
-    char unused[PARTY_CODE_SIZE];
     if (platform_home()) {
-        plan->invite = platform_home()->invite;
+        *plan = home_plan();
         return true;
     }
     if (friends->server[0] == '\0') {
         return error_set(error,
-                         "A party is a room on a server. Give the address of one, or paste a "
-                         "friend's link, or host a game on this computer.");
+                         "A party is a room on a server. Give the address of one or of a "
+                         "community, or paste a friend's link, or host a game on this computer.");
     }
-    return invite_parse_link(friends->server, &plan->invite, unused, error);
+    GivenAddress address;
+    bool is_valid = address_parse(friends->server, &address, error);
+    *plan = (JoinPlan){address.invite, .site = address.site};
+    return is_valid;
 }
 
 /* A link names its own server, but a page can reach only the one that it came from. */
@@ -43,19 +50,26 @@ static bool find_party(const Friends *friends, JoinPlan *plan, Error *error) {
     if (friends->code[0] == '\0') {
         return error_set(error, "Type the code that your friend sees, or paste their link.");
     }
-    if (!strstr(friends->code, "party=")) {
-        return party_code_parse(friends->code, plan->party, error) &&
-               find_server(friends, plan, error);
+    GivenAddress link = {0};
+    bool is_link = strstr(friends->code, "party=") != NULL;
+    if (is_link ? !address_parse(friends->code, &link, error)
+                : !party_code_parse(friends->code, link.party, error)) {
+        return false;
     }
-    return invite_parse_link(friends->code, &plan->invite, plan->party, error) &&
-           (!platform_home() || find_server(friends, plan, error));
+    *plan = plan_of_address(&link);
+    bool has_server = (is_link && !platform_home()) || find_server(friends, plan, error);
+    memcpy(plan->party, link.party, sizeof plan->party);
+    plan->opens_party = link.opens_party;
+    return has_server && (plan_is_for_party(plan) || error_set(error, "That link has no code."));
 }
 
 static void join(ScreenContext *context, const Friends *friends, bool opens) {
-    JoinPlan plan = {.opens_party = opens || friends->reopens};
+    JoinPlan plan;
     Error error;
-    text_copy(plan.password, sizeof plan.password, friends->password);
     if (opens ? find_server(friends, &plan, &error) : find_party(friends, &plan, &error)) {
+        plan.opens_party |= opens || friends->reopens;
+        plan.needs_password = friends->needs_password;
+        text_copy(plan.password, sizeof plan.password, friends->password);
         match_screen_join(context, &plan);
     } else {
         message_show(context->stack, opens ? "Where shall it be?" : "Could not join", error.text);
@@ -87,11 +101,11 @@ static void update(ScreenContext *context, void *state) {
     Ui *ui = context->ui;
     const ListedServer *home = platform_home();
     bool has_code = friends->code[0] != '\0';
-    bool locked = home && home->has_password;
+    bool locked = friends->needs_password || (home && home->has_password);
     Page page = page_begin(context, (PageDef){"Play with friends", .width = 680});
     if (!home) {
         ui_text_field(ui, page_value_row(&page),
-                      (TextField){"Server", true, "Address or invite", friends->server,
+                      (TextField){"Server", true, "Address, invite or link", friends->server,
                                   .size = sizeof friends->server});
     }
     if ((!home || locked) &&
@@ -121,7 +135,12 @@ const Screen FRIENDS_SCREEN = {
 
 void friends_screen_show(ScreenStack *stack, const JoinPlan *link) {
     Friends *friends = stack_push(stack, &FRIENDS_SCREEN);
-    invite_format(&link->invite, friends->server);
+    if (link->site.url[0] != '\0') {
+        memcpy(friends->server, link->site.url, sizeof friends->server);
+    } else {
+        invite_format(&link->invite, friends->server);
+    }
+    friends->needs_password = link->needs_password;
     text_copy(friends->code, sizeof friends->code, link->party);
     friends->reopens = link->opens_party;
 }

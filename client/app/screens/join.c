@@ -11,7 +11,8 @@
 #define SEARCH_TIME SECONDS(2)
 
 typedef struct Join {
-    char address[INVITE_TEXT_SIZE];
+    char address[SITE_URL_SIZE];
+    Communities communities;
     ServerList *servers;
     bool has_searched;
     Microseconds searched_at;
@@ -34,6 +35,7 @@ static void enter(ScreenContext *context, void *state) {
     Join *join = state;
     KnownServers known;
     servers_load(context->notices, &known);
+    communities_load(context->notices, &join->communities);
     server_list_destroy(join->servers);
     join->servers = server_list_create();
     join->has_searched = false;
@@ -47,17 +49,11 @@ static void close_screen(ScreenContext *context, void *state) {
 }
 
 static void connect_to_address(ScreenContext *context, const char *address) {
-    JoinPlan plan = {0};
-    Error error;
     if (address[0] == '\0') {
         message_show(context->stack, "No address",
-                     "Type or paste a server's address or a friend's invite.");
-    } else if (!invite_parse_link(address, &plan.invite, plan.party, &error)) {
-        message_show(context->stack, "Bad address", error.text);
-    } else if (plan.party[0] != '\0') {
-        friends_screen_show(context->stack, &plan);
+                     "Type or paste a server's address, a friend's invite or a community's link.");
     } else {
-        rooms_screen_show(context->stack, &plan, "");
+        address_screen_follow(context, address);
     }
 }
 
@@ -68,7 +64,7 @@ static void show_address(ScreenContext *context, Join *join, Page *page) {
     Rect connect = page->narrow ? cut_right(&second, share_of(second, 2)) : cut_right(&row, 140);
     Rect paste = page->narrow ? second : cut_right(&row, 100);
     TextField field = {.name = "Address",
-                       .placeholder = "Address or invite",
+                       .placeholder = "Address, invite or link",
                        .text = join->address,
                        .size = sizeof join->address,
                        .flags = WIDGET_PREFERRED};
@@ -94,7 +90,7 @@ static void sketch_status(Sketch *sketch, Rect row, const ListedServer *entry) {
         return;
     }
     uint32_t ping = entry->ping_ms;
-    Color color = ping < 80 ? COLOR_GOOD : ping < 160 ? COLOR_WARNING : COLOR_DANGER;
+    Color color = page_ping_color(ping);
     Point end = right_of(row, UI_PADDING);
     sketch_text(sketch, (Point){end.x, end.y + (narrow ? 13.0F : 0)}, style_colored(style, color),
                 phrase("%u ms", ping).text);
@@ -128,6 +124,54 @@ static void show_server(ScreenContext *context, Join *join, ListedServer *entry,
     }
 }
 
+/* The one that was opened last is where Play online goes. False if it is to be forgotten. */
+static bool show_community(ScreenContext *context, Join *join, uint32_t index, Rect row) {
+    Ui *ui = context->ui;
+    const Community *community = &join->communities.items[index];
+    Rect cross = cut_right(&row, row.h);
+    if (ui_list_item(ui, &join->list, row, "Community")) {
+        communities_choose(context->notices, community);
+        community_screen_show(context->stack, community);
+    }
+    if (ui_list_shows(&join->list, row)) {
+        page_two_lines(&ui->sketch, row, row.w - 140, community_title(community),
+                       phrase(QUOTED, strstr(community->url, "//") + 2).text);
+        TextStyle style = style_aligned(style_note(100), ALIGN_RIGHT);
+        sketch_text(&ui->sketch, right_of(row, UI_PADDING),
+                    style_colored(style, index == 0 ? COLOR_ACCENT : COLOR_MUTED),
+                    index == 0 ? "Play online" : "Community");
+    }
+    return !ui_icon_button(ui, cross, (Icon){"Forget", .sprite = SPRITE_CROSS});
+}
+
+static void show_list(ScreenContext *context, Join *join, Rect area) {
+    Ui *ui = context->ui;
+    uint32_t communities = join->communities.count;
+    uint32_t count = communities + server_list_count(join->servers);
+    if (count == 0) {
+        ui_placeholder(ui, area,
+                       platform_offers().lan_search
+                           ? "None yet. Paste a community's link or a friend's invite above, or "
+                             "search your local network."
+                           : "None yet. Paste a community's link or a friend's invite above.");
+    }
+    bool has_forgotten = false;
+    ui_list_begin(ui, &join->list, area, count, SERVER_ROW);
+    for (uint32_t i = 0; i < count; i++) {
+        Rect row = ui_list_row(ui, &join->list, i);
+        if (i >= communities) {
+            show_server(context, join, server_list_at(join->servers, i - communities), row);
+        } else if (!show_community(context, join, i, row)) {
+            communities_forget(context->notices, join->communities.items[i].url);
+            has_forgotten = true;
+        }
+    }
+    ui_list_end(ui, &join->list);
+    if (has_forgotten) {
+        communities_load(context->notices, &join->communities);
+    }
+}
+
 static void show_search(ScreenContext *context, Join *join, Page *page) {
     if (ui_button(context->ui, page_right_button(page, PAGE_BUTTON_WIDTH), "Search LAN")) {
         server_list_search_lan(join->servers);
@@ -156,21 +200,10 @@ static void update(ScreenContext *context, void *state) {
                                               .note = join->has_searched ? news.text : NULL});
     show_address(context, join, &page);
     page_caption(ui, cut_top(&page.body, 30),
-                 join->has_searched ? "Favourite, recent and nearby servers"
-                                    : "Favourite and recent servers");
-    if (server_list_count(join->servers) == 0) {
-        ui_placeholder(
-            ui, page.body,
-            platform_offers().lan_search
-                ? "None yet. Paste a friend's invite above, or search your local network."
-                : "None yet. Paste a friend's invite above.");
-    }
-    ui_list_begin(ui, &join->list, page.body, server_list_count(join->servers), SERVER_ROW);
-    for (uint32_t i = 0; i < server_list_count(join->servers); i++) {
-        show_server(context, join, server_list_at(join->servers, i),
-                    ui_list_row(ui, &join->list, i));
-    }
-    ui_list_end(ui, &join->list);
+                 join->communities.count > 0 ? "Your communities and servers"
+                 : join->has_searched        ? "Favourite, recent and nearby servers"
+                                             : "Favourite and recent servers");
+    show_list(context, join, page.body);
     page_back_button(context, &page);
     if (platform_offers().lan_search) {
         show_search(context, join, &page);

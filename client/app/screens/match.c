@@ -5,6 +5,7 @@
 #include "client/app/screens/medals.h"
 
 #define READY_AFTER_PAUSE_SECONDS 1.0F
+#define UNSEEN_MOVE_SECONDS 1.0F
 #define GOAL_WIDTH 330.0F
 
 typedef struct MatchScreen {
@@ -354,6 +355,14 @@ static void follow_lobby(ScreenContext *context, const SceneLobby *lobby) {
     }
 }
 
+static void keep_open_while(ScreenStack *stack, const Screen *screen, bool is_wanted) {
+    if (!is_wanted) {
+        stack_pop_through(stack, screen);
+    } else if (!is_on_stack(stack, screen)) {
+        stack_push(stack, screen);
+    }
+}
+
 void match_screen_follow_server(ScreenContext *context) {
     const Play *play = context->play;
     stack_pop_through(context->stack, &CONNECTING_SCREEN);
@@ -366,11 +375,12 @@ void match_screen_follow_server(ScreenContext *context) {
         play->online->joins = joins;
         follow_lobby(context, NULL);
     }
-    if (client_state(play->link->client) != CLIENT_WAITING) {
-        stack_pop_through(context->stack, &WAITING_SCREEN);
+    bool waits = client_state(play->link->client) == CLIENT_WAITING;
+    keep_open_while(context->stack, &MOVING_SCREEN,
+                    play->online->seconds_between_servers > UNSEEN_MOVE_SECONDS);
+    keep_open_while(context->stack, &WAITING_SCREEN, waits);
+    if (!waits && !play_is_between_servers(play)) {
         follow_lobby(context, play->scene->lobby);
-    } else if (!is_on_stack(context->stack, &WAITING_SCREEN)) {
-        stack_push(context->stack, &WAITING_SCREEN);
     }
 }
 

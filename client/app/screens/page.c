@@ -180,6 +180,26 @@ void page_skill_row(Page *page, uint32_t *choice) {
                SKILL_CHOICE_COUNT);
 }
 
+static void paint_spinner(Canvas *canvas, const SketchMark *mark) {
+    draw_arc(canvas, mark->at, 14, 4, (float)fmod(mark->seconds, 1) * FULL_TURN, 4.4F,
+             COLOR_ACCENT);
+}
+
+void page_spinner(ScreenContext *context, Point at) {
+    sketch_add(&context->ui->sketch,
+               (SketchMark){paint_spinner, .at = at, .seconds = context->animation_seconds});
+}
+
+void page_wait_row(Page *page, const char *text) {
+    Rect row = cut_top(&page->body, 36);
+    page_spinner(page->context, left_of(row, 18));
+    sketch_text(&page->context->ui->sketch, left_of(row, 46), style_strong(row.w - 46), text);
+}
+
+Color page_ping_color(uint32_t ping_ms) {
+    return ping_ms < 80 ? COLOR_GOOD : ping_ms < 160 ? COLOR_WARNING : COLOR_DANGER;
+}
+
 void page_caption(Ui *ui, Rect row, const char *text) {
     sketch_text(&ui->sketch, (Point){row.x + 2, row.y + row.h - 8}, style_note(row.w), text);
 }

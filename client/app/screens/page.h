@@ -66,6 +66,15 @@ bool page_wants_back(Ui *ui);
 void page_mode_rows(Page *page, uint32_t *mode, uint32_t *difficulty);
 void page_skill_row(Page *page, uint32_t *choice);
 
+/* A turning arc, for a wait. */
+void page_spinner(ScreenContext *context, Point at);
+
+/* A spinner and what it waits for, as the next row. */
+void page_wait_row(Page *page, const char *text);
+
+/* Green, orange or red, by how it would feel to play. */
+Color page_ping_color(uint32_t ping_ms);
+
 /* Small words over a group of rows. */
 void page_caption(Ui *ui, Rect row, const char *text);
 

@@ -22,7 +22,7 @@ static bool copy_invite(const Play *play) {
     char *link = platform_home_link();
     const Invite *hosted = play->hosting ? hosting_invite(play->hosting) : NULL;
     bool copied = platform_copy_text(
-        link ? link : invite_format(hosted ? hosted : &play->online->invite, text));
+        link ? link : invite_format(hosted ? hosted : &play->link->finder.server, text));
     free(link);
     return copied;
 }

@@ -141,7 +141,8 @@ static void follow_server(ScreenContext *context, RoomsScreen *screen) {
         screen->named = true;
         screen->remembered = false;
     }
-    if (screen->fetch.has_rooms && !screen->remembered) {
+    /* A hub's member is found through its hub. */
+    if (screen->fetch.has_rooms && !screen->remembered && !screen->plan.site.is_hub) {
         servers_remember(context->notices, &screen->plan.invite, screen->name);
         screen->remembered = true;
     }
@@ -149,7 +150,7 @@ static void follow_server(ScreenContext *context, RoomsScreen *screen) {
 
 static void show_joining(ScreenContext *context, RoomsScreen *screen, Page *page, Rect row) {
     Ui *ui = context->ui;
-    bool locked = server_list_at(screen->status, 0)->has_password;
+    bool locked = screen->plan.needs_password || server_list_at(screen->status, 0)->has_password;
     TextField field = {.name = "Password",
                        .labelled = true,
                        .placeholder = locked ? "This server needs one" : "Only for locked rooms",
@@ -216,4 +217,12 @@ void rooms_screen_show(ScreenStack *stack, const JoinPlan *plan, const char *nam
     RoomsScreen *screen = stack_push(stack, &ROOMS_SCREEN);
     screen->plan = *plan;
     text_copy(screen->name, sizeof screen->name, name);
+}
+
+void password_screen_show(ScreenStack *stack, const JoinPlan *plan, const char *server_name) {
+    if (plan_is_for_party(plan)) {
+        friends_screen_show(stack, plan);
+    } else {
+        rooms_screen_show(stack, plan, server_name);
+    }
 }

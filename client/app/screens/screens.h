@@ -2,12 +2,14 @@
 #pragma once
 
 #include "client/app/screen.h"
+#include "client/app/store/communities.h"
 
 extern const Screen TITLE_SCREEN, SOLO_SCREEN, RUNS_SCREEN, JOIN_SCREEN, HOST_SCREEN;
 extern const Screen LESSONS_SCREEN, BRIEFING_SCREEN, VERDICT_SCREEN, SKINS_SCREEN;
 extern const Screen REPLAYS_SCREEN, REPLAY_SCREEN;
 extern const Screen SETTINGS_SCREEN, KEYS_SCREEN, HELP_SCREEN;
 extern const Screen CONNECTING_SCREEN, MATCH_SCREEN, PAUSE_SCREEN, CHAT_SCREEN, PLAYERS_SCREEN;
+extern const Screen ADD_COMMUNITY_SCREEN, MOVING_SCREEN;
 extern const Screen FRIENDS_SCREEN, LOBBY_SCREEN, SERIES_SCREEN, INVITE_SCREEN, WAITING_SCREEN;
 
 /* These start a match, and open its screen. */
@@ -17,11 +19,23 @@ void match_screen_resume(ScreenContext *context, Mode mode);
 void match_screen_join(ScreenContext *context, const JoinPlan *plan);
 
 /* Call it on every frame of a match. It opens and closes the screens that the server's state calls
-   for: those of connecting, of waiting for a restart, and of a lobby. */
+   for: those of connecting, of moving, of waiting for a restart, and of a lobby. */
 void match_screen_follow_server(ScreenContext *context);
 
 /* Play with friends, with a party's link filled in. */
 void friends_screen_show(ScreenStack *stack, const JoinPlan *link);
+
+/* Quick play on a page's own server, or through its hub. Needs platform_home. */
+JoinPlan home_plan(void);
+
+/* The screen on which the password for that plan is typed: a party's, or a server's. */
+void password_screen_show(ScreenStack *stack, const JoinPlan *plan, const char *server_name);
+
+/* Opens what a typed address leads to: a server's rooms, a community's servers, or a party. */
+void address_screen_follow(ScreenContext *context, const char *text);
+
+/* A hub's list of servers. */
+void community_screen_show(ScreenStack *stack, const Community *community);
 
 /* False if the match is no party. */
 bool lobby_screen_copy_link(const Play *play);

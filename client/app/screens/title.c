@@ -16,6 +16,7 @@ typedef struct Title {
     bool has_save;
     RunSummary saved; /* the latest */
     float news_seconds;
+    Communities communities;
 } Title;
 
 static void enter(ScreenContext *context, void *state) {
@@ -27,6 +28,43 @@ static void enter(ScreenContext *context, void *state) {
             *title = (Title){true, .saved = save.summary};
         }
         free(save.bytes);
+    }
+    communities_load(context->notices, &title->communities);
+}
+
+JoinPlan home_plan(void) {
+    const ListedServer *home = platform_home();
+    return platform_home_hub() ? plan_of_hub(platform_home_hub())
+                               : (JoinPlan){home->invite, .needs_password = home->has_password};
+}
+
+static void play_online(ScreenContext *context, const Communities *communities) {
+    if (communities->count == 0) {
+        stack_push(context->stack, &ADD_COMMUNITY_SCREEN);
+    } else {
+        JoinPlan plan = plan_of_hub(communities->items[0].url);
+        match_screen_join(context, &plan);
+    }
+}
+
+static void play_at_home(ScreenContext *context) {
+    JoinPlan plan = home_plan();
+    if (plan.needs_password) {
+        password_screen_show(context->stack, &plan, platform_home()->name);
+    } else {
+        match_screen_join(context, &plan);
+    }
+}
+
+static void look_round_home(ScreenStack *stack) {
+    JoinPlan plan = home_plan();
+    if (plan.site.is_hub) {
+        Community community;
+        memcpy(community.url, plan.site.url, sizeof community.url);
+        memcpy(community.name, platform_home()->name, sizeof community.name);
+        community_screen_show(stack, &community);
+    } else {
+        rooms_screen_show(stack, &plan, platform_home()->name);
     }
 }
 
@@ -44,10 +82,8 @@ static void show_play(ScreenContext *context, const Title *title, Rect *column) 
         detail = home->name[0] != '\0' ? phrase("Online at " QUOTED, home->name) : phrase("Online");
     }
     bool plays = ui_main_button(context->ui, cut_top(column, PLAY_HEIGHT), "Play", detail.text);
-    if (plays && home && home->has_password) {
-        rooms_screen_show(context->stack, &(JoinPlan){.invite = home->invite}, home->name);
-    } else if (plays && home) {
-        match_screen_join(context, &(JoinPlan){.invite = home->invite});
+    if (plays && home) {
+        play_at_home(context);
     } else if (plays) {
         match_screen_start_solo(context, &plan);
     }
@@ -58,7 +94,11 @@ static void show_play(ScreenContext *context, const Title *title, Rect *column) 
             match_screen_resume(context, title->saved.mode);
         }
     }
-    if (ui_button(context->ui, cut_top(column, UI_ROW), "Play with friends")) {
+    Rect row = cut_top(column, UI_ROW);
+    if (!home && ui_button(context->ui, cut_left(&row, share_of(row, 2)), "Play online")) {
+        play_online(context, &title->communities);
+    }
+    if (ui_button(context->ui, row, "Play with friends")) {
         stack_push(context->stack, &FRIENDS_SCREEN);
     }
 }
@@ -125,8 +165,7 @@ static void show_doors(ScreenContext *context, Rect *column) {
             continue;
         }
         if (doors[i].screen == &JOIN_SCREEN && platform_home()) {
-            rooms_screen_show(context->stack, &(JoinPlan){.invite = platform_home()->invite},
-                              platform_home()->name);
+            look_round_home(context->stack);
         } else {
             stack_push(context->stack, doors[i].screen);
         }

@@ -58,6 +58,13 @@ bool ui_list_shows(const List *list, Rect row) {
            row.y < list->frame.y + list->frame.h + RING_ROOM;
 }
 
+RowSpan ui_list_span(const List *list, uint32_t row_count, uint32_t margin) {
+    float pitch = list->row_height + ROW_GAP;
+    uint32_t first = (uint32_t)(list->scroll / pitch);
+    uint32_t end = (uint32_t)ceilf((list->scroll + list->frame.h) / pitch);
+    return (RowSpan){first - min_u32(first, margin), min_u32(end + margin, row_count)};
+}
+
 bool ui_list_item(Ui *ui, const List *list, Rect row, const char *name) {
     WidgetState state = ui_widget(ui, name, row, 0);
     if (ui_list_shows(list, row)) {

@@ -24,6 +24,14 @@ void ui_list_begin(Ui *ui, List *list, Rect frame, uint32_t row_count, float row
 Rect ui_list_row(Ui *ui, const List *list, uint32_t index);
 bool ui_list_shows(const List *list, Rect row);
 
+/* The rows from `first` up to `end` are in sight. A list of more than UI_WIDGETS_MAX declares only
+   those and a few on either side, which is enough for keys to walk on. */
+typedef struct RowSpan {
+    uint32_t first, end;
+} RowSpan;
+
+RowSpan ui_list_span(const List *list, uint32_t row_count, uint32_t margin);
+
 void ui_list_end(Ui *ui, List *list);
 
 /* A row that can be chosen as a whole. The caller sketches its contents. */

@@ -30,8 +30,17 @@ char *platform_home_link(void) {
     return NULL;
 }
 
-Uplink *platform_connect(const Invite *invite, ClientDef def) {
-    return enet_uplink_create(invite, def);
+const char *platform_home_hub(void) {
+    return NULL;
+}
+
+void platform_open_page(const char *url) {
+    (void)url;
+    check_failed("a desktop has no home", __FILE__, __LINE__);
+}
+
+Uplink *platform_connect(const WebSite *site, const Invite *invite, ClientDef def) {
+    return enet_uplink_create_through(site, invite, def);
 }
 
 bool platform_copy_text(const char *text) {

@@ -17,10 +17,11 @@ function(keep_only target pattern)
 endfunction()
 keep_only(rs_os "clock|file")
 keep_only(rs_proto_io "address")
-keep_only(rs_client_link "uplink|memory_uplink")
+keep_only(rs_client_link "uplink|memory_uplink|seat_finder|site_probe|hub_messages")
 
 ratsnake_part(platform USES rs_client_link rs_config PkgConfig::SDL2 PkgConfig::SODIUM)
 target_compile_definitions(rs_platform PRIVATE _GNU_SOURCE)
+target_link_libraries(rs_client_link PUBLIC rs_platform) # for fetch.h
 target_link_libraries(rs_draw PUBLIC rs_platform)
 target_link_libraries(rs_app PUBLIC rs_platform)
 

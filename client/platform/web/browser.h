@@ -29,7 +29,8 @@ void web_leave(void);
        link      the carrier, if there is one yet
        snapshot  the newest tick that has arrived
        widget    its name; its x, y, width and height, as shares of the page; and which way its
-                 list must scroll to show it: 1 for down, -1 for up, or 0 */
+                 list must scroll to show it: 1 for down, -1 for up, or 0
+       text      words that the top screen shows */
 const char *web_describe(void);
 
 /* What the page offers. imports.js passes each call to a module of page/. */
@@ -42,6 +43,10 @@ char *browser_server_host(void);
 char *browser_server_link(void);
 uint16_t browser_server_port(void);
 bool browser_server_is_locked(void);
+bool browser_server_is_hub(void);
+
+/* Leaves for another page, if its URL is of http or https. */
+void browser_open_page(const char *url);
 
 /* A sentence for the player, and the place of a replay that they dropped or picked; or NULL. */
 char *browser_take_notice(void);
@@ -75,7 +80,24 @@ char *browser_replay_at(uint32_t index, double *time);
 void browser_replay_download(const char *place);
 void browser_replay_pick(void);
 
-/* link.js: connections to the server that served the page. A link's number is never 0. */
+/* calls.js: calls to the page's own site. `json` is NULL for a GET. A call's number is never 0. */
+uint32_t browser_call_start(const char *route, const char *json, uint32_t timeout_ms,
+                            uint32_t reply_max);
+
+/* NULL until it is over, and then its body. `numbers` gets the status, which is 0 if nothing
+   answered, and the seconds of Retry-After. */
+char *browser_call_take(uint32_t call, uint32_t numbers[2]);
+void browser_call_end(uint32_t call);
+
+/* ping.js: the round trip to a member of the page's hub, as HOST:PORT. The first gives 0 while it
+   has its hands full, and else the ping's number. The second gives its milliseconds. */
+enum { BROWSER_PING_PENDING = -1, BROWSER_PING_NONE = -2 };
+
+uint32_t browser_ping_start(const char *member);
+int32_t browser_ping_take(uint32_t ping);
+
+/* link.js: connections to the server that served the page, or to a member of the hub that did. A
+   link's number is never 0. */
 typedef enum BrowserLinkEvent {
     BROWSER_LINK_NOTHING,
     BROWSER_LINK_CONTROL,
@@ -86,9 +108,14 @@ typedef enum BrowserLinkEvent {
 } BrowserLinkEvent;
 
 /* Says where the player is going, for a page that has to reload itself to come back there. */
-void browser_note_destination(const char *room, const char *party, bool opens_party, bool spectate);
+void browser_note_destination(const char *member, const char *room, const char *party,
+                              bool opens_party, bool spectate, const char *plan);
 
-uint32_t browser_link_open(void);
+/* Leaves for that hub's page, with the same destination. */
+void browser_go_to_hub(const char *url);
+
+/* `member` is HOST:PORT, or empty for the page's own server. */
+uint32_t browser_link_open(const char *member);
 void browser_link_send(uint32_t link, uint32_t channel, const uint8_t *packet, size_t size);
 void browser_link_close(uint32_t link);
 

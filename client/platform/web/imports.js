@@ -32,6 +32,12 @@ mergeInto(LibraryManager.library, {
     browser_server_is_locked: function () {
         return Module.page.server.isLocked;
     },
+    browser_server_is_hub: function () {
+        return Module.page.server.isHub;
+    },
+    browser_open_page: function (url) {
+        Module.page.player.openPage(UTF8ToString(url));
+    },
     browser_take_notice: function () {
         return giveText(Module.page.player.notices.shift());
     },
@@ -102,12 +108,41 @@ mergeInto(LibraryManager.library, {
         Module.page.replays.pick();
     },
 
-    browser_note_destination: function (room, party, opensParty, spectate) {
-        Module.page.link.noteDestination(
-            UTF8ToString(room), UTF8ToString(party), Boolean(opensParty), Boolean(spectate));
+    browser_call_start: function (route, json, timeoutMs, replyMax) {
+        return Module.page.calls.start(
+            UTF8ToString(route), json ? UTF8ToString(json) : null, timeoutMs, replyMax);
     },
-    browser_link_open: function () {
-        return Module.page.link.open();
+    browser_call_take: function (call, numbers) {
+        var reply = Module.page.calls.take(call);
+        HEAPU32.set(reply ? [reply.status, reply.retryAfterSeconds] : [], numbers >> 2);
+        return giveText(reply && reply.body);
+    },
+    browser_call_end: function (call) {
+        Module.page.calls.end(call);
+    },
+
+    browser_ping_start: function (member) {
+        return Module.page.ping.start(UTF8ToString(member));
+    },
+    browser_ping_take: function (ping) {
+        return Module.page.ping.take(ping);
+    },
+
+    browser_note_destination: function (member, room, party, opensParty, spectate, plan) {
+        Module.page.link.noteDestination({
+            member: UTF8ToString(member),
+            room: UTF8ToString(room),
+            party: UTF8ToString(party),
+            opensParty: Boolean(opensParty),
+            spectate: Boolean(spectate),
+            plan: UTF8ToString(plan),
+        });
+    },
+    browser_go_to_hub: function (url) {
+        Module.page.link.goToHub(UTF8ToString(url));
+    },
+    browser_link_open: function (member) {
+        return Module.page.link.open(UTF8ToString(member));
     },
     browser_link_send: function (link, channel, packet, size) {
         Module.page.link.send(link, channel, bytesAt(packet, size).slice());

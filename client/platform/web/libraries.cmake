@@ -47,11 +47,13 @@ target_include_directories(web_SODIUM SYSTEM PUBLIC
 web_library(ZSTD libzstd/lib FILES common/*.c compress/*.c decompress/*.c INCLUDES .
             OPTIONS -DZSTD_DISABLE_ASM -DZSTD_NO_INLINE -DZSTD_STRIP_ERROR_STRINGS -DZSTD_TRACE=0
                     -DHUF_FORCE_DECOMPRESS_X1 -DZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT)
+web_library(CJSON cjson FILES cJSON.c INCLUDES .)
 web_library(PROTOBUF_C protobuf-c FILES protobuf-c/protobuf-c.c INCLUDES .)
 web_library(UTF8PROC utf8proc FILES utf8proc.c INCLUDES .)
 web_library(XXHASH xxhash FILES xxhash.c INCLUDES .)
 
-# A page has neither.
+# A page has none of these.
+add_library(rs_http_client INTERFACE)
 add_library(PkgConfig::ENET INTERFACE IMPORTED)
 add_library(Threads::Threads INTERFACE IMPORTED)
 

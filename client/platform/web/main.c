@@ -10,6 +10,7 @@
 #include "client/app/store/saves.h"
 #include "client/platform/platform.h"
 #include "client/platform/web/browser.h"
+#include "client/platform/web/web_uplink.h"
 #include "os/clock.h"
 #include "proto/control/words.h"
 
@@ -24,6 +25,22 @@ static bool query_is_on(const char *key) {
     return on;
 }
 
+/* Only the page itself writes these two, on its way back to a match. */
+static void read_way_back(JoinPlan *join) {
+    char *member = browser_query("member");
+    char *plan = browser_query("plan");
+    Invite invite;
+    SeriesPlan series;
+    if (member && join->site.is_hub && invite_parse(member, &invite, &(Error){0})) {
+        join->invite = invite;
+    }
+    if (plan && series_plan_parse(plan, &series)) {
+        join->series = series;
+    }
+    free(member);
+    free(plan);
+}
+
 static bool plan_join(Launch *launch, Error *error) {
     static char name[NAME_SIZE];
     char *given_name = browser_query("name");
@@ -33,6 +50,8 @@ static bool plan_join(Launch *launch, Error *error) {
         launch->name = name;
     }
     JoinPlan *join = &launch->join;
+    *join = home_plan();
+    read_way_back(join);
     char *party = browser_query("party");
     bool fits = text_copy(join->room, sizeof join->room, room ? room : "");
     bool is_valid = party_take_flag(party && party[0] != '\0' ? party : NULL, room, join->party,
@@ -48,9 +67,8 @@ static bool plan_join(Launch *launch, Error *error) {
         return error_set(error, "The link is wrong: a room's name has at most %zu bytes.",
                          sizeof join->room - 1);
     }
-    launch->kind = platform_home()->has_password ? LAUNCH_MENU : LAUNCH_JOIN;
+    launch->kind = join->needs_password ? LAUNCH_MENU : LAUNCH_JOIN;
     launch->autopilot = query_is_on("autopilot");
-    join->invite = platform_home()->invite;
     join->spectate = query_is_on("spectate");
     return true;
 }
@@ -66,11 +84,7 @@ bool web_start(void) {
         notices_add(&app->notices, &error);
     } else if (app && browser_goes_straight_in() && launch.kind == LAUNCH_MENU) {
         /* A password is never in a link, so the player has to type it. */
-        if (launch.join.party[0] != '\0' || launch.join.opens_party) {
-            friends_screen_show(&app->stack, &launch.join);
-        } else {
-            rooms_screen_show(&app->stack, &launch.join, platform_home()->name);
-        }
+        password_screen_show(&app->stack, &launch.join, platform_home()->name);
     }
     return app != NULL;
 }
@@ -156,6 +170,11 @@ const char *web_describe(void) {
                 (double)(widget->rect.x / page.w), (double)(widget->rect.y / page.h),
                 (double)(widget->rect.w / page.w), (double)(widget->rect.h / page.h),
                 scroll_needed(&app->ui, widget));
+    }
+    for (uint32_t i = 0; i < app->ui.sketch.count; i++) {
+        if (app->ui.sketch.marks[i].text) {
+            fprintf(out, "text\t%s\n", app->ui.sketch.marks[i].text);
+        }
     }
     fclose(out);
     return text;

@@ -33,6 +33,18 @@ char *platform_home_link(void) {
     return browser_server_link();
 }
 
+const char *platform_home_hub(void) {
+    static char *url;
+    if (!url && browser_server_is_hub()) {
+        url = browser_server_link();
+    }
+    return url;
+}
+
+void platform_open_page(const char *url) {
+    browser_open_page(url);
+}
+
 Insets platform_insets(void) {
     float sides[4];
     browser_insets(sides);
@@ -48,9 +60,8 @@ void platform_set_full_screen(SDL_Window *window, bool full_screen) {
     browser_set_full_screen(full_screen);
 }
 
-Uplink *platform_connect(const Invite *invite, ClientDef def) {
-    (void)invite; /* it is that of platform_home */
-    return web_uplink_create(def);
+Uplink *platform_connect(const WebSite *site, const Invite *invite, ClientDef def) {
+    return web_uplink_create(site, invite, def);
 }
 
 char *platform_edit_text(PlatformField field) {

@@ -1,4 +1,5 @@
-/* A page can reach only the server that served it, so a list holds that one at most. */
+/* A page cannot send a status query. A list holds one server at most, and knows something of it
+   only if it served the page. */
 #include "client/platform/server_list.h"
 
 #include <stdlib.h>
@@ -21,8 +22,7 @@ void server_list_destroy(ServerList *list) {
 }
 
 void server_list_add(ServerList *list, const ListedServer *server) {
-    (void)server;
-    *list = (ServerList){*platform_home(), 1};
+    *list = (ServerList){platform_home_hub() ? *server : *platform_home(), 1};
 }
 
 void server_list_update(ServerList *list, Microseconds now) {

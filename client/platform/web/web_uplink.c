@@ -1,5 +1,6 @@
 #include "client/platform/web/web_uplink.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -9,10 +10,21 @@
 /* One more than the client takes, so that it refuses a packet that had to be cut. */
 enum { EVENT_SIZE_MAX = SERVER_CONTROL_MAX + SEAL_RESERVE + 1 };
 
+/* Whoever opens a party leads it, and the leader needs time to load the hub's page. */
+#define LEADERS_START SECONDS(3)
+
+#define PLAN_FORMAT "%u.%u.%u.%u.%u"
+
 typedef struct WebUplink {
     Uplink base;
-    uint32_t attempt; /* the page's number for it; 0 between attempts */
+    uint32_t attempt;       /* the page's number for it; 0 between attempts */
+    Microseconds leaves_at; /* for the hub's page, if it follows a leader */
+    bool has_left_page;
 } WebUplink;
+
+static const char *member_of(const Uplink *link, char text[INVITE_TEXT_SIZE]) {
+    return browser_server_is_hub() ? invite_format_address(&link->finder.server, text) : "";
+}
 
 static void close_link(void *context) {
     WebUplink *link = context;
@@ -22,7 +34,8 @@ static void close_link(void *context) {
 
 static void open_link(void *context) {
     close_link(context);
-    ((WebUplink *)context)->attempt = browser_link_open();
+    char member[INVITE_TEXT_SIZE];
+    ((WebUplink *)context)->attempt = browser_link_open(member_of(context, member));
 }
 
 static void send_to_server(void *context, Channel channel, const uint8_t *packet, size_t size) {
@@ -64,6 +77,35 @@ static bool take_event(WebUplink *link) {
     return true;
 }
 
+bool series_plan_parse(const char *text, SeriesPlan *plan) {
+    return sscanf(text, PLAN_FORMAT, &plan->mode, &plan->difficulty, &plan->bots, &plan->bot_skill,
+                  &plan->rounds) == 5;
+}
+
+/* Only a room is tied to one member. The hub finds a party or quick play again. */
+static void note_destination(const Uplink *link, ClientDestination to) {
+    char member[INVITE_TEXT_SIZE], plan[64] = "";
+    if (to.plan) {
+        snprintf(plan, sizeof plan, PLAN_FORMAT, to.plan->mode, to.plan->difficulty, to.plan->bots,
+                 to.plan->bot_skill, to.plan->rounds);
+    }
+    bool is_tied = to.room[0] != '\0' && link->finder.server.host[0] != '\0';
+    browser_note_destination(is_tied ? member_of(link, member) : "", to.room, to.party,
+                             to.opens_party, to.spectate, plan);
+}
+
+/* A server's own page may not call the hub, so the player goes to the hub's page. */
+static void follow_to_hub(WebUplink *link) {
+    ClientSearch search = client_search(link->base.client);
+    Microseconds now = link->base.now;
+    if (!search.is_wanted) {
+        link->leaves_at = now + LEADERS_START;
+    } else if (!link->has_left_page && (!search.follows_leader || now >= link->leaves_at)) {
+        link->has_left_page = true;
+        browser_go_to_hub(search.hub);
+    }
+}
+
 static void advance(Uplink *base, Microseconds elapsed) {
     base->now += elapsed;
     while (take_event((WebUplink *)base)) {
@@ -71,7 +113,12 @@ static void advance(Uplink *base, Microseconds elapsed) {
     ClientState state = client_state(base->client);
     ClientDestination to = client_destination(base->client);
     if (state != CLIENT_PLAYING && state != CLIENT_ENDED && !to.browse) {
-        browser_note_destination(to.room, to.party, to.opens_party, to.spectate);
+        note_destination(base, to);
+    }
+    if (browser_server_is_hub()) {
+        seat_finder_update(&base->finder, base->client, base->now);
+    } else {
+        follow_to_hub((WebUplink *)base);
     }
     client_update(base->client, base->now);
 }
@@ -86,10 +133,10 @@ static void destroy(Uplink *base) {
     free(base);
 }
 
-Uplink *web_uplink_create(ClientDef def) {
+Uplink *web_uplink_create(const WebSite *site, const Invite *invite, ClientDef def) {
     static const UplinkKind KIND = {advance, is_closed, destroy};
     WebUplink *link = memory_new(1, sizeof *link);
     def.link = (ClientLink){link, open_link, send_to_server, close_link};
-    link->base = (Uplink){.kind = &KIND, .client = client_create(&def), .now = SECONDS(1)};
+    uplink_init(&link->base, &KIND, invite, site, def);
     return &link->base;
 }

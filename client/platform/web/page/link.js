@@ -1,6 +1,7 @@
-// Connections to the server that served the page. WebRTC is better, since a lost packet holds up no
-// other, so it gets a head start. Then WebSocket is tried beside it, and the first to open is used.
-import {notices} from "./player.js";
+// Connections to the server that served the page, or to a member of the hub that did. WebRTC is
+// better, since a lost packet holds up no other, so it gets a head start. Then WebSocket, which a
+// hub relays, is tried beside it, and the first to open is used.
+import {notices, openPage} from "./player.js";
 import {openWebrtc} from "./webrtc.js";
 
 /**
@@ -45,9 +46,9 @@ export function configure(only, onEvent) {
     }
 }
 
-/** @param {Hooks} hooks @returns {Carrier} */
-function openWebsocket(hooks) {
-    const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
+/** @param {string} route @param {Hooks} hooks @returns {Carrier} */
+function openWebsocket(route, hooks) {
+    const socket = new WebSocket(new URL(route, location.href).href.replace(/^http/, "ws"));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => hooks.opened();
     socket.onclose = (event) => hooks.lost(event.reason);
@@ -71,14 +72,25 @@ function openWebsocket(hooks) {
 /** What the query of /play would be for the match that is being joined. @type {string | undefined} */
 let destination;
 
-/** @param {string} room @param {string} party @param {boolean} opensParty @param {boolean} spectate */
-export function noteDestination(room, party, opensParty, spectate) {
+/**
+ * @param {{member: string, room: string, party: string, opensParty: boolean, spectate: boolean,
+ *          plan: string}} match
+ */
+export function noteDestination({member, room, party, opensParty, spectate, plan}) {
     const query = new URLSearchParams(location.search);
+    query.set("member", member);
+    query.set("plan", plan);
     query.set("room", room);
     query.set("party", party || (opensParty ? "new" : ""));
     query.set("reopen", opensParty ? "1" : "0");
     query.set("spectate", spectate ? "1" : "0");
     destination = query.toString();
+}
+
+/** @param {string} url */
+export function goToHub(url) {
+    const given = [...new URLSearchParams(destination)].filter(([, value]) => value !== "");
+    openPage(`${url}play?${new URLSearchParams(given)}`);
 }
 
 /** Where the page was going when it reloaded itself, if it did. It counts only once. */
@@ -112,11 +124,17 @@ class Attempt {
     mayTryWebsocket = settings.websocket;
     ending = new AbortController();
 
+    /** @param {string} member HOST:PORT, or empty for the page's own server. */
+    constructor(member) {
+        this.query = member && `?server=${member}`;
+    }
+
     async begin() {
         const began = performance.now();
         let server;
         try {
-            const reply = await fetch("connect", {cache: "no-store", signal: this.ending.signal});
+            const reply = await fetch(`connect${this.query}`,
+                {cache: "no-store", signal: this.ending.signal});
             if (!reply.ok) {
                 this.lose(`The server cannot take a player now: it answered ${reply.status}.`);
                 return;
@@ -148,7 +166,7 @@ class Attempt {
     tryWebsocket() {
         if (this.mayTryWebsocket) {
             this.mayTryWebsocket = false;
-            this.start(OPENED_WEBSOCKET, openWebsocket);
+            this.start(OPENED_WEBSOCKET, (hooks) => openWebsocket(`ws${this.query}`, hooks));
         }
     }
 
@@ -228,23 +246,25 @@ let lastNumber = 0;
 /** @type {Attempt | undefined} */
 let prepared;
 
-function beginAttempt() {
-    const attempt = new Attempt();
+/** @param {string} member */
+function beginAttempt(member) {
+    const attempt = new Attempt(member);
     attempt.begin();
     return attempt;
 }
 
 /** Begins the attempt that the game will ask for once it has loaded. */
 export function prepare() {
-    prepared = beginAttempt();
+    prepared = beginAttempt("");
     setTimeout(() => {
         prepared?.end();
         prepared = undefined;
     }, PREPARED_MS_MAX);
 }
 
-export function open() {
-    attempts.set(++lastNumber, prepared ?? beginAttempt());
+/** @param {string} member */
+export function open(member) {
+    attempts.set(++lastNumber, prepared ?? beginAttempt(member));
     prepared = undefined;
     return lastNumber;
 }

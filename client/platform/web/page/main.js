@@ -1,7 +1,9 @@
 // Loads the game, and runs its frames for as long as the page lasts.
+import * as calls from "./calls.js";
 import * as field from "./field.js";
 import * as files from "./files.js";
 import * as link from "./link.js";
+import * as ping from "./ping.js";
 import * as player from "./player.js";
 import createGame from "./ratsnake.js";
 import * as replays from "./replays.js";
@@ -22,6 +24,7 @@ const goesStraightIn = destination !== undefined || location.pathname.endsWith("
 const server = {
     name: document.documentElement.dataset.name,
     isLocked: document.documentElement.dataset.locked === "yes",
+    isHub: document.documentElement.dataset.hub === "yes",
     host: location.hostname,
     link: new URL(".", location.href).href,
     port: Number(location.port) || (location.protocol === "https:" ? 443 : 80),
@@ -81,7 +84,10 @@ function instantiate(program) {
     return new Promise((resolve, reject) => createGame({
         canvas,
         SDL2: {audioContext},
-        page: {field, files, goesStraightIn, link, player, query, replays, screen, server, text},
+        page: {
+            calls, field, files, goesStraightIn, link, ping, player, query, replays, screen, server,
+            text,
+        },
         instantiateWasm(imports, take) {
             WebAssembly.instantiate(program, imports).then(take).catch(reject);
             return {};
@@ -187,7 +193,8 @@ async function start() {
         loadFont("Quicksand-Bold.ttf", "700"),
     ]);
     link.configure(query.get("link"), () => queueMicrotask(runFrameIfHidden));
-    if (goesStraightIn) {
+    calls.configure(() => queueMicrotask(runFrameIfHidden));
+    if (goesStraightIn && !server.isHub) {
         link.prepare();
     }
     if (!hasWebgl()) {

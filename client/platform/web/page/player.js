@@ -36,3 +36,10 @@ export function copyText(text) {
     document.removeEventListener("copy", fill);
     return isCopied;
 }
+
+/** Leaves for another page. @param {string} url */
+export function openPage(url) {
+    if (/^https?:\/\//.test(url)) {
+        location.assign(url);
+    }
+}

@@ -32,6 +32,7 @@ const ADDRESSES_MAX = 8;
 const NEXT_ADDRESS_MS = 150;
 const OPENING_MAX_MS = 6000;
 const CLOSING_MS = 500;
+const STATS_PAUSE_MS = 100;
 
 // A few inputs. The browser lowers bufferedAmount only between tasks, so 0 would be too strict.
 const STATE_BACKLOG_BYTES = 192;
@@ -68,8 +69,9 @@ function isUsable(offer) {
  * @param {WebrtcOffer} offer
  * @param {string} address
  * @param {string} mid The browser's name for the section that this answers.
+ * @param {"passive" | "active"} setup Whether the server waits for the browser to begin DTLS.
  */
-function writeAnswer(offer, address, mid) {
+function writeAnswer(offer, address, mid, setup) {
     return [
         "v=0",
         "o=- 1 1 IN IP4 0.0.0.0",
@@ -83,7 +85,7 @@ function writeAnswer(offer, address, mid) {
         `a=ice-ufrag:${offer.ufrag}`,
         `a=ice-pwd:${offer.password}`,
         `a=fingerprint:sha-256 ${offer.fingerprint}`,
-        "a=setup:passive",
+        `a=setup:${setup}`,
         "a=sctp-port:5000",
         "a=max-message-size:768",
         `a=candidate:1 1 UDP 2130706431 ${address} ${offer.port} typ host`,
@@ -110,12 +112,44 @@ function createAttempt() {
  * @param {RTCPeerConnection} connection
  * @param {WebrtcOffer} offer
  * @param {string} address
+ * @param {"passive" | "active"} setup
  */
-async function negotiate(connection, offer, address) {
+async function negotiate(connection, offer, address, setup = "passive") {
     const own = await connection.createOffer();
     await connection.setLocalDescription(own);
     const mid = /^a=mid:(\S+)/m.exec(own.sdp ?? "")?.[1] ?? "0";
-    await connection.setRemoteDescription({type: "answer", sdp: writeAnswer(offer, address, mid)});
+    const sdp = writeAnswer(offer, address, mid, setup);
+    await connection.setRemoteDescription({type: "answer", sdp});
+}
+
+/**
+ * The milliseconds that the browser has timed for an ICE check, or undefined if none is answered.
+ * It is told to wait for the server to begin DTLS, which that never does, so no link opens there.
+ * @param {WebrtcOffer} offer
+ * @param {AbortSignal} signal
+ */
+export async function timeCheck(offer, signal) {
+    if (!isUsable(offer)) {
+        return undefined;
+    }
+    const {connection} = createAttempt();
+    try {
+        await negotiate(connection, offer, offer.addresses[0], "active");
+        while (!signal.aborted) {
+            await new Promise((resolve) => setTimeout(resolve, STATS_PAUSE_MS));
+            /** @type {RTCIceCandidatePairStats[]} */
+            const pairs = [];
+            (await connection.getStats()).forEach((entry) => pairs.push(entry));
+            const seconds = pairs.find((entry) => entry.type === "candidate-pair" &&
+                entry.responsesReceived)?.currentRoundTripTime;
+            if (seconds !== undefined) {
+                return 1000 * seconds;
+            }
+        }
+        return undefined;
+    } finally {
+        connection.close();
+    }
 }
 
 /**

@@ -1,0 +1,501 @@
+/* Playing through a hub: finding a seat, being sent on, and the list of servers. */
+#include <stdlib.h>
+
+#include "client/app/store/servers.h"
+#include "client/link/enet_uplink.h"
+#include "client/link/hub_messages.h"
+#include "tests/app/audit.h"
+#include "tests/app/mock_hub.h"
+
+#define FULL "Every server is full just now."
+
+static bool on_hubs_page;
+static char opened_page[SITE_URL_SIZE];
+
+WRAP(const ListedServer *, platform_home, (void)) {
+    static const ListedServer HOME = {.name = "Snake Club"};
+    return on_hubs_page ? &HOME : NULL;
+}
+
+WRAP(const char *, platform_home_hub, (void)) {
+    return on_hubs_page ? MOCK_HUB_URL : NULL;
+}
+
+WRAP(void, platform_open_page, (const char *url)) {
+    text_copy(opened_page, sizeof opened_page, url);
+}
+
+/* These tests pass many frames, and look at no pixel. */
+WRAP(int, SDL_RenderGeometry,
+     (SDL_Renderer * renderer, SDL_Texture *texture, const SDL_Vertex *vertices, int vertex_count,
+      const int *indices, int index_count)) {
+    (void)renderer, (void)texture, (void)vertices, (void)vertex_count, (void)indices,
+        (void)index_count;
+    return 0;
+}
+
+WRAP(void, SDL_RenderPresent, (SDL_Renderer * renderer)) {
+    SDL_RenderFlush(renderer);
+}
+
+static int set_up(void **state) {
+    hub = (MockHub){0};
+    on_hubs_page = false;
+    opened_page[0] = '\0';
+    start_server();
+    return home_set_up(state);
+}
+
+#define HUB_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, den_tear_down)
+
+static void click(const char *widget) {
+    choose(DEVICE_MOUSE, widget);
+}
+
+static void start_as_a_regular(void) {
+    mock_hub_remember();
+    rig_start("");
+}
+
+static bool is_playing(void) {
+    return app->play.link && client_state(app->play.link->client) == CLIENT_PLAYING &&
+           app->play.scene;
+}
+
+static void play_online(void) {
+    start_as_a_regular();
+    click("Play online");
+    rig_until(is_playing() && rig_is_on("Match"));
+}
+
+static void join_the_den_directly(void) {
+    rig_start("");
+    match_screen_join(&app->screens, &(JoinPlan){.invite = invite});
+    rig_until(is_playing());
+}
+
+/* What is at the den's address afterwards has another key, and knows nobody. */
+static void replace_server(void) {
+    server_shut_down(server, NULL);
+    server_key++;
+    rig_until(client_state(app->play.link->client) != CLIENT_PLAYING);
+    restart_server();
+}
+
+static bool wish_names(const char *host, unsigned port) {
+    char from[INVITE_TEXT_SIZE];
+    snprintf(from, sizeof from, "\"from\":\"%s:%u\"", host, port);
+    return strstr(hub.last_wish, from) != NULL;
+}
+
+TEST(play_online_leads_to_adding_a_community_and_is_then_one_press) {
+    rig_start("");
+    click("Play online");
+    assert_on("Add a community");
+    type_text("hub.example/snakes/play?name=Ada");
+    click("Add");
+    rig_until(rig_is_on("Servers") && rig_shows("Snake Club"));
+    click("Back");
+    assert_on("");
+    rig_quit();
+
+    rig_start("");
+    click("Play online");
+    rig_until(is_playing());
+    assert_string_equal(hub.last_url, MOCK_HUB_URL "v1/play");
+    assert_string_equal(hub.last_wish, "{}");
+    assert_string_equal(last_ticket, "ticket-1");
+    KnownServers known;
+    servers_load(&app->notices, &known);
+    assert_int_equal(known.count, 0);
+}
+
+TEST(a_link_that_does_not_answer_is_not_added) {
+    hub.is_down = true;
+    rig_start("");
+    click("Play online");
+    type_text(MOCK_HUB_URL);
+    click("Add");
+    rig_until(rig_is_on("Message") && rig_shows("no answer from the mock"));
+    Communities known;
+    communities_load(&app->notices, &known);
+    assert_int_equal(known.count, 0);
+}
+
+TEST(stored_communities_open_and_can_be_chosen_and_forgotten) {
+    home_copy_sample("communities-v1.ini", "config/ratsnake/communities.ini");
+    rig_start("");
+    Communities known;
+    communities_load(&app->notices, &known);
+    assert_int_equal(known.count, 2);
+    assert_string_equal(known.items[1].url, "http://192.0.2.7:7289/");
+    communities_choose(&app->notices, &known.items[1]);
+    click("Join a game");
+    click("Forget");
+    communities_load(&app->notices, &known);
+    assert_int_equal(known.count, 1);
+    assert_string_equal(known.items[0].name, "Snake Club");
+    assert_int_equal(app->notices.count, 0);
+}
+
+TEST(a_full_house_is_a_wait_that_honours_retry_after) {
+    hub = (MockHub){.refusal = 503, .sentence = FULL, .retry_after_seconds = 8};
+    start_as_a_regular();
+    click("Play online");
+    rig_until(rig_shows(FULL));
+    Microseconds first = hub.played_at;
+    rig_pass(60);
+    assert_on("Connecting");
+    assert_in_range(hub.plays, 6, 8);
+    assert_true(hub.played_at - first >= (hub.plays - 1) * SECONDS(8));
+    hub.refusal = 0;
+    rig_pass(10);
+    rig_until(is_playing());
+}
+
+TEST(the_wait_can_be_cancelled) {
+    hub = (MockHub){.refusal = 503, .sentence = FULL};
+    start_as_a_regular();
+    click("Play online");
+    rig_pass(1);
+    click("Cancel");
+    assert_on("");
+    uint32_t plays = hub.plays;
+    rig_pass(5);
+    assert_int_equal(hub.plays, plays);
+}
+
+TEST(a_wrong_code_shows_the_hubs_sentence) {
+    hub = (MockHub){.refusal = 404, .sentence = "No party\\nhas that code."};
+    rig_start(MOCK_HUB_URL "play?party=abcdef");
+    rig_until(rig_is_on("Message") && rig_shows("No party has that code."));
+    assert_non_null(strstr(hub.last_wish, "\"party\":\"ABCDEF\""));
+    assert_int_equal(hub.plays, 1);
+}
+
+TEST(a_server_that_is_sent_to_and_silent_is_reported_to_the_hub) {
+    Listener *silent =
+        listener_create((NetAddress){listener_address(listener).ip, 0},
+                        (ListenerLimits){.slots = 1}, (ListenerHooks){0}, &(Error){0});
+    char address[ADDRESS_TEXT_SIZE];
+    hub.next_invite = net_address_format(listener_address(silent), address);
+    play_online();
+    assert_int_equal(hub.plays, 2);
+    assert_true(wish_names("127.0.0.1", listener_address(silent).port));
+    listener_destroy(silent);
+}
+
+TEST(servers_that_all_refuse_are_not_tried_for_ever) {
+    hub_url = MOCK_HUB_URL;
+    server_drain(server, rig_now);
+    start_as_a_regular();
+    click("Play online");
+    rig_until(rig_is_on("Message"));
+    assert_true(rig_shows("closing"));
+    assert_int_equal(hub.plays, 4);
+}
+
+TEST(a_farewell_with_a_hub_leads_to_a_new_round_under_a_new_key) {
+    hub_url = MOCK_HUB_URL;
+    join_the_den_directly();
+    replace_server();
+    rig_until(is_playing() || !app->play.link);
+    assert_on("Match");
+    assert_true(wish_names(invite.host, invite.port));
+    assert_string_equal(last_ticket, "ticket-1");
+    assert_int_equal(client_counters(app->play.link->client).joins, 2);
+    assert_int_equal(app->notices.count, 0);
+}
+
+TEST(the_key_that_the_hub_names_is_pinned) {
+    char wrong[INVITE_TEXT_SIZE];
+    snprintf(wrong, sizeof wrong, "127.0.0.1:%u/%032d", invite.port, 0);
+    hub.next_invite = wrong;
+    start_as_a_regular();
+    click("Play online");
+    rig_until(rig_is_on("Message") && rig_shows("not the one in the invite"));
+}
+
+TEST(a_farewell_is_followed_only_to_http_or_https) {
+    hub_url = "file:///snakes/";
+    join_the_den_directly();
+    server_shut_down(server, NULL);
+    rig_until(rig_is_on("Waiting"));
+    rig_pass(10);
+    assert_int_equal(hub.plays, 0);
+}
+
+TEST(with_the_hub_down_it_waits_for_a_restart_or_for_the_hub) {
+    hub_url = MOCK_HUB_URL;
+    play_online();
+    hub.is_down = true;
+    server_shut_down(server, NULL);
+    rig_until(rig_is_on("Waiting"));
+    restart_server();
+    rig_until(is_playing() && rig_is_on("Match"));
+
+    server_shut_down(server, NULL);
+    rig_until(rig_is_on("Waiting"));
+    rig_before_frame = NULL;
+    server_key++;
+    restart_server();
+    hub.is_down = false;
+    rig_until(!rig_is_on("Waiting"));
+    rig_before_frame = run_server;
+    rig_until(is_playing());
+}
+
+TEST(a_seat_on_a_server_that_has_crashed_is_replaced_through_the_hub) {
+    play_online();
+    rig_before_frame = NULL;
+    server_key++;
+    restart_server();
+    rig_until((rig_pass(0.25F), hub.plays == 2));
+    rig_before_frame = run_server;
+    rig_until(is_playing());
+}
+
+TEST(people_in_a_named_room_wait_for_their_own_server) {
+    hub_url = MOCK_HUB_URL;
+    rig_start(MOCK_HUB_URL " --room den --password secret");
+    rig_until(is_playing());
+    server_shut_down(server, NULL);
+    rig_until(rig_is_on("Waiting"));
+    assert_int_equal(hub.plays, 1);
+}
+
+static const SceneLobby *lobby(void) {
+    return is_playing() ? client_lobby(app->play.link->client) : NULL;
+}
+
+static void open_party_with_friend(void) {
+    hub_url = MOCK_HUB_URL;
+    start_as_a_regular();
+    click("Play with friends");
+    click("Start a party");
+    rig_until(lobby());
+    assert_string_equal(lobby()->code, "HUBHUB");
+    bring_friend_to_party("HUBHUB");
+    client_plan_series(app->play.link->client, &(SeriesPlan){MODE_WAVES, .rounds = 7});
+    rig_until(lobby()->plan.rounds == 7 && client_lobby(friend->client)->plan.rounds == 7);
+}
+
+TEST(a_party_moves_with_its_plan_and_a_slow_leader_leads_again) {
+    open_party_with_friend();
+    Uplink *follower = friend;
+    server_shut_down(server, NULL);
+    server_key++;
+    hub.holds_answers = true;
+    rig_until(hub.plays == 2 && client_state(follower->client) == CLIENT_SEEKING);
+    restart_server();
+
+    /* The leader's answer is held, while the follower gets there and is turned away. */
+    hub.holds_answers = false;
+    rig_until(hub.plays == 4 || client_state(follower->client) == CLIENT_PLAYING);
+    mock_hub_let_go();
+    rig_until(lobby() && lobby()->entrant_count == 2 &&
+              client_state(follower->client) == CLIENT_PLAYING);
+    assert_int_equal(lobby()->leader, lobby()->own);
+    assert_string_equal(lobby()->code, "HUBHUB");
+    assert_int_equal(lobby()->plan.rounds, 7);
+    rig_until(rig_is_on("Lobby"));
+}
+
+TEST(a_party_whose_leader_never_comes_opens_without_them) {
+    open_party_with_friend();
+    replace_server();
+    match_screen_leave(&app->screens, false);
+    rig_until(client_counters(friend->client).joins == 2 && client_lobby(friend->client));
+    assert_int_equal(client_lobby(friend->client)->plan.rounds, 7);
+}
+
+TEST(a_locked_server_that_the_hub_picks_asks_for_its_password) {
+    text_copy(settings.password, sizeof settings.password, "open");
+    server_reconfigure(server, &settings);
+    start_as_a_regular();
+    click("Play online");
+    rig_until(rig_is_on("Server") && rig_shows("This server needs one"));
+    type_text("open");
+    click("Quick play");
+    rig_until(is_playing());
+}
+
+TEST(a_pages_link_leads_to_the_port_and_key_that_it_names) {
+    char description[128], fingerprint[FINGERPRINT_TEXT_SIZE];
+    KeyPair key = key_pair_from_secret((uint8_t[KEY_SIZE]){1, 2, 3});
+    snprintf(description, sizeof description, "{\"port\": %u, \"fingerprint\": \"%s\"}",
+             invite.port, key_fingerprint(&key.public_key, fingerprint));
+    hub.description = description;
+    rig_start("https://127.0.0.1:8443/snakes/play?name=Bo");
+    rig_until(is_playing());
+    assert_string_equal(hub.last_url, "https://127.0.0.1:8443/snakes/connect");
+    assert_string_equal(app->play.link->finder.server.fingerprint, fingerprint);
+}
+
+TEST(a_pages_link_still_works_if_only_udp_gets_through) {
+    char link[64];
+    snprintf(link, sizeof link, "http://127.0.0.1:%u/", invite.port);
+    hub.is_down = true;
+    rig_start(link);
+    rig_until(is_playing());
+}
+
+static void open_list(uint32_t extra_servers) {
+    hub.extra_servers = extra_servers;
+    start_as_a_regular();
+    click("Join a game");
+    if (!on_hubs_page) {
+        click("Community");
+    }
+    rig_until(rig_is_on("Servers") && rig_widget("Member"));
+}
+
+static void search_for(const char *words) {
+    click("Search");
+    tap_key_with(KMOD_CTRL, SDL_SCANCODE_A);
+    type_text(words);
+    rig_frames(1);
+}
+
+/* The sketch holds the rows in order. */
+static bool is_first_row(const char *name) {
+    for (uint32_t i = 0; i < app->ui.sketch.count; i++) {
+        const char *text = app->ui.sketch.marks[i].text;
+        if (text && (strstr(text, "Burrow") || strstr(text, "The Den") || strstr(text, "Garten"))) {
+            return strstr(text, name) != NULL;
+        }
+    }
+    return false;
+}
+
+TEST(a_long_list_is_searched_and_sorted_and_only_what_is_in_sight_is_pinged) {
+    open_list(1498);
+    rig_until(rig_shows(" ms"));
+    assert_true(rig_shows("1500 servers") && rig_shows("12 of 16") && is_first_row("The Den"));
+    assert_in_range(hub.pings, 1, 24);
+    assert_in_range(app->ui.widget_count, 8, 24);
+
+    click("Sort");
+    assert_true(rig_shows("by ping") && is_first_row("The Den"));
+    click("Sort");
+    assert_true(is_first_row("Burrow 0"));
+    search_for("1497 GUEST surv");
+    assert_true(is_first_row("Burrow 1497") && !rig_widget("Member"));
+    search_for("\xC3\xA4rger");
+    assert_true(is_first_row("rger im Garten"));
+    search_for("nobody");
+    assert_true(rig_shows("No server has those words"));
+}
+
+TEST(keys_and_a_gamepad_walk_down_a_long_list_and_into_a_server) {
+    open_list(1498);
+    walk_to(DEVICE_KEYBOARD, "Sort");
+    for (int i = 0; i < 40; i++) {
+        tap_key(SDL_SCANCODE_DOWN);
+    }
+    assert_false(rig_shows("The Den"));
+    pad_plug_in();
+    for (int i = 0; i < 39; i++) {
+        pad_tap(SDL_CONTROLLER_BUTTON_DPAD_UP);
+    }
+    pad_tap(SDL_CONTROLLER_BUTTON_A);
+    pad_unplug();
+    rig_until(rig_is_on("Server") && rig_widget("den"));
+    click("Quick play");
+    rig_until(is_playing());
+    assert_int_equal(hub.plays, 0);
+}
+
+TEST(on_a_hubs_page_a_guest_is_a_link_if_its_page_is_http) {
+    on_hubs_page = true;
+    open_list(3);
+    search_for("Burrow 2 guest");
+    click("Guest");
+    assert_on("Message");
+    assert_string_equal(opened_page, "");
+    click("OK");
+    search_for("Garten");
+    click("Guest");
+    assert_string_equal(opened_page, "http://192.0.2.9:7287/");
+}
+
+TEST(links_are_tidied_and_odd_ones_refused) {
+    static const struct {
+        const char *text, *url, *party;
+        uint16_t port;
+    } GOOD[] = {
+        {" http://a.example:8000 \n", "http://a.example:8000/", "", 8000},
+        {"https://a.example:8443/b/play?name=x&party=abc-def#top", "https://a.example:8443/b/",
+         "ABCDEF", DEFAULT_PORT},
+        {"http://a.example/display?party=", "http://a.example/display/", "", DEFAULT_PORT},
+        {"a.example:9?party=abcdef", "", "ABCDEF", 9},
+    };
+    GivenAddress address;
+    Error error;
+    for (size_t i = 0; i < COUNT_OF(GOOD); i++) {
+        assert_true(address_parse(GOOD[i].text, &address, &error));
+        assert_string_equal(address.site.url, GOOD[i].url);
+        assert_string_equal(address.party, GOOD[i].party);
+        assert_int_equal(address.invite.port, GOOD[i].port);
+    }
+    assert_true(address_parse("http://a.example/play?party=new", &address, &error) &&
+                address.opens_party);
+    const char *const bad[] = {"ftp://a.example/", "http://me@a.example/", "http:///play",
+                               "http://a.example/b c", "http://a.example/b\r\nHost:c"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        assert_false(address_parse(bad[i], &address, &error));
+    }
+}
+
+TEST(a_hubs_odd_answers_are_refused_or_bounded) {
+    const char *const seats[] = {"",
+                                 "[]",
+                                 "{\"invite\": \"a\"}",
+                                 "{\"ticket\": \"t\"}",
+                                 "{\"invite\": \"a\", \"ticket\": \"\xFF\"}",
+                                 "{\"invite\": \"a\", \"ticket\": \"t\", \"party\": \"0\"}"};
+    for (size_t i = 0; i < COUNT_OF(seats); i++) {
+        assert_false(granted_seat_read(seats[i], &(GrantedSeat){0}));
+    }
+    uint32_t count;
+    assert_null(hub_servers_read("{}", &count));
+    HubServer *servers = hub_servers_read(
+        "[7, {\"invite\": \"a b\"}, {\"invite\": \"a\", \"players\": 1e99, \"max_players\": -4, "
+        "\"mode\": \"tag\", \"member\": \"yes\", \"name\": \"a\\u0007\\tb\"}]",
+        &count);
+    assert_int_equal(count, 1);
+    assert_true(servers->players == 9999 && servers->max_players == 0 && !servers->is_member);
+    assert_int_equal(servers->mode, MODE_COUNT);
+    assert_string_equal(servers->name, "a b");
+    free(servers);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        HUB_TEST(play_online_leads_to_adding_a_community_and_is_then_one_press),
+        HUB_TEST(a_link_that_does_not_answer_is_not_added),
+        HUB_TEST(stored_communities_open_and_can_be_chosen_and_forgotten),
+        HUB_TEST(a_full_house_is_a_wait_that_honours_retry_after),
+        HUB_TEST(the_wait_can_be_cancelled),
+        HUB_TEST(a_wrong_code_shows_the_hubs_sentence),
+        HUB_TEST(a_server_that_is_sent_to_and_silent_is_reported_to_the_hub),
+        HUB_TEST(servers_that_all_refuse_are_not_tried_for_ever),
+        HUB_TEST(a_farewell_with_a_hub_leads_to_a_new_round_under_a_new_key),
+        HUB_TEST(the_key_that_the_hub_names_is_pinned),
+        HUB_TEST(a_farewell_is_followed_only_to_http_or_https),
+        HUB_TEST(with_the_hub_down_it_waits_for_a_restart_or_for_the_hub),
+        HUB_TEST(a_seat_on_a_server_that_has_crashed_is_replaced_through_the_hub),
+        HUB_TEST(people_in_a_named_room_wait_for_their_own_server),
+        HUB_TEST(a_party_moves_with_its_plan_and_a_slow_leader_leads_again),
+        HUB_TEST(a_party_whose_leader_never_comes_opens_without_them),
+        HUB_TEST(a_locked_server_that_the_hub_picks_asks_for_its_password),
+        HUB_TEST(a_pages_link_leads_to_the_port_and_key_that_it_names),
+        HUB_TEST(a_pages_link_still_works_if_only_udp_gets_through),
+        HUB_TEST(a_long_list_is_searched_and_sorted_and_only_what_is_in_sight_is_pinged),
+        HUB_TEST(keys_and_a_gamepad_walk_down_a_long_list_and_into_a_server),
+        HUB_TEST(on_a_hubs_page_a_guest_is_a_link_if_its_page_is_http),
+        cmocka_unit_test(links_are_tidied_and_odd_ones_refused),
+        cmocka_unit_test(a_hubs_odd_answers_are_refused_or_bounded),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

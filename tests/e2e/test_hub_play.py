@@ -1,0 +1,168 @@
+"""Players find their matches through a real hub with three real servers."""
+
+import http.server
+import json
+import re
+import threading
+
+import community
+import desktop
+import harness
+import proxy
+
+FULL = "Every server is full just now."
+
+
+def people(members):
+    return [player for member in members for player in member.get("/v1/players")
+            if player["connected"]]
+
+
+class Gate(http.server.ThreadingHTTPServer):
+    """Stands in front of a hub, and holds a ticket back until it is let through."""
+
+    def __init__(self, hub):
+        has_ticket, is_open = self.has_ticket, self.is_open = threading.Event(), threading.Event()
+
+        class Visit(http.server.BaseHTTPRequestHandler):
+            def do_GET(self):
+                wish = self.rfile.read(int(self.headers["Content-Length"] or 0))
+                status, body, _ = hub.call(self.command, self.path, wish or None)
+                if "ticket" in body:
+                    has_ticket.set()
+                    is_open.wait(harness.PATIENCE)
+                self.send_response_only(status)
+                self.end_headers()
+                self.wfile.write(json.dumps(body).encode())
+
+            do_POST = do_GET
+
+        super().__init__(("127.0.0.1", 0), Visit)
+        self.url = f"http://127.0.0.1:{self.server_port}/"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def server_close(self):
+        self.is_open.set()
+        self.shutdown()
+        super().server_close()
+
+
+class TestCase(community.TestCase):
+    def wait_for_people(self, members, count):
+        harness.wait_for(lambda: len(people(members)) == count, f"{count} people")
+        return people(members)
+
+    def busiest(self, members):
+        """Returns it, and the others."""
+        first, *others = sorted(members, key=lambda member: -len(people([member])))
+        return first, others
+
+    def drain(self, member):
+        self.assertEqual(member.post("/v1/drain")[0], 200)
+
+
+class Swarms(TestCase):
+    def test_twelve_fill_twelve_seats_and_the_next_is_told_to_wait(self):
+        hub, members = self.community(settings={"server.max_players": 4, "rules.bots": 0})
+        twelve = self.swarm(hub.url, "--join-rate", 10000, clients=12)
+        hub.wait_for_players(12)
+        self.assertEqual([len(people([member])) for member in members], [4, 4, 4])
+        self.assertEqual([member.metrics()["ratsnake_joins_total"] for member in members], [4] * 3)
+        self.assertFalse(any("refused" in member.log for member in members))
+
+        patient, hasty = self.swarm(hub.url), self.swarm(hub.url)
+        harness.wait_for(lambda: hub.metrics()['ratsnake_hub_plays_total{outcome="full"}'] >= 4,
+                         "both to ask again")
+        report = hasty.stop()
+        self.assertEqual((report["status"], report["joined"]), (1, 0))
+        self.assertIn(f"1 could not join: {FULL}", report["errors"])
+        self.assert_played_cleanly(twelve.stop())
+        harness.wait_for(lambda: sum(member.metrics()["ratsnake_joins_total"]
+                                     for member in members) == 13, "the one who waited")
+        self.wait_for_people(members, 1)
+
+    def test_a_ticket_gets_past_a_house_that_walk_ins_have_filled(self):
+        hub, [member] = self.community(1, settings={"server.max_players": 2})
+        with Gate(hub) as gate:
+            holder = self.swarm(gate.url)
+            self.assertTrue(gate.has_ticket.wait(harness.PATIENCE))
+            walk_ins = self.swarm(member.invite, clients=2)
+            member.wait_for_players(2)
+            gate.is_open.set()
+            member.wait_for_players(3)
+        member.wait_for_ticks(10)
+        self.assert_played_cleanly(holder.stop())
+        self.assert_played_cleanly(walk_ins.stop())
+
+    def test_a_full_server_sends_walk_ins_on(self):
+        hub, members = self.community(settings={"server.max_players": 2, "rules.bots": 0})
+        swarm = self.swarm(f"http://{members[0].address}/play?name=Ada", clients=5)
+        self.wait_for_people(members, 5)
+        self.assertEqual(len(people(members[:1])), 2)
+        hub.wait_for_players(5)
+        self.assert_played_cleanly(swarm.stop())
+
+    def test_a_drain_moves_everybody_between_rounds_and_a_party_as_one(self):
+        hub, [old] = self.community(1, settings={"rules.mode": "hunt", "rules.round_seconds": 2,
+                                                 "rules.bots": 0, "server.results_seconds": 1})
+        swarms = [self.swarm(hub.url, "--link", link) for link in ("enet", "webrtc", "websocket")]
+        swarms.append(self.swarm(hub.url, "--party", "new", clients=3))
+        before = self.wait_for_people([old], 6)
+        others = [self.member(hub), self.member(hub)]
+        self.drain(old)
+        after = self.wait_for_people(others, 6)
+
+        def facts(players):
+            return sorted((player["identity"], player["link"], player["party"] or "")
+                          for player in players)
+        self.assertEqual(facts(after), facts(before))
+        self.assertEqual(sorted(sum(bool(player["party"]) for player in people([member]))
+                                for member in others), [0, 3])
+        in_quick_play = {player["identity"] for player in before if not player["party"]}
+        harness.wait_for(lambda: in_quick_play <= {row["identity"] for row in hub.get("/v1/results")},
+                         "the results of the round that they finished")
+        for swarm in swarms:
+            self.assert_played_cleanly(swarm.stop())
+
+    def test_every_link_goes_through_an_https_hub_under_a_sub_path(self):
+        hub, members = self.community()
+        front = proxy.Proxy(self, hub.port, "nginx", proxy.SUB_PATH)
+        trust = {"SSL_CERT_FILE": str(front.authority)}
+        swarms = [self.swarm(f"{front.url}play?name=Ada", "--link", link, env=trust)
+                  for link in ("enet", "webrtc", "websocket")]
+        self.assertEqual(sorted(player["link"] for player in self.wait_for_people(members, 3)),
+                         ["enet", "webrtc", "websocket"])
+        self.assertEqual(hub.metrics()["ratsnake_hub_relays"], 1)
+        hub.wait_for_players(3)
+        for swarm in swarms:
+            self.assert_played_cleanly(swarm.stop())
+
+
+class Window(TestCase, desktop.TestCase):
+    def test_play_online_is_one_press_and_lasts_through_a_drain(self):
+        hub, members = self.community(settings={"rules.mode": "hunt", "rules.round_seconds": 2,
+                                                "server.results_seconds": 1})
+        folder = self.home / "config/ratsnake"
+        folder.mkdir(parents=True)
+        (folder / "communities.ini").write_text(f"[community]\nurl = {hub.url}\n")
+        game = self.game()
+        game.click(160, 368)
+        [before] = self.wait_for_people(members, 1)
+        game.wait_for_screen("Match")
+
+        old, others = self.busiest(members)
+        self.drain(old)
+        [after] = self.wait_for_people(others, 1)
+        self.assertEqual(after["identity"], before["identity"])
+        game.wait_for_screen("Match")
+        self.assertNotIn("ratsnake:", game.errors)
+
+    def test_a_partys_link_leads_through_the_hub(self):
+        hub, members = self.community()
+        game = self.game(hub.url, "--party", "new")
+        code = harness.wait_for(lambda: re.search(r"party (\w{6})", game.errors), "the code")[1]
+        self.swarm(f"{hub.url}play?party={code}")
+        self.assertEqual([player["party"] for player in self.wait_for_people(members, 2)],
+                         [code, code])
+        self.assertEqual(len(people(self.busiest(members)[:1])), 2)
+        game.wait_for_screen("Lobby")
