@@ -148,3 +148,20 @@ class DebianTest(OutsideTest):
 
     def test_lintian_finds_no_error(self):
         run("lintian", "--fail-on", "error", self.runtime, self.development)
+
+
+class PinTest(unittest.TestCase):
+    def test_the_docs_pin_a_commit_of_this_history_that_has_what_they_describe(self):
+        page = (ROOT / "docs/library.md").read_text()
+        [commit] = re.findall(r"GIT_TAG ([0-9a-f]{40})\)", page)
+        self.assertIn(commit, (ROOT / "examples/chaser/CMakeLists.txt").read_text())
+        git = ("git", "-C", ROOT)
+        if not (ROOT / ".git").exists() or "true" in run(*git, "rev-parse",
+                                                         "--is-shallow-repository"):
+            self.skipTest("this copy lacks the history")
+        run(*git, "merge-base", "--is-ancestor", commit, "HEAD")
+        pinned = run(*git, "show", f"{commit}:shared/library/include/ratsnake.h",
+                     f"{commit}:CMakeLists.txt")
+        for name in set(re.findall(r"\b(?:ratsnake_|Ratsnake|RATSNAKE_)\w+|(?<=-D)RATSNAKE_\w+",
+                                   page)):
+            self.assertIn(name, pinned)
