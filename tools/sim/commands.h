@@ -7,4 +7,5 @@ int trace_command(int argc, char **argv);
 int verify_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int lockstep_command(int argc, char **argv);
+int tournament_command(int argc, char **argv);
 int bench_command(int argc, char **argv);

@@ -11,6 +11,7 @@ int main(int argc, char **argv) {
         {"verify", "Run replays again and compare every hash.", verify_command},
         {"diff", "Find where two replays first differ.", diff_command},
         {"lockstep", "Step several worlds on the same commands and compare.", lockstep_command},
+        {"tournament", "Have your bots and the built-in ones play each other.", tournament_command},
         {"balance", "Have bots play many matches, and show each figure by its goal.",
          balance_command},
         {"netsim", "Play a match over a virtual network, and measure what players saw.",

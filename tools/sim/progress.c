@@ -10,6 +10,7 @@ static const char CLEAR_LINE[] = "\r\033[K";
 
 Progress progress_begin(const char *label, uint32_t total) {
     return (Progress){.label = label,
+                      .unit = "ticks",
                       .total = total,
                       .enabled = total > 0 && isatty(STDERR_FILENO),
                       .due_at = clock_now() + INTERVAL};
@@ -17,8 +18,8 @@ Progress progress_begin(const char *label, uint32_t total) {
 
 void progress_update(Progress *progress, uint32_t done) {
     if (progress->enabled && clock_now() >= progress->due_at) {
-        fprintf(stderr, "%s%.40s: %u of %u ticks (%.0f%%)", CLEAR_LINE, progress->label, done,
-                progress->total, 100.0 * done / progress->total);
+        fprintf(stderr, "%s%.40s: %u of %u %s (%.0f%%)", CLEAR_LINE, progress->label, done,
+                progress->total, progress->unit, 100.0 * done / progress->total);
         progress->visible = true;
         progress->due_at = clock_now() + INTERVAL;
     }

@@ -6,7 +6,7 @@
 #include "base/microseconds.h"
 
 typedef struct Progress {
-    const char *label;
+    const char *label, *unit;
     uint32_t total;
     bool enabled, visible;
     Microseconds due_at;

@@ -2,12 +2,10 @@
  */
 #pragma once
 
-#include <cJSON.h>
-
+#include "tools/json/put.h"
 #include "tools/sim/names.h"
 
-/* Each gives an object for the caller to cJSON_Delete. Its numbers are raw items, which print
-   several times faster than cJSON's own. */
+/* Each gives an object for the caller to cJSON_Delete. Its numbers are raw items. */
 cJSON *trace_world(World *world, Events events, const Names *names);
 
 /* The lesser part that a replay holds for watchers. `view` is the newest of its snapshots. */
@@ -21,10 +19,6 @@ cJSON *trace_sample_event(EventType type);
 
 /* A tick with one item in each list, and in that every field that one can have. */
 cJSON *trace_sample(void);
-
-/* The list in which things of a kind appear. */
-const char *trace_list_of_creature(CreatureKind kind);
-const char *trace_list_of_prop(PropKind kind);
 
 /* Writes one line to standard output, and deletes the object. Both fail on a full disk, say. */
 bool trace_print(cJSON *tick, Error *error);

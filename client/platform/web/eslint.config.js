@@ -21,6 +21,11 @@ export default [
         },
     },
     {
+        files: ["examples/bots/*.js"],
+        languageOptions: {sourceType: "commonjs", globals: globals.node},
+        rules: {"eqeqeq": "error", "prefer-const": "error", "no-var": "error"},
+    },
+    {
         files: ["imports.js"],
         languageOptions: {globals: Object.fromEntries(EMSCRIPTEN.map((name) => [name, "readonly"]))},
     },

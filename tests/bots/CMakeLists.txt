@@ -1,0 +1,1 @@
+ratsnake_unit_tests(rs_sim_tool)

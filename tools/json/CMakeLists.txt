@@ -1,0 +1,1 @@
+ratsnake_part(json USES rs_sim PkgConfig::CJSON m)
