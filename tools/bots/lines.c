@@ -69,10 +69,10 @@ static void put_place(const ViewWriter *writer, cJSON *object, Vec position) {
     put_position(object, arena_wrap(&writer->round->arena, position));
 }
 
-/* The points of the trail that the body lies on. The head is up to one piece ahead of the first. */
+/* How many points of the trail it takes to come within one piece of the tail's tip. */
 static uint32_t body_points(const ViewWriter *writer, const ViewSnake *snake) {
     Fixed length = max_i32(snake->length - snake->growth, 0);
-    return min_u32((uint32_t)(length / writer->motion.spacing), snake->trail.count);
+    return min_u32((uint32_t)(length / writer->motion.spacing) + 1, snake->trail.count);
 }
 
 static void add_snake(const ViewWriter *writer, const ViewSnake *snake, Pose head,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "tools/bots/interruption.h"
 #include "tools/sim/picture.h"
 #include "tools/sim/progress.h"
 #include "tools/sim/scenario_flags.h"
@@ -23,6 +24,7 @@ void scenario_run_end(ScenarioRun *run) {
     free(run->picture.bytes);
     recording_destroy(run->evidence);
     recording_destroy(run->recording);
+    offline_destroy(run->bots);
     checker_destroy(run->checker);
     scripted_match_destroy(run->match);
 }
@@ -42,17 +44,33 @@ static bool start_recording(ScenarioRun *run, Error *error) {
     return true;
 }
 
-static void picture_failure(ScenarioRun *run, const Expectation *failed, Events events) {
-    Error caption;
-    error_set(&caption, "expected %s, but %s", failed->text,
-              checker_failure(run->checker, (uint32_t)(failed - run->scenario->expectations)));
-    picture_draw_world(text_buffer_open(&run->picture), name_of_file(run->path), caption.text,
+static void draw_picture(ScenarioRun *run, const char *caption, Events events) {
+    picture_draw_world(text_buffer_open(&run->picture), name_of_file(run->path), caption,
                        scripted_match_world(run->match), events, &run->names);
     text_buffer_close(&run->picture);
 }
 
+static void picture_failure(ScenarioRun *run, const Expectation *failed, Events events) {
+    Error caption;
+    error_set(&caption, "expected %s, but %s", failed->text,
+              checker_failure(run->checker, (uint32_t)(failed - run->scenario->expectations)));
+    draw_picture(run, caption.text, events);
+}
+
+static void picture_any_fault(ScenarioRun *run, Events events) {
+    for (uint32_t i = 0; i < run->options->bots.count; i++) {
+        Error caption;
+        if (run->options->keeps_evidence && run->picture.bytes == NULL &&
+            scenario_run_fault(run, i, &caption)) {
+            draw_picture(run, caption.text, events);
+        }
+    }
+}
+
 static int observe(ScenarioRun *run, Events events, Error *error) {
     World *world = scripted_match_world(run->match);
+    offline_follow(run->bots, events);
+    picture_any_fault(run, events);
     const Expectation *failed = checker_see(run->checker, world, events, &run->names);
     if (failed != NULL && run->options->keeps_evidence && run->picture.bytes == NULL) {
         picture_failure(run, failed, events);
@@ -100,22 +118,41 @@ static bool finish_recording(ScenarioRun *run, Error *error) {
     return recording_check(run->recording, error);
 }
 
-int scenario_run_play(ScenarioRun *run, Error *error) {
+static int play(ScenarioRun *run, Error *error) {
     if (!start_recording(run, error)) {
+        offline_finish(run->bots);
         return EXIT_BAD_INPUT;
     }
     Progress progress = progress_begin(name_of_file(run->path), run->scenario->ticks);
     progress.enabled &= !(run->options->trace && isatty(STDOUT_FILENO));
     int status = observe(run, (Events){0}, error);
-    for (uint32_t tick = 0; tick < run->scenario->ticks && status == EXIT_OK; tick++) {
+    for (uint32_t tick = 0;
+         tick < run->scenario->ticks && status == EXIT_OK && !interruption_is_pending(); tick++) {
         status = step(run, error);
         progress_update(&progress, tick);
     }
     progress_end(&progress);
+    offline_finish(run->bots);
+    picture_any_fault(run, (Events){0});
     if (!finish_recording(run, error)) {
         return EXIT_FAILED;
     }
     return status == EXIT_OK && run->options->trace && !trace_flush(error) ? EXIT_FAILED : status;
+}
+
+int scenario_run_play(ScenarioRun *run, Error *error) {
+    const PlayOptions *options = run->options;
+    if (options->bots.count > 0) {
+        interruption_defer();
+    }
+    run->bots = offline_start(run->match, &options->bots, run->scenario->match.world.seed,
+                              options->bot_timeout, error);
+    if (run->bots == NULL) {
+        error_prefix(error, "%s: ", run->path);
+    }
+    int status = run->bots != NULL ? play(run, error) : EXIT_BAD_INPUT;
+    interruption_deliver();
+    return status;
 }
 
 uint32_t scenario_run_failures(const ScenarioRun *run) {
@@ -124,4 +161,21 @@ uint32_t scenario_run_failures(const ScenarioRun *run) {
         failed += checker_failure(run->checker, i) != NULL;
     }
     return failed;
+}
+
+bool scenario_run_fault(const ScenarioRun *run, uint32_t bot, Error *sentence) {
+    const BotFault *fault = offline_fault(run->bots, bot);
+    if (fault->happened) {
+        error_set(sentence, "tick %u: bot %s %s", fault->tick, run->options->bots.items[bot].name,
+                  fault->cause.text);
+    }
+    return fault->happened;
+}
+
+bool scenario_run_passed(const ScenarioRun *run) {
+    bool passed = scenario_run_failures(run) == 0;
+    for (uint32_t i = 0; i < run->options->bots.count; i++) {
+        passed &= !offline_fault(run->bots, i)->happened;
+    }
+    return passed;
 }

@@ -6,6 +6,7 @@
 
 #include "base/check.h"
 #include "os/clock.h"
+#include "tools/bots/program.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/paths.h"
 #include "tools/sim/scenario_flags.h"
@@ -50,8 +51,16 @@ static void print_outcome(const Suite *suite, const char *label, const ScenarioR
                     scenario->expectations[i].line, scenario->expectations[i].text, failure);
         }
     }
+    for (uint32_t i = 0; i < suite->options.bots.count; i++) {
+        Error fault;
+        if (scenario_run_fault(run, i, &fault)) {
+            fprintf(stderr, "%s: %s\n", label, fault.text);
+        }
+    }
     if (failed > 0) {
         fprintf(stderr, "%s: FAILED: %u of %u expectations\n", label, failed, count);
+    } else if (!scenario_run_passed(run)) {
+        fprintf(stderr, "%s: FAILED: a bot had a fault\n", label);
     } else if (prints_words(suite)) {
         printf("%s: ok: %u ticks, %u %s, last hash %016" PRIx64 "\n", label, scenario->ticks, count,
                count == 1 ? "expectation" : "expectations",
@@ -107,10 +116,10 @@ static void take_outcome(Suite *suite, const char *label, const ScenarioRun *run
                          Microseconds took) {
     print_outcome(suite, label, run);
     cJSON *item = suite_report_add_run(&suite->report, label, run, took);
-    if (scenario_run_failures(run) > 0) {
+    if (!scenario_run_passed(run)) {
         suite->status = max_i32(suite->status, EXIT_FAILED);
     }
-    if (scenario_run_failures(run) > 0 && suite->artifacts != NULL) {
+    if (!scenario_run_passed(run) && suite->artifacts != NULL) {
         leave_artifacts(suite, label, run, item);
     }
     Placings placings = placings_of_world(scripted_match_world(run->match), &run->names);
@@ -218,6 +227,9 @@ int run_command(int argc, char **argv) {
         seeds_flag(&suite.flags),
         ticks_flag(&suite.flags),
         rules_flag(&suite.flags),
+        {"bot", "NAME=COMMAND", "Let a program or a built-in bot steer that snake. Repeatable.",
+         .each = named_bots_add, .context = &options->bots},
+        bot_timeout_flag(&options->bot_timeout),
         {"json", NULL, "Print the results and standings as JSON.", .on = &suite.json},
         {"junit", "FILE", "Write the results as JUnit XML.", .text = &suite.junit_path},
         {"artifacts", "DIR", "Leave a replay and a picture of each failure here.",
@@ -240,6 +252,7 @@ int run_command(int argc, char **argv) {
     Arguments arguments;
     int status;
     if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
+        named_bots_free(&options->bots);
         return status;
     }
     Error error;
@@ -250,6 +263,7 @@ int run_command(int argc, char **argv) {
         complain(&suite, &error, EXIT_BAD_INPUT);
     }
     suite_report_destroy(&suite.report);
+    named_bots_free(&options->bots);
     free(suite.totals.items);
     path_list_free(&suite.stems);
     path_list_free(&suite.paths);

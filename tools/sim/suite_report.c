@@ -38,9 +38,22 @@ static void put_failures(cJSON *item, const ScenarioRun *run) {
     }
 }
 
+static void put_faults(cJSON *item, const ScenarioRun *run) {
+    cJSON *list = cJSON_AddArrayToObject(item, "faults");
+    for (uint32_t i = 0; i < run->options->bots.count; i++) {
+        const BotFault *fault = offline_fault(run->bots, i);
+        if (fault->happened) {
+            cJSON *object = json_push_object(list);
+            json_put_text(object, "name", run->options->bots.items[i].name);
+            json_put_whole(object, "tick", fault->tick);
+            json_put_text(object, "cause", fault->cause.text);
+        }
+    }
+}
+
 cJSON *suite_report_add_run(SuiteReport *report, const char *name, const ScenarioRun *run,
                             Microseconds took) {
-    bool passed = scenario_run_failures(run) == 0;
+    bool passed = scenario_run_passed(run);
     report->passed += passed;
     report->failed += !passed;
     if (report->runs == NULL) {
@@ -54,6 +67,7 @@ cJSON *suite_report_add_run(SuiteReport *report, const char *name, const Scenari
     json_put_hash(item, "hash", world_hash(world));
     json_put_whole(item, "expectations", scenario->expectation_count);
     put_failures(item, run);
+    put_faults(item, run);
     Placings placings = placings_of_world(world, &run->names);
     placings_put_json(item, placings);
     free(placings.items);
@@ -118,6 +132,14 @@ static void put_failure(FILE *file, const cJSON *run, const cJSON *first) {
     fputs("</failure>\n", file);
 }
 
+static void put_fault(FILE *file, const cJSON *fault) {
+    fputs("      <failure type=\"bot\" message=\"bot ", file);
+    xml_put_text(file, text_of(fault, "name"));
+    fputc(' ', file);
+    xml_put_text(file, text_of(fault, "cause"));
+    fputs("\"/>\n", file);
+}
+
 /* Jenkins and GitLab link the files that a case's output names in this way. */
 static void put_attachments(FILE *file, const cJSON *run) {
     fputs("      <system-out>[[ATTACHMENT|", file);
@@ -137,6 +159,10 @@ static void put_case(FILE *file, const cJSON *run) {
         fputs("      <error", file);
         put_attribute(file, "message", text_of(run, "error"));
         fputs("/>\n", file);
+    }
+    const cJSON *fault;
+    cJSON_ArrayForEach(fault, cJSON_GetObjectItem(run, "faults")) {
+        put_fault(file, fault);
     }
     if (first_failure != NULL) {
         put_failure(file, run, first_failure);
