@@ -9,8 +9,9 @@ from sidecar import Sidecar
 class HubFleet(community.TestCase):
     def start_hub(self):
         self.cluster = Cluster(self)
-        self.the_hub = self.hub(env=self.cluster.env, settings={
-            "hub.agones_fleet": FLEET, "hub.agones_account": self.cluster.account})
+        self.options = {"env": self.cluster.env, "settings": {
+            "hub.agones_fleet": FLEET, "hub.agones_account": self.cluster.account}}
+        self.the_hub = self.hub(**self.options)
         return self.the_hub
 
     def settings(self):
@@ -88,6 +89,15 @@ class HubFleet(community.TestCase):
         wait_for(lambda: second.sidecar.states[1:] == ["Ready", "Allocated", "Ready"], "its return")
         self.assertEqual([server["invite"] for server in hub.servers()], [first.invite])
         self.assertEqual(self.allocations(), 1)
+
+        self.swarm(second.invite)
+        self.kill(hub)
+        hub = self.revive(hub, **self.options)
+        wait_for(lambda: hub.metrics()["ratsnake_hub_members"] == 2, "both to report")
+        first.sidecar.allocate()
+        self.wait_until_idle(first, 3)
+        self.assertEqual(first.sidecar.count("/ready"), 1, "a ticket may still be out")
+        self.assertEqual((first.stop(), second.stop()), (0, 0))  # while their hub can take results
 
     def test_a_member_reports_only_its_nodes_address_and_needs_no_allocator(self):
         self.the_hub = hub = self.hub()
