@@ -113,15 +113,9 @@ class Proxy:
 
     def get(self, path):
         """Returns the reply, with its bytes as `body`. The path starts at the site's root."""
-        return self._call("GET", path)
-
-    def post(self, path, body):
-        return self._call("POST", path, body)
-
-    def _call(self, method, path, body=None):
         connection = http.client.HTTPConnection(self.host)
         connection.sock = self.connect()
-        connection.request(method, path, body)
+        connection.request("GET", path)
         reply = connection.getresponse()
         reply.body = reply.read()
         connection.close()

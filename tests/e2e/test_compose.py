@@ -5,7 +5,9 @@ on loopback for the containers' addresses.
 """
 
 import json
+import os
 import re
+from unittest import mock
 
 import community
 import harness
@@ -57,10 +59,11 @@ class Community(harness.TestCase):
                           for number, server in enumerate(servers, 1)})
         self.assertEqual(len({server.invite[-32:] for server in servers}), len(SERVERS))
 
-        invite = json.loads(caddy.post("/v1/play", b"{}").body)["invite"]
-        [server] = [server for server in servers if server.invite == invite]
-        relay = caddy.tunnel(ANN, query=f"?server={invite.split('/')[0]}")
-        swarms = [self.swarm(invite), self.swarm(relay, "--link", "websocket")]
+        with mock.patch.dict(os.environ, SSL_CERT_FILE=str(caddy.authority)):
+            visitor = self.swarm(caddy.url)
+        [server] = harness.wait_for(lambda: [each for each in servers if each.get("/v1/players")])
+        relay = caddy.tunnel(ANN, query=f"?server={server.invite.split('/')[0]}")
+        swarms = [visitor, self.swarm(relay, "--link", "websocket")]
         self.assertEqual({(each["link"], each["address"]) for each in server.wait_for_players(2)},
                          {("enet", "127.0.0.1"), ("websocket", ANN)})
 
