@@ -89,6 +89,15 @@ class Lifecycle(InFleet):
         server.stop()
         self.assertEqual(server.log.count("counter not found"), 1, server.log)
 
+    def test_a_counter_that_cannot_be_written_keeps_no_server_allocated(self):
+        self.join_fleet({"server.claim_seconds": 1})
+        self.wait_for_states("Ready")
+        answer = self.sidecar.answer
+        self.sidecar.answer = lambda method, *rest: (
+            (500, {}) if method == "PATCH" else answer(method, *rest))
+        self.sidecar.allocate()
+        self.wait_for_states("Ready", "Allocated", "Ready")
+
     def test_calls_to_this_machine_go_through_no_proxy(self):
         sidecar, proxy = Sidecar(), Sidecar()
         for stand_in in sidecar, proxy:

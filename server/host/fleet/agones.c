@@ -146,7 +146,9 @@ static bool needs_ready(const Agones *agones) {
         return !awaits(agones, FLEET_READY);
     }
     bool is_closed = agones->seen.counter.capacity == 0 && agones->capacity == 0;
-    return is_going_back(agones) && (is_closed || !agones->seen.has_counter);
+    bool can_close = agones->seen.has_counter && !agones->refused[READ_COUNTER] &&
+                     !agones->refused[WRITE_COUNTER];
+    return is_going_back(agones) && (is_closed || !can_close);
 }
 
 /* This also takes back a Ready that the sidecar still holds. */

@@ -92,8 +92,7 @@ static const Option SERVER_OPTIONS[] = {
      .help = "stop, or drain; a second SIGTERM always stops"},
     {"server", "claim_seconds", OPTION_WHOLE, FIELD(claim_seconds), "60", .min = 1,
      .max = DAY_SECONDS,
-     .help =
-         "Under Agones, an allocated server that nobody joins is offered again after this long"},
+     .help = "Under Agones, how long a place that an allocation has promised is held"},
 
     ADMIN_OPTIONS("7288"),
 
