@@ -9,7 +9,8 @@ enum {
     REPLAY_FORMAT = 1,
     REPLAY_TITLE_SIZE = 128,
     REPLAY_VERSION_SIZE = 32,
-    REPLAY_CHUNK_MAX = 64 << 20, /* bytes, uncompressed */
+    REPLAY_CHUNK_MAX = 64 << 20,                    /* bytes, uncompressed */
+    REPLAY_FRAMES_PER_SAVE = 10 * TICKS_PER_SECOND, /* counted from the first frame */
 };
 
 /* The name that a scenario gave to something that it placed. */

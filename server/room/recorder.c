@@ -7,12 +7,8 @@
 #include "proto/replay/replay_writer.h"
 #include "proto/snapshot/snapshot.h"
 
-enum {
-    TICKS_PER_SAVE = 10 * TICKS_PER_SECOND,
-
-    /* A key frame of a thousand long snakes fits; a larger one streams in over the next few. */
-    SNAPSHOT_CAPACITY = 1 << 20,
-};
+/* A key frame of a thousand long snakes fits; a larger one streams in over the next few. */
+enum { SNAPSHOT_CAPACITY = 1 << 20 };
 
 struct Recorder {
     ReplayWriter *writer;
@@ -135,7 +131,7 @@ void recorder_add_tick(Recorder *recorder, World *world, const Command *commands
     if (recorder->frame_has_snapshot) {
         put_snapshot(recorder, world);
     }
-    recorder->frame_has_save = recorder->save_every_tick || index % TICKS_PER_SAVE == 0;
+    recorder->frame_has_save = recorder->save_every_tick || index % REPLAY_FRAMES_PER_SAVE == 0;
     if (recorder->frame_has_save) {
         put_save(recorder, world);
     }

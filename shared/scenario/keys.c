@@ -115,19 +115,26 @@ static bool parse_turn(char *word, Turn *turn, Error *error) {
     return parse_tick(word, &turn->tick, error) && parse_angle(colon + 1, &turn->target, error);
 }
 
+/* A further line takes over from its first tick, so it can both go on with a long script and
+   change the end of one. */
 static bool parse_steer(const char *text, void *whole_snake, Error *error) {
     ScriptedSnake *snake = whole_snake;
-    uint32_t capacity = 0;
-    for (char word[WORD_SIZE]; take_word(&text, word); snake->turn_count++) {
-        snake->turns = memory_reserve(snake->turns, &capacity, snake->turn_count + 1, sizeof(Turn));
-        Turn *turn = &snake->turns[snake->turn_count];
-        if (!parse_turn(word, turn, error)) {
+    uint32_t capacity = snake->turn_count;
+    char word[WORD_SIZE];
+    for (bool is_first = true; take_word(&text, word); is_first = false) {
+        Turn turn = {0};
+        if (!parse_turn(word, &turn, error)) {
             return false;
         }
-        if (snake->turn_count > 0 && turn->tick <= turn[-1].tick) {
-            return error_set(error, "ticks must rise, but %u follows %u", turn->tick,
-                             turn[-1].tick);
+        while (snake->turn_count > 0 && turn.tick <= snake->turns[snake->turn_count - 1].tick) {
+            if (!is_first) {
+                return error_set(error, "ticks must rise, but %u follows %u", turn.tick,
+                                 snake->turns[snake->turn_count - 1].tick);
+            }
+            snake->turn_count--;
         }
+        snake->turns = memory_reserve(snake->turns, &capacity, snake->turn_count + 1, sizeof turn);
+        snake->turns[snake->turn_count++] = turn;
     }
     return true;
 }
@@ -141,11 +148,21 @@ static bool parse_bot(const char *text, void *whole_snake, Error *error) {
     uint32_t kind = 0;
     snake->is_bot = value_parse_choice(text, names, &kind, error);
     snake->bot = (BotKind)kind;
-    return snake->is_bot;
+    return snake->is_bot ||
+           error_set(error, "%s; a program is named only on the command line", error->text);
 }
 
 static bool parse_words(const char *text, char *field, size_t size, Error *error) {
     return text_copy(field, size, text) || error_set(error, "expected at most %zu bytes", size - 1);
+}
+
+static bool parse_world(const char *text, void *field, Error *error) {
+    return text[0] != '\0' ? parse_words(text, field, WORLD_NAME_SIZE, error)
+                           : error_set(error, "expected the name of a file");
+}
+
+static bool parse_player(const char *text, void *field, Error *error) {
+    return parse_u32(text, 1, UINT32_MAX, field, error);
 }
 
 static bool parse_label(const char *text, void *field, Error *error) {
@@ -172,6 +189,7 @@ const ScenarioKey SCENARIO_KEYS[] = {
     {SECTION_MATCH, "ticks", parse_tick, offsetof(Scenario, ticks)},
     {SECTION_MATCH, "spawns", parse_spawns, offsetof(Scenario, match.world.spawns_off)},
     {SECTION_MATCH, "wave", parse_wave, offsetof(Scenario, match.wave)},
+    {SECTION_MATCH, "world", parse_world, offsetof(Scenario, world_name)},
 
     {SECTION_SNAKE, "position", parse_position, offsetof(ScriptedSnake, def.head.position)},
     {SECTION_SNAKE, "angle", parse_angle, offsetof(ScriptedSnake, def.head.angle)},
@@ -182,6 +200,7 @@ const ScenarioKey SCENARIO_KEYS[] = {
     {SECTION_SNAKE, "skill", parse_skill, offsetof(ScriptedSnake, skill)},
     {SECTION_SNAKE, "join", parse_tick, offsetof(ScriptedSnake, join)},
     {SECTION_SNAKE, "leave", parse_leave, offsetof(ScriptedSnake, leave)},
+    {SECTION_SNAKE, "player", parse_player, offsetof(ScriptedSnake, player)},
 
     {SECTION_CREATURE, "position", parse_position, offsetof(ScriptedThing, creature.position)},
     TRAIT(speed, parse_decimal),
@@ -204,6 +223,46 @@ const ScenarioKey SCENARIO_KEYS[] = {
     {SECTION_LESSON, "silver", parse_amount, offsetof(LessonDef, marks[MEDAL_SILVER])},
     {SECTION_LESSON, "gold", parse_amount, offsetof(LessonDef, marks[MEDAL_GOLD])},
 };
+
+const char *const SEAT_VERBS[SEAT_VERB_COUNT] = {[COMMAND_JOIN] = "join",
+                                                 [COMMAND_LEAVE] = "leave",
+                                                 [COMMAND_CREDIT] = "credit",
+                                                 [COMMAND_FORFEIT] = "forfeit",
+                                                 [COMMAND_AWAIT] = "await"};
+
+static bool parse_seat_verb(const char *text, SeatChange *change, Error *error) {
+    char word[WORD_SIZE];
+    take_word(&text, word);
+    for (int type = 0; type < SEAT_VERB_COUNT; type++) {
+        if (SEAT_VERBS[type] == NULL || !text_equal_folded(word, SEAT_VERBS[type])) {
+            continue;
+        }
+        change->type = (CommandType)type;
+        bool has_number = type == COMMAND_JOIN || type == COMMAND_CREDIT;
+        if (take_word(&text, word) != has_number) {
+            break;
+        }
+        return !has_number ||
+               (parse_u32(word, 0, UINT32_MAX, &change->number, error) &&
+                (!take_word(&text, word) || error_set(error, "expected one change a line")));
+    }
+    return error_set(error, "after the name, expected join SEAT, leave, credit POINTS, forfeit or "
+                            "await");
+}
+
+bool seat_change_parse(const char *tick, const char *text, const MatchScript *def,
+                       SeatChange *change, Error *error) {
+    char name[WORD_SIZE];
+    if (!parse_tick(tick, &change->tick, error) || !take_word(&text, name)) {
+        return error_set(error, "expected a line such as `120 = ada join 3`");
+    }
+    for (change->snake = 0; change->snake < def->snake_count; change->snake++) {
+        if (text_equal_folded(name, def->snakes[change->snake].name)) {
+            return parse_seat_verb(text, change, error);
+        }
+    }
+    return error_set(error, "there is no [snake.%s] above this line", name);
+}
 
 int scenario_key_find(SectionType section, const char *name, Error *error) {
     Nearest nearest = {.typed = name};

@@ -34,16 +34,16 @@ typedef struct ScenarioReader {
     RuleChanges rules;
     uint32_t rules_heading, rule_lines[RULE_COUNT];
     uint32_t snake_capacity, snake_line_capacity, thing_capacity, thing_line_capacity;
-    uint32_t expectation_capacity;
+    uint32_t expectation_capacity, change_capacity;
     uint32_t fault_line;
 } ScenarioReader;
 
 /* Reading, line by line. */
 
-static bool is_letter(utf8proc_int32_t character) {
+bool scenario_allows_in_name(int32_t character) {
     utf8proc_category_t category = utf8proc_category(character);
     return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_MC) ||
-           category == UTF8PROC_CATEGORY_ND;
+           category == UTF8PROC_CATEGORY_ND || character == '_' || character == '-';
 }
 
 static bool is_plain_name(const char *name, uint32_t characters_max) {
@@ -51,7 +51,7 @@ static bool is_plain_name(const char *name, uint32_t characters_max) {
     for (; *name != '\0'; count++) {
         utf8proc_int32_t character;
         name += utf8proc_iterate((const uint8_t *)name, -1, &character);
-        if (!is_letter(character) && character != '_' && character != '-') {
+        if (!scenario_allows_in_name(character)) {
             return false;
         }
     }
@@ -171,6 +171,8 @@ static bool begin_section(ScenarioReader *reader, const IniEntry *entry, Error *
         reader->section = SECTION_RULES;
     } else if (is_section(&nearest, "expect")) {
         reader->section = SECTION_EXPECT;
+    } else if (is_section(&nearest, "seats")) {
+        reader->section = SECTION_SEATS;
     } else {
         return error_set(error, "unknown section [%s]; did you mean %s?", entry->section,
                          nearest.best);
@@ -197,10 +199,15 @@ static bool read_rule(ScenarioReader *reader, const IniEntry *entry, Error *erro
 
 static bool read_key(ScenarioReader *reader, const IniEntry *entry, Error *error) {
     int index = scenario_key_find(reader->section, entry->key, error);
-    if (index < 0 || !note_line(&reader->lines->keys[index], entry, error)) {
+    if (index < 0) {
         return false;
     }
     const ScenarioKey *key = &SCENARIO_KEYS[index];
+    uint32_t *line = &reader->lines->keys[index];
+    bool goes_on = *line != 0 && strcmp(key->name, "steer") == 0;
+    if (!goes_on && !note_line(line, entry, error)) {
+        return false;
+    }
     return key->parse(entry->value, (char *)reader->target + key->offset, error) ||
            error_prefix(error, "%s: ", key->name);
 }
@@ -224,6 +231,23 @@ static bool read_expectation(ScenarioReader *reader, const IniEntry *entry, Erro
            error_set(error, "an expectation is at most %d bytes long", EXPECTATION_TEXT_SIZE - 1);
 }
 
+static bool read_seat_change(ScenarioReader *reader, const IniEntry *entry, Error *error) {
+    MatchScript *def = &reader->scenario->match;
+    SavedStart *saved = &def->saved;
+    SeatChange change = {.line = entry->line};
+    if (!seat_change_parse(entry->key, entry->value, def, &change, error)) {
+        return false;
+    }
+    if (saved->change_count > 0 && change.tick < saved->changes[saved->change_count - 1].tick) {
+        return error_set(error, "ticks must not fall, but %u follows %u", change.tick,
+                         saved->changes[saved->change_count - 1].tick);
+    }
+    saved->changes = memory_reserve(saved->changes, &reader->change_capacity,
+                                    saved->change_count + 1, sizeof change);
+    saved->changes[saved->change_count++] = change;
+    return true;
+}
+
 static bool read_entry(void *context, const IniEntry *entry, Error *error) {
     ScenarioReader *reader = context;
     if (entry->key == NULL) {
@@ -234,6 +258,9 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error) {
     }
     if (entry->value == NULL) {
         return error_set(error, "expected `key = value`, not \"%.60s\"", entry->key);
+    }
+    if (reader->section == SECTION_SEATS) {
+        return read_seat_change(reader, entry, error);
     }
     return reader->section == SECTION_RULES ? read_rule(reader, entry, error)
                                             : read_key(reader, entry, error);
@@ -348,6 +375,81 @@ static bool complete_snakes(ScenarioReader *reader, Error *error) {
     return true;
 }
 
+/* Passes if the line is 0, which means that the file has no such line. */
+static bool refuse_line(ScenarioReader *reader, uint32_t line, const char *what, const char *why,
+                        Error *error) {
+    reader->fault_line = line;
+    return line == 0 || error_set(error, "%s %s", what, why);
+}
+
+static bool complete_new_world(ScenarioReader *reader, Error *error) {
+    static const char WHY[] = "goes only with a saved world, which `world` in [match] names";
+    const MatchScript *def = &reader->scenario->match;
+    for (uint32_t i = 0; i < def->snake_count; i++) {
+        uint32_t line = line_of(&reader->snake_lines[i], SECTION_SNAKE, "player");
+        if (!refuse_line(reader, line, "player", WHY, error)) {
+            return false;
+        }
+    }
+    uint32_t first_change = def->saved.change_count > 0 ? def->saved.changes[0].line : 0;
+    return refuse_line(reader, first_change, "[seats]", WHY, error) &&
+           complete_rules(reader, error);
+}
+
+static const char DECIDED[] = "cannot be set, since the match goes on from a saved world";
+
+/* `keys` ends with NULL. */
+static bool refuse_keys(ScenarioReader *reader, const Lines *lines, SectionType section,
+                        const char *const *keys, Error *error) {
+    while (*keys != NULL &&
+           refuse_line(reader, line_of(lines, section, *keys), *keys, DECIDED, error)) {
+        keys++;
+    }
+    return *keys == NULL;
+}
+
+static bool check_saved_snake(ScenarioReader *reader, uint32_t index, Error *error) {
+    static const char *const KEYS[] = {"position", "angle", "length", "hunger",
+                                       "join",     "leave", NULL};
+    const ScriptedSnake *snakes = reader->scenario->match.snakes;
+    const Lines *lines = &reader->snake_lines[index];
+    bool is_own = snakes[index].player != 0;
+    for (uint32_t i = 0; i < index; i++) {
+        is_own &= snakes[i].player != snakes[index].player;
+    }
+    return refuse_keys(reader, lines, SECTION_SNAKE, KEYS, error) &&
+           refuse_line(reader, is_own ? 0 : lines->heading, snakes[index].name,
+                       "needs `player = N`, with a number that no other snake has", error);
+}
+
+static bool complete_saved_world(ScenarioReader *reader, Error *error) {
+    static const char *const KEYS[] = {"seed", "spawns", "wave", NULL};
+    const ScenarioContext *context = reader->context;
+    Scenario *scenario = reader->scenario;
+    uint32_t world_line = line_of(&reader->match_lines, SECTION_MATCH, "world");
+    bool sound =
+        refuse_keys(reader, &reader->match_lines, SECTION_MATCH, KEYS, error) &&
+        refuse_line(reader, reader->rules_heading, "rules", DECIDED, error) &&
+        refuse_line(reader, context->rules != NULL ? world_line : 0, "rules", DECIDED, error) &&
+        refuse_line(reader, reader->lesson_lines.heading, "a lesson", DECIDED, error) &&
+        refuse_line(reader, context->load_world == NULL ? world_line : 0, "a saved world",
+                    "cannot be loaded here", error);
+    for (uint32_t i = 0; sound && i < scenario->match.snake_count; i++) {
+        sound = check_saved_snake(reader, i, error);
+    }
+    if (!sound) {
+        return false;
+    }
+    reader->fault_line = world_line;
+    if (!context->load_world(context->context, scenario, error)) {
+        return false;
+    }
+    const SavedStart *saved = &scenario->match.saved;
+    bool is_early = saved->change_count > 0 && saved->changes[0].tick < scenario->first_tick;
+    return refuse_line(reader, is_early ? saved->changes[0].line : 0, "this tick",
+                       "comes before that of the saved world", error);
+}
+
 static bool try_match(ScenarioReader *reader, Error *error) {
     const MatchScript *def = &reader->scenario->match;
     ScriptRefusal refusal;
@@ -357,6 +459,10 @@ static bool try_match(ScenarioReader *reader, Error *error) {
         return true;
     }
     *error = refusal.error;
+    if (refusal.change != NULL) {
+        reader->fault_line = refusal.change->line;
+        return false;
+    }
     if (refusal.snake != NULL) {
         return blame_key(reader, &reader->snake_lines[refusal.snake - def->snakes], error);
     }
@@ -377,8 +483,10 @@ static bool complete(ScenarioReader *reader, const char *name, Error *error) {
     if (reader->target == NULL && reader->section == SECTION_MATCH) {
         return error_set(error, "%s: this is no scenario: it has no [section] at all", name);
     }
-    return (complete_rules(reader, error) && complete_snakes(reader, error) &&
-            try_match(reader, error) && complete_lesson(reader, error)) ||
+    bool has_world = reader->scenario->world_name[0] != '\0' ? complete_saved_world(reader, error)
+                                                             : complete_new_world(reader, error);
+    return (has_world && complete_snakes(reader, error) && try_match(reader, error) &&
+            complete_lesson(reader, error)) ||
            error_prefix(error, "%s:%u: ", name, max_u32(reader->fault_line, 1));
 }
 
@@ -407,6 +515,9 @@ void scenario_free(Scenario *scenario) {
     }
     free(scenario->match.snakes);
     free(scenario->match.things);
+    free(scenario->match.saved.bytes);
+    free(scenario->match.saved.players);
+    free(scenario->match.saved.changes);
     free(scenario->expectations);
     *scenario = (Scenario){0};
 }

@@ -13,7 +13,8 @@ typedef struct Turn {
 
 typedef struct ScriptedSnake {
     char name[NAME_SIZE];
-    bool placed; /* as `def` says; otherwise the game spawns it */
+    PlayerId player; /* only with a saved world: whose snake it is there */
+    bool placed;     /* as `def` says; otherwise the game spawns it */
     SnakeDef def;
     Tick join, leave; /* a leave of 0 stands for never */
     bool is_bot;
@@ -28,7 +29,27 @@ typedef struct ScriptedThing {
     bool is_prop;
     CreatureDef creature;
     PropDef prop;
+    EntityId entity; /* unless 0, the saved world has it already, and only its kind is given */
 } ScriptedThing;
+
+/* Somebody comes or goes: any command but COMMAND_STEER. */
+typedef struct SeatChange {
+    Tick tick;      /* as of a Turn */
+    uint32_t snake; /* its place in the script */
+    CommandType type;
+    uint32_t number; /* the seat to join, or the points to take back */
+    uint32_t line;
+} SeatChange;
+
+/* A match may go on from a saved world. Its snakes then have their seats from that world and from
+   these changes, its ticks are that world's, and no bots fill it up. */
+typedef struct SavedStart {
+    uint8_t *bytes; /* NULL for a new world */
+    size_t size;
+    PlayerInfo *players; /* by rising id: every snake's, and whoever else the world mentions */
+    SeatChange *changes; /* in the order in which they are given */
+    uint32_t player_count, change_count;
+} SavedStart;
 
 typedef struct MatchScript {
     WorldDef world; /* bots fill up to its `bots` rule, counting every snake below */
@@ -36,20 +57,29 @@ typedef struct MatchScript {
     ScriptedSnake *snakes;
     ScriptedThing *things;
     uint32_t snake_count, thing_count;
+    SavedStart saved;
 } MatchScript;
 
-/* Who is in a match, by seat, and what was placed. */
+/* Who is in a match and what was placed, both by rising id. */
 typedef struct Cast {
-    const PlayerInfo *players; /* a player's id is its seat plus one */
+    const PlayerInfo *players; /* in a new world, a player's id is its seat plus one */
     const ReplayLabel *labels;
     uint32_t player_count, label_count;
+
+    /* With a saved world, whose players may be called anything: the same, as the script calls
+       them. Otherwise NULL. */
+    const PlayerInfo *aliases;
 } Cast;
+
+/* NULL if there is no such player. */
+const PlayerInfo *cast_player(const Cast *cast, PlayerId player);
 
 /* Why a match could not be set up, and the part of its def at fault, if it is one of these. */
 typedef struct ScriptRefusal {
     Error error;
     const ScriptedSnake *snake;
     const ScriptedThing *thing;
+    const SeatChange *change;
 } ScriptRefusal;
 
 /* Whether one of the bots that fill the seats has this name. */

@@ -4,6 +4,9 @@
 
 int run_command(int argc, char **argv);
 int trace_command(int argc, char **argv);
+int info_command(int argc, char **argv);
+int extract_command(int argc, char **argv);
+int render_command(int argc, char **argv);
 int verify_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int lockstep_command(int argc, char **argv);

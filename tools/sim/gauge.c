@@ -26,7 +26,7 @@ struct Gauge {
 
     World *world;
     Events events;
-    const Names *names;
+    Names names;
     cJSON *tick; /* made when it is first needed, since most ticks are never looked at */
 };
 
@@ -90,9 +90,9 @@ static bool concerns(const Gauge *gauge, const Event *event, const Subject *subj
     }
     const char *name = NULL;
     if (strcmp(subject->list, "snakes") != 0) {
-        name = name_of_entity(gauge->names, event->entity);
+        name = name_of_entity(&gauge->names, event->entity);
     } else if (event->seat != SEAT_NONE) {
-        name = name_of_player(gauge->names, world_standing(gauge->world, event->seat).player);
+        name = name_of_player(&gauge->names, world_standing(gauge->world, event->seat).player);
     }
     return name != NULL && text_equal_folded(name, subject->name);
 }
@@ -101,11 +101,11 @@ static void log_event(const Gauge *gauge, EventLog *log, const Event *event) {
     if (log->count < log->earliest_max) {
         log->earliest =
             memory_reserve(log->earliest, &log->earliest_capacity, log->count + 1, sizeof(cJSON *));
-        log->earliest[log->count] = trace_event(gauge->world, event, gauge->names);
+        log->earliest[log->count] = trace_event(gauge->world, event, &gauge->names);
     }
     if (log->keeps_latest) {
         cJSON_Delete(log->latest);
-        log->latest = trace_event(gauge->world, event, gauge->names);
+        log->latest = trace_event(gauge->world, event, &gauge->names);
     }
     log->count++;
 }
@@ -115,7 +115,7 @@ void gauge_see(Gauge *gauge, World *world, Events events, const Names *names) {
     gauge->tick = NULL;
     gauge->world = world;
     gauge->events = events;
-    gauge->names = names;
+    gauge->names = names_in_script(names);
     for (uint32_t i = 0; i < events.count; i++) {
         for (uint32_t j = 0; j < gauge->log_count; j++) {
             EventLog *log = &gauge->logs[j];
@@ -132,7 +132,7 @@ void gauge_see(Gauge *gauge, World *world, Events events, const Names *names) {
 static const cJSON *traced_tick(const GaugeQuery *query) {
     Gauge *gauge = query->gauge;
     if (gauge->tick == NULL) {
-        gauge->tick = trace_world(gauge->world, gauge->events, gauge->names);
+        gauge->tick = trace_world(gauge->world, gauge->events, &gauge->names);
     }
     return gauge->tick;
 }

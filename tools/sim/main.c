@@ -8,6 +8,9 @@ int main(int argc, char **argv) {
     static const Subcommand subcommands[] = {
         {"run", "Run scenarios and check their [expect].", run_command},
         {"trace", "Print a replay tick by tick, as JSON.", trace_command},
+        {"info", "Show a replay's seed, rules, length, players and standings.", info_command},
+        {"extract", "Turn some ticks of a replay into a scenario.", extract_command},
+        {"render", "Draw one tick of a replay, as SVG.", render_command},
         {"verify", "Run replays again and compare every hash.", verify_command},
         {"diff", "Find where two replays first differ.", diff_command},
         {"lockstep", "Step several worlds on the same commands and compare.", lockstep_command},

@@ -7,23 +7,16 @@ Names names_of_match(const ScriptedMatch *match) {
     return (Names){.cast = scripted_match_cast(match)};
 }
 
+Names names_in_script(const Names *names) {
+    Names aliased = *names;
+    aliased.cast.players = names->cast.aliases != NULL ? names->cast.aliases : names->cast.players;
+    return aliased;
+}
+
 Names names_of_replay(const ReplayReader *reader) {
     const ReplayInfo *info = replay_info(reader);
     return (Names){.cast = {.labels = info->labels, .label_count = info->label_count},
                    .reader = reader};
-}
-
-static int compare_players(const void *a, const void *b) {
-    PlayerId first = ((const PlayerInfo *)a)->id;
-    PlayerId second = ((const PlayerInfo *)b)->id;
-    return (first > second) - (first < second);
-}
-
-const PlayerInfo *cast_player(const Cast *cast, PlayerId player) {
-    PlayerInfo key = {.id = player};
-    return cast->player_count > 0
-               ? bsearch(&key, cast->players, cast->player_count, sizeof key, compare_players)
-               : NULL;
 }
 
 const PlayerInfo *names_player(const Names *names, PlayerId player) {
@@ -42,7 +35,6 @@ static int compare_labels(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* Things are labelled as they are placed, so their ids rise. */
 const char *name_of_entity(const Names *names, EntityId entity) {
     if (names->cast.label_count == 0) {
         return NULL;

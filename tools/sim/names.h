@@ -11,8 +11,10 @@ typedef struct Names {
 Names names_of_match(const ScriptedMatch *match);
 Names names_of_replay(const ReplayReader *reader);
 
+/* The same, with snakes called as a scenario's sections and expectations call them. */
+Names names_in_script(const Names *names);
+
 /* All give NULL for what they do not know. */
-const PlayerInfo *cast_player(const Cast *cast, PlayerId player);
 const PlayerInfo *names_player(const Names *names, PlayerId player);
 const char *name_of_player(const Names *names, PlayerId player);
 const char *name_of_entity(const Names *names, EntityId entity);

@@ -14,6 +14,7 @@ enum {
     PANEL_WIDTH = 330,
     LINE_HEIGHT = 20,
     PANEL_ROWS = 24,
+    LEGEND_ROWS = CREATURE_KIND_COUNT + PROP_KIND_COUNT + 3, /* with the headings and a gap */
     LABEL_GAP = 9,
     LABEL_ROOM = 150, /* a label nearer than this to the right edge goes on the left */
     EVENT_RING = 12,
@@ -129,7 +130,7 @@ static void draw_creature(const Drawing *drawing, const ViewCreature *creature) 
     snprintf(tip, sizeof tip, "%s %u: %s", creature_kind_name(creature->kind), creature->id,
              creature_state_name(creature->state));
     put_circle(drawing, creature->position,
-               fmax(pixels(drawing, drawing->def->rules->mouse_radius), 1.5),
+               fmax(pixels(drawing, drawing->def->rules->mouse_radius), 2),
                creature_colour(creature->kind),
                creature->marks & MARK_PENNED ? " stroke=\"#f0b400\" stroke-width=\"2\"" : "", tip);
 }
@@ -214,13 +215,15 @@ static void draw_event(const Drawing *drawing, const Event *event) {
     } else {
         snprintf(text, sizeof text, "%s", event_type_name(event->type));
     }
-    put_circle(drawing, event->position, EVENT_RING, "none", " stroke=\"#c01818\"", text);
+    put_circle(drawing, event->position, EVENT_RING, "none",
+               " stroke=\"#c01818\" stroke-width=\"1.5\"", text);
     put_label(drawing, event->position, event->type == EVENT_BOUNTY ? -2 : -1, ALARM, text);
 }
 
 static void draw_labels(const Drawing *drawing) {
     const PictureDef *def = drawing->def;
     const View *view = def->view;
+    fputs("<g stroke=\"#fff\" stroke-width=\"3\" paint-order=\"stroke\">\n", drawing->file);
     for (uint32_t i = 0; i < view->prop_count; i++) {
         put_label(drawing, view->props[i].position, 1, INK,
                   name_of_entity(def->names, view->props[i].id));
@@ -236,6 +239,7 @@ static void draw_labels(const Drawing *drawing) {
     for (uint32_t i = 0; i < def->events.count; i++) {
         draw_event(drawing, &def->events.items[i]);
     }
+    fputs("</g>\n", drawing->file);
 }
 
 static void draw_field(const Drawing *drawing) {
@@ -288,6 +292,7 @@ static void put_row(const Drawing *drawing, Pixel *at, const char *colour, const
 static void draw_standings(const Drawing *drawing, Pixel *at) {
     Placings placings = drawing->def->placings;
     char text[2 * NAME_SIZE];
+    put_row(drawing, at, NULL, "Snakes", "score");
     for (uint32_t i = 0; i < min_u32(placings.count, PANEL_ROWS); i++) {
         const Placing *placing = &placings.items[i];
         snprintf(text, sizeof text, "%s%u", placing->standing.alive ? "" : "dead, ",
@@ -311,6 +316,7 @@ static void put_kind(const Drawing *drawing, Pixel *at, const char *colour, cons
 
 static void draw_legend(const Drawing *drawing, Pixel *at) {
     const View *view = drawing->def->view;
+    put_row(drawing, at, NULL, "In the arena", "count");
     for (CreatureKind kind = 0; kind < CREATURE_KIND_COUNT; kind++) {
         uint32_t count = 0;
         for (uint32_t i = 0; i < view->creature_count; i++) {
@@ -334,7 +340,8 @@ void picture_draw(FILE *file, const PictureDef *def) {
     drawing.width = pixels(&drawing, def->arena.width);
     drawing.height = pixels(&drawing, def->arena.height);
     int width = (int)fmax(drawing.width, FIELD_HEIGHT) + PANEL_WIDTH + 3 * MARGIN;
-    int height = HEADER_HEIGHT + FIELD_HEIGHT + MARGIN;
+    int rows = (int)min_u32(def->placings.count, PANEL_ROWS + 1) + LEGEND_ROWS;
+    int height = HEADER_HEIGHT + (int)fmax(drawing.height, rows * LINE_HEIGHT) + MARGIN;
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "

@@ -1,10 +1,13 @@
 #include "tools/sim/scenario.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "config/ini.h"
 #include "os/file.h"
+#include "proto/io/replay_file.h"
 #include "tools/sim/expectation_parser.h"
+#include "tools/sim/world_file.h"
 
 bool scenario_read_text_with(const ScenarioContext *context, const char *name, const char *text,
                              size_t size, Scenario *scenario, Error *error) {
@@ -27,9 +30,25 @@ bool scenario_read_text(const char *name, const char *text, size_t size, Scenari
     return scenario_read_text_with(&(ScenarioContext){0}, name, text, size, scenario, error);
 }
 
+/* The file is looked for beside the scenario, so that the two can move together. */
+static bool load_world_file(void *scenario_path, Scenario *scenario, Error *error) {
+    const char *name = scenario->world_name;
+    const char *beside = name[0] == '/' ? "" : scenario_path;
+    char path[PATH_SIZE + WORLD_NAME_SIZE];
+    snprintf(path, sizeof path, "%.*s%s", (int)(name_of_file(beside) - beside), beside, name);
+    ReplayFile file;
+    ReplaySource source;
+    if (!replay_file_open_source(&file, path, &source, error)) {
+        return error_prefix(error, "the saved world: ");
+    }
+    bool loaded = world_file_load(source, scenario, error);
+    replay_file_close(&file);
+    return loaded || error_prefix(error, "the saved world: %s: ", path);
+}
+
 bool scenario_read_file(const char *path, const RuleChanges *rules, Scenario *scenario,
                         Error *error) {
-    ScenarioContext context = {.rules = rules};
+    ScenarioContext context = {rules, load_world_file, (void *)path};
     size_t size;
     char *text = file_read(path, INI_FILE_MAX, &size, error);
     bool read =

@@ -77,6 +77,14 @@ static bool is_past(Tick tick, const Scenario *scenario) {
     return tick != TICK_END && tick > scenario_last_tick(scenario);
 }
 
+static void refuse_tick(const Scenario *scenario, Error *error) {
+    error_set(error, "the match has only %u ticks", scenario->ticks);
+    if (scenario->first_tick > 0) {
+        error_set(error, "%s, from %u to %u", error->text, scenario->first_tick,
+                  scenario_last_tick(scenario));
+    }
+}
+
 /* With --ticks, an expectation that the run stops short of fails, and the file is not to blame. */
 static bool check_ticks(const char *path, const ScenarioFlags *flags, const Scenario *scenario,
                         Error *error) {
@@ -84,12 +92,31 @@ static bool check_ticks(const char *path, const ScenarioFlags *flags, const Scen
         const Expectation *expected = &scenario->expectations[i];
         if (is_past(expected->from, scenario) || is_past(expected->to, scenario) ||
             is_past(expected->right_tick, scenario)) {
-            return error_set(error, "%s:%u: %s: the match has only %u ticks", path, expected->line,
-                             expected->text, scenario->ticks);
+            refuse_tick(scenario, error);
+            return error_prefix(error, "%s:%u: %s: ", path, expected->line, expected->text);
         }
     }
-    return flags->flip.tick <= scenario->ticks ||
-           error_set(error, "--flip: the match has only %u ticks", scenario->ticks);
+    Tick flip = flags->flip.tick;
+    if (flip != 0 && (flip <= scenario->first_tick || is_past(flip, scenario))) {
+        refuse_tick(scenario, error);
+        return error_prefix(error, "--flip: ");
+    }
+    return true;
+}
+
+static bool has_own_seed(const Scenario *scenario) {
+    return scenario->match.saved.bytes != NULL;
+}
+
+static bool check_seed(const char *path, const ScenarioFlags *flags, const Scenario *scenario,
+                       Error *error) {
+    return !flags->has_seed || !has_own_seed(scenario) ||
+           error_set(error, "%s: --seed cannot apply, since the match goes on from a saved world",
+                     path);
+}
+
+static bool sweeps_seeds(const Scenario *scenario, const ScenarioFlags *flags) {
+    return flags->seed_count > 0 && !has_own_seed(scenario);
 }
 
 static bool is_replay(const char *path) {
@@ -117,7 +144,7 @@ bool scenario_read_with_flags(const char *path, const ScenarioFlags *flags, Scen
     }
     scenario->match.world.seed = flags->has_seed ? flags->seed : scenario->match.world.seed;
     scenario->ticks = flags->has_ticks ? flags->ticks : scenario->ticks;
-    if (!check_ticks(path, flags, scenario, error)) {
+    if (!check_seed(path, flags, scenario, error) || !check_ticks(path, flags, scenario, error)) {
         scenario_free(scenario);
         return false;
     }
@@ -125,19 +152,18 @@ bool scenario_read_with_flags(const char *path, const ScenarioFlags *flags, Scen
 }
 
 uint32_t scenario_run_count(const Scenario *scenario, const ScenarioFlags *flags) {
-    (void)scenario;
-    return max_u32(flags->seed_count, 1);
+    return sweeps_seeds(scenario, flags) ? flags->seed_count : 1;
 }
 
 void scenario_choose_run(Scenario *scenario, const ScenarioFlags *flags, uint32_t run) {
-    if (flags->seed_count > 0) {
+    if (sweeps_seeds(scenario, flags)) {
         scenario->match.world.seed = flags->first_seed + run;
     }
 }
 
 const char *scenario_run_label(const char *path, const Scenario *scenario,
                                const ScenarioFlags *flags, char label[PATH_SIZE]) {
-    if (flags->seed_count == 0) {
+    if (!sweeps_seeds(scenario, flags)) {
         return path;
     }
     snprintf(label, PATH_SIZE, "%s (seed %" PRIu64 ")", path, scenario->match.world.seed);

@@ -29,7 +29,8 @@ bool scenario_flags_check(const ScenarioFlags *flags, Error *error);
 bool scenario_read_with_flags(const char *path, const ScenarioFlags *flags, Scenario *scenario,
                               Error *error);
 
-/* How often the scenario is to be played: once for each of --seeds, or else once. */
+/* How often the scenario is to be played: once for each of --seeds, or else once. One that goes
+   on from a saved world has only the seed of that. */
 uint32_t scenario_run_count(const Scenario *scenario, const ScenarioFlags *flags);
 
 /* Gives the scenario the seed of one of those runs. */

@@ -3,7 +3,6 @@
 
 #include "base/check.h"
 #include "config/flags.h"
-#include "proto/io/replay_file.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/progress.h"
 #include "tools/sim/rerun.h"
@@ -13,6 +12,9 @@ static const char NAME[] = "ratsnake-sim trace";
 
 typedef struct Tracing {
     const char *path;
+    bool stream;
+    const char *from, *to;
+    TickSpan span;
     Rerun rerun;
     Progress progress;
     bool diverged;
@@ -36,11 +38,13 @@ static cJSON *trace_frame(Tracing *tracing) {
 
 static int trace_frames(Tracing *tracing) {
     Error error;
-    ReplayStatus status = REPLAY_OK;
+    Rerun *rerun = &tracing->rerun;
+    ReplayStatus status = rerun_seek(rerun, tracing->span.from, &error);
     bool written = true;
-    while (written && (status = rerun_next(&tracing->rerun, &error)) == REPLAY_OK) {
-        written = trace_print(trace_frame(tracing), &error);
-        progress_update(&tracing->progress, tracing->rerun.frame->index);
+    while (status == REPLAY_OK && (written = trace_print(trace_frame(tracing), &error))) {
+        progress_update(&tracing->progress, rerun->frame->tick - tracing->span.from);
+        bool is_last = tracing->to != NULL && rerun->frame->tick == tracing->span.to;
+        status = is_last ? REPLAY_END : rerun_next(rerun, &error);
     }
     progress_end(&tracing->progress);
     if (!written || !trace_flush(&error)) {
@@ -52,29 +56,37 @@ static int trace_frames(Tracing *tracing) {
     return status == REPLAY_DAMAGED || tracing->diverged ? EXIT_FAILED : EXIT_OK;
 }
 
-static int trace_replay(const char *path, ReplayReader *reader, bool stream) {
+static int trace_replay(const char *path, ReplayReader *reader, void *context) {
+    Tracing *tracing = context;
     const ReplayInfo *info = replay_info(reader);
-    Tracing tracing = {.path = path,
-                       .rerun = rerun_begin(reader),
-                       .progress = progress_begin(name_of_file(path), info->frame_count)};
-    tracing.progress.enabled &= !isatty(STDOUT_FILENO);
-    if (!tracing.rerun.simulates) {
+    Error error;
+    if (!replay_parse_span(info, tracing->from, tracing->to, &tracing->span, &error)) {
+        return flags_report(NAME, &error, EXIT_BAD_INPUT);
+    }
+    tracing->path = path;
+    tracing->rerun = rerun_begin(reader);
+    tracing->progress =
+        progress_begin(name_of_file(path), tracing->span.to - tracing->span.from + 1);
+    tracing->progress.enabled &= !isatty(STDOUT_FILENO);
+    if (!tracing->rerun.simulates) {
         fprintf(stderr,
                 "%s: %s: recorded under rules revision %u, and this is revision %d, so the trace "
                 "has only what the replay's stream holds\n",
                 NAME, path, info->rules_revision, (int)rules_revision(&info->rules));
     }
-    tracing.rerun.simulates &= !stream;
-    int status = trace_frames(&tracing);
-    rerun_end(&tracing.rerun);
+    tracing->rerun.simulates &= !tracing->stream;
+    int status = trace_frames(tracing);
+    rerun_end(&tracing->rerun);
     return status;
 }
 
 int trace_command(int argc, char **argv) {
-    bool stream = false;
+    Tracing tracing = {0};
     const Flag flags[] = {
+        {"from", "TICK", "Start at this tick.", .text = &tracing.from},
+        {"to", "TICK", "End with this tick.", .text = &tracing.to},
         {"stream", NULL, "Print what was recorded for watchers, and simulate nothing.",
-         .on = &stream},
+         .on = &tracing.stream},
     };
     const Usage usage = {NAME,
                          "REPLAY",
@@ -88,15 +100,5 @@ int trace_command(int argc, char **argv) {
     if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
         return status;
     }
-    ReplayFile file;
-    ReplayReader *reader;
-    Error error;
-    ReplayStatus opened = replay_file_open(&file, arguments.values[0], &reader, &error);
-    if (opened != REPLAY_OK) {
-        return flags_report(NAME, &error, exit_status_of(opened));
-    }
-    status = trace_replay(arguments.values[0], reader, stream);
-    replay_close(reader);
-    replay_file_close(&file);
-    return status;
+    return replay_use(NAME, arguments.values[0], trace_replay, &tracing);
 }

@@ -5,7 +5,6 @@
 
 #include "base/check.h"
 #include "config/flags.h"
-#include "proto/io/replay_file.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/difference.h"
 #include "tools/sim/progress.h"
@@ -118,19 +117,10 @@ static int verify_frames(const char *path, Rerun *rerun, bool integrity_only) {
     return flags_report(NAME, &error, EXIT_FAILED);
 }
 
-static int verify_file(const char *path, bool integrity_only) {
-    ReplayFile file;
-    ReplayReader *reader;
-    Error error;
-    ReplayStatus opened = replay_file_open(&file, path, &reader, &error);
-    if (opened != REPLAY_OK) {
-        return flags_report(NAME, &error, exit_status_of(opened));
-    }
+static int verify_replay(const char *path, ReplayReader *reader, void *integrity_only) {
     Rerun rerun = rerun_begin(reader);
-    int status = verify_frames(path, &rerun, integrity_only);
+    int status = verify_frames(path, &rerun, *(bool *)integrity_only);
     rerun_end(&rerun);
-    replay_close(reader);
-    replay_file_close(&file);
     return status;
 }
 
@@ -154,7 +144,8 @@ int verify_command(int argc, char **argv) {
     }
     status = EXIT_OK;
     for (int i = 0; i < arguments.count; i++) {
-        status = max_i32(status, verify_file(arguments.values[i], integrity_only));
+        status =
+            max_i32(status, replay_use(NAME, arguments.values[i], verify_replay, &integrity_only));
         fflush(stdout);
     }
     return status;
