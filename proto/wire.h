@@ -73,5 +73,9 @@ typedef struct PlayerInfo {
     PlayerId id;
     uint8_t skin;
     uint8_t is_bot;
+
+    /* A bot that has joined over a connection. A room treats it as a person, so there `is_bot` is
+       not set. The wire sets both, so that every client shows it as a bot. */
+    uint8_t is_guest_bot;
     char name[NAME_SIZE];
 } PlayerInfo;

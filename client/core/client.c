@@ -137,6 +137,25 @@ const Snapshot *client_newest_snapshot(const Client *client) {
     return snapshot_decoder_at(client->decoder, 0);
 }
 
+const PlayerInfo *client_player(const Client *client, PlayerId player) {
+    return roster_find(&client->news.roster, player);
+}
+
+ClientRound client_round(const Client *client) {
+    const News *news = &client->news;
+    bool has_results = news->results.top_count > 0;
+    uint32_t score = news->has_view ? news->self.score : 0;
+    return (ClientRound){.rules = client->has_round ? &client->rules : NULL,
+                         .arena = client->motion.arena,
+                         .own = news->own,
+                         .has_results = has_results,
+                         .rank = has_results ? news->results.own.rank : news->ranking.rank,
+                         .score = has_results ? news->results.own.score : score,
+                         .death_tick = client->latest_death.tick,
+                         .death_cause = client->latest_death.cause,
+                         .death_rival = client->latest_death.rival};
+}
+
 PredictedHead client_predicted_head(const Client *client) {
     const Prediction *prediction = &client->prediction;
     if (!client->same_motion || prediction->snake == 0) {

@@ -38,6 +38,7 @@ typedef struct ClientDef {
     bool opens_party;       /* a new one, or else that of the code if it has gone */
     const SeriesPlan *plan; /* of the party that it opens; may be NULL */
     bool spectate;
+    bool is_bot; /* it asks to be marked as one, and is always ready in a lobby */
     bool browse; /* join no room, and only list them and the leaderboard */
     bool no_reconnect;
     bool is_impatient;        /* waits no longer for a restart than for a lost link */
@@ -66,7 +67,7 @@ typedef struct ClientEnd {
 } ClientEnd;
 
 typedef struct ClientCounters {
-    uint64_t snapshots, decode_errors, meals, deaths, reconnects;
+    uint64_t snapshots, decode_errors, meals, deaths, rounds, reconnects;
     uint64_t joins; /* as a new player, and so not those that resumed a seat */
 } ClientCounters;
 
@@ -126,6 +127,25 @@ const Rs__People *client_people(const Client *client);
 const Rs__Rooms *client_rooms(const Client *client);
 const Rs__Leaderboard *client_leaderboard(const Client *client);
 const Snapshot *client_newest_snapshot(const Client *client);
+
+/* Never NULL: a stranger has an empty name. */
+const PlayerInfo *client_player(const Client *client, PlayerId player);
+
+/* The round and the player's part in it, for an owner who makes no scenes. */
+typedef struct ClientRound {
+    const Rules *rules; /* NULL while there is no round */
+    Arena arena;
+    PlayerId own;
+    bool has_results;
+    uint32_t rank, score; /* until the results come, the rank is up to a second old */
+
+    /* Of the player's latest death, in any round. */
+    Tick death_tick;
+    DeathCause death_cause;
+    PlayerId death_rival;
+} ClientRound;
+
+ClientRound client_round(const Client *client);
 
 typedef struct PredictedHead {
     EntityId snake; /* 0 if nothing is being predicted */

@@ -37,6 +37,7 @@ static void read_round_start(Client *client, const Rs__RoundStart *start) {
         return;
     }
     if (!client->has_round || start->round != client->round) {
+        client->counters.rounds++;
         news_begin_round(&client->news);
     }
     client->has_round = true;
@@ -60,7 +61,10 @@ static void read_death(Client *client, const Rs__Death *death) {
         .score = death->score,
         .bounty = death->bounty,
     };
-    client->counters.deaths += report.player == client->news.own;
+    if (report.player == client->news.own) {
+        client->counters.deaths++;
+        client->latest_death = report;
+    }
     news_note_death(&client->news, &report);
     if (client->display != NULL && client->display->stage != NULL) {
         stage_note_death(client->display->stage, &report);
@@ -78,7 +82,8 @@ static void read_lobby(Client *client, const Rs__ServerMessage *message) {
     const SceneLobby *lobby = client_lobby(client);
     connection_note_party(&client->connection, lobby->code, lobby->plan,
                           lobby->leader == lobby->own);
-    if (client->has_autopilot && lobby->phase == LOBBY_WAITING && !lobby->is_ready) {
+    bool is_bot = client->has_autopilot || client->connection.is_bot;
+    if (is_bot && lobby->phase == LOBBY_WAITING && !lobby->is_ready) {
         client_set_ready(client, true);
     }
 }

@@ -37,6 +37,7 @@ struct Client {
     bool spectating, idled_out, awaits_seat;
     Rs__ServerMessage *rooms, *leaderboard, *people;
     ClientCounters counters;
+    DeathReport latest_death; /* the player's own */
     News news;
 
     bool has_round;

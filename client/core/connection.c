@@ -56,6 +56,7 @@ void connection_init(Connection *connection, const ClientDef *def) {
         .level = def->level,
         .opens_party = def->opens_party,
         .spectate = def->spectate,
+        .is_bot = def->is_bot,
         .browse = def->browse,
         .no_reconnect = def->no_reconnect,
         .is_impatient = def->is_impatient,
@@ -264,6 +265,7 @@ static void send_join(Connection *connection, double now) {
     join.skin = connection->skin;
     join.level = connection->level;
     join.spectate = connection->spectate;
+    join.is_bot = connection->is_bot;
     if (connection->password[0] != '\0') {
         secure_prove_password(&connection->secure, connection->password, proof);
         join.password_proof = (ProtobufCBinaryData){sizeof proof, proof};

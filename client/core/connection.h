@@ -28,7 +28,7 @@ typedef struct Connection {
     bool opens_party, has_plan, leads_party;
     SeriesPlan plan; /* of its party, in case that has to be opened again */
     uint32_t skin, level;
-    bool spectate, browse, no_reconnect, is_impatient;
+    bool spectate, is_bot, browse, no_reconnect, is_impatient;
 
     bool can_move, has_hub;
     bool is_referred;        /* the last farewell said that another server would do */

@@ -20,7 +20,8 @@ Rs__Player control_from_player(const PlayerInfo *info) {
     player.id = info->id;
     player.name = (char *)info->name;
     player.skin = info->skin;
-    player.is_bot = info->is_bot;
+    player.is_bot = info->is_bot || info->is_guest_bot;
+    player.is_guest_bot = info->is_guest_bot;
     return player;
 }
 
@@ -30,6 +31,7 @@ PlayerInfo control_to_player(const Rs__Player *player) {
         info.id = player->id;
         info.skin = (uint8_t)skin_shown(player->skin);
         info.is_bot = player->is_bot != 0;
+        info.is_guest_bot = player->is_guest_bot != 0;
         words_clean_name(info.name, player->name);
     }
     return info;

@@ -357,7 +357,8 @@ static Objection admit(Server *server, Caller *caller, const Rs__Join *join) {
                      .skin = join->skin,
                      .spectate = join->spectate != 0,
                      .owner = person,
-                     .level = join->level};
+                     .level = join->level,
+                     .is_guest_bot = join->is_bot != 0};
     if (server->settings.max_per_address > 0) {
         def.household = random_mix(peer_address_limit_key(caller->address)) | 1;
     }

@@ -55,6 +55,7 @@ Member *member_add(Room *room, PlayerInfo wish) {
     member->joined_at = room->now;
     member->info.id = wish.id;
     member->info.is_bot = wish.is_bot;
+    member->info.is_guest_bot = wish.is_guest_bot;
     member->info.skin = choose_skin(room, wish.skin);
     choose_name(member, wish.name);
 

@@ -83,8 +83,9 @@ const RoomRanking *ranking_current(Room *room) {
             ranking->scores[i] = entries[i].standing.score;
         }
         if (entries[i].standing.alive && ranking->dot_bytes < sizeof ranking->dots) {
+            const PlayerInfo *player = &room->seats[entries[i].seat]->info;
             add_dot(ranking, &room->motion.arena, entries[i].standing.position,
-                    !room->seats[entries[i].seat]->info.is_bot);
+                    !player->is_bot && !player->is_guest_bot);
         }
     }
     free(entries);

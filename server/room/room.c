@@ -160,6 +160,7 @@ void room_allow(Room *room, Microseconds allowance) {
 
 Member *room_join(Room *room, const MemberDef *def, Microseconds now) {
     PlayerInfo wish = {.id = def->id, .skin = skin_exists(def->skin - 1) ? (uint8_t)def->skin : 0};
+    wish.is_guest_bot = def->is_guest_bot;
     words_clean_name(wish.name, def->name);
     Member *member = member_add(room, wish);
     member->owner = def->owner;
@@ -213,9 +214,10 @@ void room_leave(Member *member) {
 }
 
 Member *room_move(Member *member, Room *to, uint32_t turn, Microseconds now) {
-    MemberDef def = {member->info.id,     member->info.name, member->info.skin + 1U,
-                     !member->wants_seat, member->owner,     (uint32_t)member->level + 1,
-                     member->household};
+    MemberDef def = {member->info.id,        member->info.name,
+                     member->info.skin + 1U, !member->wants_seat,
+                     member->owner,          (uint32_t)member->level + 1,
+                     member->household,      member->info.is_guest_bot};
     Member *moved = room_join(to, &def, member->joined_at);
     moved->identity = member->identity;
     moved->idled_out = member->idled_out;

@@ -127,6 +127,8 @@ typedef struct MemberDef {
 
     /* Equal for people who share an address, and so a few votes; 0 for somebody who shares none. */
     uint64_t household;
+
+    bool is_guest_bot;
 } MemberDef;
 
 /* Tells the others. The person hears nothing until room_connect. */

@@ -65,3 +65,7 @@ FAULTY = {
     "rambles": ("cat /dev/zero", "flooded its output"),
     "repeats": (script(on_each_view(f"{answer(0)}; {answer(0)}")), "flooded its output"),
 }
+
+
+def shared_keys(item, other):
+    return {key: item[key] for key in item.keys() & other.keys()}

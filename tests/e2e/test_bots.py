@@ -1,4 +1,4 @@
-"""A program steers a snake, in a scenario and on a real server. See docs/bots.md."""
+"""A program steers a snake of a scenario. See docs/bots.md."""
 
 import json
 import signal
@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import bots
 import harness
 import sim_tool
+from bots import shared_keys
 
 FIELD = sim_tool.ARENA + """
 [snake.ada]
@@ -36,10 +37,6 @@ radius = 40
 position = 900 -400
 radius = 40
 """
-
-
-def shared_keys(item, other):
-    return {key: item[key] for key in item.keys() & other.keys()}
 
 
 class Scenario(sim_tool.TestCase):

@@ -42,12 +42,13 @@ struct BotProgram {
 
 Flag bot_timeout_flag(double *seconds) {
     *seconds = BOT_TIMEOUT_SECONDS;
-    return (Flag){"bot-timeout",
-                  "S",
-                  "The seconds that a bot's answer may take (2); its first has five times as long.",
-                  .decimal = seconds,
-                  .min = 0.01,
-                  .max = 86400};
+    return (Flag){
+        "bot-timeout",
+        "S",
+        "How long a bot's answer may take (2). Its first, and any on a server, has 5 times that.",
+        .decimal = seconds,
+        .min = 0.01,
+        .max = 86400};
 }
 
 void bot_program_allow_many(void) {

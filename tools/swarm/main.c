@@ -10,6 +10,7 @@
 #include "client/link/site_probe.h"
 #include "config/flags.h"
 #include "os/file.h"
+#include "tools/bots/program.h"
 #include "tools/swarm/swarm.h"
 
 enum { SPARE_FILES = 64 };
@@ -81,6 +82,8 @@ static void print_report(const SwarmReport *report, bool as_json) {
     cJSON_AddNumberToObject(json, "down_bytes_per_client_second", rate(report->bytes_down, report));
     cJSON_AddNumberToObject(json, "up_bytes_per_client_second", rate(report->bytes_up, report));
     cJSON_AddNumberToObject(json, "client_seconds", round(100 * report->client_seconds) / 100);
+    cJSON_AddNumberToObject(json, "faults", report->faults);
+    cJSON_AddNumberToObject(json, "views_missed", (double)report->views_missed);
     if (as_json) {
         char *text = cJSON_PrintUnformatted(json);
         puts(text);
@@ -93,6 +96,19 @@ static void print_report(const SwarmReport *report, bool as_json) {
     cJSON_Delete(json);
 }
 
+static void print_cause(const SwarmDef *def, const SwarmCause *cause) {
+    if (cause->mishap == SWARM_BOT_FAULT) {
+        fprintf(stderr, "%s: %u had a fault: bot \"", PROGRAM, cause->clients);
+        for (char **word = def->bot->words; *word != NULL; word++) {
+            fprintf(stderr, "%s%s", *word, word[1] != NULL ? " " : "");
+        }
+        fprintf(stderr, "\" %s\n", cause->text.text);
+    } else {
+        fprintf(stderr, "%s: %u %s: %s\n", PROGRAM, cause->clients,
+                cause->mishap == SWARM_DROPPED ? "dropped" : "could not join", cause->text.text);
+    }
+}
+
 static int run(const SwarmDef *def, bool as_json) {
     const struct sigaction action = {.sa_handler = interrupt};
     sigaction(SIGINT, &action, NULL);
@@ -101,12 +117,24 @@ static int run(const SwarmDef *def, bool as_json) {
     swarm_run(def, &report);
     print_report(&report, as_json);
     for (uint32_t i = 0; i < report.cause_count; i++) {
-        const SwarmCause *cause = &report.causes[i];
-        fprintf(stderr, "%s: %u %s: %s\n", PROGRAM, cause->clients,
-                cause->had_joined ? "dropped" : "could not join", cause->text.text);
+        print_cause(def, &report.causes[i]);
     }
-    bool clean = report.joined == report.clients && report.dropped == 0;
+    bool clean = report.joined == report.clients && report.dropped == 0 && report.faults == 0;
     return clean && report.decode_errors == 0 ? EXIT_OK : EXIT_FAILED;
+}
+
+static int run_with_bot(SwarmDef def, const char *command, bool as_json) {
+    BotCommand bot;
+    Error error;
+    if (!bot_command_parse(command, &bot, &error)) {
+        error_prefix(&error, "--bot: ");
+        return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
+    }
+    bot_program_allow_many();
+    def.bot = &bot;
+    int status = run(&def, as_json);
+    free(bot.words);
+    return status;
 }
 
 int main(int argc, char **argv) {
@@ -114,11 +142,14 @@ int main(int argc, char **argv) {
         .clients = 1, .seconds = 10, .joins_per_second = 200, .interrupted = &interrupted};
     bool as_json = false;
     uint32_t link = 0;
-    const char *party = NULL, *key_file = NULL;
+    const char *party = NULL, *key_file = NULL, *bot = NULL;
     const Flag flags[] = {
         {"clients", "N", "How many play (1).", .whole = &def.clients, .min = 1,
          .max = SWARM_CLIENTS_MAX},
         {"seconds", "S", "How long, from the last join (10).", .decimal = &def.seconds, .max = 1e7},
+        {"bot", "COMMAND", "Let this program or built-in bot steer each, marked as a bot.",
+         .text = &bot},
+        bot_timeout_flag(&def.bot_timeout),
         {"name", "NAME", "The name that all of them ask for.", .text = &def.name},
         {"room", "ROOM", "The room to join.", .text = &def.room},
         {"party", "CODE", "The party to join, or new to open one.", .text = &party},
@@ -142,7 +173,8 @@ int main(int argc, char **argv) {
         1,
         "An invite, or the link of a page, a hub or a party, may stand for HOST:PORT.\n"
         "SIGINT ends the run early, with its report.\n"
-        "Exits 1 if a client could not join, was dropped, or failed to decode a snapshot.\n"
+        "Exits 1 if a client could not join, was dropped, or failed to decode a snapshot,\n"
+        "or if a bot had a fault.\n"
         "For many clients, start the server with --set server.max_per_address=0,\n"
         "and a hub with --set hub.max_per_address=0."};
     Arguments arguments;
@@ -167,5 +199,6 @@ int main(int argc, char **argv) {
     if (!find_entrance(&address, &def.entrance, &error) || !allow_sockets(def.clients, &error)) {
         return flags_report(PROGRAM, &error, EXIT_FAILED);
     }
-    return flags_finish_output(PROGRAM, run(&def, as_json));
+    return flags_finish_output(PROGRAM,
+                               bot != NULL ? run_with_bot(def, bot, as_json) : run(&def, as_json));
 }

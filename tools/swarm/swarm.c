@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "client/core/client.h"
 #include "os/clock.h"
+#include "tools/bots/online.h"
 
 /* Each client runs 60 times a second. They take turns in groups, as real ones are out of step. */
 enum { GROUPS = 4, TURNS_PER_SECOND = GROUPS * TICKS_PER_SECOND, JOINING_MAX = 64 };
@@ -16,6 +17,7 @@ enum { GROUPS = 4, TURNS_PER_SECOND = GROUPS * TICKS_PER_SECOND, JOINING_MAX = 6
 
 typedef struct SwarmClient {
     SwarmPlayer player;
+    OnlineBot *bot;
     Microseconds joined_at; /* 0 until it has */
     bool ended;
 } SwarmClient;
@@ -30,11 +32,13 @@ typedef struct Swarm {
     char party[PARTY_CODE_SIZE];
 } Swarm;
 
+static const BotCommand USUAL_BOT = {.kind = BOT_TRAPPER, .skill = BOT_SKILL_MAX};
+
 static void start_member(Swarm *swarm) {
     const SwarmDef *def = swarm->def;
     SwarmClient *member = &swarm->members[swarm->started++];
     char name[NAME_SIZE];
-    snprintf(name, sizeof name, "Swarm %u", swarm->started);
+    snprintf(name, sizeof name, "%s %u", def->bot != NULL ? "Bot" : "Swarm", swarm->started);
     bool is_first = swarm->started == 1;
     ClientDef client = {.identity = is_first && def->identity != NULL ? *def->identity
                                                                       : key_pair_generate(),
@@ -43,23 +47,25 @@ static void start_member(Swarm *swarm) {
                         .password = def->password,
                         .party = swarm->party,
                         .opens_party = is_first && def->opens_party,
+                        .is_bot = def->bot != NULL,
                         .no_reconnect = true};
     swarm_player_init(&member->player, &def->entrance, client);
-    Bot bot = bot_make(BOT_TRAPPER, BOT_SKILL_MAX, random_mix(def->seed) + swarm->started);
-    client_set_autopilot(member->player.client, &bot);
+    member->bot = online_start(member->player.client, def->bot != NULL ? def->bot : &USUAL_BOT,
+                               random_mix(def->seed) + swarm->started, def->bot_timeout);
     swarm->joining++;
 }
 
-static void note_cause(SwarmReport *report, const char *text, bool had_joined, uint32_t clients) {
+static void note_cause(SwarmReport *report, const char *text, SwarmMishap mishap,
+                       uint32_t clients) {
     uint32_t i = 0;
-    while (i < report->cause_count && (strcmp(report->causes[i].text.text, text) != 0 ||
-                                       report->causes[i].had_joined != had_joined)) {
+    while (i < report->cause_count &&
+           (strcmp(report->causes[i].text.text, text) != 0 || report->causes[i].mishap != mishap)) {
         i++;
     }
     if (i < SWARM_CAUSES_MAX) {
         report->cause_count += i == report->cause_count;
         error_set(&report->causes[i].text, "%s", text);
-        report->causes[i].had_joined = had_joined;
+        report->causes[i].mishap = mishap;
         report->causes[i].clients += clients;
     }
 }
@@ -67,6 +73,7 @@ static void note_cause(SwarmReport *report, const char *text, bool had_joined, u
 static void tally(Swarm *swarm, SwarmClient *member, Microseconds now) {
     member->ended = true;
     swarm->ended++;
+    online_dismiss(member->bot);
     if (member->joined_at == 0) {
         swarm->joining--;
         return;
@@ -100,15 +107,25 @@ static void follow_state(Swarm *swarm, SwarmClient *member) {
     } else if (state == CLIENT_ENDED) {
         bool had_joined = member->joined_at != 0;
         swarm->report->dropped += had_joined;
-        note_cause(swarm->report, client_end(member->player.client).text, had_joined, 1);
+        note_cause(swarm->report, client_end(member->player.client).text,
+                   had_joined ? SWARM_DROPPED : SWARM_NOT_JOINED, 1);
         tally(swarm, member, member->player.now);
     }
+}
+
+static void withdraw(Swarm *swarm, SwarmClient *member) {
+    tally(swarm, member, member->player.now);
+    client_leave(member->player.client);
 }
 
 static void run_member(Swarm *swarm, SwarmClient *member) {
     swarm_player_run(&member->player);
     if (!member->ended) {
+        online_update(member->bot);
         follow_state(swarm, member);
+    }
+    if (!member->ended && online_fault(member->bot) != NULL) {
+        withdraw(swarm, member);
     }
 }
 
@@ -163,8 +180,7 @@ static void leave(Swarm *swarm) {
     for (uint32_t i = 0; i < swarm->started; i++) {
         SwarmClient *member = &swarm->members[i];
         if (!member->ended) {
-            tally(swarm, member, member->player.now);
-            client_leave(member->player.client);
+            withdraw(swarm, member);
         }
     }
     Microseconds deadline = clock_now() + LEAVING_MAX;
@@ -179,13 +195,24 @@ static void note_those_cut_off(Swarm *swarm) {
         const SwarmClient *member = &swarm->members[i];
         const char *news = member->player.finder.news.text;
         if (!member->ended && member->joined_at == 0 && news[0] != '\0') {
-            note_cause(swarm->report, news, false, 1);
+            note_cause(swarm->report, news, SWARM_NOT_JOINED, 1);
             cut_off--;
         }
     }
     if (cut_off > 0) {
-        note_cause(swarm->report, "The run ended first.", false, cut_off);
+        note_cause(swarm->report, "The run ended first.", SWARM_NOT_JOINED, cut_off);
     }
+}
+
+static void release(Swarm *swarm, SwarmClient *member) {
+    online_finish(member->bot);
+    swarm->report->views_missed += online_views_missed(member->bot);
+    if (online_fault(member->bot) != NULL) {
+        swarm->report->faults++;
+        note_cause(swarm->report, online_fault(member->bot), SWARM_BOT_FAULT, 1);
+    }
+    online_destroy(member->bot);
+    swarm_player_release(&member->player);
 }
 
 void swarm_run(const SwarmDef *def, SwarmReport *report) {
@@ -202,7 +229,7 @@ void swarm_run(const SwarmDef *def, SwarmReport *report) {
     note_those_cut_off(&swarm);
     leave(&swarm);
     for (uint32_t i = 0; i < swarm.started; i++) {
-        swarm_player_release(&swarm.members[i].player);
+        release(&swarm, &swarm.members[i]);
     }
     free(swarm.members);
 }

@@ -72,7 +72,7 @@ static const Screen JUDGEMENT_SCREEN = {
 
 /* Gives the row that has the name, or NULL if they get none. */
 static PlayerInfo *add(Players *players, const PlayerInfo *player, PlayerId own) {
-    if (player->is_bot || player->id == own || player->name[0] == '\0') {
+    if ((player->is_bot && !player->is_guest_bot) || player->id == own || player->name[0] == '\0') {
         return NULL;
     }
     for (uint32_t i = 0; i < players->count; i++) {

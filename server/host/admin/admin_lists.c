@@ -81,7 +81,7 @@ static void add_player(void *context, const PlayerStatus *player) {
     json_add_number(json, "id", player->info.id);
     json_add_text(json, "name", player->info.name);
     json_add_text(json, "room", player->room);
-    json_add_bool(json, "bot", is_bot);
+    json_add_bool(json, "bot", is_bot || player->info.is_guest_bot);
     json_add_bool(json, "connected", player->connected);
     json_add_bool(json, "spectating", player->spectating);
     json_add_text(json, "address", peer_address_format(player->address, text));

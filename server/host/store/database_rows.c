@@ -24,6 +24,15 @@ static const struct {
                             [LIST_SEEN] = {"seen", false},
                             [LIST_LEDGER] = {"ledger", false}};
 
+/* A guest bot is stored like the room's own: with no identity, and so on no leaderboard. */
+static PlayerResult as_stored(PlayerResult player) {
+    if (player.info.is_guest_bot) {
+        player.info.is_bot = true;
+        player.identity = (Identity){0};
+    }
+    return player;
+}
+
 RoundRecord *round_record_of(const RoundResult *result, int64_t ended_at) {
     RoundRecord *round = memory_new(
         1, sizeof *round + (result->player_count + result->leaver_count) * sizeof(PlayerResult));
@@ -37,10 +46,10 @@ RoundRecord *round_record_of(const RoundResult *result, int64_t ended_at) {
     round->wave = result->round.wave;
     round->unranked = result->unranked;
     for (uint32_t i = 0; i < result->player_count; i++) {
-        round->players[round->player_count++] = result->players[i];
+        round->players[round->player_count++] = as_stored(result->players[i]);
     }
     for (uint32_t i = 0; i < result->leaver_count; i++) {
-        round->players[round->player_count++] = result->leavers[i];
+        round->players[round->player_count++] = as_stored(result->leavers[i]);
     }
     return round;
 }
