@@ -13,6 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 import community
+import bots
 import harness
 from harness import wait_for
 
@@ -118,6 +119,13 @@ class Play(Case):
         server = self.server_of(NEW, settings={**SHORT_ROUNDS, "room.final.start": "ready"})
         swarm = self.swarm_of(OLD, server.invite, "--room", "final", clients=2)
         wait_for(lambda: server.log.count("result saved") >= 2, "two rounds")
+        self.assert_played_cleanly(swarm.stop())
+
+    def test_a_program_plays_on_the_releases_server_unmarked(self):
+        server = self.server_of(OLD)
+        swarm = self.swarm_of(NEW, server.invite, "--bot", bots.STARTERS["python"])
+        self.assertFalse(server.wait_for_players(1)[0]["bot"])
+        wait_for(lambda: server.get("/v1/players")[0]["score"] > 0, "a meal")
         self.assert_played_cleanly(swarm.stop())
 
     def test_the_releases_server_is_not_taken_to_have_opened_a_party(self):

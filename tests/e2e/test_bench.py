@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -56,6 +57,18 @@ class Bench(unittest.TestCase):
         done = self.bench("--hub", "--seconds", "1")
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertRegex(done.stdout, r"\n +100 .*\n +1000 .*\nA request costs \d")
+
+    def test_tournaments_are_rated_by_the_ticks_played_unless_a_bot_had_a_fault(self):
+        with tempfile.TemporaryDirectory() as folder:
+            sim = Path(folder, "ratsnake-sim")
+            for faults, status in (0, 0), (1, 1):
+                standings = f'{{"ticks": 6e9, "standings": [{{"faults": {faults}}}]}}'
+                sim.write_text(f"#!/bin/sh\necho '{standings}'\n")
+                sim.chmod(0o755)
+                done = self.bench("--programs", folder, "--tournament", "1..1")
+                self.assertEqual(done.returncode, status, done.stderr)
+                self.assertEqual(len(re.findall(r"built-in .* \d{6,}\n", done.stdout)),
+                                 0 if faults else 4)
 
     def test_an_unknown_load_is_refused_with_the_choices(self):
         done = self.bench("--only", "crowd")

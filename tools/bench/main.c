@@ -8,6 +8,7 @@
 #include "tools/bench/loads.h"
 #include "tools/bench/rig.h"
 #include "tools/bench/soak.h"
+#include "tools/bench/tournaments.h"
 
 static const char PROGRAM[] = "./run bench";
 
@@ -33,6 +34,7 @@ int main(int argc, char **argv) {
     uint32_t seconds = 20;
     uint32_t soak_seconds = 0;
     bool hub = false;
+    const char *seeds = NULL;
     const Flag flags[] = {
         {"only", "LOAD", "Measure one load.", .choice = &only, .choices = LOAD_NAMES},
         {"seconds", "S", "How long to measure each load (20).", .whole = &seconds, .min = 1,
@@ -40,6 +42,8 @@ int main(int argc, char **argv) {
         {"soak", "S", "Instead, join, leave and change rounds for this long.",
          .whole = &soak_seconds, .min = 1, .max = 86400},
         {"hub", NULL, "Instead, measure the hub under simulated members.", .on = &hub},
+        {"tournament", "A..B", "Instead, time tournaments of bots over these seeds.",
+         .text = &seeds},
         {"programs", "DIR", "Where the programs are (build/bin).", .text = &programs},
     };
     const Usage usage = {.name = PROGRAM,
@@ -54,7 +58,8 @@ int main(int argc, char **argv) {
     }
     allow_many_sockets();
     Error error;
-    bool done = hub ? front_door_measure(programs, seconds, &error)
+    bool done = seeds != NULL ? tournaments_measure(programs, seeds, &error)
+                : hub         ? front_door_measure(programs, seconds, &error)
                 : soak_seconds > 0
                     ? soak_run(programs, soak_seconds, &error)
                     : loads_measure(programs, only, seconds, &error) &&
