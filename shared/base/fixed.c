@@ -1,7 +1,5 @@
 #include "base/fixed.h"
 
-#include <stdio.h>
-
 enum { FRACTION_SCALE_MAX = 1000000000 };
 
 uint32_t square_root(uint64_t value) {
@@ -67,14 +65,25 @@ bool fixed_parse(const char *text, Fixed *value) {
     return true;
 }
 
+/* Traces and bots' views are mostly these numbers, and snprintf takes several times as long. */
 const char *fixed_format(Fixed value, char text[FIXED_TEXT_MAX]) {
     int32_t thousandths = (int32_t)divide_rounded((int64_t)value * 1000, FIXED_ONE);
-    int32_t magnitude = abs_i32(thousandths);
-    int length = snprintf(text, FIXED_TEXT_MAX, "%s%d.%03d", thousandths < 0 ? "-" : "",
-                          (int)(magnitude / 1000), (int)(magnitude % 1000));
-    while (text[length - 1] == '0') {
-        length--;
+    int32_t rest = abs_i32(thousandths);
+    int32_t place = 1000;
+    while (rest / 10 >= place) {
+        place *= 10;
     }
-    text[length - (text[length - 1] == '.')] = '\0';
+    char *next = text;
+    if (thousandths < 0) {
+        *next++ = '-';
+    }
+    for (; place >= 1000 || rest > 0; place /= 10) {
+        if (place == 100) {
+            *next++ = '.';
+        }
+        *next++ = (char)('0' + rest / place);
+        rest %= place;
+    }
+    *next = '\0';
     return text;
 }

@@ -1,6 +1,10 @@
 #include "tools/bots/lines.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/check.h"
+#include "base/memory.h"
 
 static const char *const LISTS[] = {"snakes", "mice", "weasels", "obstacles", "props"};
 
@@ -75,6 +79,27 @@ static uint32_t body_points(const ViewWriter *writer, const ViewSnake *snake) {
     return min_u32((uint32_t)(length / writer->motion.spacing) + 1, snake->trail.count);
 }
 
+static char *print_point(char *to, const char *before, const Arena *arena, Vec point) {
+    char text[FIXED_TEXT_MAX];
+    point = arena_wrap(arena, point);
+    to = stpcpy(stpcpy(stpcpy(to, before), "{\"x\":"), fixed_format(point.x, text));
+    return stpcpy(stpcpy(stpcpy(to, ",\"y\":"), fixed_format(point.y, text)), "}");
+}
+
+/* Bodies are most of a view, so each is one raw item and not three for every point. */
+static void put_body(const ViewWriter *writer, cJSON *snake, Vec head, const Trail *trail,
+                     uint32_t points) {
+    const Arena *arena = &writer->round->arena;
+    char *text = memory_new(points + 1, sizeof "[{\"x\":,\"y\":}]" + 2 * FIXED_TEXT_MAX);
+    char *end = print_point(text, "[", arena, head);
+    for (uint32_t back = 0; back < points; back++) {
+        end = print_point(end, ",", arena, trail_point(trail, back));
+    }
+    *end = ']';
+    put(snake, "body", cJSON_CreateRaw(text));
+    free(text);
+}
+
 static void add_snake(const ViewWriter *writer, const ViewSnake *snake, Pose head,
                       uint32_t points) {
     cJSON *object = add_to(writer, "snakes");
@@ -83,12 +108,7 @@ static void add_snake(const ViewWriter *writer, const ViewSnake *snake, Pose hea
     put_angle(object, "angle", head.angle);
     put_decimal(object, "length", snake->length);
     put_flag(object, "shielded", snake->shielded);
-    cJSON *body = cJSON_CreateArray();
-    put(object, "body", body);
-    put_place(writer, append_object(body), head.position);
-    for (uint32_t back = 0; back < points; back++) {
-        put_place(writer, append_object(body), trail_point(&snake->trail, back));
-    }
+    put_body(writer, object, head.position, &snake->trail, points);
 }
 
 /* As in a snapshot, the body goes as far as the last of it that shows. */
