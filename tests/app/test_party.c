@@ -156,6 +156,21 @@ TEST(a_moderator_acts_from_the_list_of_players) {
     rig_until(client_end(friend->client).reason == RS__FAREWELL__REASON__BANNED);
 }
 
+TEST(a_guest_bot_is_among_the_players_that_a_moderator_can_kick) {
+    rig_start("");
+    moderator = app->profile.identity.public_key;
+    friend = enet_uplink_create(
+        &invite, (ClientDef){.identity = key_pair_generate(), .name = "Robo", .is_bot = true});
+    rig_until(client_state(friend->client) == CLIENT_PLAYING);
+    join((JoinPlan){0}, "Match");
+    open_match_menu(device);
+    choose(device, "Players");
+    rig_until(rig_widget("Robo") && rig_widget("Moderate"));
+    choose(device, "Moderate");
+    choose(device, "Kick");
+    rig_until(client_end(friend->client).reason == RS__FAREWELL__REASON__KICKED);
+}
+
 static void bring(const char *name, const char *party) {
     uplink_destroy(friend);
     friend = enet_uplink_create(
@@ -273,6 +288,7 @@ int main(void) {
         PARTY_TEST(a_code_is_typed_as_it_is_read_out_and_a_wrong_one_says_so),
         PARTY_TEST(the_leader_removes_somebody_and_ends_a_series),
         PARTY_TEST(a_moderator_acts_from_the_list_of_players),
+        PARTY_TEST(a_guest_bot_is_among_the_players_that_a_moderator_can_kick),
         PARTY_TEST(after_a_restart_a_moderator_cannot_hit_whoever_has_an_old_id),
         PARTY_TEST(after_a_restart_a_leader_cannot_remove_whoever_has_an_old_id),
         PARTY_TEST(a_podium_does_not_outlast_the_points_that_it_shows),

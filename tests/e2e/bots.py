@@ -6,6 +6,8 @@ from pathlib import Path
 
 import harness
 
+MANUAL = (harness.ROOT / "docs/bots.md").read_text()
+
 STARTERS = {"python": f"python3 {shlex.quote(str(harness.ROOT / 'examples/bots/starter.py'))}",
             "node": f"node {shlex.quote(str(harness.ROOT / 'examples/bots/starter.js'))}"}
 

@@ -3,6 +3,8 @@
 import json
 import os
 import pty
+import re
+import shutil
 import signal
 import statistics
 import subprocess
@@ -96,6 +98,37 @@ class Standings(Case):
         self.assertRegex(process.communicate(timeout=harness.PATIENCE)[0],
                          r"^\d+ match(es)? of hunt\nbot +mean score")
         self.assertEqual(process.returncode, -signal.SIGINT)
+
+
+class Manual(Case):
+    def block(self, language, start):
+        return re.search(rf"```{language}\n({start}.*?)```", bots.MANUAL, re.S)[1]
+
+    def test_its_first_tournament_runs_as_written(self):
+        shutil.copy(harness.ROOT / "examples/bots/starter.py", self.here / "bot.py")
+        recipe = self.block("sh", "ratsnake-sim").replace("seconds=60", "seconds=1")
+        printed = subprocess.check_output(
+            ["sh", "-ec", recipe], cwd=self.here, text=True, timeout=harness.PATIENCE,
+            env={**os.environ, "PATH": f"{harness.BIN_DIR}:{os.environ['PATH']}"}).splitlines()
+        self.assertEqual(printed[:2], self.block("", "4 matches").splitlines()[:2])
+        self.assertEqual([row.split()[-1] for row in printed[2:]], ["0"] * 3)
+        self.sim("verify", self.here / "replays/seed-1.rsr")
+
+    def test_its_smallest_bot_catches_mice(self):
+        bot = self.write(self.block("python", "import"), "bot.py")
+        row = self.hold({"small": f"python3 {bot}"}, seconds=15)["small"]
+        self.assertEqual(row["faults"], 0, self.errors)
+        self.assertGreaterEqual(row["mean_meals"], 2)
+
+    def test_it_names_every_key_of_the_lines_and_the_standings(self):
+        log = self.here / "lines"
+        rows = self.hold({"a": bots.logging(log), "b": "no-such-program"},
+                         "--set", "rules.mode=waves", "--set", "rules.weasel_first_wave=1",
+                         "--set", "rules.weasel_seconds=1")
+        lines = [{**line, "rules": None} for line in bots.lines_in(log)]
+        keys = set(re.findall(r'"(\w+)":', json.dumps([*lines, *rows.values()])))
+        self.assertLessEqual({"night", "run_speed", "solid", "first_fault"}, keys)
+        self.assertEqual([key for key in keys if f"`{key}`" not in bots.MANUAL], [])
 
 
 class BadInput(Case):

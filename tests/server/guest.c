@@ -50,6 +50,7 @@ Guest *guest_join(Venue *venue, Knock knock) {
     join.ticket = (char *)knock.ticket;
     join.skin = knock.skin;
     join.spectate = knock.spectate;
+    join.is_bot = knock.is_bot;
     GUEST_SEND(guest, JOIN, join, &join);
     return guest;
 }

@@ -216,6 +216,21 @@ TEST(a_latecomer_is_not_credited_with_earlier_waves) {
     venue_destroy(venue);
 }
 
+TEST(a_guest_bot_is_shown_as_a_bot_and_marked_in_its_result) {
+    Venue *venue = venue_create(CROWDED);
+    Guest *bot = guest_join(venue, (Knock){.is_bot = true});
+    Guest *person = guest_join(venue, (Knock){0});
+    assert_true(guest_player(bot)->is_bot && guest_player(bot)->is_guest_bot);
+    assert_false(guest_player(person)->is_bot || guest_player(person)->is_guest_bot);
+    venue_run(venue, 3 * TICKS_PER_SECOND / 2);
+    const Rs__Overview *overview = LAST(person, OVERVIEW)->overview;
+    assert_int_equal(overview->dots.len, 2 * 2);
+    assert_int_equal(__builtin_popcountll(overview->people), 1);
+    end_round(venue);
+    assert_int_equal(venue->winner.info.is_guest_bot + venue->last_placed.info.is_guest_bot, 1);
+    venue_destroy(venue);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_score_outlasts_its_seat_once_for_each_identity),
@@ -227,6 +242,7 @@ int main(void) {
         cmocka_unit_test(leaving_waves_costs_the_team_one_life_for_each_snake_given_up),
         cmocka_unit_test(a_score_outlasts_its_room_and_the_server),
         cmocka_unit_test(a_latecomer_is_not_credited_with_earlier_waves),
+        cmocka_unit_test(a_guest_bot_is_shown_as_a_bot_and_marked_in_its_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

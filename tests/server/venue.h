@@ -78,7 +78,7 @@ void venue_run(Venue *venue, uint32_t ticks);
 typedef struct Knock {
     const char *name, *room, *password, *party;
     const char *ticket; /* the hub is taken to have signed "good" */
-    bool opens_party, is_old;
+    bool opens_party, is_old, is_bot;
     PlayerRole role;
     uint32_t address;
     uint32_t skin;
