@@ -223,6 +223,26 @@ bool address_parse(const char *text, GivenAddress *address, Error *error) {
     return find_party(query, address, error);
 }
 
+const char *series_plan_format(const SeriesPlan *plan, char text[SERIES_PLAN_TEXT_SIZE]) {
+    snprintf(text, SERIES_PLAN_TEXT_SIZE, "%u.%u.%u.%u.%u", plan->mode, plan->difficulty,
+             plan->bots, plan->bot_skill, plan->rounds);
+    return text;
+}
+
+bool series_plan_parse(const char *text, SeriesPlan *plan) {
+    uint32_t *const numbers[] = {&plan->mode, &plan->difficulty, &plan->bots, &plan->bot_skill,
+                                 &plan->rounds};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        size_t digits = strspn(text, DIGITS);
+        if (digits < 1 || digits > 3 || text[digits] != (i + 1 < COUNT_OF(numbers) ? '.' : '\0')) {
+            return false;
+        }
+        *numbers[i] = (uint32_t)strtoul(text, NULL, 10);
+        text += digits + 1;
+    }
+    return true;
+}
+
 bool party_take_flag(const char *flag, const char *room_flag, char code[PARTY_CODE_SIZE],
                      bool *opens, Error *error) {
     if (flag != NULL && !parse_party(flag, code, opens, error)) {

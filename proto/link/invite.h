@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "proto/secure.h"
+#include "proto/wire.h"
 
 enum { HOST_NAME_SIZE = 256, INVITE_TEXT_SIZE = 320, SITE_URL_SIZE = 512 };
 
@@ -58,6 +59,12 @@ typedef struct GivenAddress {
 
 /* Takes what invite_parse or site_url_parse does, and either with ?party=CODE or ?party=new. */
 bool address_parse(const char *text, GivenAddress *address, Error *error);
+
+enum { SERIES_PLAN_TEXT_SIZE = 64 };
+
+/* A party's plan in a link, as its numbers with dots between them. A server bounds them. */
+const char *series_plan_format(const SeriesPlan *plan, char text[SERIES_PLAN_TEXT_SIZE]);
+bool series_plan_parse(const char *text, SeriesPlan *plan);
 
 /* Reads --party, which is a code or "new", in place of a link's party. Both flags may be NULL. */
 bool party_take_flag(const char *flag, const char *room_flag, char code[PARTY_CODE_SIZE],

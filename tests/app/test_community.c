@@ -153,6 +153,16 @@ TEST(a_full_house_is_a_wait_that_honours_retry_after) {
     rig_until(is_playing());
 }
 
+TEST(a_game_that_nobody_watches_gives_up_waiting) {
+    hub = (MockHub){.refusal = 503, .sentence = FULL, .retry_after_seconds = 2};
+    rig_start(MOCK_HUB_URL " --autopilot");
+    rig_pass(25);
+    assert_false(app->quitting);
+    rig_pass(10);
+    assert_true(app->quitting);
+    assert_int_equal(app->exit_status, EXIT_FAILED);
+}
+
 TEST(the_wait_can_be_cancelled) {
     hub = (MockHub){.refusal = 503, .sentence = FULL};
     start_as_a_regular();
@@ -476,6 +486,7 @@ int main(void) {
         HUB_TEST(a_link_that_does_not_answer_is_not_added),
         HUB_TEST(stored_communities_open_and_can_be_chosen_and_forgotten),
         HUB_TEST(a_full_house_is_a_wait_that_honours_retry_after),
+        HUB_TEST(a_game_that_nobody_watches_gives_up_waiting),
         HUB_TEST(the_wait_can_be_cancelled),
         HUB_TEST(a_wrong_code_shows_the_hubs_sentence),
         HUB_TEST(a_server_that_is_sent_to_and_silent_is_reported_to_the_hub),

@@ -11,6 +11,8 @@ import harness
 import proxy
 
 FULL = "Every server is full just now."
+SHORT_ROUNDS = {"rules.mode": "hunt", "rules.round_seconds": 2, "rules.bots": 0,
+                "server.results_seconds": 1}
 
 
 def people(members):
@@ -18,33 +20,24 @@ def people(members):
             if player["connected"]]
 
 
-class Gate(http.server.ThreadingHTTPServer):
-    """Stands in front of a hub, and holds a ticket back until it is let through."""
+class SlowHub(http.server.HTTPServer):
+    """Hands out a seat that a real hub granted earlier, as if the answer had been slow to come."""
 
-    def __init__(self, hub):
-        has_ticket, is_open = self.has_ticket, self.is_open = threading.Event(), threading.Event()
-
+    def __init__(self, test, seat):
         class Visit(http.server.BaseHTTPRequestHandler):
             def do_GET(self):
-                wish = self.rfile.read(int(self.headers["Content-Length"] or 0))
-                status, body, _ = hub.call(self.command, self.path, wish or None)
-                if "ticket" in body:
-                    has_ticket.set()
-                    is_open.wait(harness.PATIENCE)
-                self.send_response_only(status)
+                self.rfile.read(int(self.headers["Content-Length"] or 0))
+                self.send_response_only(200)
                 self.end_headers()
-                self.wfile.write(json.dumps(body).encode())
+                self.wfile.write(json.dumps({"hub": True, **seat}).encode())
 
             do_POST = do_GET
 
         super().__init__(("127.0.0.1", 0), Visit)
         self.url = f"http://127.0.0.1:{self.server_port}/"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-
-    def server_close(self):
-        self.is_open.set()
-        self.shutdown()
-        super().server_close()
+        test.addCleanup(self.server_close)
+        test.addCleanup(self.shutdown)
 
 
 class TestCase(community.TestCase):
@@ -70,12 +63,17 @@ class Swarms(TestCase):
         self.assertEqual([member.metrics()["ratsnake_joins_total"] for member in members], [4] * 3)
         self.assertFalse(any("refused" in member.log for member in members))
 
-        patient, hasty = self.swarm(hub.url), self.swarm(hub.url)
-        harness.wait_for(lambda: hub.metrics()['ratsnake_hub_plays_total{outcome="full"}'] >= 4,
-                         "both to ask again")
+        def turned_away():
+            return hub.metrics()['ratsnake_hub_plays_total{outcome="full"}']
+        hasty = self.swarm(hub.url)
+        harness.wait_for(lambda: turned_away() >= 2, "it to ask again")
         report = hasty.stop()
         self.assertEqual((report["status"], report["joined"]), (1, 0))
         self.assertIn(f"1 could not join: {FULL}", report["errors"])
+
+        before = turned_away()
+        self.swarm(hub.url)
+        harness.wait_for(lambda: turned_away() > before, "one who is patient")
         self.assert_played_cleanly(twelve.stop())
         harness.wait_for(lambda: sum(member.metrics()["ratsnake_joins_total"]
                                      for member in members) == 13, "the one who waited")
@@ -83,13 +81,11 @@ class Swarms(TestCase):
 
     def test_a_ticket_gets_past_a_house_that_walk_ins_have_filled(self):
         hub, [member] = self.community(1, settings={"server.max_players": 2})
-        with Gate(hub) as gate:
-            holder = self.swarm(gate.url)
-            self.assertTrue(gate.has_ticket.wait(harness.PATIENCE))
-            walk_ins = self.swarm(member.invite, clients=2)
-            member.wait_for_players(2)
-            gate.is_open.set()
-            member.wait_for_players(3)
+        slow_hub = SlowHub(self, hub.play()[1])
+        walk_ins = self.swarm(member.invite, clients=2)
+        member.wait_for_players(2)
+        holder = self.swarm(slow_hub.url)
+        member.wait_for_players(3)
         member.wait_for_ticks(10)
         self.assert_played_cleanly(holder.stop())
         self.assert_played_cleanly(walk_ins.stop())
@@ -103,12 +99,14 @@ class Swarms(TestCase):
         self.assert_played_cleanly(swarm.stop())
 
     def test_a_drain_moves_everybody_between_rounds_and_a_party_as_one(self):
-        hub, [old] = self.community(1, settings={"rules.mode": "hunt", "rules.round_seconds": 2,
-                                                 "rules.bots": 0, "server.results_seconds": 1})
+        hub, [old] = self.community(1, settings=SHORT_ROUNDS)
         swarms = [self.swarm(hub.url, "--link", link) for link in ("enet", "webrtc", "websocket")]
         swarms.append(self.swarm(hub.url, "--party", "new", clients=3))
         before = self.wait_for_people([old], 6)
         others = [self.member(hub), self.member(hub)]
+        harness.wait_for(lambda: all(player["alive"] or player["party"]
+                                     for player in people([old])),
+                         "all of quick play to be in a round")
         self.drain(old)
         after = self.wait_for_people(others, 6)
 
@@ -118,9 +116,11 @@ class Swarms(TestCase):
         self.assertEqual(facts(after), facts(before))
         self.assertEqual(sorted(sum(bool(player["party"]) for player in people([member]))
                                 for member in others), [0, 3])
-        in_quick_play = {player["identity"] for player in before if not player["party"]}
-        harness.wait_for(lambda: in_quick_play <= {row["identity"] for row in hub.get("/v1/results")},
-                         "the results of the round that they finished")
+        self.assertEqual(old.wait(), 0)
+        self.assertLessEqual(
+            {player["identity"] for player in before if not player["party"]},
+            {row["identity"] for row in hub.get("/v1/results")
+             if row["server"].endswith(f":{old.port}")})
         for swarm in swarms:
             self.assert_played_cleanly(swarm.stop())
 
@@ -140,8 +140,7 @@ class Swarms(TestCase):
 
 class Window(TestCase, desktop.TestCase):
     def test_play_online_is_one_press_and_lasts_through_a_drain(self):
-        hub, members = self.community(settings={"rules.mode": "hunt", "rules.round_seconds": 2,
-                                                "server.results_seconds": 1})
+        hub, members = self.community(settings=SHORT_ROUNDS)
         folder = self.home / "config/ratsnake"
         folder.mkdir(parents=True)
         (folder / "communities.ini").write_text(f"[community]\nurl = {hub.url}\n")

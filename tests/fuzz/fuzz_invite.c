@@ -26,6 +26,12 @@ void fuzz_one(Bytes input) {
         CHECK(strncmp(url, "http", 4) == 0 && url[strlen(url) - 1] == '/');
         CHECK(strpbrk(url, " \r\n?#\\") == NULL && site_url_split(url).path[0] == '/');
     }
+    SeriesPlan plan, again_plan;
+    if (series_plan_parse(text, &plan)) {
+        char written[SERIES_PLAN_TEXT_SIZE];
+        CHECK(series_plan_parse(series_plan_format(&plan, written), &again_plan) &&
+              memcmp(&plan, &again_plan, sizeof plan) == 0);
+    }
     AddressRange range;
     if (address_range_parse(text, &range)) {
         char written[RANGE_TEXT_SIZE];
@@ -48,6 +54,7 @@ void fuzz_write_seeds(void) {
     seed_write(bytes_of_text("2001:db8::1"));
     seed_write(bytes_of_text(" localhost:7287/00112233445566778899AABBCCDDEEFF\n"));
     seed_write(bytes_of_text("192.0.2.0/24"));
+    seed_write(bytes_of_text("2.1.16.0.3"));
     seed_write(bytes_of_text("https://example.org:8443/snakes/play?name=Ada&party=abc-def"));
     Invite longest = {.port = UINT16_MAX, .fingerprint = "00112233445566778899aabbccddeeff"};
     memset(longest.host, 'a', 250);

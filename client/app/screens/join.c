@@ -139,7 +139,7 @@ static bool show_community(ScreenContext *context, Join *join, uint32_t index, R
         TextStyle style = style_aligned(style_note(100), ALIGN_RIGHT);
         sketch_text(&ui->sketch, right_of(row, UI_PADDING),
                     style_colored(style, index == 0 ? COLOR_ACCENT : COLOR_MUTED),
-                    index == 0 ? "Play online" : "Community");
+                    index == 0 ? "Default" : "Community");
     }
     return !ui_icon_button(ui, cross, (Icon){"Forget", .sprite = SPRITE_CROSS});
 }

@@ -10,7 +10,6 @@
 #include "client/app/store/saves.h"
 #include "client/platform/platform.h"
 #include "client/platform/web/browser.h"
-#include "client/platform/web/web_uplink.h"
 #include "os/clock.h"
 #include "proto/control/words.h"
 

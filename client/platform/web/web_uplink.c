@@ -1,6 +1,5 @@
 #include "client/platform/web/web_uplink.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -12,8 +11,6 @@ enum { EVENT_SIZE_MAX = SERVER_CONTROL_MAX + SEAL_RESERVE + 1 };
 
 /* Whoever opens a party leads it, and the leader needs time to load the hub's page. */
 #define LEADERS_START SECONDS(3)
-
-#define PLAN_FORMAT "%u.%u.%u.%u.%u"
 
 typedef struct WebUplink {
     Uplink base;
@@ -77,21 +74,13 @@ static bool take_event(WebUplink *link) {
     return true;
 }
 
-bool series_plan_parse(const char *text, SeriesPlan *plan) {
-    return sscanf(text, PLAN_FORMAT, &plan->mode, &plan->difficulty, &plan->bots, &plan->bot_skill,
-                  &plan->rounds) == 5;
-}
-
 /* Only a room is tied to one member. The hub finds a party or quick play again. */
 static void note_destination(const Uplink *link, ClientDestination to) {
-    char member[INVITE_TEXT_SIZE], plan[64] = "";
-    if (to.plan) {
-        snprintf(plan, sizeof plan, PLAN_FORMAT, to.plan->mode, to.plan->difficulty, to.plan->bots,
-                 to.plan->bot_skill, to.plan->rounds);
-    }
+    char member[INVITE_TEXT_SIZE], plan[SERIES_PLAN_TEXT_SIZE];
     bool is_tied = to.room[0] != '\0' && link->finder.server.host[0] != '\0';
     browser_note_destination(is_tied ? member_of(link, member) : "", to.room, to.party,
-                             to.opens_party, to.spectate, plan);
+                             to.opens_party, to.spectate,
+                             to.plan ? series_plan_format(to.plan, plan) : "");
 }
 
 /* A server's own page may not call the hub, so the player goes to the hub's page. */
