@@ -4,6 +4,7 @@
 
 #include "sim/body.h"
 #include "sim/loop.h"
+#include "sim/snakes.h"
 
 Pen *pens_find(const World *world, PenClaim claim) {
     for (uint32_t i = 0; claim.number != 0 && i < world->snakes[claim.seat].pen_count; i++) {
@@ -173,6 +174,20 @@ static bool loop_may_close(World *world, Seat seat) {
     return may_close;
 }
 
+enum { CLOSER_LIST_BITS = 6, CLOSER_LISTS = 1 << CLOSER_LIST_BITS };
+
+/* Prey has room for only two pens, so who closes first matters. A lot decides, and not the seat.
+   Its top bits choose the list, which keeps the lists short in a crowd. */
+static void list_closer(World *world, Seat lists[CLOSER_LISTS], Seat seat) {
+    uint64_t lot = snake_lot(world, seat, 0);
+    Seat *link = &lists[lot >> (64 - CLOSER_LIST_BITS)];
+    while (*link != SEAT_NONE && snake_lot(world, *link, 0) < lot) {
+        link = &world->snakes[*link].next_closer;
+    }
+    world->snakes[seat].next_closer = *link;
+    *link = seat;
+}
+
 void pens_update(World *world) {
     Seat seats = rules_have_pens(&world->rules) ? world->seat_count : 0;
 
@@ -180,11 +195,18 @@ void pens_update(World *world) {
     for (Seat seat = 0; seat < seats; seat++) {
         remove_finished(world, seat);
     }
+    Seat lists[CLOSER_LISTS];
+    memset(lists, UINT8_MAX, sizeof lists); /* SEAT_NONE */
     for (Seat seat = 0; seat < seats; seat++) {
         const Snake *snake = &world->snakes[seat];
 
         /* A wall is made of points, so a loop closes as the head lays one. */
         if (snake->alive && snake->body.lay_phase == 0 && loop_may_close(world, seat)) {
+            list_closer(world, lists, seat);
+        }
+    }
+    for (uint32_t i = 0; i < CLOSER_LISTS; i++) {
+        for (Seat seat = lists[i]; seat != SEAT_NONE; seat = world->snakes[seat].next_closer) {
             close_loop(world, seat);
         }
     }

@@ -36,6 +36,7 @@ typedef struct Snake {
     uint8_t lonely_ticks, crowded_ticks; /* described in culling.h */
     uint8_t loopless_points;             /* likewise */
     uint8_t pen_count;
+    Seat next_closer; /* in this step: a list of those whose loop may close */
     Angle target;
     int32_t turn;
     Fixed length, growth;
