@@ -4,6 +4,7 @@
 
 #include "base/check.h"
 #include "config/flags.h"
+#include "tools/bench/extraction.h"
 #include "tools/bench/front_door.h"
 #include "tools/bench/loads.h"
 #include "tools/bench/rig.h"
@@ -34,6 +35,8 @@ int main(int argc, char **argv) {
     uint32_t seconds = 20;
     uint32_t soak_seconds = 0;
     bool hub = false;
+    bool extract = false;
+    const char *replay = NULL;
     const char *seeds = NULL;
     const Flag flags[] = {
         {"only", "LOAD", "Measure one load.", .choice = &only, .choices = LOAD_NAMES},
@@ -44,6 +47,10 @@ int main(int argc, char **argv) {
         {"hub", NULL, "Instead, measure the hub under simulated members.", .on = &hub},
         {"tournament", "A..B", "Instead, time tournaments of bots over these seeds.",
          .text = &seeds},
+        {"extract", NULL, "Instead, time extracting ten seconds from an hour's replay.",
+         .on = &extract},
+        {"replay", "FILE", "The same with this replay of an hour, and not a new one.",
+         .text = &replay},
         {"programs", "DIR", "Where the programs are (build/bin).", .text = &programs},
     };
     const Usage usage = {.name = PROGRAM,
@@ -58,6 +65,10 @@ int main(int argc, char **argv) {
     }
     allow_many_sockets();
     Error error;
+    if (extract || replay != NULL) {
+        bool measured = extraction_measure(programs, replay, &error);
+        return measured ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
+    }
     bool done = seeds != NULL ? tournaments_measure(programs, seeds, &error)
                 : hub         ? front_door_measure(programs, seconds, &error)
                 : soak_seconds > 0
