@@ -111,7 +111,7 @@ static inline void code_vec(Codec *codec, const char *x_name, const char *y_name
 
 /* A seat of this world, or SEAT_NONE. */
 static inline void code_seat(Codec *codec, const World *world, const char *name, Seat *seat) {
-    code_short(codec, name, FIELD_WHOLE, seat);
+    code_short(codec, name, FIELD_SEAT, seat);
     if (*seat != SEAT_NONE && *seat >= world->seat_count) {
         code_require(codec, false, name);
         *seat = SEAT_NONE;

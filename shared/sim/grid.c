@@ -49,12 +49,31 @@ void grid_clear(Grid *grid) {
     grid->overhang = 0;
 }
 
+void grid_reverse(Grid *grid) {
+    uint32_t loose = GRID_NONE;
+    for (uint32_t *cell = grid->cells; cell < grid->cells + cell_count(grid); cell++) {
+        while (*cell != GRID_NONE) {
+            uint32_t item = *cell;
+            *cell = grid->items[item].next;
+            grid->items[item].next = loose;
+            loose = item;
+        }
+    }
+    grid->backward = true;
+    while (loose != GRID_NONE) {
+        uint32_t item = loose;
+        loose = grid->items[item].next;
+        grid->items[item].next = GRID_NONE;
+        *grid_entry_at(grid, grid->items[item].centre) = item;
+    }
+}
+
 static uint16_t units_rounded_up(Fixed length) {
     return (uint16_t)((length + FIXED_ONE - 1) / FIXED_ONE);
 }
 
 void grid_add(Grid *grid, uint32_t item, Vec centre, Vec half_size) {
-    uint32_t *cell = grid_cell_at(grid, centre);
+    uint32_t *cell = grid_entry_at(grid, centre);
     GridItem filed = {centre, units_rounded_up(half_size.x), units_rounded_up(half_size.y), *cell};
     grid->overhang = max_i32(grid->overhang, FIXED(max_i32(filed.half_width, filed.half_height)));
     grid->items[item] = filed;

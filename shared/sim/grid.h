@@ -18,6 +18,7 @@ typedef struct Grid {
     int32_t columns, rows;
     uint32_t item_capacity;
     Fixed overhang; /* the furthest that any box has reached from its centre */
+    bool backward;  /* see grid_reverse */
     uint32_t *cells;
     GridItem *items;
 } Grid;
@@ -43,6 +44,10 @@ void grid_release(Grid *grid);
  * be filed. False if memory runs out, and it must still be released. */
 bool grid_detach(Grid *grid, uint32_t items_used);
 
+/* From now on a walk finds the same items in the opposite order, as nearly as cells allow: they are
+ * filed by their mirror image, and last in their cell. That is slower, and only for checks. */
+void grid_reverse(Grid *grid);
+
 void grid_clear(Grid *grid);
 void grid_add(Grid *grid, uint32_t item, Vec centre, Vec half_size);
 void grid_remove(Grid *grid, uint32_t item);
@@ -53,15 +58,29 @@ static inline int32_t grid_cell_on_axis(const Grid *grid, Fixed value, Fixed siz
     return clamp_i32(inside + size / 2, 0, size - 1) >> grid->cell_bits;
 }
 
+static inline Vec grid_filed_at(const Grid *grid, Vec point) {
+    return grid->backward ? (Vec){-point.x, -point.y} : point;
+}
+
 static inline uint32_t *grid_cell_at(const Grid *grid, Vec point) {
+    point = grid_filed_at(grid, point);
     int32_t column = grid_cell_on_axis(grid, point.x, grid->arena.width);
     int32_t row = grid_cell_on_axis(grid, point.y, grid->arena.height);
     return &grid->cells[row * grid->columns + column];
 }
 
+/* The link at which a new item goes in. */
+static inline uint32_t *grid_entry_at(const Grid *grid, Vec point) {
+    uint32_t *link = grid_cell_at(grid, point);
+    while (grid->backward && *link != GRID_NONE) {
+        link = &grid->items[*link].next;
+    }
+    return link;
+}
+
 /* grid_add for a box of no size. */
 static inline void grid_add_point(const Grid *grid, uint32_t item, Vec point) {
-    uint32_t *cell = grid_cell_at(grid, point);
+    uint32_t *cell = grid_entry_at(grid, point);
     grid->items[item] = (GridItem){.centre = point, .next = *cell};
     *cell = item;
 }
@@ -79,6 +98,7 @@ static inline int32_t grid_span(const Grid *grid, Fixed value, Fixed reach, Fixe
 
 static inline GridWalk grid_walk_box(const Grid *grid, Vec centre, Vec reach) {
     GridWalk walk = {.grid = grid, .centre = centre, .reach = reach};
+    centre = grid_filed_at(grid, centre);
     walk.column_count = grid_span(grid, centre.x, reach.x + grid->overhang, grid->arena.width,
                                   grid->columns, &walk.first_column);
     walk.rows_left = grid_span(grid, centre.y, reach.y + grid->overhang, grid->arena.height,

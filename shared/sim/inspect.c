@@ -49,3 +49,11 @@ CreatureInfo world_inspect_creature(const World *world, uint32_t index) {
     }
     return info;
 }
+
+void world_reverse_order(World *world) {
+    grid_reverse(&world->heads);
+    grid_reverse(&world->bodies);
+    grid_reverse(&world->solids);
+    grid_reverse(&world->scenery);
+    grid_reverse(&world->sightings);
+}

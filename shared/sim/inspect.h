@@ -40,7 +40,11 @@ SnakeInfo world_inspect_snake(const World *world, Seat seat);
 uint32_t world_creature_count(const World *world);
 CreatureInfo world_inspect_creature(const World *world, uint32_t index);
 
-typedef enum FieldType { FIELD_WHOLE, FIELD_DECIMAL, FIELD_ANGLE } FieldType;
+/* From now on the world comes upon nearby things in the opposite order. No result may depend on
+ * that order, so it must go on exactly as it would have. Call it at most once. */
+void world_reverse_order(World *world);
+
+typedef enum FieldType { FIELD_WHOLE, FIELD_DECIMAL, FIELD_ANGLE, FIELD_SEAT } FieldType;
 
 /* One 32-bit field of a save. Its strings are constants. */
 typedef struct WorldField {

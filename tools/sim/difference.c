@@ -138,7 +138,7 @@ static void print_value(const WorldField *field, const DiffSide *side) {
     const char *word = word_for(field, side->names);
     if (word != NULL) {
         printf("%s", word);
-    } else if (IS_ONE_OF(field->name, "owner", "pack_quarry", "blocked_by", "penned_by")) {
+    } else if (field->type == FIELD_SEAT) {
         print_seat((Seat)field->value, side);
     } else if (is(field->name, "hunger")) {
         printf("%.10f", (double)field->value / SAVED_FULL_BAR);
@@ -290,7 +290,7 @@ int64_t commands_differ_at(Step a, Step b) {
     return i == shared && a.command_count == b.command_count ? -1 : (int64_t)i;
 }
 
-static bool same_event(const Event *a, const Event *b) {
+bool events_are_same(const Event *a, const Event *b) {
     return a->type == b->type && a->seat == b->seat && a->other_seat == b->other_seat &&
            a->entity == b->entity && a->cause == b->cause && vec_equal(a->position, b->position) &&
            a->amount == b->amount && a->style == b->style;
@@ -299,7 +299,7 @@ static bool same_event(const Event *a, const Event *b) {
 int64_t events_differ_at(Events a, Events b) {
     uint32_t shared = min_u32(a.count, b.count);
     uint32_t i = 0;
-    while (i < shared && same_event(&a.items[i], &b.items[i])) {
+    while (i < shared && events_are_same(&a.items[i], &b.items[i])) {
         i++;
     }
     return i == shared && a.count == b.count ? -1 : (int64_t)i;

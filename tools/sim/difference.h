@@ -37,6 +37,8 @@ bool print_world_difference(const World *a, const World *b, const DiffSide sides
 /* The same under a heading, for worlds that were saved at or after the tick where hashes differ. */
 void print_saved_difference(const World *a, const World *b, const DiffSide sides[2]);
 
+bool events_are_same(const Event *a, const Event *b);
+
 /* The index of the first that differs, or -1 if the lists are the same. */
 int64_t commands_differ_at(Step a, Step b);
 int64_t events_differ_at(Events a, Events b);

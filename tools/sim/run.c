@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/check.h"
 #include "os/clock.h"
@@ -14,9 +15,6 @@
 #include "tools/sim/suite_report.h"
 
 static const char NAME[] = "ratsnake-sim run";
-
-/* Leaves room in a file's name for a seed, a number and an ending. */
-enum { STEM_MAX = 200 };
 
 typedef struct Suite {
     ScenarioFlags flags;
@@ -77,16 +75,10 @@ static void print_outcome(const Suite *suite, const char *label, const ScenarioR
 
 /* Scenarios of different folders may share a name, and their artifacts must not. */
 static const char *choose_stem(Suite *suite, const ScenarioRun *run) {
-    const char *name = name_of_file(run->path);
-    char stem[STEM_MAX + 64];
-    int length = snprintf(stem, STEM_MAX, "%.*s", (int)path_length_without_ini(name), name);
-    length = min_i32(length, STEM_MAX - 1);
-    if (suite->flags.seed_count > 0) {
-        length += snprintf(stem + length, sizeof stem - (size_t)length, "-seed%" PRIu64,
-                           run->scenario->match.world.seed);
-    }
+    char stem[RUN_STEM_SIZE];
+    size_t length = strlen(scenario_run_stem(run->path, run->scenario, &suite->flags, stem));
     for (uint32_t number = 2; path_list_has(&suite->stems, stem); number++) {
-        snprintf(stem + length, sizeof stem - (size_t)length, "-%u", number);
+        snprintf(stem + length, sizeof stem - length, "-%u", number);
     }
     path_list_add(&suite->stems, stem);
     return suite->stems.items[suite->stems.count - 1];

@@ -8,8 +8,9 @@
 #include "base/text.h"
 #include "config/value.h"
 #include "proto/io/replay_file.h"
+#include "tools/sim/paths.h"
 
-enum { SEEDS_MAX = 1000000 };
+enum { SEEDS_MAX = 1000000, STEM_NAME_SIZE = 200 };
 
 Flag seed_flag(ScenarioFlags *flags) {
     return (Flag){"seed", "N", "Use this seed instead of the scenario's.", .whole64 = &flags->seed,
@@ -168,6 +169,18 @@ const char *scenario_run_label(const char *path, const Scenario *scenario,
     }
     snprintf(label, PATH_SIZE, "%s (seed %" PRIu64 ")", path, scenario->match.world.seed);
     return label;
+}
+
+const char *scenario_run_stem(const char *path, const Scenario *scenario,
+                              const ScenarioFlags *flags, char stem[RUN_STEM_SIZE]) {
+    const char *name = name_of_file(path);
+    size_t length = path_length_without_ini(name);
+    text_copy(stem, length < STEM_NAME_SIZE ? length + 1 : STEM_NAME_SIZE, name);
+    if (sweeps_seeds(scenario, flags)) {
+        snprintf(stem + strlen(stem), RUN_STEM_SIZE - STEM_NAME_SIZE, "-seed%" PRIu64,
+                 scenario->match.world.seed);
+    }
+    return stem;
 }
 
 ScriptedMatch *scenario_start(const Scenario *scenario) {

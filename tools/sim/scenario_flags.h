@@ -40,5 +40,10 @@ void scenario_choose_run(Scenario *scenario, const ScenarioFlags *flags, uint32_
 const char *scenario_run_label(const char *path, const Scenario *scenario,
                                const ScenarioFlags *flags, char label[PATH_SIZE]);
 
+/* The same for the name of a file, with room left for a short addition and an ending. */
+enum { RUN_STEM_SIZE = 236 };
+const char *scenario_run_stem(const char *path, const Scenario *scenario,
+                              const ScenarioFlags *flags, char stem[RUN_STEM_SIZE]);
+
 /* The match of a scenario that has been read. */
 ScriptedMatch *scenario_start(const Scenario *scenario);
