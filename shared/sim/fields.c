@@ -47,7 +47,8 @@ static const RuleInfo *rule_with_key(uint32_t key, size_t likely_index) {
 static void code_rule(Codec *codec, Rules *rules, size_t likely_index) {
     uint32_t key = codec->job == CODEC_LOAD ? 0 : rule_key(rule_at(likely_index));
     code_count(codec, "key", &key, UINT32_MAX);
-    const RuleInfo *rule = rule_with_key(key, likely_index);
+    const RuleInfo *rule =
+        codec->job == CODEC_LOAD ? rule_with_key(key, likely_index) : rule_at(likely_index);
     code_require(codec, rule != NULL, "key");
     if (rule == NULL) {
         return;

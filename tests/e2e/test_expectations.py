@@ -93,6 +93,7 @@ class ExpectationTest(sim_tool.TestCase):
                 ("ada.score > bbo.score", "did you mean bob"),
                 ("ada.score > bob.scroe", "did you mean score"),
                 ("ada.score > 1.5x", "expected a number"),
+                ("ada.cause = wall.", "expected none, wall"),
                 ("ada.score = bob.alive", "a number, and the right is true or false"),
                 ("ada.length > ada.length", "with itself"),
                 ("ada.x > mice.x", ".min or .max"),

@@ -100,7 +100,7 @@ static bool is_quantity(const char *text, ValueType type) {
     const char *dot = strrchr(text, '.');
     bool is_numeral = text[strspn(text, "0123456789+-.eE")] == '\0';
     return strchr(text, '@') != NULL ||
-           (dot != NULL && !is_numeral && !isdigit((unsigned char)dot[1])) ||
+           (dot != NULL && dot[1] != '\0' && !is_numeral && !isdigit((unsigned char)dot[1])) ||
            (type == VALUE_NUMBER && text_equal_folded(text, "tick"));
 }
 
