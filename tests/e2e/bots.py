@@ -8,7 +8,8 @@ import harness
 
 MANUAL = (harness.ROOT / "docs/bots.md").read_text()
 
-STARTERS = {"python": f"python3 {shlex.quote(str(harness.ROOT / 'examples/bots/starter.py'))}",
+# With -E, PYTHONUNBUFFERED cannot hide a missing flush.
+STARTERS = {"python": f"python3 -E {shlex.quote(str(harness.ROOT / 'examples/bots/starter.py'))}",
             "node": f"node {shlex.quote(str(harness.ROOT / 'examples/bots/starter.js'))}"}
 
 
@@ -61,7 +62,8 @@ def living(ids):
 # Each with a part of the cause that it must be named with.
 FAULTY = {
     "missing": ("no-such-program --fast", "could not be started: no-such-program: No such file"),
-    "crashes": (script("read -r a; read -r b; ulimit -c 0; kill -SEGV $$"), "crashed with signal 11"),
+    "crashes": (script("read -r a; read -r b; ulimit -c 0; kill -SEGV $$"),
+                "crashed with signal 11"),
     "fails": (script("echo my own words >&2; exit 3"), "exited with status 3"),
     "babbles": (script(on_each_view("echo hello")), "printed `hello`, which is not a JSON object"),
     "rambles": ("cat /dev/zero", "flooded its output"),

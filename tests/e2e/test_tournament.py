@@ -116,7 +116,7 @@ class Manual(Case):
 
     def test_its_smallest_bot_catches_mice(self):
         bot = self.write(self.block("python", "import"), "bot.py")
-        row = self.hold({"small": f"python3 {bot}"}, seconds=15)["small"]
+        row = self.hold({"small": f"python3 -E {bot}"}, seconds=15)["small"]
         self.assertEqual(row["faults"], 0, self.errors)
         self.assertGreaterEqual(row["mean_meals"], 2)
 

@@ -24,12 +24,16 @@ static _Noreturn void fail_to_start(void) {
     _exit(EXEC_FAILED);
 }
 
+/* If we were started without a standard stream, a pipe may have its number. */
+static int out_of_the_way(int descriptor) {
+    return descriptor > LIFELINE ? descriptor : fcntl(descriptor, F_DUPFD, LIFELINE + 1);
+}
+
 /* Another program's pipes must not be held open here, or it would never see them end. */
 static void keep_only(int input, int output, int lifeline) {
-    /* If we were started without a standard stream, one of the three has its number. */
-    input = fcntl(input, F_DUPFD, LIFELINE + 1);
-    output = fcntl(output, F_DUPFD, LIFELINE + 1);
-    lifeline = fcntl(lifeline, F_DUPFD, LIFELINE + 1);
+    input = out_of_the_way(input);
+    output = out_of_the_way(output);
+    lifeline = out_of_the_way(lifeline);
     if (dup3(lifeline, LIFELINE, O_CLOEXEC) < 0 || dup2(input, STDIN_FILENO) < 0 ||
         dup2(output, STDOUT_FILENO) < 0) {
         _exit(EXEC_FAILED);

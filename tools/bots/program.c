@@ -42,13 +42,12 @@ struct BotProgram {
 
 Flag bot_timeout_flag(double *seconds) {
     *seconds = BOT_TIMEOUT_SECONDS;
-    return (Flag){
-        "bot-timeout",
-        "S",
-        "How long a bot's answer may take (2). Its first, and any on a server, has 5 times that.",
-        .decimal = seconds,
-        .min = 0.01,
-        .max = 86400};
+    return (Flag){"bot-timeout",
+                  "S",
+                  "A bot's time to answer (2); times 5 at first, and on a server.",
+                  .decimal = seconds,
+                  .min = 0.01,
+                  .max = 86400};
 }
 
 void bot_program_allow_many(void) {

@@ -156,8 +156,7 @@ int tournament_command(int argc, char **argv) {
                              .jobs = usable_cores(),
                              .lock = PTHREAD_MUTEX_INITIALIZER};
     const Flag flags[] = {
-        {"bot", "NAME=COMMAND",
-         "A program, or a built-in bot such as trapper:80. Give one for each.",
+        {"bot", "NAME=COMMAND", "A program, or a built-in bot such as trapper:80. Repeatable.",
          .each = named_bots_add, .context = &tournament.def.bots},
         with_help(seeds_flag(&tournament.flags), "Play a match with each of these seeds (1..20)."),
         with_help(rules_flag(&tournament.flags), "Change a rule. Repeatable."),
