@@ -68,7 +68,7 @@ class Bench(unittest.TestCase):
                 done = self.bench("--programs", folder, "--tournament", "1..1")
                 self.assertEqual(done.returncode, status, done.stderr)
                 self.assertEqual(len(re.findall(r"built-in .* \d{6,}\n", done.stdout)),
-                                 0 if faults else 4)
+                                 0 if faults else 5)
 
     def test_an_unknown_load_is_refused_with_the_choices(self):
         done = self.bench("--only", "crowd")

@@ -11,7 +11,13 @@
 #include "os/clock.h"
 #include "tools/bench/rig.h"
 
-enum { ARGUMENTS_MAX = 16, STANDINGS_SIZE_MAX = 65536, GOAL_BUILT_IN = 500, GOAL_PROGRAM = 50 };
+enum {
+    ARGUMENTS_MAX = 24,
+    FLAG_SIZE = 40,
+    STANDINGS_SIZE_MAX = 65536,
+    GOAL_BUILT_IN = 500,
+    GOAL_PROGRAM = 50
+};
 
 /* It parses each line, as any real bot must, and circles so that it lives to get its views. */
 static const char INSTANT_BOT[] =
@@ -20,10 +26,8 @@ static const char INSTANT_BOT[] =
     "    if line[\"type\"] == \"view\":\n"
     "        print(json.dumps({\"target\": line[\"you\"][\"angle\"] + 90}), flush=True)'";
 
-static const char *const BUILT_IN_BOTS[] = {
-    "--bot=a=trapper:80", "--bot=b=ace",    "--bot=c=chaser",  "--bot=d=penner",
-    "--bot=e=raider",     "--bot=f=ace:80", "--bot=g=griefer", "--bot=h=trapper",
-};
+static const char *const BUILT_IN_BOTS[] = {"trapper:80", "ace",    "chaser",  "penner",
+                                            "raider",     "ace:80", "griefer", "trapper"};
 
 typedef struct Entrants {
     const char *label;
@@ -32,9 +36,8 @@ typedef struct Entrants {
 } Entrants;
 
 static const Entrants FIELDS[] = {
-    {"2 built-in", 2, false},
-    {"8 built-in", 8, false},
-    {"a program, 1 built-in", 1, true},
+    {"2 built-in", 2, false},           {"8 built-in", 8, false},
+    {"16 built-in", 16, false},         {"a program, 1 built-in", 1, true},
     {"a program, 7 built-in", 7, true},
 };
 
@@ -51,8 +54,11 @@ static cJSON *hold(const char *programs, const char *seeds, const Entrants *fiel
     const char *arguments[ARGUMENTS_MAX] = {"ratsnake-sim", "tournament", "--json", "--seeds",
                                             seeds};
     size_t count = 5;
+    char flags[ARGUMENTS_MAX][FLAG_SIZE];
     for (uint32_t i = 0; i < field->built_in; i++) {
-        arguments[count++] = BUILT_IN_BOTS[i];
+        snprintf(flags[i], FLAG_SIZE, "--bot=b%u=%s", i,
+                 BUILT_IN_BOTS[i % COUNT_OF(BUILT_IN_BOTS)]);
+        arguments[count++] = flags[i];
     }
     arguments[count] = field->has_program ? INSTANT_BOT : NULL;
     char path[] = "/tmp/ratsnake-standings-XXXXXX";
