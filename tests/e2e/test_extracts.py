@@ -256,6 +256,8 @@ class LookTest(ExtractTestCase):
         self.sim("render", FORMATS / "replay-1-other-rules.rsr", "--tick", 9, "--output", picture)
         self.assertIn("snapshots", sim_tool.svg_texts(picture)[1])
         self.sim("render", replay, "--tick", 0, "--output", replay, status=2)
+        done = self.sim("render", replay, "--tick", 0, "--output", self.here / "a.PNG", status=2)
+        self.assertIn("the picture is SVG", done.stderr)
 
 
 class LiveTest(ExtractTestCase):

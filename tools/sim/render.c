@@ -1,6 +1,8 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/check.h"
+#include "base/text.h"
 #include "config/flags.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/markup.h"
@@ -66,6 +68,18 @@ static int render_replay(const char *path, ReplayReader *reader, void *context) 
     return done ? EXIT_OK : flags_report(NAME, &error, EXIT_FAILED);
 }
 
+/* SVG under one of these names would look like a damaged picture. */
+static bool names_another_format(const char *path) {
+    static const char *const ENDINGS[] = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"};
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending != NULL && i < COUNT_OF(ENDINGS); i++) {
+        if (text_equal_folded(ending, ENDINGS[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int render_command(int argc, char **argv) {
     Rendering rendering = {0};
     const Flag flags[] = {
@@ -86,6 +100,12 @@ int render_command(int argc, char **argv) {
     }
     if (rendering.tick == NULL || rendering.output == NULL) {
         return flags_report(NAME, &(Error){"expected --tick N and --output FILE.svg"},
+                            EXIT_BAD_INPUT);
+    }
+    if (names_another_format(rendering.output)) {
+        return flags_report(NAME,
+                            &(Error){"--output: the picture is SVG, so name it FILE.svg; "
+                                     "rsvg-convert can then make a PNG or a PDF of it"},
                             EXIT_BAD_INPUT);
     }
     return replay_use(NAME, arguments.values[0], render_replay, &rendering);
