@@ -82,6 +82,20 @@ class ExpectationTest(sim_tool.TestCase):
              f"found {death} against 60"),
         ])
 
+    def test_a_field_that_this_edition_lacks_is_not_unequal_to_anything(self):
+        for text, field in [("snakes.pens.max != 3", "pens"), ("snakes.pens.min = 0", "pens"),
+                            ("ada.meals != snakes.bounties.max", "bounties"),
+                            ("events.eat.style != steal", "style")]:
+            with self.subTest(text):
+                done = self.sim("run", self.write(f"{SCENE}{text}\n"), status=1)
+                self.assertIn(f"but found no {field} at tick 60", done.stderr)
+
+    def test_a_snake_that_is_asked_for_before_it_spawns_says_when_it_will(self):
+        text = "[match]\nticks = 5\n[snake.ada]\n[expect]\nada.length@5 >= ada.length@"
+        self.assertIn("ada is not there at tick 0; a snake that the game spawns first shows at "
+                      "tick 1", self.sim("run", self.write(text + "0"), status=1).stderr)
+        self.sim("run", self.write(text + "1"))
+
     def test_a_tick_that_the_run_never_reaches_fails(self):
         for text in "ada.x@1 < ada.x@50", "ada.x@any 0..50 > 149", "ada.x@50..end > 0":
             with self.subTest(text):

@@ -130,14 +130,13 @@ static void note_miss(Check *check, const Error *failure, double miss) {
     check->state = check->expected->needs_one ? CHECK_OPEN : CHECK_FAILED;
 }
 
-static bool read_side(Check *check, Gauge *gauge, bool is_left, Tick now) {
+static bool read_side(Check *check, Gauge *gauge, bool is_left) {
     const Expectation *expected = check->expected;
     Error failure;
     if (gauge_read(gauge, is_left ? &expected->left : &expected->right,
                    is_left ? &check->left : &check->right, &failure)) {
         return true;
     }
-    error_set(&failure, "%s at tick %u", failure.text, now);
     note_miss(check, &failure, INFINITY);
     return false;
 }
@@ -166,11 +165,11 @@ static void follow(Check *check, Gauge *gauge, Tick now) {
     bool reads_left = now >= check->from && now <= check->to;
     bool reads_right = operand == OPERAND_OWN_TICK ? now == check->right_tick
                                                    : operand == OPERAND_SAME_TICK && reads_left;
-    if (reads_right && !read_side(check, gauge, false, now)) {
+    if (reads_right && !read_side(check, gauge, false)) {
         check->state = operand == OPERAND_OWN_TICK ? CHECK_FAILED : check->state;
         return;
     }
-    if (reads_left && !read_side(check, gauge, true, now)) {
+    if (reads_left && !read_side(check, gauge, true)) {
         check->left.count = 0;
         return;
     }

@@ -36,6 +36,7 @@ typedef struct GaugeQuery {
     const Quantity *quantity;
     Readings *readings;
     Error *error;
+    const char **hint; /* to end the error with */
 } GaugeQuery;
 
 Gauge *gauge_create(void) {
@@ -154,12 +155,20 @@ static double number_of(const cJSON *value) {
     return cJSON_IsBool(value) ? cJSON_IsTrue(value) : strtod(value->valuestring, NULL);
 }
 
+static bool refuse_field(const GaugeQuery *query) {
+    return error_set(query->error, "found no %s", query->quantity->field);
+}
+
 static bool read_field(const GaugeQuery *query, const cJSON *object) {
     const Quantity *quantity = query->quantity;
     const cJSON *value = cJSON_GetObjectItem(object, quantity->field);
+
+    /* Other words are left out when they are `none`, but a style only where there are no styles. */
+    if (value == NULL && (quantity->type != VALUE_WORD || strcmp(quantity->field, "style") == 0)) {
+        return refuse_field(query);
+    }
     if (quantity->type != VALUE_WORD) {
-        return value != NULL ? read_number(query, number_of(value))
-                             : error_set(query->error, "found no %s", quantity->field);
+        return read_number(query, number_of(value));
     }
     text_copy(add_reading(query)->word, NAME_SIZE, value != NULL ? value->valuestring : "none");
     return true;
@@ -183,8 +192,14 @@ static const cJSON *find(const GaugeQuery *query, const Subject *subject) {
 }
 
 static bool is_there(const GaugeQuery *query, const Subject *subject) {
-    return find(query, subject) != NULL ||
-           error_set(query->error, "%s is not there", subject->name);
+    if (find(query, subject) != NULL) {
+        return true;
+    }
+    if (world_tick(query->gauge->world) == 0 && strcmp(subject->list, "snakes") == 0) {
+        *query->hint =
+            "; a snake that the game spawns first shows at tick 1, or a tick after its `join`";
+    }
+    return error_set(query->error, "%s is not there", subject->name);
 }
 
 static Vec position_of(const cJSON *item) {
@@ -225,7 +240,7 @@ static bool read_extreme(const GaugeQuery *query, double (*pick)(double, double)
         const cJSON *value = cJSON_GetObjectItem(item, query->quantity->field);
         extreme = value != NULL ? pick(extreme, number_of(value)) : extreme;
     }
-    return read_number(query, extreme);
+    return isnan(extreme) ? refuse_field(query) : read_number(query, extreme);
 }
 
 static bool read_count(const GaugeQuery *query) {
@@ -260,10 +275,9 @@ static bool read_event(const GaugeQuery *query) {
                      log->count == 1 ? "event" : "events", whose, quantity->subject.name);
 }
 
-bool gauge_read(Gauge *gauge, const Quantity *quantity, Readings *readings, Error *error) {
-    const GaugeQuery *query = &(GaugeQuery){gauge, quantity, readings, error};
+static bool read_probe(const GaugeQuery *query) {
+    const Quantity *quantity = query->quantity;
     const Subject *subject = &quantity->subject;
-    readings->count = 0;
     switch (quantity->probe) {
     case PROBE_TOP:
         return read_field(query, traced_tick(query));
@@ -289,4 +303,11 @@ bool gauge_read(Gauge *gauge, const Quantity *quantity, Readings *readings, Erro
         return read_event(query);
     }
     return false;
+}
+
+bool gauge_read(Gauge *gauge, const Quantity *quantity, Readings *readings, Error *error) {
+    const char *hint = "";
+    readings->count = 0;
+    return read_probe(&(GaugeQuery){gauge, quantity, readings, error, &hint}) ||
+           error_set(error, "%s at tick %u%s", error->text, world_tick(gauge->world), hint);
 }
