@@ -67,6 +67,32 @@ class SuiteTest(sim_tool.TestCase):
         top = 2 ** 64 - 1
         self.assertEqual(self.report(path, "--seeds", f"{top}..{top}")["runs"][0]["seed"], top)
 
+    def test_survival_is_ranked_by_wins_as_a_tournament_is(self):
+        # Bob eats, and then runs into the wall.
+        path = self.write(sim_tool.ARENA + "mode = survival\n[snake.bob]\nposition = 850 0\n"
+                          "[snake.ada]\nposition = 0 0\n[mouse.pip]\nposition = 900 0\n"
+                          "awareness = 0\npause_time = 9\n")
+        self.assertRegex(self.sim("run", path, "--seeds", "1..2").stdout,
+                         r"name\n +2 +0.0 [ \d.]+ ada\n +0 +[1-9][ \d.]+ bob\n")
+
+    def test_a_snake_with_no_rival_wins_nothing(self):
+        self.assertRegex(self.sim("run", self.write(PASSES), "--seeds", "1..2").stdout,
+                         r"name\n +0 [ \d.]+ ada\n")
+
+    def test_the_folder_of_a_junit_report_is_made(self):
+        junit = self.here / "reports/new/junit.xml"
+        self.sim("run", self.write(PASSES), "--junit", junit)
+        self.assertEqual(ElementTree.parse(junit).getroot().get("tests"), "1")
+
+    def test_a_case_has_one_failure_that_tells_of_every_fault_and_expectation(self):
+        path = self.write(FAILS + "[snake.bob]\nposition = 0 500\n")
+        self.sim("run", path, "--bot", "ada=false", "--bot", "bob=true", "--junit",
+                 self.here / "out.xml", status=1)
+        [failure] = ElementTree.parse(self.here / "out.xml").iter("failure")
+        self.assertEqual((failure.get("type"), failure.get("message")),
+                         ("bot", "bot ada exited with status 1"))
+        self.assertRegex(failure.text, "^bot ada .*\nbot bob .*\n.*:15: .*\n.*:16: .*\n$")
+
     def test_set_changes_a_rule_as_the_file_would(self):
         for rule, value in ("snake_speed", 90), ("edition", 2), ("mode", "waves"), ("bots", 20):
             with self.subTest(rule):
@@ -132,6 +158,7 @@ class SuiteTest(sim_tool.TestCase):
                 ((path, path, "--record", self.here / "a.rsr"), "--artifacts"),
                 ((path, "--trace", "--json"), "--trace"),
                 ((path, "--junit", path), "overwrite"),
+                ((path, "--junit", path / "out.xml"), "Not a directory"),
                 ((path, "--artifacts", path), "Not a directory")]:
             with self.subTest(arguments):
                 self.assertIn(cause, self.sim("run", *arguments, status=2).stderr)

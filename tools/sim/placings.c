@@ -44,6 +44,10 @@ Placings placings_of_frame(const ReplayFrame *frame, const Rules *rules, const N
     return rank_seats(seats, frame->seat_count, rules, names);
 }
 
+bool placings_have_winner(Placings placings) {
+    return placings.count > 1 && placings.items[1].rank > 1;
+}
+
 void placings_put_json(cJSON *object, Placings placings) {
     cJSON *list = cJSON_AddArrayToObject(object, "standings");
     for (uint32_t i = 0; i < placings.count; i++) {

@@ -22,6 +22,9 @@ typedef struct Placings {
 Placings placings_of_world(const World *world, const Names *names);
 Placings placings_of_frame(const ReplayFrame *frame, const Rules *rules, const Names *names);
 
+/* The first has won if somebody else is behind, and nobody is level. */
+bool placings_have_winner(Placings placings);
+
 /* Adds them to the object as `standings`. */
 void placings_put_json(cJSON *object, Placings placings);
 

@@ -149,7 +149,7 @@ static void run_file(Suite *suite, const char *path) {
         run_once(suite, path, &scenario);
     }
     if (suite->flags.seed_count > 0 && prints_words(suite)) {
-        seed_totals_print(&suite->totals);
+        seed_totals_print(&suite->totals, rules_mode(&scenario.match.world.rules)->ranks_by);
     }
     scenario_free(&scenario);
 }
@@ -182,6 +182,15 @@ static bool check_flags(const Suite *suite, Error *error) {
            check_output(suite, "--junit", suite->junit_path, error);
 }
 
+/* A CI names a folder for its reports that does not exist yet, and should not learn so at the end.
+ */
+static bool make_folder_of(const char *path, Error *error) {
+    char folder[PATH_SIZE];
+    int length = (int)(name_of_file(path) - path);
+    snprintf(folder, sizeof folder, "%.*s", length - 1, path);
+    return length <= 1 || file_make_directories(folder, error);
+}
+
 static bool prepare(Suite *suite, Arguments arguments, Error *error) {
     for (int i = 0; i < arguments.count; i++) {
         if (!path_list_add_scenarios(&suite->paths, arguments.values[i], error)) {
@@ -191,6 +200,7 @@ static bool prepare(Suite *suite, Arguments arguments, Error *error) {
     suite->options.flip = suite->flags.flip;
     suite->options.keeps_evidence = suite->artifacts != NULL;
     return check_flags(suite, error) &&
+           (suite->junit_path == NULL || make_folder_of(suite->junit_path, error)) &&
            (suite->artifacts == NULL || file_make_directories(suite->artifacts, error));
 }
 

@@ -6,7 +6,7 @@
 typedef struct SnakeTotal {
     PlayerInfo player;
     uint32_t runs; /* that it had a seat at the end of */
-    uint32_t wins; /* a first place that is shared is none */
+    uint32_t wins;
     uint64_t score, meals, deaths;
 } SnakeTotal;
 
@@ -19,4 +19,4 @@ typedef struct SeedTotals {
 void seed_totals_add(SeedTotals *totals, Placings placings);
 
 /* A table of means, best first, on standard output. */
-void seed_totals_print(SeedTotals *totals);
+void seed_totals_print(SeedTotals *totals, RankBy by);

@@ -120,24 +120,34 @@ static void put_failure_text(FILE *file, const cJSON *run, const cJSON *failure)
     xml_put_text(file, text_of(failure, "message"));
 }
 
-/* Most readers take one <failure> a case, so the first is its message and all are its text. */
-static void put_failure(FILE *file, const cJSON *run, const cJSON *first) {
-    fputs("      <failure type=\"expectation\" message=\"", file);
-    put_failure_text(file, run, first);
+static void put_fault_text(FILE *file, const cJSON *fault) {
+    fputs("bot ", file);
+    xml_put_text(file, text_of(fault, "name"));
+    fputc(' ', file);
+    xml_put_text(file, text_of(fault, "cause"));
+}
+
+/* Most readers take one <failure> a case, so the first cause is its message and all are its text.
+   A bot's fault comes first, since it may be why an expectation failed. */
+static void put_failure(FILE *file, const cJSON *run) {
+    const cJSON *fault = cJSON_GetObjectItem(run, "faults")->child;
+    const cJSON *failure = cJSON_GetObjectItem(run, "failures")->child;
+    fprintf(file, "      <failure type=\"%s\" message=\"", fault != NULL ? "bot" : "expectation");
+    if (fault != NULL) {
+        put_fault_text(file, fault);
+    } else {
+        put_failure_text(file, run, failure);
+    }
     fputs("\">", file);
-    for (const cJSON *failure = first; failure != NULL; failure = failure->next) {
+    for (; fault != NULL; fault = fault->next) {
+        put_fault_text(file, fault);
+        fputc('\n', file);
+    }
+    for (; failure != NULL; failure = failure->next) {
         put_failure_text(file, run, failure);
         fputc('\n', file);
     }
     fputs("</failure>\n", file);
-}
-
-static void put_fault(FILE *file, const cJSON *fault) {
-    fputs("      <failure type=\"bot\" message=\"bot ", file);
-    xml_put_text(file, text_of(fault, "name"));
-    fputc(' ', file);
-    xml_put_text(file, text_of(fault, "cause"));
-    fputs("\"/>\n", file);
 }
 
 /* Jenkins and GitLab link the files that a case's output names in this way. */
@@ -150,7 +160,6 @@ static void put_attachments(FILE *file, const cJSON *run) {
 }
 
 static void put_case(FILE *file, const cJSON *run) {
-    const cJSON *first_failure = cJSON_GetArrayItem(cJSON_GetObjectItem(run, "failures"), 0);
     fputs("    <testcase classname=\"scenarios\"", file);
     put_attribute(file, "name", text_of(run, "name"));
     put_attribute(file, "file", text_of(run, "path"));
@@ -160,12 +169,8 @@ static void put_case(FILE *file, const cJSON *run) {
         put_attribute(file, "message", text_of(run, "error"));
         fputs("/>\n", file);
     }
-    const cJSON *fault;
-    cJSON_ArrayForEach(fault, cJSON_GetObjectItem(run, "faults")) {
-        put_fault(file, fault);
-    }
-    if (first_failure != NULL) {
-        put_failure(file, run, first_failure);
+    if (strcmp(text_of(run, "status"), "failed") == 0) {
+        put_failure(file, run);
     }
     if (text_of(run, "picture") != NULL) {
         put_attachments(file, run);

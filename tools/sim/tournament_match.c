@@ -76,7 +76,6 @@ static bool play(TournamentMatch *match, Error *error) {
     return match->recording == NULL || recording_check(match->recording, error);
 }
 
-/* A win takes somebody else behind, and nobody level. */
 static void judge(const TournamentMatch *match, Showing *showings) {
     Names names = names_of_match(match->scripted);
     Placings placings = placings_of_world(match->world, &names);
@@ -86,7 +85,7 @@ static void judge(const TournamentMatch *match, Showing *showings) {
         showings[bot] = (Showing){.score = placing->standing.score,
                                   .meals = placing->standing.meals,
                                   .deaths = placing->standing.deaths,
-                                  .won = i == 0 && placings.count > 1 && placings.items[1].rank > 1,
+                                  .won = i == 0 && placings_have_winner(placings),
                                   .fault = *offline_fault(match->bots, bot)};
     }
     free(placings.items);
