@@ -8,34 +8,34 @@
 
 /* What a Fetch is here. */
 typedef struct PageCall {
-    uint32_t call;
-    char *body; /* NULL until it is over */
+    uint32_t number; /* the page's */
+    char *body;      /* NULL until it is over */
     FetchReply reply;
 } PageCall;
 
 Fetch *fetch_start(const FetchDef *def) {
-    PageCall *fetch = memory_new(1, sizeof *fetch);
-    fetch->call = browser_call_start(def->route, def->json, def->timeout_ms, def->reply_max);
-    error_set(&fetch->reply.error, "no answer from %.200s", def->site);
-    return (Fetch *)fetch;
+    PageCall *call = memory_new(1, sizeof *call);
+    call->number = browser_call_start(def->route, def->json, def->timeout_ms, def->reply_max);
+    error_set(&call->reply.error, "no answer from %.200s", def->site);
+    return (Fetch *)call;
 }
 
-const FetchReply *fetch_poll(Fetch *handle) {
-    PageCall *fetch = (PageCall *)handle;
+const FetchReply *fetch_poll(Fetch *fetch) {
+    PageCall *call = (PageCall *)fetch;
     uint32_t numbers[2];
-    if (!fetch->body && (fetch->body = browser_call_take(fetch->call, numbers)) != NULL) {
-        fetch->reply.status = numbers[0];
-        fetch->reply.retry_after_seconds = numbers[1];
-        fetch->reply.body = fetch->reply.status != 0 ? fetch->body : NULL;
+    if (!call->body && (call->body = browser_call_take(call->number, numbers)) != NULL) {
+        call->reply.status = numbers[0];
+        call->reply.retry_after_seconds = numbers[1];
+        call->reply.body = call->reply.status != 0 ? call->body : NULL;
     }
-    return fetch->body ? &fetch->reply : NULL;
+    return call->body ? &call->reply : NULL;
 }
 
-void fetch_release(Fetch *handle) {
-    PageCall *fetch = (PageCall *)handle;
-    if (fetch) {
-        browser_call_end(fetch->call);
-        free(fetch->body);
-        free(fetch);
+void fetch_release(Fetch *fetch) {
+    PageCall *call = (PageCall *)fetch;
+    if (call) {
+        browser_call_end(call->number);
+        free(call->body);
+        free(call);
     }
 }
