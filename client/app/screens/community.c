@@ -6,6 +6,7 @@
 
 #define SERVER_ROW 62.0F
 #define NARROW_ROW 520.0F
+#define LOW_PAGE 560.0F
 #define BADGE_WIDTH 78.0F
 #define REORDER_PAUSE SECONDS(1)
 
@@ -186,12 +187,14 @@ static void update(ScreenContext *context, void *state) {
                                       .note = screen->servers.servers ? summary.text : NULL});
     show_search_and_order(context, screen, &page);
     /* A keyboard on the screen may leave room for nothing else. */
-    if (page.body.h > SERVER_ROW) {
+    if (page.body.h > UI_ROW) {
         show_servers(context, screen, page.body);
     }
     page_back_button(context, &page);
     Rect play = page_right_button(&page, PAGE_BUTTON_WIDTH);
-    if (ui_button(ui, page_right_button(&page, 150), "Refresh")) {
+    /* On a narrow page it takes a row, which a low one needs for the list. */
+    bool has_room = !page.narrow || ui->safe.h > LOW_PAGE;
+    if (has_room && ui_button(ui, page_right_button(&page, 150), "Refresh")) {
         hub_list_refresh(&screen->servers, screen->community.url);
     }
     if (ui_main_button(ui, play, "Play online", NULL)) {
