@@ -165,6 +165,8 @@ class Hub(browsers.TestCase, community.TestCase):
         browser.open("Menu")
         browser.open("Leave the match", "Server")
         browser.open("Back", "Servers")
+        browser.choose("Search")
+        browser.type("visitor")
         browser.choose("Guest")
         harness.wait_for(lambda: browser.driver.current_url ==
                          f"http://{browsers.ADDRESS}:{guest.port}/", "the guest's page")
