@@ -5,24 +5,27 @@
 /* Series are evaluated with 30 fraction bits, far finer than their results. */
 #define UNIT ((int64_t)1 << 30)
 
-/* Taylor terms of sin(x * pi / 2) for x from 0 to 1, highest power first. */
-static const int64_t SINE_TERMS[] = {-3864, 172272, -5026995, 85569306, -693598668, 1686629713};
+/* Taylor terms of sin(x * pi / 2) for x from 0 to 1, highest power first and without signs. */
+static const uint64_t SINE_TERMS[] = {3864, 172272, 5026995, 85569306, 693598668, 1686629713};
 
 /* Taylor terms of atan(x) in quarter turns, for x within tan(22.5 degrees) of 0. */
-static const int64_t ARCTANGENT_TERMS[] = {-62142298, 75951697,   -97652182,
-                                           136713055, -227855092, 683565276};
+static const uint64_t ARCTANGENT_TERMS[] = {62142298,  75951697,  97652182,
+                                            136713055, 227855092, 683565276};
 #define TAN_EIGHTH_OF_HALF_TURN ((int64_t)444758426)
 
-static int64_t odd_series(const int64_t *terms, size_t count, int64_t x) {
-    int64_t square = x * x / UNIT;
-    int64_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum = sum * square / UNIT + terms[i];
+/* The terms alternate in sign, and each outweighs those before it. So the sum needs no sign, and
+   its divisions are mere shifts. */
+static inline int64_t odd_series(const uint64_t *terms, size_t count, int64_t x) {
+    uint64_t square = (uint64_t)(x * x) / UNIT;
+    uint64_t sum = terms[0];
+#pragma GCC unroll 8
+    for (size_t i = 1; i < count; i++) {
+        sum = terms[i] - sum * square / UNIT;
     }
-    return sum * x / UNIT;
+    return (int64_t)sum * x / UNIT;
 }
 
-static Fixed scaled_sine(Angle angle, Fixed length) {
+static inline Fixed scaled_sine(Angle angle, Fixed length) {
     int32_t within_half = angle % ANGLE_HALF;
     int32_t from_axis = min_i32(within_half, ANGLE_HALF - within_half);
     int64_t sine = odd_series(SINE_TERMS, COUNT_OF(SINE_TERMS), from_axis * (UNIT / ANGLE_QUARTER));

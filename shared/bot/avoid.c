@@ -169,6 +169,9 @@ enum {
     PROBES_DARING = 4,
     ESCAPE_STRIDE = 2,
 
+    /* Hazards that are further off than this are not sorted among themselves. */
+    STRIDES_MAX = 2 * PROBE_COUNT,
+
     HEADING_STEP = ANGLE_FULL / 20,
     /* One unit of cost is this much of a detour. */
     ANGLE_PER_COST = 64,
@@ -183,6 +186,12 @@ typedef struct Outlook {
     const Sight *sight;
     Hazards hazards;
     int32_t clear_probes;
+
+    /* The hazards again, nearest first, and how many lie within so many strides of the head. A
+       path goes at most one stride a probe, so its early probes need look at few of them. */
+    const Hazard *by_distance[HAZARDS_MAX];
+    uint32_t within[STRIDES_MAX + 1];
+    int32_t circle_strides; /* across a turning circle */
 } Outlook;
 
 static int64_t graze_cost(Fixed depth) {
@@ -208,8 +217,8 @@ static int64_t hazard_cost(const Hazard *hazard, Vec place, int32_t probe) {
 
 static int64_t place_cost(const Outlook *outlook, Vec place, int32_t probe) {
     int64_t cost = wall_cost(outlook->sight, place);
-    for (uint32_t i = 0; i < outlook->hazards.count; i++) {
-        cost += hazard_cost(&outlook->hazards.items[i], place, probe);
+    for (uint32_t i = 0; i < outlook->within[probe]; i++) {
+        cost += hazard_cost(outlook->by_distance[i], place, probe);
     }
     /* What comes sooner is surer, and leaves less time to think again. */
     return cost * (PROBE_COUNT + 2 - probe);
@@ -217,15 +226,15 @@ static int64_t place_cost(const Outlook *outlook, Vec place, int32_t probe) {
 
 static bool circle_is_clear(const Outlook *outlook, Pose pose, bool clockwise, int32_t probe) {
     const Sight *sight = outlook->sight;
-    const Hazards *hazards = &outlook->hazards;
     Fixed radius = sight->turn_radius;
     Vec centre =
         vec_add(pose.position, aim_turn_centre(&sight->motion, radius, pose.angle, clockwise));
     if (sight_wall_clearance(sight, centre) < radius + sight->rules->snout_radius + HAZARD_MARGIN) {
         return false;
     }
-    for (uint32_t i = 0; i < hazards->count; i++) {
-        const Hazard *hazard = &hazards->items[i];
+    uint32_t count = outlook->within[min_i32(probe + outlook->circle_strides, STRIDES_MAX)];
+    for (uint32_t i = 0; i < count; i++) {
+        const Hazard *hazard = outlook->by_distance[i];
         int64_t squared = vec_length_squared(vec_sub(centre, hazard->offset));
         Fixed room = hazard->radius - HAZARD_MARGIN / 2;
         if (squared < fixed_squared(radius + room) && probe <= hazard->last_probe &&
@@ -243,24 +252,34 @@ static bool can_escape(const Outlook *outlook, Pose pose, int32_t probe) {
             circle_is_clear(outlook, pose, true, probe));
 }
 
+typedef struct Path {
+    Pose pose;
+    Vec stride;
+    bool is_straight; /* it has reached its heading, so `stride` stays as it is */
+} Path;
+
 /* One probe further, along the chord of the turn. */
-static Pose advance(const Sight *sight, Pose pose, Angle heading) {
-    const Motion *motion = &sight->motion;
-    int32_t turn_max = motion->max_turn * motion->lay_ticks;
-    int32_t turn = clamp_i32(angle_offset(pose.angle, heading), -turn_max, turn_max);
-    Angle chord = angle_add(pose.angle, (turn + turn / motion->lay_ticks) / 2);
-    return (Pose){vec_add(pose.position, vec_from_angle(chord, sight->motion.spacing)),
-                  angle_add(pose.angle, turn)};
+static void advance(const Sight *sight, Path *path, Angle heading) {
+    if (!path->is_straight) {
+        const Motion *motion = &sight->motion;
+        int32_t turn_max = motion->max_turn * motion->lay_ticks;
+        int32_t turn = clamp_i32(angle_offset(path->pose.angle, heading), -turn_max, turn_max);
+        Angle chord = angle_add(path->pose.angle, (turn + turn / motion->lay_ticks) / 2);
+        path->stride = vec_from_angle(chord, motion->spacing);
+        path->pose.angle = angle_add(path->pose.angle, turn);
+        path->is_straight = turn == 0;
+    }
+    path->pose.position = vec_add(path->pose.position, path->stride);
 }
 
 /* Stops counting at `limit`, since a path that costs so much has lost already. */
 static int64_t path_cost(const Outlook *outlook, Angle heading, int64_t limit) {
-    Pose pose = {.angle = outlook->sight->head.angle};
+    Path path = {.pose.angle = outlook->sight->head.angle};
     int64_t cost = 0;
     for (int32_t probe = 1; probe <= PROBE_COUNT && cost < limit; probe++) {
-        pose = advance(outlook->sight, pose, heading);
-        cost += place_cost(outlook, pose.position, probe);
-        if (can_escape(outlook, pose, probe)) {
+        advance(outlook->sight, &path, heading);
+        cost += place_cost(outlook, path.pose.position, probe);
+        if (can_escape(outlook, path.pose, probe)) {
             return cost;
         }
     }
@@ -293,12 +312,43 @@ static Angle best_detour(const Outlook *outlook, Angle wanted, int64_t wanted_ri
     return best;
 }
 
+/* Never more than the true length, and at most a twelfth less. */
+static int64_t length_at_least(Vec v) {
+    int64_t across = abs_i32(v.x), up = abs_i32(v.y);
+    int64_t straight = across > up ? across : up;
+    int64_t diagonal = (across + up) * 45 / 64;
+    return straight > diagonal ? straight : diagonal;
+}
+
+/* A counting sort. Each stride has a little to spare for the rounding of a path's points. */
+static void sort_hazards(Outlook *outlook) {
+    const Hazards *hazards = &outlook->hazards;
+    Fixed stride = outlook->sight->motion.spacing + FIXED_ONE / 16;
+    uint8_t strides[HAZARDS_MAX];
+    uint32_t *within = outlook->within;
+    uint32_t counts[STRIDES_MAX + 1] = {0};
+    for (uint32_t i = 0; i < hazards->count; i++) {
+        int64_t gap = length_at_least(hazards->items[i].offset) - hazards->items[i].radius;
+        strides[i] = (uint8_t)clamp_i32((int32_t)(gap / stride) + 1, 0, STRIDES_MAX);
+        counts[strides[i]]++;
+    }
+    within[0] = 0;
+    for (uint32_t i = 1; i <= STRIDES_MAX; i++) {
+        within[i] = within[i - 1] + counts[i - 1];
+    }
+    for (uint32_t i = 0; i < hazards->count; i++) {
+        outlook->by_distance[within[strides[i]]++] = &hazards->items[i];
+    }
+    outlook->circle_strides = 2 * outlook->sight->turn_radius / stride + 1;
+}
+
 /* Fills it in place, since it is too large to zero or copy for every thought. */
 static void look_out(Outlook *outlook, const Sight *sight, Fixed distance) {
     outlook->sight = sight;
     outlook->clear_probes =
         clamp_i32(distance / sight->motion.spacing, PROBES_DARING, PROBES_AT_EASE);
     hazards_gather(&outlook->hazards, sight);
+    sort_hazards(outlook);
 }
 
 static bool is_near_a_wall(const Outlook *outlook) {

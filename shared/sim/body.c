@@ -226,7 +226,7 @@ uint32_t body_points_clear_of_itself(const World *world, Seat seat, Fixed reach,
     return way > 0 ? (uint32_t)(way - 1) / (uint32_t)stride + 1 : 0;
 }
 
-static bool next_run(PieceWalk *walk) {
+bool body_next_run(PieceWalk *walk) {
     while (grid_next(&walk->runs)) {
         walk->seat = seat_of_run(walk->world, walk->runs.item);
         if (walk->seat != walk->skipped) {
@@ -271,13 +271,20 @@ static bool take_piece(PieceWalk *walk, uint32_t place) {
     return capsule_may_meet_box(&walk->piece, (Vec){0}, walk->runs.reach);
 }
 
+bool body_next_piece_of_run(PieceWalk *walk) {
+    while (skip_far_pieces(walk)) {
+        if (take_piece(walk, walk->next++)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool body_next_piece(PieceWalk *walk) {
     do {
-        while (skip_far_pieces(walk)) {
-            if (take_piece(walk, walk->next++)) {
-                return true;
-            }
+        if (body_next_piece_of_run(walk)) {
+            return true;
         }
-    } while (next_run(walk));
+    } while (body_next_run(walk));
     return false;
 }

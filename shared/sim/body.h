@@ -58,7 +58,6 @@ static inline PieceWalk body_walk(const World *world, Vec centre, Vec reach, Sea
 
 bool body_next_piece(PieceWalk *walk);
 
-/* Passes over the pieces next to the one just found, for a caller that has seen enough. */
-static inline void body_skip_run(PieceWalk *walk) {
-    walk->next = walk->end;
-}
+/* The same walk in two steps, for a caller that passes over some runs by their `seat`. */
+bool body_next_run(PieceWalk *walk);
+bool body_next_piece_of_run(PieceWalk *walk);

@@ -180,6 +180,10 @@ static void mark(World *world, uint32_t index) {
     world->marks[index / MARKS_PER_WORD] |= (uint64_t)1 << index % MARKS_PER_WORD;
 }
 
+static bool is_marked(const World *world, uint32_t index) {
+    return (world->marks[index / MARKS_PER_WORD] >> index % MARKS_PER_WORD & 1) != 0;
+}
+
 /* Clears the first mark from `*index` on, and moves the index to it. False if there is none. */
 static bool take_mark(World *world, uint32_t *index, uint32_t count) {
     for (uint32_t word = *index / MARKS_PER_WORD; word * MARKS_PER_WORD < count; word++) {
@@ -202,10 +206,10 @@ static void mark_on_screen(World *world, const Grid *grid, Vec centre) {
 }
 
 static void see_snakes(World *world, Vec centre) {
-    for (PieceWalk walk = body_walk(world, centre, HALF_SCREEN, SEAT_NONE);
-         body_next_piece(&walk);) {
-        mark(world, walk.seat);
-        body_skip_run(&walk);
+    for (PieceWalk walk = body_walk(world, centre, HALF_SCREEN, SEAT_NONE); body_next_run(&walk);) {
+        if (!is_marked(world, walk.seat) && body_next_piece_of_run(&walk)) {
+            mark(world, walk.seat);
+        }
     }
     for (uint32_t seat = 0; take_mark(world, &seat, world->seat_count);) {
         add_snake(world, &world->screen, (Seat)seat);
