@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(chaser C)
 
 set(RATSNAKE_GIT "" CACHE STRING "The URL of a Ratsnake repository")
-set(RATSNAKE_TAG 54003ad3d3d94158f9caa3ab17780946acd822a9 CACHE STRING "Its commit, tag or branch")
+set(RATSNAKE_TAG dda10cc69d2db526c543ec4f5393292c885128cf CACHE STRING "Its commit, tag or branch")
 
 if(RATSNAKE_GIT)
   include(FetchContent)
