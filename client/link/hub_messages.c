@@ -26,7 +26,7 @@ static uint32_t count_at(const cJSON *object, const char *key, uint32_t max) {
     return number >= max ? max : number > 0 ? (uint32_t)number : 0;
 }
 
-char *seat_request_write(const char *party, bool opens_party, const Invite *from) {
+char *seat_request_write(const char *party, bool opens_party, const Invite *from, bool is_browser) {
     cJSON *json = cJSON_CreateObject();
     if (party[0] != '\0' || opens_party) {
         cJSON_AddStringToObject(json, "party", party[0] != '\0' ? party : "new");
@@ -35,6 +35,9 @@ char *seat_request_write(const char *party, bool opens_party, const Invite *from
     if (from != NULL) {
         char address[INVITE_TEXT_SIZE];
         cJSON_AddStringToObject(json, "from", invite_format_address(from, address));
+    }
+    if (is_browser) {
+        cJSON_AddBoolToObject(json, "browser", true);
     }
     char *text = cJSON_PrintUnformatted(json);
     CHECK(text != NULL);

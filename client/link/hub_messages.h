@@ -8,7 +8,7 @@ enum { HUB_ANSWER_MAX = 16 << 10, HUB_LIST_MAX = 2 << 20, HUB_SERVERS_MAX = 4000
 enum { HUB_WORD_SIZE = 32, GUEST_PAGE_SIZE = 128 };
 
 /* The body of POST v1/play, for the caller to free(). `from` may be NULL. */
-char *seat_request_write(const char *party, bool opens_party, const Invite *from);
+char *seat_request_write(const char *party, bool opens_party, const Invite *from, bool is_browser);
 
 bool granted_seat_read(const char *body, GrantedSeat *seat);
 

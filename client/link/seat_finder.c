@@ -94,7 +94,8 @@ static void begin_search(SeatFinder *finder, ClientSearch search, Microseconds n
 static void ask(SeatFinder *finder, const Client *client, Microseconds now) {
     ClientDestination to = client_destination(client);
     char *wish = seat_request_write(to.party, to.opens_party,
-                                    finder->server.host[0] != '\0' ? &finder->server : NULL);
+                                    finder->server.host[0] != '\0' ? &finder->server : NULL,
+                                    finder->is_browser);
     finder->call =
         fetch_start(&(FetchDef){finder->site.url, "v1/play", wish, ASK_TIMEOUT_MS, HUB_ANSWER_MAX});
     finder->ask_at = now + ASK_GAP;

@@ -16,6 +16,7 @@ typedef struct SeatFinder {
 
     /* How long the hub may say to wait; 0 for as long as the player likes. */
     Microseconds patience;
+    bool is_browser; /* its link needs a server with a web port */
 
     /* The rest is seat_finder.c's. */
     Fetch *call;

@@ -72,8 +72,9 @@ static HttpReply reload(const AdminCall *call) {
 static void write_hub_metrics(FILE *out, const AdminCall *call) {
     static const char PLAYS[] = "ratsnake_hub_plays_total";
     static const char *const OUTCOMES[VERDICT_COUNT] = {
-        "seated",       "no_server",     "full",       "party_full",
-        "party_moving", "address_limit", "wrong_code", "too_many_codes"};
+        "seated",        "no_server",    "full",
+        "party_full",    "party_moving", "party_out_of_reach",
+        "address_limit", "wrong_code",   "too_many_codes"};
     const Hub *hub = call->hub;
     Census census = census_of(hub);
     metric_gauge(out, "ratsnake_hub_members", census.members, "Members that take players.");

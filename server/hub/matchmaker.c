@@ -39,6 +39,7 @@ static const JsonField WISH_FIELDS[] = {
     {"region", JSON_LINE, JSON_FIELD(WishWords, wish.region)},
     {"party", JSON_LINE, JSON_FIELD(WishWords, party)},
     {"opens_party", JSON_FLAG, JSON_FIELD(WishWords, wish.opens_party)},
+    {"browser", JSON_FLAG, JSON_FIELD(WishWords, wish.browser)},
     {"from", JSON_LINE, JSON_FIELD(WishWords, wish.from)},
     {0},
 };
@@ -64,6 +65,10 @@ typedef struct SeatSearch {
     const ServerEntry *from; /* may be NULL */
     const char *region;
 } SeatSearch;
+
+static bool is_in_reach(const ServerEntry *server, const SeatWish *wish) {
+    return !wish->browser || server->told.web_port != 0;
+}
 
 /* Promises fill the open rooms first, and then new ones. */
 static bool has_unfilled_room(const ServerEntry *server) {
@@ -111,7 +116,7 @@ static SeatVerdict choose_server(Directory *directory, const SeatWish *wish, uin
     for (uint32_t i = 0; i < directory->count; i++) {
         ServerEntry *server = &directory->servers[i];
         const Heartbeat *told = &server->told;
-        if (!server_takes_players(directory, server, now) ||
+        if (!server_takes_players(directory, server, now) || !is_in_reach(server, wish) ||
             (party_size == 0 && wish->has_mode && told->mode != wish->mode)) {
             continue;
         }
@@ -171,7 +176,7 @@ static SeatVerdict find_party(Matchmaker *matchmaker, const SeatWish *wish, Addr
     }
     const ServerEntry *holder = directory_get(&matchmaker->directory, (*held)->holder);
     if (holder != NULL && server_takes_players(&matchmaker->directory, holder, now)) {
-        return VERDICT_SEATED;
+        return is_in_reach(holder, wish) ? VERDICT_SEATED : VERDICT_PARTY_OUT_OF_REACH;
     }
     /* A friend must not take the code away from those who are still finishing their round. */
     bool is_playing = holder != NULL && !holder->told.leaving && (*held)->people > 0;

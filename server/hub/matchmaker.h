@@ -25,6 +25,7 @@ typedef struct SeatWish {
     char region[REGION_SIZE];
     char party[PARTY_CODE_SIZE];
     bool opens_party;            /* a new one, or else that of the code if it has gone */
+    bool browser;                /* which can reach only a server that has a web port */
     char from[INVITE_TEXT_SIZE]; /* the server that has just turned the player away, or empty */
 } SeatWish;
 
@@ -37,6 +38,7 @@ typedef enum SeatVerdict {
     VERDICT_FULL,
     VERDICT_PARTY_FULL,
     VERDICT_PARTY_MOVING,
+    VERDICT_PARTY_OUT_OF_REACH,
     VERDICT_ADDRESS_LIMIT,
     VERDICT_WRONG_CODE,
     VERDICT_TOO_MANY_CODES,

@@ -35,6 +35,8 @@ static const struct {
     [VERDICT_FULL] = {HTTP_UNAVAILABLE, "2", "Every server is full just now."},
     [VERDICT_PARTY_FULL] = {HTTP_UNAVAILABLE, "2", "That party's server is full just now."},
     [VERDICT_PARTY_MOVING] = {HTTP_UNAVAILABLE, "1", "That party is between servers just now."},
+    [VERDICT_PARTY_OUT_OF_REACH] = {HTTP_CONFLICT, NULL,
+                                    "That party is on a server that takes no browsers."},
     [VERDICT_ADDRESS_LIMIT] = {HTTP_UNAVAILABLE, "1",
                                "Too many seats are being held for your address just now."},
     [VERDICT_WRONG_CODE] = {HTTP_NOT_FOUND, NULL,

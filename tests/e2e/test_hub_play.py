@@ -79,6 +79,16 @@ class Swarms(TestCase):
                                      for member in members) == 13, "the one who waited")
         self.wait_for_people(members, 1)
 
+    def test_a_browsers_links_lead_only_to_a_member_with_a_web_port(self):
+        hub, [native] = self.community(1, settings={"web.enabled": "off"})
+        other = self.member(hub)
+        self.swarm(hub.url)
+        native.wait_for_players(1)
+        for link in "webrtc", "websocket":
+            self.swarm(hub.url, "--link", link)
+        other.wait_for_players(2)
+        self.assertEqual(hub.metrics()['ratsnake_hub_plays_total{outcome="seated"}'], 3)
+
     def test_a_ticket_gets_past_a_house_that_walk_ins_have_filled(self):
         hub, [member] = self.community(1, settings={"server.max_players": 2})
         slow_hub = SlowHub(self, hub.play()[1])

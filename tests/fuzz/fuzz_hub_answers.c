@@ -31,7 +31,7 @@ void fuzz_one(Bytes input) {
     if (granted_seat_read(body, &seat)) {
         check_invite(&seat.invite);
         check_one_clean_line(seat.ticket);
-        free(seat_request_write(seat.party, seat.opens_party, &seat.invite));
+        free(seat_request_write(seat.party, seat.opens_party, &seat.invite, true));
     }
     Error sentence;
     if (hub_refusal_read(body, &sentence)) {

@@ -122,6 +122,21 @@ TEST(a_region_is_honoured_while_it_has_room_and_a_mode_always) {
     assert_int_equal(ask("{\"mode\":\"survival\"}"), VERDICT_NO_SERVER);
 }
 
+TEST(a_browser_is_sent_only_where_there_is_a_web_port) {
+    report(heartbeat_of(1, 2, 100));
+    assert_int_equal(ask("{\"browser\":true}"), VERDICT_NO_SERVER);
+    assert_int_equal(seat(party("new", true)), 1);
+    char friend[64];
+    snprintf(friend, sizeof friend, "{\"browser\":true,\"party\":\"%s\"}", placed.party);
+    Heartbeat with_page = heartbeat_of(2, 0, 100);
+    with_page.web_port = 2;
+    report(with_page);
+    assert_int_equal(ask(friend), VERDICT_PARTY_OUT_OF_REACH);
+    assert_int_equal(seat(""), 1);
+    assert_int_equal(seat("{\"browser\":true}"), 2);
+    assert_int_equal(seat("{\"browser\":true,\"party\":\"new\"}"), 2);
+}
+
 TEST(somebody_who_is_sent_on_gets_another_server_of_the_same_kind) {
     Heartbeat waves[] = {heartbeat_of(2, 50, 100), heartbeat_of(3, 0, 100)};
     waves[0].mode = waves[1].mode = MODE_WAVES;
@@ -291,6 +306,7 @@ int main(void) {
         HUB_TEST(twelve_promises_fill_twelve_seats_one_server_after_another),
         HUB_TEST(a_begun_room_is_filled_before_a_fuller_server_opens_another),
         HUB_TEST(a_region_is_honoured_while_it_has_room_and_a_mode_always),
+        HUB_TEST(a_browser_is_sent_only_where_there_is_a_web_port),
         HUB_TEST(somebody_who_is_sent_on_gets_another_server_of_the_same_kind),
         HUB_TEST(a_locked_server_gets_quick_play_only_where_all_are_locked),
         HUB_TEST(nobody_is_sent_to_a_guest_or_to_a_server_that_drains_is_silent_or_on_standby),

@@ -4,7 +4,7 @@
 #include "tools/swarm/websocket_dial.h"
 
 /* C has no other way to put functions of several types behind one table. */
-#define DEFINE_LINK(NAME, prefix, make, goes_to_site)                                              \
+#define DEFINE_LINK(NAME, prefix, make, needs_web_port, goes_to_site)                              \
     static void *create_##prefix(const SwarmTarget *target, DialHooks hooks) {                     \
         return make(target, hooks);                                                                \
     }                                                                                              \
@@ -32,17 +32,18 @@
     static DialTraffic traffic_##prefix(const void *self) {                                        \
         return prefix##_traffic(self);                                                             \
     }                                                                                              \
-    static const SwarmLink NAME = {                                                                \
-        goes_to_site,   create_##prefix,  destroy_##prefix, open_##prefix,      send_##prefix,     \
-        close_##prefix, service_##prefix, flush_##prefix,   is_closed_##prefix, traffic_##prefix}
+    static const SwarmLink NAME = {needs_web_port,     goes_to_site,     create_##prefix,          \
+                                   destroy_##prefix,   open_##prefix,    send_##prefix,            \
+                                   close_##prefix,     service_##prefix, flush_##prefix,           \
+                                   is_closed_##prefix, traffic_##prefix}
 
 static Dial *dial_target(const SwarmTarget *target, DialHooks hooks) {
     return dial_create(target->address, hooks);
 }
 
-DEFINE_LINK(OVER_ENET, dial, dial_target, false);
-DEFINE_LINK(OVER_WEBRTC, webrtc_visit, webrtc_visit_create, false);
-DEFINE_LINK(OVER_WEBSOCKET, websocket_dial, websocket_dial_create, true);
+DEFINE_LINK(OVER_ENET, dial, dial_target, false, false);
+DEFINE_LINK(OVER_WEBRTC, webrtc_visit, webrtc_visit_create, true, false);
+DEFINE_LINK(OVER_WEBSOCKET, websocket_dial, websocket_dial_create, true, true);
 
 const char *const SWARM_LINK_NAMES[] = {"enet", "webrtc", "websocket", NULL};
 const SwarmLink *const SWARM_LINKS[] = {&OVER_ENET, &OVER_WEBRTC, &OVER_WEBSOCKET};

@@ -5,6 +5,7 @@
 #include "tools/swarm/target.h"
 
 typedef struct SwarmLink {
+    bool needs_web_port;
     bool goes_to_site; /* and not to the server itself */
     void *(*create)(const SwarmTarget *target, DialHooks hooks);
     void (*destroy)(void *dial);

@@ -127,5 +127,6 @@ Uplink *web_uplink_create(const WebSite *site, const Invite *invite, ClientDef d
     WebUplink *link = memory_new(1, sizeof *link);
     def.link = (ClientLink){link, open_link, send_to_server, close_link};
     uplink_init(&link->base, &KIND, invite, site, def);
+    link->base.finder.is_browser = true;
     return &link->base;
 }
