@@ -18,7 +18,11 @@ LinkLimits host_link_limits(const HostConfig *config) {
     uint32_t per_address = config->game.max_per_address;
     uint32_t share =
         per_address == 0 ? 0 : SLOTS_PER_PLAYER * per_address + SPARE_SLOTS_PER_ADDRESS;
-    return (LinkLimits){.slots = config->game.max_players + SPARE_SLOTS + share,
+
+    /* The hub may have promised every place by the time that walk-ins fill them all. */
+    bool is_member = config->hub_url[0] != '\0' && config->hub_token[0] != '\0';
+    uint32_t people = config->game.max_players * (is_member ? 2 : 1);
+    return (LinkLimits){.slots = people + SPARE_SLOTS + share,
                         .slots_per_address = share,
                         .queries = config->query};
 }
