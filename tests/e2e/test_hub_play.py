@@ -89,14 +89,26 @@ class Swarms(TestCase):
         other.wait_for_players(2)
         self.assertEqual(hub.metrics()['ratsnake_hub_plays_total{outcome="seated"}'], 3)
 
-    def test_a_ticket_gets_past_a_house_that_walk_ins_have_filled(self):
+    def test_a_ticket_gets_past_a_full_house_once_and_a_forged_one_never(self):
         hub, [member] = self.community(1, settings={"server.max_players": 2})
-        slow_hub = SlowHub(self, hub.play()[1])
+        seat = hub.play()[1]
         walk_ins = self.swarm(member.invite, clients=2)
         member.wait_for_players(2)
-        holder = self.swarm(slow_hub.url)
+
+        def assert_refused(ticket):
+            # A refused client tries again, so its name tells its lines of the log from another's.
+            name = ticket[-8:]
+            bearer = self.swarm(SlowHub(self, {**seat, "ticket": ticket}).url, "--name", name)
+            member.wait_for_log(f"refused.*{name}.*full")
+            self.assertEqual(bearer.stop()["joined"], 0)
+
+        real = seat["ticket"]
+        assert_refused(real[:-1] + ("0" if real[-1] != "0" else "1"))
+        holder = self.swarm(SlowHub(self, seat).url)
         member.wait_for_players(3)
+        assert_refused(real)
         member.wait_for_ticks(10)
+        self.assertEqual(member.metrics()["ratsnake_joins_total"], 3)
         self.assert_played_cleanly(holder.stop())
         self.assert_played_cleanly(walk_ins.stop())
 
