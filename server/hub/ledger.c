@@ -1,5 +1,6 @@
 #include "server/hub/ledger.h"
 
+#include <inttypes.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,8 @@
 #include "base/memory.h"
 
 /* In the store, an entry is a Listing whose target is the list's number and then the real target.
-   Its name is the run of the member that made the change, and its time is the revision. */
+   Its name is the member that made the change, and its time is the revision. Its note is the
+   listing's `expires_at`, or empty for a removal. */
 typedef struct LedgerLine {
     int64_t revision;
     char key[RANGE_TEXT_SIZE];
@@ -47,9 +49,11 @@ static void add_line(Ledger *ledger, const Listing *entry) {
 }
 
 static void note_change(void *context, ListKind kind, const char *target, const Listing *listing) {
-    (void)listing;
     Ledger *ledger = context;
     Listing entry = entry_for(kind, target, ledger->author);
+    if (listing != NULL) {
+        snprintf(entry.note, sizeof entry.note, "%" PRId64, listing->expires_at);
+    }
     int64_t now_ms = (int64_t)time(NULL) * 1000;
     entry.created_at = now_ms > newest_revision(ledger) ? now_ms : newest_revision(ledger) + 1;
     store_put(ledger->store, LIST_LEDGER, &entry);
@@ -74,14 +78,28 @@ static void enter_strays(Ledger *ledger) {
     }
 }
 
+/* An entry is written just before its listing. If the hub was killed in between, the entry would
+   pass for a removal. Without it, the members offer the listing again. */
+static bool has_lost_listing(const Store *store, const Listing *entry) {
+    const Listings *list = store_listings(store, (ListKind)(entry->target[0] - '0'));
+    Listing written = {.expires_at = strtoll(entry->note, NULL, 10)};
+    return entry->note[0] != '\0' && listing_is_in_force(&written, time(NULL)) &&
+           listings_get(list, entry->target + 1) == NULL;
+}
+
 Ledger *ledger_create(Store *store) {
     Ledger *ledger = memory_new(1, sizeof *ledger);
     ledger->store = store;
     const Listings *entries = store_listings(store, LIST_LEDGER);
-    for (uint32_t i = 0; i < entries->count; i++) {
-        char list = entries->items[i].target[0];
-        if (list >= '0' && list < '0' + SHARED_LIST_COUNT) {
-            add_line(ledger, &entries->items[i]);
+    for (uint32_t i = entries->count; i-- > 0;) {
+        const Listing *entry = &entries->items[i];
+        if (entry->target[0] < '0' || entry->target[0] >= '0' + SHARED_LIST_COUNT) {
+            continue;
+        }
+        if (has_lost_listing(store, entry)) {
+            store_remove(store, LIST_LEDGER, entry->target);
+        } else {
+            add_line(ledger, entry);
         }
     }
     if (ledger->count > 0) {
@@ -101,10 +119,10 @@ void ledger_destroy(Ledger *ledger) {
 }
 
 /* A removal is entered even if there was nothing to remove, since other members may have it. */
-static bool apply_change(Ledger *ledger, const ListChange *change, RunId author) {
+static bool apply_change(Ledger *ledger, const ListChange *change) {
     const Listing *listing = &change->listing;
     bool fits = true;
-    ledger->author = author;
+    ledger->author = change->author;
     if (!change->removed) {
         fits = store_put(ledger->store, change->list, listing);
     } else if (!store_remove(ledger->store, change->list, listing->target)) {
@@ -114,19 +132,28 @@ static bool apply_change(Ledger *ledger, const ListChange *change, RunId author)
     return fits;
 }
 
+static bool is_in_effect(const Ledger *ledger, const ListChange *change) {
+    const Listing *kept =
+        listings_get(store_listings(ledger->store, change->list), change->listing.target);
+    return change->removed ? kept == NULL : kept != NULL && listing_equal(kept, &change->listing);
+}
+
 bool ledger_take_change(Ledger *ledger, const ListChange *change) {
     Listing own = entry_for(change->list, change->listing.target, change->author);
     const Listing *last = find_entry(ledger, &own);
-    bool is_overtaken =
-        last != NULL && last->created_at > change->revision && strcmp(last->name, own.name) != 0;
-    return is_overtaken || apply_change(ledger, change, change->author);
+    bool is_own = last != NULL && strcmp(last->name, own.name) == 0;
+    bool is_overtaken = last != NULL && !is_own && last->created_at > change->revision;
+
+    /* While the disk is full, a member sends the same change every second. */
+    bool is_repeated = is_own && is_in_effect(ledger, change);
+    return is_overtaken || is_repeated || apply_change(ledger, change);
 }
 
-void ledger_take_offer(Ledger *ledger, const ListChange *offer, RunId member) {
-    Listing own = entry_for(offer->list, offer->listing.target, member);
+void ledger_take_offer(Ledger *ledger, const ListChange *offer) {
+    Listing own = entry_for(offer->list, offer->listing.target, offer->author);
     if (!offer->removed && listing_is_in_force(&offer->listing, time(NULL)) &&
         find_entry(ledger, &own) == NULL) {
-        apply_change(ledger, offer, member);
+        apply_change(ledger, offer);
     }
 }
 

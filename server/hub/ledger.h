@@ -19,7 +19,7 @@ void ledger_destroy(Ledger *ledger);
 bool ledger_take_change(Ledger *ledger, const ListChange *change);
 
 /* A listing that a member has. It is taken if the hub has never heard of its target. */
-void ledger_take_offer(Ledger *ledger, const ListChange *offer, RunId member);
+void ledger_take_offer(Ledger *ledger, const ListChange *offer);
 
 /* Adds the next `changes` after a member's revision, and fills in the reply's part. */
 void ledger_answer(const Ledger *ledger, int64_t revision, HeartbeatReply *reply, cJSON *json);

@@ -90,7 +90,7 @@ static void take_news(Hub *hub, ServerEntry *server, const cJSON *json, Microsec
     cJSON_ArrayForEach(item, item_of(json, "offers")) {
         ListChange offer;
         if (list_change_read(item, &offer, &(Error){0})) {
-            ledger_take_offer(hub->ledger, &offer, server->told.run);
+            ledger_take_offer(hub->ledger, &offer);
         }
     }
     take_parties(hub, server, item_of(json, "parties"), now);

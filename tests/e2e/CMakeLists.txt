@@ -17,3 +17,7 @@ target_link_libraries(server_with_test_page PRIVATE rs_server_host test_page)
 add_executable(hub_with_test_page ${PROJECT_SOURCE_DIR}/server/hub/main.c)
 ratsnake_compile_settings(hub_with_test_page)
 target_link_libraries(hub_with_test_page PRIVATE rs_hub test_page)
+
+add_executable(show_leaders show_leaders.c)
+ratsnake_compile_settings(show_leaders)
+target_link_libraries(show_leaders PRIVATE rs_client_link rs_server_host)

@@ -2,8 +2,11 @@
 
 import collections
 import configparser
+import http.client
+import json
 import os
 import re
+import resource
 import select
 import socket
 
@@ -19,6 +22,28 @@ SHORT_ROUNDS = {"rules.round_seconds": 1, "server.results_seconds": 0, "rules.bo
 def rounds_of(results, server=""):
     return collections.Counter((row["server"] or server, row["ended_at"], row["name"],
                                 row["score"], row["identity"]) for row in results)
+
+
+class HeldHub:
+    """A stand-in that answers each heartbeat only when it is told to."""
+
+    def __init__(self, test):
+        self.door = socket.create_server(("127.0.0.1", 0))
+        self.door.settimeout(harness.PATIENCE)
+        self.url = f"http://127.0.0.1:{self.door.getsockname()[1]}/"
+        self.close = self.door.close
+        test.addCleanup(self.close)
+
+    def next_heartbeat(self):
+        self.caller = self.door.accept()[0]
+        with self.caller.makefile("rb") as request:
+            request.readline()
+            return json.loads(request.read(int(
+                http.client.parse_headers(request)["Content-Length"])))
+
+    def answer(self):
+        with self.caller:
+            self.caller.sendall(b'HTTP/1.0 200 OK\r\n\r\n{"hub": "Held", "listed": true}')
 
 
 class Alone(community.TestCase):
@@ -180,6 +205,51 @@ class Sharing(community.TestCase):
         hub.call("POST", "/v1/report", report, token)
         self.assertEqual([row["name"] for row in hub.get("/v1/results")], ["Bot"])
 
+    def test_a_full_disk_at_the_hub_holds_a_members_reports_back_until_it_has_room(self):
+        hub, (server,) = self.community(1)
+        before = resource.prlimit(hub.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(hub.process.pid, resource.RLIMIT_FSIZE, (1, before[1]))
+        server.post("/v1/ban", {"address": "192.0.2.1"})
+        wait_for(lambda: hub.metrics()["ratsnake_hub_reports_total"] >= 2, "a second try")
+        self.assertIn("the hub cannot write to its database", server.log)
+        self.assertEqual((hub.get("/v1/status")["unsaved_bans"], hub.play()[0]), (1, 200))
+        resource.prlimit(hub.process.pid, resource.RLIMIT_FSIZE, before)
+        wait_for(lambda: not server.metrics()["ratsnake_hub_reports_waiting"], "an empty outbox")
+        self.kill(hub)
+        server.stop()
+        self.assertEqual(len(self.revive(hub).get("/v1/bans")), 1)
+
+    def test_a_player_on_a_member_sees_the_hubs_leaderboard(self):
+        hub = self.hub()
+        hub.call("POST", "/v1/report", {"id": "1" * 32, "round": {
+            "room": "den", "edition": 2, "mode": "hunt", "ended_at": 4000000000,
+            "players": [{"name": "Ada", "identity": "ab" * 32, "rank": 1, "score": 70},
+                        {"name": "Bo", "identity": "cd" * 32, "rank": 2, "score": 30}]}},
+                 community.TOKEN)
+        wait_for(lambda: hub.get("/v1/leaderboard"), "the hub's leaderboard")
+        member = self.member(hub)
+        self.assertEqual(harness.run("show_leaders", member.invite).stdout, "70 Ada\n30 Bo\n")
+        self.assertEqual(member.get("/v1/leaderboard"), [])
+
+    def test_a_member_that_restarts_while_the_hub_is_down_can_still_lift_bans(self):
+        hub, (server,) = self.community(1)
+        server.post("/v1/ban", {"address": "192.0.2.1"})
+        hub.post("/v1/ban", {"address": "192.0.2.2"})
+        self.swarm(server.invite)  # which is news for a heartbeat
+        for node in hub, server:
+            wait_for(lambda: len(node.get("/v1/bans")) == 2, "both bans")
+        self.kill(hub)
+        server.post("/v1/ban", {"address": "192.0.2.3"})
+        server.stop()
+        server = self.server(data_dir=server.data_dir,
+                             settings={"hub.url": hub.url, "hub.token": community.TOKEN})
+        for last in 1, 2, 3:
+            self.assertEqual(server.post("/v1/unban", {"address": f"192.0.2.{last}"})[0], 200)
+        hub = self.revive(hub)
+        wait_for(lambda: not server.metrics()["ratsnake_hub_reports_waiting"], "an empty outbox")
+        self.assertEqual(hub.get("/v1/bans"), [])
+        wait_for(lambda: server.get("/v1/bans") == [], "the member to agree")
+
     def test_a_party_that_is_opened_on_a_member_has_a_code_that_the_hub_knows(self):
         hub, servers = self.community(2)
         self.swarm(servers[1].invite, "--party", "new")
@@ -219,6 +289,30 @@ class Guests(community.TestCase):
         hub.command("ctl", "ban", "127.0.0.1")
         hub.wait_for_servers(0)
         guest.wait_for_log("struck off")
+
+    def test_reloads_may_take_and_give_the_token_while_heartbeats_are_under_way(self):
+        hub, settings = HeldHub(self), self.folder() / "server.ini"
+
+        def write_settings(token):
+            settings.write_text(f"[hub]\nurl = {hub.url}\ntoken = {token}\n")
+
+        def reload_and_answer(token):
+            write_settings(token)
+            self.assertEqual(server.post("/v1/reload")[0], 200)
+            hub.answer()
+
+        write_settings("secret")
+        server = self.server("--config", settings)
+        self.swarm(server.invite)
+        while not hub.next_heartbeat().get("visits"):
+            hub.answer()
+        reload_and_answer("")
+        self.assertNotIn("visits", hub.next_heartbeat())
+        reload_and_answer("secret")
+        self.assertEqual(hub.next_heartbeat()["visits"], [])
+        hub.answer()
+        server.wait_for_log("(?s)listed as a guest.*a member of the hub")
+        hub.close()
 
     def test_a_guest_reaches_no_shared_data_and_no_third_party(self):
         hub, (member,) = self.community(1, hub_settings={"hub.open": "on"})

@@ -36,8 +36,7 @@ static void take_ticket(const char *text) {
 void fuzz_one(Bytes input) {
     Store *store = store_open(NULL, &(Error){0});
     Mirror *mirror = memory_new(1, sizeof *mirror);
-    mirror->store = store;
-    mirror->outbox = outbox_create(store);
+    mirror_init(mirror, store, outbox_create(store));
     mirror_begin(mirror);
     for (Pieces pieces = {.rest = input}; pieces_next(&pieces);) {
         char *text = bytes_to_text(pieces.body);

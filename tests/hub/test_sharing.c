@@ -28,9 +28,9 @@ static void stop_hub(void) {
 static int set_up(void **state) {
     (void)state;
     start_hub();
-    for (uint8_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < 2; i++) {
         Store *store = store_open(NULL, &error);
-        members[i] = (Mirror){store, outbox_create(store), .run = {{(uint8_t)(i + 1)}}};
+        mirror_init(&members[i], store, outbox_create(store));
         mirror_begin(&members[i]);
     }
     return 0;
@@ -67,7 +67,7 @@ static uint32_t exchange_heartbeats(Mirror *member) {
         mirror_ask(member, &heartbeat, sent, 0);
         cJSON_ArrayForEach(item, cJSON_GetObjectItem(sent, "offers")) {
             assert_true(list_change_read(item, &offer, &error));
-            ledger_take_offer(ledger, &offer, member->run);
+            ledger_take_offer(ledger, &offer);
         }
         ledger_answer(ledger, heartbeat.revision, &reply, answer);
         mirror_take(member, &reply, answer, 0);
@@ -93,6 +93,12 @@ static void settle(void) {
             deliver_first_report(member);
         }
     }
+}
+
+static void restart(Mirror *member) {
+    outbox_destroy(member->outbox);
+    mirror_init(member, member->store, outbox_create(member->store));
+    mirror_begin(member);
 }
 
 static void assert_everywhere(const char *target, bool banned) {
@@ -152,6 +158,46 @@ TEST(a_hub_that_has_lost_its_database_lifts_nothing_and_gets_it_all_back) {
     assert_int_equal(store_listings(members[1].store, LIST_BANS)->count, 250);
 }
 
+TEST(a_change_that_is_sent_again_and_again_is_entered_once) {
+    settle();
+    ban(members[0].store, MALLORY);
+    HeartbeatReply first = {0}, second = {0};
+    cJSON *answer = cJSON_CreateObject();
+    deliver_first_report(&members[0]);
+    ledger_answer(ledger, 0, &first, answer);
+    deliver_first_report(&members[0]);
+    ledger_answer(ledger, 0, &second, answer);
+    cJSON_Delete(answer);
+    assert_int_equal(second.revision, first.revision);
+}
+
+TEST(a_hub_that_was_killed_between_an_entry_and_its_listing_lifts_nothing) {
+    ban(hub, MALLORY);
+    ban(hub, "192.0.2.1");
+    store_remove(hub, LIST_BANS, "192.0.2.1");
+    Listing expiring = {.target = "192.0.2.2", .expires_at = 1};
+    store_put(hub, LIST_BANS, &expiring);
+    settle();
+    ledger_destroy(ledger);
+    store_remove(hub, LIST_BANS, MALLORY);
+    store_expire(hub, 2, 0);
+    ledger = ledger_create(hub);
+    assert_int_equal(store_listings(hub, LIST_LEDGER)->count, 2);
+    restart(&members[0]);
+    assert_everywhere(MALLORY, true);
+}
+
+TEST(a_member_knows_after_a_restart_what_it_had_heard_and_what_it_had_said) {
+    ban(hub, MALLORY);
+    settle();
+    ban(members[0].store, "192.0.2.1");
+    restart(&members[0]);
+    store_remove(members[0].store, LIST_BANS, MALLORY);
+    store_remove(members[0].store, LIST_BANS, "192.0.2.1");
+    assert_everywhere(MALLORY, false);
+    assert_everywhere("192.0.2.1", false);
+}
+
 TEST(a_ticket_is_good_for_one_run_one_party_and_some_seconds) {
     const TicketKey key = {"token", {{1}}};
     char text[TICKET_TEXT_SIZE];
@@ -197,6 +243,9 @@ int main(void) {
         HUB_TEST(a_members_own_changes_count_in_order_though_it_has_heard_of_neither),
         HUB_TEST(a_newcomer_brings_its_bans_but_not_one_that_the_hub_has_lifted),
         HUB_TEST(a_hub_that_has_lost_its_database_lifts_nothing_and_gets_it_all_back),
+        HUB_TEST(a_change_that_is_sent_again_and_again_is_entered_once),
+        HUB_TEST(a_hub_that_was_killed_between_an_entry_and_its_listing_lifts_nothing),
+        HUB_TEST(a_member_knows_after_a_restart_what_it_had_heard_and_what_it_had_said),
         HUB_TEST(a_ticket_is_good_for_one_run_one_party_and_some_seconds),
         HUB_TEST(a_voucher_names_one_address_and_a_ticket_is_none),
     };

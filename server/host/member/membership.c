@@ -53,7 +53,8 @@ struct Membership {
     Heartbeat told; /* without what changes by itself, such as the clock */
     Microseconds heartbeat_due_at;
     bool has_news, is_leaving, has_left, is_listed;
-    char link[URL_SIZE]; /* empty until the hub has taken this server as a member */
+    bool called_as_member; /* in the last heartbeat, which a reload may have overtaken */
+    char link[URL_SIZE];   /* empty until the hub has taken this server as a member */
 
     SpentTicket *spent;
     uint32_t spent_count, spent_capacity;
@@ -193,13 +194,13 @@ static void take_heartbeat_answer(void *context, const HttpAnswer *answer) {
         membership->has_news = true;
     } else {
         call->trouble.text[0] = '\0';
-        if (is_member(membership)) {
+        if (membership->called_as_member) {
             take_members_reply(membership, &reply, json);
         }
     }
     if (reply.listed && !membership->is_listed) {
         LOG(LOG_INFO,
-            is_member(membership) ? "a member of the hub" : "listed as a guest of the hub",
+            membership->called_as_member ? "a member of the hub" : "listed as a guest of the hub",
             {"hub", .text = json_get_text(json, "hub")});
     }
     membership->is_listed = reply.listed;
@@ -257,6 +258,8 @@ static void add_members_news(Membership *membership, Heartbeat *heartbeat, cJSON
 
 static void send_heartbeat(Membership *membership) {
     Host *host = membership->host;
+    membership->is_listed &= membership->called_as_member == is_member(membership);
+    membership->called_as_member = is_member(membership);
     describe_server(membership, &membership->told);
     Heartbeat heartbeat = membership->told;
     heartbeat.clock = host_seconds(host);
@@ -292,7 +295,7 @@ static void talk_to_hub(Membership *membership) {
     server_pass_time(membership->host->server, clock_now());
     if (may_call(&membership->heartbeats) && !membership->has_left &&
         (membership->has_news || clock_now() >= membership->heartbeat_due_at ||
-         has_changed(membership))) {
+         membership->called_as_member != is_member(membership) || has_changed(membership))) {
         send_heartbeat(membership);
     }
     const char *report = outbox_first(membership->outbox);
@@ -311,7 +314,7 @@ Membership *membership_start(Host *host) {
     membership->host = host;
     membership->http = http_client_create();
     membership->outbox = outbox_create(host->data.store);
-    membership->mirror = (Mirror){host->data.store, membership->outbox, .run = host->run};
+    mirror_init(&membership->mirror, host->data.store, membership->outbox);
     follow_token(membership);
     membership->timer.data = membership;
     CHECK(uv_timer_init(&host->loop, &membership->timer) == 0);

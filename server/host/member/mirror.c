@@ -1,5 +1,6 @@
 #include "server/host/member/mirror.h"
 
+#include <sodium.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -7,13 +8,38 @@
 /* In a large community they change all the time. */
 #define LEADERS_KEPT_FOR SECONDS(10)
 
+/* A member's one entry in the ledger. A hub that is restored from its backup passes over it. */
+#define BOOKMARK "bookmark"
+
+void mirror_init(Mirror *mirror, Store *store, Outbox *outbox) {
+    *mirror = (Mirror){.store = store, .outbox = outbox};
+    randombytes_buf(&mirror->author, sizeof mirror->author);
+    const Listing *kept = listings_get(store_listings(store, LIST_LEDGER), BOOKMARK);
+    if (kept != NULL) {
+        sodium_hex2bin(mirror->author.bytes, sizeof mirror->author.bytes, kept->name,
+                       strlen(kept->name), NULL, NULL, NULL);
+        mirror->newest_heard = kept->created_at;
+    }
+}
+
+static void keep_bookmark(const Mirror *mirror) {
+    Listing bookmark = {.target = BOOKMARK, .created_at = mirror->newest_heard};
+    sodium_bin2hex(bookmark.name, sizeof bookmark.name, mirror->author.bytes,
+                   sizeof mirror->author.bytes);
+    const Listing *kept = listings_get(store_listings(mirror->store, LIST_LEDGER), BOOKMARK);
+    if (kept == NULL || !listing_equal(kept, &bookmark)) {
+        store_put(mirror->store, LIST_LEDGER, &bookmark);
+    }
+}
+
 static void report_change(void *context, ListKind kind, const char *target,
                           const Listing *listing) {
     Mirror *mirror = context;
     if (!mirror->is_applying) {
         ListChange change = list_change_of(kind, target, listing);
-        change.author = mirror->run;
-        change.revision = mirror->revision;
+        change.author = mirror->author;
+        change.revision = mirror->newest_heard;
+        keep_bookmark(mirror);
         outbox_add(mirror->outbox, "change", list_change_write(&change));
     }
 }
@@ -46,6 +72,7 @@ static void add_offers(Mirror *mirror, cJSON *offers) {
         }
         text_copy(place->target, sizeof place->target, next->target);
         ListChange change = list_change_of(place->list, next->target, next);
+        change.author = mirror->author;
         cJSON_AddItemToArray(offers, list_change_write(&change));
         count++;
     }
@@ -56,11 +83,6 @@ void mirror_ask(Mirror *mirror, Heartbeat *heartbeat, cJSON *json, Microseconds 
     heartbeat->wants_leaders = now >= mirror->leaders_due_at;
     heartbeat->leaders_version = mirror->leaders_version;
     add_offers(mirror, cJSON_AddArrayToObject(json, "offers"));
-}
-
-static bool is_same(const Listing *a, const Listing *b) {
-    return strcmp(a->name, b->name) == 0 && strcmp(a->note, b->note) == 0 &&
-           a->created_at == b->created_at && a->expires_at == b->expires_at;
 }
 
 static bool apply_changes(Mirror *mirror, const cJSON *changes) {
@@ -77,7 +99,7 @@ static bool apply_changes(Mirror *mirror, const cJSON *changes) {
             listings_get(store_listings(mirror->store, change.list), listing->target);
         if (change.removed) {
             store_remove(mirror->store, change.list, listing->target);
-        } else if (own == NULL || !is_same(own, listing)) {
+        } else if (own == NULL || !listing_equal(own, listing)) {
             has_banned |=
                 store_put(mirror->store, change.list, listing) && change.list == LIST_BANS;
         }
@@ -111,5 +133,13 @@ bool mirror_take(Mirror *mirror, const HeartbeatReply *reply, const cJSON *json,
         mirror->leaders_due_at = leaders->child != NULL ? now + LEADERS_KEPT_FOR : now;
         mirror->leaders_version = reply->leaders_version;
     }
-    return apply_changes(mirror, cJSON_GetObjectItemCaseSensitive(json, "changes"));
+    bool has_banned = apply_changes(mirror, cJSON_GetObjectItemCaseSensitive(json, "changes"));
+
+    /* Reading the lists again from the start unlearns nothing. */
+    if (reply->revision > mirror->newest_heard ||
+        (reply->revision < mirror->newest_heard && !reply->has_more)) {
+        mirror->newest_heard = reply->revision;
+        keep_bookmark(mirror);
+    }
+    return has_banned;
 }

@@ -8,13 +8,16 @@
 #include "server/host/member/messages.h"
 #include "server/host/member/outbox.h"
 
-/* Set the first three fields. It must stay where it is from mirror_begin to mirror_end. */
+/* It must stay where it is from mirror_begin to mirror_end. */
 typedef struct Mirror {
     Store *store;
     Outbox *outbox;
-    RunId run;
 
-    int64_t revision;
+    /* The hub judges a change by these two. They are kept in the store, since the lists are. */
+    RunId author;
+    int64_t newest_heard;
+
+    int64_t revision; /* how far it has read the hub's lists since this start */
     bool is_applying; /* the hub's own changes, which need not go back */
     bool is_behind;
 
@@ -29,6 +32,7 @@ typedef struct Mirror {
     Leaderboard leaders[EDITION_NEWEST][MODE_COUNT];
 } Mirror;
 
+void mirror_init(Mirror *mirror, Store *store, Outbox *outbox);
 void mirror_begin(Mirror *mirror);
 void mirror_end(Mirror *mirror);
 

@@ -66,7 +66,7 @@ static const char *const MIGRATIONS[] = {
     " target TEXT PRIMARY KEY, name TEXT NOT NULL, address TEXT NOT NULL,"
     " last_seen INTEGER NOT NULL);",
 
-    /* 4: the hub. Only a member uses the outbox, and only a hub the rest. */
+    /* 4: the hub. Only a member uses the outbox, and only a hub the new columns. */
     "CREATE TABLE outbox (id TEXT PRIMARY KEY, report TEXT NOT NULL);"
     "ALTER TABLE rounds ADD COLUMN server TEXT NOT NULL DEFAULT '';"
     "ALTER TABLE rounds ADD COLUMN report_id TEXT;"

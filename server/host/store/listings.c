@@ -63,6 +63,12 @@ bool listings_remove(Listings *list, const char *target) {
     return true;
 }
 
+bool listing_equal(const Listing *a, const Listing *b) {
+    return strcmp(a->target, b->target) == 0 && strcmp(a->name, b->name) == 0 &&
+           strcmp(a->note, b->note) == 0 && a->created_at == b->created_at &&
+           a->expires_at == b->expires_at;
+}
+
 bool listing_is_in_force(const Listing *listing, int64_t now) {
     return listing->expires_at == 0 || now < listing->expires_at;
 }

@@ -9,7 +9,7 @@ typedef enum ListKind {
     LIST_MUTES,
     LIST_ROLES,
     LIST_SEEN,
-    LIST_LEDGER, /* a hub's record of when the first three changed: see server/hub/ledger.h */
+    LIST_LEDGER, /* when the first three changed: see hub/ledger.h and member/mirror.h */
     LIST_KIND_COUNT
 } ListKind;
 
@@ -50,5 +50,6 @@ void listings_expire(Listings *list, int64_t now);
 const Listing *listings_find(const Listings *list, const PublicKey *identity, PeerAddress address,
                              int64_t now);
 
+bool listing_equal(const Listing *a, const Listing *b);
 bool listing_is_in_force(const Listing *listing, int64_t now);
 bool listing_is_on_address(const Listing *listing);

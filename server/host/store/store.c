@@ -49,6 +49,10 @@ static bool is_on_disk(const Store *store) {
     return store->path[0] != '\0';
 }
 
+static bool is_shared(ListKind kind) {
+    return (int)kind < SHARED_LIST_COUNT;
+}
+
 static bool refresh_leaderboard(Store *store, uint32_t edition, Mode mode, Error *error) {
     Leaderboard board;
     if (!database_load_leaderboard(store->database, edition, mode, &board, error)) {
@@ -149,7 +153,7 @@ static bool write_change(void *context, const void *job, size_t size) {
     store->failing[change->kind] = !written;
     if (change->kind == CHANGE_LISTING && is_on_disk(store)) {
         uv_mutex_lock(&store->mutex);
-        store->unsaved.count -= written;
+        store->unsaved.count -= written && is_shared(change->list);
         if (!written || store->unsaved.count == 0) {
             error_set(&store->unsaved.cause, "%s", written ? "" : error.text);
         }
@@ -265,7 +269,7 @@ static void change_listing(Store *store, ListKind kind, const char *target,
                            const Listing *listing) {
     StoreChange change = {.kind = CHANGE_LISTING, .list = kind};
     text_copy(change.target, sizeof change.target, target);
-    if (store->watcher != NULL && (int)kind < SHARED_LIST_COUNT) {
+    if (store->watcher != NULL && is_shared(kind)) {
         store->watcher(store->watcher_context, kind, change.target, listing);
     }
     uv_mutex_lock(&store->mutex);
@@ -274,7 +278,7 @@ static void change_listing(Store *store, ListKind kind, const char *target,
     } else {
         listings_remove(&store->lists[kind], change.target);
     }
-    store->unsaved.count += kind != LIST_SEEN;
+    store->unsaved.count += is_shared(kind);
     uv_mutex_unlock(&store->mutex);
     if (kind == LIST_SEEN) {
         writer_submit(store->writer, &change, sizeof change);
