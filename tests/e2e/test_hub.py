@@ -8,6 +8,7 @@ import os
 import re
 import resource
 import select
+import shutil
 import socket
 
 import community
@@ -249,6 +250,30 @@ class Sharing(community.TestCase):
         wait_for(lambda: not server.metrics()["ratsnake_hub_reports_waiting"], "an empty outbox")
         self.assertEqual(hub.get("/v1/bans"), [])
         wait_for(lambda: server.get("/v1/bans") == [], "the member to agree")
+
+    def test_the_stored_databases_of_version_4_take_up_where_they_left_off(self):
+        """The hub has Zoë's round. Its member still holds Ada's, and the lifting of a ban."""
+        def folder_with(sample):
+            folder = self.folder()
+            shutil.copy(harness.ROOT / "tests/formats" / sample, folder / "ratsnake.db")
+            return folder
+
+        hub = self.hub(data_dir=folder_with("hub-4.db"), settings={"hub.result_days": 0})
+        self.assertEqual([(ban["address"], ban["reason"]) for ban in hub.get("/v1/bans")],
+                         [("192.0.2.1", "Spam")])
+        hub.call("POST", "/v1/report", {"id": "33536321f5e8d6d64e4d7ab925a3b392", "round": {
+            "edition": 2, "players": [{"name": "Twice"}]}}, community.TOKEN)
+
+        member = self.member(hub, data_dir=folder_with("server-4.db"))
+        wait_for(lambda: not member.metrics()["ratsnake_hub_reports_waiting"], "an empty outbox")
+        self.assertEqual([(row["name"], row["server"]) for row in hub.get("/v1/results")],
+                         [("Zoë", "127.0.0.1:35186"), ("Ada", "127.0.0.1:35186")])
+        self.assertEqual(hub.get("/v1/bans"), [])
+
+        # The ledger remembers a ban that was lifted, so a newcomer cannot bring it back.
+        hub.call("POST", "/v1/heartbeat", {"invite": "127.0.0.1:1", "offers": [
+            {"list": "bans", "target": f"192.0.2.{last}"} for last in (2, 9)]}, community.TOKEN)
+        self.assertEqual([ban["address"] for ban in hub.get("/v1/bans")], ["192.0.2.9"])
 
     def test_a_party_that_is_opened_on_a_member_has_a_code_that_the_hub_knows(self):
         hub, servers = self.community(2)
