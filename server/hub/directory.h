@@ -86,8 +86,7 @@ bool server_is_listed(const Directory *directory, const ServerEntry *server, Mic
 typedef struct Census {
     uint32_t members, guests, on_standby;
     uint32_t people, promised;
-    uint32_t
-        spare; /* places with nobody in them. Promises do not count, or they could grow a fleet. */
+    uint32_t spare;   /* places with nobody in them; promises must not grow a fleet */
     uint32_t margin;  /* the spare places to keep */
     uint32_t edition; /* that most people play */
 } Census;

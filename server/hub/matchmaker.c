@@ -156,8 +156,7 @@ static SeatVerdict open_party(Matchmaker *matchmaker, const SeatWish *wish, uint
     return verdict;
 }
 
-/* Whoever opens a party again under its code learns that the code was free, so that is a guess too.
- */
+/* Opening a party again under its code shows that the code was free, so that is a guess too. */
 static SeatVerdict find_party(Matchmaker *matchmaker, const SeatWish *wish, AddressAccount *account,
                               Microseconds now, HeldCode **held) {
     bool by_address = matchmaker->per_address > 0;

@@ -8,8 +8,7 @@
 
 enum { ACCOUNTS = 1 << 16, RING_MIN = 1 << 10, RING_MAX = 1 << 20 };
 
-/* A promise that lapses goes on counting against its address, and one is forgiven in each of these.
- */
+/* A promise that lapses goes on counting against its address. One is forgiven this often. */
 #define LAPSE_COSTS SECONDS(4)
 
 /* Nonces begin anywhere, so that a member takes none of a restarted hub's for one that it has seen.

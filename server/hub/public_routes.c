@@ -11,8 +11,7 @@
 #include "server/hub/server_calls.h"
 
 enum {
-    /* Each member keeps one or two open, and behind a proxy all have one address, which gets half.
-     */
+    /* Each member keeps one or two open. Behind a proxy all share one address's half. */
     CONNECTIONS_MAX = 8192,
     MEMBER_BODY_MAX = 4 << 20,
 
@@ -20,8 +19,7 @@ enum {
     RELAYS_PER_PLAYER = 4,
 };
 
-/* Making the list takes about a microsecond for each field, so this keeps it under 1% of the time.
- */
+/* The list takes about a microsecond a field to make, so this keeps it under 1% of the time. */
 #define LIST_FRESH_PER_SERVER MILLISECONDS(1)
 
 static const HttpHeader NO_STORE = {"Cache-Control", "no-store"};

@@ -13,7 +13,6 @@ typedef struct ServerCall {
 
 HttpReply take_heartbeat(Hub *hub, const ServerCall *call);
 
-/* Calls `answer` once, perhaps from the store's thread: a report is taken only when it is on disk.
- */
+/* Calls `answer` once, perhaps from the store's thread: a report is taken once it is on disk. */
 void take_report(Hub *hub, const ServerCall *call, void (*answer)(void *context, HttpReply reply),
                  void *context);

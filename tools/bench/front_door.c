@@ -102,9 +102,9 @@ static Identity some_identity(void) {
 static void send_heartbeat(DoorLoad *load, FakeMember *member, Microseconds now) {
     cJSON *json = cJSON_Parse(
         "{\"webrtc\":{\"addresses\":[\"192.0.2.1\"],\"port\":7287,\"ufrag\":\"0123456789abcdef\","
-        "\"password\":\"0123456789abcdef0123456789abcdef\",\"fingerprint\":\"00:01:02:03:04:05:06:"
-        "07:"
-        "08:09:0A:0B:0C:0D:0E:0F:10:11:12:13:14:15:16:17:18:19:1A:1B:1C:1D:1E:1F\"}}");
+        "\"password\":\"0123456789abcdef0123456789abcdef\",\"fingerprint\":\""
+        "00:01:02:03:04:05:06:07:08:09:0A:0B:0C:0D:0E:0F:"
+        "10:11:12:13:14:15:16:17:18:19:1A:1B:1C:1D:1E:1F\"}}");
     cJSON *parties = cJSON_AddObjectToObject(json, "parties");
     cJSON *spent = cJSON_AddArrayToObject(json, "spent");
     cJSON *visits = cJSON_AddArrayToObject(json, "visits");
@@ -278,8 +278,7 @@ static int compare_spans(const void *a, const void *b) {
            (*(const Microseconds *)a < *(const Microseconds *)b);
 }
 
-/* The hub gets the first core that this program may use, with all of its threads, and the load the
- * rest. */
+/* The hub, with all of its threads, gets the first core. The load gets the others. */
 static bool start_on_one_core(Rig *rig, const char *programs, const cpu_set_t *all, Error *error) {
     cpu_set_t one, rest;
     CPU_ZERO(&one);
@@ -308,12 +307,12 @@ static double measure(DoorLoad *load, uint32_t seconds) {
     double cost = (double)(program_cpu_time(load->rig.server) - cpu) / plays;
     double span = (double)(clock_now() - began) / 1e6;
     qsort(load->latencies, load->latency_count, sizeof(Microseconds), compare_spans);
+    Microseconds median = load->latencies[load->latency_count / 2];
+    Microseconds p99 = load->latencies[(uint64_t)load->latency_count * 99 / 100];
     printf("%7u %8.0f %12.0f %9.1f %7.2f %7.2f %7.0f %5.0f\n", load->member_count,
            load->latency_count / span, (double)(load->heartbeats - before.heartbeats) / span,
-           (double)(load->rounds - before.rounds) / span,
-           (double)load->latencies[load->latency_count / 2] / 1e3,
-           (double)load->latencies[(uint64_t)load->latency_count * 99 / 100] / 1e3, cost,
-           program_megabytes(load->rig.server, "VmHWM:"));
+           (double)(load->rounds - before.rounds) / span, (double)median / 1e3, (double)p99 / 1e3,
+           cost, program_megabytes(load->rig.server, "VmHWM:"));
     for (uint32_t i = 0; i < load->member_count; i++) {
         if (load->members[i].socket > 0) {
             close(load->members[i].socket);

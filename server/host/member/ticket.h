@@ -6,8 +6,7 @@
 
 enum { TICKET_SECONDS = 15, TICKET_TEXT_SIZE = 57 };
 
-/* Drawn at each start of a server. Several may share a key, and a restart forgets what was spent.
- */
+/* Drawn at each start, since servers may share a key, and a restart forgets what was spent. */
 typedef struct RunId {
     uint8_t bytes[8];
 } RunId;
