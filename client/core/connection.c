@@ -317,12 +317,14 @@ static bool another_server_would_do(Rs__Farewell__Reason reason) {
            reason == RS__FAREWELL__REASON__SHUTTING_DOWN;
 }
 
-/* A server that cannot reach its hub names none, but a client that came through one still may. */
+/* A server that cannot reach its hub names none, but a client that came through one still may.
+   Anybody on the way could write a farewell that is not sealed, and its hub would lead past the
+   invite's key, to a server that then gets the party's code and a proof of the password. */
 static bool take_referral(Connection *connection, const Rs__Farewell *farewell) {
     if (!connection->can_move || !another_server_would_do(farewell->reason)) {
         return false;
     }
-    if (site_url_parse(farewell->hub, connection->hub, &(Error){0})) {
+    if (is_sealed(connection) && site_url_parse(farewell->hub, connection->hub, &(Error){0})) {
         connection->room[0] = '\0'; /* it names none to people in a named room */
         return true;
     }
