@@ -8,7 +8,8 @@
 
 #define ASK_GAP MILLISECONDS(500)
 #define LEADERS_START MILLISECONDS(700)
-#define SILENCE_PATIENCE SECONDS(2) /* enough for a hub to restart */
+#define SILENCE_PATIENCE SECONDS(2)        /* enough for a hub to restart */
+#define QUEUE_SILENCE_PATIENCE SECONDS(30) /* for one who was told to wait, and may look away */
 #define SILENCE_PAUSE SECONDS(1)
 #define BACKGROUND_PAUSE SECONDS(3)
 
@@ -115,14 +116,9 @@ static void wait_for_seat(SeatFinder *finder, Client *client, uint32_t seconds, 
 static void bear_silence(SeatFinder *finder, Client *client, const FetchReply *reply,
                          Microseconds now) {
     finder->ask_at = now + SILENCE_PAUSE;
-    if (now >= finder->heard_at + SILENCE_PATIENCE) {
-        Error why;
-        if (reply->body == NULL) {
-            error_set(&why, "There is %.400s.", reply->error.text);
-        } else {
-            error_set(&why, "The hub at %.200s gave no seat: it answered %u.", finder->site.url,
-                      reply->status);
-        }
+    bool is_queuing = finder->news.text[0] != '\0' && finder->patience == 0;
+    if (now >= finder->heard_at + (is_queuing ? QUEUE_SILENCE_PATIENCE : SILENCE_PATIENCE)) {
+        Error why = site_explain_reply(reply, finder->site.url, "seat");
         give_up(finder, client, finder->server.host[0] == '\0' ? why.text : NULL, now);
     }
 }

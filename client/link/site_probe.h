@@ -11,3 +11,6 @@ Fetch *site_probe_start(const char *url);
 /* Sets the description once it has answered, or a sentence once it has failed. */
 ProbeState site_probe_poll(Fetch *probe, const char *url, SiteDescription *description,
                            Error *error);
+
+/* A sentence about any reply of a site that does not hold what was `wanted`, such as "seat". */
+Error site_explain_reply(const FetchReply *reply, const char *url, const char *wanted);

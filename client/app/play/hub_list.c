@@ -7,6 +7,7 @@
 #include <utf8proc.h>
 
 #include "base/memory.h"
+#include "client/link/site_probe.h"
 #include "sim/mode_table.h"
 
 enum { LIST_TIMEOUT_MS = 15000 };
@@ -48,31 +49,27 @@ static void replace_servers(HubList *list, HubServer *servers, uint32_t count) {
     }
 }
 
-static bool take_reply(HubList *list, const FetchReply *reply) {
+static bool take_reply(HubList *list, const char *hub_url, const FetchReply *reply) {
     uint32_t count;
     HubServer *servers = reply->status == 200 ? hub_servers_read(reply->body, &count) : NULL;
     if (servers) {
         replace_servers(list, servers, count);
         return true;
     }
-    if (reply->body) {
-        error_set(&list->failure, "The hub gave no list: it answered %u.", reply->status);
-    } else {
-        error_set(&list->failure, "There is %.400s.", reply->error.text);
-    }
+    list->failure = site_explain_reply(reply, hub_url, "list of servers");
     fetch_release(list->call);
     list->call = NULL;
     return false;
 }
 
-bool hub_list_update(HubList *list) {
+bool hub_list_update(HubList *list, const char *hub_url) {
     for (PingResult result; list->pinger && pinger_next(list->pinger, &result);) {
         list->entries[result.tag].ping = result.answered ? PING_ANSWERED : PING_NONE;
         list->entries[result.tag].ping_ms = result.ms;
         list->has_new_pings |= result.answered;
     }
     const FetchReply *reply = list->call ? fetch_poll(list->call) : NULL;
-    return reply && take_reply(list, reply);
+    return reply && take_reply(list, hub_url, reply);
 }
 
 /* In any script, and in place. A letter whose small form has another length stays. */

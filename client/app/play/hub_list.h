@@ -35,7 +35,7 @@ void hub_list_refresh(HubList *list, const char *hub_url);
 void hub_list_release(HubList *list);
 
 /* True if another list has come. It has no rows until it is arranged. */
-bool hub_list_update(HubList *list);
+bool hub_list_update(HubList *list, const char *hub_url);
 
 /* Each word of the search has to be in a server's name, mode, region or address, or be its kind:
    `member` or `guest`. */

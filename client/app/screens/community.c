@@ -33,7 +33,7 @@ static void arrange(ScreenContext *context, CommunityScreen *screen) {
 
 /* Rows must not change places under a finger. */
 static void follow_hub(ScreenContext *context, CommunityScreen *screen) {
-    bool is_new = hub_list_update(&screen->servers);
+    bool is_new = hub_list_update(&screen->servers, screen->community.url);
     bool is_stale = screen->order == ORDER_PING && screen->servers.has_new_pings &&
                     context->now > screen->arranged_at + REORDER_PAUSE && context->ui->held == 0;
     if (is_new || is_stale) {
@@ -65,12 +65,17 @@ static void show_search_and_order(ScreenContext *context, CommunityScreen *scree
     }
 }
 
+static JoinPlan plan_of_server(const CommunityScreen *screen, const HubServer *server) {
+    JoinPlan plan = server->is_member ? plan_of_hub(screen->community.url) : (JoinPlan){0};
+    plan.invite = server->invite;
+    plan.needs_password = server->has_password;
+    return plan;
+}
+
 static void choose_server(ScreenContext *context, const CommunityScreen *screen,
                           const HubServer *server) {
     if (server->is_member || !platform_home()) {
-        JoinPlan plan = server->is_member ? plan_of_hub(screen->community.url) : (JoinPlan){0};
-        plan.invite = server->invite;
-        plan.needs_password = server->has_password;
+        JoinPlan plan = plan_of_server(screen, server);
         rooms_screen_show(context->stack, &plan, server->name);
     } else if (server->page[0] != '\0') {
         platform_open_page(server->page);
@@ -168,6 +173,29 @@ static void show_servers(ScreenContext *context, CommunityScreen *screen, Rect a
     }
 }
 
+/* Every member shows the whole community's, and knows which record is the player's own. */
+static void open_leaderboard(ScreenStack *stack, const CommunityScreen *screen) {
+    for (uint32_t i = 0; i < screen->servers.count; i++) {
+        const HubServer *server = &screen->servers.servers[i];
+        if (server->is_member) {
+            JoinPlan plan = plan_of_server(screen, server);
+            rooms_screen_show_leaderboard(stack, &plan, server->name, server->mode);
+            return;
+        }
+    }
+    message_show(stack, "No leaderboard", "None of the community's own servers is open just now.");
+}
+
+static void show_other_buttons(ScreenContext *context, CommunityScreen *screen, Page *page) {
+    Rect refresh = page_right_button(page, 150);
+    if (ui_button(context->ui, page_right_button(page, 170), "Leaderboard")) {
+        open_leaderboard(context->stack, screen);
+    }
+    if (ui_button(context->ui, refresh, "Refresh")) {
+        hub_list_refresh(&screen->servers, screen->community.url);
+    }
+}
+
 static Phrase describe_list(const HubList *servers) {
     if (servers->count > 0 && servers->failure.text[0] != '\0') {
         return phrase("The hub does not answer, so this list is old");
@@ -192,10 +220,10 @@ static void update(ScreenContext *context, void *state) {
     }
     page_back_button(context, &page);
     Rect play = page_right_button(&page, PAGE_BUTTON_WIDTH);
-    /* On a narrow page it takes a row, which a low one needs for the list. */
+    /* On a narrow page each takes a row, which a low one needs for the list. */
     bool has_room = !page.narrow || ui->safe.h > LOW_PAGE;
-    if (has_room && ui_button(ui, page_right_button(&page, 150), "Refresh")) {
-        hub_list_refresh(&screen->servers, screen->community.url);
+    if (has_room) {
+        show_other_buttons(context, screen, &page);
     }
     if (ui_main_button(ui, play, "Play online", NULL)) {
         JoinPlan plan = plan_of_hub(screen->community.url);

@@ -219,6 +219,12 @@ void rooms_screen_show(ScreenStack *stack, const JoinPlan *plan, const char *nam
     text_copy(screen->name, sizeof screen->name, name);
 }
 
+void rooms_screen_show_leaderboard(ScreenStack *stack, const JoinPlan *plan, const char *name,
+                                   Mode mode) {
+    rooms_screen_show(stack, plan, name);
+    ((RoomsScreen *)stack->top->state)->tab = 1 + (mode < MODE_COUNT ? mode : 0);
+}
+
 void password_screen_show(ScreenStack *stack, const JoinPlan *plan, const char *server_name) {
     if (plan_is_for_party(plan)) {
         friends_screen_show(stack, plan);

@@ -70,6 +70,8 @@ bool host_screen_ask_before_quitting(ScreenContext *context);
 
 /* One server's rooms and leaderboard. Its main button follows the plan. */
 void rooms_screen_show(ScreenStack *stack, const JoinPlan *plan, const char *name);
+void rooms_screen_show_leaderboard(ScreenStack *stack, const JoinPlan *plan, const char *name,
+                                   Mode mode);
 
 /* A dialog that only has to be acknowledged. */
 typedef struct MessageScreen {
