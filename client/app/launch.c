@@ -52,11 +52,10 @@ static bool plan_join(JoinPlan *join, const Given *given, Error *error) {
     if (!address_parse(given->address, &address, error)) {
         return false;
     }
-    bool spectate = join->spectate;
+    address.spectate |= join->spectate;
     *join = plan_of_address(&address);
-    join->spectate = spectate;
-    return party_take_flag(given->party, given->room, join->party, &join->opens_party, error) &&
-           copy_flag(join->room, sizeof join->room, "--room", given->room, error) &&
+    return copy_flag(join->room, sizeof join->room, "--room", given->room, error) &&
+           party_take_flag(given->party, join->room, join->party, &join->opens_party, error) &&
            copy_flag(join->password, sizeof join->password, "--password", given->password, error);
 }
 

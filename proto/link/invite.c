@@ -9,15 +9,21 @@
 #include "base/text.h"
 
 #define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdefABCDEF"
+#define HOST_LETTERS DIGITS ".-_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define BLANKS " \t\r\n\v\f"
+
+static char lower_case(char letter) {
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
 
 bool fingerprint_parse(const char *text, char fingerprint[FINGERPRINT_TEXT_SIZE]) {
     size_t digits = FINGERPRINT_TEXT_SIZE - 1;
-    if (strlen(text) != digits || strspn(text, DIGITS "abcdefABCDEF") != digits) {
+    if (strlen(text) != digits || strspn(text, HEX_DIGITS) != digits) {
         return false;
     }
     for (size_t i = 0; i <= digits; i++) {
-        fingerprint[i] = (char)(text[i] >= 'A' && text[i] <= 'F' ? text[i] - 'A' + 'a' : text[i]);
+        fingerprint[i] = lower_case(text[i]);
     }
     return true;
 }
@@ -40,8 +46,7 @@ static bool parse_port(const char *text, Invite *invite, Error *error) {
 }
 
 static bool parse_host(const char *text, Invite *invite, Error *error) {
-    static const char allowed[] = DIGITS ".-_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    bool valid = text[0] != '\0' && strspn(text, allowed) == strlen(text);
+    bool valid = text[0] != '\0' && strspn(text, HOST_LETTERS) == strlen(text);
     return (valid && text_copy(invite->host, sizeof invite->host, text)) ||
            error_set(error, "expected HOST, HOST:PORT or an invite");
 }
@@ -124,6 +129,18 @@ static bool begins_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+static bool ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+/* Their case means nothing, and a phone's keyboard begins with a capital. */
+static void lower_scheme_and_host(char *url) {
+    unsigned slashes = 0;
+    for (char *at = url; *at != '\0' && (slashes += *at == '/') < 3; at++) {
+        *at = lower_case(*at);
+    }
+}
+
 static bool split_url(const char *url, SiteParts *parts, Error *error) {
     bool is_secure = begins_with(url, "https://");
     if (!is_secure && !begins_with(url, "http://")) {
@@ -136,6 +153,10 @@ static bool split_url(const char *url, SiteParts *parts, Error *error) {
     text_copy(parts->path, sizeof parts->path, path);
     *path = '\0';
     parts->has_port = strchr(authority, ':') != NULL;
+    size_t host_length = strspn(authority, HOST_LETTERS);
+    if (host_length == 0 || host_length != strcspn(authority, ":")) {
+        return error_set(error, "a link's host is a name such as example.org, or an IPv4 address");
+    }
     return parse_parts(authority, &parts->server, error);
 }
 
@@ -149,7 +170,7 @@ static bool tidy_path(char *url, Error *error) {
             return error_set(error, "its path has a character that a link cannot have");
         }
     }
-    if (length >= strlen("/play") && strcmp(path + length - strlen("/play"), "/play") == 0) {
+    if (ends_with(path, "/play")) {
         path[length - strlen("play")] = '\0';
     } else if (length == 0 || path[length - 1] != '/') {
         memcpy(path + length, "/", sizeof "/");
@@ -161,6 +182,7 @@ bool site_url_parse(const char *text, char url[SITE_URL_SIZE], Error *error) {
     char link[PARTY_LINK_SIZE];
     bool ok = copy_trimmed(link, sizeof link, text, error);
     link[strcspn(link, "?#")] = '\0';
+    lower_scheme_and_host(link);
 
     /* One byte is kept for the last slash. */
     bool fits = strlen(link) < SITE_URL_SIZE - 1 ||
@@ -184,16 +206,48 @@ static bool parse_party(const char *text, char code[PARTY_CODE_SIZE], bool *open
     return *opens || party_code_parse(text, code, error);
 }
 
-static bool find_party(char *query, GivenAddress *address, Error *error) {
-    static const char KEY[] = "party=";
-    for (char *pair = query; pair != NULL;) {
-        char *next = cut_at(pair, '&');
-        if (begins_with(pair, KEY) && pair[strlen(KEY)] != '\0') {
-            return parse_party(pair + strlen(KEY), address->party, &address->opens_party, error);
+/* In place, and as a browser does: a percent sign without two hex digits stands for itself. */
+static bool unescape(char *text, Error *error) {
+    char *out = text;
+    for (const char *at = text; *at != '\0'; at++, out++) {
+        if (*at == '%' && strspn(at + 1, HEX_DIGITS) >= 2) {
+            *out = (char)strtoul((char[]){at[1], at[2], '\0'}, NULL, 16);
+            at += 2;
+        } else {
+            *out = (char)(*at == '+' ? ' ' : *at);
         }
-        pair = next;
+        if ((unsigned char)*out < ' ') {
+            return error_set(error, "a link's values cannot hold control characters");
+        }
     }
+    *out = '\0';
     return true;
+}
+
+static bool take_value(const char *key, char *value, GivenAddress *address, Error *error) {
+    if (strcmp(key, "party") == 0) {
+        return unescape(value, error) &&
+               parse_party(value, address->party, &address->opens_party, error);
+    }
+    if (strcmp(key, "room") == 0) {
+        return unescape(value, error) &&
+               (text_copy(address->room, sizeof address->room, value) ||
+                error_set(error, "a room's name has at most %zu bytes", sizeof address->room - 1));
+    }
+    address->spectate |= strcmp(key, "spectate") == 0 && strcmp(value, "1") == 0;
+    return true;
+}
+
+static bool parse_query(char *query, GivenAddress *address, Error *error) {
+    for (char *key = query; key != NULL;) {
+        char *next = cut_at(key, '&');
+        char *value = cut_at(key, '=');
+        if (value != NULL && value[0] != '\0' && !take_value(key, value, address, error)) {
+            return false;
+        }
+        key = next;
+    }
+    return party_take_flag(NULL, address->room, address->party, &address->opens_party, error);
 }
 
 /* HTTPS ends at a proxy, whose port says nothing of the game's. */
@@ -203,24 +257,47 @@ static Invite guess_server(const char *url) {
     return parts.server;
 }
 
-bool address_parse(const char *text, GivenAddress *address, Error *error) {
+/* People leave the scheme out when they pass a link on. A site is usually behind HTTPS, and one
+   with a port usually is not. */
+static const char *missing_scheme(const char *link) {
+    return strstr(link, "://") != NULL        ? ""
+           : link[strcspn(link, ":/")] == ':' ? "http://"
+                                              : "https://";
+}
+
+/* Any other path might be a mistyped key, which must not pass for a link and so go unchecked. */
+static bool looks_like_link(const char *text) {
+    return strstr(text, "://") != NULL || ends_with(text, "/") || ends_with(text, "/play");
+}
+
+static bool parse_given(const char *text, bool is_link, GivenAddress *address, Error *error) {
     *address = (GivenAddress){0};
-    char link[PARTY_LINK_SIZE];
-    if (!copy_trimmed(link, sizeof link, text, error)) {
+    char given[PARTY_LINK_SIZE];
+    if (!copy_trimmed(given, sizeof given, text, error)) {
         return error_prefix(error, "\"%.80s\" is not an address: ", text);
     }
-    char *query = cut_at(link, '?');
+    char *query = cut_at(given, '?');
     if (query != NULL) {
         cut_at(query, '#');
     }
-    if (strstr(link, "://") == NULL) {
-        return invite_parse(link, &address->invite, error) && find_party(query, address, error);
+    if (!is_link && !looks_like_link(given)) {
+        return invite_parse(given, &address->invite, error) && parse_query(query, address, error);
     }
+    char link[sizeof "https://" + sizeof given];
+    snprintf(link, sizeof link, "%s%s", missing_scheme(given), given);
     if (!site_url_parse(link, address->site.url, error)) {
         return false;
     }
     address->invite = guess_server(address->site.url);
-    return find_party(query, address, error);
+    return parse_query(query, address, error);
+}
+
+bool address_parse(const char *text, GivenAddress *address, Error *error) {
+    return parse_given(text, false, address, error);
+}
+
+bool address_parse_link(const char *text, GivenAddress *address, Error *error) {
+    return parse_given(text, true, address, error);
 }
 
 const char *series_plan_format(const SeriesPlan *plan, char text[SERIES_PLAN_TEXT_SIZE]) {

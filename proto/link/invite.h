@@ -43,7 +43,8 @@ typedef struct SiteParts {
     char path[SITE_URL_SIZE];
 } SiteParts;
 
-/* Takes only http and https. It leaves out the query, and a last `play`. */
+/* Takes only http and https. It leaves out the query and a last `play`, and gives the scheme and
+   the host in lower case. */
 bool site_url_parse(const char *text, char url[SITE_URL_SIZE], Error *error);
 
 /* Takes what site_url_parse gave. */
@@ -55,10 +56,16 @@ typedef struct GivenAddress {
     WebSite site;
     char party[PARTY_CODE_SIZE]; /* empty if there is none */
     bool opens_party;
+    char room[ROOM_NAME_SIZE];
+    bool spectate;
 } GivenAddress;
 
-/* Takes what invite_parse or site_url_parse does, and either with ?party=CODE or ?party=new. */
+/* Takes what invite_parse or site_url_parse does, and either with a query's `party`, `room` and
+   `spectate`. A link that ends in / or /play needs no scheme. */
 bool address_parse(const char *text, GivenAddress *address, Error *error);
+
+/* The same where only a link will do, so that none needs a scheme. */
+bool address_parse_link(const char *text, GivenAddress *address, Error *error);
 
 enum { SERIES_PLAN_TEXT_SIZE = 64 };
 

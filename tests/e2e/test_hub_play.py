@@ -20,18 +20,23 @@ def people(members):
             if player["connected"]]
 
 
-class SlowHub(http.server.HTTPServer):
-    """Hands out a seat that a real hub granted earlier, as if the answer had been slow to come."""
+class StandIn(http.server.HTTPServer):
+    """Repeats what a real hub has answered to /v1/play, at a time that the test picks."""
 
-    def __init__(self, test, seat):
+    def __init__(self, test, status, answer, retry_after=0):
         class Visit(http.server.BaseHTTPRequestHandler):
-            def do_GET(self):
-                self.rfile.read(int(self.headers["Content-Length"] or 0))
-                self.send_response_only(200)
+            def reply(self, status, body):
+                self.send_response_only(status)
+                self.send_header("Retry-After", retry_after)
                 self.end_headers()
-                self.wfile.write(json.dumps({"hub": True, **seat}).encode())
+                self.wfile.write(json.dumps(body).encode())
 
-            do_POST = do_GET
+            def do_GET(self):
+                self.reply(200, {"hub": True})
+
+            def do_POST(self):
+                self.rfile.read(int(self.headers["Content-Length"]))
+                self.reply(status, answer)
 
         super().__init__(("127.0.0.1", 0), Visit)
         self.url = f"http://127.0.0.1:{self.server_port}/"
@@ -79,6 +84,19 @@ class Swarms(TestCase):
                                      for member in members) == 13, "the one who waited")
         self.wait_for_people(members, 1)
 
+    def test_a_swarm_gives_up_on_a_wait_that_is_too_long_and_says_why(self):
+        hub, _ = self.community(1, settings={"server.max_players": 1})
+        self.assertEqual(hub.play()[0], 200)
+        full_hub = StandIn(self, *hub.play()[:2], retry_after=60)
+        report = self.swarm(full_hub.url, clients=2).wait()
+        self.assertEqual((report["status"], report["joined"]), (1, 0))
+        self.assertIn(f"2 could not join: {FULL}", report["errors"])
+
+    def test_a_swarm_takes_the_room_of_a_link(self):
+        server = self.server(settings={"room.den.seats": 4})
+        self.swarm(f"{server.address}/play?room=den")
+        self.assertEqual(self.wait_for_people([server], 1)[0]["room"], "den")
+
     def test_a_browsers_links_lead_only_to_a_member_with_a_web_port(self):
         hub, [native] = self.community(1, settings={"web.enabled": "off"})
         other = self.member(hub)
@@ -98,13 +116,13 @@ class Swarms(TestCase):
         def assert_refused(ticket):
             # A refused client tries again, so its name tells its lines of the log from another's.
             name = ticket[-8:]
-            bearer = self.swarm(SlowHub(self, {**seat, "ticket": ticket}).url, "--name", name)
+            bearer = self.swarm(StandIn(self, 200, {**seat, "ticket": ticket}).url, "--name", name)
             member.wait_for_log(f"refused.*{name}.*full")
             self.assertEqual(bearer.stop()["joined"], 0)
 
         real = seat["ticket"]
         assert_refused(real[:-1] + ("0" if real[-1] != "0" else "1"))
-        holder = self.swarm(SlowHub(self, seat).url)
+        holder = self.swarm(StandIn(self, 200, seat).url)
         member.wait_for_players(3)
         assert_refused(real)
         member.wait_for_ticks(10)

@@ -21,6 +21,9 @@ void fuzz_one(Bytes input) {
     if (address_parse(text, &given, &error) && given.party[0] != '\0') {
         CHECK(party_code_parse(given.party, code, &error) && strcmp(code, given.party) == 0);
     }
+    if (address_parse_link(text, &given, &error)) {
+        CHECK(given.site.url[0] != '\0' && (given.room[0] == '\0' || given.party[0] == '\0'));
+    }
     if (site_url_parse(text, url, &error)) {
         CHECK(site_url_parse(url, again_url, &error) && strcmp(url, again_url) == 0);
         CHECK(strncmp(url, "http", 4) == 0 && url[strlen(url) - 1] == '/');
@@ -56,6 +59,7 @@ void fuzz_write_seeds(void) {
     seed_write(bytes_of_text("192.0.2.0/24"));
     seed_write(bytes_of_text("2.1.16.0.3"));
     seed_write(bytes_of_text("https://example.org:8443/snakes/play?name=Ada&party=abc-def"));
+    seed_write(bytes_of_text("Example.org:80/play?room=big+d%65n&spectate=1"));
     Invite longest = {.port = UINT16_MAX, .fingerprint = "00112233445566778899aabbccddeeff"};
     memset(longest.host, 'a', 250);
     char written[INVITE_TEXT_SIZE];

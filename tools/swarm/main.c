@@ -186,7 +186,8 @@ int main(int argc, char **argv) {
     Error error;
     uint8_t secret[KEY_SIZE] = {0};
     if (!address_parse(arguments.values[0], &address, &error) ||
-        !party_take_flag(party, def.room, address.party, &address.opens_party, &error) ||
+        !party_take_flag(party, def.room != NULL ? def.room : address.room, address.party,
+                         &address.opens_party, &error) ||
         (key_file != NULL &&
          !file_load_or_create_secret(key_file, secret, sizeof secret, &error))) {
         return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
@@ -194,6 +195,7 @@ int main(int argc, char **argv) {
     KeyPair identity = key_pair_from_secret(secret);
     def.identity = key_file != NULL ? &identity : NULL;
     memcpy(def.party, address.party, sizeof def.party);
+    def.room = def.room != NULL ? def.room : address.room;
     def.opens_party = address.opens_party;
     def.entrance.link = SWARM_LINKS[link];
     if (!find_entrance(&address, &def.entrance, &error) || !allow_sockets(def.clients, &error)) {

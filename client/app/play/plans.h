@@ -38,7 +38,9 @@ typedef struct JoinPlan {
 } JoinPlan;
 
 static inline JoinPlan plan_of_address(const GivenAddress *address) {
-    JoinPlan plan = {address->invite, .opens_party = address->opens_party, .site = address->site};
+    JoinPlan plan = {address->invite, .opens_party = address->opens_party,
+                     .spectate = address->spectate, .site = address->site};
+    memcpy(plan.room, address->room, sizeof plan.room);
     memcpy(plan.party, address->party, sizeof plan.party);
     return plan;
 }

@@ -9,18 +9,30 @@ typedef struct AskingScreen {
     Fetch *probe;
 } AskingScreen;
 
-static void follow_answer(ScreenContext *context, const AskingScreen *screen,
-                          const SiteDescription *found) {
-    if (!found->is_hub) {
-        rooms_screen_show(context->stack, &(JoinPlan){.invite = found->invite}, found->name);
-        return;
-    }
+static void show_server(ScreenStack *stack, const GivenAddress *address, const Invite *invite,
+                        const char *name) {
+    JoinPlan plan = plan_of_address(address);
+    plan.invite = *invite;
+    plan.site = (WebSite){0};
+    password_screen_show(stack, &plan, name);
+}
+
+static void show_community(ScreenContext *context, const GivenAddress *address, const char *name) {
     Community community;
-    memcpy(community.url, screen->address.site.url, sizeof community.url);
-    memcpy(community.name, found->name, sizeof community.name);
+    memcpy(community.url, address->site.url, sizeof community.url);
+    text_copy(community.name, sizeof community.name, name);
     communities_choose(context->notices, &community);
     stack_pop_through(context->stack, &ADD_COMMUNITY_SCREEN);
     community_screen_show(context->stack, &community);
+
+    JoinPlan plan = plan_of_address(address);
+    plan.invite = (Invite){0};
+    plan.site.is_hub = true;
+    if (plan_is_for_party(&plan)) {
+        friends_screen_show(context->stack, &plan);
+    } else if (plan.room[0] != '\0' || plan.spectate) {
+        match_screen_join(context, &plan);
+    }
 }
 
 static void update_asking(ScreenContext *context, void *state) {
@@ -37,13 +49,15 @@ static void update_asking(ScreenContext *context, void *state) {
         return;
     }
     stack_pop(context->stack);
-    if (outcome == PROBE_ANSWERED) {
-        follow_answer(context, screen, &found);
+    if (outcome == PROBE_ANSWERED && found.is_hub) {
+        show_community(context, &screen->address, found.name);
+    } else if (outcome == PROBE_ANSWERED) {
+        show_server(context->stack, &screen->address, &found.invite, found.name);
     } else if (outcome == PROBE_FAILED && screen->wants_hub) {
         message_show(context->stack, "Could not add it", error.text);
     } else if (outcome == PROBE_FAILED) {
         /* A firewall may let only the game's own port through. */
-        rooms_screen_show(context->stack, &(JoinPlan){.invite = screen->address.invite}, "");
+        show_server(context->stack, &screen->address, &screen->address.invite, "");
     }
 }
 
@@ -79,20 +93,12 @@ void address_screen_follow(ScreenContext *context, const char *text) {
     }
 }
 
-/* People leave the scheme out when they pass an address on, and a hub is usually behind HTTPS. One
-   with a port is usually not. */
 static void add_community(ScreenContext *context, const char *text) {
-    text += strspn(text, " ");
-    const char *scheme = strstr(text, "://")                ? ""
-                         : text[strcspn(text, ":/")] == ':' ? "http://"
-                                                            : "https://";
-    char link[PARTY_LINK_SIZE];
-    snprintf(link, sizeof link, "%s%s", scheme, text);
     GivenAddress address;
     Error error;
-    if (text[0] == '\0') {
+    if (text[strspn(text, " ")] == '\0') {
         message_show(context->stack, "No link", "Type or paste the link of a community.");
-    } else if (!address_parse(link, &address, &error)) {
+    } else if (!address_parse_link(text, &address, &error)) {
         message_show(context->stack, "Bad link", error.text);
     } else {
         ask_site(context->stack, &address, true);

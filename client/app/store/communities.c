@@ -15,20 +15,38 @@ static const RecordFile FILE_OF_COMMUNITIES = {{FOLDER_CONFIG, "communities.ini"
                                                sizeof(Community),
                                                COMMUNITIES_MAX};
 
+static void save(Notices *notices, const Communities *communities) {
+    store_write_records(notices, &FILE_OF_COMMUNITIES, communities->items, communities->count);
+}
+
 /* The file may have been edited by hand. */
 void communities_load(Notices *notices, Communities *communities) {
     uint32_t count = store_read_records(notices, &FILE_OF_COMMUNITIES, communities->items);
     communities->count = 0;
+    Error fault = {""};
     for (uint32_t i = 0; i < count; i++) {
         Community stored = communities->items[i];
-        Community *kept = &communities->items[communities->count];
-        words_clean_line(kept->name, sizeof kept->name, stored.name);
-        communities->count += site_url_parse(stored.url, kept->url, &(Error){0});
+        GivenAddress address;
+        if (address_parse_link(stored.url, &address, &fault)) {
+            Community *kept = &communities->items[communities->count++];
+            memcpy(kept->url, address.site.url, sizeof kept->url);
+            words_clean_line(kept->name, sizeof kept->name, stored.name);
+        }
+    }
+    if (communities->count < count) {
+        store_name_file(FILE_OF_COMMUNITIES.file, &fault);
+        store_set_aside(notices, FILE_OF_COMMUNITIES.file, &fault);
+        save(notices, communities);
     }
 }
 
-static void save(Notices *notices, const Communities *communities) {
-    store_write_records(notices, &FILE_OF_COMMUNITIES, communities->items, communities->count);
+bool communities_hold(const Communities *communities, const char *url) {
+    for (uint32_t i = 0; i < communities->count; i++) {
+        if (strcmp(communities->items[i].url, url) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void add_others(Notices *notices, const char *url, Communities *kept) {
@@ -50,12 +68,7 @@ void communities_choose(Notices *notices, const Community *community) {
 void communities_remember(Notices *notices, const Community *community) {
     Communities known;
     communities_load(notices, &known);
-    for (uint32_t i = 0; i < known.count; i++) {
-        if (strcmp(known.items[i].url, community->url) == 0) {
-            return;
-        }
-    }
-    if (known.count < COMMUNITIES_MAX) {
+    if (!communities_hold(&known, community->url) && known.count < COMMUNITIES_MAX) {
         known.items[known.count++] = *community;
         save(notices, &known);
     }

@@ -18,6 +18,7 @@ typedef struct Communities {
 } Communities;
 
 void communities_load(Notices *notices, Communities *communities);
+bool communities_hold(const Communities *communities, const char *url);
 
 /* Puts it first. In a full list the last gives way. */
 void communities_choose(Notices *notices, const Community *community);
