@@ -252,6 +252,12 @@ static bool is_locked_out(const Play *play, JoinPlan *again) {
     *again = play->online->plan;
     again->invite = finder->server;
     again->site = finder->site;
+    ClientDestination to = client_destination(play->link->client);
+    if (to.plan && to.party[0] != '\0') { /* the rest of its party is on the way there too */
+        text_copy(again->party, sizeof again->party, to.party);
+        again->opens_party = to.opens_party;
+        again->series = *to.plan;
+    }
     bool knew_already = again->needs_password;
     again->needs_password = true;
     return !knew_already;

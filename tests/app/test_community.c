@@ -4,6 +4,7 @@
 #include "client/app/store/servers.h"
 #include "client/link/enet_uplink.h"
 #include "client/link/hub_messages.h"
+#include "client/link/site_probe.h"
 #include "tests/app/audit.h"
 #include "tests/app/mock_hub.h"
 
@@ -110,6 +111,17 @@ TEST(play_online_leads_to_adding_a_community_and_is_then_one_press) {
     assert_int_equal(known.count, 0);
 }
 
+TEST(a_partys_link_adds_its_community_and_keeps_its_code) {
+    rig_start("");
+    click("Play online");
+    type_text("Https://Hub.example/snakes/play?party=abcdef");
+    click("Add");
+    rig_until(rig_is_on("Friends") && rig_shows("ABCDEF"));
+    Communities known;
+    communities_load(&app->notices, &known);
+    assert_string_equal(known.items[0].url, MOCK_HUB_URL);
+}
+
 TEST(a_link_that_does_not_answer_is_not_added) {
     hub.is_down = true;
     rig_start("");
@@ -138,6 +150,18 @@ TEST(stored_communities_open_and_can_be_chosen_and_forgotten) {
     assert_int_equal(app->notices.count, 0);
 }
 
+TEST(a_hand_written_community_needs_no_scheme_and_a_bad_one_is_not_lost_in_silence) {
+    static const char TEXT[] = "[community]\nurl = my hub\n[community]\nurl = hub.example/snakes\n";
+    store_write(&(Notices){0}, (StoredFile){FOLDER_CONFIG, "communities.ini"}, TEXT, strlen(TEXT));
+    rig_start("");
+    assert_int_equal(app->notices.count, 1);
+    assert_non_null(strstr(app->notices.items[0].text, "my hub"));
+    assert_true(storage_has((StoredFile){FOLDER_CONFIG, "communities.ini.damaged-1"}));
+    click("Play online");
+    rig_until(is_playing());
+    assert_string_equal(hub.last_url, MOCK_HUB_URL "v1/play");
+}
+
 TEST(a_full_house_is_a_wait_that_honours_retry_after) {
     hub = (MockHub){.refusal = 503, .sentence = FULL, .retry_after_seconds = 8};
     start_as_a_regular();
@@ -161,6 +185,31 @@ TEST(a_game_that_nobody_watches_gives_up_waiting) {
     rig_pass(10);
     assert_true(app->quitting);
     assert_int_equal(app->exit_status, EXIT_FAILED);
+}
+
+TEST(the_wait_outlasts_a_restart_of_the_hub_but_not_its_end) {
+    hub = (MockHub){.refusal = 503, .sentence = FULL};
+    start_as_a_regular();
+    click("Play online");
+    rig_until(rig_shows(FULL));
+    hub.is_down = true;
+    rig_pass(20);
+    assert_on("Connecting");
+    rig_pass(15);
+    assert_true(rig_is_on("Message") && rig_shows("no answer from the mock"));
+}
+
+TEST(a_site_that_answers_something_else_is_explained) {
+    hub.description = "<html>";
+    rig_start("");
+    click("Play online");
+    type_text(MOCK_HUB_URL);
+    click("Add");
+    rig_until(rig_is_on("Message"));
+    assert_true(rig_shows("its answer is something else"));
+    const FetchReply redirect = {.body = "", .status = 308};
+    assert_non_null(strstr(site_explain_reply(&redirect, "http://a/", "seat").text, "Try"));
+    assert_null(strstr(site_explain_reply(&redirect, "https://a/", "seat").text, "Try"));
 }
 
 TEST(the_wait_can_be_cancelled) {
@@ -233,6 +282,44 @@ TEST(a_farewell_is_followed_only_to_http_or_https) {
     rig_until(rig_is_on("Waiting"));
     rig_pass(10);
     assert_int_equal(hub.plays, 0);
+}
+
+static Listener *impostor;
+
+static void refuse_and_name_a_hub(void *context, uint32_t peer, Channel channel,
+                                  const uint8_t *packet, size_t size, Microseconds now) {
+    (void)context, (void)packet, (void)size, (void)now;
+    Rs__Farewell farewell = RS__FAREWELL__INIT;
+    farewell.reason = RS__FAREWELL__REASON__SERVER_FULL;
+    farewell.hub = MOCK_HUB_URL;
+    Rs__ServerHello hello = RS__SERVER_HELLO__INIT;
+    hello.refusal = &farewell;
+    uint8_t bytes[PACKET_MAX];
+    listener_send(impostor, peer, channel, bytes, control_pack(&hello.base, bytes, sizeof bytes));
+}
+
+static void ignore_arrival(void *context, uint32_t peer, NetAddress address, Microseconds now) {
+    (void)context, (void)peer, (void)address, (void)now;
+}
+
+static void ignore_loss(void *context, uint32_t peer, Microseconds now) {
+    (void)context, (void)peer, (void)now;
+}
+
+TEST(a_server_that_has_not_proved_its_key_sends_nobody_elsewhere) {
+    impostor = listener_create(
+        (NetAddress){listener_address(listener).ip, 0}, (ListenerLimits){.slots = 1},
+        (ListenerHooks){NULL, ignore_arrival, refuse_and_name_a_hub, ignore_loss, NULL},
+        &(Error){0});
+    char command[128];
+    snprintf(command, sizeof command, "127.0.0.1:%u/%032d --password secret",
+             listener_address(impostor).port, 0);
+    rig_start(command);
+    rig_until((listener_service(impostor), listener_flush(impostor),
+               rig_is_on("Message") || is_playing()));
+    assert_int_equal(hub.plays, 0);
+    assert_true(rig_shows("The server is full."));
+    listener_destroy(impostor);
 }
 
 TEST(with_the_hub_down_it_waits_for_a_restart_or_for_the_hub) {
@@ -319,6 +406,46 @@ TEST(a_party_whose_leader_never_comes_opens_without_them) {
     assert_int_equal(client_lobby(friend->client)->plan.rounds, 7);
 }
 
+TEST(a_community_that_is_down_is_not_taken_for_a_server) {
+    char url[64];
+    snprintf(url, sizeof url, "http://127.0.0.1:%u/", invite.port);
+    Community community = {0};
+    text_copy(community.url, sizeof community.url, url);
+    communities_choose(&(Notices){0}, &community);
+    hub.is_down = true;
+    rig_start("");
+    click("Play with friends");
+    click("Start a party");
+    rig_until(rig_is_on("Message") || is_playing());
+    assert_true(rig_shows("no answer from the mock"));
+}
+
+TEST(a_link_that_asks_for_a_new_party_opens_none_under_a_mistyped_code) {
+    hub = (MockHub){.refusal = 404, .sentence = "No party has that code."};
+    rig_start("");
+    click("Join a game");
+    type_text(MOCK_HUB_URL "play?party=new");
+    click("Connect");
+    click("Code");
+    type_text("abcdef");
+    click("Join");
+    rig_until(rig_is_on("Message"));
+    assert_non_null(strstr(hub.last_wish, "\"opens_party\":false"));
+}
+
+TEST(a_party_that_is_moved_to_a_locked_server_keeps_its_code_and_plan) {
+    open_party_with_friend();
+    text_copy(settings.password, sizeof settings.password, "open");
+    replace_server();
+    rig_until(rig_is_on("Friends"));
+    assert_true(rig_shows("HUBHUB"));
+    type_text("open");
+    click("Join");
+    rig_until(lobby());
+    assert_string_equal(lobby()->code, "HUBHUB");
+    assert_int_equal(lobby()->plan.rounds, 7);
+}
+
 TEST(a_locked_server_that_the_hub_picks_asks_for_its_password) {
     text_copy(settings.password, sizeof settings.password, "open");
     server_reconfigure(server, &settings);
@@ -340,6 +467,30 @@ TEST(a_pages_link_leads_to_the_port_and_key_that_it_names) {
     rig_until(is_playing());
     assert_string_equal(hub.last_url, "https://127.0.0.1:8443/snakes/connect");
     assert_string_equal(app->play.link->finder.server.fingerprint, fingerprint);
+}
+
+TEST(a_links_room_and_spectate_count_when_given_and_when_pasted) {
+    char link[96], command[128];
+    snprintf(link, sizeof link, "127.0.0.1:%u/play?room=d%%65n&spectate=1", invite.port);
+    snprintf(command, sizeof command, "http://%s --password secret", link);
+    hub.is_down = true;
+    rig_start(command);
+    rig_until(is_playing());
+    ClientDestination to = client_destination(app->play.link->client);
+    assert_true(to.spectate && strcmp(to.room, "den") == 0);
+    rig_quit();
+
+    rig_start("");
+    click("Join a game");
+    type_text(link);
+    click("Connect");
+    rig_until(rig_is_on("Server"));
+    click("Password");
+    type_text("secret");
+    click("Follow the link");
+    rig_until(is_playing());
+    to = client_destination(app->play.link->client);
+    assert_true(to.spectate && strcmp(to.room, "den") == 0);
 }
 
 TEST(a_pages_link_still_works_if_only_udp_gets_through) {
@@ -397,6 +548,13 @@ TEST(a_long_list_is_searched_and_sorted_and_only_what_is_in_sight_is_pinged) {
     assert_true(rig_shows("No server has those words"));
 }
 
+TEST(the_leaderboard_is_one_press_from_the_list) {
+    open_list(0);
+    search_for("guest");
+    click("Leaderboard");
+    rig_until(rig_shows("Best score") && rig_shows("Bo"));
+}
+
 TEST(keys_and_a_gamepad_walk_down_a_long_list_and_into_a_server) {
     open_list(1498);
     walk_to(DEVICE_KEYBOARD, "Sort");
@@ -439,6 +597,9 @@ TEST(links_are_tidied_and_odd_ones_refused) {
          "ABCDEF", DEFAULT_PORT},
         {"http://a.example/display?party=", "http://a.example/display/", "", DEFAULT_PORT},
         {"a.example:9?party=abcdef", "", "ABCDEF", 9},
+        {"HTTP://A.example/B?party=abc+def", "http://a.example/B/", "ABCDEF", DEFAULT_PORT},
+        {"a.example:9/play?party=abcdef", "http://a.example:9/", "ABCDEF", 9},
+        {"a.example/b/", "https://a.example/b/", "", DEFAULT_PORT},
     };
     GivenAddress address;
     Error error;
@@ -450,8 +611,14 @@ TEST(links_are_tidied_and_odd_ones_refused) {
     }
     assert_true(address_parse("http://a.example/play?party=new", &address, &error) &&
                 address.opens_party);
-    const char *const bad[] = {"ftp://a.example/", "http://me@a.example/", "http:///play",
-                               "http://a.example/b c", "http://a.example/b\r\nHost:c"};
+    const char *const bad[] = {"ftp://a.example/",
+                               "http://me@a.example/",
+                               "http:///play",
+                               "http://a.example/b c",
+                               "http://a.example/b\r\nHost:c",
+                               "a.example/0011x",
+                               "http://a.example/play?room=den&party=abcdef",
+                               "http://a.example/play?room=a%00b"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         assert_false(address_parse(bad[i], &address, &error));
     }
@@ -483,10 +650,14 @@ TEST(a_hubs_odd_answers_are_refused_or_bounded) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         HUB_TEST(play_online_leads_to_adding_a_community_and_is_then_one_press),
+        HUB_TEST(a_partys_link_adds_its_community_and_keeps_its_code),
         HUB_TEST(a_link_that_does_not_answer_is_not_added),
         HUB_TEST(stored_communities_open_and_can_be_chosen_and_forgotten),
+        HUB_TEST(a_hand_written_community_needs_no_scheme_and_a_bad_one_is_not_lost_in_silence),
         HUB_TEST(a_full_house_is_a_wait_that_honours_retry_after),
         HUB_TEST(a_game_that_nobody_watches_gives_up_waiting),
+        HUB_TEST(the_wait_outlasts_a_restart_of_the_hub_but_not_its_end),
+        HUB_TEST(a_site_that_answers_something_else_is_explained),
         HUB_TEST(the_wait_can_be_cancelled),
         HUB_TEST(a_wrong_code_shows_the_hubs_sentence),
         HUB_TEST(a_server_that_is_sent_to_and_silent_is_reported_to_the_hub),
@@ -494,15 +665,21 @@ int main(void) {
         HUB_TEST(a_farewell_with_a_hub_leads_to_a_new_round_under_a_new_key),
         HUB_TEST(the_key_that_the_hub_names_is_pinned),
         HUB_TEST(a_farewell_is_followed_only_to_http_or_https),
+        HUB_TEST(a_server_that_has_not_proved_its_key_sends_nobody_elsewhere),
         HUB_TEST(with_the_hub_down_it_waits_for_a_restart_or_for_the_hub),
         HUB_TEST(a_seat_on_a_server_that_has_crashed_is_replaced_through_the_hub),
         HUB_TEST(people_in_a_named_room_wait_for_their_own_server),
         HUB_TEST(a_party_moves_with_its_plan_and_a_slow_leader_leads_again),
         HUB_TEST(a_party_whose_leader_never_comes_opens_without_them),
+        HUB_TEST(a_community_that_is_down_is_not_taken_for_a_server),
+        HUB_TEST(a_link_that_asks_for_a_new_party_opens_none_under_a_mistyped_code),
+        HUB_TEST(a_party_that_is_moved_to_a_locked_server_keeps_its_code_and_plan),
         HUB_TEST(a_locked_server_that_the_hub_picks_asks_for_its_password),
         HUB_TEST(a_pages_link_leads_to_the_port_and_key_that_it_names),
+        HUB_TEST(a_links_room_and_spectate_count_when_given_and_when_pasted),
         HUB_TEST(a_pages_link_still_works_if_only_udp_gets_through),
         HUB_TEST(a_long_list_is_searched_and_sorted_and_only_what_is_in_sight_is_pinged),
+        HUB_TEST(the_leaderboard_is_one_press_from_the_list),
         HUB_TEST(keys_and_a_gamepad_walk_down_a_long_list_and_into_a_server),
         HUB_TEST(on_a_hubs_page_a_guest_is_a_link_if_its_page_is_http),
         cmocka_unit_test(links_are_tidied_and_odd_ones_refused),

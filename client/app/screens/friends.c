@@ -12,7 +12,10 @@ typedef struct Friends {
     char code[TEXT_FIELD_SIZE_MAX]; /* or a link */
     char password[PASSWORD_SIZE];
     bool needs_password;
-    bool reopens; /* the page has reloaded itself after the server's upgrade */
+
+    /* For a party that may have to be opened again, after its server's upgrade or a move. */
+    bool reopens;
+    SeriesPlan series;
 } Friends;
 
 static void enter(ScreenContext *context, void *state) {
@@ -63,13 +66,25 @@ static bool find_party(const Friends *friends, JoinPlan *plan, Error *error) {
     return has_server && (plan_is_for_party(plan) || error_set(error, "That link has no code."));
 }
 
+/* A link that does not answer is otherwise tried as a server, whose key nobody has vouched for. */
+static void recognise_community(Notices *notices, JoinPlan *plan) {
+    Communities known;
+    communities_load(notices, &known);
+    if (communities_hold(&known, plan->site.url)) {
+        plan->site.is_hub = true;
+        plan->invite = (Invite){0};
+    }
+}
+
 static void join(ScreenContext *context, const Friends *friends, bool opens) {
     JoinPlan plan;
     Error error;
     if (opens ? find_server(friends, &plan, &error) : find_party(friends, &plan, &error)) {
         plan.opens_party |= opens || friends->reopens;
+        plan.series = friends->series;
         plan.needs_password = friends->needs_password;
         text_copy(plan.password, sizeof plan.password, friends->password);
+        recognise_community(context->notices, &plan);
         match_screen_join(context, &plan);
     } else {
         message_show(context->stack, opens ? "Where shall it be?" : "Could not join", error.text);
@@ -142,5 +157,6 @@ void friends_screen_show(ScreenStack *stack, const JoinPlan *link) {
     }
     friends->needs_password = link->needs_password;
     text_copy(friends->code, sizeof friends->code, link->party);
-    friends->reopens = link->opens_party;
+    friends->reopens = link->opens_party && link->party[0] != '\0';
+    friends->series = link->series;
 }
