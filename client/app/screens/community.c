@@ -188,7 +188,9 @@ static void open_leaderboard(ScreenStack *stack, const CommunityScreen *screen) 
 
 static void show_other_buttons(ScreenContext *context, CommunityScreen *screen, Page *page) {
     Rect refresh = page_right_button(page, 150);
-    if (ui_button(context->ui, page_right_button(page, 170), "Leaderboard")) {
+    Rect board =
+        page->narrow ? cut_left(&refresh, share_of(refresh, 2)) : page_right_button(page, 170);
+    if (ui_button(context->ui, board, "Leaderboard")) {
         open_leaderboard(context->stack, screen);
     }
     if (ui_button(context->ui, refresh, "Refresh")) {
@@ -220,7 +222,7 @@ static void update(ScreenContext *context, void *state) {
     }
     page_back_button(context, &page);
     Rect play = page_right_button(&page, PAGE_BUTTON_WIDTH);
-    /* On a narrow page each takes a row, which a low one needs for the list. */
+    /* On a narrow page they take a row, which a low one needs for the list. */
     bool has_room = !page.narrow || ui->safe.h > LOW_PAGE;
     if (has_room) {
         show_other_buttons(context, screen, &page);
