@@ -33,8 +33,20 @@ static void take_ticket(const char *text) {
           peer_address_equal(client, peer_address_from_ipv4(1)));
 }
 
+/* Making a database takes far longer than an input does, so one serves for all. */
+static Store *empty_store(void) {
+    static Store *store;
+    store = store != NULL ? store : store_open(NULL, &(Error){0});
+    for (ListKind kind = 0; kind < LIST_KIND_COUNT; kind++) {
+        for (const Listings *list = store_listings(store, kind); list->count > 0;) {
+            CHECK(store_remove(store, kind, list->items[0].target));
+        }
+    }
+    return store;
+}
+
 void fuzz_one(Bytes input) {
-    Store *store = store_open(NULL, &(Error){0});
+    Store *store = empty_store();
     Mirror *mirror = memory_new(1, sizeof *mirror);
     mirror_init(mirror, store, outbox_create(store));
     mirror_begin(mirror);
@@ -48,8 +60,9 @@ void fuzz_one(Bytes input) {
         free(text);
     }
     CHECK(outbox_count(mirror->outbox) == 0);
+    CHECK(store_counters(store).failures == 0);
+    mirror_end(mirror);
     outbox_destroy(mirror->outbox);
-    CHECK(store_close(store));
     free(mirror);
 }
 
