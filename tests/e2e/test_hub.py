@@ -9,6 +9,7 @@ import re
 import resource
 import select
 import shutil
+import signal
 import socket
 
 import community
@@ -216,8 +217,8 @@ class Sharing(community.TestCase):
         self.assertEqual((hub.get("/v1/status")["unsaved_bans"], hub.play()[0]), (1, 200))
         resource.prlimit(hub.process.pid, resource.RLIMIT_FSIZE, before)
         wait_for(lambda: not server.metrics()["ratsnake_hub_reports_waiting"], "an empty outbox")
-        self.kill(hub)
         server.stop()
+        self.kill(hub)
         self.assertEqual(len(self.revive(hub).get("/v1/bans")), 1)
 
     def test_a_player_on_a_member_sees_the_hubs_leaderboard(self):
@@ -233,15 +234,16 @@ class Sharing(community.TestCase):
         self.assertEqual(member.get("/v1/leaderboard"), [])
 
     def test_a_member_that_restarts_while_the_hub_is_down_can_still_lift_bans(self):
-        hub, (server,) = self.community(1)
-        server.post("/v1/ban", {"address": "192.0.2.1"})
-        hub.post("/v1/ban", {"address": "192.0.2.2"})
-        self.swarm(server.invite)  # which is news for a heartbeat
+        hub = self.hub()
+        hub.post("/v1/ban", {"address": "192.0.2.1"})
+        server = self.member(hub)
+        server.post("/v1/ban", {"address": "192.0.2.2"})
         for node in hub, server:
             wait_for(lambda: len(node.get("/v1/bans")) == 2, "both bans")
         self.kill(hub)
         server.post("/v1/ban", {"address": "192.0.2.3"})
-        server.stop()
+        wait_for(lambda: not server.get("/v1/status")["unsaved_bans"], "the disk")
+        server.stop(signal.SIGKILL)
         server = self.server(data_dir=server.data_dir,
                              settings={"hub.url": hub.url, "hub.token": community.TOKEN})
         for last in 1, 2, 3:
@@ -249,6 +251,7 @@ class Sharing(community.TestCase):
         hub = self.revive(hub)
         wait_for(lambda: not server.metrics()["ratsnake_hub_reports_waiting"], "an empty outbox")
         self.assertEqual(hub.get("/v1/bans"), [])
+        self.swarm(server.invite)  # news, which brings the next heartbeat forward
         wait_for(lambda: server.get("/v1/bans") == [], "the member to agree")
 
     def test_the_stored_databases_of_version_4_take_up_where_they_left_off(self):
