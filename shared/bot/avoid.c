@@ -252,14 +252,14 @@ static bool can_escape(const Outlook *outlook, Pose pose, int32_t probe) {
             circle_is_clear(outlook, pose, true, probe));
 }
 
-typedef struct Path {
+typedef struct ProbePath {
     Pose pose;
     Vec stride;
     bool is_straight; /* it has reached its heading, so `stride` stays as it is */
-} Path;
+} ProbePath;
 
 /* One probe further, along the chord of the turn. */
-static void advance(const Sight *sight, Path *path, Angle heading) {
+static void advance(const Sight *sight, ProbePath *path, Angle heading) {
     if (!path->is_straight) {
         const Motion *motion = &sight->motion;
         int32_t turn_max = motion->max_turn * motion->lay_ticks;
@@ -274,7 +274,7 @@ static void advance(const Sight *sight, Path *path, Angle heading) {
 
 /* Stops counting at `limit`, since a path that costs so much has lost already. */
 static int64_t path_cost(const Outlook *outlook, Angle heading, int64_t limit) {
-    Path path = {.pose.angle = outlook->sight->head.angle};
+    ProbePath path = {.pose.angle = outlook->sight->head.angle};
     int64_t cost = 0;
     for (int32_t probe = 1; probe <= PROBE_COUNT && cost < limit; probe++) {
         advance(outlook->sight, &path, heading);

@@ -8,7 +8,7 @@
 #include "server/hub/public_routes.h"
 #include "server/hub/relay.h"
 #include "server/hub/server_calls.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/empty_store.h"
 
 enum { TO_PLAY, TO_HEARTBEAT, TO_REPORT, TO_GUEST, TO_RELAY, TO_WAIT, ROUTE_COUNT };
 
@@ -88,11 +88,16 @@ static void check_servers(Hub *hub, Microseconds now) {
     }
 }
 
+static void check_database(Database *database, const Error *error, void *unused) {
+    (void)error, (void)unused;
+    CHECK(database != NULL);
+}
+
 void fuzz_one(Bytes input) {
     Error error;
     Hub *hub = memory_new(1, sizeof *hub);
     hub->config = config_load(&(ConfigSources){.program = PROGRAM_HUB}, &error);
-    hub->data.store = store_open(NULL, &error);
+    hub->data.store = empty_store();
     hub->ledger = ledger_create(hub->data.store);
     matchmaker_init(&hub->matchmaker);
     hub->matchmaker.per_address = 4;
@@ -103,7 +108,8 @@ void fuzz_one(Bytes input) {
     }
     check_servers(hub, now);
     ledger_destroy(hub->ledger);
-    CHECK(store_close(hub->data.store));
+    store_run_and_wait(hub->data.store, check_database, NULL);
+    CHECK(store_counters(hub->data.store).failures == 0);
     matchmaker_free(&hub->matchmaker);
     http_shared_release(hub->leaders.json);
     free(hub->config);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "server/host/member/mirror.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/empty_store.h"
 
 enum { AS_REPLY, AS_TICKET, KIND_COUNT };
 
@@ -31,18 +31,6 @@ static void take_ticket(const char *text) {
           (ticket.nonce == GENUINE.nonce && ticket.expiry == GENUINE.expiry));
     CHECK(!voucher_read(KEY, text, 0, &client) ||
           peer_address_equal(client, peer_address_from_ipv4(1)));
-}
-
-/* Making a database takes far longer than an input does, so one serves for all. */
-static Store *empty_store(void) {
-    static Store *store;
-    store = store != NULL ? store : store_open(NULL, &(Error){0});
-    for (ListKind kind = 0; kind < LIST_KIND_COUNT; kind++) {
-        for (const Listings *list = store_listings(store, kind); list->count > 0;) {
-            CHECK(store_remove(store, kind, list->items[0].target));
-        }
-    }
-    return store;
 }
 
 void fuzz_one(Bytes input) {
