@@ -70,9 +70,9 @@ static void enter_strays(Ledger *ledger) {
     for (ListKind kind = 0; (int)kind < SHARED_LIST_COUNT; kind++) {
         const Listings *list = store_listings(ledger->store, kind);
         for (uint32_t i = 0; i < list->count; i++) {
-            Listing entry = entry_for(kind, list->items[i].target, ledger->author);
+            Listing entry = entry_for(kind, list->items[i]->target, ledger->author);
             if (find_entry(ledger, &entry) == NULL) {
-                note_change(ledger, kind, list->items[i].target, NULL);
+                note_change(ledger, kind, list->items[i]->target, NULL);
             }
         }
     }
@@ -92,7 +92,7 @@ Ledger *ledger_create(Store *store) {
     ledger->store = store;
     const Listings *entries = store_listings(store, LIST_LEDGER);
     for (uint32_t i = entries->count; i-- > 0;) {
-        const Listing *entry = &entries->items[i];
+        const Listing *entry = entries->items[i];
         if (entry->target[0] < '0' || entry->target[0] >= '0' + SHARED_LIST_COUNT) {
             continue;
         }

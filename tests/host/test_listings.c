@@ -46,8 +46,22 @@ TEST(a_range_holds_its_own_addresses_and_none_of_the_other_family) {
     listings_free(&list);
 }
 
+TEST(the_oldest_is_found_also_when_it_came_last) {
+    Listings list = {0};
+    listings_put(&list, &(Listing){"a", .created_at = 20});
+    listings_put(&list, &(Listing){"b", .created_at = 30});
+    assert_string_equal(listings_oldest(&list)->target, "a");
+    listings_put(&list, &(Listing){"c", .created_at = 10});
+    assert_string_equal(listings_oldest(&list)->target, "c");
+    listings_remove(&list, "c");
+    listings_put(&list, &(Listing){"a", .created_at = 40});
+    assert_string_equal(listings_oldest(&list)->target, "b");
+    listings_free(&list);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_oldest_is_found_also_when_it_came_last),
         cmocka_unit_test(a_ban_holds_an_address_of_either_family_however_it_is_spelled),
         cmocka_unit_test(a_range_holds_its_own_addresses_and_none_of_the_other_family),
     };

@@ -338,9 +338,9 @@ static void the_stored_database_of_version_3_and_its_backup_still_open(void **st
     assert_true(query_number(state, "SELECT count(*) FROM rounds WHERE NOT ranked") > 0);
     Store *store = reopen(NULL, state);
     assert_string_equal(store_leaderboard(store, 1, MODE_HUNT).entries[0].name, "Zoë");
-    assert_string_equal(store_listings(store, LIST_ROLES)->items[0].note, "moderator");
-    assert_string_equal(store_listings(store, LIST_MUTES)->items[0].note, "Too loud");
-    assert_string_equal(store_listings(store, LIST_SEEN)->items[0].note, "127.0.0.1");
+    assert_string_equal(store_listings(store, LIST_ROLES)->items[0]->note, "moderator");
+    assert_string_equal(store_listings(store, LIST_MUTES)->items[0]->note, "Too loud");
+    assert_string_equal(store_listings(store, LIST_SEEN)->items[0]->note, "127.0.0.1");
     assert_non_null(listings_get(store_listings(store, LIST_BANS), "2001:db8::/32"));
     store_close(store);
 

@@ -103,7 +103,7 @@ static uint32_t lift(const AdminCall *call, const Who *who, ListKind kind) {
     const Listings *list = store_listings(call->store, kind);
     uint32_t lifted = 0;
     for (uint32_t i = list->count; i-- > 0;) {
-        const Listing *item = &list->items[i];
+        const Listing *item = list->items[i];
         if (strcmp(item->target, who->target) == 0 || (who->name != NULL && item->name[0] != '\0' &&
                                                        text_equal_folded(item->name, who->name))) {
             lifted += sanctions_lift(call->store, kind, item->target, OPERATOR);
@@ -174,7 +174,7 @@ static HttpReply list_sanctions(const AdminCall *call, ListKind kind) {
     const Listings *listings = store_listings(call->store, kind);
     cJSON *list = cJSON_CreateArray();
     for (uint32_t i = 0; i < listings->count; i++) {
-        const Listing *item = &listings->items[i];
+        const Listing *item = listings->items[i];
         cJSON *json = json_append_object(list);
         json_add_text(json, "name", item->name);
         json_add_text(json, "identity", listing_is_on_address(item) ? "" : item->target);
@@ -199,9 +199,9 @@ HttpReply admin_roles(const AdminCall *call) {
     cJSON *list = cJSON_CreateArray();
     for (uint32_t i = 0; i < roles->count; i++) {
         cJSON *json = json_append_object(list);
-        json_add_text(json, "name", roles->items[i].name);
-        json_add_text(json, "identity", roles->items[i].target);
-        json_add_text(json, "role", roles->items[i].note);
+        json_add_text(json, "name", roles->items[i]->name);
+        json_add_text(json, "identity", roles->items[i]->target);
+        json_add_text(json, "role", roles->items[i]->note);
     }
     return json_reply(list);
 }
@@ -226,8 +226,8 @@ HttpReply admin_seen(const AdminCall *call) {
     const Listing **visits = memory_new(seen->count, sizeof(Listing *));
     size_t count = 0;
     for (uint32_t i = 0; i < seen->count; i++) {
-        if (text == NULL || visit_matches(&seen->items[i], text)) {
-            visits[count++] = &seen->items[i];
+        if (text == NULL || visit_matches(seen->items[i], text)) {
+            visits[count++] = seen->items[i];
         }
     }
     qsort(visits, count, sizeof(Listing *), compare_latest_first);

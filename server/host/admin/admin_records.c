@@ -177,7 +177,7 @@ static bool strike_name(Store *store, ListKind kind, const Somebody *person) {
     text_copy(name_then, sizeof name_then, own != NULL ? own->name : person->name);
     bool found = false;
     for (uint32_t i = 0; i < list->count; i++) {
-        Listing item = list->items[i];
+        Listing item = *list->items[i];
         if (strcmp(item.target, person->identity) == 0 ||
             (listing_is_on_address(&item) && item.name[0] != '\0' &&
              strcmp(item.name, name_then) == 0)) {

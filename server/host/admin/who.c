@@ -83,7 +83,7 @@ static void find_absent(Who *who, Store *store) {
     for (ListKind kind = LIST_SEEN + 1; kind-- > 0;) {
         const Listings *list = store_listings(store, kind);
         for (uint32_t i = 0; i < list->count; i++) {
-            const Listing *item = &list->items[i];
+            const Listing *item = list->items[i];
             if (!listing_is_on_address(item)) {
                 consider_absent(who, item->target, item->name, kind == LIST_SEEN ? item->note : "");
             }

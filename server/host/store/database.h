@@ -60,9 +60,14 @@ bool database_check_place(Database *database, Error *error);
 /* All or nothing, and on the disk once it returns. The id is 0 if its report was saved before. */
 bool database_save_round(Database *database, const RoundRecord *round, int64_t *id, Error *error);
 
-/* A NULL `listing` deletes the one on `target`. Who was seen is not worth a wait for the disk. */
+/* A NULL `listing` deletes the one on `target`. */
 bool database_save_listing(Database *database, ListKind kind, const char *target,
                            const Listing *listing, Error *error);
+
+/* What is saved between these two is one transaction that does not wait for the disk, since who was
+   seen is not worth that. Call the second even if the first has failed. */
+bool database_begin_visits(Database *database, Error *error);
+void database_end_visits(Database *database, bool keep);
 
 bool database_load_listings(Database *database, ListKind kind, int64_t now, Listings *list,
                             Error *error);

@@ -155,8 +155,8 @@ bool database_save_round(Database *database, const RoundRecord *round, int64_t *
     return sql_end_transaction(database, ok, error);
 }
 
-static bool write_listing(Database *database, ListKind kind, const char *target,
-                          const Listing *listing, Error *error) {
+bool database_save_listing(Database *database, ListKind kind, const char *target,
+                           const Listing *listing, Error *error) {
     char sql[SQL_SIZE];
     if (listing == NULL) {
         snprintf(sql, sizeof sql, "DELETE FROM %s WHERE target = ?", LISTS[kind].table);
@@ -172,16 +172,16 @@ static bool write_listing(Database *database, ListKind kind, const char *target,
     return sql_run(database, sql, values, NULL, NULL, error);
 }
 
-bool database_save_listing(Database *database, ListKind kind, const char *target,
-                           const Listing *listing, Error *error) {
-    if (kind != LIST_SEEN) {
-        return write_listing(database, kind, target, listing, error);
-    }
+bool database_begin_visits(Database *database, Error *error) {
     sqlite3_busy_timeout(database, SEEN_WAIT_MS);
-    bool ok = sql_execute(database, "PRAGMA synchronous = NORMAL", error) &&
-              write_listing(database, kind, target, listing, error);
+    return sql_execute(database, "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE", error);
+}
+
+void database_end_visits(Database *database, bool keep) {
+    Error ignored;
+    sql_end_transaction(database, keep, &ignored);
     sqlite3_busy_timeout(database, DATABASE_WRITE_WAIT_MS);
-    return sql_execute(database, "PRAGMA synchronous = FULL", error) && ok;
+    sql_execute(database, "PRAGMA synchronous = FULL", &ignored);
 }
 
 bool database_rehearse_writes(Database *database, Error *error) {
@@ -189,7 +189,7 @@ bool database_rehearse_writes(Database *database, Error *error) {
     round->player_count = 1;
     int64_t id;
     bool ok = sql_execute(database, "BEGIN IMMEDIATE", error) &&
-              write_listing(database, LIST_BANS, "", &(Listing){0}, error) &&
+              database_save_listing(database, LIST_BANS, "", &(Listing){0}, error) &&
               insert_round(database, round, &id, error);
     sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
     free(round);

@@ -27,8 +27,9 @@ typedef struct Listing {
 } Listing;
 
 typedef struct Listings {
-    Listing *items; /* sorted by target */
+    Listing **items; /* sorted by target; pointers, so that making room for one moves little */
     uint32_t count, capacity;
+    int64_t none_before;                 /* no `created_at` is earlier */
     bool has_range_of[ADDRESS_BITS + 1]; /* so many bits; these are all that a search must try */
 } Listings;
 
@@ -42,6 +43,9 @@ const Listing *listings_get(const Listings *list, const char *target);
 
 /* The first whose target sorts after this one, or NULL. */
 const Listing *listings_after(const Listings *list, const char *target);
+
+/* Of a list that is not empty. */
+const Listing *listings_oldest(Listings *list);
 
 bool listings_remove(Listings *list, const char *target);
 void listings_expire(Listings *list, int64_t now);

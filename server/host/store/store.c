@@ -11,9 +11,14 @@
 #include "os/file.h"
 #include "server/host/log.h"
 
-enum { WAITING_BYTES_MAX = 16 << 20 };
+enum { WAITING_BYTES_MAX = 16 << 20, VISITS_WAITING_MAX = 10 * SEEN_MAX };
 
-typedef enum StoreChangeKind { CHANGE_ROUND, CHANGE_LISTING, CHANGE_TASK } StoreChangeKind;
+typedef enum StoreChangeKind {
+    CHANGE_ROUND,
+    CHANGE_LISTING,
+    CHANGE_VISITS,
+    CHANGE_TASK
+} StoreChangeKind;
 
 /* A change of a listing holds only its target, and what is written is that target's state at the
    time. So a ban that is tried again cannot undo a later unban. */
@@ -25,6 +30,12 @@ typedef struct StoreChange {
     void *context;
     max_align_t round[]; /* a RoundRecord */
 } StoreChange;
+
+/* Visits come in crowds, so one change stands for all that wait, and they are written together. */
+typedef struct WaitingVisits {
+    char (*targets)[RANGE_TEXT_SIZE];
+    uint32_t count, capacity;
+} WaitingVisits;
 
 struct Store {
     Writer *writer;
@@ -42,6 +53,7 @@ struct Store {
     /* Only the caller changes these, and so may read them without the mutex. */
     Listings lists[LIST_KIND_COUNT];
     UnsavedListings unsaved;
+    WaitingVisits visits;
     Leaderboard leaderboards[EDITION_NEWEST][MODE_COUNT];
 };
 
@@ -124,6 +136,23 @@ static bool apply_change(Store *store, const StoreChange *change, Error *error) 
                 : write_listing(store, change->list, change->target, error));
 }
 
+/* One that cannot be written is in memory, and is written again at their next visit. */
+static void write_visits(Store *store) {
+    uv_mutex_lock(&store->mutex);
+    WaitingVisits visits = store->visits;
+    store->visits = (WaitingVisits){0};
+    uv_mutex_unlock(&store->mutex);
+    Error error;
+    if (is_usable(store, CHANGE_LISTING, &error)) {
+        bool ok = database_begin_visits(store->database, &error);
+        for (uint32_t i = 0; ok && i < visits.count; i++) {
+            ok = write_listing(store, LIST_SEEN, visits.targets[i], &error);
+        }
+        database_end_visits(store->database, ok);
+    }
+    free(visits.targets);
+}
+
 static void run_task(Store *store, const StoreChange *change) {
     Error error = {""};
     bool usable = is_usable(store, change->kind, &error);
@@ -141,11 +170,12 @@ static bool write_change(void *context, const void *job, size_t size) {
         run_task(store, change);
         return true;
     }
+    if (change->kind == CHANGE_VISITS) {
+        write_visits(store);
+        return true;
+    }
     Error error;
     bool written = apply_change(store, change, &error);
-    if (change->kind == CHANGE_LISTING && change->list == LIST_SEEN) {
-        return true; /* it is in memory, and is written again at their next visit */
-    }
     if (!written && !store->failing[change->kind]) {
         LOG(LOG_ERROR, "cannot write to the database; play goes on, and it will be tried again",
             {"error", .text = error.text});
@@ -263,6 +293,21 @@ void store_drop_leader(Store *store, const char *identity) {
     uv_mutex_unlock(&store->mutex);
 }
 
+static void queue_visit(Store *store, const char target[RANGE_TEXT_SIZE]) {
+    WaitingVisits *visits = &store->visits;
+    uv_mutex_lock(&store->mutex);
+    bool is_first = visits->count == 0;
+    if (visits->count < VISITS_WAITING_MAX) {
+        visits->targets =
+            memory_reserve(visits->targets, &visits->capacity, visits->count + 1, RANGE_TEXT_SIZE);
+        memcpy(visits->targets[visits->count++], target, RANGE_TEXT_SIZE);
+    }
+    uv_mutex_unlock(&store->mutex);
+    if (is_first) {
+        writer_insist(store->writer, &(StoreChange){.kind = CHANGE_VISITS}, sizeof(StoreChange));
+    }
+}
+
 /* A NULL `listing` removes the one on `target`. However many results wait, an operator's change is
    queued. */
 static void change_listing(Store *store, ListKind kind, const char *target,
@@ -281,25 +326,17 @@ static void change_listing(Store *store, ListKind kind, const char *target,
     store->unsaved.count += is_shared(kind);
     uv_mutex_unlock(&store->mutex);
     if (kind == LIST_SEEN) {
-        writer_submit(store->writer, &change, sizeof change);
+        queue_visit(store, change.target);
     } else {
         writer_insist(store->writer, &change, sizeof change);
     }
 }
 
-static const Listing *oldest_of(const Listings *list) {
-    const Listing *oldest = list->items;
-    for (uint32_t i = 1; i < list->count; i++) {
-        oldest = list->items[i].created_at < oldest->created_at ? &list->items[i] : oldest;
-    }
-    return oldest;
-}
-
 bool store_put(Store *store, ListKind kind, const Listing *listing) {
-    const Listings *list = &store->lists[kind];
+    Listings *list = &store->lists[kind];
     bool is_new = listings_get(list, listing->target) == NULL;
     if (is_new && kind == LIST_SEEN && list->count >= SEEN_MAX) {
-        change_listing(store, kind, oldest_of(list)->target, NULL);
+        change_listing(store, kind, listings_oldest(list)->target, NULL);
     }
     bool fits = !is_new || kind == LIST_LEDGER || list->count < LISTINGS_MAX;
     if (fits) {
@@ -339,8 +376,8 @@ void store_expire(Store *store, int64_t now, int64_t seen_since) {
     uv_mutex_unlock(&store->mutex);
     const Listings *seen = &store->lists[LIST_SEEN];
     for (uint32_t i = seen->count; i-- > 0;) {
-        if (seen->items[i].created_at < seen_since) {
-            change_listing(store, LIST_SEEN, seen->items[i].target, NULL);
+        if (seen->items[i]->created_at < seen_since) {
+            change_listing(store, LIST_SEEN, seen->items[i]->target, NULL);
         }
     }
 }
