@@ -21,3 +21,6 @@ target_link_libraries(hub_with_test_page PRIVATE rs_hub test_page)
 add_executable(show_leaders show_leaders.c)
 ratsnake_compile_settings(show_leaders)
 target_link_libraries(show_leaders PRIVATE rs_client_link rs_server_host)
+
+# The longest start first, so that none of them is left to run alone at the end.
+set_tests_properties(e2e.window e2e.netsim e2e.hub e2e.agones PROPERTIES COST 100)
