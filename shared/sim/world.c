@@ -75,6 +75,22 @@ static void apply_command(World *world, const Command *command) {
     }
 }
 
+static bool is_ancient(const World *world, EntityId id) {
+    return world->next_id - id > UINT32_MAX / 2;
+}
+
+/* Lists are ordered by the age of their ids, so new ids must never come round to one in use. */
+static void retire_ancient_ids(World *world) {
+    while (world->prop_count > 0 && is_ancient(world, world->props[0].id)) {
+        props_remove(world, 0);
+    }
+    for (uint32_t i = 0; i < world->creature_count && is_ancient(world, world->creatures[i].id);
+         i++) {
+        creature_remove(world, &world->creatures[i]);
+    }
+    creatures_sweep(world);
+}
+
 static void move_everything(World *world) {
     snakes_move(world);
     prey_move(world);
@@ -107,6 +123,7 @@ static void end_round(World *world, Seat winner) {
 
 static void play_tick(World *world, const Command *commands, uint32_t command_count) {
     world->round.elapsed_ticks++;
+    retire_ancient_ids(world);
     for (uint32_t i = 0; i < command_count; i++) {
         apply_command(world, &commands[i]);
     }

@@ -224,6 +224,23 @@ TEST(ids_wrap_past_zero) {
     world_destroy(reload(world));
 }
 
+TEST(new_ids_never_come_round_to_one_that_is_in_use) {
+    World *world = stage("");
+    EntityId rock = put_prop(world, PROP_ROCK, at(0, -440), 50);
+    put_bait(world, at(300, 300));
+    world = reload_with(world, "world", "next_id", UINT32_MAX - 1);
+    EntityId young = put_prop(world, PROP_ROCK, at(0, 440), 50);
+    world_step(world, NULL, 0);
+    put_bait(world, at(-300, 300));
+    assert_int_equal(put_bait(world, at(-300, -300)), rock);
+    world = reload(world);
+    const View *view = world_view_all(world);
+    assert_int_equal(view->prop_count, 1);
+    assert_int_equal(view->props[0].id, young);
+    assert_int_equal(view->creature_count, 2);
+    world_destroy(world);
+}
+
 TEST(a_seat_sees_1600_by_1000_round_its_head_and_snakes_by_their_bodies) {
     World *world = stage("");
     put_snake(world, 0, at(100, 100), 0, 120);
@@ -279,6 +296,7 @@ int main(void) {
         cmocka_unit_test(a_match_is_the_same_across_the_wrap_of_the_tick),
         cmocka_unit_test(a_match_is_the_same_across_the_wrap_of_a_trails_numbers),
         cmocka_unit_test(ids_wrap_past_zero),
+        cmocka_unit_test(new_ids_never_come_round_to_one_that_is_in_use),
         cmocka_unit_test(a_seat_sees_1600_by_1000_round_its_head_and_snakes_by_their_bodies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
