@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ratsnake VERSION 1.0.0 DESCRIPTION "A multiplayer game of snakes that hunt mice" LANGUAGES C)
+project(ratsnake VERSION 1.1.0 DESCRIPTION "A multiplayer game of snakes that hunt mice" LANGUAGES C)
 
 # A project that pulls this one in with FetchContent gets the library alone, and installs none of it.
 option(RATSNAKE_PROGRAMS "Build more than the library" ${PROJECT_IS_TOP_LEVEL})

@@ -42,7 +42,7 @@ typedef struct RatsnakeError {
     char text[512];
 } RatsnakeError;
 
-/* Such as "1.0.0". */
+/* Such as "1.1.0". */
 RATSNAKE_API const char *ratsnake_version(void);
 
 /* An edition's revision rises whenever the same seed, rules and commands would give another match.
