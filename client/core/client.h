@@ -41,7 +41,8 @@ typedef struct ClientDef {
     bool is_bot; /* it asks to be marked as one, and is always ready in a lobby */
     bool browse; /* join no room, and only list them and the leaderboard */
     bool no_reconnect;
-    bool is_impatient;        /* waits no longer for a restart than for a lost link */
+    bool is_impatient; /* waits no longer for a restart than for a lost link */
+    bool opens_slowly; /* as a browser's links do, so a first try that times out is repeated */
     bool plain_interpolation; /* for comparison: carry nothing forward to the own head's time */
 
     /* For a link that can reach other servers. Its owner then has to answer CLIENT_SEEKING. */

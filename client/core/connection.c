@@ -22,6 +22,8 @@
 #define LEADER_PATIENCE 8.0
 #define UPDATE_GAP_MAX 0.5
 
+enum { SLOW_LINK_RETRIES = 5 };
+
 /* IP and UDP, and ENet's header, checksum and command. */
 enum { HEADER_BYTES = 42 };
 
@@ -60,6 +62,7 @@ void connection_init(Connection *connection, const ClientDef *def) {
         .browse = def->browse,
         .no_reconnect = def->no_reconnect,
         .is_impatient = def->is_impatient,
+        .opens_slowly = def->opens_slowly,
         .has_plan = def->plan != NULL,
         .plan = def->plan != NULL ? *def->plan : (SeriesPlan){0},
         .can_move = def->can_move && !def->browse,
@@ -144,15 +147,27 @@ static void open_link(Connection *connection, double now) {
     connection->link.open(connection->link.context);
 }
 
+/* TCP doubles its wait after each loss, and nothing in a page can stop that but to begin again. An
+   address that refuses the connection is still reported at once. */
+static void time_out(Connection *connection, const char *text, double now) {
+    if (connection->opens_slowly && !connection->has_token && !hub_may_replace(connection) &&
+        connection->retries++ < SLOW_LINK_RETRIES) {
+        close_link(connection);
+        enter(connection, PHASE_UNOPENED, now);
+    } else {
+        fail(connection, text, now);
+    }
+}
+
 static void check_patience(Connection *connection, double now) {
     double waited = now - connection->phase_began;
     double silence = now - connection->last_heard;
     Phase phase = connection->phase;
-    if (phase == PHASE_OPENING &&
-        waited > (connection->reconnecting ? REOPEN_PATIENCE : OPEN_PATIENCE)) {
-        fail(connection, ABSENT, now);
+    bool is_hasty = connection->reconnecting && !connection->opens_slowly;
+    if (phase == PHASE_OPENING && waited > (is_hasty ? REOPEN_PATIENCE : OPEN_PATIENCE)) {
+        time_out(connection, ABSENT, now);
     } else if ((phase == PHASE_GREETING || phase == PHASE_JOINING) && waited > ANSWER_PATIENCE) {
-        fail(connection, MUTE, now);
+        time_out(connection, MUTE, now);
     } else if (phase == PHASE_JOINED &&
                silence > (may_reconnect(connection) ? SILENCE_BEFORE_RECONNECTING
                                                     : SILENCE_BEFORE_GIVING_UP)) {

@@ -28,7 +28,7 @@ typedef struct Connection {
     bool opens_party, has_plan, leads_party;
     SeriesPlan plan; /* of its party, in case that has to be opened again */
     uint32_t skin, level;
-    bool spectate, is_bot, browse, no_reconnect, is_impatient;
+    bool spectate, is_bot, browse, no_reconnect, is_impatient, opens_slowly;
 
     bool can_move, has_hub;
     bool is_referred;        /* the last farewell said that another server would do */
@@ -43,6 +43,7 @@ typedef struct Connection {
     bool awaits_restart; /* it is reconnecting, to a server that said that it was stopping */
     double pause;        /* before the next attempt */
     double updated_at, phase_began, last_heard, lost_at;
+    uint32_t retries;         /* of a first connection */
     double handshake_seconds; /* from hello to hello */
 
     KeyPair session;

@@ -10,7 +10,7 @@
 #include "proto/io/enet_host.h"
 
 #define KNOCK_INTERVAL MILLISECONDS(250)
-#define OPENING_MAX SECONDS(4)
+#define OPENING_MAX SECONDS(4) /* for the cookie, and again for the connection */
 #define CLOSING_MAX SECONDS(1)
 
 /* After a longer stall the cookie may be stale, or the server may have freed the half-open slot. */
@@ -72,6 +72,7 @@ static void connect_with(Dial *dial, uint32_t cookie) {
     enet_host_connect(dial->host, &address, CHANNEL_COUNT, cookie);
     dial->stage = STAGE_CONNECTING;
     dial->echo = cookie;
+    dial->opened_at = dial->serviced_at;
 }
 
 static void take_knock(Dial *dial, Knock knock) {
@@ -159,6 +160,7 @@ void dial_close(Dial *dial) {
 
 static void finish_closing(Dial *dial, Microseconds now) {
     ENetEvent event;
+    net_peer_limit_backoff(dial->closing->peers);
     if (enet_host_service(dial->closing, &event, 0) > 0 && event.packet != NULL) {
         enet_packet_destroy(event.packet);
     }
@@ -235,6 +237,7 @@ void dial_service(Dial *dial) {
     take_events(dial, now);
     if (dial->host != NULL && dial->failure.text[0] == '\0') {
         count_traffic(dial, dial->host);
+        net_peer_limit_backoff(dial->host->peers);
         watch_the_time(dial, now);
     }
     if (dial->failure.text[0] != '\0') {

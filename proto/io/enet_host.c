@@ -17,6 +17,8 @@ enum {
     THROTTLE_ACCELERATION = 2,
     WAITING_BYTES_MAX = 256 * 1024,
     WAITING_COMMANDS_MAX = 512,
+    RESEND_MS = 250,
+    RESENT_BYTES_MAX = 4 * LINK_MTU,
     CLOCK_SLACK_MS = 2,
     UDP_HEADER_SIZE = 8,
 };
@@ -73,6 +75,25 @@ void net_send_knock(ENetSocket socket, NetAddress to, Knock knock) {
     knock.version = LINK_VERSION;
     knock_write(knock, bytes);
     net_send_datagram(socket, to, bytes, sizeof bytes);
+}
+
+void net_peer_limit_backoff(ENetPeer *peer) {
+    /* With more than this under way the path may be congested, and backing off is right. */
+    if (peer->reliableDataInTransit > RESENT_BYTES_MAX) {
+        return;
+    }
+    bool is_measured = peer->lastReceiveTime != 0;
+    enet_uint32 usual_ms = is_measured ? peer->roundTripTime + 4 * peer->roundTripTimeVariance : 0;
+    enet_uint32 limit_ms = usual_ms > RESEND_MS ? usual_ms : RESEND_MS;
+    ENetList *sent = &peer->sentReliableCommands;
+    for (ENetListIterator at = enet_list_begin(sent); at != enet_list_end(sent);
+         at = enet_list_next(at)) {
+        ENetOutgoingCommand *command = (ENetOutgoingCommand *)at;
+        if (command->roundTripTimeout > limit_ms) {
+            command->roundTripTimeout = limit_ms;
+            peer->nextTimeout = peer->host->serviceTime;
+        }
+    }
 }
 
 static size_t list_size(ENetList *list) {

@@ -42,6 +42,10 @@ ENetPacket *net_peer_send(ENetPeer *peer, Channel channel, const uint8_t *bytes,
 void net_send_datagram(ENetSocket socket, NetAddress to, const uint8_t *bytes, size_t size);
 void net_send_knock(ENetSocket socket, NetAddress to, Knock knock);
 
+/* Call at least four times a second. ENet doubles its wait after each loss, so that a few losses in
+   a row outlast every timeout. This keeps the wait to a quarter of a second, or to a round trip. */
+void net_peer_limit_backoff(ENetPeer *peer);
+
 /* Whether too many commands wait for an earlier one, which ENet itself does not limit. */
 bool net_peer_is_clogged(ENetPeer *peer);
 

@@ -237,6 +237,33 @@ static void a_caller_that_stalls_at_any_point_of_opening_still_connects(void **s
     assert_true(rig->connected >= 2);
 }
 
+/* With a fifth lost each way, ENet's own four tries in as many seconds are too few. */
+static void both_ends_repeat_their_part_of_opening_four_times_a_second(void **state) {
+    Rig *rig = *state;
+    Dial *dial = rig_begin_call(rig)->dial;
+    for (int steps = 0; dial_traffic(dial).bytes_down == 0; steps++) {
+        assert_true(steps < 20000);
+        rig_step(rig);
+    }
+    uint32_t connects = 0, answers = 0;
+    for (int i = 0; i < 60; i++) {
+        clock_skip(MILLISECONDS(50));
+        uint64_t before = dial_traffic(dial).bytes_up;
+        dial_service(dial);
+        connects += dial_traffic(dial).bytes_up > before;
+    }
+    assert_in_range(connects, 9, 16);
+
+    rig_connect_bare(rig, 0);
+    for (int i = 0; i < 60; i++) {
+        clock_skip(MILLISECONDS(50));
+        peer_table_service(rig->table);
+        uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
+        answers += recv(rig->bare->socket, bytes, sizeof bytes, 0) > 0;
+    }
+    assert_in_range(answers, 8, 16);
+}
+
 static void a_stall_of_both_ends_is_not_taken_for_silence(void **state) {
     Rig *rig = *state;
     Caller *caller = rig_call(rig);
@@ -266,6 +293,7 @@ int main(void) {
         FIXTURE_TEST(steady_play_shares_system_calls_and_reuses_memory),
         FIXTURE_TEST(a_query_gets_the_name_and_the_players),
         FIXTURE_TEST(a_caller_that_stalls_at_any_point_of_opening_still_connects),
+        FIXTURE_TEST(both_ends_repeat_their_part_of_opening_four_times_a_second),
         FIXTURE_TEST(a_stall_of_both_ends_is_not_taken_for_silence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

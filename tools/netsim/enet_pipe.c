@@ -18,10 +18,14 @@ enum {
 
 #define PING_INTERVAL SECONDS(1)
 #define SILENCE_MAX SECONDS(5)
-#define CLOSING_MAX SECONDS(1)
+#define OPENING_MAX SECONDS(4)
+#define RESEND_INTERVAL MILLISECONDS(250) /* of knocks, and as net_peer_limit_backoff has it */
 #define FIRST_ROUND_TRIP MILLISECONDS(500)
 
+static const Microseconds CLOSING_MAX[] = {[SIDE_CLIENT] = SECONDS(1), [SIDE_SERVER] = SECONDS(4)};
+
 typedef enum Kind {
+    KIND_KNOCK, /* or the cookie that answers one */
     KIND_UNRELIABLE,
     KIND_ACKNOWLEDGE,
     KIND_CONNECT, /* this and the rest are sent until they are acknowledged */
@@ -34,7 +38,7 @@ typedef enum Kind {
 static const size_t COMMAND_HEADERS[] = {
     [KIND_UNRELIABLE] = 8, [KIND_ACKNOWLEDGE] = 8, [KIND_CONNECT] = 48,
     [KIND_DISCONNECT] = 8, [KIND_PING] = 4,        [KIND_FRAGMENT] = FRAGMENT_HEADER,
-    [KIND_RELIABLE] = 6,
+    [KIND_RELIABLE] = 6,   [KIND_KNOCK] = 8,
 };
 
 typedef struct PipeCommand {
@@ -50,8 +54,8 @@ typedef struct PipeCommand {
 
 typedef struct End {
     NetRoute route;
-    bool open, closed;
-    Microseconds closed_at, heard_at, acknowledged_at;
+    bool connecting, open, closed;
+    Microseconds knock_at, opening_ends, gone_at, heard_at, acknowledged_at;
     double round_trip, round_trip_variance;
 
     uint32_t reliable_sent, unreliable_sent, reliable_taken, unreliable_taken;
@@ -96,7 +100,7 @@ static PipeCommand *queue(End *end, Kind kind, const uint8_t *packet, size_t siz
     }
     if (kind == KIND_UNRELIABLE) {
         command->number = ++end->unreliable_sent;
-    } else if (kind != KIND_ACKNOWLEDGE && kind != KIND_PING) {
+    } else if (is_reliable(command) && kind != KIND_PING) {
         command->number = ++end->reliable_sent;
     }
     PipeCommand **link = &end->outgoing;
@@ -137,9 +141,9 @@ static void send_message(Pipe *base, Side from, Channel channel, const uint8_t *
     last->wire_size = left < size ? FRAGMENT_HEADER + left : last->wire_size;
 }
 
-static void shut(End *end, Microseconds now) {
+static void shut(End *end, Side side, Microseconds now) {
     end->closed = true;
-    end->closed_at = now;
+    end->gone_at = end->open ? now + CLOSING_MAX[side] : now;
 }
 
 static void close_side(Pipe *base, Side side, Microseconds now) {
@@ -147,12 +151,12 @@ static void close_side(Pipe *base, Side side, Microseconds now) {
     End *end = &pipe->ends[side];
     if (!end->closed) {
         queue(end, KIND_DISCONNECT, NULL, 0);
-        shut(end, now);
+        shut(end, side, now);
     }
 }
 
 static bool is_gone(const End *end, Microseconds now) {
-    return end->closed && now > end->closed_at + CLOSING_MAX;
+    return end->closed && now >= end->gone_at;
 }
 
 static bool is_finished(const Pipe *base, Microseconds now) {
@@ -213,8 +217,11 @@ static void ping_if_quiet(End *end, Microseconds now) {
 }
 
 static void schedule_resend(const End *end, PipeCommand *command, Microseconds now) {
-    Microseconds first = (Microseconds)(end->round_trip + 4 * end->round_trip_variance) + 1;
-    command->timeout = command->timeout == 0 ? first : 2 * command->timeout;
+    Microseconds usual = (Microseconds)(end->round_trip + 4 * end->round_trip_variance) + 1;
+    Microseconds limit =
+        end->acknowledged_at != 0 && usual > RESEND_INTERVAL ? usual : RESEND_INTERVAL;
+    Microseconds timeout = command->timeout == 0 ? usual : 2 * command->timeout;
+    command->timeout = timeout < limit ? timeout : limit;
     command->sent_at = now;
     command->due = now + command->timeout;
 }
@@ -224,6 +231,10 @@ static void flush(Pipe *base, Side side, Microseconds now) {
     End *end = &pipe->ends[side];
     if (is_gone(end, now)) {
         return;
+    }
+    if (side == SIDE_CLIENT && !end->connecting && now >= end->knock_at) {
+        queue(end, KIND_KNOCK, NULL, 0);
+        end->knock_at = now + RESEND_INTERVAL;
     }
     ping_if_quiet(end, now);
     PipeDatagram datagram = {0};
@@ -282,8 +293,23 @@ static void take_reliable(End *end, PipeCommand *command) {
     }
 }
 
-/* The next command that the channels hand over, for the caller to free. */
-static PipeCommand *next_in_turn(End *end, Microseconds now) {
+static void begin_connecting(End *end) {
+    queue(end, KIND_CONNECT, NULL, 0);
+    end->connecting = true;
+    end->opening_ends = end->heard_at + OPENING_MAX;
+}
+
+static void take_knock(End *end, Side side) {
+    if (side == SIDE_SERVER) {
+        queue(end, KIND_KNOCK, NULL, 0);
+    } else if (!end->connecting) {
+        begin_connecting(end);
+    }
+}
+
+/* The next command that the channels hand over, for the caller to free. An acknowledgement is one
+   only if it opens the server's end, which until then takes nothing but the connect. */
+static PipeCommand *next_in_turn(End *end, Side side, Microseconds now) {
     for (;;) {
         PipeCommand **link = find_reliable(&end->waiting, end->reliable_taken + 1);
         if (*link != NULL) {
@@ -295,12 +321,17 @@ static PipeCommand *next_in_turn(End *end, Microseconds now) {
         }
         PipeCommand *command = unlink_command(&end->incoming);
         end->heard_at = command->due;
-        if (is_reliable(command)) {
+        if (is_reliable(command) && (end->open || command->kind == KIND_CONNECT)) {
             take_reliable(end, command);
             continue;
         }
-        if (command->kind == KIND_ACKNOWLEDGE) {
+        if (command->kind == KIND_KNOCK) {
+            take_knock(end, side);
+        } else if (command->kind == KIND_ACKNOWLEDGE) {
             take_acknowledgement(end, command);
+            if (side == SIDE_SERVER && !end->open) {
+                return command;
+            }
         } else if (end->open && command->number > end->unreliable_taken) {
             end->unreliable_taken = command->number;
             return command;
@@ -312,15 +343,16 @@ static PipeCommand *next_in_turn(End *end, Microseconds now) {
 static bool describe(End *end, Side side, const PipeCommand *command, PipeEvent *event) {
     *event =
         (PipeEvent){PIPE_RECEIVED, end->heard_at, CHANNEL_CONTROL, command->packet, command->size};
-    if (command->kind == KIND_CONNECT) {
+    if (command->kind == KIND_CONNECT && side == SIDE_SERVER) {
+        begin_connecting(end);
+        return false;
+    }
+    if (command->kind == KIND_CONNECT || command->kind == KIND_ACKNOWLEDGE) {
         event->type = PIPE_OPENED;
         end->open = true;
-        if (side == SIDE_SERVER) {
-            queue(end, KIND_CONNECT, NULL, 0);
-        }
     } else if (command->kind == KIND_DISCONNECT) {
         event->type = PIPE_LOST;
-        shut(end, event->time);
+        shut(end, side, event->time);
     } else if (command->kind == KIND_UNRELIABLE) {
         event->channel = CHANNEL_STATE;
     }
@@ -332,15 +364,16 @@ static bool poll_side(Pipe *base, Side side, Microseconds now, PipeEvent *event)
     End *end = &pipe->ends[side];
     do {
         free(end->taken);
-        end->taken = next_in_turn(end, now);
+        end->taken = next_in_turn(end, side, now);
     } while (end->taken != NULL && (end->closed || !describe(end, side, end->taken, event)));
     if (end->taken != NULL) {
         return true;
     }
-    if (end->closed || now <= end->heard_at + SILENCE_MAX) {
+    bool is_opening = !end->open && (end->connecting || side == SIDE_CLIENT);
+    if (end->closed || now <= (is_opening ? end->opening_ends : end->heard_at + SILENCE_MAX)) {
         return false;
     }
-    shut(end, now);
+    shut(end, side, now);
     *event = (PipeEvent){.type = PIPE_LOST, .time = now};
     return true;
 }
@@ -352,9 +385,9 @@ Pipe *enet_pipe_create(const Conditions *conditions, uint64_t seed, Microseconds
     pipe->conditions = conditions;
     for (uint32_t side = 0; side < 2; side++) {
         pipe->ends[side] = (End){.route = route_make(random_mix(seed) + side, now),
+                                 .opening_ends = now + OPENING_MAX,
                                  .heard_at = now,
                                  .round_trip = FIRST_ROUND_TRIP};
     }
-    queue(&pipe->ends[SIDE_CLIENT], KIND_CONNECT, NULL, 0);
     return &pipe->base;
 }

@@ -1,6 +1,7 @@
 #include "tools/netsim/match.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "client/core/point.h"
@@ -8,7 +9,7 @@
 #include "tools/netsim/web_pipe.h"
 #include "tools/netsim/witness.h"
 
-/* As the real host does, the server reads its socket this often between ticks. */
+/* This stands in for the system's receive times, which only the measures of feel depend on. */
 enum { READS_PER_TICK = 4 };
 
 enum { SECONDS_BEFORE_WRAP = 3, HEALING_SECONDS_MAX = 40, AGREEING_SECONDS = 2 };
@@ -23,7 +24,8 @@ static PipeMaker *const PIPE_MAKERS[] = {[NET_LINK_ENET] = enet_pipe_create,
 typedef struct Player {
     NetMatch *match;
     Client *client;
-    Witness *witness;
+    Witness *witness; /* NULL in a match with no tally */
+    NetPlace place;
     Pipe *pipe;
     PlayerId id;
     Microseconds clock_origin;
@@ -36,8 +38,9 @@ typedef struct Player {
 } Player;
 
 typedef struct Peer {
-    Pipe *pipe; /* NULL for a free number */
-    Player *player;
+    Pipe *pipe;     /* NULL for a free number */
+    Player *player; /* NULL once it has been removed */
+    uint32_t address;
 } Peer;
 
 struct NetMatch {
@@ -47,6 +50,7 @@ struct NetMatch {
     Microseconds now; /* from 0, unlike the clocks that the cores are told */
     Microseconds clock_origin;
     uint64_t reads;
+    uint32_t reads_per_tick;
     Tick tick;
     bool counting;
     Microseconds outage_ended_at;
@@ -104,8 +108,10 @@ static void server_stepped(void *context, Tick tick, World *world, Events events
 
 static void server_encoded(void *context, PeerId peer, const Snapshot *snapshot) {
     Player *player = ((NetMatch *)context)->peers[peer].player;
-    player->id = snapshot->view.self.player;
-    witness_encoded(player->witness, snapshot);
+    if (player != NULL) {
+        player->id = snapshot->view.self.player;
+        witness_encoded(player->witness, snapshot);
+    }
 }
 
 /* A client's hooks. */
@@ -118,9 +124,9 @@ static void client_open(void *context) {
         peer++;
     }
     if (match->peers[peer].pipe == NULL) {
-        player->pipe = PIPE_MAKERS[match->def.link](&match->def.conditions,
-                                                    random_u64(&match->random), match->now);
-        match->peers[peer] = (Peer){player->pipe, player};
+        player->pipe = PIPE_MAKERS[player->place.link](player->place.conditions,
+                                                       random_u64(&match->random), match->now);
+        match->peers[peer] = (Peer){player->pipe, player, player->place.address};
         match->peer_limit = max_u32(match->peer_limit, peer + 1);
     }
 }
@@ -141,34 +147,44 @@ NetMatch *net_match_create(const NetMatchDef *def) {
     NetMatch *match = memory_new(1, sizeof(NetMatch));
     match->def = *def;
     match->random = random_seeded(def->seed, 1);
-    match->counting = true;
+    match->counting = def->tally != NULL;
+    match->reads_per_tick = def->tally != NULL ? READS_PER_TICK : 1;
     match->clock_origin = draw_clock_origin(match);
     ServerDef server = {
         .settings = def->settings,
-        .hooks = {.context = match,
-                  .send = server_send,
-                  .close = server_close,
-                  .stepped = server_stepped,
-                  .encoded = server_encoded},
+        .hooks = def->hooks,
         .identity = draw_identity(match),
         .seed = def->seed,
         .first_tick = def->near_wrap ? (Tick)0 - SECONDS_BEFORE_WRAP * TICKS_PER_SECOND : 0,
     };
+    server.hooks.context = match;
+    server.hooks.send = server_send;
+    server.hooks.close = server_close;
+    if (def->tally != NULL) {
+        server.hooks.stepped = server_stepped;
+        server.hooks.encoded = server_encoded;
+    }
     match->server = server_create(&server);
     return match;
+}
+
+static void destroy_player(Player *player) {
+    Tally *tally = player->match->def.tally;
+    if (tally != NULL) {
+        ClientCounters counters = client_counters(player->client);
+        tally->decode_errors += counters.decode_errors;
+        tally->reconnects += counters.reconnects;
+        witness_finish(player->witness);
+        witness_destroy(player->witness);
+    }
+    client_destroy(player->client);
+    free(player);
 }
 
 void net_match_destroy(NetMatch *match) {
     server_destroy(match->server);
     for (uint32_t i = 0; i < match->player_count; i++) {
-        Player *player = match->players[i];
-        ClientCounters counters = client_counters(player->client);
-        match->def.tally->decode_errors += counters.decode_errors;
-        match->def.tally->reconnects += counters.reconnects;
-        witness_finish(player->witness);
-        witness_destroy(player->witness);
-        client_destroy(player->client);
-        free(player);
+        destroy_player(match->players[i]);
     }
     for (uint32_t peer = 0; peer < match->peer_limit; peer++) {
         if (match->peers[peer].pipe != NULL) {
@@ -179,21 +195,49 @@ void net_match_destroy(NetMatch *match) {
     free(match);
 }
 
-Client *net_match_add_client(NetMatch *match, ClientDef def) {
+Client *net_match_add_client_at(NetMatch *match, ClientDef def, NetPlace place) {
     Player *player = memory_new(1, sizeof(Player));
     player->match = match;
-    player->witness = witness_create(match->def.tally);
+    player->place = place;
+    player->witness = match->def.tally != NULL ? witness_create(match->def.tally) : NULL;
     player->clock_origin = draw_clock_origin(match);
     player->clock_rate = 1 + (2 * draw_share(match) - 1) * match->def.drift_ppm / 1e6;
     player->frame_interval = 1e6 / match->def.frames_per_second / player->clock_rate;
     player->next_frame = (double)match->now + draw_share(match) * player->frame_interval;
     def.link = (ClientLink){player, client_open, client_send, client_close};
-    def.identity = draw_identity(match);
+    def.opens_slowly = place.link != NET_LINK_ENET;
     player->client = client_create(&def);
     match->players = memory_reserve(match->players, &match->player_capacity,
                                     match->player_count + 1, sizeof(Player *));
     match->players[match->player_count++] = player;
     return player->client;
+}
+
+Client *net_match_add_client(NetMatch *match, ClientDef def) {
+    def.identity = draw_identity(match);
+    return net_match_add_client_at(
+        match, def, (NetPlace){match->def.link, &match->def.conditions, match->player_count + 1});
+}
+
+static uint32_t index_of(const NetMatch *match, const Client *client) {
+    uint32_t index = 0;
+    while (match->players[index]->client != client) {
+        index++;
+    }
+    return index;
+}
+
+void net_match_remove_client(NetMatch *match, Client *client) {
+    uint32_t index = index_of(match, client);
+    Player *player = match->players[index];
+    net_match_change_port(match, client);
+    client_close(player);
+    for (Peer *peer = match->peers; peer < match->peers + match->peer_limit; peer++) {
+        peer->player = peer->player != player ? peer->player : NULL;
+    }
+    destroy_player(player);
+    memmove(&match->players[index], &match->players[index + 1],
+            (--match->player_count - index) * sizeof(Player *));
 }
 
 /* The server's turn. */
@@ -203,7 +247,8 @@ static void serve_peer(NetMatch *match, PeerId id) {
     PipeEvent event;
     while (pipe_poll(match->peers[id].pipe, SIDE_SERVER, match->now, &event)) {
         if (event.type == PIPE_OPENED) {
-            server_peer_connected(match->server, id, peer_address_from_ipv4(id + 1), now);
+            server_peer_connected(match->server, id,
+                                  peer_address_from_ipv4(match->peers[id].address), now);
         } else if (event.type == PIPE_RECEIVED) {
             server_peer_received(match->server, id, event.channel, event.packet, event.size, now);
         } else {
@@ -214,7 +259,7 @@ static void serve_peer(NetMatch *match, PeerId id) {
 
 static void flush_peer(NetMatch *match, Peer *peer) {
     pipe_flush(peer->pipe, SIDE_SERVER, match->now);
-    if (peer->pipe != peer->player->pipe) {
+    if (peer->player == NULL || peer->pipe != peer->player->pipe) {
         /* The client has left this one, which sends its last words and is then forgotten. */
         pipe_flush(peer->pipe, SIDE_CLIENT, match->now);
     }
@@ -234,7 +279,7 @@ static void run_server(NetMatch *match) {
             serve_peer(match, id);
         }
     }
-    if (match->reads++ % READS_PER_TICK == 0) {
+    if (match->reads++ % match->reads_per_tick == 0) {
         server_tick(match->server, match->clock_origin + match->now);
     }
     for (PeerId id = 0; id < match->peer_limit; id++) {
@@ -266,7 +311,10 @@ static void deliver(Player *player, const PipeEvent *event) {
     PredictedHead before = client_predicted_head(client);
     uint64_t snapshots = client_counters(client).snapshots;
     client_link_received(client, event->channel, event->packet, event->size, time_of(player));
-    if (client_counters(client).snapshots != snapshots) {
+    if (event->channel == CHANNEL_CONTROL && player->match->def.told != NULL) {
+        player->match->def.told(player->match, client);
+    }
+    if (player->witness != NULL && client_counters(client).snapshots != snapshots) {
         witness_decoded(player->witness, client_newest_snapshot(client));
         note_correction(player, before);
     }
@@ -308,7 +356,7 @@ static void run_frame(Player *player) {
     if (player->pipe != NULL) {
         pipe_flush(player->pipe, SIDE_CLIENT, match->now);
     }
-    player->scene = client_scene(player->client);
+    player->scene = player->witness != NULL ? client_scene(player->client) : NULL;
     if (player->scene != NULL) {
         witness_frame(player->witness, player->scene);
     }
@@ -323,7 +371,7 @@ static void run_frame(Player *player) {
 }
 
 static void run_next_turn(NetMatch *match) {
-    double due = (double)match->reads * 1e6 / (TICKS_PER_SECOND * READS_PER_TICK);
+    double due = (double)match->reads * 1e6 / (TICKS_PER_SECOND * match->reads_per_tick);
     Player *next = NULL;
     for (uint32_t i = 0; i < match->player_count; i++) {
         if (match->players[i]->next_frame < due) {
@@ -354,6 +402,10 @@ const Scene *net_match_next_frame(NetMatch *match, uint32_t client) {
     return player->scene;
 }
 
+void *net_match_owner(const NetMatch *match) {
+    return match->def.owner;
+}
+
 Server *net_match_server(NetMatch *match) {
     return match->server;
 }
@@ -362,11 +414,16 @@ Conditions *net_match_conditions(NetMatch *match) {
     return &match->def.conditions;
 }
 
+void net_match_change_port(NetMatch *match, const Client *client) {
+    Pipe *pipe = match->players[index_of(match, client)]->pipe;
+    if (pipe != NULL) {
+        pipe_sever(pipe);
+    }
+}
+
 void net_match_change_ports(NetMatch *match) {
     for (uint32_t i = 0; i < match->player_count; i++) {
-        if (match->players[i]->pipe != NULL) {
-            pipe_sever(match->players[i]->pipe);
-        }
+        net_match_change_port(match, match->players[i]->client);
     }
 }
 

@@ -59,6 +59,7 @@ void swarm_player_init(SwarmPlayer *player, const SwarmEntrance *entrance, Clien
     seat_finder_init(&player->finder, &entrance->server, site->is_hub ? site : &(WebSite){0}, &def);
     player->finder.patience = SEAT_PATIENCE;
     player->finder.is_browser = entrance->link->needs_web_port;
+    def.opens_slowly = entrance->link->needs_web_port;
     player->client = client_create(&def);
     if (!site->is_hub) {
         dial(player, entrance->address, site);

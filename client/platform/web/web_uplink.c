@@ -126,6 +126,7 @@ Uplink *web_uplink_create(const WebSite *site, const Invite *invite, ClientDef d
     static const UplinkKind KIND = {advance, is_closed, destroy};
     WebUplink *link = memory_new(1, sizeof *link);
     def.link = (ClientLink){link, open_link, send_to_server, close_link};
+    def.opens_slowly = true;
     uplink_init(&link->base, &KIND, invite, site, def);
     link->base.finder.is_browser = true;
     return &link->base;

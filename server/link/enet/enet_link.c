@@ -234,6 +234,7 @@ static bool has_expired(const EnetLink *link, uint32_t index) {
 
 static void sweep(EnetLink *link) {
     for (uint32_t i = 0; i < link->host->peerCount; i++) {
+        net_peer_limit_backoff(&link->host->peers[i]);
         if (has_expired(link, i)) {
             link->backlog_closes += link->slots[i].overrun;
             enet_peer_reset(&link->host->peers[i]);
