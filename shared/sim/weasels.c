@@ -50,11 +50,16 @@ static Creature *find_creature(World *world, EntityId id) {
     return NULL;
 }
 
+/* An insertion sort, which also drops any weasel whose id the world has retired. */
 static void line_up_by_place(World *world, Weasels *weasels) {
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < weasels->count; i++) {
         Weasel weasel = weasels->all[i];
         weasel.creature = find_creature(world, weasel.id);
-        uint32_t place = i;
+        if (weasel.creature == NULL) {
+            continue;
+        }
+        uint32_t place = kept++;
         for (; place > 0 &&
                vec_before(weasel.creature->position, weasels->all[place - 1].creature->position);
              place--) {
@@ -62,6 +67,7 @@ static void line_up_by_place(World *world, Weasels *weasels) {
         }
         weasels->all[place] = weasel;
     }
+    weasels->count = kept;
 }
 
 static NearHead nearest_seen_head(const World *world, Vec from) {

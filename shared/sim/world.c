@@ -79,7 +79,8 @@ static bool is_ancient(const World *world, EntityId id) {
     return world->next_id - id > UINT32_MAX / 2;
 }
 
-/* Lists are ordered by the age of their ids, so new ids must never come round to one in use. */
+/* Lists are ordered by the age of their ids, so new ids must never come round to one in use.
+   Whatever is two billion ids old therefore goes. In practice only a damaged save holds such. */
 static void retire_ancient_ids(World *world) {
     while (world->prop_count > 0 && is_ancient(world, world->props[0].id)) {
         props_remove(world, 0);

@@ -131,6 +131,19 @@ TEST(a_weasel_is_never_as_fast_as_a_snake) {
     world_destroy(world);
 }
 
+TEST(a_weasel_whose_id_is_retired_leaves_its_pack) {
+    EntityId ids[PACK];
+    World *world = ambush(2, 0, 1, ids);
+    step_circling(world);
+    world = reload_with(world, "world", "next_id", ids[2] + UINT32_MAX / 2 + 1);
+    step_circling(world);
+    world = reload(world);
+    for (int i = 0; i < PACK; i++) {
+        assert_int_equal(creature_with_id(world, ids[i]).id, i <= 2 ? 0 : ids[i]);
+    }
+    world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_order_of_weasels_and_of_seats_changes_nothing),
@@ -138,6 +151,7 @@ int main(void) {
         cmocka_unit_test(weasels_find_each_other_through_any_field_of_rocks),
         cmocka_unit_test(a_pack_gets_through_a_narrow_gate_without_jamming),
         cmocka_unit_test(a_weasel_is_never_as_fast_as_a_snake),
+        cmocka_unit_test(a_weasel_whose_id_is_retired_leaves_its_pack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
