@@ -10,7 +10,7 @@ if(RATSNAKE_GIT)
   FetchContent_Declare(ratsnake GIT_REPOSITORY ${RATSNAKE_GIT} GIT_TAG ${RATSNAKE_TAG})
   FetchContent_MakeAvailable(ratsnake)
 else()
-  find_package(ratsnake 1 REQUIRED)
+  find_package(ratsnake 1.1 REQUIRED)
 endif()
 
 add_executable(chaser chaser.c)

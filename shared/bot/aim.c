@@ -30,7 +30,7 @@ Vec aim_turn_centre(const Motion *motion, Fixed turn_radius, Angle facing, bool 
 }
 
 /* Turning away from a point swings the near circle round the far one. This is the angle after
- * which the near circle runs through the point. */
+ * which the near circle runs through the point, by the law of cosines. */
 static int32_t swing_needed(Vec inner, Vec outer, Vec point, Fixed radius, bool clockwise) {
     Vec to_point = vec_sub(point, outer);
     Fixed distance = max_i32(vec_length(to_point), 1);

@@ -1,7 +1,37 @@
-/* The chaser and the trapper: which prey to go for, and how. */
+/* The chaser and the trapper: which prey to go for and how, and what to do with none in sight. */
 #include "bot/aim.h"
 #include "bot/plans.h"
 #include "bot/prey.h"
+
+/* Moving with no prey in mind. */
+
+#define WAYPOINT_REACH FIXED(150)
+#define STROLL_LENGTH_MAX FIXED(1200)
+
+static Vec random_waypoint(Bot *bot, const Arena *arena) {
+    Fixed x = random_between(&bot->random, -arena->width / 3, arena->width / 3);
+    Fixed y = random_between(&bot->random, -arena->height / 3, arena->height / 3);
+    return (Vec){x, y};
+}
+
+SteeringWish plan_roam(Bot *bot, const Sight *sight) {
+    if (bot->plan != BOT_ROAM || bot->plan_ticks == 0 ||
+        plan_travelled(sight, bot->plan_ticks) > STROLL_LENGTH_MAX ||
+        rough_length(sight_offset(sight, bot->waypoint)) < WAYPOINT_REACH) {
+        bot->waypoint = random_waypoint(bot, &sight->motion.arena);
+        bot->plan = BOT_ROAM;
+        bot->plan_ticks = 0;
+    }
+    /* With nowhere to be, it takes wide and easy curves. */
+    Angle bearing = vec_angle(sight_offset(sight, bot->waypoint));
+    return (SteeringWish){angle_turn_toward(sight->head.angle, bearing, 3 * sight->motion.max_turn),
+                          WISH_ONWARD};
+}
+
+SteeringWish plan_circler(Bot *bot, const Sight *sight) {
+    int32_t turn = bot->clockwise ? -ANGLE_QUARTER : ANGLE_QUARTER;
+    return (SteeringWish){angle_add(sight->head.angle, turn), 0};
+}
 
 /* Trapping. Prey runs directly away from a head, so it is caught if the body lies behind it. */
 
@@ -62,7 +92,7 @@ static bool coil_is_behind(const Sight *sight, const ViewCreature *prey, int32_t
 /* The way round a mouse and back in, which a trap adds to the way there. */
 #define COIL_LENGTH FIXED(450)
 #define CHASE_LENGTH FIXED(150)
-#define TREAT_RANGE FIXED(400)
+#define JELLY_RANGE FIXED(400)
 
 /* Lower is better. */
 typedef int64_t (*PreyCost)(const Sight *sight, const ViewCreature *prey);
@@ -158,15 +188,15 @@ static BotPlan trapper_plan(const Bot *bot, const Sight *sight, const ViewCreatu
     return prey_can_be_run_down(sight, prey) ? BOT_CHASE : BOT_COIL;
 }
 
-/* Jelly gives points but no food, so it is a treat for a snake that has eaten. */
-static const ViewProp *find_treat(const Sight *sight) {
+/* Jelly gives points but no food, so only a snake that has eaten goes for it. */
+static const ViewProp *find_jelly(const Sight *sight) {
     if (sight->view->round.wave == 0 || sight->view->self.hunger < FIXED_ONE / 2) {
         return NULL;
     }
     for (uint32_t i = 0; i < sight->view->prop_count; i++) {
         const ViewProp *prop = &sight->view->props[i];
         Fixed distance = rough_length(sight_offset(sight, prop->position));
-        if (prop->kind == PROP_JELLY && distance < TREAT_RANGE &&
+        if (prop->kind == PROP_JELLY && distance < JELLY_RANGE &&
             !is_contested(sight, prop->position, distance)) {
             return prop;
         }
@@ -174,17 +204,17 @@ static const ViewProp *find_treat(const Sight *sight) {
     return NULL;
 }
 
-static SteeringWish fetch_treat(Bot *bot, const Sight *sight, const ViewProp *treat) {
-    Vec offset = sight_offset(sight, treat->position);
+static SteeringWish fetch_jelly(Bot *bot, const Sight *sight, const ViewProp *jelly) {
+    Vec offset = sight_offset(sight, jelly->position);
     bot->prey = 0;
-    return (SteeringWish){aim_to_reach(&sight->motion, sight->head.angle, offset, treat->radius),
+    return (SteeringWish){aim_to_reach(&sight->motion, sight->head.angle, offset, jelly->radius),
                           rough_length(offset)};
 }
 
 SteeringWish plan_trapper(Bot *bot, const Sight *sight) {
-    const ViewProp *treat = bot->plan == BOT_STRIKE ? NULL : find_treat(sight);
-    if (treat) {
-        return fetch_treat(bot, sight, treat);
+    const ViewProp *jelly = bot->plan == BOT_STRIKE ? NULL : find_jelly(sight);
+    if (jelly) {
+        return fetch_jelly(bot, sight, jelly);
     }
     const ViewCreature *prey = choose_prey(bot, sight, effort_cost);
     if (!prey) {

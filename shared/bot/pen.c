@@ -26,7 +26,7 @@ typedef struct Ring {
     int64_t merit; /* 0 for no ring */
 } Ring;
 
-/* The widest ring that the body can close. */
+/* The widest ring that the body can close. Here and below, 44 / 7 stands for two pi. */
 static Fixed widest_radius(const Sight *sight) {
     return (sight->body->length - SPARE_LENGTH) / 44 * 7;
 }

@@ -3,7 +3,7 @@
 get_target_property(base_sources rs_base SOURCES)
 get_target_property(sim_sources rs_sim SOURCES)
 get_target_property(bot_sources rs_bot SOURCES)
-add_library(libratsnake_objects OBJECT bots.c handle.c look.c play.c sight.c
+add_library(libratsnake_objects OBJECT bots.c handle.c look.c play.c
   ${base_sources} ${sim_sources} ${bot_sources})
 ratsnake_compile_settings(libratsnake_objects)
 target_include_directories(libratsnake_objects PRIVATE include)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "bot/bot.h"
-#include "library/sight.h"
+#include "library/handle.h"
 #include "sim/inspect.h"
 
 _Static_assert(BOT_SAVE_SIZE <= sizeof(RatsnakeBot), "callers allocate it, so it cannot grow");
@@ -55,7 +55,8 @@ bool ratsnake_bot_steer(RatsnakeBot *bot, RatsnakeWorld *world, int32_t seat,
     SnakeInfo snake = world_inspect_snake(world->world, (Seat)seat);
     Angle target = snake.target;
     if (snake.alive && bot_wants_view(&loaded, world_tick(world->world))) {
-        target = bot_steer(&loaded, world_rules(world->world), sight_of_seat(world, (Seat)seat));
+        target =
+            bot_steer(&loaded, world_rules(world->world), handle_view_of_seat(world, (Seat)seat));
         bot_save(&loaded, bot->bytes);
     }
     *command = (RatsnakeCommand){RATSNAKE_STEER, seat, degrees_of(target)};

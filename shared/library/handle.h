@@ -1,4 +1,4 @@
-/* What the library's files share: the world behind the handle, refusals, and numbers in and out. */
+/* What the library's files share: the world behind a handle, what it may see, and its refusals. */
 #pragma once
 
 #include <ratsnake.h>
@@ -27,6 +27,16 @@ __attribute__((format(printf, 2, 3))) bool handle_refuse(RatsnakeError *error, c
 
 /* Whether the handle, which may be NULL, has that seat and may look through its eyes. */
 bool handle_check_seat(const RatsnakeWorld *handle, int32_t seat, RatsnakeError *error);
+
+/* What a handle may see: everything for a whole world, one screen for a seat's view, and nothing
+   for NULL. It lasts until the next step, or until another seat looks. */
+const View *handle_view(RatsnakeWorld *handle);
+
+/* What is on the screen of a seat that is taken. It lasts as long. */
+const View *handle_view_of_seat(RatsnakeWorld *handle, Seat seat);
+
+/* Counts only the events that the handle may see. NULL past the last. */
+const Event *handle_event(const RatsnakeWorld *handle, size_t index);
 
 static inline bool is_whole_world(const RatsnakeWorld *handle) {
     return handle != NULL && handle->whole == NULL;

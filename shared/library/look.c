@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "library/sight.h"
+#include "library/handle.h"
 #include "sim/inspect.h"
 
 /* The public numbers are the simulation's own. Adding to one side alone fails here. */
@@ -75,7 +75,7 @@ static SnakeInfo inspect(RatsnakeWorld *handle, int32_t seat) {
     }
     SnakeInfo info = world_inspect_snake(handle->world, (Seat)seat);
     bool is_seen =
-        knows_all_of(handle, seat) || view_find_snake(sight_of_handle(handle), info.id) != NULL;
+        knows_all_of(handle, seat) || view_find_snake(handle_view(handle), info.id) != NULL;
     return is_seen ? info : (SnakeInfo){0};
 }
 
@@ -134,7 +134,7 @@ static void reveal_creature(RatsnakeCreature *creature, CreatureInfo info) {
 
 bool ratsnake_creature(RatsnakeWorld *world, size_t index, RatsnakeCreature *creature,
                        size_t size) {
-    const View *view = sight_of_handle(world);
+    const View *view = handle_view(world);
     if (index >= view->creature_count) {
         return false;
     }
@@ -169,7 +169,7 @@ static int32_t seat_of_player(const World *world, PlayerId player) {
 }
 
 bool ratsnake_prop(RatsnakeWorld *world, size_t index, RatsnakeProp *prop, size_t size) {
-    const View *view = sight_of_handle(world);
+    const View *view = handle_view(world);
     if (index >= view->prop_count) {
         return false;
     }
@@ -185,7 +185,7 @@ bool ratsnake_prop(RatsnakeWorld *world, size_t index, RatsnakeProp *prop, size_
 }
 
 bool ratsnake_event(RatsnakeWorld *world, size_t index, RatsnakeEvent *event, size_t size) {
-    const Event *happened = sight_event(world, index);
+    const Event *happened = handle_event(world, index);
     if (happened == NULL) {
         return false;
     }

@@ -9,6 +9,7 @@ static uint32_t oldest_number(const Body *body) {
     return body->newest - body->count + 1;
 }
 
+/* A body's hash is the sum of these, so a point is added or dropped without reading the others. */
 static uint64_t point_hash(const World *world, const Body *body, uint32_t number) {
     Vec point = point_numbered(world, body, number);
     return random_mix(((uint64_t)(uint32_t)point.x << 32 | (uint32_t)point.y) ^ random_mix(number));

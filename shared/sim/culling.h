@@ -1,6 +1,11 @@
 /* Skips collision checks that cannot find anything. Most prey is far from every head and body, and
  * most heads from every rival, so they need not look round on every tick.
- * This only saves work: it is not saved, and a world that forgets it plays exactly the same. */
+ * This only saves work: it is not saved, and a world that forgets it plays exactly the same.
+ *
+ * A creature's `room` is how far it can go before it may touch anything, and its `safe_ticks` how
+ * long no head can come near. A snake's `lonely_ticks` are how long it can touch no rival, and its
+ * `loopless_points` how many it lays before a loop can close. Where measuring found nothing to
+ * skip, `cramped_ticks` and `crowded_ticks` put off the next try. */
 #pragma once
 
 #include "sim/state.h"

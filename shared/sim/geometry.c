@@ -36,6 +36,7 @@ static bool may_meet(const Capsule *first, const Capsule *second) {
     return capsule_may_meet_box(second, vec_add(first->a, half), reach_of(half, first->radius + 1));
 }
 
+/* Two segments either cross, or are nearest at an end of one of them. */
 bool capsules_overlap(const Capsule *first, const Capsule *second) {
     if (!may_meet(first, second)) {
         return false;

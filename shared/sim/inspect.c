@@ -22,6 +22,17 @@ SnakeInfo world_inspect_snake(const World *world, Seat seat) {
                        .score = snake->score};
 }
 
+uint32_t world_rank_seats(const World *world, RankedSeat *seats) {
+    uint32_t count = 0;
+    for (Seat seat = 0; seat < world->seat_count; seat++) {
+        if (world->snakes[seat].player != 0) {
+            seats[count++] = (RankedSeat){.seat = seat, .standing = world_standing(world, seat)};
+        }
+    }
+    rank_sort(seats, count, rules_mode(&world->rules)->ranks_by);
+    return count;
+}
+
 uint32_t world_creature_count(const World *world) {
     return world->creature_count;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/place.h"
+#include "sim/rank.h"
 
 /* A dead snake keeps the values that it died with. */
 typedef struct SnakeInfo {
@@ -35,6 +36,10 @@ typedef struct CreatureInfo {
 } CreatureInfo;
 
 SnakeInfo world_inspect_snake(const World *world, Seat seat);
+
+/* The seats that are taken, best first by the mode's measure. Returns how many there are. `seats`
+ * must have room for all of the world's. */
+uint32_t world_rank_seats(const World *world, RankedSeat *seats);
 
 /* Oldest first. Props are all in world_view_all, and the state of Waves in world_round. */
 uint32_t world_creature_count(const World *world);

@@ -65,7 +65,7 @@ static bool is_open_ground(const World *world, const Start *start) {
 
 /* The squared distance to the nearest snake that is in the way, or whose way it is in. The search
    ends once that is known to be no more than `to_beat`, which in a crowd is almost at once. */
-static int64_t elbow_room(const World *world, const Start *start, int64_t to_beat) {
+static int64_t clearance_squared(const World *world, const Start *start, int64_t to_beat) {
     Vec head = start->head.position;
     int64_t room = INT64_MAX;
     Vec reach = reach_of(start->lane.b, start->lane.radius);
@@ -94,7 +94,8 @@ static bool find_start(World *world, Pose *head) {
     int64_t best_room = -1;
     for (int i = 0; i < TRIES && best_room != INT64_MAX; i++) {
         Start start = draw_start(world);
-        int64_t room = is_open_ground(world, &start) ? elbow_room(world, &start, best_room) : -1;
+        int64_t room =
+            is_open_ground(world, &start) ? clearance_squared(world, &start, best_room) : -1;
         if (room > best_room) {
             best_room = room;
             *head = start.head;

@@ -72,6 +72,8 @@ static int32_t crossing(Vec from, Vec to) {
     return (vec_cross(from, to) > 0) != rises ? 0 : rises ? 1 : -1;
 }
 
+/* By the winding number. Counting crossings by parity would call a place that the body has gone
+   round twice outside. */
 bool loop_encloses(const Arena *arena, const Trail *trail, const Loop *loop, Vec place) {
     Vec centre = arena_wrap(arena, vec_add(trail_point(trail, 0), loop->centre));
     Vec from_centre = arena_delta(arena, centre, place);

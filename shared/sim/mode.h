@@ -46,29 +46,29 @@ struct ModeModule {
 EACH_MODE(DECLARE_MODULE)
 
 /* Finds the one highest score among the seats that it is shown. */
-typedef struct Podium {
+typedef struct TopScore {
     bool taken;
     uint32_t score;
     Seat winner; /* SEAT_NONE if nobody was shown, or if the highest score is shared */
-} Podium;
+} TopScore;
 
-#define PODIUM_EMPTY ((Podium){.winner = SEAT_NONE})
+#define TOP_SCORE_EMPTY ((TopScore){.winner = SEAT_NONE})
 
-static inline void podium_consider(Podium *podium, Seat seat, uint32_t score) {
-    if (!podium->taken || score > podium->score) {
-        *podium = (Podium){true, score, seat};
-    } else if (score == podium->score) {
-        podium->winner = SEAT_NONE;
+static inline void top_score_consider(TopScore *top, Seat seat, uint32_t score) {
+    if (!top->taken || score > top->score) {
+        *top = (TopScore){true, score, seat};
+    } else if (score == top->score) {
+        top->winner = SEAT_NONE;
     }
 }
 
 /* The player with the one highest score, or SEAT_NONE. */
 static inline Seat mode_top_scorer(const World *world) {
-    Podium podium = PODIUM_EMPTY;
+    TopScore top = TOP_SCORE_EMPTY;
     for (Seat seat = 0; seat < world->seat_count; seat++) {
         if (world->snakes[seat].player != 0) {
-            podium_consider(&podium, seat, world->snakes[seat].score);
+            top_score_consider(&top, seat, world->snakes[seat].score);
         }
     }
-    return podium.winner;
+    return top.winner;
 }

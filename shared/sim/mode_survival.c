@@ -37,14 +37,14 @@ static void advance(World *world) {
 }
 
 static Seat best_of_the_last_to_die(const World *world) {
-    Podium podium = PODIUM_EMPTY;
+    TopScore top = TOP_SCORE_EMPTY;
     for (uint32_t i = 0; i < world->event_count; i++) {
         const Event *event = &world->events[i];
         if (event->type == EVENT_DEATH) {
-            podium_consider(&podium, event->seat, world->snakes[event->seat].score);
+            top_score_consider(&top, event->seat, world->snakes[event->seat].score);
         }
     }
-    return podium.winner;
+    return top.winner;
 }
 
 static bool is_over(const World *world, Seat *winner) {

@@ -70,9 +70,9 @@ static bool eat_jelly(World *world, Combo *combo, uint32_t index) {
     return true;
 }
 
-/* A team catches so often that its multiplier would never lapse, so the highest is a short feast.
+/* A team catches so often that its multiplier would never lapse, so the highest has a time limit.
  */
-static bool feast_is_over(const World *world, Combo *combo) {
+static bool top_combo_has_lapsed(const World *world, Combo *combo) {
     const Rules *rules = &world->rules;
     bool at_top = rules->combo_top_seconds > 0 && world->round.combo == (uint32_t)rules->combo_max;
     combo->top_ticks = at_top ? combo->top_ticks + 1 : 0;
@@ -86,7 +86,7 @@ static void combo_advance(World *world, Combo *combo) {
             break;
         }
     }
-    if (feast_is_over(world, combo) || combo->ticks == 0) {
+    if (top_combo_has_lapsed(world, combo) || combo->ticks == 0) {
         combo->run = 0;
         world->round.combo = 1;
     }

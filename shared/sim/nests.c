@@ -64,6 +64,7 @@ static Fixed unfairness(const World *world, Vec site) {
     if (nearest[0] > CONTEST_REACH) {
         return INT32_MAX;
     }
+    /* A site also costs for being far from everybody, and more for being close to one head. */
     Fixed cost = nearest[0] / 4 + 4 * max_i32(HEAD_CLEARANCE - nearest[0], 0);
     for (uint32_t i = 1; i < CONTENDERS; i++) {
         cost += min_i32(nearest[i] - nearest[0], CONTEST_REACH) / (Fixed)i;

@@ -67,10 +67,10 @@ static void remove_finished(World *world, Seat seat) {
 }
 
 /* What one loop has closed on. */
-typedef struct Haul {
+typedef struct Enclosed {
     uint32_t fresh;                /* prey that had counted toward no pen of this snake */
     uint32_t held[PENS_PER_SNAKE]; /* prey of each pen that it has already */
-} Haul;
+} Enclosed;
 
 /* Prey forgets the oldest of its pens that has opened. Were it to forget one that stands, three
    snakes that circle it together would take it from each other, and close a pen, at every point. */
@@ -84,20 +84,20 @@ static bool make_room(const World *world, PenClaim claims[PENS_PER_CREATURE]) {
     return false;
 }
 
-static void take_in(World *world, Seat seat, Creature *creature, Haul *haul) {
+static void take_in(World *world, Seat seat, Creature *creature, Enclosed *enclosed) {
     PenClaim *claims = creature->claims;
     for (uint32_t i = 0; i < PENS_PER_CREATURE; i++) {
         if (claims[i].number != 0 && claims[i].seat == seat) {
             const Pen *pen = pens_find(world, claims[i]);
             if (pen != NULL) {
-                haul->held[pen - world->pens[seat]]++;
+                enclosed->held[pen - world->pens[seat]]++;
             }
             return;
         }
     }
     if (make_room(world, claims)) {
         claims[0] = (PenClaim){world->snakes[seat].feats.pens + 1, seat};
-        haul->fresh++;
+        enclosed->fresh++;
     }
 }
 
@@ -106,17 +106,17 @@ static bool can_be_penned(const World *world, const Creature *creature) {
            world->round.elapsed_ticks - creature->born_at >= PEN_AGE_TICKS;
 }
 
-static Haul haul_in(World *world, Seat seat, const Trail *trail, const Loop *loop, Vec centre) {
-    Haul haul = {0};
+static Enclosed enclose(World *world, Seat seat, const Trail *trail, const Loop *loop, Vec centre) {
+    Enclosed enclosed = {0};
     world_file_creatures(world);
     for (GridWalk walk = grid_walk_box(&world->sightings, centre, loop->half); grid_next(&walk);) {
         Creature *creature = &world->creatures[walk.item];
         if (can_be_penned(world, creature) &&
             loop_encloses(&world->motion.arena, trail, loop, creature->position)) {
-            take_in(world, seat, creature, &haul);
+            take_in(world, seat, creature, &enclosed);
         }
     }
-    return haul;
+    return enclosed;
 }
 
 static void add_pen(World *world, Seat seat, Pen pen, Vec centre) {
@@ -141,21 +141,21 @@ static void close_loop(World *world, Seat seat) {
         return;
     }
     Vec centre = arena_wrap(&world->motion.arena, vec_add(snake->head.position, loop.centre));
-    Haul haul = haul_in(world, seat, &trail, &loop, centre);
+    Enclosed enclosed = enclose(world, seat, &trail, &loop, centre);
     Pen closed = {.oldest = trail.newest - (loop.points - 1),
                   .newest = trail.newest,
-                  .size = haul.fresh,
-                  .left = haul.fresh};
+                  .size = enclosed.fresh,
+                  .left = enclosed.fresh};
 
     /* A snake that goes round again keeps its pen shut: the newer loop becomes its wall. */
     for (uint32_t i = 0; i < snake->pen_count; i++) {
         Pen *pen = &world->pens[seat][i];
-        if (haul.held[i] == pen->left && (int32_t)(closed.oldest - pen->oldest) > 0) {
+        if (enclosed.held[i] == pen->left && (int32_t)(closed.oldest - pen->oldest) > 0) {
             pen->oldest = closed.oldest;
             pen->newest = closed.newest;
         }
     }
-    if (haul.fresh > 0) {
+    if (enclosed.fresh > 0) {
         add_pen(world, seat, closed, centre);
     }
 }

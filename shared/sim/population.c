@@ -139,7 +139,7 @@ static bool has_strayed(const World *world, const Creature *creature) {
                fixed_squared(world->rules.stray_distance);
 }
 
-static bool may_go_to_ground(const World *world, const Creature *stray) {
+static bool may_disappear(const World *world, const Creature *stray) {
     return stray->stray_ticks == 0 && stray->state == CREATURE_PAUSE &&
            snakes_nearest_head(world, stray->position, world->rules.stray_clearance).seat ==
                SEAT_NONE;
@@ -154,7 +154,7 @@ static void check_strays(World *world) {
             turn_stray(world, creature);
         } else if (creature->stray && !creature->gone) {
             creature->stray_ticks -= min_u32(creature->stray_ticks, STRAY_CHECK_TICKS);
-            if (may_go_to_ground(world, creature) || ++kept > world->capacity.strays) {
+            if (may_disappear(world, creature) || ++kept > world->capacity.strays) {
                 creature_remove(world, creature);
             }
         }

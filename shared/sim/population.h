@@ -8,7 +8,7 @@ void population_welcome(World *world, Seat seat);
 
 void population_disown(World *world, Seat seat);
 
-/* A mouse of nobody's, which may go to ground after so long. NULL for want of a place or room. */
+/* A mouse of nobody's, which may disappear after so long. NULL for want of a place or room. */
 Creature *population_add_stray(World *world, Vec place, Fixed tier, Fixed seconds);
 
 /* Lets out some of what a dying snake ate, as far as there is room. */

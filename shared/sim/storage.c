@@ -34,11 +34,10 @@ static uint32_t ring_size(const World *world) {
     return size;
 }
 
-/* In a crowded arena some head is always near, so strays never go to ground by themselves. */
+/* In a crowded arena some head is always near, so strays never disappear by themselves. */
 static uint32_t strays_allowed(const World *world) {
-    const Arena *arena = &world->motion.arena;
-    int64_t area = (int64_t)fixed_round(arena->width) * fixed_round(arena->height);
-    return min_u32(world->seat_count * STRAYS_PER_SEAT, (uint32_t)(area / AREA_PER_STRAY)) + SPARE;
+    uint32_t by_area = (uint32_t)(world_area(world) / AREA_PER_STRAY);
+    return min_u32(world->seat_count * STRAYS_PER_SEAT, by_area) + SPARE;
 }
 
 static Capacity capacity_of(const World *world) {

@@ -122,6 +122,7 @@ bool wayfinding_detour(World *world, Vec from, Vec goal, Vec *waypoint) {
     for (uint32_t i = 0; i < count; i++) {
         close_cells_under(&map, &world->blockers[i], world->rules.mouse_radius + MARGIN);
     }
+    /* The last cell of the path that is in plain sight gives a straight way, not a staircase. */
     int cell = search(&map, goal);
     while (!is_in_sight(&map, cell)) {
         cell = map.came_from[cell];

@@ -8,7 +8,7 @@ enum {
     WEASEL_TIER = FIXED(2),
     RUN_MULTIPLIER = 2,
     PLAN_TICKS = 10,
-    ELBOW_ROOM = FIXED(30),
+    SEPARATION = FIXED(30),
     /* How far off it sets a goal that is only a direction. */
     HORIZON = FIXED(200),
     /* Up to this many fifths of weasel_distance, it goes round a head and no nearer. */
@@ -141,17 +141,19 @@ static Vec at_most(Vec way, Fixed length) {
     return vec_length_squared(way) > fixed_squared(length) ? vec_with_length(way, length) : way;
 }
 
-static Vec elbowing(const World *world, const Weasels *weasels, const Weasel *weasel) {
+/* Weasels do not block each other, so this push keeps them from merging into one. */
+static Vec separation(const World *world, const Weasels *weasels, const Weasel *weasel) {
     Vec push = {0};
     for (uint32_t i = 0; i < weasels->count; i++) {
         Vec away = way_between(world, &weasels->all[i], weasel);
-        if (vec_length_squared(away) < fixed_squared(ELBOW_ROOM)) {
-            push = vec_add(push, vec_with_length(away, (ELBOW_ROOM - vec_length(away)) / 8));
+        if (vec_length_squared(away) < fixed_squared(SEPARATION)) {
+            push = vec_add(push, vec_with_length(away, (SEPARATION - vec_length(away)) / 8));
         }
     }
     return push;
 }
 
+/* Turns a move that nears the head into one that goes round it. */
 static Vec skirting(Vec move, Vec head) {
     if (vec_dot(move, head) <= 0) {
         return move;
@@ -176,7 +178,7 @@ static Vec choose_move(World *world, Weasels *weasels, Weasel *weasel) {
     if (intent.state == CREATURE_SIGNAL) {
         return (Vec){0};
     }
-    move = at_most(vec_add(move, elbowing(world, weasels, weasel)), step);
+    move = at_most(vec_add(move, separation(world, weasels, weasel)), step);
     return is_wary ? skirting(move, head.offset) : move;
 }
 

@@ -43,7 +43,7 @@ static void join(World *world, Seat seat, PlayerId player) {
     }
 }
 
-static void take_up_record(World *world, const Command *command) {
+static void restore_record(World *world, const Command *command) {
     Snake *snake = &world->snakes[command->seat];
     if (command->type == COMMAND_CREDIT) {
         snake_add_score(snake, command->player);
@@ -71,7 +71,7 @@ static void apply_command(World *world, const Command *command) {
     } else if (command->type == COMMAND_LEAVE && snake->player != 0) {
         lifecycle_leave(world, command->seat);
     } else if (snake->player != 0 && !snake->alive) {
-        take_up_record(world, command);
+        restore_record(world, command);
     }
 }
 

@@ -15,7 +15,10 @@
 
    Later releases add to the ends of enums and of the structs that the library fills in. That is why
    those functions take `size`: pass sizeof your struct, and a program runs with any newer library.
-   They return false, and leave the struct alone, if there is nothing at that seat or index. */
+   They return false, and leave the struct alone, if there is nothing at that seat or index.
+
+   What release 1.0 lacks is marked "Since 1.1". In a struct or an enum, that goes for everything
+   from the mark on. Edition 2 of the rules needs 1.1 too. */
 #ifndef RATSNAKE_H
 #define RATSNAKE_H
 
@@ -45,9 +48,11 @@ typedef struct RatsnakeError {
 /* Such as "1.1.0". */
 RATSNAKE_API const char *ratsnake_version(void);
 
-/* An edition's revision rises whenever the same seed, rules and commands would give another match.
-   The first gives that of edition 1. The second gives 0 for an edition that this library lacks. */
+/* The revision of edition 1. An edition's revision rises whenever the same seed, rules and commands
+   would give another match. */
 RATSNAKE_API uint32_t ratsnake_rules_revision(void);
+
+/* The revision of any edition, or 0 for one that this library lacks. Since 1.1. */
 RATSNAKE_API uint32_t ratsnake_edition_revision(uint32_t edition);
 
 /* Creating. */
@@ -59,7 +64,7 @@ RATSNAKE_API RatsnakeWorld *ratsnake_create(uint64_t seed, const char *rules, Ra
 
 /* A world that goes on exactly as this one would, and shares nothing with it: step it to look
    ahead, or keep it to roll back. Far cheaper than a save and a load. It only reads `world`, so
-   several threads may copy the same one at once. Returns NULL on failure. */
+   several threads may copy the same one at once. Returns NULL on failure. Since 1.1. */
 RATSNAKE_API RatsnakeWorld *ratsnake_copy(const RatsnakeWorld *world, RatsnakeError *error);
 
 /* Does nothing for NULL, or for a view. */
@@ -97,7 +102,9 @@ typedef struct RatsnakeRound {
     double arena_width, arena_height;
     bool arena_wraps;
     bool over;
-    uint32_t wave, lives;   /* 0 outside Waves */
+    uint32_t wave, lives; /* 0 outside Waves */
+
+    /* Since 1.1. */
     uint32_t elapsed_ticks; /* stops when the round is over */
     uint32_t limit_ticks;   /* 0 in a mode with no clock */
 
@@ -126,6 +133,8 @@ typedef struct RatsnakeSnake {
     uint32_t score;
     bool alive;
     bool shielded;
+
+    /* Since 1.1. */
     RatsnakePoint velocity; /* in units a second; 0 while dead, and once the round is over */
     double tier;            /* rises with its length, and its prey is faster for it */
 
@@ -152,6 +161,8 @@ typedef struct RatsnakeCreature {
     double speed, run_speed; /* walking and fleeing, in units a second at normal pace */
     uint32_t id;             /* never 0, and not used again in this world */
     int32_t kind, state;
+
+    /* Since 1.1. */
     RatsnakePoint velocity; /* over the last tick, in units a second */
     bool prize, penned;     /* the best of a litter, and inside a pen; false in edition 1 */
 
@@ -176,7 +187,7 @@ enum {
     RATSNAKE_MUSHROOM,
     RATSNAKE_GRASS,
     RATSNAKE_JELLY,
-    RATSNAKE_BURROW
+    RATSNAKE_BURROW /* since 1.1 */
 };
 
 typedef struct RatsnakeProp {
@@ -185,8 +196,10 @@ typedef struct RatsnakeProp {
     uint32_t id;
     int32_t kind;
     bool announced; /* shown as a warning, and not yet there */
-    int32_t seat;   /* whose headstone, until they leave; or else RATSNAKE_NO_SEAT */
-    int32_t cause;  /* of a headstone's death */
+
+    /* Since 1.1. */
+    int32_t seat;  /* whose headstone, until they leave; or else RATSNAKE_NO_SEAT */
+    int32_t cause; /* of a headstone's death */
 } RatsnakeProp;
 
 RATSNAKE_API void ratsnake_round(RatsnakeWorld *world, RatsnakeRound *round, size_t size);
@@ -223,11 +236,14 @@ enum {
     RATSNAKE_EVENT_JELLY,
     RATSNAKE_EVENT_TAIL_BITTEN,
     RATSNAKE_EVENT_SIGNAL,
+
+    /* Since 1.1. */
     RATSNAKE_EVENT_PEN,
     RATSNAKE_EVENT_BOUNTY,
     RATSNAKE_EVENT_NEST /* a burrow is announced */
 };
 
+/* Since 1.1. */
 enum {
     RATSNAKE_STYLE_NONE, /* in edition 1 */
     RATSNAKE_STYLE_CHASE,
@@ -245,7 +261,7 @@ typedef struct RatsnakeEvent {
     int32_t cause;   /* of a death */
     uint32_t id;     /* of the creature or prop concerned, if there is one */
     uint32_t amount; /* the points gained, the prey penned or due, or the wave that begins */
-    int32_t style;   /* of a meal */
+    int32_t style;   /* of a meal; since 1.1 */
 } RatsnakeEvent;
 
 /* What happened in the last step. Count up from 0 until it returns false. */
@@ -265,7 +281,7 @@ RATSNAKE_API bool ratsnake_event(RatsnakeWorld *world, size_t index, RatsnakeEve
    only the round.
 
    The view belongs to the world: it follows each step, needs the same thread, and lasts until the
-   world is destroyed. Returns NULL on failure. */
+   world is destroyed. Returns NULL on failure. Since 1.1. */
 RATSNAKE_API RatsnakeWorld *ratsnake_view(RatsnakeWorld *world, int32_t seat, RatsnakeError *error);
 
 /* The built-in bots. They know only what their seat's view holds, and play the same everywhere. */
@@ -277,13 +293,14 @@ typedef struct RatsnakeBot {
 } RatsnakeBot;
 
 /* `kind` is "chaser", "trapper", "circler", "griefer", "penner", "raider" or "ace". `skill`, from 0
-   to 100, is how soon it reacts and how truly it aims. Give each bot a seed of its own. */
+   to 100, is how soon it reacts and how truly it aims. Give each bot a seed of its own. Since 1.1.
+ */
 RATSNAKE_API bool ratsnake_bot_init(RatsnakeBot *bot, const char *kind, int32_t skill,
                                     uint64_t seed, RatsnakeError *error);
 
 /* Writes the bot's RATSNAKE_STEER for that seat, to pass to the next step. Ask before every step,
-   with a bot for each seat. While the bot is between thoughts or has no snake, the command changes
-   nothing. Joining the seat is up to you. */
+   with a bot for each seat. Until the bot next decides, or while it has no snake, the command
+   changes nothing. Joining the seat is up to you. Since 1.1. */
 RATSNAKE_API bool ratsnake_bot_steer(RatsnakeBot *bot, RatsnakeWorld *world, int32_t seat,
                                      RatsnakeCommand *command, RatsnakeError *error);
 

@@ -37,7 +37,7 @@ static const ViewCreature *nearest_food(const Sight *sight, Vec position) {
     return nearest;
 }
 
-/* The point of the victim's course that both reach, the griefer a little sooner. */
+/* The point of the victim's course that both reach, the viewer sooner by `lead`. */
 static bool find_cut(const Sight *sight, const ViewSnake *victim, Fixed lead, Vec *cut) {
     Vec offset = sight_offset(sight, victim->head.position);
     Vec course = vec_from_angle(victim->head.angle, FIXED_ONE);
