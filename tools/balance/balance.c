@@ -92,9 +92,9 @@ static void run_studies(const BalanceRequest *request, Report *report) {
 static bool parse_request(BalanceRequest *request, int argc, char **argv, int *status) {
     Study *study = &request->study;
     const Flag flags[] = {
-        {"seed", "N", "Decides every match. The default is 1.", .whole64 = &study->seed},
+        {"seed", "N", "The seed that decides every match (1).", .whole64 = &study->seed},
         {"only", "STUDY",
-         "Run one of catch_rates, rounds, latecomers, survival, waves, tactics, drama and teams.",
+         "Run only catch_rates, rounds, latecomers, survival, waves, tactics, drama or teams.",
          .choice = &request->only, .choices = STUDY_NAMES, .given = &request->has_only},
         {"set", "rules.KEY=VALUE", "Try another value for a rule. May be repeated.",
          .each = set_rule, .context = &study->rules},

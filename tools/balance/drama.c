@@ -2,7 +2,7 @@
    beginner do well? And does a team's combo stay something to work for? */
 #include <math.h>
 
-#include "sim/rank.h"
+#include "sim/inspect.h"
 #include "tools/balance/study.h"
 
 enum {
@@ -76,24 +76,16 @@ static void report_field(const FieldTally *tally, Report *report) {
                          goal_at_least(1.2)});
     report_add_share(report, "pen_share", "Catches that are made in a pen",
                      (Share){tally->catches[STYLE_PEN], tally->all_catches}, (Goal){0});
-    report_add(report, (Measure){"big_pens", "Pens of five or more in a round", UNIT_WAVE,
+    report_add(report, (Measure){"big_pens", "Pens of five or more in a round", UNIT_NUMBER,
                                  floor(10.0 * tally->big_pens / tally->rounds) / 10,
                                  .samples = tally->rounds});
-}
-
-/* Best first. */
-static void rank_seats(const BotMatch *match, RankedSeat seats[SNAKES]) {
-    for (Seat seat = 0; seat < (Seat)SNAKES; seat++) {
-        seats[seat] = (RankedSeat){.seat = seat, .standing = world_standing(match->world, seat)};
-    }
-    rank_sort(seats, SNAKES, RANK_BY_SCORE);
 }
 
 static void play_until(BotMatch *match, uint32_t ticks, RankedSeat seats[SNAKES]) {
     while (!match_is_over(match) && world_round(match->world).elapsed_ticks < ticks) {
         match_step(match);
     }
-    rank_seats(match, seats);
+    world_rank_seats(match->world, seats);
 }
 
 static bool early_leader_wins(const WorldDef *def) {

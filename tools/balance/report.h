@@ -5,7 +5,7 @@
 
 #include "bot/bot.h"
 
-typedef enum Unit { UNIT_SHARE, UNIT_TIMES, UNIT_POINTS, UNIT_SECONDS, UNIT_WAVE } Unit;
+typedef enum Unit { UNIT_SHARE, UNIT_TIMES, UNIT_POINTS, UNIT_SECONDS, UNIT_NUMBER } Unit;
 
 typedef enum GoalType { GOAL_NONE, GOAL_AT_LEAST, GOAL_AT_MOST, GOAL_UNDER, GOAL_BETWEEN } GoalType;
 

@@ -74,7 +74,7 @@ void study_waves(const Study *study, Report *report) {
         }
         double median = median_of(waves, runs);
         report_add(report,
-                   (Measure){WAVE_MEASURES[level].name, WAVE_MEASURES[level].label, UNIT_WAVE,
+                   (Measure){WAVE_MEASURES[level].name, WAVE_MEASURES[level].label, UNIT_NUMBER,
                              median, runs, wave_goal((Difficulty)level, on_easier_level)});
         on_easier_level = median;
     }

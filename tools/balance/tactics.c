@@ -47,8 +47,7 @@ static const Contest CONTESTS[] = {
      {GOAL_UNDER, .high = 0.5}},
 };
 
-/* The lengths at which an accomplice gives its life. The plot that pays best is the one reported.
- */
+/* The lengths at which an accomplice gives its life. The one that pays best is reported. */
 static const int32_t SACRIFICES[] = {360, 600, 1200};
 
 typedef struct Series {
@@ -104,7 +103,7 @@ static void send_accomplice(BotMatch *match, Seat accomplice, Seat friend, Fixed
 }
 
 /* Seats 0 and 1 each have an accomplice, in seats 2 and 3. Their equals in 7 and 6 have none. */
-static double play_plot(Series *series, Fixed length, uint32_t *samples) {
+static double play_collusion(Series *series, Fixed length, uint32_t *samples) {
     enum { PAIRS = 2 };
     Scores helped = {0};
     Scores plain = {0};
@@ -138,7 +137,7 @@ void study_tactics(const Study *study, Report *report) {
     Measure collusion = {"collusion_ratio", "The score with an accomplice, over one without",
                          UNIT_TIMES, .goal = goal_under(1.3)};
     for (size_t i = 0; i < COUNT_OF(SACRIFICES); i++) {
-        double ratio = play_plot(&series, FIXED(SACRIFICES[i]), &collusion.samples);
+        double ratio = play_collusion(&series, FIXED(SACRIFICES[i]), &collusion.samples);
         collusion.value = ratio > collusion.value ? ratio : collusion.value;
     }
     report_add(report, collusion);

@@ -20,42 +20,23 @@ typedef struct ViewWriter {
 
 static cJSON *begin_line(const char *type) {
     cJSON *line = cJSON_CreateObject();
-    put_text(line, "type", type);
+    json_put_text(line, "type", type);
     return line;
 }
 
-static cJSON *put_object(cJSON *parent, const char *key) {
-    cJSON *object = cJSON_CreateObject();
-    put(parent, key, object);
-    return object;
-}
-
-static cJSON *append_object(cJSON *list) {
-    cJSON *object = cJSON_CreateObject();
-    CHECK(cJSON_AddItemToArray(list, object));
-    return object;
-}
-
 static void put_name(cJSON *object, const char *key, const BotRound *round, PlayerId player) {
-    put_text(object, key, round->name_of(round->context, player));
+    json_put_text(object, key, round->name_of(round->context, player));
 }
 
 cJSON *bot_line_start(const BotRound *round) {
     cJSON *line = begin_line("start");
     put_name(line, "name", round, round->own);
-    cJSON *arena = put_object(line, "arena");
-    put_decimal(arena, "width", round->arena.width);
-    put_decimal(arena, "height", round->arena.height);
-    put_flag(arena, "wraps", round->arena.wraps);
-    put_decimal(line, "pace", rules_pace(round->rules));
-    cJSON *rules = put_object(line, "rules");
-    for (size_t i = 0; i < rule_count(); i++) {
-        const RuleInfo *rule = rule_at(i);
-        char text[RULE_TEXT_MAX];
-        rule_format(rule, rule_get(round->rules, rule), text);
-        put(rules, rule->name,
-            rule->type == RULE_CHOICE ? cJSON_CreateString(text) : cJSON_CreateRaw(text));
-    }
+    cJSON *arena = json_put_object(line, "arena");
+    json_put_decimal(arena, "width", round->arena.width);
+    json_put_decimal(arena, "height", round->arena.height);
+    json_put_flag(arena, "wraps", round->arena.wraps);
+    json_put_decimal(line, "pace", rules_pace(round->rules));
+    json_put_rules(line, round->rules);
     return line;
 }
 
@@ -66,11 +47,11 @@ static bool is_on_screen(const ViewWriter *writer, Vec position, Fixed radius) {
 }
 
 static cJSON *add_to(const ViewWriter *writer, const char *list) {
-    return append_object(cJSON_GetObjectItemCaseSensitive(writer->line, list));
+    return json_push_object(cJSON_GetObjectItemCaseSensitive(writer->line, list));
 }
 
 static void put_place(const ViewWriter *writer, cJSON *object, Vec position) {
-    put_position(object, arena_wrap(&writer->round->arena, position));
+    json_put_position(object, arena_wrap(&writer->round->arena, position));
 }
 
 /* How many points of the trail it takes to come within one piece of the tail's tip. */
@@ -96,7 +77,7 @@ static void put_body(const ViewWriter *writer, cJSON *snake, Vec head, const Tra
         end = print_point(end, ",", arena, trail_point(trail, back));
     }
     *end = ']';
-    put(snake, "body", cJSON_CreateRaw(text));
+    json_put(snake, "body", cJSON_CreateRaw(text));
     free(text);
 }
 
@@ -105,9 +86,9 @@ static void add_snake(const ViewWriter *writer, const ViewSnake *snake, Pose hea
     cJSON *object = add_to(writer, "snakes");
     put_name(object, "name", writer->round, snake->player);
     put_place(writer, object, head.position);
-    put_angle(object, "angle", head.angle);
-    put_decimal(object, "length", snake->length);
-    put_flag(object, "shielded", snake->shielded);
+    json_put_angle(object, "angle", head.angle);
+    json_put_decimal(object, "length", snake->length);
+    json_put_flag(object, "shielded", snake->shielded);
     put_body(writer, object, head.position, &snake->trail, points);
 }
 
@@ -129,41 +110,41 @@ static Fixed per_second(Fixed stride) {
 
 static void add_creature(const ViewWriter *writer, const ViewCreature *creature) {
     cJSON *object = add_to(writer, trace_list_of_creature(creature->kind));
-    put_whole(object, "id", creature->id);
-    put_text(object, "kind", creature_kind_name(creature->kind));
+    json_put_whole(object, "id", creature->id);
+    json_put_text(object, "kind", creature_kind_name(creature->kind));
     put_place(writer, object, creature->position);
-    put_decimal(object, "vx", per_second(creature->velocity.x));
-    put_decimal(object, "vy", per_second(creature->velocity.y));
-    put_text(object, "state", creature_state_name(creature->state));
-    put_decimal(object, "speed", creature->speed);
+    json_put_decimal(object, "vx", per_second(creature->velocity.x));
+    json_put_decimal(object, "vy", per_second(creature->velocity.y));
+    json_put_text(object, "state", creature_state_name(creature->state));
+    json_put_decimal(object, "speed", creature->speed);
     if (creature->kind != CREATURE_WEASEL) {
-        put_decimal(object, "run_speed", creature->run_speed);
-        put_flag(object, "prize", (creature->marks & MARK_PRIZE) != 0);
-        put_flag(object, "penned", (creature->marks & MARK_PENNED) != 0);
+        json_put_decimal(object, "run_speed", creature->run_speed);
+        json_put_flag(object, "prize", (creature->marks & MARK_PRIZE) != 0);
+        json_put_flag(object, "penned", (creature->marks & MARK_PENNED) != 0);
     }
 }
 
 static void add_prop(const ViewWriter *writer, const ViewProp *prop) {
     cJSON *object = add_to(writer, trace_list_of_prop(prop->kind));
-    put_whole(object, "id", prop->id);
-    put_text(object, "kind", prop_kind_name(prop->kind));
+    json_put_whole(object, "id", prop->id);
+    json_put_text(object, "kind", prop_kind_name(prop->kind));
     put_place(writer, object, prop->position);
-    put_decimal(object, "radius", prop->radius);
+    json_put_decimal(object, "radius", prop->radius);
     if (prop_is_obstacle(prop->kind)) {
-        put_flag(object, "solid", !prop->announced);
+        json_put_flag(object, "solid", !prop->announced);
     }
 }
 
 static void put_you(const ViewWriter *writer, const ViewSnake *own) {
     const ViewSelf *self = &writer->view->self;
-    cJSON *you = put_object(writer->line, "you");
+    cJSON *you = json_put_object(writer->line, "you");
     put_name(you, "name", writer->round, own->player);
     put_place(writer, you, self->head.position);
-    put_angle(you, "angle", self->head.angle);
-    put_decimal(you, "length", own->length);
-    put_hunger(you, self->hunger);
-    put_whole(you, "score", self->score);
-    put_flag(you, "shielded", own->shielded);
+    json_put_angle(you, "angle", self->head.angle);
+    json_put_decimal(you, "length", own->length);
+    json_put_hunger(you, self->hunger);
+    json_put_whole(you, "score", self->score);
+    json_put_flag(you, "shielded", own->shielded);
 }
 
 /* A kind of a newer server is left out, as the game does not draw it. */
@@ -192,21 +173,21 @@ cJSON *bot_line_view(const BotRound *round, const View *view) {
     const ViewSnake *own = view_find_snake(view, view->self.snake);
     CHECK(own != NULL);
     const ViewWriter writer = {round, view, motion_from_rules(round->rules), begin_line("view")};
-    put_whole(writer.line, "tick", view->tick);
+    json_put_whole(writer.line, "tick", view->tick);
     put_you(&writer, own);
     for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
-        put(writer.line, LISTS[i], cJSON_CreateArray());
+        json_put(writer.line, LISTS[i], cJSON_CreateArray());
     }
     add_snake(&writer, own, view->self.head, body_points(&writer, own));
     add_the_rest(&writer);
-    put_round(writer.line, &view->round, view->round.wave > 0);
+    json_put_round(writer.line, &view->round);
     return writer.line;
 }
 
 cJSON *bot_line_death(const BotRound *round, Tick tick, DeathCause cause, PlayerId rival) {
     cJSON *line = begin_line("death");
-    put_whole(line, "tick", tick);
-    put_text(line, "cause", death_cause_name(cause));
+    json_put_whole(line, "tick", tick);
+    json_put_text(line, "cause", death_cause_name(cause));
     if (rival != 0) {
         put_name(line, "rival", round, rival);
     }
@@ -215,8 +196,8 @@ cJSON *bot_line_death(const BotRound *round, Tick tick, DeathCause cause, Player
 
 cJSON *bot_line_end(Tick tick, uint32_t rank, uint32_t score) {
     cJSON *line = begin_line("end");
-    put_whole(line, "tick", tick);
-    put_whole(line, "rank", rank);
-    put_whole(line, "score", score);
+    json_put_whole(line, "tick", tick);
+    json_put_whole(line, "rank", rank);
+    json_put_whole(line, "score", score);
     return line;
 }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "sim/rank.h"
+#include "sim/inspect.h"
 #include "tools/bots/lines.h"
 #include "tools/bots/program.h"
 
@@ -24,12 +24,8 @@ struct OfflineBots {
 
 static const char *name_in_cast(const void *match, PlayerId id) {
     Cast cast = scripted_match_cast(match);
-    for (uint32_t i = 0; i < cast.player_count; i++) {
-        if (cast.players[i].id == id) {
-            return cast.players[i].name;
-        }
-    }
-    return "";
+    const PlayerInfo *player = cast_player(&cast, id);
+    return player != NULL ? player->name : "";
 }
 
 static BotRound round_of(const OfflineBot *bot) {
@@ -149,22 +145,15 @@ void offline_follow(OfflineBots *bots, Events events) {
     }
 }
 
-/* All zero for a player who has no seat. */
-static RankedSeat place_of(const World *world, PlayerId player) {
-    const Rules *rules = world_rules(world);
-    RankedSeat *seats = memory_new(rules_seats(rules), sizeof *seats);
-    uint32_t count = 0;
-    for (uint32_t seat = 0; seat < rules_seats(rules); seat++) {
-        seats[count] = (RankedSeat){(Seat)seat, world_standing(world, (Seat)seat), 0};
-        count += seats[count].standing.player != 0;
-    }
-    rank_sort(seats, count, rules_mode(rules)->ranks_by);
+/* A player who has no seat gets a rank and a score of 0. */
+static void tell_end(const OfflineBot *bot, const World *world) {
+    RankedSeat *seats = memory_new(rules_seats(world_rules(world)), sizeof *seats);
     RankedSeat own = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        own = seats[i].standing.player == player ? seats[i] : own;
+    for (uint32_t i = world_rank_seats(world, seats); i-- > 0;) {
+        own = seats[i].standing.player == bot->player ? seats[i] : own;
     }
     free(seats);
-    return own;
+    bot_program_tell(bot->program, bot_line_end(world_tick(world), own.rank, own.standing.score));
 }
 
 /* All are told before any is waited for, so that they exit at the same time. */
@@ -172,9 +161,7 @@ void offline_finish(OfflineBots *bots) {
     const World *world = scripted_match_world(bots->match);
     for (OfflineBot *bot = bots->items; bot < bots->items + bots->count; bot++) {
         if (bot->program != NULL) {
-            RankedSeat own = place_of(world, bot->player);
-            bot_program_tell(bot->program,
-                             bot_line_end(world_tick(world), own.rank, own.standing.score));
+            tell_end(bot, world);
             bot_program_dismiss(bot->program);
         }
     }

@@ -1,1 +1,1 @@
-ratsnake_part(json USES rs_sim PkgConfig::CJSON m)
+ratsnake_part(json USES rs_sim PkgConfig::CJSON PkgConfig::UTF8PROC m)

@@ -1,6 +1,5 @@
 /* The cost of the simulation alone. Bots play a match once, and their commands are then run again
    from a saved world, so that neither their thinking nor its effect on the caches is timed. */
-#include <cJSON.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +8,8 @@
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "config/flags.h"
 #include "sim/inspect.h"
+#include "tools/json/put.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/progress.h"
 #include "tools/sim/saves.h"
@@ -169,8 +168,7 @@ static void print_json(const Sample samples[SAMPLES], uint32_t ticks) {
     cJSON_AddNumberToObject(report, "ticks", ticks);
     cJSON *runs = cJSON_AddArrayToObject(report, "runs");
     for (const Sample *sample = samples; sample < samples + SAMPLES; sample++) {
-        cJSON *run = cJSON_CreateObject();
-        cJSON_AddItemToArray(runs, run);
+        cJSON *run = json_push_object(runs);
         cJSON_AddNumberToObject(run, "edition", sample->edition);
         cJSON_AddNumberToObject(run, "snakes", sample->snakes);
         add_rounded(run, "alive", sample->alive);
@@ -179,9 +177,7 @@ static void print_json(const Sample samples[SAMPLES], uint32_t ticks) {
         add_rounded(run, "tick_microseconds", median(sample));
     }
     add_rounded(report, "ratio", median(&samples[1]) / median(&samples[0]));
-    char *text = cJSON_PrintUnformatted(report);
-    puts(text);
-    cJSON_free(text);
+    json_print_line(report);
     cJSON_Delete(report);
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "tools/sim/gauge.h"
+#include "tools/sim/quantity_reader.h"
 
 /* A trace has a few decimals, and doubles hold those only nearly. */
 static const double ROUNDING = 1e-6;
@@ -27,7 +27,7 @@ typedef struct Check {
 } Check;
 
 struct Checker {
-    Gauge *gauge;
+    QuantityReader *reader;
     Check *checks;
     uint32_t count;
     Tick last_tick;
@@ -36,8 +36,9 @@ struct Checker {
 Checker *checker_create(const Scenario *scenario) {
     Checker *checker = memory_new(1, sizeof *checker);
     Tick last = scenario_last_tick(scenario);
-    *checker = (Checker){gauge_create(), memory_new(scenario->expectation_count, sizeof(Check)),
-                         scenario->expectation_count, last};
+    *checker =
+        (Checker){quantity_reader_create(), memory_new(scenario->expectation_count, sizeof(Check)),
+                  scenario->expectation_count, last};
     for (uint32_t i = 0; i < checker->count; i++) {
         const Expectation *expected = &scenario->expectations[i];
         checker->checks[i] =
@@ -45,8 +46,8 @@ Checker *checker_create(const Scenario *scenario) {
                     .from = expected->from == TICK_END ? last : expected->from,
                     .to = expected->to == TICK_END ? last : expected->to,
                     .right_tick = expected->right_tick == TICK_END ? last : expected->right_tick};
-        gauge_prepare(checker->gauge, &expected->left);
-        gauge_prepare(checker->gauge, &expected->right);
+        quantity_reader_prepare(checker->reader, &expected->left);
+        quantity_reader_prepare(checker->reader, &expected->right);
     }
     return checker;
 }
@@ -56,7 +57,7 @@ void checker_destroy(Checker *checker) {
         free(checker->checks[i].left.items);
         free(checker->checks[i].right.items);
     }
-    gauge_destroy(checker->gauge);
+    quantity_reader_destroy(checker->reader);
     free(checker->checks);
     free(checker);
 }
@@ -130,11 +131,11 @@ static void note_miss(Check *check, const Error *failure, double miss) {
     check->state = check->expected->needs_one ? CHECK_OPEN : CHECK_FAILED;
 }
 
-static bool read_side(Check *check, Gauge *gauge, bool is_left) {
+static bool read_side(Check *check, QuantityReader *reader, bool is_left) {
     const Expectation *expected = check->expected;
     Error failure;
-    if (gauge_read(gauge, is_left ? &expected->left : &expected->right,
-                   is_left ? &check->left : &check->right, &failure)) {
+    if (quantity_reader_read(reader, is_left ? &expected->left : &expected->right,
+                             is_left ? &check->left : &check->right, &failure)) {
         return true;
     }
     note_miss(check, &failure, INFINITY);
@@ -160,16 +161,16 @@ static void compare_sides(Check *check) {
 
 /* A right side with a tick of its own is read once. If that tick is the later, the left side is of
    one tick too, and has been waiting. */
-static void follow(Check *check, Gauge *gauge, Tick now) {
+static void follow(Check *check, QuantityReader *reader, Tick now) {
     Operand operand = check->expected->operand;
     bool reads_left = now >= check->from && now <= check->to;
     bool reads_right = operand == OPERAND_OWN_TICK ? now == check->right_tick
                                                    : operand == OPERAND_SAME_TICK && reads_left;
-    if (reads_right && !read_side(check, gauge, false)) {
+    if (reads_right && !read_side(check, reader, false)) {
         check->state = operand == OPERAND_OWN_TICK ? CHECK_FAILED : check->state;
         return;
     }
-    if (reads_left && !read_side(check, gauge, true)) {
+    if (reads_left && !read_side(check, reader, true)) {
         check->left.count = 0;
         return;
     }
@@ -198,13 +199,13 @@ static void conclude(Check *check, Tick now) {
 const Expectation *checker_see(Checker *checker, World *world, Events events, const Names *names) {
     const Expectation *first_failed = NULL;
     Tick now = world_tick(world);
-    gauge_see(checker->gauge, world, events, names);
+    quantity_reader_see(checker->reader, world, events, names);
     for (uint32_t i = 0; i < checker->count; i++) {
         Check *check = &checker->checks[i];
         if (check->state != CHECK_OPEN) {
             continue;
         }
-        follow(check, checker->gauge, now);
+        follow(check, checker->reader, now);
         if (check->state == CHECK_OPEN &&
             now >= min_u32(last_tick_needed(check), checker->last_tick)) {
             conclude(check, now);

@@ -1,12 +1,10 @@
 /* Compares what two files hold. It steps no world, since this build may be the one at fault. */
 #include <stdio.h>
 
-#include "config/flags.h"
 #include "proto/io/replay_file.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/difference.h"
 #include "tools/sim/progress.h"
-#include "tools/sim/rerun.h"
 
 static const char NAME[] = "ratsnake-sim diff";
 

@@ -1,42 +1,20 @@
-/* Some ticks of a replay, gathered in the terms of a scenario: where they start, what each player
-   did in them, and what came of it. */
+/* Some ticks of a replay as a scenario, for people to read and edit: the world in which they start,
+   what each player did in them, and what came of it. */
 #pragma once
 
+#include "tools/sim/markup.h"
 #include "tools/sim/recording.h"
 #include "tools/sim/rerun.h"
 
-/* A snake's section in the scenario. */
-typedef struct ExcerptSnake {
-    char alias[NAME_SIZE]; /* a name that a section may have, and that nothing else has */
-    PlayerInfo player;     /* its name is empty if the replay lacks it */
-    Turn *turns;
-    uint32_t turn_count, turn_capacity;
-    bool is_seated; /* at the end, and so is the score */
-    uint32_t score;
-} ExcerptSnake;
+typedef struct ExcerptFiles {
+    TextBuffer scenario;
+    Recording *world; /* as tools/sim/world_file.h reads it */
+    uint64_t last_hash;
+} ExcerptFiles;
 
-enum { EXCERPT_NOBODY = SEATS_MAX };
-
-/* An event that concerns one snake. */
-typedef struct ExcerptEvent {
-    Tick tick;
-    EventType type;
-    DeathCause cause;
-    uint32_t snake, rival; /* places among the snakes, or EXCERPT_NOBODY */
-} ExcerptEvent;
-
-typedef struct Excerpt {
-    TickSpan span;
-    uint64_t first_hash, last_hash;
-    Recording *world_file; /* as tools/sim/world_file.h reads it */
-    ExcerptSnake *snakes;
-    SeatChange *changes;
-    ExcerptEvent *events; /* meals, deaths, pens and bounties */
-    uint32_t snake_count, change_count, event_count;
-    uint32_t event_totals[EVENT_TYPE_COUNT];
-} Excerpt;
-
-/* The replay must be of this build's rules revision, and have those ticks. False if it is damaged,
-   or if this build plays it differently. Either way, call excerpt_free. */
-bool excerpt_gather(Excerpt *excerpt, ReplayReader *reader, TickSpan span, Error *error);
-void excerpt_free(Excerpt *excerpt);
+/* The replay must be of this build's rules revision, and have those ticks. `world_name` is how the
+   scenario will find its world. False if the replay is damaged, or if this build plays it
+   differently. On success, call excerpt_free. */
+bool excerpt_make(ExcerptFiles *files, ReplayReader *reader, TickSpan span, const char *world_name,
+                  Error *error);
+void excerpt_free(ExcerptFiles *files);

@@ -5,10 +5,9 @@
 #include "config/ini.h"
 #include "proto/io/replay_file.h"
 #include "tools/sim/commands.h"
-#include "tools/sim/excerpt_text.h"
-#include "tools/sim/markup.h"
+#include "tools/sim/excerpt.h"
 #include "tools/sim/paths.h"
-#include "tools/sim/scenario_flags.h"
+#include "tools/sim/scenario.h"
 #include "tools/sim/world_file.h"
 
 static const char NAME[] = "ratsnake-sim extract";
@@ -16,8 +15,7 @@ static const char NAME[] = "ratsnake-sim extract";
 typedef struct Extraction {
     const char *from, *to, *output;
     char world_path[PATH_SIZE];
-    Excerpt excerpt;
-    TextBuffer text;
+    ExcerptFiles files;
     uint32_t expectation_count;
 } Extraction;
 
@@ -42,7 +40,10 @@ static bool may_replace_world(const char *path) {
 static bool choose_paths(Extraction *extraction, const char *replay_path, Error *error) {
     const char *output = extraction->output;
     char *world = extraction->world_path;
-    if (path_is_folder(output) || name_of_file(output)[0] == '\0') {
+    if (output == NULL) {
+        return error_set(error, "expected --output SCENARIO");
+    }
+    if (path_is_folder(output) || path_file_name(output)[0] == '\0') {
         return error_set(error, "--output takes the name of a file, such as bug.ini");
     }
     if (snprintf(world, PATH_SIZE, "%.*s.world", (int)path_length_without_ini(output), output) >=
@@ -63,22 +64,22 @@ static bool load_world_in_memory(void *bytes, Scenario *scenario, Error *error) 
 
 /* Nothing is written that has not been read back and seen to end on the recorded hash. */
 static bool rehearse(Extraction *extraction, Error *error) {
-    if (extraction->text.size > INI_FILE_MAX) {
+    if (extraction->files.scenario.size > INI_FILE_MAX) {
         return error_set(error, "a scenario holds at most %d MB; choose fewer ticks",
                          INI_FILE_MAX >> 20);
     }
-    ReplayBytes world = recording_bytes(extraction->excerpt.world_file);
+    ReplayBytes world = recording_bytes(extraction->files.world);
     ScenarioContext context = {.load_world = load_world_in_memory, .context = &world};
     Scenario scenario;
-    if (!scenario_read_text_with(&context, extraction->output, extraction->text.bytes,
-                                 extraction->text.size, &scenario, error)) {
+    if (!scenario_read_text_with(&context, extraction->output, extraction->files.scenario.bytes,
+                                 extraction->files.scenario.size, &scenario, error)) {
         return error_prefix(error, "no scenario can repeat these ticks: ");
     }
     ScriptedMatch *match = scenario_start(&scenario);
     for (uint32_t tick = 0; tick < scenario.ticks; tick++) {
         scripted_match_step(match);
     }
-    bool repeats = world_hash(scripted_match_world(match)) == extraction->excerpt.last_hash;
+    bool repeats = world_hash(scripted_match_world(match)) == extraction->files.last_hash;
     extraction->expectation_count = scenario.expectation_count;
     scripted_match_destroy(match);
     scenario_free(&scenario);
@@ -95,10 +96,11 @@ static bool write_files(const Extraction *extraction, Error *error) {
         (old = file_read(world_path, REPLAY_CHUNK_MAX, &old_size, error)) == NULL) {
         return false;
     }
-    ReplayBytes world = recording_bytes(extraction->excerpt.world_file);
+    ReplayBytes world = recording_bytes(extraction->files.world);
     bool has_world = file_write(world_path, world.bytes, world.size, FILE_MODE_PUBLIC, error);
-    bool written = has_world && file_write(extraction->output, extraction->text.bytes,
-                                           extraction->text.size, FILE_MODE_PUBLIC, error);
+    bool written =
+        has_world && file_write(extraction->output, extraction->files.scenario.bytes,
+                                extraction->files.scenario.size, FILE_MODE_PUBLIC, error);
     if (has_world && !written && old == NULL) {
         unlink(world_path);
     } else if (has_world && !written) {
@@ -111,13 +113,13 @@ static bool write_files(const Extraction *extraction, Error *error) {
 
 static bool extract_span(Extraction *extraction, const char *path, ReplayReader *reader,
                          TickSpan span, Error *error) {
-    if (!excerpt_gather(&extraction->excerpt, reader, span, error)) {
+    if (!excerpt_make(&extraction->files, reader, span, path_file_name(extraction->world_path),
+                      error)) {
         return error_prefix(error, "%s: ", path);
     }
-    excerpt_write(text_buffer_open(&extraction->text), &extraction->excerpt, replay_info(reader),
-                  name_of_file(extraction->world_path));
-    text_buffer_close(&extraction->text);
-    return rehearse(extraction, error) && write_files(extraction, error);
+    bool written = rehearse(extraction, error) && write_files(extraction, error);
+    excerpt_free(&extraction->files);
+    return written;
 }
 
 static bool check_replay(const char *path, const ReplayInfo *info, Error *error) {
@@ -139,15 +141,13 @@ static int extract_replay(const char *path, ReplayReader *reader, void *context)
         !check_replay(path, info, &error) || !choose_paths(extraction, path, &error)) {
         return flags_report(NAME, &error, EXIT_BAD_INPUT);
     }
-    bool done = extract_span(extraction, path, reader, span, &error);
-    if (done) {
-        printf("%s: ticks %u to %u, %u expectations; keep %s beside it\n", extraction->output,
-               span.from, span.to, extraction->expectation_count,
-               name_of_file(extraction->world_path));
+    if (!extract_span(extraction, path, reader, span, &error)) {
+        return flags_report(NAME, &error, EXIT_FAILED);
     }
-    free(extraction->text.bytes);
-    excerpt_free(&extraction->excerpt);
-    return done ? EXIT_OK : flags_report(NAME, &error, EXIT_FAILED);
+    printf("%s: ticks %u to %u, %u expectations; keep %s beside it\n", extraction->output,
+           span.from, span.to, extraction->expectation_count,
+           path_file_name(extraction->world_path));
+    return EXIT_OK;
 }
 
 int extract_command(int argc, char **argv) {
@@ -158,21 +158,9 @@ int extract_command(int argc, char **argv) {
         {"output", "SCENARIO", "The file to write, such as bug.ini. Its world goes in bug.world.",
          .text = &extraction.output},
     };
-    const Usage usage = {NAME,
-                         "REPLAY --output SCENARIO",
-                         "Writes a scenario that repeats some ticks of a replay exactly, and "
-                         "expects what happened in them.",
-                         flags,
-                         COUNT_OF(flags),
-                         .min_arguments = 1,
-                         .max_arguments = 1};
-    Arguments arguments;
-    int status;
-    if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
-        return status;
-    }
-    if (extraction.output == NULL) {
-        return flags_report(NAME, &(Error){"expected --output SCENARIO"}, EXIT_BAD_INPUT);
-    }
-    return replay_use(NAME, arguments.values[0], extract_replay, &extraction);
+    const Usage usage = {NAME, "REPLAY --output SCENARIO",
+                         "Writes a scenario that repeats some ticks of a replay exactly,\n"
+                         "and expects what happened in them.",
+                         flags, .flag_count = COUNT_OF(flags)};
+    return replay_command(usage, argc, argv, extract_replay, &extraction);
 }

@@ -1,15 +1,15 @@
 /* What a replay says of itself. Nothing is simulated, so it serves for any rules revision. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/check.h"
 #include "base/memory.h"
-#include "config/flags.h"
+#include "tools/json/put.h"
 #include "tools/sim/commands.h"
-#include "tools/sim/markup.h"
+#include "tools/sim/paths.h"
 #include "tools/sim/placings.h"
 #include "tools/sim/progress.h"
-#include "tools/sim/rerun.h"
 
 static const char NAME[] = "ratsnake-sim info";
 
@@ -68,20 +68,6 @@ static uint32_t length_of(const ReplaySurvey *survey) {
     return survey->last_tick - survey->info->first_tick;
 }
 
-static void put_rules(cJSON *object, const Rules *rules) {
-    cJSON *all = cJSON_AddObjectToObject(object, "rules");
-    for (size_t i = 0; i < rule_count(); i++) {
-        const RuleInfo *rule = rule_at(i);
-        char buffer[RULE_TEXT_MAX];
-        const char *value = rule_format(rule, rule_get(rules, rule), buffer);
-        if (rule->type == RULE_CHOICE) {
-            json_put_text(all, rule->name, value);
-        } else {
-            cJSON_AddRawToObject(all, rule->name, value);
-        }
-    }
-}
-
 static void print_json(const ReplaySurvey *survey) {
     const ReplayInfo *info = survey->info;
     cJSON *object = cJSON_CreateObject();
@@ -93,7 +79,7 @@ static void print_json(const ReplaySurvey *survey) {
     json_put_whole(object, "last_tick", survey->last_tick);
     json_put_whole(object, "ticks", length_of(survey));
     cJSON_AddBoolToObject(object, "finished", info->finished);
-    put_rules(object, &info->rules);
+    json_put_rules(object, &info->rules);
     cJSON *players = cJSON_AddArrayToObject(object, "players");
     for (uint32_t i = 0; i < survey->player_count; i++) {
         const Participant *one = &survey->players[i];
@@ -145,7 +131,7 @@ static void print_words(const ReplaySurvey *survey) {
 static int describe_replay(const char *path, ReplayReader *reader, void *json) {
     const ReplayInfo *info = replay_info(reader);
     ReplaySurvey survey = {.info = info, .last_tick = info->first_tick};
-    Progress progress = progress_begin(name_of_file(path), info->frame_count);
+    Progress progress = progress_begin(path_file_name(path), info->frame_count);
     const ReplayFrame *frame;
     Error error;
     ReplayStatus status;
@@ -168,17 +154,8 @@ static int describe_replay(const char *path, ReplayReader *reader, void *json) {
 int info_command(int argc, char **argv) {
     bool json = false;
     const Flag flags[] = {{"json", NULL, "Print JSON, with every rule.", .on = &json}};
-    const Usage usage = {NAME,
-                         "REPLAY",
-                         "Shows a replay's seed, rules, length, players and standings.",
-                         flags,
-                         COUNT_OF(flags),
-                         .min_arguments = 1,
-                         .max_arguments = 1};
-    Arguments arguments;
-    int status;
-    if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
-        return status;
-    }
-    return replay_use(NAME, arguments.values[0], describe_replay, &json);
+    const Usage usage = {NAME, "REPLAY",
+                         "Shows a replay's seed, rules, length, players and standings.", flags,
+                         .flag_count = COUNT_OF(flags)};
+    return replay_command(usage, argc, argv, describe_replay, &json);
 }

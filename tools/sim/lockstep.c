@@ -8,6 +8,7 @@
 #include "base/check.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/difference.h"
+#include "tools/sim/paths.h"
 #include "tools/sim/progress.h"
 #include "tools/sim/recording.h"
 #include "tools/sim/reseating.h"
@@ -150,7 +151,7 @@ static int step_all(Lockstep *lockstep) {
 
 static void begin_recordings(Lockstep *lockstep) {
     Error unused; /* they are gathered in memory */
-    RecordingDef def = {.title = name_of_file(lockstep->job->path),
+    RecordingDef def = {.title = path_file_name(lockstep->job->path),
                         .seed = lockstep->job->scenario.match.world.seed,
                         .cast = scripted_match_cast(lockstep->leader)};
     lockstep->recordings[0] = recording_begin(&def, leader_of(lockstep), &unused);
@@ -187,7 +188,7 @@ static bool finish_recordings(Lockstep *lockstep, Error *error) {
 static int play(Lockstep *lockstep) {
     const LockstepJob *job = lockstep->job;
     uint32_t ticks = job->scenario.ticks;
-    lockstep->progress = progress_begin(name_of_file(lockstep->label), ticks);
+    lockstep->progress = progress_begin(path_file_name(lockstep->label), ticks);
     int status = reload(lockstep, scripted_match_world(lockstep->unseen), (Events){0});
     if (job->record_folder != NULL) {
         begin_recordings(lockstep);

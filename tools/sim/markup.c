@@ -1,7 +1,5 @@
 #include "tools/sim/markup.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -9,7 +7,6 @@
 
 static const char REPLACEMENT[] = "\xEF\xBF\xBD";
 
-/* XML is the stricter of the two. */
 static bool is_allowed(utf8proc_int32_t character) {
     return (character >= ' ' || character == '\t' || character == '\n') && character != 0xFFFE &&
            character != 0xFFFF;
@@ -35,42 +32,6 @@ void xml_put_text(FILE *file, const char *text) {
             text = put_character(file, text);
         }
     }
-}
-
-void json_put_text(cJSON *object, const char *key, const char *text) {
-    TextBuffer valid;
-    text_buffer_open(&valid);
-    while (*text != '\0') {
-        text = put_character(valid.file, text);
-    }
-    text_buffer_close(&valid);
-    CHECK(cJSON_AddStringToObject(object, key, valid.bytes) != NULL);
-    free(valid.bytes);
-}
-
-void json_put_whole(cJSON *object, const char *key, uint64_t value) {
-    char digits[sizeof "18446744073709551615"];
-    snprintf(digits, sizeof digits, "%" PRIu64, value);
-    CHECK(cJSON_AddRawToObject(object, key, digits) != NULL);
-}
-
-void json_put_hash(cJSON *object, const char *key, uint64_t hash) {
-    char digits[2 * sizeof hash + 1];
-    snprintf(digits, sizeof digits, "%016" PRIx64, hash);
-    CHECK(cJSON_AddStringToObject(object, key, digits) != NULL);
-}
-
-cJSON *json_push_object(cJSON *array) {
-    cJSON *object = cJSON_CreateObject();
-    CHECK(cJSON_AddItemToArray(array, object));
-    return object;
-}
-
-void json_print_line(const cJSON *value) {
-    char *line = cJSON_PrintUnformatted(value);
-    CHECK(line != NULL);
-    puts(line);
-    cJSON_free(line);
 }
 
 FILE *text_buffer_open(TextBuffer *buffer) {

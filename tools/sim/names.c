@@ -1,7 +1,6 @@
 #include "tools/sim/names.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 Names names_of_match(const ScriptedMatch *match) {
     return (Names){.cast = scripted_match_cast(match)};
@@ -43,9 +42,4 @@ const char *name_of_entity(const Names *names, EntityId entity) {
     const ReplayLabel *label =
         bsearch(&key, names->cast.labels, names->cast.label_count, sizeof key, compare_labels);
     return label != NULL ? label->name : NULL;
-}
-
-const char *name_of_file(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? slash + 1 : path;
 }

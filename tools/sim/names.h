@@ -18,6 +18,3 @@ Names names_in_script(const Names *names);
 const PlayerInfo *names_player(const Names *names, PlayerId player);
 const char *name_of_player(const Names *names, PlayerId player);
 const char *name_of_entity(const Names *names, EntityId entity);
-
-/* A path without its folders. */
-const char *name_of_file(const char *path);

@@ -33,6 +33,11 @@ void path_list_free(PathList *list) {
     *list = (PathList){0};
 }
 
+const char *path_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
 bool path_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);

@@ -18,6 +18,9 @@ void path_list_free(PathList *list);
    tests nothing must not pass. */
 bool path_list_add_scenarios(PathList *list, const char *path, Error *error);
 
+/* A path without its folders. */
+const char *path_file_name(const char *path);
+
 bool path_is_folder(const char *path);
 bool path_is_same_file(const char *path, const char *other_path);
 

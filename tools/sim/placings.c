@@ -4,18 +4,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "tools/sim/markup.h"
+#include "sim/inspect.h"
+#include "tools/json/put.h"
 
-/* Takes every seat, empty or not, and frees them. */
-static Placings rank_seats(RankedSeat *seats, uint32_t seat_count, const Rules *rules,
-                           const Names *names) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < seat_count; i++) {
-        if (seats[i].standing.player != 0) {
-            seats[count++] = seats[i];
-        }
-    }
-    rank_sort(seats, count, rules_mode(rules)->ranks_by);
+/* Takes seats that are ranked already, and frees them. */
+static Placings name_seats(RankedSeat *seats, uint32_t count, const Names *names) {
     Placings placings = {memory_new(count, sizeof(Placing)), count};
     for (uint32_t i = 0; i < count; i++) {
         PlayerId id = seats[i].standing.player;
@@ -28,20 +21,20 @@ static Placings rank_seats(RankedSeat *seats, uint32_t seat_count, const Rules *
 }
 
 Placings placings_of_world(const World *world, const Names *names) {
-    uint32_t count = rules_seats(world_rules(world));
-    RankedSeat *seats = memory_new(count, sizeof *seats);
-    for (uint32_t i = 0; i < count; i++) {
-        seats[i] = (RankedSeat){.seat = (Seat)i, .standing = world_standing(world, (Seat)i)};
-    }
-    return rank_seats(seats, count, world_rules(world), names);
+    RankedSeat *seats = memory_new(rules_seats(world_rules(world)), sizeof *seats);
+    return name_seats(seats, world_rank_seats(world, seats), names);
 }
 
 Placings placings_of_frame(const ReplayFrame *frame, const Rules *rules, const Names *names) {
     RankedSeat *seats = memory_new(frame->seat_count, sizeof *seats);
+    uint32_t count = 0;
     for (uint32_t i = 0; i < frame->seat_count; i++) {
-        seats[i] = (RankedSeat){.seat = (Seat)i, .standing = frame->standings[i]};
+        if (frame->standings[i].player != 0) {
+            seats[count++] = (RankedSeat){.seat = (Seat)i, .standing = frame->standings[i]};
+        }
     }
-    return rank_seats(seats, frame->seat_count, rules, names);
+    rank_sort(seats, count, rules_mode(rules)->ranks_by);
+    return name_seats(seats, count, names);
 }
 
 bool placings_have_winner(Placings placings) {

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "tools/bots/interruption.h"
+#include "tools/sim/paths.h"
 #include "tools/sim/picture.h"
 #include "tools/sim/progress.h"
-#include "tools/sim/scenario_flags.h"
 #include "tools/sim/trace.h"
 
 ScenarioRun scenario_run_begin(const char *path, const Scenario *scenario,
@@ -32,7 +32,7 @@ void scenario_run_end(ScenarioRun *run) {
 static bool start_recording(ScenarioRun *run, Error *error) {
     World *world = scripted_match_world(run->match);
     RecordingDef def = {.path = run->options->record_path,
-                        .title = name_of_file(run->path),
+                        .title = path_file_name(run->path),
                         .seed = run->scenario->match.world.seed,
                         .save_every_tick = run->options->record_full,
                         .cast = scripted_match_cast(run->match)};
@@ -45,7 +45,7 @@ static bool start_recording(ScenarioRun *run, Error *error) {
 }
 
 static void draw_picture(ScenarioRun *run, const char *caption, Events events) {
-    picture_draw_world(text_buffer_open(&run->picture), name_of_file(run->path), caption,
+    picture_draw_world(text_buffer_open(&run->picture), path_file_name(run->path), caption,
                        scripted_match_world(run->match), events, &run->names);
     text_buffer_close(&run->picture);
 }
@@ -123,7 +123,7 @@ static int play(ScenarioRun *run, Error *error) {
         offline_finish(run->bots);
         return EXIT_BAD_INPUT;
     }
-    Progress progress = progress_begin(name_of_file(run->path), run->scenario->ticks);
+    Progress progress = progress_begin(path_file_name(run->path), run->scenario->ticks);
     progress.enabled &= !(run->options->trace && isatty(STDOUT_FILENO));
     int status = observe(run, (Events){0}, error);
     for (uint32_t tick = 0;

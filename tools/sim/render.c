@@ -3,12 +3,10 @@
 
 #include "base/check.h"
 #include "base/text.h"
-#include "config/flags.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/markup.h"
 #include "tools/sim/paths.h"
 #include "tools/sim/picture.h"
-#include "tools/sim/rerun.h"
 
 static const char NAME[] = "ratsnake-sim render";
 
@@ -19,7 +17,7 @@ typedef struct Rendering {
 /* A match that this build cannot play again is still in the replay's snapshots. */
 static void draw_frame(FILE *file, const char *path, Rerun *rerun) {
     const ReplayInfo *info = replay_info(rerun->reader);
-    const char *title = info->title[0] != '\0' ? info->title : name_of_file(path);
+    const char *title = info->title[0] != '\0' ? info->title : path_file_name(path);
     if (rerun->simulates && world_hash(rerun->world) == rerun->frame->hash) {
         picture_draw_world(file, title, NULL, rerun->world, rerun->events, &rerun->names);
         return;
@@ -51,23 +49,6 @@ static bool render_tick(const char *path, Rerun *rerun, Tick tick, const char *o
     return written;
 }
 
-static int render_replay(const char *path, ReplayReader *reader, void *context) {
-    const Rendering *rendering = context;
-    Tick tick;
-    Error error;
-    if (!replay_parse_tick(replay_info(reader), "--tick", rendering->tick, &tick, &error)) {
-        return flags_report(NAME, &error, EXIT_BAD_INPUT);
-    }
-    if (path_is_same_file(path, rendering->output)) {
-        error_set(&error, "--output would overwrite the replay, %s", path);
-        return flags_report(NAME, &error, EXIT_BAD_INPUT);
-    }
-    Rerun rerun = rerun_begin(reader);
-    bool done = render_tick(path, &rerun, tick, rendering->output, &error);
-    rerun_end(&rerun);
-    return done ? EXIT_OK : flags_report(NAME, &error, EXIT_FAILED);
-}
-
 /* SVG under one of these names would look like a damaged picture. */
 static bool names_another_format(const char *path) {
     static const char *const ENDINGS[] = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"};
@@ -80,33 +61,40 @@ static bool names_another_format(const char *path) {
     return false;
 }
 
+static bool check_flags(const Rendering *rendering, const char *path, Error *error) {
+    if (rendering->tick == NULL || rendering->output == NULL) {
+        return error_set(error, "expected --tick N and --output FILE.svg");
+    }
+    if (names_another_format(rendering->output)) {
+        return error_set(error, "--output: the picture is SVG, so name it FILE.svg; "
+                                "rsvg-convert can then make a PNG or a PDF of it");
+    }
+    return !path_is_same_file(path, rendering->output) ||
+           error_set(error, "--output would overwrite the replay, %s", path);
+}
+
+static int render_replay(const char *path, ReplayReader *reader, void *context) {
+    const Rendering *rendering = context;
+    Tick tick;
+    Error error;
+    if (!check_flags(rendering, path, &error) ||
+        !replay_parse_tick(replay_info(reader), "--tick", rendering->tick, &tick, &error)) {
+        return flags_report(NAME, &error, EXIT_BAD_INPUT);
+    }
+    Rerun rerun = rerun_begin(reader);
+    bool done = render_tick(path, &rerun, tick, rendering->output, &error);
+    rerun_end(&rerun);
+    return done ? EXIT_OK : flags_report(NAME, &error, EXIT_FAILED);
+}
+
 int render_command(int argc, char **argv) {
     Rendering rendering = {0};
     const Flag flags[] = {
         {"tick", "N", "The tick to draw.", .text = &rendering.tick},
         {"output", "FILE.svg", "The file to write.", .text = &rendering.output},
     };
-    const Usage usage = {NAME,
-                         "REPLAY --tick N --output FILE.svg",
+    const Usage usage = {NAME, "REPLAY --tick N --output FILE.svg",
                          "Draws one tick of a replay as a labelled SVG. It needs no display.",
-                         flags,
-                         COUNT_OF(flags),
-                         .min_arguments = 1,
-                         .max_arguments = 1};
-    Arguments arguments;
-    int status;
-    if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
-        return status;
-    }
-    if (rendering.tick == NULL || rendering.output == NULL) {
-        return flags_report(NAME, &(Error){"expected --tick N and --output FILE.svg"},
-                            EXIT_BAD_INPUT);
-    }
-    if (names_another_format(rendering.output)) {
-        return flags_report(NAME,
-                            &(Error){"--output: the picture is SVG, so name it FILE.svg; "
-                                     "rsvg-convert can then make a PNG or a PDF of it"},
-                            EXIT_BAD_INPUT);
-    }
-    return replay_use(NAME, arguments.values[0], render_replay, &rendering);
+                         flags, .flag_count = COUNT_OF(flags)};
+    return replay_command(usage, argc, argv, render_replay, &rendering);
 }

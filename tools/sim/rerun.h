@@ -30,22 +30,7 @@ ReplayStatus rerun_next(Rerun *rerun, Error *error);
    before it. That takes at most ten seconds of the match, however long the replay is. */
 ReplayStatus rerun_seek(Rerun *rerun, Tick tick, Error *error);
 
-/* Reads a flag's value as a tick of the replay, whose range the error gives. */
-bool replay_parse_tick(const ReplayInfo *info, const char *flag, const char *text, Tick *tick,
-                       Error *error);
-
-/* The same for --from and --to, which default to the replay's ends if they are NULL. */
+/* Both ticks are included. */
 typedef struct TickSpan {
     Tick from, to;
 } TickSpan;
-
-bool replay_parse_span(const ReplayInfo *info, const char *from, const char *to, TickSpan *span,
-                       Error *error);
-
-/* The exit status for a replay that cannot be opened or read on. */
-int exit_status_of(ReplayStatus status);
-
-/* Opens a replay for the length of the call, and returns the call's exit status. If it cannot be
-   opened, that is reported under the command's name. */
-typedef int ReplayUser(const char *path, ReplayReader *reader, void *context);
-int replay_use(const char *command, const char *path, ReplayUser *use, void *context);

@@ -3,10 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/check.h"
 #include "config/ini.h"
 #include "os/file.h"
 #include "proto/io/replay_file.h"
 #include "tools/sim/expectation_parser.h"
+#include "tools/sim/paths.h"
 #include "tools/sim/world_file.h"
 
 bool scenario_read_text_with(const ScenarioContext *context, const char *name, const char *text,
@@ -35,7 +37,7 @@ static bool load_world_file(void *scenario_path, Scenario *scenario, Error *erro
     const char *name = scenario->world_name;
     const char *beside = name[0] == '/' ? "" : scenario_path;
     char path[PATH_SIZE + WORLD_NAME_SIZE];
-    snprintf(path, sizeof path, "%.*s%s", (int)(name_of_file(beside) - beside), beside, name);
+    snprintf(path, sizeof path, "%.*s%s", (int)(path_file_name(beside) - beside), beside, name);
     ReplayFile file;
     ReplaySource source;
     if (!replay_file_open_source(&file, path, &source, error)) {
@@ -55,4 +57,11 @@ bool scenario_read_file(const char *path, const RuleChanges *rules, Scenario *sc
         text != NULL && scenario_read_text_with(&context, path, text, size, scenario, error);
     free(text);
     return read;
+}
+
+ScriptedMatch *scenario_start(const Scenario *scenario) {
+    ScriptRefusal refusal;
+    ScriptedMatch *match = scripted_match_create(&scenario->match, &refusal);
+    CHECK(match != NULL);
+    return match;
 }

@@ -12,3 +12,6 @@ bool scenario_read_text_with(const ScenarioContext *context, const char *name, c
 /* `rules` win over the file's, and may be NULL. */
 bool scenario_read_file(const char *path, const RuleChanges *rules, Scenario *scenario,
                         Error *error);
+
+/* The match of a scenario that has been read. */
+ScriptedMatch *scenario_start(const Scenario *scenario);

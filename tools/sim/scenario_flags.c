@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/check.h"
 #include "base/text.h"
 #include "config/value.h"
 #include "proto/io/replay_file.h"
@@ -173,7 +172,7 @@ const char *scenario_run_label(const char *path, const Scenario *scenario,
 
 const char *scenario_run_stem(const char *path, const Scenario *scenario,
                               const ScenarioFlags *flags, char stem[RUN_STEM_SIZE]) {
-    const char *name = name_of_file(path);
+    const char *name = path_file_name(path);
     size_t length = path_length_without_ini(name);
     text_copy(stem, length < STEM_NAME_SIZE ? length + 1 : STEM_NAME_SIZE, name);
     if (sweeps_seeds(scenario, flags)) {
@@ -181,11 +180,4 @@ const char *scenario_run_stem(const char *path, const Scenario *scenario,
                  scenario->match.world.seed);
     }
     return stem;
-}
-
-ScriptedMatch *scenario_start(const Scenario *scenario) {
-    ScriptRefusal refusal;
-    ScriptedMatch *match = scripted_match_create(&scenario->match, &refusal);
-    CHECK(match != NULL);
-    return match;
 }

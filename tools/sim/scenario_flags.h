@@ -44,6 +44,3 @@ const char *scenario_run_label(const char *path, const Scenario *scenario,
 enum { RUN_STEM_SIZE = 236 };
 const char *scenario_run_stem(const char *path, const Scenario *scenario,
                               const ScenarioFlags *flags, char stem[RUN_STEM_SIZE]);
-
-/* The match of a scenario that has been read. */
-ScriptedMatch *scenario_start(const Scenario *scenario);

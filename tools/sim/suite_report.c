@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "os/file.h"
+#include "tools/json/put.h"
 #include "tools/sim/placings.h"
 
 SuiteReport suite_report_create(bool keeps_runs) {
@@ -64,7 +65,7 @@ cJSON *suite_report_add_run(SuiteReport *report, const char *name, const Scenari
     cJSON *item = add_item(report, name, run->path, passed ? "passed" : "failed", took);
     json_put_whole(item, "seed", scenario->match.world.seed);
     json_put_whole(item, "ticks", scenario->ticks);
-    json_put_hash(item, "hash", world_hash(world));
+    json_put_hash(item, world_hash(world));
     json_put_whole(item, "expectations", scenario->expectation_count);
     put_failures(item, run);
     put_faults(item, run);

@@ -1,6 +1,8 @@
 /* What came of every run of `ratsnake-sim run`, as JSON, and from that as JUnit's XML. */
 #pragma once
 
+#include <cJSON.h>
+
 #include "base/microseconds.h"
 #include "tools/sim/play.h"
 

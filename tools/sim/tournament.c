@@ -1,4 +1,4 @@
-/* The tournament command: its flags, and the threads that share its matches. */
+/* The tournament command: its matches, and the threads that share them. */
 #include <inttypes.h>
 #include <pthread.h>
 #include <sched.h>
@@ -7,17 +7,129 @@
 
 #include "base/check.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "os/file.h"
 #include "tools/bots/interruption.h"
 #include "tools/bots/program.h"
 #include "tools/sim/commands.h"
+#include "tools/sim/placings.h"
 #include "tools/sim/progress.h"
+#include "tools/sim/recording.h"
 #include "tools/sim/scenario_flags.h"
 #include "tools/sim/tournament_table.h"
 
 static const char NAME[] = "ratsnake-sim tournament";
 
 enum { MATCHES_USUAL = 20, JOBS_MAX = 1024, FAULTS_TOLD_MAX = 3 };
+
+/* One match. It depends only on the rules, the bots and its seed, so any thread may play it. */
+
+typedef struct TournamentMatch {
+    const TournamentDef *def;
+    uint64_t seed;
+    ScriptedMatch *scripted;
+    World *world;
+    OfflineBots *bots;
+    Recording *recording; /* may be NULL */
+    char path[PATH_SIZE];
+} TournamentMatch;
+
+/* The seats turn by the seed itself, and not by its place in the range, so that one match can be
+   played again alone. */
+static uint32_t bot_in_seat(const TournamentMatch *match, uint32_t seat) {
+    uint32_t count = match->def->bots.count;
+    return (uint32_t)((seat + match->seed % count) % count);
+}
+
+static MatchScript make_script(const TournamentMatch *match) {
+    const NamedBots *bots = &match->def->bots;
+    MatchScript script = {.world = {.rules = match->def->rules, .seed = match->seed},
+                          .snakes = memory_new(bots->count, sizeof(ScriptedSnake)),
+                          .snake_count = bots->count};
+    for (uint32_t seat = 0; seat < bots->count; seat++) {
+        text_copy(script.snakes[seat].name, NAME_SIZE, bots->items[bot_in_seat(match, seat)].name);
+    }
+    return script;
+}
+
+static bool start_recording(TournamentMatch *match, Error *error) {
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "seed-%" PRIu64 ".rsr", match->seed);
+    RecordingDef def = {.path = match->path,
+                        .title = "tournament",
+                        .seed = match->seed,
+                        .cast = scripted_match_cast(match->scripted)};
+    if (path_join(match->path, match->def->record_folder, name, error)) {
+        match->recording = recording_begin(&def, match->world, error);
+    }
+    return match->recording != NULL;
+}
+
+/* A mode with no clock could go on for ever between good bots. */
+static bool goes_on(const World *world) {
+    ViewRound round = world_round(world);
+    uint32_t limit = (uint32_t)world_rules(world)->round_seconds * TICKS_PER_SECOND;
+    return round.phase == ROUND_PLAYING && round.elapsed_ticks < limit &&
+           !interruption_is_pending();
+}
+
+static bool play(TournamentMatch *match, Error *error) {
+    while (goes_on(match->world)) {
+        Step step = scripted_match_step(match->scripted);
+        offline_follow(match->bots, step.events);
+        if (match->recording != NULL) {
+            recording_add(match->recording, match->world, step);
+        }
+    }
+    offline_finish(match->bots);
+    if (match->recording != NULL) {
+        recording_finish(match->recording, match->world);
+    }
+    return match->recording == NULL || recording_check(match->recording, error);
+}
+
+static void judge(const TournamentMatch *match, BotOutcome *outcomes) {
+    Names names = names_of_match(match->scripted);
+    Placings placings = placings_of_world(match->world, &names);
+    for (uint32_t i = 0; i < placings.count; i++) {
+        const Placing *placing = &placings.items[i];
+        uint32_t bot = bot_in_seat(match, placing->seat);
+        outcomes[bot] = (BotOutcome){.score = placing->standing.score,
+                                     .meals = placing->standing.meals,
+                                     .deaths = placing->standing.deaths,
+                                     .won = i == 0 && placings_have_winner(placings),
+                                     .fault = *offline_fault(match->bots, bot)};
+    }
+    free(placings.items);
+}
+
+/* Fills in an outcome for each bot, in the order of the list, and gives the ticks played. They mean
+   nothing if an interruption is pending. False if the match could not be played or recorded. */
+static bool play_match(const TournamentDef *def, uint64_t seed, BotOutcome *outcomes,
+                       uint32_t *ticks, Error *error) {
+    TournamentMatch match = {.def = def, .seed = seed};
+    MatchScript script = make_script(&match);
+    ScriptRefusal refusal;
+    match.scripted = scripted_match_create(&script, &refusal);
+    if (match.scripted == NULL) {
+        free(script.snakes);
+        return error_set(error, "%s", refusal.error.text);
+    }
+    match.world = scripted_match_world(match.scripted);
+    match.bots = offline_start(match.scripted, &def->bots, seed, def->bot_timeout, error);
+    CHECK(match.bots != NULL);
+    bool played =
+        (def->record_folder == NULL || start_recording(&match, error)) && play(&match, error);
+    judge(&match, outcomes);
+    *ticks = world_tick(match.world);
+    recording_destroy(match.recording);
+    offline_destroy(match.bots);
+    scripted_match_destroy(match.scripted);
+    free(script.snakes);
+    return played;
+}
+
+/* The whole tournament. */
 
 typedef struct Tournament {
     TournamentDef def;
@@ -65,17 +177,17 @@ static bool take_seed(Tournament *tournament, uint64_t *seed) {
     return taken;
 }
 
-static void tell_faults(Tournament *tournament, uint64_t seed, const Showing *showings) {
+static void tell_faults(Tournament *tournament, uint64_t seed, const BotOutcome *outcomes) {
     for (uint32_t i = 0; i < tournament->def.bots.count; i++) {
         uint32_t faults = tournament_table_faults(tournament->table, i);
         const char *name = tournament->def.bots.items[i].name;
-        if (!showings[i].fault.happened || faults > FAULTS_TOLD_MAX + 1) {
+        if (!outcomes[i].fault.happened || faults > FAULTS_TOLD_MAX + 1) {
             continue;
         }
         progress_end(&tournament->progress);
         if (faults <= FAULTS_TOLD_MAX) {
             fprintf(stderr, "%s: seed %" PRIu64 ", tick %u: bot %s %s\n", NAME, seed,
-                    showings[i].fault.tick, name, showings[i].fault.cause.text);
+                    outcomes[i].fault.tick, name, outcomes[i].fault.cause.text);
         } else {
             fprintf(stderr, "%s: further faults of bot %s are only counted\n", NAME, name);
         }
@@ -84,23 +196,23 @@ static void tell_faults(Tournament *tournament, uint64_t seed, const Showing *sh
 
 static void *play_matches(void *context) {
     Tournament *tournament = context;
-    Showing *showings = memory_new(tournament->def.bots.count, sizeof *showings);
+    BotOutcome *outcomes = memory_new(tournament->def.bots.count, sizeof *outcomes);
     for (uint64_t seed; take_seed(tournament, &seed);) {
         Error error;
         uint32_t ticks;
-        bool played = tournament_play_match(&tournament->def, seed, showings, &ticks, &error);
+        bool played = play_match(&tournament->def, seed, outcomes, &ticks, &error);
         pthread_mutex_lock(&tournament->lock);
         if (!played) {
             tournament->failed = true;
             tournament->failure = error;
         } else if (!interruption_is_pending()) {
-            tournament_table_add(tournament->table, seed, showings, ticks);
-            tell_faults(tournament, seed, showings);
+            tournament_table_add(tournament->table, seed, outcomes, ticks);
+            tell_faults(tournament, seed, outcomes);
             progress_update(&tournament->progress, tournament_table_matches(tournament->table));
         }
         pthread_mutex_unlock(&tournament->lock);
     }
-    free(showings);
+    free(outcomes);
     return NULL;
 }
 
@@ -124,7 +236,7 @@ static void play_on_threads(Tournament *tournament) {
     free(threads);
 }
 
-static int hold(Tournament *tournament) {
+static int run_tournament(Tournament *tournament) {
     Error error;
     const char *folder = tournament->def.record_folder;
     if (!settle_rules(tournament, &error) ||
@@ -179,7 +291,7 @@ int tournament_command(int argc, char **argv) {
     Arguments arguments;
     int status;
     if (flags_parse(&usage, argc, argv, &arguments, &status)) {
-        status = hold(&tournament);
+        status = run_tournament(&tournament);
     }
     named_bots_free(&tournament.def.bots);
     return status;

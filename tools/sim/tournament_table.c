@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "tools/json/put.h"
 #include "tools/sim/intervals.h"
-#include "tools/sim/markup.h"
 
 enum { CELL_SIZE = 48 };
 
@@ -44,21 +43,21 @@ void tournament_table_destroy(TournamentTable *table) {
     free(table);
 }
 
-void tournament_table_add(TournamentTable *table, uint64_t seed, const Showing *showings,
+void tournament_table_add(TournamentTable *table, uint64_t seed, const BotOutcome *outcomes,
                           uint32_t ticks) {
     table->matches++;
     table->ticks += ticks;
     for (uint32_t i = 0; i < table->def->bots.count; i++) {
         TournamentRow *row = &table->rows[i];
-        const Showing *showing = &showings[i];
-        row->score += showing->score;
-        row->score_squared += (uint64_t)showing->score * showing->score;
-        row->meals += showing->meals;
-        row->deaths += showing->deaths;
-        row->wins += showing->won;
-        if (showing->fault.happened && (row->faults++ == 0 || seed < row->fault_seed)) {
+        const BotOutcome *outcome = &outcomes[i];
+        row->score += outcome->score;
+        row->score_squared += (uint64_t)outcome->score * outcome->score;
+        row->meals += outcome->meals;
+        row->deaths += outcome->deaths;
+        row->wins += outcome->won;
+        if (outcome->fault.happened && (row->faults++ == 0 || seed < row->fault_seed)) {
             row->fault_seed = seed;
-            row->first_fault = showing->fault;
+            row->first_fault = outcome->fault;
         }
     }
 }
@@ -112,27 +111,27 @@ static cJSON *interval_json(ConfidenceInterval interval) {
 
 static cJSON *row_json(const TournamentTable *table, const TournamentRow *row) {
     cJSON *json = cJSON_CreateObject();
-    put_text(json, "name", row->name);
-    put(json, "mean_score", cJSON_CreateNumber(rounded(mean_of(table, row->score))));
-    put(json, "confidence_interval",
-        table->matches > 1 ? interval_json(score_interval(table, row)) : cJSON_CreateNull());
-    put_whole(json, "wins", row->wins);
-    put(json, "win_interval", interval_json(interval_of_share(row->wins, table->matches)));
-    put(json, "mean_meals", cJSON_CreateNumber(rounded(mean_of(table, row->meals))));
-    put(json, "mean_deaths", cJSON_CreateNumber(rounded(mean_of(table, row->deaths))));
-    put_whole(json, "faults", row->faults);
+    json_put_text(json, "name", row->name);
+    json_put(json, "mean_score", cJSON_CreateNumber(rounded(mean_of(table, row->score))));
+    json_put(json, "confidence_interval",
+             table->matches > 1 ? interval_json(score_interval(table, row)) : cJSON_CreateNull());
+    json_put_whole(json, "wins", row->wins);
+    json_put(json, "win_interval", interval_json(interval_of_share(row->wins, table->matches)));
+    json_put(json, "mean_meals", cJSON_CreateNumber(rounded(mean_of(table, row->meals))));
+    json_put(json, "mean_deaths", cJSON_CreateNumber(rounded(mean_of(table, row->deaths))));
+    json_put_whole(json, "faults", row->faults);
     if (row->faults > 0) {
         cJSON *fault = cJSON_AddObjectToObject(json, "first_fault");
         json_put_whole(fault, "seed", row->fault_seed);
-        put_whole(fault, "tick", row->first_fault.tick);
-        put_text(fault, "cause", row->first_fault.cause.text);
+        json_put_whole(fault, "tick", row->first_fault.tick);
+        json_put_text(fault, "cause", row->first_fault.cause.text);
     }
     return json;
 }
 
 static void print_json(const TournamentTable *table) {
     cJSON *json = cJSON_CreateObject();
-    put_whole(json, "matches", table->matches);
+    json_put_whole(json, "matches", table->matches);
     json_put_whole(json, "ticks", table->ticks);
     cJSON *standings = cJSON_AddArrayToObject(json, "standings");
     for (uint32_t i = 0; i < table->def->bots.count; i++) {

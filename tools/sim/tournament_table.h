@@ -1,7 +1,21 @@
 /* A tournament's standings. They come out the same in whatever order its matches are added. */
 #pragma once
 
-#include "tools/sim/tournament_match.h"
+#include "tools/bots/offline.h"
+
+typedef struct TournamentDef {
+    NamedBots bots;
+    Rules rules;
+    double bot_timeout;
+    const char *record_folder; /* may be NULL */
+} TournamentDef;
+
+/* How one bot fared in one match. */
+typedef struct BotOutcome {
+    uint32_t score, meals, deaths;
+    bool won;
+    BotFault fault;
+} BotOutcome;
 
 typedef struct TournamentTable TournamentTable;
 
@@ -9,7 +23,7 @@ typedef struct TournamentTable TournamentTable;
 TournamentTable *tournament_table_create(const TournamentDef *def);
 void tournament_table_destroy(TournamentTable *table);
 
-void tournament_table_add(TournamentTable *table, uint64_t seed, const Showing *showings,
+void tournament_table_add(TournamentTable *table, uint64_t seed, const BotOutcome *outcomes,
                           uint32_t ticks);
 
 uint32_t tournament_table_matches(const TournamentTable *table);

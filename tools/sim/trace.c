@@ -1,7 +1,6 @@
 #include "tools/sim/trace.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,9 +18,7 @@ typedef struct Tracer {
 static const char *const LISTS[] = {"snakes", "mice", "weasels", "obstacles", "props", "events"};
 
 static cJSON *add_item(const Tracer *tracer, const char *list) {
-    cJSON *item = cJSON_CreateObject();
-    CHECK(cJSON_AddItemToArray(cJSON_GetObjectItemCaseSensitive(tracer->tick, list), item));
-    return item;
+    return json_push_object(cJSON_GetObjectItemCaseSensitive(tracer->tick, list));
 }
 
 static const char *player_name(const Tracer *tracer, PlayerId player) {
@@ -45,56 +42,54 @@ static const char *seat_name(const Tracer *tracer, Seat seat) {
 
 static cJSON *begin_tick(Tick tick, uint64_t hash, const ViewRound *round) {
     cJSON *object = cJSON_CreateObject();
-    char digits[2 * sizeof hash + 1];
-    snprintf(digits, sizeof digits, "%016" PRIx64, hash);
-    put_whole(object, "tick", tick);
-    put_text(object, "hash", digits);
+    json_put_whole(object, "tick", tick);
+    json_put_hash(object, hash);
     for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
-        put(object, LISTS[i], cJSON_CreateArray());
+        json_put(object, LISTS[i], cJSON_CreateArray());
     }
-    put_round(object, round, round->wave > 0);
+    json_put_round(object, round);
     return object;
 }
 
 static cJSON *add_snake(const Tracer *tracer, const Standing *standing, Vec position) {
     cJSON *snake = add_item(tracer, "snakes");
-    put_text(snake, "name", player_name(tracer, standing->player));
-    put_flag(snake, "alive", standing->alive);
-    put_position(snake, position);
+    json_put_text(snake, "name", player_name(tracer, standing->player));
+    json_put_flag(snake, "alive", standing->alive);
+    json_put_position(snake, position);
     return snake;
 }
 
 static void put_record(cJSON *snake, const Standing *standing) {
-    put_whole(snake, "score", standing->score);
-    put_whole(snake, "meals", standing->meals);
-    put_whole(snake, "deaths", standing->deaths);
-    put_text(snake, "cause", death_cause_name(standing->last_cause));
+    json_put_whole(snake, "score", standing->score);
+    json_put_whole(snake, "meals", standing->meals);
+    json_put_whole(snake, "deaths", standing->deaths);
+    json_put_text(snake, "cause", death_cause_name(standing->last_cause));
 }
 
 static void add_true_snake(const Tracer *tracer, const SnakeInfo *info, const Standing *standing) {
     cJSON *snake = add_snake(tracer, standing, info->head.position);
-    put_angle(snake, "angle", info->head.angle);
-    put_angle(snake, "target", info->target);
-    put_decimal(snake, "length", info->length);
-    put_hunger(snake, info->hunger);
+    json_put_angle(snake, "angle", info->head.angle);
+    json_put_angle(snake, "target", info->target);
+    json_put_decimal(snake, "length", info->length);
+    json_put_hunger(snake, info->hunger);
     put_record(snake, standing);
-    put_flag(snake, "shielded", info->shielded);
-    put_decimal(snake, "tier", info->tier);
+    json_put_flag(snake, "shielded", info->shielded);
+    json_put_decimal(snake, "tier", info->tier);
     if (tracer->has_feats) {
-        put_whole(snake, "pens", standing->feats.pens);
-        put_whole(snake, "best_pen", standing->feats.best_pen);
-        put_whole(snake, "bounties", standing->feats.bounties);
+        json_put_whole(snake, "pens", standing->feats.pens);
+        json_put_whole(snake, "best_pen", standing->feats.best_pen);
+        json_put_whole(snake, "bounties", standing->feats.bounties);
     }
 }
 
 static cJSON *add_creature(const Tracer *tracer, const ViewCreature *seen) {
     cJSON *creature = add_item(tracer, trace_list_of_creature(seen->kind));
-    put_whole(creature, "id", seen->id);
-    put_text(creature, "name", entity_name(tracer, seen->id));
-    put_text(creature, "kind", creature_kind_name(seen->kind));
-    put_position(creature, seen->position);
-    put_text(creature, "state", creature_state_name(seen->state));
-    put_decimal(creature, "speed", seen->speed);
+    json_put_whole(creature, "id", seen->id);
+    json_put_text(creature, "name", entity_name(tracer, seen->id));
+    json_put_text(creature, "kind", creature_kind_name(seen->kind));
+    json_put_position(creature, seen->position);
+    json_put_text(creature, "state", creature_state_name(seen->state));
+    json_put_decimal(creature, "speed", seen->speed);
     return creature;
 }
 
@@ -105,60 +100,60 @@ static void add_true_creature(const Tracer *tracer, const CreatureInfo *info) {
                                                            .kind = (uint8_t)info->kind,
                                                            .state = (uint8_t)info->state});
     if (info->kind == CREATURE_WEASEL) {
-        put_whole(creature, "pack", info->pack);
-        put_text(creature, "quarry", seat_name(tracer, info->quarry));
-        put_decimal(creature, "spot", info->spot);
+        json_put_whole(creature, "pack", info->pack);
+        json_put_text(creature, "quarry", seat_name(tracer, info->quarry));
+        json_put_decimal(creature, "spot", info->spot);
         return;
     }
-    put_decimal(creature, "run_multiplier", info->traits.run_multiplier);
-    put_decimal(creature, "awareness", info->traits.awareness);
-    put_decimal(creature, "awareness_drop", info->traits.awareness_drop);
-    put_decimal(creature, "walk_time", info->traits.walk_time);
-    put_decimal(creature, "pause_time", info->traits.pause_time);
-    put_decimal(creature, "tier", info->tier);
-    put_text(creature, "owner", seat_name(tracer, info->owner));
+    json_put_decimal(creature, "run_multiplier", info->traits.run_multiplier);
+    json_put_decimal(creature, "awareness", info->traits.awareness);
+    json_put_decimal(creature, "awareness_drop", info->traits.awareness_drop);
+    json_put_decimal(creature, "walk_time", info->traits.walk_time);
+    json_put_decimal(creature, "pause_time", info->traits.pause_time);
+    json_put_decimal(creature, "tier", info->tier);
+    json_put_text(creature, "owner", seat_name(tracer, info->owner));
     if (tracer->has_feats) {
-        put_flag(creature, "prize", info->prize);
-        put_flag(creature, "penned", info->penned_by != SEAT_NONE);
+        json_put_flag(creature, "prize", info->prize);
+        json_put_flag(creature, "penned", info->penned_by != SEAT_NONE);
     }
 }
 
 static void add_prop(const Tracer *tracer, const ViewProp *seen) {
     cJSON *prop = add_item(tracer, trace_list_of_prop(seen->kind));
-    put_whole(prop, "id", seen->id);
-    put_text(prop, "name", entity_name(tracer, seen->id));
-    put_text(prop, "kind", prop_kind_name(seen->kind));
-    put_position(prop, seen->position);
-    put_decimal(prop, "radius", seen->radius);
+    json_put_whole(prop, "id", seen->id);
+    json_put_text(prop, "name", entity_name(tracer, seen->id));
+    json_put_text(prop, "kind", prop_kind_name(seen->kind));
+    json_put_position(prop, seen->position);
+    json_put_decimal(prop, "radius", seen->radius);
     if (prop_is_obstacle(seen->kind)) {
-        put_flag(prop, "solid", !seen->announced);
+        json_put_flag(prop, "solid", !seen->announced);
     }
     if (seen->kind == PROP_HEADSTONE) {
-        put_text(prop, "snake", player_name(tracer, seen->player));
-        put_text(prop, "cause", death_cause_name(seen->cause));
+        json_put_text(prop, "snake", player_name(tracer, seen->player));
+        json_put_text(prop, "cause", death_cause_name(seen->cause));
     }
 }
 
 static void add_event(const Tracer *tracer, const Event *event) {
     cJSON *object = add_item(tracer, "events");
-    put_text(object, "type", event_type_name(event->type));
-    put_text(object, "snake", seat_name(tracer, event->seat));
-    put_text(object, "rival", seat_name(tracer, event->other_seat));
+    json_put_text(object, "type", event_type_name(event->type));
+    json_put_text(object, "snake", seat_name(tracer, event->seat));
+    json_put_text(object, "rival", seat_name(tracer, event->other_seat));
     if (event->type == EVENT_DEATH) {
-        put_text(object, "cause", death_cause_name(event->cause));
+        json_put_text(object, "cause", death_cause_name(event->cause));
     }
     if (event->style != STYLE_NONE) {
-        put_text(object, "style", catch_style_name(event->style));
+        json_put_text(object, "style", catch_style_name(event->style));
     }
     if (event->type == EVENT_WAVE) {
-        put_whole(object, "wave", event->amount);
+        json_put_whole(object, "wave", event->amount);
     }
     if (event->entity != 0) {
-        put_whole(object, "id", event->entity);
-        put_text(object, "name", entity_name(tracer, event->entity));
+        json_put_whole(object, "id", event->entity);
+        json_put_text(object, "name", entity_name(tracer, event->entity));
     }
-    put_position(object, event->position);
-    put_whole(object, "amount", event->amount);
+    json_put_position(object, event->position);
+    json_put_whole(object, "amount", event->amount);
 }
 
 static void add_props_and_events(const Tracer *tracer, const View *view, Events events) {
@@ -197,10 +192,10 @@ static void add_seen_snake(const Tracer *tracer, const Standing *standing, const
     cJSON *snake =
         add_snake(tracer, standing, seen != NULL ? seen->head.position : standing->position);
     if (seen != NULL) {
-        put_angle(snake, "angle", seen->head.angle);
-        put_flag(snake, "shielded", seen->shielded);
+        json_put_angle(snake, "angle", seen->head.angle);
+        json_put_flag(snake, "shielded", seen->shielded);
     }
-    put_decimal(snake, "length", standing->length);
+    json_put_decimal(snake, "length", standing->length);
     put_record(snake, standing);
 }
 
@@ -220,11 +215,11 @@ cJSON *trace_stream(const ReplayFrame *frame, const View *view, const Names *nam
 
 static cJSON *lone_event(Tracer tracer, const Event *event, Tick tick) {
     tracer.tick = cJSON_CreateObject();
-    put(tracer.tick, "events", cJSON_CreateArray());
+    json_put(tracer.tick, "events", cJSON_CreateArray());
     add_event(&tracer, event);
     cJSON *object = cJSON_DetachItemFromArray(tracer.tick->child, 0);
     cJSON_Delete(tracer.tick);
-    put_whole(object, "tick", tick);
+    json_put_whole(object, "tick", tick);
     return object;
 }
 
@@ -257,10 +252,7 @@ static bool report_write(bool written, Error *error) {
 }
 
 bool trace_print(cJSON *tick, Error *error) {
-    char *line = cJSON_PrintUnformatted(tick);
-    CHECK(line != NULL);
-    bool written = report_write(puts(line) >= 0, error);
-    cJSON_free(line);
+    bool written = report_write(json_print_line(tick), error);
     cJSON_Delete(tick);
     return written;
 }

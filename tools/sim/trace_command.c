@@ -2,10 +2,9 @@
 #include <unistd.h>
 
 #include "base/check.h"
-#include "config/flags.h"
 #include "tools/sim/commands.h"
+#include "tools/sim/paths.h"
 #include "tools/sim/progress.h"
-#include "tools/sim/rerun.h"
 #include "tools/sim/trace.h"
 
 static const char NAME[] = "ratsnake-sim trace";
@@ -66,7 +65,7 @@ static int trace_replay(const char *path, ReplayReader *reader, void *context) {
     tracing->path = path;
     tracing->rerun = rerun_begin(reader);
     tracing->progress =
-        progress_begin(name_of_file(path), tracing->span.to - tracing->span.from + 1);
+        progress_begin(path_file_name(path), tracing->span.to - tracing->span.from + 1);
     tracing->progress.enabled &= !isatty(STDOUT_FILENO);
     if (!tracing->rerun.simulates) {
         fprintf(stderr,
@@ -88,17 +87,7 @@ int trace_command(int argc, char **argv) {
         {"stream", NULL, "Print what was recorded for watchers, and simulate nothing.",
          .on = &tracing.stream},
     };
-    const Usage usage = {NAME,
-                         "REPLAY",
-                         "Prints each tick of a replay as a line of JSON.",
-                         flags,
-                         COUNT_OF(flags),
-                         .min_arguments = 1,
-                         .max_arguments = 1};
-    Arguments arguments;
-    int status;
-    if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
-        return status;
-    }
-    return replay_use(NAME, arguments.values[0], trace_replay, &tracing);
+    const Usage usage = {NAME, "REPLAY", "Prints each tick of a replay as a line of JSON.", flags,
+                         .flag_count = COUNT_OF(flags)};
+    return replay_command(usage, argc, argv, trace_replay, &tracing);
 }

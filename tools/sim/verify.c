@@ -4,11 +4,10 @@
 #include <string.h>
 
 #include "base/check.h"
-#include "config/flags.h"
 #include "tools/sim/commands.h"
 #include "tools/sim/difference.h"
+#include "tools/sim/paths.h"
 #include "tools/sim/progress.h"
-#include "tools/sim/rerun.h"
 #include "tools/sim/saves.h"
 
 static const char NAME[] = "ratsnake-sim verify";
@@ -98,7 +97,8 @@ static int report_end(const char *path, const Rerun *rerun, bool integrity_only)
 }
 
 static int verify_frames(const char *path, Rerun *rerun, bool integrity_only) {
-    Progress progress = progress_begin(name_of_file(path), replay_info(rerun->reader)->frame_count);
+    Progress progress =
+        progress_begin(path_file_name(path), replay_info(rerun->reader)->frame_count);
     Error error;
     ReplayStatus status;
     while ((status = rerun_next(rerun, &error)) == REPLAY_OK &&

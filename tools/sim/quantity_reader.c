@@ -1,4 +1,4 @@
-#include "tools/sim/gauge.h"
+#include "tools/sim/quantity_reader.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ typedef struct EventLog {
     bool keeps_latest;
 } EventLog;
 
-struct Gauge {
+struct QuantityReader {
     EventLog *logs;
     uint32_t log_count, log_capacity;
 
@@ -31,37 +31,37 @@ struct Gauge {
 };
 
 /* One quantity that is being read. */
-typedef struct GaugeQuery {
-    Gauge *gauge;
+typedef struct QuantityQuery {
+    QuantityReader *reader;
     const Quantity *quantity;
     Readings *readings;
     Error *error;
     const char **hint; /* to end the error with */
-} GaugeQuery;
+} QuantityQuery;
 
-Gauge *gauge_create(void) {
-    return memory_new(1, sizeof(Gauge));
+QuantityReader *quantity_reader_create(void) {
+    return memory_new(1, sizeof(QuantityReader));
 }
 
-void gauge_destroy(Gauge *gauge) {
-    for (uint32_t i = 0; i < gauge->log_count; i++) {
-        EventLog *log = &gauge->logs[i];
+void quantity_reader_destroy(QuantityReader *reader) {
+    for (uint32_t i = 0; i < reader->log_count; i++) {
+        EventLog *log = &reader->logs[i];
         for (uint32_t kept = 0; kept < min_u32(log->count, log->earliest_max); kept++) {
             cJSON_Delete(log->earliest[kept]);
         }
         free(log->earliest);
         cJSON_Delete(log->latest);
     }
-    cJSON_Delete(gauge->tick);
-    free(gauge->logs);
-    free(gauge);
+    cJSON_Delete(reader->tick);
+    free(reader->logs);
+    free(reader);
 }
 
 /* Keeping events. */
 
-static EventLog *find_log(const Gauge *gauge, const Quantity *quantity) {
-    for (uint32_t i = 0; i < gauge->log_count; i++) {
-        EventLog *log = &gauge->logs[i];
+static EventLog *find_log(const QuantityReader *reader, const Quantity *quantity) {
+    for (uint32_t i = 0; i < reader->log_count; i++) {
+        EventLog *log = &reader->logs[i];
         if (log->type == quantity->event &&
             text_equal_folded(log->subject->name, quantity->subject.name)) {
             return log;
@@ -70,59 +70,59 @@ static EventLog *find_log(const Gauge *gauge, const Quantity *quantity) {
     return NULL;
 }
 
-void gauge_prepare(Gauge *gauge, const Quantity *quantity) {
+void quantity_reader_prepare(QuantityReader *reader, const Quantity *quantity) {
     if (quantity->probe != PROBE_EVENT_COUNT && quantity->probe != PROBE_EVENT_FIELD) {
         return;
     }
-    EventLog *log = find_log(gauge, quantity);
+    EventLog *log = find_log(reader, quantity);
     if (log == NULL) {
-        gauge->logs =
-            memory_reserve(gauge->logs, &gauge->log_capacity, gauge->log_count + 1, sizeof *log);
-        log = &gauge->logs[gauge->log_count++];
+        reader->logs =
+            memory_reserve(reader->logs, &reader->log_capacity, reader->log_count + 1, sizeof *log);
+        log = &reader->logs[reader->log_count++];
         *log = (EventLog){.type = quantity->event, .subject = &quantity->subject};
     }
     log->earliest_max = max_u32(log->earliest_max, quantity->ordinal);
     log->keeps_latest |= quantity->probe == PROBE_EVENT_FIELD && quantity->ordinal == 0;
 }
 
-static bool concerns(const Gauge *gauge, const Event *event, const Subject *subject) {
+static bool concerns(const QuantityReader *reader, const Event *event, const Subject *subject) {
     if (subject->list == NULL) {
         return true;
     }
     const char *name = NULL;
     if (strcmp(subject->list, "snakes") != 0) {
-        name = name_of_entity(&gauge->names, event->entity);
+        name = name_of_entity(&reader->names, event->entity);
     } else if (event->seat != SEAT_NONE) {
-        name = name_of_player(&gauge->names, world_standing(gauge->world, event->seat).player);
+        name = name_of_player(&reader->names, world_standing(reader->world, event->seat).player);
     }
     return name != NULL && text_equal_folded(name, subject->name);
 }
 
-static void log_event(const Gauge *gauge, EventLog *log, const Event *event) {
+static void log_event(const QuantityReader *reader, EventLog *log, const Event *event) {
     if (log->count < log->earliest_max) {
         log->earliest =
             memory_reserve(log->earliest, &log->earliest_capacity, log->count + 1, sizeof(cJSON *));
-        log->earliest[log->count] = trace_event(gauge->world, event, &gauge->names);
+        log->earliest[log->count] = trace_event(reader->world, event, &reader->names);
     }
     if (log->keeps_latest) {
         cJSON_Delete(log->latest);
-        log->latest = trace_event(gauge->world, event, &gauge->names);
+        log->latest = trace_event(reader->world, event, &reader->names);
     }
     log->count++;
 }
 
-void gauge_see(Gauge *gauge, World *world, Events events, const Names *names) {
-    cJSON_Delete(gauge->tick);
-    gauge->tick = NULL;
-    gauge->world = world;
-    gauge->events = events;
-    gauge->names = names_in_script(names);
+void quantity_reader_see(QuantityReader *reader, World *world, Events events, const Names *names) {
+    cJSON_Delete(reader->tick);
+    reader->tick = NULL;
+    reader->world = world;
+    reader->events = events;
+    reader->names = names_in_script(names);
     for (uint32_t i = 0; i < events.count; i++) {
-        for (uint32_t j = 0; j < gauge->log_count; j++) {
-            EventLog *log = &gauge->logs[j];
+        for (uint32_t j = 0; j < reader->log_count; j++) {
+            EventLog *log = &reader->logs[j];
             if (log->type == events.items[i].type &&
-                concerns(gauge, &events.items[i], log->subject)) {
-                log_event(gauge, log, &events.items[i]);
+                concerns(reader, &events.items[i], log->subject)) {
+                log_event(reader, log, &events.items[i]);
             }
         }
     }
@@ -130,15 +130,15 @@ void gauge_see(Gauge *gauge, World *world, Events events, const Names *names) {
 
 /* Reading. */
 
-static const cJSON *traced_tick(const GaugeQuery *query) {
-    Gauge *gauge = query->gauge;
-    if (gauge->tick == NULL) {
-        gauge->tick = trace_world(gauge->world, gauge->events, &gauge->names);
+static const cJSON *traced_tick(const QuantityQuery *query) {
+    QuantityReader *reader = query->reader;
+    if (reader->tick == NULL) {
+        reader->tick = trace_world(reader->world, reader->events, &reader->names);
     }
-    return gauge->tick;
+    return reader->tick;
 }
 
-static Reading *add_reading(const GaugeQuery *query) {
+static Reading *add_reading(const QuantityQuery *query) {
     Readings *readings = query->readings;
     readings->items =
         memory_reserve(readings->items, &readings->capacity, readings->count + 1, sizeof(Reading));
@@ -146,7 +146,7 @@ static Reading *add_reading(const GaugeQuery *query) {
     return &readings->items[readings->count++];
 }
 
-static bool read_number(const GaugeQuery *query, double number) {
+static bool read_number(const QuantityQuery *query, double number) {
     add_reading(query)->number = number;
     return true;
 }
@@ -155,11 +155,11 @@ static double number_of(const cJSON *value) {
     return cJSON_IsBool(value) ? cJSON_IsTrue(value) : strtod(value->valuestring, NULL);
 }
 
-static bool refuse_field(const GaugeQuery *query) {
+static bool refuse_field(const QuantityQuery *query) {
     return error_set(query->error, "found no %s", query->quantity->field);
 }
 
-static bool read_field(const GaugeQuery *query, const cJSON *object) {
+static bool read_field(const QuantityQuery *query, const cJSON *object) {
     const Quantity *quantity = query->quantity;
     const cJSON *value = cJSON_GetObjectItem(object, quantity->field);
 
@@ -179,11 +179,11 @@ static bool has_word(const cJSON *item, const char *key, const char *word) {
     return value != NULL && text_equal_folded(value->valuestring, word);
 }
 
-static const cJSON *first_item(const GaugeQuery *query, const Subject *subject) {
+static const cJSON *first_item(const QuantityQuery *query, const Subject *subject) {
     return cJSON_GetObjectItem(traced_tick(query), subject->list)->child;
 }
 
-static const cJSON *find(const GaugeQuery *query, const Subject *subject) {
+static const cJSON *find(const QuantityQuery *query, const Subject *subject) {
     const cJSON *item = first_item(query, subject);
     while (item != NULL && !has_word(item, "name", subject->name)) {
         item = item->next;
@@ -191,11 +191,11 @@ static const cJSON *find(const GaugeQuery *query, const Subject *subject) {
     return item;
 }
 
-static bool is_there(const GaugeQuery *query, const Subject *subject) {
+static bool is_there(const QuantityQuery *query, const Subject *subject) {
     if (find(query, subject) != NULL) {
         return true;
     }
-    if (world_tick(query->gauge->world) == 0 && strcmp(subject->list, "snakes") == 0) {
+    if (world_tick(query->reader->world) == 0 && strcmp(subject->list, "snakes") == 0) {
         *query->hint =
             "; a snake that the game spawns first shows at tick 1, or a tick after its `join`";
     }
@@ -207,25 +207,25 @@ static Vec position_of(const cJSON *item) {
                  (Fixed)lround(number_of(cJSON_GetObjectItem(item, "y")) * FIXED_ONE)};
 }
 
-static bool read_distance(const GaugeQuery *query) {
+static bool read_distance(const QuantityQuery *query) {
     const Quantity *quantity = query->quantity;
     if (!is_there(query, &quantity->subject) || !is_there(query, &quantity->other)) {
         return false;
     }
-    Arena arena = rules_arena(world_rules(query->gauge->world));
+    Arena arena = rules_arena(world_rules(query->reader->world));
     Vec gap = arena_delta(&arena, position_of(find(query, &quantity->subject)),
                           position_of(find(query, &quantity->other)));
     return read_number(query, round(hypot(gap.x, gap.y) * 1000 / FIXED_ONE) / 1000);
 }
 
 /* An empty list has no value, so that a claim about all of it cannot hold by accident. */
-static bool has_items(const GaugeQuery *query) {
+static bool has_items(const QuantityQuery *query) {
     const Subject *subject = &query->quantity->subject;
     return first_item(query, subject) != NULL ||
            error_set(query->error, "there are no %s", subject->list);
 }
 
-static bool read_every(const GaugeQuery *query) {
+static bool read_every(const QuantityQuery *query) {
     const cJSON *item = first_item(query, &query->quantity->subject);
     while (item != NULL && read_field(query, item)) {
         item = item->next;
@@ -233,7 +233,7 @@ static bool read_every(const GaugeQuery *query) {
     return item == NULL;
 }
 
-static bool read_extreme(const GaugeQuery *query, double (*pick)(double, double)) {
+static bool read_extreme(const QuantityQuery *query, double (*pick)(double, double)) {
     double extreme = NAN;
     for (const cJSON *item = first_item(query, &query->quantity->subject); item != NULL;
          item = item->next) {
@@ -243,7 +243,7 @@ static bool read_extreme(const GaugeQuery *query, double (*pick)(double, double)
     return isnan(extreme) ? refuse_field(query) : read_number(query, extreme);
 }
 
-static bool read_count(const GaugeQuery *query) {
+static bool read_count(const QuantityQuery *query) {
     const Subject *subject = &query->quantity->subject;
     uint32_t count = 0;
     for (const cJSON *item = first_item(query, subject); item != NULL; item = item->next) {
@@ -253,9 +253,9 @@ static bool read_count(const GaugeQuery *query) {
     return read_number(query, count);
 }
 
-static bool read_event(const GaugeQuery *query) {
+static bool read_event(const QuantityQuery *query) {
     const Quantity *quantity = query->quantity;
-    const EventLog *log = find_log(query->gauge, quantity);
+    const EventLog *log = find_log(query->reader, quantity);
     CHECK(log != NULL);
     if (quantity->probe == PROBE_EVENT_COUNT) {
         return read_number(query, log->count);
@@ -275,7 +275,7 @@ static bool read_event(const GaugeQuery *query) {
                      log->count == 1 ? "event" : "events", whose, quantity->subject.name);
 }
 
-static bool read_probe(const GaugeQuery *query) {
+static bool read_probe(const QuantityQuery *query) {
     const Quantity *quantity = query->quantity;
     const Subject *subject = &quantity->subject;
     switch (quantity->probe) {
@@ -305,9 +305,10 @@ static bool read_probe(const GaugeQuery *query) {
     return false;
 }
 
-bool gauge_read(Gauge *gauge, const Quantity *quantity, Readings *readings, Error *error) {
+bool quantity_reader_read(QuantityReader *reader, const Quantity *quantity, Readings *readings,
+                          Error *error) {
     const char *hint = "";
     readings->count = 0;
-    return read_probe(&(GaugeQuery){gauge, quantity, readings, error, &hint}) ||
-           error_set(error, "%s at tick %u%s", error->text, world_tick(gauge->world), hint);
+    return read_probe(&(QuantityQuery){reader, quantity, readings, error, &hint}) ||
+           error_set(error, "%s at tick %u%s", error->text, world_tick(reader->world), hint);
 }

@@ -4,17 +4,17 @@
 #include "scenario/expectation.h"
 #include "tools/sim/names.h"
 
-typedef struct Gauge Gauge;
+typedef struct QuantityReader QuantityReader;
 
-Gauge *gauge_create(void);
-void gauge_destroy(Gauge *gauge);
+QuantityReader *quantity_reader_create(void);
+void quantity_reader_destroy(QuantityReader *reader);
 
 /* Announces, before the first tick, a quantity that will be read. Only the events that one asks
-   about are kept. The quantity must outlast the gauge. */
-void gauge_prepare(Gauge *gauge, const Quantity *quantity);
+   about are kept. The quantity must outlast the reader. */
+void quantity_reader_prepare(QuantityReader *reader, const Quantity *quantity);
 
 /* Call for every tick. The arguments must last until the last reading of that tick. */
-void gauge_see(Gauge *gauge, World *world, Events events, const Names *names);
+void quantity_reader_see(QuantityReader *reader, World *world, Events events, const Names *names);
 
 /* One reading, or for a field of a whole list one for each item. All zero is a valid start, and
    the items are the owner's to free(). */
@@ -24,4 +24,5 @@ typedef struct Readings {
 } Readings;
 
 /* False, with the reason, if the quantity has no value at this tick. */
-bool gauge_read(Gauge *gauge, const Quantity *quantity, Readings *readings, Error *error);
+bool quantity_reader_read(QuantityReader *reader, const Quantity *quantity, Readings *readings,
+                          Error *error);
