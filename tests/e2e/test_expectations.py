@@ -70,7 +70,7 @@ class ExpectationTest(sim_tool.TestCase):
         (pip, nib), (death,) = ([tick["tick"] for tick in ticks for event in tick["events"]
                                  if event["type"] == kind] for kind in ("eat", "death"))
         self.check([
-            (f"events.eat.tick = {nib}", f"events.eat.last.tick = {pip}", f"found {nib}"),
+            (f"events.eat.tick = {nib}", f"events.eat.tick = {pip}", f"found {nib}"),
             (f"events.eat.first.tick = {pip}", f"events.eat.2.tick = {pip}", f"found {nib}"),
             (f"pip.events.eat.tick = {pip}", "pip.events.eat = 2", "found 1"),
             (f"bob.events.death.tick = {death}", "ada.events.death.tick < 99",
@@ -117,7 +117,7 @@ class ExpectationTest(sim_tool.TestCase):
                 ("ada.x > bob.x@61", "only 60 ticks"),
                 ("ada.x@sometime > 0", "@any"),
                 ("ada.x@end..5 > 0", "tick after @"),
-                ("events.eat.0.tick = 1", "first, last or 1"),
+                ("events.eat.0.tick = 1", "first, or 1"),
                 ("events.eat.first = 1", "events.eat.first.tick"),
                 ("events.eat.tik = 1", "did you mean tick"),
                 ("ada.events = 1", "events.eat")]:

@@ -109,6 +109,21 @@ class ExtractTest(ExtractTestCase):
         self.extract(again, 129, 200, status=2)
         self.assertIn("ticks 130 to 900", self.done.stderr)
 
+    def test_a_bot_and_a_flip_name_a_snake_by_its_section(self):
+        scenario = self.extract(self.record(), 700, 710)
+        self.write(scenario.read_text().replace("hash-2", "Zoë_2"), "bug.ini")
+        done = self.sim("run", scenario, "--bot", "Zoë_2=circler", "--json", status=1)
+        self.assertIn("hash = ", json.loads(done.stdout)["runs"][0]["failures"][-1]["expected"])
+        self.assertIn("Zoë_2, late", self.sim("run", scenario, "--bot", "x=ace", status=2).stderr)
+        self.sim("run", scenario, "--flip", "705:Zoë_2.score", status=1)
+
+    def test_recording_does_not_overwrite_the_saved_world(self):
+        scenario = self.extract(self.record(), 700, 710)
+        world = scenario.with_suffix(".world")
+        before = world.read_bytes()
+        self.assertIn("overwrite", self.sim("run", scenario, "--record", world, status=2).stderr)
+        self.assertEqual(world.read_bytes(), before)
+
     def test_edited_steering_asks_what_if(self):
         replay = self.record()
         scenario = self.extract(replay, 0, 400)

@@ -185,18 +185,20 @@ class BadInputTest(sim_tool.TestCase):
 
     def test_bad_usage_names_its_cause_and_loses_nothing(self):
         path = self.write(SCENE)
+        earlier = self.write("a replay", "earlier.rsr")
         cases = [(("run", self.here / "absent.ini"), "absent.ini"),
                  (("run", self.write("", "empty.ini")), "no scenario"),
                  (("run", path, "--record-full"), "needs --record"),
                  (("run", path, "--record", path), "overwrite"),
                  (("run", path, "--record", self.here / "no/a.rsr"), "no/a.rsr"),
-                 (("run", path, "--flip", "5:ada.hungre"), "did you mean hunger"),
+                 (("run", path, "--flip", "5:ada.hungre", "--record", earlier), "mean hunger"),
+                 (("run", path, "--bot", "adda=ace", "--record", earlier), "no snake"),
                  (("lockstep", path, "--flip", "61:ada.hunger"), "only 60 ticks"),
                  (("diff", path), "diff")]
         for arguments, cause in cases:
             with self.subTest(arguments):
                 self.assertIn(cause, self.sim(*arguments, status=2).stderr)
-        self.assertEqual(path.read_text(), SCENE)
+        self.assertEqual((path.read_text(), earlier.read_text()), (SCENE, "a replay"))
 
     def test_full_disk_fails_the_run(self):
         done = self.sim("run", self.write(SCENE), "--record", "/dev/full", status=1)

@@ -182,7 +182,7 @@ class BadInput(Case):
         for arguments, reason in [
                 ([], "name who plays"), (["--bot", "ace"], "NAME=COMMAND"),
                 (["--bot", "a="], "empty"), (["--bot", "a=b 'c"], "never closed"),
-                (["--bot", "a=ace:200"], "skill"),
+                (["--bot", "a=ace:200"], "skill"), (["--bot", "a=python3", "bot.py"], "in quotes"),
                 (["--bot", "a=ace", "--bot", "A=ace"], "two bots are called"),
                 (["--bot", "a=ace", "--seeds", "5..1"], "--seeds"),
                 (["--bot", "a=ace", "--set", "rules.bots=4"], "only those named"),
@@ -190,6 +190,17 @@ class BadInput(Case):
                 (["--bot", "a=ace", "--bot", "b=ace", "--set", "rules.seats=1"], "seat only 1"),
                 (["--bot", "a=ace", "--record-dir", self.write("") / "x"], "test.ini")]:
             self.assertIn(reason, self.sim("tournament", *arguments, status=2).stderr)
+
+    def test_a_misspelt_built_in_bot_gets_the_right_name(self):
+        rows = self.hold({"a": "traper", "b": "chasr:50"}, seconds=1)
+        self.assertIn("did you mean trapper?", rows["a"]["first_fault"]["cause"])
+        self.assertIn("did you mean chaser?", rows["b"]["first_fault"]["cause"])
+
+    def test_the_folder_of_replays_is_as_open_as_any_other(self):
+        self.addCleanup(os.umask, os.umask(0o022))
+        self.sim(*flags(BUILT_IN, "1..1", 1), "--record-dir", self.here / "a/b")
+        self.assertEqual([(self.here / name).stat().st_mode & 0o777 for name in ("a", "a/b")],
+                         [0o755] * 2)
 
     def test_a_replay_that_cannot_be_written_exits_1(self):
         (self.here / "seed-1.rsr").symlink_to("/dev/full")

@@ -2,15 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "config/value.h"
-
-enum { BOT_NAME_MAX = 20 };
-
-static const char NAME_LETTERS[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+#include "scenario/reader.h"
 
 typedef struct Splitter {
     const char *from;
@@ -112,14 +109,29 @@ bool bot_command_parse(const char *text, BotCommand *command, Error *error) {
     return parsed;
 }
 
+/* The bytes at the start of the text that could be the name of a scenario's snake. */
+static size_t name_length(const char *text) {
+    size_t length = 0;
+    for (uint32_t count = 0; count < NAME_CHARACTERS_MAX; count++) {
+        utf8proc_int32_t character;
+        utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)text + length, -1, &character);
+        if (size <= 0 || !scenario_allows_in_name(character) ||
+            length + (size_t)size >= NAME_SIZE) {
+            break;
+        }
+        length += (size_t)size;
+    }
+    return length;
+}
+
 bool named_bots_add(void *bots, const char *text, Error *error) {
     NamedBots *list = bots;
-    size_t length = strspn(text, NAME_LETTERS);
-    if (length == 0 || length > BOT_NAME_MAX || text[length] != '=') {
+    size_t length = name_length(text);
+    if (length == 0 || text[length] != '=') {
         return error_set(error,
                          "expected NAME=COMMAND, as in me=\"python3 bot.py\"; a name is up to %d "
                          "letters, digits, _ and -",
-                         BOT_NAME_MAX);
+                         NAME_CHARACTERS_MAX);
     }
     NamedBot bot = {0};
     memcpy(bot.name, text, length);

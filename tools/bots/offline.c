@@ -1,6 +1,7 @@
 #include "tools/bots/offline.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -68,17 +69,22 @@ static bool ask_built_in(void *context, World *world, Seat seat, Angle *target) 
     return thinks;
 }
 
+/* A snake goes by its section, which in an extract may differ from its player's name. A player
+   with no section is called "?". */
 static bool find_player(Cast cast, const char *name, PlayerId *player, Error *error) {
+    const PlayerInfo *players = cast.aliases != NULL ? cast.aliases : cast.players;
     Error names = {""};
     for (uint32_t i = cast.player_count; i-- > 0;) {
-        if (text_equal_folded(cast.players[i].name, name)) {
-            *player = cast.players[i].id;
+        if (text_equal_folded(players[i].name, name)) {
+            *player = players[i].id;
             return true;
         }
-        error_prefix(&names, "%s%s", cast.players[i].name, names.text[0] != '\0' ? ", " : "");
+        if (strcmp(players[i].name, "?") != 0) {
+            error_prefix(&names, "%s%s", players[i].name, names.text[0] != '\0' ? ", " : "");
+        }
     }
     return error_set(error, "--bot: no snake is called %s; the snakes are: %s", name,
-                     cast.player_count > 0 ? names.text : "none");
+                     names.text[0] != '\0' ? names.text : "none");
 }
 
 static void take_over(OfflineBot *bot, const NamedBot *named, uint64_t seed, double timeout) {

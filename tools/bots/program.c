@@ -42,12 +42,13 @@ struct BotProgram {
 
 Flag bot_timeout_flag(double *seconds) {
     *seconds = BOT_TIMEOUT_SECONDS;
-    return (Flag){"bot-timeout",
-                  "S",
-                  "A bot's time to answer (2); times 5 at first, and on a server.",
-                  .decimal = seconds,
-                  .min = 0.01,
-                  .max = 86400};
+    return (Flag){
+        "bot-timeout",
+        "S",
+        "Seconds for a bot's answer (2). Its first, and any on a server, gets 5 times that.",
+        .decimal = seconds,
+        .min = 0.01,
+        .max = 86400};
 }
 
 void bot_program_allow_many(void) {
@@ -67,17 +68,22 @@ static void stop_for_fault(BotProgram *program) {
 
 #define FAULT(program, ...) (error_set(&(program)->fault, __VA_ARGS__), stop_for_fault(program))
 
-/* A lone word with a colon was probably meant for a built-in bot. */
+static Nearest nearest_built_in(const char *name) {
+    Nearest nearest = {.typed = name};
+    for (BotKind kind = 0; kind < BOT_KIND_COUNT; kind++) {
+        nearest_consider(&nearest, bot_kind_name(kind));
+    }
+    return nearest;
+}
+
+/* A lone word with a colon, or a letter away from a built-in bot, was probably meant for one. */
 static void fault_start(BotProgram *program, int number) {
     const char *name = program->words[0];
     bool was_sought = number == ENOENT && strchr(name, '/') == NULL;
+    Nearest nearest = nearest_built_in(name);
     if (was_sought && access(name, F_OK) == 0) {
         FAULT(program, "could not be started: %s is not in PATH; did you mean ./%s?", name, name);
-    } else if (was_sought && strchr(name, ':') != NULL) {
-        Nearest nearest = {.typed = name};
-        for (BotKind kind = 0; kind < BOT_KIND_COUNT; kind++) {
-            nearest_consider(&nearest, bot_kind_name(kind));
-        }
+    } else if (was_sought && (strchr(name, ':') != NULL || nearest.distance == 1)) {
         FAULT(program, "could not be started: %s is no program or built-in bot; did you mean %s?",
               name, nearest.best);
     } else {

@@ -18,9 +18,9 @@ static bool refuse_with_range(const ReplayInfo *info, Error *error) {
 bool replay_parse_tick(const ReplayInfo *info, const char *flag, const char *text, Tick *tick,
                        Error *error) {
     uint64_t number;
-    if (!value_parse_whole(text, 0, UINT32_MAX, &number, error) ||
-        (Tick)number - info->first_tick >= info->frame_count) {
-        error_set(error, "%s %.60s is out of range", flag, text);
+    bool is_tick = value_parse_whole(text, 0, UINT32_MAX, &number, error);
+    if (!is_tick || (Tick)number - info->first_tick >= info->frame_count) {
+        error_set(error, "%s %.60s is %s", flag, text, is_tick ? "out of range" : "not a tick");
         return refuse_with_range(info, error);
     }
     *tick = (Tick)number;

@@ -151,7 +151,8 @@ static int compare(DiffInput inputs[2]) {
 
 int diff_command(int argc, char **argv) {
     const Usage usage = {
-        NAME, "A B", "Exits 0 if two replays agree, and otherwise says where they first differ.",
+        NAME, "A B",
+        "Compares the replays A and B, and says where they first differ. Exits 0 if they agree.",
         .min_arguments = 2, .max_arguments = 2};
     Arguments arguments;
     int status;

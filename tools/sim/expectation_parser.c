@@ -144,10 +144,9 @@ static bool refuse_form(const Parse *parse, const Path *path, const char *form) 
 }
 
 static bool parse_ordinal(const char *text, uint32_t *ordinal, Error *error) {
-    uint64_t number = is(text, "first");
-    if (!is(text, "first") && !is(text, "last") &&
-        !value_parse_whole(text, 1, EXPECTATIONS_MAX, &number, error)) {
-        return error_set(error, "which event: expected first, last or 1 to %d, not \"%.60s\"",
+    uint64_t number = 1;
+    if (!is(text, "first") && !value_parse_whole(text, 1, EXPECTATIONS_MAX, &number, error)) {
+        return error_set(error, "which event: expected first, or 1 to %d, not \"%.60s\"",
                          EXPECTATIONS_MAX, text);
     }
     *ordinal = (uint32_t)number;

@@ -153,8 +153,9 @@ static int extract_replay(const char *path, ReplayReader *reader, void *context)
 int extract_command(int argc, char **argv) {
     Extraction extraction = {0};
     const Flag flags[] = {
-        {"from", "TICK", "The tick whose world is saved (the first).", .text = &extraction.from},
-        {"to", "TICK", "The tick to end with (the last).", .text = &extraction.to},
+        {"from", "TICK", "Start from the world at this tick (the replay's first).",
+         .text = &extraction.from},
+        {"to", "TICK", "End with this tick (the replay's last).", .text = &extraction.to},
         {"output", "SCENARIO", "The file to write, such as bug.ini. Its world goes in bug.world.",
          .text = &extraction.output},
     };

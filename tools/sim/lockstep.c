@@ -264,9 +264,10 @@ int lockstep_command(int argc, char **argv) {
     const Usage usage = {
         NAME,
         "SCENARIO",
-        "Steps four worlds on the same commands and compares them: one is saved "
-        "and reloaded on every tick, and one keeps things in the opposite order. "
-        "Takes each step with the seats reversed too, which must change no outcome.",
+        "Looks for what is not deterministic. It steps four worlds on the same commands and\n"
+        "compares them: bots look at one and not at another, one is saved and loaded on every\n"
+        "tick, and one keeps things in the opposite order. It also takes each step with the\n"
+        "seats reversed, which must change no outcome.",
         flags,
         COUNT_OF(flags),
         .min_arguments = 1,
@@ -282,7 +283,7 @@ int lockstep_command(int argc, char **argv) {
         !scenario_read_with_flags(job.path, &job.flags, &job.scenario, &error)) {
         return flags_report(NAME, &error, EXIT_BAD_INPUT);
     }
-    bool is_ready = job.record_folder == NULL || file_make_directories(job.record_folder, &error);
+    bool is_ready = job.record_folder == NULL || path_make_folder(job.record_folder, &error);
     status = is_ready ? check_seeds(&job) : flags_report(NAME, &error, EXIT_BAD_INPUT);
     scenario_free(&job.scenario);
     return status;

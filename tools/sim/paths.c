@@ -38,6 +38,17 @@ const char *path_file_name(const char *path) {
     return slash != NULL ? slash + 1 : path;
 }
 
+bool path_make_folder(const char *path, Error *error) {
+    char parent[PATH_SIZE];
+    for (size_t end = 1; end <= strlen(path) && end < sizeof parent; end++) {
+        if (path[end] == '/' || path[end] == '\0') {
+            text_copy(parent, end + 1, path);
+            mkdir(parent, 0777);
+        }
+    }
+    return file_make_directories(path, error); /* which says why, if it is still missing */
+}
+
 bool path_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);

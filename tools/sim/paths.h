@@ -21,6 +21,10 @@ bool path_list_add_scenarios(PathList *list, const char *path, Error *error);
 /* A path without its folders. */
 const char *path_file_name(const char *path);
 
+/* Makes it and any missing parents. Unlike file_make_directories it leaves their permissions to the
+   umask, since a CI often collects reports and replays as another user. */
+bool path_make_folder(const char *path, Error *error);
+
 bool path_is_folder(const char *path);
 bool path_is_same_file(const char *path, const char *other_path);
 

@@ -29,14 +29,20 @@ void scenario_run_end(ScenarioRun *run) {
     scripted_match_destroy(run->match);
 }
 
+/* A flip may be refused only when its tick has come, and must not cost an earlier file then. */
+static bool records_in_memory(const PlayOptions *options) {
+    return options->flip.tick != 0;
+}
+
 static bool start_recording(ScenarioRun *run, Error *error) {
     World *world = scripted_match_world(run->match);
-    RecordingDef def = {.path = run->options->record_path,
+    RecordingDef def = {.path = records_in_memory(run->options) ? NULL : run->options->record_path,
                         .title = path_file_name(run->path),
                         .seed = run->scenario->match.world.seed,
                         .save_every_tick = run->options->record_full,
                         .cast = scripted_match_cast(run->match)};
-    if (def.path != NULL && (run->recording = recording_begin(&def, world, error)) == NULL) {
+    if (run->options->record_path != NULL &&
+        (run->recording = recording_begin(&def, world, error)) == NULL) {
         return false;
     }
     def.path = NULL;
@@ -106,7 +112,7 @@ static int step(ScenarioRun *run, Error *error) {
     return status;
 }
 
-static bool finish_recording(ScenarioRun *run, Error *error) {
+static bool finish_recording(ScenarioRun *run, bool was_refused, Error *error) {
     World *world = scripted_match_world(run->match);
     if (run->evidence != NULL) {
         recording_finish(run->evidence, world);
@@ -115,7 +121,12 @@ static bool finish_recording(ScenarioRun *run, Error *error) {
         return true;
     }
     recording_finish(run->recording, world);
-    return recording_check(run->recording, error);
+    if (!records_in_memory(run->options)) {
+        return recording_check(run->recording, error);
+    }
+    ReplayBytes replay = recording_bytes(run->recording);
+    return was_refused || file_write(run->options->record_path, replay.bytes, replay.size,
+                                     FILE_MODE_PUBLIC, error);
 }
 
 static int play(ScenarioRun *run, Error *error) {
@@ -134,7 +145,7 @@ static int play(ScenarioRun *run, Error *error) {
     progress_end(&progress);
     offline_finish(run->bots);
     picture_any_fault(run, (Events){0});
-    if (!finish_recording(run, error)) {
+    if (!finish_recording(run, status == EXIT_BAD_INPUT, error)) {
         return EXIT_FAILED;
     }
     return status == EXIT_OK && run->options->trace && !trace_flush(error) ? EXIT_FAILED : status;

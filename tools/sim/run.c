@@ -117,17 +117,18 @@ static void print_outcome(const Suite *suite, const char *label, const ScenarioR
     const Scenario *scenario = run->scenario;
     uint32_t count = scenario->expectation_count;
     uint32_t failed = scenario_run_failures(run);
+    /* A fault comes first, since it may be why an expectation failed. */
+    for (uint32_t i = 0; i < suite->options.bots.count; i++) {
+        Error fault;
+        if (scenario_run_fault(run, i, &fault)) {
+            fprintf(stderr, "%s: %s\n", label, fault.text);
+        }
+    }
     for (uint32_t i = 0; i < count; i++) {
         const char *failure = checker_failure(run->checker, i);
         if (failure != NULL) {
             fprintf(stderr, "%s:%u: expected %s, but %s\n", run->path,
                     scenario->expectations[i].line, scenario->expectations[i].text, failure);
-        }
-    }
-    for (uint32_t i = 0; i < suite->options.bots.count; i++) {
-        Error fault;
-        if (scenario_run_fault(run, i, &fault)) {
-            fprintf(stderr, "%s: %s\n", label, fault.text);
         }
     }
     if (failed > 0) {
@@ -210,10 +211,21 @@ static void run_once(Suite *suite, const char *path, const Scenario *scenario) {
     scenario_run_end(&run);
 }
 
+static bool spares_world(const Suite *suite, const char *path, const Scenario *scenario,
+                         Error *error) {
+    char world[WORLD_PATH_SIZE];
+    const char *output = suite->options.record_path;
+    return output == NULL || scenario->world_name[0] == '\0' ||
+           !path_is_same_file(scenario_world_path(path, scenario, world), output) ||
+           error_set(error, "--record would overwrite the scenario's saved world, %s", output);
+}
+
 static void run_file(Suite *suite, const char *path) {
-    Scenario scenario;
+    Scenario scenario = {0};
     Error error;
-    if (!scenario_read_with_flags(path, &suite->flags, &scenario, &error)) {
+    if (!scenario_read_with_flags(path, &suite->flags, &scenario, &error) ||
+        !spares_world(suite, path, &scenario, &error)) {
+        scenario_free(&scenario);
         suite_report_add_error(&suite->report, path, path, &error);
         complain(suite, &error, EXIT_BAD_INPUT);
         return;
@@ -257,13 +269,12 @@ static bool check_flags(const Suite *suite, Error *error) {
            check_output(suite, "--junit", suite->junit_path, error);
 }
 
-/* A CI names a folder for its reports that does not exist yet, and should not learn so at the end.
- */
+/* CI often names a folder for its reports that does not exist yet. */
 static bool make_folder_of(const char *path, Error *error) {
     char folder[PATH_SIZE];
     int length = (int)(path_file_name(path) - path);
     snprintf(folder, sizeof folder, "%.*s", length - 1, path);
-    return length <= 1 || file_make_directories(folder, error);
+    return length <= 1 || path_make_folder(folder, error);
 }
 
 static bool prepare(Suite *suite, Arguments arguments, Error *error) {
@@ -276,7 +287,7 @@ static bool prepare(Suite *suite, Arguments arguments, Error *error) {
     suite->options.keeps_evidence = suite->artifacts != NULL;
     return check_flags(suite, error) &&
            (suite->junit_path == NULL || make_folder_of(suite->junit_path, error)) &&
-           (suite->artifacts == NULL || file_make_directories(suite->artifacts, error));
+           (suite->artifacts == NULL || path_make_folder(suite->artifacts, error));
 }
 
 static void run_suite(Suite *suite) {
@@ -304,7 +315,8 @@ int run_command(int argc, char **argv) {
         seeds_flag(&suite.flags),
         ticks_flag(&suite.flags),
         rules_flag(&suite.flags),
-        {"bot", "NAME=COMMAND", "Let a program or a built-in bot steer that snake. Repeatable.",
+        {"bot", "NAME=COMMAND",
+         "Let a program or a built-in bot steer that snake. May be repeated.",
          .each = named_bots_add, .context = &options->bots},
         bot_timeout_flag(&options->bot_timeout),
         {"json", NULL, "Print the results and standings as JSON.", .on = &suite.json},

@@ -68,7 +68,8 @@ static void consider_field(const WorldField *field, void *context) {
 }
 
 World *flip_apply(const Flip *flip, const World *world, const Names *names, Error *error) {
-    SaveSearch search = {flip, world, names, .nearest.typed = flip->field};
+    Names sections = names_in_script(names);
+    SaveSearch search = {flip, world, &sections, .nearest.typed = flip->field};
     world_visit_fields(world, consider_field, &search);
     World *copy = NULL;
     if (search.nearest.best == NULL) {

@@ -33,11 +33,17 @@ bool scenario_read_text(const char *name, const char *text, size_t size, Scenari
 }
 
 /* The file is looked for beside the scenario, so that the two can move together. */
-static bool load_world_file(void *scenario_path, Scenario *scenario, Error *error) {
+const char *scenario_world_path(const char *scenario_path, const Scenario *scenario,
+                                char path[WORLD_PATH_SIZE]) {
     const char *name = scenario->world_name;
     const char *beside = name[0] == '/' ? "" : scenario_path;
-    char path[PATH_SIZE + WORLD_NAME_SIZE];
-    snprintf(path, sizeof path, "%.*s%s", (int)(path_file_name(beside) - beside), beside, name);
+    snprintf(path, WORLD_PATH_SIZE, "%.*s%s", (int)(path_file_name(beside) - beside), beside, name);
+    return path;
+}
+
+static bool load_world_file(void *scenario_path, Scenario *scenario, Error *error) {
+    char path[WORLD_PATH_SIZE];
+    scenario_world_path(scenario_path, scenario, path);
     ReplayFile file;
     ReplaySource source;
     if (!replay_file_open_source(&file, path, &source, error)) {

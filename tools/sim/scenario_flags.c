@@ -28,7 +28,9 @@ static bool parse_seeds(void *context, const char *text, Error *error) {
     if (!fits || dots == NULL ||
         !value_parse_whole(first, 0, UINT64_MAX, &flags->first_seed, error) ||
         !value_parse_whole(dots + 2, flags->first_seed, UINT64_MAX, &last, error)) {
-        return error_set(error, "expected a rising range such as 1..20, not \"%.60s\"", text);
+        return error_set(
+            error, "expected a rising range such as 1..20, or 7..7 for one seed, not \"%.60s\"",
+            text);
     }
     flags->seed_count = (uint32_t)(last - flags->first_seed + 1);
     return last - flags->first_seed < SEEDS_MAX ||
@@ -49,7 +51,7 @@ static bool parse_rule(void *context, const char *text, Error *error) {
 }
 
 Flag rules_flag(ScenarioFlags *flags) {
-    return (Flag){"set", "rules.KEY=VALUE", "Change a rule of the scenario. Repeatable.",
+    return (Flag){"set", "rules.KEY=VALUE", "Change a rule of the scenario. May be repeated.",
                   .each = parse_rule, .context = flags};
 }
 
@@ -135,10 +137,11 @@ bool scenario_read_with_flags(const char *path, const ScenarioFlags *flags, Scen
                               Error *error) {
     if (!scenario_read_file(path, flags->has_rules ? &flags->rules : NULL, scenario, error)) {
         if (is_replay(path)) {
-            error_set(error,
-                      "%s: this is a replay, not a scenario; verify, trace and diff read one, and "
-                      "ratsnake --replay shows it",
-                      path);
+            error_set(
+                error,
+                "%s: this is a replay, not a scenario; verify, trace and diff read one, extract "
+                "makes a scenario of it, and ratsnake --replay shows it",
+                path);
         }
         return false;
     }

@@ -1,5 +1,6 @@
 /* The tournament command: its matches, and the threads that share them. */
 #include <inttypes.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
@@ -8,10 +9,10 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "os/file.h"
 #include "tools/bots/interruption.h"
 #include "tools/bots/program.h"
 #include "tools/sim/commands.h"
+#include "tools/sim/paths.h"
 #include "tools/sim/placings.h"
 #include "tools/sim/progress.h"
 #include "tools/sim/recording.h"
@@ -240,7 +241,7 @@ static int run_tournament(Tournament *tournament) {
     Error error;
     const char *folder = tournament->def.record_folder;
     if (!settle_rules(tournament, &error) ||
-        (folder != NULL && !file_make_directories(folder, &error))) {
+        (folder != NULL && !path_make_folder(folder, &error))) {
         return flags_report(NAME, &error, EXIT_BAD_INPUT);
     }
     bot_program_allow_many();
@@ -258,6 +259,16 @@ static int run_tournament(Tournament *tournament) {
     return tournament->failed ? flags_report(NAME, &tournament->failure, EXIT_FAILED) : EXIT_OK;
 }
 
+/* A stray word is nearly always the rest of a command that lacked its quotes. */
+static int refuse_argument(const char *word) {
+    Error error;
+    error_set(&error,
+              "unexpected argument \"%.100s\"; put a command of several words in quotes, as in "
+              "--bot me=\"python3 bot.py\"",
+              word);
+    return flags_report(NAME, &error, EXIT_BAD_INPUT);
+}
+
 static Flag with_help(Flag flag, const char *help) {
     flag.help = help;
     return flag;
@@ -268,14 +279,14 @@ int tournament_command(int argc, char **argv) {
                              .jobs = usable_cores(),
                              .lock = PTHREAD_MUTEX_INITIALIZER};
     const Flag flags[] = {
-        {"bot", "NAME=COMMAND", "A program, or a built-in bot such as trapper:80. Repeatable.",
+        {"bot", "NAME=COMMAND", "A program, or a built-in bot such as trapper:80. May be repeated.",
          .each = named_bots_add, .context = &tournament.def.bots},
         with_help(seeds_flag(&tournament.flags), "Play a match with each of these seeds (1..20)."),
-        with_help(rules_flag(&tournament.flags), "Change a rule. Repeatable."),
-        {"record-dir", "DIR", "Write each match's replay there.",
+        with_help(rules_flag(&tournament.flags), "Change a rule. May be repeated."),
+        {"record-dir", "DIR", "Write each match's replay here, as seed-N.rsr.",
          .text = &tournament.def.record_folder},
         bot_timeout_flag(&tournament.def.bot_timeout),
-        {"jobs", "N", "Play so many matches at once (one for each core).",
+        {"jobs", "N", "Play this many matches at once (one for each core).",
          .whole = &tournament.jobs, .min = 1, .max = JOBS_MAX},
         {"json", NULL, "Print the standings as JSON.", .on = &tournament.json},
     };
@@ -284,14 +295,19 @@ int tournament_command(int argc, char **argv) {
         .summary = "Has bots play each other over many seeds, and prints their standings.",
         .flags = flags,
         .flag_count = COUNT_OF(flags),
+        .max_arguments = INT_MAX, /* to be refused with a hint */
         .more_help =
+            "Example: ratsnake-sim tournament --bot me=\"python3 bot.py\" --bot "
+            "rival=trapper:80\n\n"
             "The built-in bots are chaser, trapper, circler, griefer, penner, raider and ace.\n"
+            "The number after a colon is a skill, from 0 to 100.\n"
             "A bot's fault is counted in the standings, and leaves the exit status 0.\n"
             "SIGINT ends it early, with the standings so far. See docs/bots.md."};
     Arguments arguments;
     int status;
     if (flags_parse(&usage, argc, argv, &arguments, &status)) {
-        status = run_tournament(&tournament);
+        status = arguments.count > 0 ? refuse_argument(arguments.values[0])
+                                     : run_tournament(&tournament);
     }
     named_bots_free(&tournament.def.bots);
     return status;

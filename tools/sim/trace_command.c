@@ -70,7 +70,7 @@ static int trace_replay(const char *path, ReplayReader *reader, void *context) {
     if (!tracing->rerun.simulates) {
         fprintf(stderr,
                 "%s: %s: recorded under rules revision %u, and this is revision %d, so the trace "
-                "has only what the replay's stream holds\n",
+                "has only what the replay's snapshots hold\n",
                 NAME, path, info->rules_revision, (int)rules_revision(&info->rules));
     }
     tracing->rerun.simulates &= !tracing->stream;
@@ -84,7 +84,7 @@ int trace_command(int argc, char **argv) {
     const Flag flags[] = {
         {"from", "TICK", "Start at this tick.", .text = &tracing.from},
         {"to", "TICK", "End with this tick.", .text = &tracing.to},
-        {"stream", NULL, "Print what was recorded for watchers, and simulate nothing.",
+        {"stream", NULL, "Print what the replay's snapshots hold, and simulate nothing.",
          .on = &tracing.stream},
     };
     const Usage usage = {NAME, "REPLAY", "Prints each tick of a replay as a line of JSON.", flags,
