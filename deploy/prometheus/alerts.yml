@@ -30,6 +30,12 @@ groups:
         annotations:
           summary: Over 90% of the places are taken.
 
+      - alert: RatsnakeLostItsHub
+        expr: ratsnake_hub_trouble == 1
+        for: 5m
+        annotations:
+          summary: The hub refuses this server or does not answer it. The server's log says why.
+
       - alert: RatsnakeHubDown
         expr: up{job="ratsnake-hub"} == 0
         for: 1m

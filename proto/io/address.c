@@ -40,6 +40,11 @@ const char *net_address_format(NetAddress address, char text[ADDRESS_TEXT_SIZE])
     return text;
 }
 
+const char *endpoint_format(const char *host, uint16_t port, char text[ENDPOINT_TEXT_SIZE]) {
+    snprintf(text, ENDPOINT_TEXT_SIZE, strchr(host, ':') != NULL ? "[%s]:%u" : "%s:%u", host, port);
+    return text;
+}
+
 bool net_ip_parse(const char *text, uint32_t *ip) {
     return inet_pton(AF_INET, text, ip) == 1;
 }

@@ -16,6 +16,11 @@ bool invite_resolve(const Invite *invite, NetAddress *address, Error *error);
 
 const char *net_address_format(NetAddress address, char text[ADDRESS_TEXT_SIZE]);
 
+enum { ENDPOINT_TEXT_SIZE = HOST_NAME_SIZE + 8 };
+
+/* HOST:PORT as a URL has it, with brackets round an IPv6 address. */
+const char *endpoint_format(const char *host, uint16_t port, char text[ENDPOINT_TEXT_SIZE]);
+
 /* Dotted decimal only: nothing is looked up. */
 bool net_ip_parse(const char *text, uint32_t *ip);
 const char *net_ip_format(uint32_t ip, char text[ADDRESS_TEXT_SIZE]);

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "os/file.h"
+
 static size_t read_at(void *context, uint64_t offset, uint8_t *bytes, size_t size) {
     const ReplayFile *file = context;
     ssize_t count = pread(file->descriptor, bytes, size, (off_t)offset);
@@ -50,15 +52,5 @@ void replay_file_close(ReplayFile *file) {
 }
 
 bool replay_file_append(ReplayFile *file, const uint8_t *bytes, size_t size) {
-    while (size > 0) {
-        ssize_t count = write(file->descriptor, bytes, size);
-        if (count < 0 && errno != EINTR) {
-            return false;
-        }
-        if (count > 0) {
-            bytes += count;
-            size -= (size_t)count;
-        }
-    }
-    return true;
+    return file_write_all(file->descriptor, bytes, size);
 }

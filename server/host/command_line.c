@@ -12,94 +12,93 @@
 #include "server/host/admin/ctl.h"
 #include "server/host/store/backup.h"
 
-typedef struct ServerOptions {
+typedef struct Invocation {
     ConfigSources sources;
     ConfigOverride *overrides; /* with room for one an argument */
     bool check, print, example, healthcheck;
     const char *restore;
     CtlOptions ctl;
     Arguments words;
-} ServerOptions;
+} Invocation;
 
 /* A flag that stands for a setting. */
 typedef struct Shorthand {
-    ServerOptions *request;
+    Invocation *given;
     const char *flag, *key;
 } Shorthand;
 
 static bool add_override(void *context, const char *value, Error *error) {
     (void)error;
     const Shorthand *shorthand = context;
-    ServerOptions *request = shorthand->request;
-    request->overrides[request->sources.override_count++] =
+    Invocation *given = shorthand->given;
+    given->overrides[given->sources.override_count++] =
         (ConfigOverride){shorthand->flag, shorthand->key, value};
     return true;
 }
 
-static bool parse(ServerOptions *request, int argc, char **argv, int *status) {
-    Program program = request->sources.program;
+static bool parse(Invocation *given, int argc, char **argv, int *status) {
+    Program program = given->sources.program;
     bool is_hub = program == PROGRAM_HUB;
     const Flag flags[] = {
-        {"config", "FILE", "Read settings from an INI file.", .text = &request->sources.path},
+        {"config", "FILE", "Read settings from an INI file.", .text = &given->sources.path},
         {"set", "SECTION.KEY=VALUE", "Change one setting. May be repeated.", .each = add_override,
-         .context = &(Shorthand){request, "--set", NULL}},
+         .context = &(Shorthand){given, "--set", NULL}},
         {"bind", "ADDR",
          is_hub ? "Listen on this address (0.0.0.0)." : "Listen on this IPv4 address (0.0.0.0).",
-         .each = add_override, .context = &(Shorthand){request, "--bind", "bind"}},
+         .each = add_override, .context = &(Shorthand){given, "--bind", "bind"}},
         {"port", "N",
          is_hub ? "Listen on this TCP port (7289); 0 picks a free one."
-                : "Listen on this UDP port (7287); 0 picks a free one.",
-         .each = add_override, .context = &(Shorthand){request, "--port", "port"}},
+                : "Listen on this UDP and TCP port (7287); 0 picks a free one.",
+         .each = add_override, .context = &(Shorthand){given, "--port", "port"}},
         {"data-dir", "DIR",
          is_hub ? "Keep the token and the database here."
                 : "Keep the key, the database and replays here.",
-         .each = add_override, .context = &(Shorthand){request, "--data-dir", "data_dir"}},
-        {"check-config", NULL, "Check the settings, and exit.", .on = &request->check},
-        {"print-config", NULL, "Print the effective settings, and exit.", .on = &request->print},
-        {"example-config", NULL, "Print a commented file of every key.", .on = &request->example},
-        {"healthcheck", NULL, "Exit 0 only if the one with these settings is well.",
-         .on = &request->healthcheck},
-        {"restore", "FILE",
-         "Put a backup into the data directory while it is not in use, and exit.",
-         .text = &request->restore},
-        {"room", "ROOM", "For ctl: only in this room.", .text = &request->ctl.room},
-        {"reason", "TEXT", "For ctl: what the player is told.", .text = &request->ctl.reason},
-        {"seconds", "N", "For ctl ban and mute: how long it lasts.",
-         .whole = &request->ctl.seconds},
+         .each = add_override, .context = &(Shorthand){given, "--data-dir", "data_dir"}},
+        {"check-config", NULL, "Check the settings, and exit.", .on = &given->check},
+        {"print-config", NULL, "Print the effective settings, and exit.", .on = &given->print},
+        {"example-config", NULL, "Print a commented file of every key.", .on = &given->example},
+        {"healthcheck", NULL,
+         is_hub ? "Exit 0 only if the hub with these settings answers."
+                : "Exit 0 only if the server with these settings answers.",
+         .on = &given->healthcheck},
+        {"restore", "FILE", "Put a backup into a data directory that is not in use.",
+         .text = &given->restore},
+        {"room", "ROOM", "For ctl: only in this room.", .text = &given->ctl.room},
+        {"reason", "TEXT", "For ctl: what the player is told.", .text = &given->ctl.reason},
+        {"seconds", "N", "For ctl ban and mute: how long it lasts.", .whole = &given->ctl.seconds},
         {"with-address", NULL, "For ctl ban and mute: the player's address too.",
-         .on = &request->ctl.with_address},
-        {"edition", "N", "For ctl leaderboard: that edition's.", .whole = &request->ctl.edition,
-         .given = &request->ctl.has_edition},
-        {"json", NULL, "For ctl: print JSON.", .on = &request->ctl.json},
-        {"csv", NULL, "For ctl results: print CSV.", .on = &request->ctl.csv},
+         .on = &given->ctl.with_address},
+        {"edition", "N", "For ctl leaderboard: of this edition of the rules.",
+         .whole = &given->ctl.edition, .given = &given->ctl.has_edition},
+        {"json", NULL, "For ctl: print JSON.", .on = &given->ctl.json},
+        {"csv", NULL, "For ctl results: print CSV.", .on = &given->ctl.csv},
     };
-    const Usage usage = {program_name(program),
-                         "[ctl COMMAND]",
-                         is_hub
-                             ? "Leads players to the matches of many servers. It needs no settings."
-                             : "Hosts matches of Ratsnake. It needs no settings.",
-                         flags,
-                         COUNT_OF(flags),
-                         .max_arguments = INT_MAX,
-                         .more_help = ctl_help(program)};
-    return flags_parse(&usage, argc, argv, &request->words, status);
+    const Usage usage = {
+        program_name(program),
+        "[ctl COMMAND]",
+        is_hub ? "Gives a community one address for many servers. It needs no settings."
+               : "Hosts matches of Ratsnake. It needs no settings.",
+        flags,
+        COUNT_OF(flags),
+        .max_arguments = INT_MAX,
+        .more_help = ctl_help(program)};
+    return flags_parse(&usage, argc, argv, &given->words, status);
 }
 
-static bool check_words(const ServerOptions *request, Error *error) {
-    const CtlOptions *ctl = &request->ctl;
-    if (request->restore != NULL && (request->words.count > 0 || request->healthcheck ||
-                                     request->check || request->print || request->example)) {
+static bool check_words(const Invocation *given, Error *error) {
+    if (given->restore != NULL && (given->words.count > 0 || given->healthcheck || given->check ||
+                                   given->print || given->example)) {
         return error_set(error, "--restore goes with no other command");
     }
-    if (request->words.count > 0) {
-        return strcmp(request->words.values[0], "ctl") == 0 ||
-               error_set(error, "unexpected argument \"%.100s\"; see --help",
-                         request->words.values[0]);
+    if (given->words.count == 0) {
+        return ctl_check_no_options(&given->ctl, error);
     }
-    bool for_ctl = ctl->room != NULL || ctl->reason != NULL || ctl->seconds != 0 ||
-                   ctl->with_address || ctl->has_edition || ctl->json || ctl->csv;
-    return !for_ctl || error_set(error, "--room, --reason, --seconds, --with-address, --edition, "
-                                        "--json and --csv go with ctl");
+    const char *word = given->words.values[0];
+    if (ctl_has_command(word)) {
+        return error_set(error, "unexpected argument \"%s\"; did you mean ctl %s?", word, word);
+    }
+    return strcmp(word, "ctl") == 0 ||
+           error_set(error, "unexpected argument \"%.100s\"; see --help", word);
 }
 
 static int restore(const char *path, const HostConfig *config) {
@@ -128,21 +127,21 @@ static int restore(const char *path, const HostConfig *config) {
     return status;
 }
 
-static int inspect(const ServerOptions *request, const HostConfig *config) {
-    if (request->words.count > 0) {
-        Arguments command = {request->words.values + 1, request->words.count - 1};
-        return ctl_run(config, command, &request->ctl);
+static int run_command(const Invocation *given, const HostConfig *config) {
+    if (given->words.count > 0) {
+        Arguments command = {given->words.values + 1, given->words.count - 1};
+        return ctl_run(config, command, &given->ctl);
     }
-    if (request->restore != NULL) {
-        return restore(request->restore, config);
+    if (given->restore != NULL) {
+        return restore(given->restore, config);
     }
-    if (request->healthcheck) {
+    if (given->healthcheck) {
         return ctl_check_health(config);
     }
     config_print_warnings(config, program_name(config->program), stderr);
-    if (request->example) {
+    if (given->example) {
         config_print_example(config->program, stdout);
-    } else if (request->print) {
+    } else if (given->print) {
         config_print(config, stdout);
     } else {
         puts("The settings are valid.");
@@ -151,38 +150,40 @@ static int inspect(const ServerOptions *request, const HostConfig *config) {
 }
 
 /* A running server keeps its settings when its file goes bad, so it must stay within reach. */
-static HostConfig *load_config(const ServerOptions *request, Error *error) {
-    HostConfig *config = config_load(&request->sources, error);
-    if (config != NULL || (request->words.count == 0 && !request->healthcheck)) {
+static HostConfig *load_config(const Invocation *given, Error *error) {
+    HostConfig *config = config_load(&given->sources, error);
+    if (config != NULL || (given->words.count == 0 && !given->healthcheck)) {
         return config;
     }
-    ConfigSources sources = request->sources;
+    ConfigSources sources = given->sources;
     sources.only_to_find_server = true;
     config = config_load(&sources, &(Error){0});
-    if (config != NULL) {
+    /* A reload gets the same complaint from the server. */
+    bool is_reload = given->words.count == 2 && strcmp(given->words.values[1], "reload") == 0;
+    if (config != NULL && !is_reload) {
         fprintf(stderr, "%s: warning: a reload or a restart would fail: %s\n",
                 program_name(config->program), error->text);
     }
     return config;
 }
 
-static int run(const ServerOptions *request, ServiceRun serve) {
-    const char *program = program_name(request->sources.program);
+static int run(const Invocation *given, ServiceRun serve) {
+    const char *program = program_name(given->sources.program);
     Error error;
-    HostConfig *config = check_words(request, &error) ? load_config(request, &error) : NULL;
+    HostConfig *config = check_words(given, &error) ? load_config(given, &error) : NULL;
     if (config == NULL) {
         return flags_report(program, &error, EXIT_BAD_INPUT);
     }
-    if (request->words.count > 0 || request->healthcheck || request->example || request->print ||
-        request->check || request->restore != NULL) {
-        int status = inspect(request, config);
+    if (given->words.count > 0 || given->healthcheck || given->example || given->print ||
+        given->check || given->restore != NULL) {
+        int status = run_command(given, config);
         free(config);
         return flags_finish_output(program, status);
     }
     /* A closed pipe and a limit on file sizes are errors to handle, and no reason to die. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    return serve(config, &request->sources);
+    return serve(config, &given->sources);
 }
 
 /* Otherwise a socket or the database could get a closed stream's number, and the log with it. */
@@ -197,12 +198,12 @@ static void fill_closed_streams(void) {
 int command_line_run(Program program, ServiceRun serve, int argc, char **argv) {
     fill_closed_streams();
     ConfigOverride *overrides = memory_new((size_t)argc, sizeof *overrides);
-    ServerOptions request = {
+    Invocation given = {
         .sources = {.environment = environ, .overrides = overrides, .program = program},
         .overrides = overrides};
     int status;
-    if (parse(&request, argc, argv, &status)) {
-        status = run(&request, serve);
+    if (parse(&given, argc, argv, &status)) {
+        status = run(&given, serve);
     }
     free(overrides);
     return status;

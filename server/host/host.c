@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/check.h"
-#include "os/clock.h"
 #include "server/host/log.h"
+#include "server/host/member/membership.h"
 
 /* Room for connections that are browsing, or that the core is turning away with a reason. One
    address's whole share comes on top, so that it cannot keep everybody else from connecting. */
@@ -20,25 +19,10 @@ LinkLimits host_link_limits(const HostConfig *config) {
         per_address == 0 ? 0 : SLOTS_PER_PLAYER * per_address + SPARE_SLOTS_PER_ADDRESS;
 
     /* The hub may have promised every place by the time that walk-ins fill them all. */
-    bool is_member = config->hub_url[0] != '\0' && config->hub_token[0] != '\0';
-    uint32_t people = config->game.max_players * (is_member ? 2 : 1);
+    uint32_t people = config->game.max_players * (config_is_member(config) ? 2 : 1);
     return (LinkLimits){.slots = people + SPARE_SLOTS + share,
                         .slots_per_address = share,
                         .queries = config->query};
-}
-
-Invite host_invite(const Host *host) {
-    Invite invite;
-    CHECK(invite_parse(host->invite, &invite, &(Error){0}));
-    return invite;
-}
-
-TicketKey host_ticket_key(const Host *host) {
-    return (TicketKey){host->config->hub_token, host->run};
-}
-
-uint32_t host_seconds(const Host *host) {
-    return (uint32_t)((clock_now() - host->started_at) / SECONDS(1));
 }
 
 static bool records_any_room(const ServerSettings *game) {
@@ -75,6 +59,7 @@ bool host_reload(Host *host, Error *error) {
         return false;
     }
     admin_port_load_token(&host->admin, host->config);
+    membership_follow_settings(host->membership);
     host_open_replays(host);
     host_forget_old_visits(host);
     peer_table_set_limits(host->peers, host_link_limits(host->config));

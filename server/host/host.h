@@ -3,6 +3,8 @@
 
 #include <uv.h>
 
+#include "base/check.h"
+#include "os/clock.h"
 #include "proto/io/replay_folder.h"
 #include "server/host/admin/admin_port.h"
 #include "server/host/member/ticket.h"
@@ -42,12 +44,21 @@ typedef struct Host {
     Microseconds stop_at; /* 0 until it is told to stop */
 } Host;
 
-Invite host_invite(const Host *host);
+static inline Invite host_invite(const Host *host) {
+    Invite invite;
+    CHECK(invite_parse(host->invite, &invite, &(Error){0}));
+    return invite;
+}
 
-/* What checks the hub's tickets; and the clock that they expire by, which is seconds since the
- * start. */
-TicketKey host_ticket_key(const Host *host);
-uint32_t host_seconds(const Host *host);
+/* What checks the hub's tickets. */
+static inline TicketKey host_ticket_key(const Host *host) {
+    return (TicketKey){host->config->hub_token, host->run};
+}
+
+/* Since the start. The hub's tickets expire by this clock. */
+static inline uint32_t host_seconds(const Host *host) {
+    return (uint32_t)((clock_now() - host->started_at) / SECONDS(1));
+}
 
 /* Reads the sources again. On an error the old settings stay in force. */
 bool host_reload(Host *host, Error *error);

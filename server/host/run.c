@@ -56,7 +56,9 @@ static void announce_invite(const Host *host) {
     if (host->site != NULL) {
         char line[2 * URL_SIZE];
         snprintf(line, sizeof line,
-                 site_link(host->site, url) ? "play at %s" : "no page is built in for %s", url);
+                 site_link(host->site, url) ? "play at %s"
+                                            : "no page is built in for %s (./run web adds it)",
+                 url);
         log_write(LOG_INFO, line, NULL, 0);
     }
 }

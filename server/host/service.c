@@ -52,6 +52,18 @@ bool service_begin(uv_loop_t *loop, ServiceSignals *signals, const HostConfig *c
     return true;
 }
 
+HttpServer *service_open_port(uv_loop_t *loop, HttpServerDef def, bool is_chosen, Error *error) {
+    HttpServer *http = http_server_create(loop, &def, error);
+    if (http != NULL || is_chosen) {
+        return http;
+    }
+    Error warning;
+    error_set(&warning, "taking a free port for %s instead", def.purpose);
+    LOG(LOG_WARNING, warning.text, {"error", .text = error->text});
+    def.port = 0;
+    return http_server_create(loop, &def, error);
+}
+
 void service_announce(const char *words, const char *value) {
     char line[2 * URL_SIZE];
     snprintf(line, sizeof line, "%s%s", words, value);

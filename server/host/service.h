@@ -3,6 +3,7 @@
 
 #include <uv.h>
 
+#include "server/host/http/http_server.h"
 #include "server/host/settings/config.h"
 
 /* SIGTERM, SIGINT and SIGHUP. Set the first two fields: each handle's data is `context`. */
@@ -15,6 +16,10 @@ typedef struct ServiceSignals {
 /* Opens the loop, catches the signals, and starts the log. */
 bool service_begin(uv_loop_t *loop, ServiceSignals *signals, const HostConfig *config,
                    Error *error);
+
+/* A port that the operator has chosen has to work. A default one may be another program's, and then
+   a free one is taken, with a warning. */
+HttpServer *service_open_port(uv_loop_t *loop, HttpServerDef def, bool is_chosen, Error *error);
 
 /* A line that scripts wait for, which is logged at every level. */
 void service_announce(const char *words, const char *value);

@@ -61,12 +61,8 @@ static HttpReply servers(const AdminCall *call) {
 
 static HttpReply reload(const AdminCall *call) {
     Error error;
-    if (!hub_reload(call->hub, &error)) {
-        return json_refusal(HTTP_BAD_REQUEST, error.text);
-    }
-    cJSON *json = cJSON_CreateObject();
-    json_add_bool(json, "reloaded", true);
-    return json_reply(json);
+    return hub_reload(call->hub, &error) ? json_reply_true("reloaded")
+                                         : json_refusal(HTTP_BAD_REQUEST, error.text);
 }
 
 static void write_hub_metrics(FILE *out, const AdminCall *call) {

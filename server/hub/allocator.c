@@ -13,7 +13,7 @@
 #define RETRY_PAUSE SECONDS(1)
 
 /* For an allocated server to notice that, and to say so in a heartbeat. */
-#define ARRIVAL_PATIENCE SECONDS(10)
+#define ARRIVAL_TIMEOUT SECONDS(10)
 
 enum { CALL_TIMEOUT_MS = 15000, ACCOUNT_TOKEN_SIZE = 8192, NAMESPACE_SIZE = 64 };
 
@@ -106,7 +106,7 @@ static void take_allocation(void *context, const HttpAnswer *answer) {
             {"address", .text = allocator->awaited.address.endpoint});
         allocator->trouble.text[0] = '\0';
         allocator->counters.granted++;
-        allocator->awaited_until = clock_now() + ARRIVAL_PATIENCE;
+        allocator->awaited_until = clock_now() + ARRIVAL_TIMEOUT;
     }
 }
 

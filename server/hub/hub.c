@@ -13,12 +13,9 @@
 static bool write_token(const Hub *hub, const char *path, Error *error) {
     static const uint8_t PURPOSE[] = "ratsnake hub token";
     uint8_t secret[24];
-    char line[2 * sizeof secret + 1];
     crypto_generichash(secret, sizeof secret, PURPOSE, sizeof PURPOSE - 1,
                        hub->data.identity.secret, KEY_SIZE);
-    sodium_bin2hex(line, sizeof line, secret, sizeof secret);
-    line[sizeof line - 1] = '\n';
-    return file_write(path, line, sizeof line, FILE_MODE_PRIVATE, error);
+    return file_write_secret(path, secret, sizeof secret, error);
 }
 
 static bool load_token(Hub *hub, Error *error) {

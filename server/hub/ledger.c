@@ -66,7 +66,7 @@ static int compare_lines(const void *first, const void *second) {
 }
 
 /* A database that was a server's has listings with no entry. */
-static void enter_strays(Ledger *ledger) {
+static void add_missing_entries(Ledger *ledger) {
     for (ListKind kind = 0; (int)kind < SHARED_LIST_COUNT; kind++) {
         const Listings *list = store_listings(ledger->store, kind);
         for (uint32_t i = 0; i < list->count; i++) {
@@ -105,7 +105,7 @@ Ledger *ledger_create(Store *store) {
     if (ledger->count > 0) {
         qsort(ledger->lines, ledger->count, sizeof(LedgerLine), compare_lines);
     }
-    enter_strays(ledger);
+    add_missing_entries(ledger);
     store_watch(store, note_change, ledger);
     return ledger;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "os/clock.h"
-#include "server/host/admin/routes.h"
+#include "server/host/admin/admin.h"
 #include "server/host/web/page.h"
 #include "server/host/web/page_files.h"
 #include "server/host/web/visitor.h"
@@ -154,7 +154,7 @@ static cJSON *webrtc_offer_of(const ServerEntry *member) {
     return offer;
 }
 
-static HttpReply describe_way_in(Hub *hub, const HttpRequest *request) {
+static HttpReply describe_connection(Hub *hub, const HttpRequest *request) {
     const ServerEntry *member = member_asked_for(hub, request);
     if (member == NULL && http_parameter(request, "server") != NULL) {
         return refuse_unknown_member();
@@ -236,7 +236,7 @@ static const struct {
     {"POST", "/v1/report", hear_report},
     {"GET", "/v1/servers", list_servers},
     {"GET", "/v1/leaderboard", show_leaderboard},
-    {"GET", "/connect", describe_way_in},
+    {"GET", "/connect", describe_connection},
     {"GET", "/ws", open_relay},
     {"GET", NULL, send_page},
 };
@@ -246,18 +246,11 @@ static HttpReply route(void *hub, const HttpRequest *request) {
     while (ROUTES[i].path != NULL && strcmp(ROUTES[i].path, request->path) != 0) {
         i++;
     }
-    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
-    if (strcmp(method, ROUTES[i].method) == 0) {
+    if (http_has_method(request, ROUTES[i].method)) {
         return ROUTES[i].handle(hub, request);
     }
-    if (ROUTES[i].path == NULL) {
-        return json_refusal(HTTP_NOT_FOUND, "there is no such route");
-    }
-    Error error;
-    error_set(&error, "%s takes %s", ROUTES[i].path, ROUTES[i].method);
-    HttpReply reply = json_refusal(HTTP_WRONG_METHOD, error.text);
-    reply.headers[0] = (HttpHeader){"Allow", ROUTES[i].method};
-    return reply;
+    return ROUTES[i].path != NULL ? json_refuse_method(ROUTES[i].path, ROUTES[i].method)
+                                  : json_refusal(HTTP_NOT_FOUND, NO_SUCH_ROUTE);
 }
 
 static uint32_t body_max(void *hub, const HttpRequest *request) {

@@ -31,7 +31,7 @@ struct Relay {
     Relays *relays;
     uint32_t index;
     RelayEnd browser, member;
-    uv_connect_t dialling;
+    uv_connect_t connecting;
     size_t request_size; /* in the browser's buffer, until the member has taken the connection */
     RelayHead head;
     uint64_t client; /* what limits go by */
@@ -137,8 +137,8 @@ static void tune(RelayEnd *end) {
     }
 }
 
-static void on_dialled(uv_connect_t *dialling, int status) {
-    Relay *relay = dialling->data;
+static void on_connected(uv_connect_t *connecting, int status) {
+    Relay *relay = connecting->data;
     if (status < 0) {
         end_relay(relay);
         return;
@@ -159,15 +159,8 @@ static SocketAddress web_port_of(const ServerEntry *member) {
         (address_is_loopback(address) && !address_is_loopback(member->source))) {
         address = member->source;
     }
-    uint16_t port =
-        htons((uint16_t)(is_near ? member->told.web_port : member->told.public_web_port));
-    SocketAddress to = {.v6 = {.sin6_family = AF_INET6, .sin6_port = port}};
-    memcpy(&to.v6.sin6_addr, address.bytes, sizeof address.bytes);
-    if (peer_address_is_ipv4(address)) {
-        to.v4 = (struct sockaddr_in){
-            .sin_family = AF_INET, .sin_port = port, .sin_addr = {peer_address_to_ipv4(address)}};
-    }
-    return to;
+    return socket_address_of(
+        address, (uint16_t)(is_near ? member->told.web_port : member->told.public_web_port));
 }
 
 /* The key only shows a browser that it has reached a WebSocket, so any will do here. False if what
@@ -208,7 +201,7 @@ void relays_open(Relays *relays, const HttpHandover *browser, const ServerEntry 
     relays->open[relay->index = relays->count++] = relay;
     relay->client = peer_address_limit_key(browser->client);
     relay->moved_at = now;
-    relay->dialling.data = relay;
+    relay->connecting.data = relay;
     init_end(relay, &relay->browser, &relay->member);
     init_end(relay, &relay->member, &relay->browser);
     CHECK(uv_tcp_open(&relay->browser.socket, browser->socket) == 0);
@@ -218,7 +211,7 @@ void relays_open(Relays *relays, const HttpHandover *browser, const ServerEntry 
                   voucher);
     SocketAddress to = web_port_of(member);
     if (!write_request(relay, browser, voucher) ||
-        uv_tcp_connect(&relay->dialling, &relay->member.socket, &to.any, on_dialled) != 0) {
+        uv_tcp_connect(&relay->connecting, &relay->member.socket, &to.any, on_connected) != 0) {
         end_relay(relay);
     }
 }

@@ -42,18 +42,13 @@ static void on_timer(uv_timer_t *timer) {
     }
 }
 
-static const char *format_endpoint(const char *host, const Hub *hub, char text[URL_SIZE / 2]) {
-    snprintf(text, URL_SIZE / 2, strchr(host, ':') != NULL ? "[%.60s]:%u" : "%.60s:%u", host,
-             http_server_port(hub->web));
-    return text;
-}
-
 static void guess_url(Hub *hub) {
-    char host[ADDRESS_TEXT_SIZE], endpoint[URL_SIZE / 2];
+    char host[ADDRESS_TEXT_SIZE], endpoint[ENDPOINT_TEXT_SIZE];
     if (peer_address_format(config_web_address(hub->config), host)[0] == '\0') {
         net_ip_format(net_local_address(), host);
     }
-    snprintf(hub->url, sizeof hub->url, "http://%s/", format_endpoint(host, hub, endpoint));
+    snprintf(hub->url, sizeof hub->url, "http://%s/",
+             endpoint_format(host, http_server_port(hub->web), endpoint));
 }
 
 static bool open_everything(Hub *hub, Error *error) {
@@ -81,12 +76,14 @@ static bool open_everything(Hub *hub, Error *error) {
 
 static void announce_ready(const Hub *hub) {
     const HostConfig *config = hub->config;
-    char endpoint[URL_SIZE / 2], line[2 * URL_SIZE];
-    service_announce("listening on ", format_endpoint(config->web_bind, hub, endpoint));
+    char endpoint[ENDPOINT_TEXT_SIZE], line[2 * URL_SIZE];
+    service_announce("listening on ",
+                     endpoint_format(config->web_bind, http_server_port(hub->web), endpoint));
     admin_port_announce(&hub->admin);
     snprintf(line, sizeof line,
-             config->web_enabled && page_is_built_in() ? "play at %s"
-                                                       : "the game, but no browser, can play at %s",
+             config->web_enabled && page_is_built_in()
+                 ? "play at %s"
+                 : "no page is served, so only the native game can use %s",
              config->public_url[0] != '\0' ? config->public_url : hub->url);
     log_write(LOG_INFO, line, NULL, 0);
     LOG(LOG_INFO, "ready", {"version", .text = RATSNAKE_VERSION},

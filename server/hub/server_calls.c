@@ -14,10 +14,6 @@
 
 static const Rate REFUSALS_LOGGED = {SECONDS(10), 5};
 
-static const cJSON *item_of(const cJSON *json, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(json, key);
-}
-
 static HttpReply refuse_server(Hub *hub, const ServerCall *call, unsigned status, const char *why) {
     char address[ADDRESS_TEXT_SIZE];
     hub->wrong_tokens += call->caller == CALLER_WRONG_TOKEN;
@@ -74,12 +70,12 @@ static void take_parties(Hub *hub, const ServerEntry *server, const cJSON *parti
 
 static void take_news(Hub *hub, ServerEntry *server, const cJSON *json, Microseconds now) {
     const cJSON *item;
-    cJSON_ArrayForEach(item, item_of(json, "spent")) {
+    cJSON_ArrayForEach(item, json_get(json, "spent")) {
         if (json_is_whole(item, JSON_LONG_MAX)) {
             promises_settle(&hub->matchmaker.promises, server, (uint64_t)item->valuedouble);
         }
     }
-    cJSON_ArrayForEach(item, item_of(json, "visits")) {
+    cJSON_ArrayForEach(item, json_get(json, "visits")) {
         Listing visit = {0};
         if (hub->config->seen_days > 0 &&
             json_read_fields(item, LISTING_FIELDS, &visit, &(Error){0}) &&
@@ -87,14 +83,14 @@ static void take_news(Hub *hub, ServerEntry *server, const cJSON *json, Microsec
             store_put(hub->data.store, LIST_SEEN, &visit);
         }
     }
-    cJSON_ArrayForEach(item, item_of(json, "offers")) {
+    cJSON_ArrayForEach(item, json_get(json, "offers")) {
         ListChange offer;
         if (list_change_read(item, &offer, &(Error){0})) {
             ledger_take_offer(hub->ledger, &offer);
         }
     }
-    take_parties(hub, server, item_of(json, "parties"), now);
-    const cJSON *webrtc = item_of(json, "webrtc");
+    take_parties(hub, server, json_get(json, "parties"), now);
+    const cJSON *webrtc = json_get(json, "webrtc");
     free(server->webrtc);
     server->webrtc = cJSON_IsObject(webrtc) ? cJSON_PrintUnformatted(webrtc) : NULL;
 }
@@ -226,9 +222,7 @@ static void finish_report(Database *database, const Error *unusable, void *conte
     ReportJob *job = context;
     Error error = *unusable;
     if (database != NULL && save_report(database, job, &error)) {
-        cJSON *json = cJSON_CreateObject();
-        json_add_bool(json, "saved", true);
-        job->answer(job->context, json_reply(json));
+        job->answer(job->context, json_reply_true("saved"));
     } else {
         error_prefix(&error, "the hub cannot write to its database: ");
         job->answer(job->context, json_refusal(HTTP_FAILED, error.text));
@@ -242,12 +236,12 @@ static bool read_report(Hub *hub, const cJSON *json, RoundRecord **round, Error 
     if (id == NULL || strlen(id) != REPORT_ID_SIZE - 1) {
         return error_set(error, "id: expected %d hex digits", REPORT_ID_SIZE - 1);
     }
-    if (item_of(json, "change") != NULL) {
+    if (json_get(json, "change") != NULL) {
         ListChange change;
-        return list_change_read(item_of(json, "change"), &change, error) &&
+        return list_change_read(json_get(json, "change"), &change, error) &&
                (ledger_take_change(hub->ledger, &change) || error_set(error, "the list is full"));
     }
-    *round = round_record_read(item_of(json, "round"), error);
+    *round = round_record_read(json_get(json, "round"), error);
     if (*round != NULL) {
         text_copy((*round)->report_id, REPORT_ID_SIZE, id);
         (*round)->keep_since = config_rounds_since(hub->config, time(NULL));

@@ -6,7 +6,6 @@
 #include <utf8proc.h>
 
 #include "base/memory.h"
-#include "os/file.h"
 
 enum { KEY_MAX = 198 }; /* with the blanks that follow it */
 
@@ -272,14 +271,6 @@ bool ini_salvage_text(const char *name, const char *text, size_t size, IniVisit 
                       void *context, Error *error) {
     IniReader reader = {.skips_bad_lines = true, .error = error};
     return read_all(&reader, name, text, size, visit, context);
-}
-
-bool ini_read_file(const char *path, IniVisit visit, void *context, Error *error) {
-    size_t size;
-    char *text = file_read(path, INI_FILE_MAX, &size, error);
-    bool ok = text != NULL && ini_read_text(path, text, size, visit, context, error);
-    free(text);
-    return ok;
 }
 
 static bool needs_no_quotes(const char *value) {

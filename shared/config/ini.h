@@ -30,7 +30,6 @@ typedef bool (*IniVisit)(void *context, const IniEntry *entry, Error *error);
 /* `name` stands for the text in errors. The text needs no terminator. */
 bool ini_read_text(const char *name, const char *text, size_t size, IniVisit visit, void *context,
                    Error *error);
-bool ini_read_file(const char *path, IniVisit visit, void *context, Error *error);
 
 /* Like ini_read_text, but a line that makes no sense is visited too: its first word is the key,
    and its section and value are empty. */

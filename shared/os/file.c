@@ -121,7 +121,7 @@ void *file_read_input(size_t limit, size_t *size, Error *error) {
     return read_whole(stdin, "standard input", limit, size, error);
 }
 
-static bool write_all(int descriptor, const uint8_t *bytes, size_t size) {
+bool file_write_all(int descriptor, const uint8_t *bytes, size_t size) {
     while (size > 0) {
         ssize_t written = write(descriptor, bytes, size);
         if (written < 0 && errno != EINTR) {
@@ -162,7 +162,7 @@ static bool write_then(int (*publish)(const char *from, const char *to), const c
     if (descriptor < 0) {
         return fail(error, "write", path);
     }
-    bool ok = write_all(descriptor, bytes, size) && fchmod(descriptor, (mode_t)mode) == 0 &&
+    bool ok = file_write_all(descriptor, bytes, size) && fchmod(descriptor, (mode_t)mode) == 0 &&
               fsync(descriptor) == 0 && publish(temporary, path) == 0;
     if (!ok) {
         fail(error, "write", path);
@@ -190,7 +190,8 @@ static bool follow_links(const char *path, char target[PATH_SIZE]) {
 
 static bool write_in_place(const char *path, const void *bytes, size_t size, Error *error) {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    bool ok = (descriptor >= 0 && write_all(descriptor, bytes, size)) || fail(error, "write", path);
+    bool ok =
+        (descriptor >= 0 && file_write_all(descriptor, bytes, size)) || fail(error, "write", path);
     if (descriptor >= 0) {
         close(descriptor);
     }
@@ -274,14 +275,26 @@ static int publish_unless_there(const char *from, const char *to) {
     return rename(from, to); /* some file systems have no hard links */
 }
 
+/* Returns the length, with the line's end. */
+static size_t format_secret(const uint8_t *secret, size_t size, char line[2 * SECRET_MAX + 1]) {
+    CHECK(size <= SECRET_MAX);
+    sodium_bin2hex(line, 2 * SECRET_MAX + 1, secret, size);
+    line[2 * size] = '\n';
+    return 2 * size + 1;
+}
+
+bool file_write_secret(const char *path, const uint8_t *secret, size_t size, Error *error) {
+    char line[2 * SECRET_MAX + 1];
+    return file_write(path, line, format_secret(secret, size, line), FILE_MODE_PRIVATE, error);
+}
+
 static bool create_secret(const char *path, size_t size, Error *error) {
     uint8_t secret[SECRET_MAX];
     char line[2 * SECRET_MAX + 1];
     CHECK(sodium_init() >= 0);
     randombytes_buf(secret, size);
-    sodium_bin2hex(line, sizeof line, secret, size);
-    line[2 * size] = '\n';
-    return write_then(publish_unless_there, path, line, 2 * size + 1, FILE_MODE_PRIVATE, error);
+    return write_then(publish_unless_there, path, line, format_secret(secret, size, line),
+                      FILE_MODE_PRIVATE, error);
 }
 
 bool file_load_or_create_secret(const char *path, uint8_t *secret, size_t size, Error *error) {

@@ -39,16 +39,21 @@ void *file_read_input(size_t limit, size_t *size, Error *error);
    `mode` is private. */
 bool file_write(const char *path, const void *bytes, size_t size, unsigned mode, Error *error);
 
+/* To a file that is open. False with errno set. */
+bool file_write_all(int descriptor, const uint8_t *bytes, size_t size);
+
 /* Makes it and any missing parents, for their owner alone. One that is there is left as it is. */
 bool file_make_directories(const char *path, Error *error);
 
 /* A file's text without the blanks and line ends around it. */
 bool file_read_line(const char *path, char *line, size_t size, Error *error);
 
-/* The same, but an empty file is refused, since it would quietly open the door. */
+/* The same, but an empty file is refused, since that would quietly mean no password. */
 bool file_read_password(const char *path, char *password, size_t size, Error *error);
 
-/* Reads a secret of exactly `size` bytes (at most 64), stored as one line of hex digits. If there
-   is no such file, draws a secret and stores it for its owner alone. A damaged file is an error,
-   and is left as it is. */
+/* Stores a secret of at most 64 bytes as one line of hex digits, for its owner alone. */
+bool file_write_secret(const char *path, const uint8_t *secret, size_t size, Error *error);
+
+/* Reads a secret of exactly `size` bytes in that form. If there is no such file, it draws a secret
+   and stores it. A damaged file is an error, and is left as it is. */
 bool file_load_or_create_secret(const char *path, uint8_t *secret, size_t size, Error *error);

@@ -27,6 +27,9 @@ class BadUsage(harness.TestCase):
                 (["serve"], "serve"),
                 (["--json"], "ctl"),
                 (["ctl", "playrs"], "did you mean players"),
+                (["status"], "did you mean ctl status"),
+                (["ctl", "players", "--room", "den"], "ctl players does not take --room"),
+                (["ctl", "kick", "Ada", "--seconds", "5"], "ctl kick does not take --seconds"),
                 (["ctl", "kick"], "WHO")]:
             with self.subTest(arguments):
                 self.assert_refused("ratsnake-server", ["--check-config", *arguments], phrase)

@@ -145,6 +145,7 @@ class Order(Case):
         self.ctl(server, "unban", "127.0.0.0/24")
         [mute] = self.listed(server, "mutes")
         self.assertEqual(mute["expires_at"] - mute["created_at"], 600)
+        self.assertRegex(self.ctl(server, "mutes"), r" \d{4}-\d\d-\d\dT")
         self.ctl(server, "unmute", "ada")
         self.assertEqual(server.get("/v1/mutes"), [])
 

@@ -80,6 +80,8 @@ class Data(harness.TestCase):
         data_dir = self.folder()
         shutil.copy(harness.ROOT / "tests/formats/server-1.db", data_dir / "ratsnake.db")
         server = self.server(data_dir=data_dir)
+        self.assertRegex(server.log, "upgraded.* from_schema=1 .*\n.*ctl leaderboard --edition 1")
+        self.assertRegex(server.command("ctl", "bans").stdout, " never ")
         self.assertEqual([(entry["mode"], entry["name"], entry["best_score"], entry["best_wave"])
                           for entry in server.get("/v1/leaderboard?edition=1")],
                          [("hunt", "Zoë", 20, 0), ("waves", "Swarm", 0, 1)])
@@ -169,7 +171,7 @@ class Losses(harness.TestCase):
         database.rename(aside)
         self.assertEqual(server.post("/v1/ban", {"address": "192.0.2.1"})[0], 200)
         server.wait_for_log("cannot write to the database.*was moved")
-        self.assertEqual(server.get("/v1/status")["unsaved_bans"], 1)
+        self.assertEqual(server.get("/v1/status")["unsaved_changes"], 1)
         aside.rename(database)
         self.assertEqual(server.stop(), 0)
         self.assertEqual(self.banned(server.data_dir), ["192.0.2.1"])
@@ -203,7 +205,7 @@ class Losses(harness.TestCase):
 
         for path in data_dir.glob("ratsnake.db*"):
             path.chmod(0o600)
-        harness.wait_for(lambda: server.get("/v1/status")["unsaved_bans"] == 0)
+        harness.wait_for(lambda: server.get("/v1/status")["unsaved_changes"] == 0)
         server.stop(signal.SIGKILL)
         self.assertEqual(self.banned(data_dir), ["192.0.2.1"])
 

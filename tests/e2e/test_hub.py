@@ -214,7 +214,7 @@ class Sharing(community.TestCase):
         server.post("/v1/ban", {"address": "192.0.2.1"})
         wait_for(lambda: hub.metrics()["ratsnake_hub_reports_total"] >= 2, "a second try")
         self.assertIn("the hub cannot write to its database", server.log)
-        self.assertEqual((hub.get("/v1/status")["unsaved_bans"], hub.play()[0]), (1, 200))
+        self.assertEqual((hub.get("/v1/status")["unsaved_changes"], hub.play()[0]), (1, 200))
         resource.prlimit(hub.process.pid, resource.RLIMIT_FSIZE, before)
         wait_for(lambda: not server.metrics()["ratsnake_hub_reports_waiting"], "an empty outbox")
         server.stop()
@@ -242,7 +242,7 @@ class Sharing(community.TestCase):
             wait_for(lambda: len(node.get("/v1/bans")) == 2, "both bans")
         self.kill(hub)
         server.post("/v1/ban", {"address": "192.0.2.3"})
-        wait_for(lambda: not server.get("/v1/status")["unsaved_bans"], "the disk")
+        wait_for(lambda: not server.get("/v1/status")["unsaved_changes"], "the disk")
         server.stop(signal.SIGKILL)
         server = self.server(data_dir=server.data_dir,
                              settings={"hub.url": hub.url, "hub.token": community.TOKEN})

@@ -37,7 +37,7 @@ void fuzz_one(Bytes input) {
     Store *store = empty_store();
     Mirror *mirror = memory_new(1, sizeof *mirror);
     mirror_init(mirror, store, outbox_create(store));
-    mirror_begin(mirror);
+    mirror_set_reporting(mirror, true);
     for (Pieces pieces = {.rest = input}; pieces_next(&pieces);) {
         char *text = bytes_to_text(pieces.body);
         if (pieces.tag % KIND_COUNT == AS_REPLY) {
@@ -49,7 +49,7 @@ void fuzz_one(Bytes input) {
     }
     CHECK(outbox_count(mirror->outbox) == 0);
     CHECK(store_counters(store).failures == 0);
-    mirror_end(mirror);
+    mirror_set_reporting(mirror, false);
     outbox_destroy(mirror->outbox);
     free(mirror);
 }

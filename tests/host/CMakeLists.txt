@@ -1,1 +1,1 @@
-ratsnake_unit_tests(rs_server_host)
+ratsnake_unit_tests(rs_server_host rs_page)

@@ -61,6 +61,14 @@ TEST(a_misspelling_names_its_line_and_the_nearest_word) {
                    "a.ini:2: unknown key seats in [server]; it belongs under [rules]");
     assert_refused("[server]\ntoken = 4",
                    "a.ini:2: unknown key token in [server]; it belongs under [admin]");
+    assert_refused("[rules]\nrotation = hunt",
+                   "a.ini:2: unknown key rotation in [rules]; it belongs under [server]");
+    assert_refused("[room.a]\nmotd = x",
+                   "a.ini:2: unknown key motd in [room.a]; it belongs under [server]");
+    assert_refused("[server]\nranked = off",
+                   "a.ini:2: unknown key ranked in [server]; it belongs under [room.NAME]");
+    assert_refused("[hub]\nopen = on",
+                   "a.ini:2: unknown key open in [hub]; it is a setting of ratsnake-hub");
     assert_refused("[room]",
                    "a.ini:1: a room needs a plain name of 1 to 31 bytes, as in [room.den]");
 }
@@ -251,8 +259,27 @@ TEST(each_room_takes_the_defaults_of_its_own_edition_and_mode) {
     assert_true(old->meal_length == FIXED(55) && team->meal_length == FIXED(55));
 }
 
+static void refuse_web_key(const Option *option) {
+    assert_string_equal(option->section, "server");
+}
+
+static HostConfig *load_apart(const char *text) {
+    return config_load(&(ConfigSources){.text = text, .text_size = strlen(text)}, &(Error){0});
+}
+
+TEST(a_reload_keeps_the_ports_and_tells_only_of_the_keys_that_were_changed) {
+    HostConfig *running = load_apart("");
+    HostConfig *fresh = load_apart("[server]\nbind = 127.0.0.1\nport = 7000");
+    config_keep_fixed(fresh, running, refuse_web_key);
+    assert_true(fresh->port == running->port && fresh->web_port == running->web_port);
+    assert_string_equal(fresh->web_bind, running->web_bind);
+    free(running);
+    free(fresh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_reload_keeps_the_ports_and_tells_only_of_the_keys_that_were_changed),
         cmocka_unit_test(flags_beat_the_environment_which_beats_the_file),
         cmocka_unit_test(a_file_reads_as_meant_however_it_was_typed),
         cmocka_unit_test(a_misspelling_names_its_line_and_the_nearest_word),

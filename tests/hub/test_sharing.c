@@ -31,7 +31,7 @@ static int set_up(void **state) {
     for (size_t i = 0; i < 2; i++) {
         Store *store = store_open(NULL, &error);
         mirror_init(&members[i], store, outbox_create(store));
-        mirror_begin(&members[i]);
+        mirror_set_reporting(&members[i], true);
     }
     return 0;
 }
@@ -98,7 +98,7 @@ static void settle(void) {
 static void restart(Mirror *member) {
     outbox_destroy(member->outbox);
     mirror_init(member, member->store, outbox_create(member->store));
-    mirror_begin(member);
+    mirror_set_reporting(member, true);
 }
 
 static void assert_everywhere(const char *target, bool banned) {
@@ -135,10 +135,10 @@ TEST(a_members_own_changes_count_in_order_though_it_has_heard_of_neither) {
 }
 
 TEST(a_newcomer_brings_its_bans_but_not_one_that_the_hub_has_lifted) {
-    mirror_end(&members[0]);
+    mirror_set_reporting(&members[0], false);
     ban(members[0].store, MALLORY);
     ban(members[0].store, "192.0.2.0/24");
-    mirror_begin(&members[0]);
+    mirror_set_reporting(&members[0], true);
     ban(hub, MALLORY);
     store_remove(hub, LIST_BANS, MALLORY);
     assert_everywhere(MALLORY, false);

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/host/admin/routes.h"
-
 enum { KEYS_TEXT_SIZE = 128 };
 
 /* Those that need only the store. */
@@ -75,7 +73,7 @@ static bool check_body(const AdminRoute *route, const cJSON *body, Error *error)
     return true;
 }
 
-static HttpReply follow(const AdminRoute *route, AdminCall call) {
+static HttpReply call_route(const AdminRoute *route, AdminCall call) {
     const HttpRequest *request = call.request;
     cJSON *body = cJSON_ParseWithOpts(request->body[0] != '\0' ? request->body : "{}", NULL, true);
     Error error;
@@ -91,16 +89,11 @@ HttpReply admin_handle(const AdminRoute *own_routes, const char *token, AdminCal
     const AdminRoute *route = find_route(own_routes, request->path);
     route = route != NULL ? route : find_route(SHARED_ROUTES, request->path);
     if (route == NULL) {
-        return json_refusal(HTTP_NOT_FOUND, "there is no such route");
+        return json_refusal(HTTP_NOT_FOUND, NO_SUCH_ROUTE);
     }
     if (!route->open && !http_has_token(request, token)) {
         return json_refusal(HTTP_UNAUTHORIZED, "the admin token is missing or wrong");
     }
-    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
-    if (strcmp(method, route->method) != 0) {
-        Error error;
-        error_set(&error, "%s takes %s", route->path, route->method);
-        return json_refusal(HTTP_WRONG_METHOD, error.text);
-    }
-    return follow(route, call);
+    return http_has_method(request, route->method) ? call_route(route, call)
+                                                   : json_refuse_method(route->path, route->method);
 }

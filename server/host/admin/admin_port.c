@@ -14,7 +14,6 @@ void admin_port_load_token(AdminPort *port, const HostConfig *config) {
     }
 }
 
-/* A second server on a machine finds the default port taken, which must not keep it from play. */
 bool admin_port_open(AdminPort *port, const AdminPortDef *def, Error *error) {
     if (!def->config->admin_enabled) {
         return true;
@@ -26,12 +25,7 @@ bool admin_port_open(AdminPort *port, const AdminPortDef *def, Error *error) {
                           .connections_max = ADMIN_CONNECTIONS_MAX,
                           .handler = def->handler,
                           .context = def->context};
-    port->http = http_server_create(def->loop, &http, error);
-    if (port->http == NULL && !def->config->admin_port_chosen) {
-        LOG(LOG_WARNING, "taking a free admin port instead", {"error", .text = error->text});
-        http.port = 0;
-        port->http = http_server_create(def->loop, &http, error);
-    }
+    port->http = service_open_port(def->loop, http, def->config->admin_port_chosen, error);
     if (port->http == NULL) {
         return false;
     }

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "config/value.h"
-#include "server/host/admin/csv.h"
+
 #include "server/host/admin/sanctions.h"
 #include "server/host/admin/who.h"
 #include "server/host/store/backup.h"
@@ -25,7 +25,6 @@ struct RecordsJob {
 
     char room[ROOM_NAME_SIZE];
     uint64_t after;
-    bool as_csv;
 
     Somebody person;
     uint32_t erased;
@@ -72,10 +71,6 @@ static void add_result(void *list, const StoredResult *result) {
     json_add_text(json, "server", result->server);
 }
 
-const char *const RESULT_COLUMNS[] = {
-    "round", "ended_at", "room", "mode",  "difficulty",  "edition", "ranked", "wave",   "rank",
-    "name",  "identity", "bot",  "score", "best_length", "meals",   "deaths", "server", NULL};
-
 static HttpReply read_results(Database *database, RecordsJob *job) {
     cJSON *list = cJSON_CreateArray();
     Error error;
@@ -84,28 +79,16 @@ static HttpReply read_results(Database *database, RecordsJob *job) {
         cJSON_Delete(list);
         return json_refusal(HTTP_FAILED, error.text);
     }
-    if (!job->as_csv) {
-        return json_reply(list);
-    }
-    HttpReply reply = {HTTP_OK, "text/csv; charset=utf-8", .body = NULL};
-    FILE *out = open_memstream(&reply.body, &reply.size);
-    CHECK(out != NULL);
-    csv_write(out, list, RESULT_COLUMNS);
-    fclose(out);
-    cJSON_Delete(list);
-    return reply;
+    return json_reply(list);
 }
 
 HttpReply admin_results(const AdminCall *call) {
     const char *room = http_parameter(call->request, "room");
     const char *after = http_parameter(call->request, "after");
-    const char *csv = http_parameter(call->request, "csv");
     RecordsJob job = {.work = read_results};
     Error error;
-    if ((after != NULL && !value_parse_whole(after, 0, INT64_MAX, &job.after, &error) &&
-         !error_prefix(&error, "after: ")) ||
-        (csv != NULL && !value_parse_bool(csv, &job.as_csv, &error) &&
-         !error_prefix(&error, "csv: "))) {
+    if (after != NULL && !value_parse_whole(after, 0, INT64_MAX, &job.after, &error)) {
+        error_prefix(&error, "after: ");
         return json_refusal(HTTP_BAD_REQUEST, error.text);
     }
     if (room != NULL && !text_copy(job.room, sizeof job.room, room)) {
@@ -198,8 +181,7 @@ static HttpReply forget(const AdminCall *call, const Who *who) {
     }
     RecordsJob job = {.work = erase_records,
                       .is_hub = call->hub != NULL,
-                      .is_member =
-                          call->config->hub_url[0] != '\0' && call->config->hub_token[0] != '\0'};
+                      .is_member = config_is_member(call->config)};
     path_join(job.replays, call->config->data_dir, "replays", &(Error){0});
     Somebody *person = &job.person;
     if (who->count > 0) {

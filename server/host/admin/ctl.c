@@ -12,7 +12,7 @@
 #include "proto/io/http/http_client.h"
 #include "server/host/admin/csv.h"
 #include "server/host/admin/ctl_print.h"
-#include "server/host/admin/routes.h"
+
 #include "server/host/http/json.h"
 #include "server/host/store/backup.h"
 #include "server/host/store/data_dir.h"
@@ -79,11 +79,14 @@ typedef struct CtlCommand {
     const char *name; /* its route is /v1/NAME */
     bool posts;
     Takes takes;
+    const char *flags; /* those that it takes besides --json; may be NULL */
     bool is_stored;
     bool is_slow;                         /* it goes through the database */
     const char *columns[COLUMNS_MAX + 1]; /* of a list */
     bool needs_server, needs_hub;
 } CtlCommand;
+
+#define SANCTION_FLAGS "--room --reason --seconds --with-address"
 
 static const CtlCommand COMMANDS[] = {
     {.name = "status"},
@@ -94,33 +97,47 @@ static const CtlCommand COMMANDS[] = {
     {"servers",
      .columns = {"name", "invite", "players", "max_players", "promised", "mode", "region", "state"},
      .needs_hub = true},
-    {"players", .columns = {"id", "name", "room", "score", "ping_ms", "address", "identity"},
+    {"players",
+     .columns = {"id", "name", "room", "score", "ping_ms", "address", "identity", "link"},
      .needs_server = true},
-    {"leaderboard",
+    {"leaderboard", .flags = "--edition",
      .columns = {"mode", "rank", "name", "best_score", "best_wave", "rounds", "wins"}},
     {"bans", .columns = {"name", "identity", "address", "expires_at", "reason"}},
     {"mutes", .columns = {"name", "identity", "address", "expires_at", "reason"}},
     {"roles", .columns = {"name", "identity", "role"}},
     {"seen", .takes = TAKES_SEARCH, .columns = {"name", "identity", "address", "last_seen"}},
-    {"results", .is_slow = true,
+    {"results", .flags = "--room --csv", .is_slow = true,
      .columns = {"round", "ended_at", "room", "mode", "rank", "name", "score", "identity"}},
     {"backup", .takes = TAKES_FILE, .is_slow = true},
-    {"mute", true, TAKES_WHO, .is_stored = true},
-    {"unmute", true, TAKES_WHO, .is_stored = true},
-    {"role", true, TAKES_WHO_AND_ROLE, .is_stored = true},
-    {"forget", true, TAKES_WHO, .is_slow = true},
-    {"start", true, .takes = TAKES_ROOM, .needs_server = true},
-    {"restart", true, .takes = TAKES_ROOM, .needs_server = true},
-    {"kick", true, .takes = TAKES_WHO, .needs_server = true},
-    {"ban", true, TAKES_WHO, .is_stored = true},
+    {"kick", true, TAKES_WHO, "--room --reason", .needs_server = true},
+    {"ban", true, TAKES_WHO, SANCTION_FLAGS, .is_stored = true},
     {"unban", true, TAKES_WHO, .is_stored = true},
-    {"say", true, .takes = TAKES_TEXT, .needs_server = true},
+    {"mute", true, TAKES_WHO, SANCTION_FLAGS, .is_stored = true},
+    {"unmute", true, TAKES_WHO, "--room", .is_stored = true},
+    {"role", true, TAKES_WHO_AND_ROLE, "--room", .is_stored = true},
+    {"forget", true, TAKES_WHO, "--room", .is_slow = true},
+    {"start", true, TAKES_ROOM, .needs_server = true},
+    {"restart", true, TAKES_ROOM, .needs_server = true},
+    {"say", true, TAKES_TEXT, "--room", .needs_server = true},
     {"reload", .posts = true},
     {"drain", .posts = true, .needs_server = true},
 };
 
+static const char *const CSV_COLUMNS[] = {
+    "round", "ended_at", "room", "mode",  "difficulty",  "edition", "ranked", "wave",   "rank",
+    "name",  "identity", "bot",  "score", "best_length", "meals",   "deaths", "server", NULL};
+
 static bool is_named(const CtlCommand *command, const char *name) {
     return strcmp(command->name, name) == 0;
+}
+
+bool ctl_has_command(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (is_named(&COMMANDS[i], name)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static const CtlCommand *find_command(Program program, Arguments words, Error *error) {
@@ -141,7 +158,8 @@ static const CtlCommand *find_command(Program program, Arguments words, Error *e
             nearest_consider(&nearest, command->name);
         }
     }
-    error_set(error, "unknown command %.60s; did you mean %s?", nearest.typed, nearest.best);
+    error_set(error, "unknown command %.60s; did you mean %s? --help lists them all", nearest.typed,
+              nearest.best);
     return NULL;
 }
 
@@ -185,7 +203,6 @@ static void add_who(cJSON *body, const CtlCommand *command, const char *who) {
     }
 }
 
-/* The server refuses a key that the command does not take. */
 static char *make_body(const CtlCommand *command, const char *text, const char *last_word,
                        const CtlOptions *options) {
     cJSON *body = cJSON_CreateObject();
@@ -212,15 +229,33 @@ static char *make_body(const CtlCommand *command, const char *text, const char *
     return json_finish(body);
 }
 
+/* The first flag that is given and is not among `allowed`, or NULL. */
+static const char *find_stray_flag(const CtlOptions *options, const char *allowed) {
+    const struct {
+        const char *name;
+        bool is_given;
+    } flags[] = {{"--room", options->room != NULL},    {"--reason", options->reason != NULL},
+                 {"--seconds", options->seconds != 0}, {"--with-address", options->with_address},
+                 {"--edition", options->has_edition},  {"--csv", options->csv}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (flags[i].is_given && (allowed == NULL || strstr(allowed, flags[i].name) == NULL)) {
+            return flags[i].name;
+        }
+    }
+    return NULL;
+}
+
+bool ctl_check_no_options(const CtlOptions *options, Error *error) {
+    const char *flag = options->json ? "--json" : find_stray_flag(options, NULL);
+    return flag == NULL || error_set(error, "%s goes with ctl; see --help", flag);
+}
+
 static bool check_options(const CtlCommand *command, const CtlOptions *options, Error *error) {
-    if (options->has_edition && !is_named(command, "leaderboard")) {
-        return error_set(error, "--edition goes with ctl leaderboard");
+    const char *flag = find_stray_flag(options, command->flags);
+    if (flag != NULL) {
+        return error_set(error, "ctl %s does not take %s; see --help", command->name, flag);
     }
-    if (options->csv && (options->json || !is_named(command, "results"))) {
-        return error_set(error, "--csv goes with ctl results, and not with --json");
-    }
-    return command->takes != TAKES_ROOM || options->room == NULL ||
-           error_set(error, "ctl %s takes its room without --room", command->name);
+    return !(options->csv && options->json) || error_set(error, "give --csv or --json, not both");
 }
 
 /* For the caller to free(). */
@@ -251,6 +286,9 @@ static char *fetch_bytes(HttpCall call, unsigned *status, Error *error) {
     }
     cJSON *json = cJSON_Parse(text);
     const char *reason = json_get_text(json, "error");
+    if (reason != NULL && strcmp(reason, NO_SUCH_ROUTE) == 0) {
+        reason = "what is running does not have that command, so it may be an older version";
+    }
     error_set(error, "%s", reason != NULL ? reason : NOT_A_SERVER);
     cJSON_Delete(json);
     free(text);
@@ -351,6 +389,10 @@ static bool reach(const HostConfig *config, bool strict, NetAddress *address, Er
     *address = where.admin;
     unsigned status;
     cJSON *health = fetch((HttpCall){where.admin, "GET", .path = "/healthz"}, &status, error);
+    if (health == NULL && status == 0) {
+        return error_set(error, "%s; is the %s running, and with these settings?", error->text,
+                         program_word(config->program));
+    }
     if (health == NULL) {
         return false;
     }
@@ -384,7 +426,7 @@ static bool await_saving(NetAddress server, const char *token, Error *error) {
             return error_prefix(error, "the change is in force, but may not be on disk: ");
         }
         bool waits =
-            cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(status, "unsaved_bans")) > 0;
+            cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(status, "unsaved_changes")) > 0;
         const char *cause = json_get_text(status, "unsaved_cause");
         error_set(error, "the change is in force, but not on disk, so a restart may undo it: %s",
                   cause != NULL && cause[0] != '\0' ? cause : "the disk is slow");
@@ -410,7 +452,7 @@ static int ask_and_print(const char *program, const CtlCommand *command, HttpCal
         json_add_bool(answer, "saved", ok);
     }
     if (options->csv) {
-        csv_write(stdout, answer, RESULT_COLUMNS);
+        csv_write(stdout, answer, CSV_COLUMNS);
     } else {
         ctl_print(answer, command->columns, options->json);
     }

@@ -12,6 +12,10 @@ typedef struct CtlOptions {
 } CtlOptions;
 
 const char *ctl_help(Program program);
+bool ctl_has_command(const char *name);
+
+/* For a command line without `ctl`. */
+bool ctl_check_no_options(const CtlOptions *options, Error *error);
 
 /* Both return the exit status. `words` starts with the command's name. */
 int ctl_run(const HostConfig *config, Arguments words, const CtlOptions *options);

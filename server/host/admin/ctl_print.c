@@ -12,9 +12,17 @@
 
 enum { NUMBER_SIZE = 32, COLUMNS_MAX = 16, GAP = 2 };
 
+static bool is_time(const cJSON *value) {
+    const char *key = cJSON_IsNumber(value) && value->string != NULL ? value->string : "";
+    return strcmp(key, "last_seen") == 0 || strcmp(key, "ended_at") == 0 ||
+           strcmp(key, "expires_at") == 0;
+}
+
 static const char *value_text(const cJSON *value, char buffer[NUMBER_SIZE]) {
-    if (cJSON_IsNumber(value) && value->string != NULL &&
-        (strcmp(value->string, "last_seen") == 0 || strcmp(value->string, "ended_at") == 0)) {
+    if (is_time(value) && value->valuedouble == 0) {
+        return "never";
+    }
+    if (is_time(value)) {
         time_t seconds = (time_t)value->valuedouble;
         struct tm date = {0};
         gmtime_r(&seconds, &date);

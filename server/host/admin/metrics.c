@@ -1,4 +1,5 @@
-/* A server's metrics. */
+#include "server/host/admin/metrics.h"
+
 #include <inttypes.h>
 
 #include "base/check.h"
@@ -120,8 +121,6 @@ static void write_network(FILE *out, const Host *host) {
     metric_counter(out, "ratsnake_sent_bytes_total", net.bytes_out, "Bytes out, with headers.");
     metric_counter(out, "ratsnake_packets_malformed_total", net.malformed + game.packets_malformed,
                    "Malformed, forged and replayed packets, all dropped.");
-    metric_counter(out, "ratsnake_packets_late_total", game.packets_late,
-                   "Genuine inputs that a newer one had overtaken, and so were dropped.");
     metric_counter(out, "ratsnake_packets_over_limit_total",
                    net.over_limit + game.packets_over_limit, "Packets dropped by a limit.");
     metric_counter(out, "ratsnake_bad_cookies_total", net.bad_cookies,

@@ -1,7 +1,7 @@
 /* Prometheus's text format. No label holds anything that a player wrote. */
 #pragma once
 
-#include "server/host/admin/routes.h"
+#include "server/host/admin/admin.h"
 
 void metric_gauge(FILE *out, const char *name, double value, const char *help);
 void metric_counter(FILE *out, const char *name, uint64_t value, const char *help);

@@ -1,7 +1,7 @@
 /* Whom a request is about: people who are playing, or else those whom the store remembers. */
 #pragma once
 
-#include "server/host/admin/routes.h"
+#include "server/host/admin/admin.h"
 
 typedef struct Somebody {
     PlayerId id; /* 0 if they have left */

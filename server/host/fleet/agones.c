@@ -2,7 +2,7 @@
    themselves go one at a time and never block, so a slow sidecar delays no tick.
 
    Allocators change the GameServer too, and the sidecar holds each write back for half a second.
-   So the server looks at the GameServer again and again, and after each look asks for whatever is
+   So the server polls the GameServer, and after each poll asks for whatever is
    not as it should be. */
 #include "server/host/fleet/agones.h"
 
@@ -26,16 +26,16 @@
 #define REPEAT_INTERVAL SECONDS(2)
 
 /* Allocations come in batches 500 ms apart, and each should be seen by itself. */
-#define LOOK_INTERVAL MILLISECONDS(200)
+#define POLL_INTERVAL MILLISECONDS(200)
 
 /* After this, a change of state that has not shown is asked for again. */
-#define CHANGE_PATIENCE SECONDS(10)
+#define CHANGE_TIMEOUT SECONDS(10)
 
 /* A stop drops the call in flight and waits for one more. */
 enum { TIMER_MS = 50, CALL_TIMEOUT_MS = 500, BODY_SIZE = 96 };
 
 /* In the order in which they are made, so that a server is described before it is offered. */
-typedef enum Errand {
+typedef enum SidecarCall {
     HEALTH,
     FINGERPRINT,
     READ_COUNTER,
@@ -44,12 +44,12 @@ typedef enum Errand {
     ALLOCATE,
     READ_STATE,
     SHUTDOWN,
-    ERRAND_COUNT
-} Errand;
+    SIDECAR_CALL_COUNT
+} SidecarCall;
 
 static const struct {
     const char *method, *path;
-} ROUTES[ERRAND_COUNT] = {
+} ROUTES[SIDECAR_CALL_COUNT] = {
     [HEALTH] = {"POST", "/health"},
     [FINGERPRINT] = {"PUT", "/metadata/annotation"},
     [READ_COUNTER] = {"GET", "/v1beta1/counters/players"},
@@ -60,8 +60,8 @@ static const struct {
     [SHUTDOWN] = {"POST", "/shutdown"},
 };
 
-/* A look is the GameServer and then the counter. Only a whole one is acted on. */
-typedef enum LookStage { LOOK_NONE, LOOK_HALF, LOOK_WHOLE } LookStage;
+/* A poll is the GameServer and then the counter. Only a whole one is acted on. */
+typedef enum PollStage { POLL_NONE, POLL_HALF, POLL_WHOLE } PollStage;
 
 struct Agones {
     Host *host;
@@ -70,15 +70,15 @@ struct Agones {
     HttpClient *http;
     NetAddress sidecar;
     bool in_flight, silent;
-    Microseconds not_before[ERRAND_COUNT];
-    bool refused[ERRAND_COUNT];
+    Microseconds not_before[SIDECAR_CALL_COUNT];
+    bool refused[SIDECAR_CALL_COUNT];
 
     /* The latest call. */
-    Errand errand;
+    SidecarCall kind;
     FleetCounter writing;
     char body[BODY_SIZE];
 
-    LookStage stage;
+    PollStage stage;
     ClaimsReading reading;
     GameServerRecord seen;
     Claims claims;
@@ -159,48 +159,48 @@ static bool needs_allocate(const Agones *agones) {
            claims_places_taken(&agones->claims) > 0;
 }
 
-static bool is_needed(const Agones *agones, Errand errand) {
-    bool has_looked = agones->stage == LOOK_WHOLE;
-    switch (errand) {
+static bool is_needed(const Agones *agones, SidecarCall kind) {
+    bool has_polled = agones->stage == POLL_WHOLE;
+    switch (kind) {
     case HEALTH:
     case READ_STATE:
         return true;
     case FINGERPRINT:
         return !agones->told_fingerprint;
     case READ_COUNTER:
-        return agones->stage == LOOK_HALF;
+        return agones->stage == POLL_HALF;
     case WRITE_COUNTER:
-        return has_looked && needs_counter(agones);
+        return has_polled && needs_counter(agones);
     case READY:
-        return has_looked && needs_ready(agones);
+        return has_polled && needs_ready(agones);
     case ALLOCATE:
-        return has_looked && needs_allocate(agones);
+        return has_polled && needs_allocate(agones);
     default:
         return false;
     }
 }
 
-static HttpCall prepare(Agones *agones, Errand errand) {
-    agones->errand = errand;
+static HttpCall prepare(Agones *agones, SidecarCall kind) {
+    agones->kind = kind;
     const char *json = agones->body;
-    if (errand == WRITE_COUNTER) {
+    if (kind == WRITE_COUNTER) {
         agones->writing = wanted_counter(agones);
         snprintf(agones->body, BODY_SIZE, "{\"countDiff\":\"%d\",\"capacity\":\"%u\"}",
                  (int)agones->writing.count - (int)agones->claims.count, agones->writing.capacity);
-    } else if (errand == FINGERPRINT) {
+    } else if (kind == FINGERPRINT) {
         char text[FINGERPRINT_TEXT_SIZE];
         snprintf(agones->body, BODY_SIZE, "{\"key\":\"fingerprint\",\"value\":\"%s\"}",
                  key_fingerprint(&agones->host->data.identity.public_key, text));
     } else {
-        json = errand == READ_STATE || errand == READ_COUNTER ? NULL : "{}";
+        json = kind == READ_STATE || kind == READ_COUNTER ? NULL : "{}";
     }
-    if (errand == READ_STATE) {
-        agones->stage = LOOK_NONE;
+    if (kind == READ_STATE) {
+        agones->stage = POLL_NONE;
         agones->reading.began_at = clock_now();
         agones->reading.headcount = count_heads(agones->host);
-        agones->not_before[READ_STATE] = clock_now() + LOOK_INTERVAL;
+        agones->not_before[READ_STATE] = clock_now() + POLL_INTERVAL;
     }
-    return (HttpCall){agones->sidecar, ROUTES[errand].method, ROUTES[errand].path, .json = json,
+    return (HttpCall){agones->sidecar, ROUTES[kind].method, ROUTES[kind].path, .json = json,
                       .timeout_ms = CALL_TIMEOUT_MS};
 }
 
@@ -214,7 +214,7 @@ static void tell_of_address(Agones *agones) {
 }
 
 /* `counter` is NULL in a fleet that has none. */
-static void finish_look(Agones *agones, const FleetCounter *counter) {
+static void finish_poll(Agones *agones, const FleetCounter *counter) {
     agones->reading.has_count = counter != NULL;
     if (counter != NULL) {
         agones->reading.count = counter->count;
@@ -222,7 +222,7 @@ static void finish_look(Agones *agones, const FleetCounter *counter) {
     }
     claims_update(&agones->claims, &agones->reading, SECONDS(agones->host->config->claim_seconds));
     agones->reading.has_new_stamp = false;
-    agones->stage = LOOK_WHOLE;
+    agones->stage = POLL_WHOLE;
 }
 
 /* Allocating a server that is Allocated already changes only its annotation. So does this server's
@@ -243,9 +243,9 @@ static bool take_state(Agones *agones, const char *reply) {
     }
     agones->reading.has_new_stamp |= is_stamped && !is_own;
     agones->seen = now;
-    agones->stage = LOOK_HALF;
+    agones->stage = POLL_HALF;
     if (clock_now() < agones->not_before[READ_COUNTER]) {
-        finish_look(agones, NULL);
+        finish_poll(agones, NULL);
     }
     return true;
 }
@@ -254,45 +254,45 @@ static bool take_counter(Agones *agones, const char *reply) {
     FleetCounter counter;
     bool ok = agones_read_counter(reply, &counter);
     if (ok) {
-        finish_look(agones, &counter);
+        finish_poll(agones, &counter);
     }
     return ok;
 }
 
 /* False if the reply makes no sense. */
 static bool take_success(Agones *agones, const char *reply) {
-    Errand errand = agones->errand;
-    if (errand == READ_STATE || errand == READ_COUNTER) {
-        return (errand == READ_STATE ? take_state : take_counter)(agones, reply);
+    SidecarCall kind = agones->kind;
+    if (kind == READ_STATE || kind == READ_COUNTER) {
+        return (kind == READ_STATE ? take_state : take_counter)(agones, reply);
     }
-    if (errand == FINGERPRINT) {
+    if (kind == FINGERPRINT) {
         /* An allocation's answer should have the fingerprint, so Ready waits for that to show. */
         agones->told_fingerprint = true;
         agones->not_before[READY] = clock_now() + REPEAT_INTERVAL;
-    } else if (errand == WRITE_COUNTER) {
+    } else if (kind == WRITE_COUNTER) {
         agones->claims.count = agones->writing.count;
         agones->capacity = agones->writing.capacity;
-    } else if (errand == READY || errand == ALLOCATE) {
-        agones->asked = errand == READY ? FLEET_READY : FLEET_ALLOCATED;
-        agones->asked_until = clock_now() + CHANGE_PATIENCE;
-        LOG(LOG_INFO, "told Agones", {"state", .text = errand == READY ? "Ready" : "Allocated"});
+    } else if (kind == READY || kind == ALLOCATE) {
+        agones->asked = kind == READY ? FLEET_READY : FLEET_ALLOCATED;
+        agones->asked_until = clock_now() + CHANGE_TIMEOUT;
+        LOG(LOG_INFO, "told Agones", {"state", .text = kind == READY ? "Ready" : "Allocated"});
     }
     return true;
 }
 
 static void take_answer(Agones *agones, const HttpAnswer *answer) {
-    Errand errand = agones->errand;
+    SidecarCall kind = agones->kind;
     bool refused = answer->status != HTTP_OK || !take_success(agones, answer->body);
-    if (refused && !agones->refused[errand]) {
-        LOG(LOG_WARNING, "the Agones sidecar refused a call", {"path", .text = ROUTES[errand].path},
+    if (refused && !agones->refused[kind]) {
+        LOG(LOG_WARNING, "the Agones sidecar refused a call", {"path", .text = ROUTES[kind].path},
             {"status", .number = answer->status}, {"reply", .text = answer->body});
     }
-    agones->refused[errand] = refused;
-    if (refused || errand == HEALTH) {
-        agones->not_before[errand] = clock_now() + REPEAT_INTERVAL;
+    agones->refused[kind] = refused;
+    if (refused || kind == HEALTH) {
+        agones->not_before[kind] = clock_now() + REPEAT_INTERVAL;
     }
-    if (refused && errand == READ_COUNTER) {
-        finish_look(agones, NULL);
+    if (refused && kind == READ_COUNTER) {
+        finish_poll(agones, NULL);
     }
 }
 
@@ -304,11 +304,11 @@ static void on_call_done(void *context, const HttpAnswer *answer) {
     agones->in_flight = false;
     agones->silent = answer->body == NULL;
     if (agones->silent) {
-        agones->stage = LOOK_NONE; /* a write may have been taken, and must not be made twice */
+        agones->stage = POLL_NONE; /* a write may have been taken, and must not be made twice */
     } else {
         take_answer(agones, answer);
     }
-    if (agones->silent || agones->errand == READ_STATE) {
+    if (agones->silent || agones->kind == READ_STATE) {
         tell_of_address(agones);
     }
 }
@@ -320,9 +320,9 @@ static void start_next_call(uv_timer_t *timer) {
     if (agones->host->stop_at != 0) {
         return;
     }
-    for (Errand errand = 0; errand < ERRAND_COUNT && !agones->in_flight; errand++) {
-        if (clock_now() >= agones->not_before[errand] && is_needed(agones, errand)) {
-            HttpCall call = prepare(agones, errand);
+    for (SidecarCall kind = 0; kind < SIDECAR_CALL_COUNT && !agones->in_flight; kind++) {
+        if (clock_now() >= agones->not_before[kind] && is_needed(agones, kind)) {
+            HttpCall call = prepare(agones, kind);
             agones->in_flight = true;
             http_client_send(agones->http, &call, on_call_done, agones);
         }

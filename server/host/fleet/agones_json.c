@@ -10,10 +10,6 @@
 /* Far more than a server holds, and small enough that no sum overflows. */
 enum { FLEET_COUNT_MAX = 1 << 20 };
 
-static const cJSON *child(const cJSON *json, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(json, key);
-}
-
 static const char *text_of(const cJSON *json, const char *key) {
     const char *text = json_get_text(json, key);
     return text != NULL ? text : "";
@@ -49,14 +45,14 @@ static bool write_endpoint(const char *host, uint32_t port, char endpoint[INVITE
 static FleetAddress read_address(const cJSON *status) {
     FleetAddress address = {0};
     const cJSON *item;
-    cJSON_ArrayForEach(item, child(status, "addresses")) {
+    cJSON_ArrayForEach(item, json_get(status, "addresses")) {
         uint32_t ip;
         if (address.ip[0] == '\0' && strcmp(text_of(item, "type"), "ExternalIP") == 0 &&
             net_ip_parse(text_of(item, "address"), &ip)) {
             net_ip_format(ip, address.ip);
         }
     }
-    uint32_t port = find_game_port(child(status, "ports"));
+    uint32_t port = find_game_port(json_get(status, "ports"));
     if (!write_endpoint(text_of(status, "address"), port, address.endpoint)) {
         write_endpoint(address.ip, port, address.endpoint);
     }
@@ -96,8 +92,8 @@ static FleetState read_state(const char *name) {
 
 bool agones_read_game_server(const char *text, GameServerRecord *record) {
     cJSON *json = cJSON_Parse(text);
-    const cJSON *status = child(json, "status");
-    const cJSON *annotations = child(child(json, "object_meta"), "annotations");
+    const cJSON *status = json_get(json, "status");
+    const cJSON *annotations = json_get(json_get(json, "object_meta"), "annotations");
     *record = (GameServerRecord){
         .state = read_state(text_of(status, "state")),
         .address = read_address(status),
@@ -106,7 +102,7 @@ bool agones_read_game_server(const char *text, GameServerRecord *record) {
     text_copy(record->last_allocated, sizeof record->last_allocated,
               text_of(annotations, "agones.dev/last-allocated"));
     record->has_counter =
-        read_counter(child(child(status, "counters"), "players"), &record->counter);
+        read_counter(json_get(json_get(status, "counters"), "players"), &record->counter);
     bool ok = json_get_text(status, "state") != NULL;
     cJSON_Delete(json);
     return ok;
@@ -121,7 +117,7 @@ bool agones_read_counter(const char *text, FleetCounter *counter) {
 
 bool agones_read_allocation(const char *text, FleetAllocation *allocation, Error *error) {
     cJSON *json = cJSON_Parse(text);
-    const cJSON *status = child(json, "status");
+    const cJSON *status = json_get(json, "status");
     const char *state = json_get_text(status, "state");
     const char *reason = state != NULL ? state : json_get_text(json, "message");
     *allocation = (FleetAllocation){.address = read_address(status)};

@@ -57,12 +57,12 @@ static void take_count(Claims *claims, uint32_t count, Microseconds lapses_at) {
     claims->count = count;
 }
 
-void claims_update(Claims *claims, const ClaimsReading *reading, Microseconds patience) {
+void claims_update(Claims *claims, const ClaimsReading *reading, Microseconds lifetime) {
     Microseconds now = reading->began_at;
     if (reading->has_count) {
-        take_count(claims, reading->count, now + patience);
+        take_count(claims, reading->count, now + lifetime);
     }
-    add_claims(&claims->stamped, reading->has_new_stamp, now + patience);
+    add_claims(&claims->stamped, reading->has_new_stamp, now + lifetime);
 
     uint64_t arrivals = 0;
     if (now >= claims->next_taken_at + SIDECAR_LAG) {

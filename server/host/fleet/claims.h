@@ -31,7 +31,7 @@ typedef struct Claims {
 
 void claims_free(Claims *claims);
 
-/* One look at the sidecar. */
+/* One poll of the sidecar. */
 typedef struct ClaimsReading {
     Microseconds began_at;
     Headcount headcount; /* at that time */
@@ -39,9 +39,9 @@ typedef struct ClaimsReading {
     uint32_t count;
 } ClaimsReading;
 
-/* A promise lasts for `patience`, or until somebody joins. The server cannot tell whom one was for,
+/* A promise lasts for `lifetime`, or until somebody joins. The server cannot tell whom one was for,
    so each newcomer takes the oldest. */
-void claims_update(Claims *claims, const ClaimsReading *reading, Microseconds patience);
+void claims_update(Claims *claims, const ClaimsReading *reading, Microseconds lifetime);
 
 uint32_t claims_open(const Claims *claims);
 

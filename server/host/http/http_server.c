@@ -12,7 +12,7 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "os/clock.h"
-#include "server/host/http/http_door.h"
+#include "server/host/http/http_listener.h"
 
 /* A whole request has to arrive in the first, counted from the connection's start or from the last
    reply. The second lets the page download over a line of 10 kB a second. */
@@ -34,9 +34,9 @@ enum {
 
 struct HttpServer {
     HttpServerDef def;
-    HttpDoor door;
+    HttpListener listener;
     struct MHD_Daemon *daemon;
-    uv_poll_t door_poll, daemon_poll;
+    uv_poll_t listener_poll, daemon_poll;
     uv_timer_t timer;
     uv_async_t replied;
     HttpExchange *waiting; /* for their replies */
@@ -49,7 +49,7 @@ struct HttpServer {
 struct HttpExchange {
     HttpServer *server;
     struct MHD_Connection *connection;
-    bool is_put_off;
+    bool is_deferred;
     HttpExchange *next_waiting;
     atomic_bool has_reply;
     HttpReply reply;
@@ -69,6 +69,10 @@ const char *http_header(const HttpRequest *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
 
+bool http_has_method(const HttpRequest *request, const char *method) {
+    return strcmp(strcmp(request->method, "HEAD") == 0 ? "GET" : request->method, method) == 0;
+}
+
 bool http_has_token(const HttpRequest *request, const char *token) {
     static const char SCHEME[] = "Bearer ";
     const char *header = request->authorization;
@@ -83,17 +87,13 @@ static int socket_of(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
-static HttpVisit *visit_of(struct MHD_Connection *connection) {
+static HttpSlot *slot_of(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
 static PeerAddress peer_of(struct MHD_Connection *connection) {
     return peer_address_of_socket(
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr);
-}
-
-PeerAddress http_peer_address(const HttpRequest *request) {
-    return peer_of(request->connection);
 }
 
 PeerAddress http_local_address(const HttpRequest *request) {
@@ -115,7 +115,7 @@ static enum MHD_Result follow_forwarding(void *trail, enum MHD_ValueKind kind, c
 PeerAddress http_true_address(const HttpRequest *request, const AddressRanges *proxies) {
     Forwarding trail = {.proxies = proxies};
     MHD_get_connection_values(request->connection, MHD_HEADER_KIND, follow_forwarding, &trail);
-    return forwarding_client(&trail, http_peer_address(request));
+    return forwarding_client(&trail, peer_of(request->connection));
 }
 
 /* The new owner gets a copy of the socket, and libmicrohttpd closes its own, so that a player
@@ -125,7 +125,7 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *st
                       struct MHD_UpgradeResponseHandle *handle) {
     HttpServer *server = context;
     const HttpExchange *exchange = state;
-    http_door_forget(&server->door, visit_of(connection));
+    http_listener_forget(&server->listener, slot_of(connection));
     int copy = fcntl(socket, F_DUPFD_CLOEXEC, 0);
     if (copy >= server->open_files_max - FILES_KEPT_FREE) {
         close(copy);
@@ -151,7 +151,7 @@ void http_shared_release(HttpShared *shared) {
     }
 }
 
-static void let_go(void *shared) {
+static void release_shared(void *shared) {
     http_shared_release(shared);
 }
 
@@ -162,7 +162,7 @@ static struct MHD_Response *response_for(HttpServer *server, const HttpReply *re
     if (reply->shared != NULL) {
         reply->shared->holders++;
         return MHD_create_response_from_buffer_with_free_callback_cls(
-            strlen(reply->shared->text), reply->shared->text, let_go, reply->shared);
+            strlen(reply->shared->text), reply->shared->text, release_shared, reply->shared);
     }
     if (reply->body != NULL) {
         return MHD_create_response_from_buffer(reply->size > 0 ? reply->size : strlen(reply->body),
@@ -186,7 +186,7 @@ static enum MHD_Result send_reply(HttpServer *server, struct MHD_Connection *con
     for (size_t i = 0; i < HTTP_REPLY_HEADERS_MAX && reply->headers[i].name != NULL; i++) {
         MHD_add_response_header(response, reply->headers[i].name, reply->headers[i].value);
     }
-    visit_of(connection)->deadline = clock_now() + REPLY_TIME_MAX;
+    slot_of(connection)->deadline = clock_now() + REPLY_TIME_MAX;
     enum MHD_Result result = MHD_queue_response(connection, reply->status, response);
     MHD_destroy_response(response);
     return result;
@@ -216,10 +216,10 @@ static enum MHD_Result begin_request(HttpServer *server, const HttpRequest *requ
 
 HttpExchange *http_reply_later(const HttpRequest *request) {
     HttpExchange *exchange = request->exchange;
-    exchange->is_put_off = true;
+    exchange->is_deferred = true;
     exchange->next_waiting = exchange->server->waiting;
     exchange->server->waiting = exchange;
-    visit_of(request->connection)->deadline = clock_now() + REPLY_TIME_MAX;
+    slot_of(request->connection)->deadline = clock_now() + REPLY_TIME_MAX;
     MHD_suspend_connection(request->connection);
     return exchange;
 }
@@ -268,11 +268,11 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     }
     request.body = exchange->body != NULL ? exchange->body : "";
     HttpReply reply = exchange->reply;
-    if (exchange->is_put_off) {
+    if (exchange->is_deferred) {
         exchange->reply.body = NULL;
     } else {
         reply = server->def.handler(server->def.context, &request);
-        if (exchange->is_put_off) {
+        if (exchange->is_deferred) {
             return MHD_YES;
         }
     }
@@ -286,7 +286,7 @@ static void on_request_ended(void *context, struct MHD_Connection *connection, v
                              enum MHD_RequestTerminationCode code) {
     (void)context;
     (void)code;
-    visit_of(connection)->deadline = clock_now() + REQUEST_TIME_MAX;
+    slot_of(connection)->deadline = clock_now() + REQUEST_TIME_MAX;
     HttpExchange *exchange = *state;
     if (exchange != NULL) {
         free(exchange->reply.body);
@@ -300,11 +300,11 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
                           enum MHD_ConnectionNotificationCode code) {
     HttpServer *server = context;
     if (code == MHD_CONNECTION_NOTIFY_STARTED) {
-        HttpVisit *visit = *state = memory_new(1, sizeof(HttpVisit));
-        http_door_admit(&server->door, visit, socket_of(connection), peer_of(connection));
-        visit->deadline = clock_now() + REQUEST_TIME_MAX;
+        HttpSlot *slot = *state = memory_new(1, sizeof(HttpSlot));
+        http_listener_admit(&server->listener, slot, socket_of(connection), peer_of(connection));
+        slot->deadline = clock_now() + REQUEST_TIME_MAX;
     } else {
-        http_door_forget(&server->door, *state);
+        http_listener_forget(&server->listener, *state);
         free(*state);
     }
 }
@@ -314,7 +314,7 @@ static bool accept_some(HttpServer *server) {
     for (int i = 0; i < ACCEPTS_PER_WAKE; i++) {
         struct sockaddr_storage from;
         socklen_t size = sizeof from;
-        int socket = accept4(server->door.socket, (struct sockaddr *)&from, &size,
+        int socket = accept4(server->listener.socket, (struct sockaddr *)&from, &size,
                              SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (socket < 0) {
             return errno == EAGAIN || errno == ECONNABORTED;
@@ -338,7 +338,7 @@ static void watch(uv_poll_t *poll, bool wanted) {
 /* 0 if nothing is due until a socket is readable. */
 static uint64_t milliseconds_until_due(HttpServer *server) {
     MHD_UNSIGNED_LONG_LONG delay_ms = SWEEP_MS;
-    if (MHD_get_timeout(server->daemon, &delay_ms) != MHD_YES && server->door.visit_count == 0) {
+    if (MHD_get_timeout(server->daemon, &delay_ms) != MHD_YES && server->listener.slot_count == 0) {
         return 0;
     }
     return delay_ms == 0 ? 1 : delay_ms < SWEEP_MS ? delay_ms : SWEEP_MS;
@@ -350,7 +350,7 @@ static void serve(HttpServer *server) {
     MHD_run(server->daemon);
     if (began >= server->sweep_at) {
         server->sweep_at = began + MILLISECONDS(SWEEP_MS) / 2;
-        http_door_expire(&server->door, began);
+        http_listener_expire(&server->listener, began);
     }
     server->work += clock_now() - began;
 
@@ -364,7 +364,7 @@ static void serve(HttpServer *server) {
     } else if (!can_accept && delay_ms != 1) {
         delay_ms = SHORTAGE_REST_MS;
     }
-    watch(&server->door_poll, !rests && can_accept);
+    watch(&server->listener_poll, !rests && can_accept);
     watch(&server->daemon_poll, !rests);
     uv_update_time(server->timer.loop);
     if (delay_ms > 0) {
@@ -390,7 +390,7 @@ static void on_replied(uv_async_t *replied) {
 }
 
 static struct MHD_Daemon *start_daemon(HttpServer *server) {
-    /* Those that were shown out count for libmicrohttpd until it has seen them end. */
+    /* Those that were evicted count for libmicrohttpd until it has seen them end. */
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_CONNECTION_LIMIT, 2 * (intptr_t)server->def.connections_max, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY, NULL},
@@ -405,12 +405,10 @@ static struct MHD_Daemon *start_daemon(HttpServer *server) {
 }
 
 static HttpServer *fail_to_start(HttpServer *server, int cause, Error *error) {
-    char text[ADDRESS_TEXT_SIZE];
-    peer_address_format(server->def.address, text);
-    error_set(error,
-              strchr(text, ':') ? "cannot serve %s on TCP [%s]:%u: %s"
-                                : "cannot serve %s on TCP %s:%u: %s",
-              server->def.purpose, text[0] != '\0' ? text : "0.0.0.0", server->def.port,
+    char host[ADDRESS_TEXT_SIZE], endpoint[ENDPOINT_TEXT_SIZE];
+    peer_address_format(server->def.address, host);
+    error_set(error, "cannot serve %s on TCP %s: %s", server->def.purpose,
+              endpoint_format(host[0] != '\0' ? host : "0.0.0.0", server->def.port, endpoint),
               cause == EADDRINUSE ? "the port is already in use" : strerror(cause));
     free(server);
     return NULL;
@@ -423,24 +421,24 @@ HttpServer *http_server_create(uv_loop_t *loop, const HttpServerDef *def, Error 
     /* However few descriptors there are, strangers leave enough for the database and replays. */
     server->open_files_max = sysconf(_SC_OPEN_MAX);
     long share = (server->open_files_max - FILES_KEPT_FREE) / 4;
-    uint32_t visits_max = share < def->connections_max ? (uint32_t)share : def->connections_max;
-    if (!http_door_open(&server->door, def->address, def->port, visits_max)) {
+    uint32_t slots_max = share < def->connections_max ? (uint32_t)share : def->connections_max;
+    if (!http_listener_open(&server->listener, def->address, def->port, slots_max)) {
         return fail_to_start(server, errno, error);
     }
     server->daemon = start_daemon(server);
     if (server->daemon == NULL) {
         int cause = errno;
-        close(server->door.socket);
+        close(server->listener.socket);
         return fail_to_start(server, cause, error);
     }
     int events = MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
     CHECK(uv_poll_init(loop, &server->daemon_poll, events) == 0 &&
-          uv_poll_init(loop, &server->door_poll, server->door.socket) == 0 &&
+          uv_poll_init(loop, &server->listener_poll, server->listener.socket) == 0 &&
           uv_timer_init(loop, &server->timer) == 0 &&
           uv_async_init(loop, &server->replied, on_replied) == 0);
     server->replied.data = server;
-    server->daemon_poll.data = server->door_poll.data = server->timer.data = server;
-    watch(&server->door_poll, true);
+    server->daemon_poll.data = server->listener_poll.data = server->timer.data = server;
+    watch(&server->listener_poll, true);
     watch(&server->daemon_poll, true);
     return server;
 }
@@ -449,11 +447,11 @@ void http_server_destroy(HttpServer *server) {
     if (server != NULL) {
         resume_waiting(server, true);
         MHD_stop_daemon(server->daemon);
-        close(server->door.socket);
+        close(server->listener.socket);
         free(server);
     }
 }
 
 uint16_t http_server_port(const HttpServer *server) {
-    return server->door.port;
+    return server->listener.port;
 }

@@ -40,11 +40,13 @@ const char *http_parameter(const HttpRequest *request, const char *name);
 /* The first header of that name, or NULL. */
 const char *http_header(const HttpRequest *request, const char *name);
 
+/* HEAD counts as GET. */
+bool http_has_method(const HttpRequest *request, const char *method);
+
 /* Whether it has that token as its bearer's. An empty token is never right. */
 bool http_has_token(const HttpRequest *request, const char *token);
 
-/* The other end of the connection, which may be a proxy, and the address that it reached. */
-PeerAddress http_peer_address(const HttpRequest *request);
+/* The address of this machine that the request came to. */
 PeerAddress http_local_address(const HttpRequest *request);
 
 /* Whom the request is from. X-Forwarded-For counts only as far as trusted proxies wrote it. */

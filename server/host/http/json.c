@@ -81,6 +81,20 @@ HttpReply json_reply_count(const char *key, uint32_t count) {
     return json_reply(json);
 }
 
+HttpReply json_reply_true(const char *key) {
+    cJSON *json = cJSON_CreateObject();
+    json_add_bool(json, key, true);
+    return json_reply(json);
+}
+
+HttpReply json_refuse_method(const char *path, const char *allowed) {
+    Error error;
+    error_set(&error, "%s takes %s", path, allowed);
+    HttpReply reply = json_refusal(HTTP_WRONG_METHOD, error.text);
+    reply.headers[0] = (HttpHeader){"Allow", allowed};
+    return reply;
+}
+
 static cJSON *write_field(const JsonField *field, const void *value) {
     char hex[2 * JSON_HEX_MAX + 1];
     switch (field->type) {

@@ -15,16 +15,25 @@ void json_add_bool(cJSON *object, const char *key, bool value);
 /* Appends an empty object, and returns it. */
 cJSON *json_append_object(cJSON *array);
 
-/* NULL if the key is missing or holds something else. */
+/* NULL if the key is missing, or `object` is none. */
+static inline const cJSON *json_get(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+/* NULL also if the key holds something else. */
 const char *json_get_text(const cJSON *object, const char *key);
 
 /* 0 likewise. It has to be a whole number that fits. */
 uint32_t json_get_count(const cJSON *object, const char *key);
 
+#define NO_SUCH_ROUTE "there is no such route"
+
 /* The answer of a route. The first takes over `json`. */
 HttpReply json_reply(cJSON *json);
 HttpReply json_refusal(unsigned status, const char *text);
 HttpReply json_reply_count(const char *key, uint32_t count);
+HttpReply json_reply_true(const char *key);
+HttpReply json_refuse_method(const char *path, const char *allowed);
 
 /* A table of a struct's fields writes it as an object, and reads it back. */
 typedef enum JsonType {

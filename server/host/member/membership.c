@@ -17,8 +17,8 @@
 #define RETRY_PAUSE SECONDS(1)
 
 /* How long the last reports may take, and how long if they would end with this server's disk. */
-#define FAREWELL_PATIENCE SECONDS(2)
-#define LAST_CHANCE_PATIENCE SECONDS(20)
+#define FAREWELL_TIMEOUT SECONDS(2)
+#define LAST_CHANCE_TIMEOUT SECONDS(20)
 
 enum {
     TIMER_MS = 50,
@@ -35,11 +35,11 @@ typedef struct HubCall {
     Error trouble; /* as last logged; empty while all is well */
 } HubCall;
 
-typedef enum TicketNews { NEWS_UNTOLD, NEWS_IN_FLIGHT, NEWS_TOLD } TicketNews;
+typedef enum ReportState { REPORT_UNSENT, REPORT_IN_FLIGHT, REPORT_DONE } ReportState;
 
 typedef struct SpentTicket {
     Ticket ticket;
-    TicketNews news;
+    ReportState state;
 } SpentTicket;
 
 struct Membership {
@@ -65,12 +65,13 @@ struct Membership {
 };
 
 static bool is_member(const Membership *membership) {
-    return membership != NULL && membership->host->config->hub_token[0] != '\0';
+    return membership != NULL && config_is_member(membership->host->config);
 }
 
-/* A reload may give a guest the token, or take it from a member. */
-static void follow_token(Membership *membership) {
-    (is_member(membership) ? mirror_begin : mirror_end)(&membership->mirror);
+void membership_follow_settings(Membership *membership) {
+    if (membership != NULL) {
+        mirror_set_reporting(&membership->mirror, is_member(membership));
+    }
 }
 
 static void send_to_hub(Membership *membership, HubCall *call, const char *json, HttpDone done) {
@@ -143,12 +144,12 @@ static void take_codes(Membership *membership, const cJSON *codes) {
 }
 
 /* A spent ticket is remembered until it has expired, and the hub has heard of it. */
-static void strike_off_news(Membership *membership) {
+static void drop_what_hub_has_heard(Membership *membership) {
     uint32_t kept = 0, now = host_seconds(membership->host);
     for (uint32_t i = 0; i < membership->spent_count; i++) {
         SpentTicket spent = membership->spent[i];
-        spent.news = spent.news == NEWS_IN_FLIGHT ? NEWS_TOLD : spent.news;
-        if (spent.news != NEWS_TOLD || now <= spent.ticket.expiry) {
+        spent.state = spent.state == REPORT_IN_FLIGHT ? REPORT_DONE : spent.state;
+        if (spent.state != REPORT_DONE || now <= spent.ticket.expiry) {
             membership->spent[kept++] = spent;
         }
     }
@@ -163,7 +164,7 @@ static void take_members_reply(Membership *membership, const HeartbeatReply *rep
     Host *host = membership->host;
     text_copy(membership->link, sizeof membership->link,
               reply->url[0] != '\0' ? reply->url : host->config->hub_url);
-    strike_off_news(membership);
+    drop_what_hub_has_heard(membership);
     take_codes(membership, cJSON_GetObjectItemCaseSensitive(json, "codes"));
     agones_hear_from_hub(host->agones, reply->released);
     if (mirror_take(&membership->mirror, reply, json, clock_now())) {
@@ -243,8 +244,8 @@ static void add_members_news(Membership *membership, Heartbeat *heartbeat, cJSON
     cJSON *spent = cJSON_AddArrayToObject(json, "spent");
     for (SpentTicket *at = membership->spent; at < membership->spent + membership->spent_count;
          at++) {
-        if (at->news != NEWS_TOLD) {
-            at->news = NEWS_IN_FLIGHT;
+        if (at->state != REPORT_DONE) {
+            at->state = REPORT_IN_FLIGHT;
             cJSON_AddItemToArray(spent, cJSON_CreateNumber((double)at->ticket.nonce));
         }
     }
@@ -290,7 +291,6 @@ static bool has_changed(const Membership *membership) {
 }
 
 static void talk_to_hub(Membership *membership) {
-    follow_token(membership);
     http_client_collect(membership->http);
     server_pass_time(membership->host->server, clock_now());
     if (may_call(&membership->heartbeats) && !membership->has_left &&
@@ -315,7 +315,7 @@ Membership *membership_start(Host *host) {
     membership->http = http_client_create();
     membership->outbox = outbox_create(host->data.store);
     mirror_init(&membership->mirror, host->data.store, membership->outbox);
-    follow_token(membership);
+    membership_follow_settings(membership);
     membership->timer.data = membership;
     CHECK(uv_timer_init(&host->loop, &membership->timer) == 0);
     uv_timer_start(&membership->timer, on_timer, 0, TIMER_MS);
@@ -359,7 +359,7 @@ bool membership_spend_ticket(Membership *membership, const char *text, const cha
     }
     membership->spent = memory_reserve(membership->spent, &membership->spent_capacity,
                                        membership->spent_count + 1, sizeof(SpentTicket));
-    membership->spent[membership->spent_count++] = (SpentTicket){ticket, NEWS_UNTOLD};
+    membership->spent[membership->spent_count++] = (SpentTicket){ticket, REPORT_UNSENT};
     membership->has_news = true;
     return true;
 }
@@ -404,7 +404,7 @@ void membership_end(Membership *membership) {
     membership->heartbeats.not_before = 0;
     while (!membership->has_left || has_reports(membership)) {
         bool is_last_chance = has_reports(membership) && !disk_lasts;
-        if (clock_now() - began > (is_last_chance ? LAST_CHANCE_PATIENCE : FAREWELL_PATIENCE)) {
+        if (clock_now() - began > (is_last_chance ? LAST_CHANCE_TIMEOUT : FAREWELL_TIMEOUT)) {
             break;
         }
         talk_to_hub(membership);
@@ -415,7 +415,7 @@ void membership_end(Membership *membership) {
             "stopping with reports that the hub lacks; a start in this data directory sends them",
             {"reports", .number = outbox_count(membership->outbox)});
     }
-    mirror_end(&membership->mirror);
+    mirror_set_reporting(&membership->mirror, false);
 }
 
 void membership_destroy(Membership *membership) {

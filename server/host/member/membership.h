@@ -1,5 +1,5 @@
-/* A server's dealings with its hub, as a member or as a guest. No call here waits for the hub, but
-   for the last. Those after the first take NULL, for a server that has none. See docs/hub.md. */
+/* A server's dealings with its hub, as a member or as a guest. Only membership_end waits for the
+ * hub. All but the first take NULL, for a server that has no hub. See docs/hub.md. */
 #pragma once
 
 #include "server/host/host.h"
@@ -7,6 +7,9 @@
 typedef struct Membership Membership;
 
 Membership *membership_start(Host *host);
+
+/* Call after a reload, which may give a guest the token, or take it from a member. */
+void membership_follow_settings(Membership *membership);
 
 /* Sends a heartbeat now, so that the hub hears of a drain before the first player asks it. */
 void membership_hurry(Membership *membership);
@@ -30,7 +33,7 @@ typedef struct MembershipStatus {
 
 MembershipStatus membership_status(const Membership *membership);
 
-/* Hands in what is waiting and takes its leave, once the last round has ended. It does wait. */
+/* Sends what is waiting and a last heartbeat. Call once the last round has ended. */
 void membership_end(Membership *membership);
 
 /* Call once the loop has closed its handles. */

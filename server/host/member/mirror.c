@@ -44,12 +44,8 @@ static void report_change(void *context, ListKind kind, const char *target,
     }
 }
 
-void mirror_begin(Mirror *mirror) {
-    store_watch(mirror->store, report_change, mirror);
-}
-
-void mirror_end(Mirror *mirror) {
-    store_watch(mirror->store, NULL, NULL);
+void mirror_set_reporting(Mirror *mirror, bool reports) {
+    store_watch(mirror->store, reports ? report_change : NULL, mirror);
 }
 
 static bool is_offering(struct OfferPlace place) {

@@ -8,7 +8,7 @@
 #include "server/host/member/messages.h"
 #include "server/host/member/outbox.h"
 
-/* It must stay where it is from mirror_begin to mirror_end. */
+/* It must stay where it is while it is reporting. */
 typedef struct Mirror {
     Store *store;
     Outbox *outbox;
@@ -33,8 +33,9 @@ typedef struct Mirror {
 } Mirror;
 
 void mirror_init(Mirror *mirror, Store *store, Outbox *outbox);
-void mirror_begin(Mirror *mirror);
-void mirror_end(Mirror *mirror);
+
+/* Whether changes that are made to the store's lists go into the outbox. At first they do not. */
+void mirror_set_reporting(Mirror *mirror, bool reports);
 
 /* Whether another heartbeat should follow at once. */
 bool mirror_is_busy(const Mirror *mirror);

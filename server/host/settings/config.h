@@ -13,6 +13,10 @@ enum { DAY_SECONDS = 86400, TOKEN_SIZE = 256, URL_SIZE = 512, REGION_SIZE = 32, 
 /* Each has its own table of keys, for the fields that it uses. */
 typedef enum Program { PROGRAM_SERVER, PROGRAM_HUB } Program;
 
+static inline Program other_program(Program program) {
+    return program == PROGRAM_HUB ? PROGRAM_SERVER : PROGRAM_HUB;
+}
+
 static inline const char *program_word(Program program) {
     return program == PROGRAM_HUB ? "hub" : "server";
 }
@@ -100,7 +104,7 @@ typedef struct ConfigSources {
     size_t override_count;
     bool skip_secret_files; /* for callers that must not open what the text names */
 
-    /* For finding a running server, whose files may have been spoilt since it read them. Whatever
+    /* For finding a running server, whose files may have been broken since it read them. Whatever
        is wrong in them is passed over, unless it is needed for that. */
     bool only_to_find_server;
 
@@ -115,7 +119,7 @@ __attribute__((format(printf, 3, 4))) void config_warn(HostConfig *config, const
                                                        const char *format, ...);
 
 /* Looks the final values over for any that deserve a warning. */
-void config_find_doubts(HostConfig *config);
+void config_find_warnings(HostConfig *config);
 
 void config_print_warnings(const HostConfig *config, const char *program, FILE *file);
 
@@ -141,6 +145,11 @@ void config_print_example(Program program, FILE *file);
 /* Puts back into `fresh` what only a restart can change, and tells `kept` of each. */
 void config_keep_fixed(HostConfig *fresh, const HostConfig *running,
                        void (*kept)(const Option *option));
+
+/* Whether a server is to be a member of a hub, and not its guest or alone. */
+static inline bool config_is_member(const HostConfig *config) {
+    return config->hub_url[0] != '\0' && config->hub_token[0] != '\0';
+}
 
 NetAddress config_game_address(const HostConfig *config);
 NetAddress config_admin_address(const HostConfig *config);

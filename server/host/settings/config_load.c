@@ -17,7 +17,7 @@ static const char PREFIX[] = "RATSNAKE_";
 typedef struct Loader {
     HostConfig *config;
     const ConfigSources *sources;
-    uint32_t lost_port_line, lost_data_dir_line; /* passed over in a spoilt file; else 0 */
+    uint32_t lost_port_line, lost_data_dir_line; /* passed over in a broken file; else 0 */
 } Loader;
 
 static bool starts_with(const char *text, const char *start) {
@@ -29,7 +29,7 @@ static bool is_secret_key(const char *key) {
            text_equal_folded(key, "token") || text_equal_folded(key, "token_file");
 }
 
-/* `password = ;k3Vq9x` is an empty password and a comment, and would leave the door open. */
+/* `password = ;k3Vq9x` is an empty password and a comment, and would let everybody in. */
 static bool check_comment(HostConfig *config, const IniEntry *entry, Error *error) {
     if (!entry->maybe_cut) {
         return true;
@@ -138,10 +138,6 @@ static char *find_room_key(char *room_and_key) {
     return mark != NULL ? mark : strchr(room_and_key, '_');
 }
 
-static bool has_section(Program program, const char *name) {
-    return strcmp(nearest_word(name, config_sections(program)), name) == 0;
-}
-
 /* False if the name is of no section. Cuts `name` into its parts. */
 static bool split_variable(char *name, Setting *setting) {
     char *mark = strchr(name, '_');
@@ -156,13 +152,13 @@ static bool split_variable(char *name, Setting *setting) {
         setting->room = mark + 1;
         setting->key = room_mark + 1;
     }
-    return has_section(PROGRAM_SERVER, name);
+    return config_has_section(PROGRAM_SERVER, name);
 }
 
 /* A hub and its servers may share an environment, such as the image's. */
 static bool is_for_other_program(Program program, Setting setting) {
-    Program other = program == PROGRAM_HUB ? PROGRAM_SERVER : PROGRAM_HUB;
-    return !has_section(program, setting.section) ||
+    Program other = other_program(program);
+    return !config_has_section(program, setting.section) ||
            (options_find(config_options(program), setting.section, setting.key) == NULL &&
             options_find(config_options(other), setting.section, setting.key) != NULL);
 }
@@ -276,6 +272,6 @@ HostConfig *config_load(const ConfigSources *sources, Error *error) {
                   config->program == PROGRAM_HUB ? "0.0.0.0" : config->bind);
     }
     config->web_port = config->web_port_chosen ? config->web_port : config->port;
-    config_find_doubts(config);
+    config_find_warnings(config);
     return config;
 }

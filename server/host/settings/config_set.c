@@ -7,11 +7,15 @@
 #include "config/value.h"
 #include "proto/control/words.h"
 
-const char *const *config_sections(Program program) {
+static const char *const *config_sections(Program program) {
     static const char *const SERVER[] = {"server", "admin", "web",  "hub",
                                          "log",    "rules", "room", NULL};
     static const char *const HUB[] = {"hub", "admin", "web", "log", NULL};
     return program == PROGRAM_HUB ? HUB : SERVER;
+}
+
+bool config_has_section(Program program, const char *name) {
+    return text_equal_folded(nearest_word(name, config_sections(program)), name);
 }
 
 static bool read_secret(const char *typed, char *secret, size_t size, const ConfigSources *sources,
@@ -66,7 +70,8 @@ static bool check_label(const char *text, Error *error) {
 }
 
 /* Checks and consequences that the table cannot state. Of a secret and its file, the later wins. */
-static bool follow_up(HostConfig *config, void *field, const ConfigSources *sources, Error *error) {
+static bool check_and_apply(HostConfig *config, void *field, const ConfigSources *sources,
+                            Error *error) {
     config->port_chosen |= field == &config->port;
     config->admin_port_chosen |= field == &config->admin_port;
     config->web_port_chosen |= field == &config->web_port;
@@ -106,19 +111,56 @@ static bool follow_up(HostConfig *config, void *field, const ConfigSources *sour
     return true;
 }
 
+static bool is_room_term(const char *key) {
+    return text_equal_folded(key, "password") || text_equal_folded(key, "password_file") ||
+           text_equal_folded(key, "rotation") ||
+           options_find(config_room_options(), "room", key) != NULL;
+}
+
+bool config_is_room_key(const char *key) {
+    return is_room_term(key) || rule_find(key) != NULL;
+}
+
+/* The section that has a key, or NULL. */
+static const char *section_of(Program program, const char *key) {
+    OptionTable table = config_options(program);
+    for (size_t i = 0; i < table.count; i++) {
+        if (text_equal_folded(table.options[i].key, key)) {
+            return table.options[i].section;
+        }
+    }
+    if (program == PROGRAM_HUB) {
+        return NULL;
+    }
+    return rule_find(key) != NULL ? "rules" : is_room_term(key) ? "room.NAME" : NULL;
+}
+
+/* For a key that its section does not have. One that is real but misplaced gets a better error than
+ * the nearest spelling. */
+static bool check_not_misplaced(Program program, Setting setting, Error *error) {
+    const char *dot = setting.room[0] != '\0' ? "." : "";
+    if (options_find(config_options(other_program(program)), setting.section, setting.key) !=
+        NULL) {
+        return error_set(error, "unknown key %s in [%s]; it is a setting of %s", setting.key,
+                         setting.section, program_name(other_program(program)));
+    }
+    const char *section = section_of(program, setting.key);
+    return section == NULL || error_set(error, "unknown key %s in [%s%s%s]; it belongs under [%s]",
+                                        setting.key, setting.section, dot, setting.room, section);
+}
+
 static bool set_option(HostConfig *config, Setting setting, const ConfigSources *sources,
                        Error *error) {
     const Option *option =
         options_find(config_options(config->program), setting.section, setting.key);
-    if (option == NULL && config->program == PROGRAM_SERVER && rule_find(setting.key) != NULL) {
-        return error_set(error, "unknown key %s in [%s]; it belongs under [rules]", setting.key,
-                         setting.section);
+    if (option == NULL && !check_not_misplaced(config->program, setting, error)) {
+        return false;
     }
     if (!options_set(config_options(config->program), config, setting.section, setting.key,
                      setting.value, error)) {
         return false;
     }
-    return follow_up(config, (char *)config + option->offset, sources, error) ||
+    return check_and_apply(config, (char *)config + option->offset, sources, error) ||
            error_prefix(error, "%s.%s: ", option->section, option->key);
 }
 
@@ -143,12 +185,6 @@ static RoomSettings *find_or_add_room(ServerSettings *game, const char *name, Er
     *room = (RoomSettings){.terms = room_terms_default()};
     text_copy(room->name, sizeof room->name, name);
     return room;
-}
-
-bool config_is_room_key(const char *key) {
-    return text_equal_folded(key, "password") || text_equal_folded(key, "password_file") ||
-           text_equal_folded(key, "rotation") ||
-           options_find(config_room_options(), "room", key) != NULL || rule_find(key) != NULL;
 }
 
 static bool refuse_room_key(Setting setting, Error *error) {
@@ -191,7 +227,8 @@ static bool set_room(HostConfig *config, Setting setting, const ConfigSources *s
         return option_set(option, &room->terms, setting.value, error);
     }
     if (rule_find(setting.key) == NULL) {
-        return refuse_room_key(setting, error);
+        return check_not_misplaced(config->program, setting, error) &&
+               refuse_room_key(setting, error);
     }
     return rule_changes_parse(&room->changes, setting.key, setting.value, error);
 }
@@ -199,6 +236,11 @@ static bool set_room(HostConfig *config, Setting setting, const ConfigSources *s
 bool config_set(HostConfig *config, Setting setting, const ConfigSources *sources, Error *error) {
     const char *section = nearest_word(setting.section, config_sections(config->program));
     bool is_room = strcmp(section, "room") == 0;
+    if (!config_has_section(config->program, setting.section) &&
+        config_has_section(PROGRAM_SERVER, setting.section)) {
+        return error_set(error, "unknown section [%s]; it is for %s", setting.section,
+                         program_name(PROGRAM_SERVER));
+    }
     if (!text_equal_folded(section, setting.section) || (!is_room && setting.room[0] != '\0')) {
         return error_set(error, "unknown section [%.60s%s%.60s]; did you mean [%s%s]?",
                          setting.section, setting.room[0] != '\0' ? "." : "", setting.room, section,
@@ -212,7 +254,9 @@ bool config_set(HostConfig *config, Setting setting, const ConfigSources *source
         return true;
     }
     if (strcmp(section, "rules") == 0) {
-        return rule_changes_parse(&config->game.changes, setting.key, setting.value, error);
+        return (rule_find(setting.key) != NULL ||
+                check_not_misplaced(config->program, setting, error)) &&
+               rule_changes_parse(&config->game.changes, setting.key, setting.value, error);
     }
     return set_option(config, setting, sources, error);
 }

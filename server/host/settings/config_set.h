@@ -10,8 +10,7 @@ typedef struct Setting {
     const char *value;
 } Setting;
 
-/* Ends with NULL. */
-const char *const *config_sections(Program program);
+bool config_has_section(Program program, const char *name);
 
 bool config_set(HostConfig *config, Setting setting, const ConfigSources *sources, Error *error);
 

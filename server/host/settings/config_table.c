@@ -24,6 +24,11 @@ static const char *const SIGTERM_NAMES[] = {"stop", "drain", NULL};
     {"admin", "token_file", OPTION_TEXT, FIELD(admin_token_file), \
      .help = "A file that holds the token"}
 
+#define RETENTION_OPTIONS(section) \
+    {section, "result_days", OPTION_WHOLE, FIELD(result_days), "90", .max = 36500, \
+     .help = "Older rounds are deleted, but not from the leaderboard; 0 for never"}, \
+    {section, "seen_days", OPTION_WHOLE, FIELD(seen_days), "30", .max = 3650, \
+     .help = "How long a visitor's name and address are kept for ctl seen; 0 keeps none"}
 #define PROXY_OPTIONS \
     {"web", "public_url", OPTION_TEXT, FIELD(public_url), \
      .help = "The page's address behind a proxy, such as https://example.org/snakes/"}, \
@@ -44,9 +49,9 @@ static const Option SERVER_OPTIONS[] = {
     {"server", "bind", OPTION_TEXT, FIELD(bind), "0.0.0.0",
      .help = "The IPv4 address to listen on"},
     {"server", "port", OPTION_WHOLE, FIELD(port), "7287", .max = UINT16_MAX,
-     .help = "The UDP port; 0 picks a free one"},
+     .help = "The UDP port, and the TCP port of the page; 0 picks a free one"},
     {"server", "public_address", OPTION_TEXT, FIELD(public_address),
-     .help = "HOST or HOST:PORT for the invite, if players reach the server under another"},
+     .help = "HOST or HOST:PORT where players reach the server, if that is not its own address"},
     {"server", "max_players", OPTION_WHOLE, FIELD(game.max_players), .min = 1,
      .max = SERVER_PLAYERS_MAX, .help = "The most people at once, spectators included"},
     {"server", "max_per_address", OPTION_WHOLE, FIELD(game.max_per_address),
@@ -54,7 +59,7 @@ static const Option SERVER_OPTIONS[] = {
      .help = "The most people from one address; 0 lifts every per-address limit"},
     {"server", "reserved_seats", OPTION_WHOLE, FIELD(game.reserved_seats),
      .max = SERVER_PLAYERS_MAX,
-     .help = "The last of max_players, which only members and moderators get"},
+     .help = "How many of max_players are kept for members and moderators"},
     {"server", "max_parties", OPTION_WHOLE, FIELD(game.max_parties), .max = SERVER_PLAYERS_MAX,
      .help = "The most private rooms that players may have open; 0 for none"},
     {"server", "whitelist", OPTION_BOOL, FIELD(game.whitelist),
@@ -71,10 +76,7 @@ static const Option SERVER_OPTIONS[] = {
      .help = "Write each round to replays/ in the data directory"},
     {"server", "record_megabytes", OPTION_WHOLE, FIELD(record_megabytes), "1024", .min = 1,
      .max = 1 << 24, .help = "Past this much, the oldest replays are deleted"},
-    {"server", "result_days", OPTION_WHOLE, FIELD(result_days), "90", .max = 36500,
-     .help = "Older rounds are deleted, but not from the leaderboard; 0 for never"},
-    {"server", "seen_days", OPTION_WHOLE, FIELD(seen_days), "30", .max = 3650,
-     .help = "How long a visitor's name and address are kept for ctl seen; 0 keeps none"},
+    RETENTION_OPTIONS("server"),
     {"server", "rotation", OPTION_TEXT, FIELD(rotation),
      .help = "The modes that quick play votes between after each round, set apart by commas"},
     {"server", "start", OPTION_CHOICE, FIELD(game.terms.start), .choices = START_NAMES,
@@ -128,17 +130,12 @@ static const Option HUB_OPTIONS[] = {
      .help = "List other people's servers too, as guests"},
     {"hub", "max_per_address", OPTION_WHOLE, FIELD(game.max_per_address), .max = SERVER_PLAYERS_MAX,
      .help = "The most seats promised to one address; 0 lifts every per-address limit on players"},
-    {"hub", "result_days", OPTION_WHOLE, FIELD(result_days), "90", .max = 36500,
-     .help = "Older rounds are deleted, but not from the leaderboard; 0 for never"},
-    {"hub", "seen_days", OPTION_WHOLE, FIELD(seen_days), "30", .max = 3650,
-     .help = "How long a visitor's name and address are kept for ctl seen; 0 keeps none"},
+    RETENTION_OPTIONS("hub"),
     {"hub", "agones_fleet", OPTION_TEXT, FIELD(agones_fleet),
      .help = "The Agones fleet to allocate from when places run short"},
     {"hub", "agones_account", OPTION_TEXT, FIELD(agones_account),
      "/var/run/secrets/kubernetes.io/serviceaccount",
      .help = "The folder of the service account that allocates: token, ca.crt and namespace"},
-
-    ADMIN_OPTIONS("7290"),
 
     {"web", "enabled", OPTION_BOOL, FIELD(web_enabled), "on",
      .help = "Serve the game to browsers, if the page was built in"},
@@ -147,7 +144,7 @@ static const Option HUB_OPTIONS[] = {
     {"web", "port", OPTION_WHOLE, FIELD(port), "7289", .max = UINT16_MAX,
      .help = "The TCP port; 0 picks a free one"},
     PROXY_OPTIONS,
-
+    ADMIN_OPTIONS("7290"),
     LOG_OPTIONS,
 };
 
@@ -220,6 +217,14 @@ const char *rotation_format(const Rotation *rotation, char text[ROTATION_TEXT_SI
 
 void config_keep_fixed(HostConfig *fresh, const HostConfig *running,
                        void (*kept)(const Option *option)) {
+    /* What merely follows [server] is no second change to tell of. */
+    if (!fresh->web_port_chosen && !running->web_port_chosen) {
+        fresh->web_port = running->web_port;
+    }
+    if (strcmp(fresh->web_bind, fresh->bind) == 0 &&
+        strcmp(running->web_bind, running->bind) == 0) {
+        memcpy(fresh->web_bind, running->web_bind, sizeof fresh->web_bind);
+    }
     for (size_t i = 0; i < COUNT_OF(FIXED_KEYS); i++) {
         const Option *option =
             options_find(config_options(fresh->program), FIXED_KEYS[i][0], FIXED_KEYS[i][1]);

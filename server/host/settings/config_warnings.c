@@ -52,7 +52,7 @@ static bool starts_with_variable(const char *value) {
 }
 
 /* NULL if there is none. An --env-file passes on quotes, blanks and carriage returns. */
-static const char *doubt_about_text(const char *value) {
+static const char *warning_for_text(const char *value) {
     if (starts_with_quote(value)) {
         return "the quotes are part of the value";
     }
@@ -82,14 +82,14 @@ static void check_rotation(HostConfig *config, const RoomTerms *terms, const cha
     }
 }
 
-void config_find_doubts(HostConfig *config) {
+void config_find_warnings(HostConfig *config) {
     OptionTable table = config_options(config->program);
     for (size_t i = 0; i < table.count; i++) {
         const Option *option = &table.options[i];
         char text[OPTION_TEXT_SIZE];
-        const char *doubt = doubt_about_text(option_format(option, config, text));
-        if (doubt != NULL) {
-            config_warn(config, doubt, "%s.%s", option->section, option->key);
+        const char *warning = warning_for_text(option_format(option, config, text));
+        if (warning != NULL) {
+            config_warn(config, warning, "%s.%s", option->section, option->key);
         }
     }
     if (config->program == PROGRAM_SERVER && config->hub_url[0] == '\0' &&
@@ -101,9 +101,9 @@ void config_find_doubts(HostConfig *config) {
     check_rotation(config, &config->game.terms, "");
     for (uint32_t i = 0; i < config->game.room_count; i++) {
         const RoomSettings *room = &config->game.rooms[i];
-        const char *doubt = doubt_about_text(room->password);
-        if (doubt != NULL) {
-            config_warn(config, doubt, "room.%s.password", room->name);
+        const char *warning = warning_for_text(room->password);
+        if (warning != NULL) {
+            config_warn(config, warning, "room.%s.password", room->name);
         }
         check_rotation(config, &room->terms, room->name);
         check_seats(config, &room->rules, rule_changes_name(&room->changes, seats), room->name);

@@ -55,10 +55,7 @@ bool backup_check(const uint8_t *backup, size_t size, Error *error) {
 }
 
 static bool write_key(const char *path, const uint8_t *backup, Error *error) {
-    char line[2 * KEY_SIZE + 1];
-    sodium_bin2hex(line, sizeof line, backup + HEADING_SIZE, KEY_SIZE);
-    line[sizeof line - 1] = '\n';
-    return file_write(path, line, sizeof line, FILE_MODE_PRIVATE, error);
+    return file_write_secret(path, backup + HEADING_SIZE, KEY_SIZE, error);
 }
 
 static bool make_folder(char path[PATH_SIZE], const char *parent, const char *name, Error *error) {

@@ -9,6 +9,7 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "os/file.h"
+#include "server/host/log.h"
 #include "server/host/store/sql.h"
 
 enum {
@@ -80,11 +81,12 @@ static void take_number(sqlite3_stmt *row, void *number) {
     *(int64_t *)number = sqlite3_column_int64(row, 0);
 }
 
-static bool migrate(Database *database, Error *error) {
-    int64_t version = 0;
-    if (!sql_run(database, "PRAGMA user_version", NULL, take_number, &version, error)) {
+/* `*found` is the version that it had. */
+static bool migrate(Database *database, int64_t *found, Error *error) {
+    if (!sql_run(database, "PRAGMA user_version", NULL, take_number, found, error)) {
         return false;
     }
+    int64_t version = *found;
     if (version < 0 || version > (int64_t)COUNT_OF(MIGRATIONS)) {
         return error_set(error, "a newer version of Ratsnake wrote it (schema %lld)",
                          (long long)version);
@@ -122,6 +124,19 @@ static void give_fingerprint(sqlite3_context *call, int count, sqlite3_value **v
     sqlite3_result_text(call, text, -1, SQLITE_TRANSIENT);
 }
 
+static void log_migration(int64_t from) {
+    if (from > 0 && from < (int64_t)COUNT_OF(MIGRATIONS)) {
+        LOG(LOG_INFO, "the database is upgraded, and older versions can no longer open it",
+            {"from_schema", .number = from}, {"to_schema", .number = COUNT_OF(MIGRATIONS)});
+    }
+    /* Or the operator would take the new edition's empty leaderboards for a loss. */
+    if (from == 1) {
+        log_write(LOG_INFO,
+                  "the leaderboards of release 1.0 are kept; see ctl leaderboard --edition 1", NULL,
+                  0);
+    }
+}
+
 static bool prepare(Database *database, Error *error) {
     sqlite3_create_function(database, "fingerprint", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
                             give_fingerprint, NULL, NULL);
@@ -129,13 +144,17 @@ static bool prepare(Database *database, Error *error) {
         return false;
     }
     sqlite3_busy_timeout(database, OPEN_WAIT_MS);
+    int64_t version = 0;
     bool ok = sql_execute(
                   database,
                   "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
                   error) &&
               sql_execute(database, "BEGIN IMMEDIATE", error) &&
-              sql_end_transaction(database, migrate(database, error), error);
+              sql_end_transaction(database, migrate(database, &version, error), error);
     sqlite3_busy_timeout(database, DATABASE_WRITE_WAIT_MS);
+    if (ok) {
+        log_migration(version);
+    }
     return ok;
 }
 
@@ -247,7 +266,7 @@ bool database_check_copy(const uint8_t *bytes, size_t size, Error *error) {
                                    SQLITE_DESERIALIZE_FREEONCLOSE |
                                        SQLITE_DESERIALIZE_RESIZEABLE) == SQLITE_OK ||
                sql_fail(database, error)) &&
-              read_through(database, error) && migrate(database, error);
+              read_through(database, error) && migrate(database, &(int64_t){0}, error);
     sqlite3_close(database);
     return ok;
 }

@@ -6,9 +6,9 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "os/clock.h"
-#include "server/host/http/http_door.h"
-#include "server/host/log.h"
-#include "server/host/web/directions.h"
+#include "server/host/http/http_listener.h"
+
+#include "server/host/web/candidates.h"
 #include "server/host/web/page.h"
 #include "server/host/web/page_files.h"
 #include "server/host/web/visitor.h"
@@ -23,7 +23,7 @@ struct Site {
     HttpServer *http;
     WebsocketLink *websocket;
     WebrtcLink *webrtc;
-    Directions directions;
+    IceCandidates candidates;
     char accept[WEBSOCKET_ACCEPT_SIZE]; /* until the reply that holds it has been copied */
 };
 
@@ -49,7 +49,7 @@ static HttpReply open_websocket(Site *site, const HttpRequest *request) {
 static uint16_t add_offer(Site *site, const HttpRequest *request, cJSON *json) {
     WebrtcOffer offer = webrtc_link_offer(site->webrtc, clock_now());
     cJSON *webrtc = cJSON_AddObjectToObject(json, "webrtc");
-    directions_add(&site->directions, site->host, request, http_server_port(site->http), webrtc);
+    candidates_add(&site->candidates, site->host, request, http_server_port(site->http), webrtc);
     json_add_text(webrtc, "ufrag", offer.ufrag);
     json_add_text(webrtc, "password", offer.password);
     json_add_text(webrtc, "fingerprint", offer.fingerprint);
@@ -86,8 +86,8 @@ static void own_url(const Site *site, char url[URL_SIZE]) {
         site->host->public_address[0] == '\0' && strcmp(config->web_bind, config->bind) != 0 &&
         strcmp(config->web_bind, "0.0.0.0") != 0 && strcmp(config->web_bind, "::") != 0;
     const char *name = own_address ? config->web_bind : invite.host;
-    snprintf(url, URL_SIZE, strchr(name, ':') != NULL ? "http://[%s]:%u/" : "http://%s:%u/", name,
-             public_web_port(site));
+    char endpoint[ENDPOINT_TEXT_SIZE];
+    snprintf(url, URL_SIZE, "http://%s/", endpoint_format(name, public_web_port(site), endpoint));
 }
 
 static const char *page_url(const Site *site, const HttpRequest *request, char url[URL_SIZE]) {
@@ -99,7 +99,7 @@ static const char *page_url(const Site *site, const HttpRequest *request, char u
 
 static HttpReply route(void *context, const HttpRequest *request) {
     Site *site = context;
-    if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
+    if (!http_has_method(request, "GET")) {
         HttpReply reply = page_refusal(HTTP_WRONG_METHOD, "This port takes only GET.");
         reply.headers[1] = (HttpHeader){"Allow", "GET, HEAD"};
         return reply;
@@ -109,7 +109,7 @@ static HttpReply route(void *context, const HttpRequest *request) {
     }
 
     /* The answer is there by the time that the page has loaded and asks for it. */
-    directions_refresh(&site->directions, site->host);
+    candidates_refresh(&site->candidates, site->host);
     if (strcmp(request->path, "/connect") == 0) {
         return describe_server(site, request);
     }
@@ -130,18 +130,16 @@ void site_describe(Site *site, Heartbeat *heartbeat, cJSON *json) {
     heartbeat->public_web_port = public_web_port(site);
     peer_address_format(config_web_address(host->config), heartbeat->web_address);
     if (json != NULL) {
-        directions_refresh(&site->directions, host);
+        candidates_refresh(&site->candidates, host);
         add_offer(site, NULL, json);
     }
 }
 
 bool site_suits_game_port(const HostConfig *config, uint16_t port) {
     return !config->web_enabled || config->web_port_chosen ||
-           http_door_is_free(config_web_address(config), port);
+           http_listener_is_free(config_web_address(config), port);
 }
 
-/* What the operator chose has to work. The default port may be another program's, as it could be
-   before the server had a page. */
 static bool open_port(Site *site, Error *error) {
     Host *host = site->host;
     const HostConfig *config = host->config;
@@ -154,12 +152,7 @@ static bool open_port(Site *site, Error *error) {
         .handler = route,
         .context = site,
     };
-    site->http = http_server_create(&host->loop, &def, error);
-    if (site->http == NULL && !config->web_port_chosen) {
-        LOG(LOG_WARNING, "taking a free port for the page instead", {"error", .text = error->text});
-        def.port = 0;
-        site->http = http_server_create(&host->loop, &def, error);
-    }
+    site->http = service_open_port(&host->loop, def, config->web_port_chosen, error);
     return site->http != NULL;
 }
 

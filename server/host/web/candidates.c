@@ -1,4 +1,4 @@
-#include "server/host/web/directions.h"
+#include "server/host/web/candidates.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,31 +28,31 @@ static void public_name(const Host *host, char name[HOST_NAME_SIZE]) {
 }
 
 static void take_answer(uv_getaddrinfo_t *lookup, int status, struct addrinfo *answers) {
-    Directions *directions = lookup->data;
-    directions->looking = false;
+    IceCandidates *candidates = lookup->data;
+    candidates->looking = false;
     if (status != 0) {
         LOG(LOG_WARNING, "cannot look the server's public name up, which WebRTC needs",
             {"error", .text = uv_strerror(status)});
         return;
     }
-    directions->found_count = 0;
+    candidates->found_count = 0;
     for (const struct addrinfo *at = answers;
-         at != NULL && directions->found_count < PUBLIC_ADDRESSES_MAX; at = at->ai_next) {
-        directions->found[directions->found_count++] = peer_address_of_socket(at->ai_addr);
+         at != NULL && candidates->found_count < PUBLIC_ADDRESSES_MAX; at = at->ai_next) {
+        candidates->found[candidates->found_count++] = peer_address_of_socket(at->ai_addr);
     }
     uv_freeaddrinfo(answers);
 }
 
-void directions_refresh(Directions *directions, Host *host) {
+void candidates_refresh(IceCandidates *candidates, Host *host) {
     char name[HOST_NAME_SIZE];
     public_name(host, name);
-    if (name[0] == '\0' || peer_address_parse(name, &directions->found[0])) {
-        directions->found_count = name[0] != '\0';
-    } else if (!directions->looking && clock_now() >= directions->fresh_until) {
-        directions->fresh_until = clock_now() + FRESH_FOR;
-        directions->lookup.data = directions;
-        directions->looking =
-            uv_getaddrinfo(&host->loop, &directions->lookup, take_answer, name, NULL,
+    if (name[0] == '\0' || peer_address_parse(name, &candidates->found[0])) {
+        candidates->found_count = name[0] != '\0';
+    } else if (!candidates->looking && clock_now() >= candidates->fresh_until) {
+        candidates->fresh_until = clock_now() + FRESH_FOR;
+        candidates->lookup.data = candidates;
+        candidates->looking =
+            uv_getaddrinfo(&host->loop, &candidates->lookup, take_answer, name, NULL,
                            &(struct addrinfo){.ai_socktype = SOCK_DGRAM}) == 0;
     }
 }
@@ -70,11 +70,11 @@ static void add_address(cJSON *list, PeerAddress address) {
     }
 }
 
-void directions_add(const Directions *directions, const Host *host, const HttpRequest *request,
+void candidates_add(const IceCandidates *candidates, const Host *host, const HttpRequest *request,
                     uint16_t web_port, cJSON *offer) {
     cJSON *list = cJSON_AddArrayToObject(offer, "addresses");
-    for (uint32_t i = 0; i < directions->found_count; i++) {
-        add_address(list, directions->found[i]);
+    for (uint32_t i = 0; i < candidates->found_count; i++) {
+        add_address(list, candidates->found[i]);
     }
 
     /* What led the visitor to the page is likely to lead to the game, also through a mapped port.
