@@ -9,6 +9,7 @@
 #include "client/app/store/servers.h"
 #include "client/app/store/settings.h"
 #include "client/link/memory_uplink.h"
+#include "proto/skin_numbers.h"
 #include "tests/app/home.h"
 
 #define SETTINGS "config/ratsnake/settings.ini"
@@ -203,6 +204,17 @@ TEST(the_stored_settings_of_format_1_still_read) {
     assert_int_equal(settings.bindings.keys[ACTION_MENU][1], SDL_SCANCODE_UNKNOWN);
 }
 
+TEST(the_stored_settings_of_release_1_1_still_read) {
+    home_copy_sample("settings-v1-skills.ini", SETTINGS);
+    PlayerSettings settings = settings_load(&notices);
+    assert_int_equal(notices.count, 0);
+    assert_true(settings.skin == EARNED_SKIN_FIRST + 1 && settings.level == 41);
+    assert_true(!settings.follow_pointer && settings.solo_skill == 3 && settings.host_skill == 1);
+    for (Hint hint = 0; hint <= HINT_BOUNTIES; hint++) {
+        assert_int_equal(settings.learned[hint], hint >= HINT_FAST_MICE);
+    }
+}
+
 TEST(the_stored_identity_of_format_1_still_reads) {
     home_copy_sample("identity-v1.key", "data/ratsnake/identity.key");
     KeyPair identity = identity_load(&notices);
@@ -376,6 +388,7 @@ int main(void) {
         FILE_TEST(recent_servers_make_way_and_favourites_stay_with_their_key),
         FILE_TEST(a_save_that_is_cut_or_altered_anywhere_is_set_aside),
         FILE_TEST(the_stored_settings_of_format_1_still_read),
+        FILE_TEST(the_stored_settings_of_release_1_1_still_read),
         FILE_TEST(the_stored_identity_of_format_1_still_reads),
         FILE_TEST(the_stored_lists_of_format_1_still_read),
         FILE_TEST(the_stored_save_of_format_1_still_resumes),

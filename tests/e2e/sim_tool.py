@@ -38,6 +38,17 @@ class TestCase(harness.TestCase):
         self.assertNotIn("Sanitizer", done.stderr)
         return done
 
+    def assert_holds(self, found, stored):
+        """Later releases may add fields, and nothing else."""
+        if isinstance(stored, dict):
+            for key, value in stored.items():
+                self.assert_holds(found[key], value)
+        elif isinstance(stored, list):
+            for item, value in zip(found, stored, strict=True):
+                self.assert_holds(item, value)
+        else:
+            self.assertEqual(found, stored)
+
     @staticmethod
     def ticks(done):
         return [json.loads(line) for line in done.stdout.splitlines()]

@@ -11,7 +11,7 @@ FIXED_MAX = 2**29
 KEPT_MAX = 32
 PLAYING = 0
 PAUSE = 0
-WAVES_SECTION = 1
+WAVES_SECTION, PENS_SECTION, CATCHES_SECTION, MARKS_SECTION = 1, 2, 3, 4
 
 
 class Malformed(Exception):
@@ -112,6 +112,7 @@ class Creature:
     run_speed: int = 0
     position: tuple = ORIGIN
     velocity: tuple = ORIGIN
+    marks: int = 0
 
 
 @dataclass
@@ -132,6 +133,14 @@ class Waves(NamedTuple):
     lives: int = 0
     combo: int = 0
     night: int = 0
+
+
+class Pen(NamedTuple):
+    snake: int
+    number: int
+    newest: int
+    pieces: int
+    size: int
 
 
 @dataclass
@@ -156,6 +165,8 @@ class Snapshot:
     centre: tuple = ORIGIN
     report: tuple = None  # input_tick and waited_ms.
     waves: Waves = Waves()
+    pens: tuple = ()
+    catches: tuple = (0, 0)  # catches and last_style.
 
 
 def beyond(p, q, quarters):
@@ -340,6 +351,20 @@ def read_status(stream, now, b):
     stream.align()
 
 
+def read_pens(stream):
+    return tuple(Pen(*(stream.unsigned(k) for k in (10, 3, 10, 6, 1)))
+                 for _ in range(within(stream.unsigned(0), 0, 131072)))
+
+
+def read_marks(stream, creatures):
+    creatures, following = list(creatures), 0
+    for _ in range(stream.unsigned(1)):
+        index = within(following + stream.unsigned(2), 0, len(creatures) - 1)
+        creatures[index] = replace(creatures[index], marks=stream.byte(3))
+        following = index + 1
+    return tuple(creatures)
+
+
 def read_sections(stream, now):
     while stream.at < stream.size:
         section_id, size = stream.unsigned(7), stream.unsigned(7)
@@ -347,6 +372,12 @@ def read_sections(stream, now):
         section = Bits(stream.bits(8 * size).to_bytes(size, "little"))
         if section_id == WAVES_SECTION:
             now.waves = Waves(*(section.unsigned(k) for k in (3, 3, 3, 3, 3, 0)))
+        elif section_id == PENS_SECTION:
+            now.pens = read_pens(section)
+        elif section_id == CATCHES_SECTION:
+            now.catches = (section.unsigned(4), section.unsigned(2))
+        elif section_id == MARKS_SECTION:
+            now.creatures = read_marks(section, now.creatures)
 
 
 class Receiver:

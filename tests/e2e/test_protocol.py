@@ -5,6 +5,7 @@ tests/protocol/transcript.h describes the transcripts.
 
 import hashlib
 import json
+import re
 import unittest
 from dataclasses import astuple
 from itertools import islice
@@ -14,6 +15,10 @@ from snapshot_decoder import WRAP, Receiver
 
 STORED = harness.ROOT / "tests/formats/session-1.txt"
 STORED_COUNT = 454
+STORED_PARTY = harness.ROOT / "tests/formats/session-1-party.txt"
+STORED_PARTY_COUNT = 450
+STORED_FIELDS = harness.ROOT / "tests/formats/fields-1.txt"
+PARTY_SEED = 1
 ROUND_START = 3  # in ServerMessage
 ROUND = 1  # in RoundStart
 UNIT = 4096
@@ -35,6 +40,21 @@ def fields(message):
         value = varint(stream)
         found[tag // 8] = value if tag % 8 == 0 else bytes(islice(stream, value))
     return found
+
+
+def declared_fields():
+    """Yields a line for each field and each value of an enum in the .proto files."""
+    for path in "control/control.proto", "replay/replay.proto":
+        text = re.sub("//.*", "", (harness.ROOT / "proto" / path).read_text())
+        scopes = []
+        for words, mark in re.findall(r"([^{};]*)([{};])", text):
+            words = " ".join(words.split())
+            if mark == "{":
+                scopes.append(words.split()[-1])
+            elif mark == "}":
+                scopes.pop()
+            elif scopes:
+                yield f"{'.'.join(scopes)}: {words}"
 
 
 def play(transcript, suffix=b""):
@@ -60,11 +80,12 @@ def snake_values(snake, tick):
 
 def describe(now):
     """A snapshot as a transcript gives its values."""
+    marks = [(creature.id, creature.marks) for creature in now.creatures if creature.marks]
     values = {
         "tick": now.tick,
         "round": now.round,
         "snakes": [snake_values(snake, now.tick) for snake in now.snakes],
-        "creatures": [astuple(creature) for creature in now.creatures],
+        "creatures": [astuple(creature)[:-1] for creature in now.creatures],
         "props": [(prop.id, prop.kind, prop.position, prop.radius, int(prop.announced),
                    prop.player, prop.cause) for prop in now.props],
         "clock": (now.phase, now.elapsed_ticks, now.limit_ticks),
@@ -73,6 +94,9 @@ def describe(now):
         "watching": (now.respawn_ticks, now.watched, now.centre),
         **({"report": now.report} if now.report else {}),
         "waves": now.waves,
+        **({"pens": now.pens} if now.pens else {}),
+        **({"catches": now.catches} if any(now.catches) else {}),
+        **({"marks": marks} if marks else {}),
     }
     return json.dumps(values, separators=(",", ":"))
 
@@ -118,21 +142,40 @@ class Protocol(unittest.TestCase):
         missing = [name for name in moments[0] if not any(moment[name] for moment in moments)]
         self.assertEqual(missing, [])
 
-    def assert_pinned(self, session):
-        self.assertEqual(len(session), STORED_COUNT)
+    def assert_shows_edition_2(self, session):
+        snapshots = [now for now, _, _ in session]
+        self.assertTrue(any(now.pens for now in snapshots) and not snapshots[0].pens)
+        self.assertGreater(snapshots[-1].catches[0], 1)
+        marks = {creature.marks for now in snapshots for creature in now.creatures}
+        self.assertTrue(all(any(mark & bit for mark in marks) for bit in (1, 2, 4)), marks)
+
+    def assert_pinned(self, session, count=STORED_COUNT):
+        self.assertEqual(len(session), count)
         for number, (now, _, (expected,)) in enumerate(session):
             self.assertEqual(pin(now), expected, f"snapshot {number}")
 
+    def decode_as_meant(self, kind, seed):
+        capture = harness.run("protocol_capture", kind, seed)
+        self.assertEqual(capture.returncode, 0, capture.stderr)
+        session = list(play(capture.stdout))
+        for number, (now, _, (_, meant)) in enumerate(session):
+            self.assertEqual(json.loads(describe(now)), json.loads(meant),
+                             f"{kind} {seed}, snapshot {number}")
+        return session
+
     def test_the_page_decodes_every_field_as_the_server_meant_it(self):
-        sessions = []
-        for seed in (1, 2, 3):
-            capture = harness.run("protocol_capture", seed, 30)
-            self.assertEqual(capture.returncode, 0, capture.stderr)
-            sessions.append(list(play(capture.stdout)))
-            for number, (now, _, (_, meant)) in enumerate(sessions[-1]):
-                self.assertEqual(json.loads(describe(now)), json.loads(meant),
-                                 f"seed {seed}, snapshot {number}")
-        self.assert_eventful(*sessions)
+        self.assert_eventful(*(self.decode_as_meant("rounds", seed) for seed in (1, 2, 3)))
+        self.assert_shows_edition_2(self.decode_as_meant("party", PARTY_SEED))
+
+    def test_the_page_still_decodes_a_party_of_release_1_1(self):
+        session = list(play(STORED_PARTY.read_text()))
+        self.assert_pinned(session, STORED_PARTY_COUNT)
+        self.assert_shows_edition_2(session)
+
+    def test_every_field_of_release_1_1_keeps_its_number_and_type(self):
+        """No one session has them all, and none has what clients send."""
+        stored = set(STORED_FIELDS.read_text().splitlines())
+        self.assertEqual(stored - set(declared_fields()), set())
 
     def test_the_page_still_decodes_a_session_of_version_1(self):
         session = list(play(STORED.read_text()))

@@ -1,6 +1,6 @@
 """Replays of format 1, as first released. They are never made again.
 
-Each has a .json beside it with three ticks of its stream. If verify fails here, the simulation now
+Each has a .json beside it with a few ticks of its stream. If verify fails here, the simulation now
 plays the same commands differently: put that change behind a rule.
 """
 
@@ -14,17 +14,6 @@ OTHER_RULES = FORMATS / "replay-1-other-rules.rsr"
 
 
 class StoredReplayTest(sim_tool.TestCase):
-    def assert_holds(self, found, stored):
-        """Later releases may add fields, and nothing else."""
-        if isinstance(stored, dict):
-            for key, value in stored.items():
-                self.assert_holds(found[key], value)
-        elif isinstance(stored, list):
-            for item, value in zip(found, stored, strict=True):
-                self.assert_holds(item, value)
-        else:
-            self.assertEqual(found, stored)
-
     def assert_shows_its_match(self, replay, traced):
         ticks = self.ticks(traced)
         stored = json.loads(replay.with_suffix(".json").read_text(encoding="utf-8"))
@@ -33,8 +22,9 @@ class StoredReplayTest(sim_tool.TestCase):
             self.assert_holds(ticks[tick["tick"]], tick)
 
     def test_stored_replays_still_verify_and_show_their_matches(self):
-        for replay in (FORMATS / "replay-1-hunt.rsr", FORMATS / "replay-1-waves.rsr"):
-            with self.subTest(replay.name):
+        for name in "hunt", "waves", "edition-2":
+            replay = FORMATS / f"replay-1-{name}.rsr"
+            with self.subTest(name):
                 self.assertIn("ok: 1200 ticks", self.sim("verify", replay).stdout)
                 self.assert_shows_its_match(replay, self.sim("trace", replay, "--stream"))
 

@@ -6,7 +6,7 @@
 #include "tests/client/puppet.h"
 #include "tests/protocol/transcript.h"
 
-enum { STORED_SNAPSHOTS = 454, RULES_MAX = 256 };
+enum { STORED_SNAPSHOTS = 454, PARTY_SNAPSHOTS = 450, RULES_MAX = 256 };
 
 /* Sends one line of the session, perhaps with additions. */
 typedef void Courier(Puppet *puppet, TranscriptLine *line);
@@ -17,7 +17,7 @@ static void send_as_stored(Puppet *puppet, TranscriptLine *line) {
 
 /* The puppet shakes hands, and from then on says nothing of its own. */
 static Puppet *greeted_puppet(void) {
-    Puppet *puppet = puppet_create("", (ClientDef){0});
+    Puppet *puppet = puppet_create("", (ClientDef){.can_move = true});
     for (uint32_t frame = 0; frame < TICKS_PER_SECOND && !puppet->greeted; frame++) {
         puppet_frame(puppet);
     }
@@ -27,8 +27,8 @@ static Puppet *greeted_puppet(void) {
 }
 
 /* Returns how many snapshots were read to their pinned values. */
-static uint32_t play(Puppet *puppet, Courier *courier) {
-    FILE *file = fopen(TESTS_DIR "/formats/session-1.txt", "r");
+static uint32_t play_file(const char *path, Puppet *puppet, Courier *courier) {
+    FILE *file = fopen(path, "r");
     assert_non_null(file);
     char heading[sizeof TRANSCRIPT_HEADING];
     assert_non_null(fgets(heading, sizeof heading, file));
@@ -47,6 +47,10 @@ static uint32_t play(Puppet *puppet, Courier *courier) {
     }
     fclose(file);
     return as_pinned;
+}
+
+static uint32_t play(Puppet *puppet, Courier *courier) {
+    return play_file(TESTS_DIR "/formats/session-1.txt", puppet, courier);
 }
 
 static void expect_played_to_the_end(const Puppet *puppet) {
@@ -76,6 +80,28 @@ static void expect_played_as_pinned(Courier *courier) {
 
 TEST(a_session_of_version_1_reads_to_its_pinned_values) {
     expect_played_as_pinned(send_as_stored);
+}
+
+TEST(a_party_of_release_1_1_reads_to_its_pinned_values_and_its_farewell) {
+    Puppet *puppet = greeted_puppet();
+    assert_int_equal(play_file(TESTS_DIR "/formats/session-1-party.txt", puppet, send_as_stored),
+                     PARTY_SNAPSHOTS);
+    const Client *client = puppet->client;
+    assert_int_equal(client_counters(client).decode_errors, 0);
+    assert_true(puppet_count_cues(puppet, CUE_PEN) > 0);
+
+    const SceneLobby *lobby = client_lobby(client);
+    assert_non_null(lobby);
+    assert_string_equal(lobby->code, "NDK8HA");
+    assert_true(lobby->leader == lobby->own && lobby->entrant_count == 2);
+    assert_true(lobby->rounds_played == 1 && lobby->table_count > 0);
+    const Rs__Player *other = client_people(client)->people[0]->player;
+    assert_string_equal(other->name, "Robo");
+    assert_true(other->is_guest_bot);
+
+    puppet_frame(puppet);
+    assert_string_equal(client_search(client).hub, "https://hub.example/");
+    puppet_destroy(puppet);
 }
 
 static void append(TranscriptLine *line, Channel channel, const uint8_t *bytes, size_t size) {
@@ -158,6 +184,7 @@ TEST(an_unknown_rule_changes_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_session_of_version_1_reads_to_its_pinned_values),
+        cmocka_unit_test(a_party_of_release_1_1_reads_to_its_pinned_values_and_its_farewell),
         cmocka_unit_test(unknown_sections_change_nothing),
         cmocka_unit_test(a_known_section_is_read_as_far_as_it_is_known),
         cmocka_unit_test(unknown_control_messages_and_fields_change_nothing),

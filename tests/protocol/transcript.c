@@ -70,6 +70,28 @@ static void write_status(FILE *out, const Snapshot *snapshot) {
             round->lives, round->combo, round->night);
 }
 
+/* Each is left out while it is empty, so the pins of release 1.0 still hold. */
+static void write_edition_2(FILE *out, const View *view) {
+    for (uint32_t i = 0; i < view->pen_count; i++) {
+        const ViewPen *pen = &view->pens[i];
+        fprintf(out, "%s[%u,%u,%u,%u,%u]%s", i == 0 ? ",\"pens\":[" : ",", pen->snake, pen->number,
+                pen->newest, pen->newest - pen->oldest, pen->size,
+                i + 1 == view->pen_count ? "]" : "");
+    }
+    if (view->self.catches != 0 || view->self.last_style != 0) {
+        fprintf(out, ",\"catches\":[%u,%u]", view->self.catches, view->self.last_style);
+    }
+    uint32_t marked = 0;
+    for (uint32_t i = 0; i < view->creature_count; i++) {
+        const ViewCreature *creature = &view->creatures[i];
+        if (creature->marks != 0) {
+            fprintf(out, "%s[%u,%d]", marked++ == 0 ? ",\"marks\":[" : ",", creature->id,
+                    creature->marks);
+        }
+    }
+    fputs(marked > 0 ? "]" : "", out);
+}
+
 /* For the caller to free. */
 static char *describe(const Snapshot *snapshot) {
     char *text;
@@ -84,6 +106,7 @@ static char *describe(const Snapshot *snapshot) {
     write_props(out, &snapshot->view);
     fputs("],", out);
     write_status(out, snapshot);
+    write_edition_2(out, &snapshot->view);
     fputs("}", out);
     assert_int_equal(fclose(out), 0);
     return text;

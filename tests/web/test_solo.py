@@ -1,5 +1,7 @@
 """A browser plays alone, and keeps what the player has made."""
 
+import base64
+import json
 import re
 
 import browser as browsers
@@ -121,6 +123,16 @@ class Solo(browsers.TestCase):
         browser.open("Play", "Match")
         self.assertEqual(self.player(server)["identity"], identity)
         self.assertNotRegex(browser.stored("config/settings.ini"), r"(?m)^reduced_motion *= *on")
+
+    def test_the_stored_export_of_format_1_is_imported_whole(self):
+        sample = harness.ROOT / "tests/formats/player-1.json"
+        browser = self.at_title(self.web_server())
+        browser.open("Settings")
+        browser.evaluate("void (window.confirm = () => true)")
+        browser.pick("Import player", sample)
+        browser.wait_for_screen("")
+        for place, code in json.loads(sample.read_text())["files"].items():
+            self.assertEqual(browser.stored(place), base64.b64decode(code).decode("latin-1"))
 
     def test_an_identity_key_with_stray_spaces_is_imported_as_the_game_reads_it(self):
         key = self.folder() / "identity.key"
