@@ -318,6 +318,17 @@ class Guests(community.TestCase):
         hub.wait_for_servers(0)
         guest.wait_for_log("struck off")
 
+    def test_a_guest_that_a_reload_makes_a_member_reports_its_changes_from_then_on(self):
+        hub, settings = self.hub(settings={"hub.open": "on"}), self.folder() / "server.ini"
+        hub.post("/v1/ban", {"address": "192.0.2.1"})
+        settings.write_text("")
+        server = self.server("--config", settings, settings={"hub.url": hub.url})
+        settings.write_text(f"[hub]\ntoken = {community.TOKEN}\n")
+        server.post("/v1/reload")
+        wait_for(lambda: server.get("/v1/bans"), "the hub's ban")
+        server.post("/v1/unban", {"address": "192.0.2.1"})
+        wait_for(lambda: not hub.get("/v1/bans"), "the hub to hear of the unban")
+
     def test_reloads_may_take_and_give_the_token_while_heartbeats_are_under_way(self):
         hub, settings = HeldHub(self), self.folder() / "server.ini"
 
