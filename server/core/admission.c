@@ -166,6 +166,11 @@ static const Room *full_room(const Server *server, const Rs__Join *join) {
     return room != NULL && !join->spectate && rooms_free_seats(room) == 0 ? room : NULL;
 }
 
+static bool seems_gone(const Server *server, const Person *person) {
+    return person->caller == NULL ||
+           time_since(server->now, person->caller->session.heard_at) >= ABSENT_AFTER;
+}
+
 /* Somebody from the caller's address whose game seems gone, and whose place would do for the
    caller. On a shared machine that may well be the caller, under a new identity. So one of the
    same name comes first, and then whoever has been gone longest. */
@@ -176,8 +181,7 @@ static Person *find_absentee(const Server *server, const Caller *caller, const R
     for (uint32_t i = 0; server->settings.max_per_address > 0 && i < server->person_count; i++) {
         Person *person = server->people[i];
         Microseconds since = person->caller ? person->caller->session.heard_at : person->lost_at;
-        if (!share_limits(person->address, caller->address) ||
-            (person->caller != NULL && time_since(server->now, since) < ABSENT_AFTER)) {
+        if (!share_limits(person->address, caller->address) || !seems_gone(server, person)) {
             continue;
         }
         MemberStatus status = room_member_status(person->member);
@@ -373,15 +377,19 @@ static bool has_identity(const Person *person, const Caller *caller) {
     return memcmp(&person->identity, &caller->session.identity, sizeof(Identity)) == 0;
 }
 
+static void replace_connection(Server *server, const Person *person) {
+    if (person->caller != NULL) {
+        caller_dismiss(server, person->caller, RS__FAREWELL__REASON__REPLACED,
+                       "You have connected again from somewhere else.");
+    }
+}
+
 static bool resume(Server *server, Caller *caller, ProtobufCBinaryData token) {
     for (uint32_t i = 0; token.len == RESUME_TOKEN_SIZE && i < server->person_count; i++) {
         Person *person = server->people[i];
         if (has_identity(person, caller) &&
             sodium_memcmp(person->resume_token, token.data, RESUME_TOKEN_SIZE) == 0) {
-            if (person->caller != NULL) {
-                caller_dismiss(server, person->caller, RS__FAREWELL__REASON__REPLACED,
-                               "You have connected again from somewhere else.");
-            }
+            replace_connection(server, person);
             person_attach(server, person, caller, true);
             server->counters.resumes++;
             return true;
@@ -390,11 +398,14 @@ static bool resume(Server *server, Caller *caller, ProtobufCBinaryData token) {
     return false;
 }
 
-/* A game that crashed has lost its token. Its old self must not keep the place and the name. */
+/* A game that crashed has lost its token. Its old self must not keep the place, the name and
+   the score, even if the game is back before its link has timed out. */
 static void release_held_seat(Server *server, const Caller *caller) {
     for (uint32_t i = 0; i < server->person_count; i++) {
-        if (server->people[i]->caller == NULL && has_identity(server->people[i], caller)) {
-            person_remove(server, server->people[i], "joined anew");
+        Person *person = server->people[i];
+        if (has_identity(person, caller) && seems_gone(server, person)) {
+            replace_connection(server, person);
+            person_remove(server, person, "joined anew");
             return;
         }
     }

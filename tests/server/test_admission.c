@@ -225,6 +225,24 @@ TEST(a_player_whose_game_crashed_is_not_kept_out_by_their_own_held_seat) {
     venue_destroy(venue);
 }
 
+TEST(a_game_that_is_back_before_its_old_link_has_timed_out_replaces_it) {
+    Venue *venue = venue_create("");
+    Guest *crashed = guest_join(venue, (Knock){.name = "Ada"});
+    Knock again = {.name = "Ada", .resumes = crashed, .without_token = true};
+    crashed->silent = true;
+    venue_run(venue, TICKS_PER_SECOND + 1);
+    Guest *back = guest_join(venue, again);
+    assert_dismissed(crashed, REPLACED);
+    assert_string_equal(guest_player(back)->name, "Ada");
+
+    /* A game that runs is left alone, so a second window gets a seat of its own. */
+    venue_run(venue, 2 * TICKS_PER_SECOND);
+    guest_join(venue, again);
+    assert_false(back->closed);
+    assert_int_equal(server_counters(venue->server).players, 2);
+    venue_destroy(venue);
+}
+
 TEST(an_earned_skin_goes_only_to_who_wishes_for_it_and_takes_up_its_twin) {
     Venue *venue = venue_create("seats=64");
     Knock knock = {.skin = EARNED_SKIN_FIRST + 1};
@@ -253,6 +271,7 @@ int main(void) {
         cmocka_unit_test(a_token_with_its_identity_gets_the_same_snake_back_from_any_address),
         cmocka_unit_test(a_seat_is_not_held_for_ever),
         cmocka_unit_test(a_player_whose_game_crashed_is_not_kept_out_by_their_own_held_seat),
+        cmocka_unit_test(a_game_that_is_back_before_its_old_link_has_timed_out_replaces_it),
         cmocka_unit_test(an_earned_skin_goes_only_to_who_wishes_for_it_and_takes_up_its_twin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
