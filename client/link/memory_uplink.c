@@ -84,8 +84,8 @@ static bool open_replay(void *context, const char *room, ReplaySink *sink) {
     return true;
 }
 
-static void judge_step(void *context, Tick tick, World *world, Events events) {
-    (void)tick, (void)events;
+static void judge_step(void *context, const char *room, Tick tick, World *world, Events events) {
+    (void)room, (void)tick, (void)events;
     MemoryUplink *link = context;
     attempt_follow(&link->attempt, link->lesson, world);
 }

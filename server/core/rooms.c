@@ -121,10 +121,10 @@ static bool open_replay(void *context, const char *room, ReplaySink *sink) {
            server->hooks.open_replay(server->hooks.context, room, sink);
 }
 
-static void report_step(void *context, Tick tick, World *world, Events events) {
+static void report_step(void *context, const char *room, Tick tick, World *world, Events events) {
     const ServerHooks *hooks = &((Server *)context)->hooks;
     if (hooks->stepped != NULL) {
-        hooks->stepped(hooks->context, tick, world, events);
+        hooks->stepped(hooks->context, room, tick, world, events);
     }
 }
 

@@ -132,7 +132,7 @@ typedef struct ServerHooks {
     bool (*open_replay)(void *context, const char *room, ReplaySink *sink);
 
     /* The truth, for tests and measurements. `tick` is the server's, which snapshots carry. */
-    void (*stepped)(void *context, Tick tick, World *world, Events events);
+    void (*stepped)(void *context, const char *room, Tick tick, World *world, Events events);
     void (*encoded)(void *context, PeerId peer, const Snapshot *snapshot);
 
     /* The processor time that this thread has used. Without it, no room's work is bounded. */

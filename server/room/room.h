@@ -49,7 +49,7 @@ typedef struct RoomHooks {
     void (*round_started)(void *context, const char *room, const Rules *rules);
     void (*round_ended)(void *context, const RoundResult *result);
     bool (*open_replay)(void *context, const char *room, ReplaySink *sink);
-    void (*stepped)(void *context, Tick tick, World *world, Events events);
+    void (*stepped)(void *context, const char *room, Tick tick, World *world, Events events);
 
     /* Processor time used so far. Without it a room has no budget, and its seed decides all. */
     Microseconds (*work_clock)(void *context);

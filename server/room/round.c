@@ -195,7 +195,7 @@ void round_step(Room *room) {
     }
     room->command_count = 0;
     if (hooks->stepped != NULL) {
-        hooks->stepped(hooks->context, room->tick, room->world, events);
+        hooks->stepped(hooks->context, room->name, room->tick, room->world, events);
     }
     handle_events(room, events);
     room->unattended_ticks = only_bots_are_left(room) ? room->unattended_ticks + 1 : 0;

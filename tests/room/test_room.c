@@ -76,7 +76,8 @@ static void note_results(void *context, const RoundResult *result) {
     }
 }
 
-static void note_hash(void *context, Tick tick, World *world, Events events) {
+static void note_hash(void *context, const char *room, Tick tick, World *world, Events events) {
+    (void)room;
     (void)tick;
     (void)events;
     ((Owner *)context)->hash = world_hash(world);

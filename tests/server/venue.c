@@ -56,7 +56,8 @@ static void on_close(void *context, PeerId peer) {
     ((Venue *)context)->guests[peer].closed = true;
 }
 
-static void on_stepped(void *context, Tick tick, World *world, Events events) {
+static void on_stepped(void *context, const char *room, Tick tick, World *world, Events events) {
+    (void)room;
     (void)tick;
     (void)events;
     Venue *venue = context;

@@ -92,7 +92,9 @@ static void server_close(void *context, PeerId peer) {
     pipe_close(match->peers[peer].pipe, SIDE_SERVER, match->now);
 }
 
-static void server_stepped(void *context, Tick tick, World *world, Events events) {
+static void server_stepped(void *context, const char *room, Tick tick, World *world,
+                           Events events) {
+    (void)room;
     NetMatch *match = context;
     match->tick = tick;
     uint32_t seats = rules_seats(world_rules(world));
@@ -388,7 +390,10 @@ static void run_next_turn(NetMatch *match) {
 }
 
 void net_match_run(NetMatch *match, double seconds) {
-    Microseconds end = match->now + (Microseconds)(seconds * 1e6);
+    net_match_run_until(match, match->now + (Microseconds)(seconds * 1e6));
+}
+
+void net_match_run_until(NetMatch *match, Microseconds end) {
     while (match->now < end) {
         run_next_turn(match);
     }
@@ -408,6 +413,10 @@ void *net_match_owner(const NetMatch *match) {
 
 Server *net_match_server(NetMatch *match) {
     return match->server;
+}
+
+Microseconds net_match_server_time(const NetMatch *match) {
+    return match->clock_origin + match->now;
 }
 
 Conditions *net_match_conditions(NetMatch *match) {

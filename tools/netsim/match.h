@@ -50,11 +50,15 @@ void net_match_remove_client(NetMatch *match, Client *client);
 
 void net_match_run(NetMatch *match, double seconds);
 
+/* To a time since the match began. */
+void net_match_run_until(NetMatch *match, Microseconds end);
+
 /* Runs until that client has made one more frame. NULL if it has nothing to show. */
 const Scene *net_match_next_frame(NetMatch *match, uint32_t client);
 
 void *net_match_owner(const NetMatch *match);
 Server *net_match_server(NetMatch *match);
+Microseconds net_match_server_time(const NetMatch *match);
 Conditions *net_match_conditions(NetMatch *match);
 
 /* A client's port changes, or every client's, so that its connection falls silent for good. */

@@ -10,11 +10,15 @@
 #include "base/text.h"
 #include "config/flags.h"
 #include "config/value.h"
+#include "tools/netsim/churn.h"
 #include "tools/netsim/match.h"
 
 #define NAME "ratsnake-sim netsim"
 
-enum { CLIENTS_MAX = 1000 };
+enum { CLIENTS_MAX = 1000, SEEDS_MAX = 1000000 };
+
+/* The first flags of the table. Under --churn, the seed decides what the others would. */
+enum { CHURN_FLAGS = 5 };
 
 /* In the order of NetLink. */
 static const char *const LINK_NAMES[] = {"enet", "webrtc", "websocket", NULL};
@@ -23,7 +27,7 @@ typedef struct NetsimJob {
     uint64_t seed;
     uint32_t seeds, clients, link;
     double seconds, loss_percent, outage_seconds;
-    bool change_ports, plain, json;
+    bool churn, change_ports, plain, json;
     NetMatchDef match;
     RuleChanges changes;
     Rules rules;
@@ -43,11 +47,15 @@ static bool parse(NetsimJob *job, int argc, char **argv, int *status) {
     const Flag flags[] = {
         {"seed", "N", "The seed of the match and of the network (1).", .whole64 = &job->seed},
         {"seeds", "N", "Pool this many matches, counting up from the seed (1).",
-         .whole = &job->seeds, .min = 1, .max = 1000},
+         .whole = &job->seeds, .min = 1, .max = SEEDS_MAX},
         {"clients", "N", "Players, each steered by a bot that sees the drawn scene (16).",
          .whole = &job->clients, .min = 1, .max = CLIENTS_MAX},
         {"seconds", "S", "How long they play (120).", .decimal = &job->seconds, .min = 1,
          .max = 86400},
+        {"churn", NULL,
+         "Let the seed decide all else, with players who come and go, and check that no seat, "
+         "score or result is lost.",
+         .on = &job->churn},
         {"link", "LINK", "What carries the packets (enet).", .choice = &job->link,
          .choices = LINK_NAMES},
         {"rtt", "MS", "The round trip (100).", .decimal = &link->rtt_ms, .max = 1000},
@@ -75,16 +83,23 @@ static bool parse(NetsimJob *job, int argc, char **argv, int *status) {
          .context = job},
         {"json", NULL, "Print JSON.", .on = &job->json},
     };
-    const Usage usage = {
+    Usage usage = {
         .name = NAME,
         .summary = "Plays a whole networked match in one process, over a virtual network, and "
                    "measures how well what the players saw agrees with the server.",
         .flags = flags,
         .flag_count = COUNT_OF(flags),
-        .more_help = "Exits 1 if a decoded view differs from what the server encoded, or if a "
-                     "client does not converge once the network is healed.",
+        .more_help =
+            "Exits 1 if a decoded view differs from what the server encoded, if a "
+            "client does not converge once the network is healed, or if a check of --churn fails.",
     };
     Arguments arguments;
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--churn") == 0) {
+            usage.name = NAME " --churn";
+            usage.flag_count = CHURN_FLAGS;
+        }
+    }
     return flags_parse(&usage, argc, argv, &arguments, status);
 }
 
@@ -162,6 +177,21 @@ static int run(NetsimJob *job, int argc, char **argv) {
     return status;
 }
 
+static int run_churn(const NetsimJob *job, int argc, char **argv) {
+    EffectCounts counts = {0};
+    int status = EXIT_OK;
+    for (uint32_t i = 0; i < job->seeds; i++) {
+        ChurnDef def = {job->seed + i, job->clients, job->seconds};
+        Error error;
+        if (!churn_run(&def, &counts, &error)) {
+            status = flags_report(NAME, &error, EXIT_FAILED);
+            print_repeat(argc, argv, def.seed);
+        }
+    }
+    churn_print_counts(&counts);
+    return status;
+}
+
 static int parse_and_run(int argc, char **argv, char **rearranged) {
     NetsimJob job = {
         .seed = 1,
@@ -173,6 +203,9 @@ static int parse_and_run(int argc, char **argv, char **rearranged) {
     int status;
     if (!parse(&job, argc, rearranged, &status)) {
         return status;
+    }
+    if (job.churn) {
+        return run_churn(&job, argc, argv);
     }
     job.rules = rule_changes_apply(&job.changes, EDITION_NEWEST);
     if (!rule_changes_name(&job.changes, rule_find("seats"))) {
