@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "proto/control/words.h"
 #include "proto/link/invite.h"
-#include "server/core/guesses.h"
 #include "server/core/parties.h"
 #include "server/core/people.h"
 #include "server/core/rooms.h"
@@ -71,12 +70,62 @@ bool admission_is_banned(const Server *server, const PublicKey *identity, PeerAd
     return reason != NULL;
 }
 
+/* Guessing passwords and parties' codes. */
+
+/* Identities are free, so it is the address's allowance that keeps guessing slow. That has room for
+   everybody there to mistype once, and this one keeps any of them from using it all up. */
+static const Rate GUESSES_PER_IDENTITY = {SECONDS(10), 5};
+enum { GUESSES_PER_ADDRESS_MAX = 64 };
+
+/* Where addresses say nothing, as behind some gateways, the whole server shares one allowance. */
+static const Rate GUESSES_IN_ALL = {SECONDS(1) / 2, 30};
+
+static Limiter *shared_guesses(Server *server, const Caller *caller) {
+    bool by_address = server->settings.max_per_address > 0;
+    return &server->guesses[by_address ? address_bucket(caller->address) : 0];
+}
+
+static Rate shared_rate(const Server *server) {
+    uint32_t per_address = server->settings.max_per_address;
+    Rate rate = GUESSES_PER_IDENTITY;
+    rate.burst = max_u32(rate.burst, min_u32(per_address, GUESSES_PER_ADDRESS_MAX));
+    return per_address > 0 ? rate : GUESSES_IN_ALL;
+}
+
+static Guesser *guesser_of(Server *server, const Identity *identity) {
+    uint64_t start;
+    memcpy(&start, identity, sizeof start);
+    return &server->guessers[random_mix(start) % ADDRESS_BUCKETS];
+}
+
+static Limiter own_guesses(Server *server, const Identity *identity) {
+    const Guesser *guesser = guesser_of(server, identity);
+    return identity_equal(&guesser->identity, identity) ? guesser->guesses : (Limiter){0};
+}
+
+/* If not, even a right guess has to be refused, or the limit would hide nothing. */
+static bool may_guess(Server *server, const Caller *caller) {
+    Limiter own = own_guesses(server, &caller->session.identity);
+    return limiter_has_room(shared_guesses(server, caller), shared_rate(server), server->now) &&
+           limiter_has_room(&own, GUESSES_PER_IDENTITY, server->now);
+}
+
+static void note_wrong_guess(Server *server, const Caller *caller) {
+    const Identity *identity = &caller->session.identity;
+    Limiter own = own_guesses(server, identity);
+    limiter_take(shared_guesses(server, caller), shared_rate(server), server->now);
+    limiter_take(&own, GUESSES_PER_IDENTITY, server->now);
+    *guesser_of(server, identity) = (Guesser){*identity, own};
+}
+
+/* The checks of a newcomer. */
+
 static Objection check_password(Server *server, const Caller *caller, const Rs__Join *join) {
     const char *password = rooms_password(server, join->room);
     if (password[0] == '\0') {
         return NO_OBJECTION;
     }
-    if (!guesses_allow(server, caller)) {
+    if (!may_guess(server, caller)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
                            "Too many wrong passwords. Wait a little, then try again."};
     }
@@ -88,7 +137,7 @@ static Objection check_password(Server *server, const Caller *caller, const Rs__
     if (proof->len == 0 || secure_check_password(secure, "", proof->data, proof->len)) {
         return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "This game needs a password."};
     }
-    guesses_note_wrong(server, caller);
+    note_wrong_guess(server, caller);
     return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "The password is wrong."};
 }
 
@@ -130,7 +179,7 @@ static bool is_for_party(const Rs__Join *join) {
 static Objection check_party(Server *server, const Caller *caller, const Rs__Join *join) {
     bool has_code = join->party[0] != '\0';
     bool may_be_guess = has_code && !caller->has_ticket; /* the hub counts its own */
-    if (may_be_guess && !guesses_allow(server, caller)) {
+    if (may_be_guess && !may_guess(server, caller)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
                            "Too many wrong codes. Wait a little, then try again."};
     }
@@ -138,7 +187,7 @@ static Objection check_party(Server *server, const Caller *caller, const Rs__Joi
         return NO_OBJECTION;
     }
     if (may_be_guess) {
-        guesses_note_wrong(server, caller);
+        note_wrong_guess(server, caller);
     }
     char code[PARTY_CODE_SIZE];
     if (!join->opens_party || (has_code && !party_code_parse(join->party, code, &(Error){0}))) {
@@ -275,10 +324,8 @@ static Objection check_capacity(Server *server, const Caller *caller, const Rs__
     if (too_often.text != NULL) {
         return too_often;
     }
-    uint32_t places = server->settings.max_players;
-    if (role_of(server, caller) == ROLE_NONE) {
-        places -= min_u32(server->settings.reserved_seats, places);
-    }
+    uint32_t places = role_of(server, caller) == ROLE_NONE ? server_unreserved_places(server)
+                                                           : server->settings.max_players;
     if (absentee != NULL && (neighbours == per_address || full_room(server, join) != NULL ||
                              server->person_count == places)) {
         person_dismiss(server, absentee, RS__FAREWELL__REASON__REPLACED,
@@ -296,6 +343,8 @@ static Objection check_capacity(Server *server, const Caller *caller, const Rs__
     }
     return NO_OBJECTION;
 }
+
+/* Choosing a room, and coming in. */
 
 /* The fullest that has space, so that people meet and the emptier rooms can close. */
 static const OpenRoom *best_quick_room(const Server *server, const Caller *caller,
@@ -364,6 +413,7 @@ static Objection admit(Server *server, Caller *caller, const Rs__Join *join) {
                      .level = join->level,
                      .is_guest_bot = join->is_bot != 0};
     if (server->settings.max_per_address > 0) {
+        /* The low bit keeps it from being 0, which stands for none. */
         def.household = random_mix(peer_address_limit_key(caller->address)) | 1;
     }
     person->member = room_join(person->room, &def, server->now);
@@ -374,7 +424,7 @@ static Objection admit(Server *server, Caller *caller, const Rs__Join *join) {
 }
 
 static bool has_identity(const Person *person, const Caller *caller) {
-    return memcmp(&person->identity, &caller->session.identity, sizeof(Identity)) == 0;
+    return identity_equal(&person->identity, &caller->session.identity);
 }
 
 static void replace_connection(Server *server, const Person *person) {

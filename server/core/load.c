@@ -32,7 +32,7 @@ static uint32_t overload_for(uint32_t percent, uint32_t current) {
 static void set_overload(Server *server, uint32_t overload) {
     if ((overload > 0) != (server->policy.overload > 0)) {
         NoticeType type = overload > 0 ? NOTICE_OVERLOADED : NOTICE_RECOVERED;
-        server_notify(server, (Notice){.type = type, .room = "", .name = "", .text = ""});
+        server_notify_of_room(server, type, "", "");
     }
     server->policy.overload = overload;
 }

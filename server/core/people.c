@@ -65,6 +65,7 @@ void caller_refuse(Server *server, Caller *caller, const char *name, Rs__Farewel
     caller_dismiss(server, caller, reason, text);
 }
 
+/* The count skips 0, which stands for nobody. */
 PlayerId people_new_id(Server *server) {
     server->last_player_id += server->last_player_id == UINT32_MAX ? 2 : 1;
     return server->last_player_id;
@@ -178,10 +179,11 @@ void person_dismiss(Server *server, Person *person, Rs__Farewell__Reason reason,
     person_remove(server, person, text);
 }
 
+/* The identity is a copy, since it may belong to somebody who is freed here. */
 void people_dismiss_identity(Server *server, Identity identity, Rs__Farewell__Reason reason,
                              const char *text) {
     for (uint32_t i = server->person_count; i-- > 0;) {
-        if (memcmp(&server->people[i]->identity, &identity, sizeof identity) == 0) {
+        if (identity_equal(&server->people[i]->identity, &identity)) {
             person_dismiss(server, server->people[i], reason, text);
         }
     }

@@ -99,13 +99,8 @@ static void note_chat(void *server, void *from, const char *line) {
     person_notify(server, ((Caller *)from)->person, NOTICE_CHAT, line);
 }
 
-static void notify_of_room(const Server *server, NoticeType type, const char *room,
-                           const char *text) {
-    server_notify(server, (Notice){.type = type, .room = room, .name = "", .text = text});
-}
-
 static void note_round_start(void *server, const char *room, const Rules *rules) {
-    notify_of_room(server, NOTICE_ROUND_STARTED, room, mode_name((Mode)rules->mode));
+    server_notify_of_room(server, NOTICE_ROUND_STARTED, room, mode_name((Mode)rules->mode));
 }
 
 static void report_round(void *context, const RoundResult *result) {
@@ -138,8 +133,8 @@ static void note_strain(void *server, const Room *room, Strain strain) {
     char text[SENTENCE_SIZE];
     snprintf(text, sizeof text, "a tick takes %u us with %u people and %u bots",
              (unsigned)room_cost(room), summary.people, summary.bots);
-    notify_of_room(server, strain == STRAIN_SLOWED ? NOTICE_ROOM_SLOWED : NOTICE_FEWER_BOTS,
-                   summary.name, text);
+    server_notify_of_room(server, strain == STRAIN_SLOWED ? NOTICE_ROOM_SLOWED : NOTICE_FEWER_BOTS,
+                          summary.name, text);
 }
 
 static RoomDef describe_room(Server *server, const char *name) {
@@ -189,7 +184,7 @@ static Rules rules_for(const Server *server, const RoomSettings *named, RoomChoi
 static Room *create_room(Server *server, const RoomDef *def, Rules rules, OpenRoom open) {
     open.room = room_create(def, &rules);
     if (open.room == NULL) {
-        notify_of_room(server, NOTICE_NO_MEMORY, def->name, "");
+        server_notify_of_room(server, NOTICE_NO_MEMORY, def->name, "");
         return NULL;
     }
     return add_room(server, open);
@@ -350,7 +345,7 @@ static void follow_with_next_round(Server *server, OpenRoom open) {
     if (livelier != NULL) {
         merge(server, open.room, livelier);
     } else if (!room_start_round(open.room, &rules)) {
-        notify_of_room(server, NOTICE_NO_MEMORY, room_name(open.room), "");
+        server_notify_of_room(server, NOTICE_NO_MEMORY, room_name(open.room), "");
         rooms_dismiss_all(server, open.room, RS__FAREWELL__REASON__OVERLOADED,
                           "The server has too little memory for the next round.");
     }

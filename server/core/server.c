@@ -5,7 +5,6 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "server/core/admission.h"
-#include "server/core/lists.h"
 #include "server/core/load.h"
 #include "server/core/moderation.h"
 #include "server/core/parties.h"
@@ -58,6 +57,69 @@ void server_peer_connected(Server *server, PeerId peer, PeerAddress address, Mic
     admission_connect(server, peer, address);
 }
 
+/* The lists that a client may ask for, also before it has joined. */
+
+enum { ROOMS_LISTED_MAX = 2 * NAMED_ROOMS_MAX };
+
+typedef struct RoomList {
+    Rs__Rooms message;
+    Rs__Room rooms[ROOMS_LISTED_MAX];
+    Rs__Room *pointers[ROOMS_LISTED_MAX];
+} RoomList;
+
+static void list_room(void *context, const RoomStatus *status) {
+    RoomList *list = context;
+    if (list->message.n_rooms == ROOMS_LISTED_MAX || status->party[0] != '\0') {
+        return;
+    }
+    Rs__Room *room = &list->rooms[list->message.n_rooms];
+    list->pointers[list->message.n_rooms++] = room;
+    rs__room__init(room);
+    room->name = (char *)status->name;
+    room->mode = (uint32_t)status->rules->mode;
+    room->difficulty = (uint32_t)status->rules->difficulty;
+    room->players = status->players;
+    room->seats = rules_seats(status->rules);
+    room->has_password = status->has_password;
+}
+
+static void send_rooms(const Server *server, Session *session) {
+    RoomList list;
+    rs__rooms__init(&list.message);
+    list.message.rooms = list.pointers;
+    server_each_room(server, list_room, &list);
+    session_send(session, SERVER_MESSAGE(ROOMS, rooms, &list.message));
+}
+
+static void send_leaderboard(const Server *server, Session *session,
+                             const Rs__AskLeaderboard *ask) {
+    const ServerHooks *hooks = &server->hooks;
+    LeaderboardEntry entries[LEADERBOARD_MAX];
+    Rs__Record records[LEADERBOARD_MAX];
+    Rs__Record *pointers[LEADERBOARD_MAX];
+    Rs__Leaderboard board = RS__LEADERBOARD__INIT;
+    board.mode = ask->mode;
+    board.edition = ask->edition != 0 ? ask->edition : (uint32_t)server->settings.rules.edition;
+    board.records = pointers;
+    if (hooks->leaderboard != NULL && board.mode < MODE_COUNT && board.edition <= EDITION_NEWEST) {
+        board.n_records =
+            hooks->leaderboard(hooks->context, board.edition, (Mode)board.mode, entries);
+    }
+    for (size_t i = 0; i < board.n_records; i++) {
+        Rs__Record *record = pointers[i] = &records[i];
+        rs__record__init(record);
+        record->name = entries[i].name;
+        record->best_score = entries[i].best_score;
+        record->best_wave = entries[i].best_wave;
+        record->rounds = entries[i].rounds;
+        record->wins = entries[i].wins;
+        record->is_you = identity_equal(&entries[i].identity, &session->identity);
+    }
+    session_send(session, SERVER_MESSAGE(LEADERBOARD, leaderboard, &board));
+}
+
+/* Routing. */
+
 /* One that the room will drop must not be charged to everybody at the address. */
 static bool may_emote(Server *server, const Caller *caller) {
     Limiter *emotes = &server->emotes[address_bucket(caller->address)];
@@ -91,10 +153,10 @@ static void route_request(Server *server, Caller *caller, const Rs__ClientMessag
     Session *session = &caller->session;
     Rs__ClientMessage__BodyCase kind = request->body_case;
     if (kind == RS__CLIENT_MESSAGE__BODY_LIST_ROOMS && session_may_list(session, server->now)) {
-        lists_send_rooms(server, session);
+        send_rooms(server, session);
     } else if (kind == RS__CLIENT_MESSAGE__BODY_ASK_LEADERBOARD &&
                session_may_list(session, server->now)) {
-        lists_send_leaderboard(server, session, request->ask_leaderboard);
+        send_leaderboard(server, session, request->ask_leaderboard);
     } else if (kind == RS__CLIENT_MESSAGE__BODY_LEAVE && caller->person != NULL) {
         person_remove(server, caller->person, "left");
     } else if (kind == RS__CLIENT_MESSAGE__BODY_LEAVE) {

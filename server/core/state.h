@@ -99,6 +99,19 @@ static inline void server_notify(const Server *server, Notice notice) {
     }
 }
 
+/* About a room, or about the whole server if that is empty. */
+static inline void server_notify_of_room(const Server *server, NoticeType type, const char *room,
+                                         const char *text) {
+    server_notify(server, (Notice){.type = type, .room = room, .name = "", .text = text});
+}
+
+/* For people with no role. */
+static inline uint32_t server_unreserved_places(const Server *server) {
+    const ServerSettings *settings = &server->settings;
+    return settings->max_players - min_u32(settings->reserved_seats, settings->max_players);
+}
+
+/* Limits by address share a fixed table, so that no number of addresses can make it grow. */
 static inline uint32_t address_bucket(PeerAddress address) {
     return (uint32_t)(random_mix(peer_address_limit_key(address)) % ADDRESS_BUCKETS);
 }

@@ -61,8 +61,7 @@ Vacancies server_vacancies(const Server *server) {
     Vacancies vacancies = {.people = server->person_count,
                            .room_seats = rules_seats(&settings->rules)};
     if (!server->draining && server->policy.overload == 0) {
-        vacancies.places =
-            settings->max_players - min_u32(settings->reserved_seats, settings->max_players);
+        vacancies.places = server_unreserved_places(server);
     }
     for (uint32_t i = 0; i < server->room_count; i++) {
         const OpenRoom *open = &server->rooms[i];

@@ -26,6 +26,8 @@ void ballot_open(Room *room) {
             choices->modes[choices->count++] = mode;
         }
     }
+
+    /* As if last told long ago, so that it goes out at once. */
     room->ballot.bulletin = (Bulletin){true, room->tick - INT32_MAX};
 }
 

@@ -1,7 +1,5 @@
 #include "server/room/leavers.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "server/room/member.h"
 
@@ -9,7 +7,7 @@ enum { LEAVERS_MAX = 1024 };
 
 static Leaver *find(const Room *room, const Identity *identity) {
     for (uint32_t i = 0; i < room->leaver_count; i++) {
-        if (memcmp(&room->leavers[i].result.identity, identity, sizeof *identity) == 0) {
+        if (identity_equal(&room->leavers[i].result.identity, identity)) {
             return &room->leavers[i];
         }
     }

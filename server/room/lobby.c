@@ -41,7 +41,7 @@ void room_bar(Room *room, const Identity *identity) {
 
 bool room_bars(const Room *room, const Identity *identity) {
     for (uint32_t i = 0; i < min_u32(room->lobby.barred_count, BARRED_MAX); i++) {
-        if (memcmp(&room->lobby.barred[i], identity, sizeof *identity) == 0) {
+        if (identity_equal(&room->lobby.barred[i], identity)) {
             return true;
         }
     }

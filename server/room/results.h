@@ -1,8 +1,15 @@
 /* How a round ended. */
 #pragma once
 
+#include <string.h>
+
 #include "proto/wire.h"
 #include "sim/world.h"
+
+/* Results, and all else that outlasts a connection, go by a person's identity. */
+static inline bool identity_equal(const Identity *a, const Identity *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
 
 typedef struct PlayerResult {
     PlayerInfo info;

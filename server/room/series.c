@@ -1,7 +1,6 @@
 #include "server/room/series.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/check.h"
 #include "base/memory.h"
@@ -34,7 +33,7 @@ static SeriesRow *row_of(SeriesTable *series, const PlayerResult *player,
         if (row->info.id == player->info.id) {
             return row;
         }
-        if (!row->info.is_bot && memcmp(&row->identity, &player->identity, sizeof(Identity)) == 0 &&
+        if (!row->info.is_bot && identity_equal(&row->identity, &player->identity) &&
             !took_part(row->info.id, results, count)) {
             earlier = row;
         }

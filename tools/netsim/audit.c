@@ -113,10 +113,6 @@ const char *audit_fault(const Audit *audit) {
     return audit->fault.text[0] != '\0' ? audit->fault.text : NULL;
 }
 
-static bool is_same(const Identity *a, const Identity *b) {
-    return memcmp(a, b, sizeof *a) == 0;
-}
-
 /* NULL for a bot. */
 static BookedPerson *find_person(const Audit *audit, PlayerId player) {
     return player < audit->id_limit && audit->people[player].exists ? &audit->people[player] : NULL;
@@ -153,7 +149,7 @@ static BookedSeat *find_seat(const BookedRound *round, PlayerId player) {
 
 static KeptScore *find_kept(const BookedRound *round, const Identity *identity) {
     for (uint32_t i = 0; i < round->kept_count; i++) {
-        if (is_same(&round->kept[i].identity, identity)) {
+        if (identity_equal(&round->kept[i].identity, identity)) {
             return &round->kept[i];
         }
     }
@@ -334,7 +330,7 @@ static void check_ranked_row(Audit *audit, BookedRound *round, const PlayerResul
         audit_fail(audit, "%s stored a row too many for player %u", round->room, row->info.id);
         return;
     }
-    if (!is_same(&row->identity, person != NULL ? &person->identity : &(Identity){0})) {
+    if (!identity_equal(&row->identity, person != NULL ? &person->identity : &(Identity){0})) {
         audit_fail(audit, "%s stored player %u under another identity", round->room, row->info.id);
     }
     check_row(audit, round, row, seat->score);
@@ -450,10 +446,10 @@ void audit_wish_to_watch(Audit *audit, PlayerId player) {
 
 /* Two windows may share an identity. But a join takes the place of a game that has crashed. */
 static void check_other_selves(Audit *audit, const Notice *join) {
-    bool has_replaced = is_same(&audit->last_to_leave, join->identity);
+    bool has_replaced = identity_equal(&audit->last_to_leave, join->identity);
     for (PlayerId id = 0; id < audit->id_limit; id++) {
         const BookedPerson *other = &audit->people[id];
-        if (!other->present || !is_same(&other->identity, join->identity)) {
+        if (!other->present || !identity_equal(&other->identity, join->identity)) {
             continue;
         }
         audit->counts->of[EFFECT_SECOND_WINDOW] += !other->crashed;
@@ -508,7 +504,8 @@ static void remove_person(Audit *audit, BookedPerson *person, const Notice *noti
 
 static void follow_person(Audit *audit, const Notice *notice) {
     BookedPerson *person = find_person(audit, notice->player);
-    if (person == NULL || !person->present || !is_same(&person->identity, notice->identity)) {
+    if (person == NULL || !person->present ||
+        !identity_equal(&person->identity, notice->identity)) {
         audit_fail(audit, "the server tells of player %u, who is not there", notice->player);
     } else if (notice->type == NOTICE_LEFT) {
         remove_person(audit, person, notice);

@@ -168,7 +168,7 @@ static bool is_banned(const Churn *churn, const Identity *identity) {
     for (uint32_t i = 0; i < churn->visitor_count; i++) {
         const Visitor *visitor = &churn->visitors[i];
         if (churn->turn < visitor->ban_ends &&
-            memcmp(&visitor->identity.public_key, identity, sizeof *identity) == 0) {
+            identity_equal(&visitor->identity.public_key, identity)) {
             return true;
         }
     }
@@ -184,7 +184,7 @@ static const char *find_ban(void *match, const Identity *identity, PeerAddress a
 static Rights find_rights(void *match, const Identity *identity, PeerAddress address) {
     (void)address;
     const Churn *churn = net_match_owner(match);
-    bool is_first = memcmp(&churn->visitors->identity.public_key, identity, sizeof *identity) == 0;
+    bool is_first = identity_equal(&churn->visitors->identity.public_key, identity);
     return (Rights){.role = is_first ? ROLE_MODERATOR : ROLE_NONE};
 }
 
