@@ -57,7 +57,7 @@ typedef struct BookedRound {
     bool awaits_step;  /* somebody has been moved in, and is not seated until then */
     bool is_ambiguous; /* a tied score has been taken up */
     BookedSeat *seats;
-    uint32_t seat_count;
+    Seat seat_count;
     KeptScore *kept;
     uint32_t kept_count, kept_capacity;
     bool left_seat_free;    /* at the last review, as it may for a tick after somebody falls idle */
@@ -277,7 +277,7 @@ void audit_step(Audit *audit, const char *room, const World *world, Events event
         return;
     }
     if (round->seats == NULL) {
-        round->seat_count = rules_seats(world_rules(world));
+        round->seat_count = (Seat)rules_seats(world_rules(world));
         round->seats = memory_new(round->seat_count, sizeof(BookedSeat));
     }
     round->awaits_step = false;
