@@ -63,6 +63,9 @@ static bool read_snapshot(Client *client, const OpenedMessage *message, double a
     if (result != SNAPSHOT_OK) {
         return result == SNAPSHOT_UNUSABLE;
     }
+    if (client->display == NULL) {
+        snapshot_decoder_keep_only_baselines(client->decoder);
+    }
     const Snapshot *snapshot = snapshot_decoder_at(client->decoder, 0);
     client->counters.snapshots++;
     client->snapshot_arrived = arrived;

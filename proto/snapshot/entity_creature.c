@@ -23,7 +23,7 @@ static bool keeps_course(const ViewCreature *creature, const ViewCreature *base)
     return creature->state == base->state && vec_equal(creature->velocity, base->velocity);
 }
 
-static void round_creature(void *entity, const void *offered, Tick tick) {
+void creature_wire_round(void *entity, const void *offered, Tick tick) {
     ViewCreature *creature = entity;
     *creature = *(const ViewCreature *)offered;
     creature->tick = tick;
@@ -33,20 +33,24 @@ static void round_creature(void *entity, const void *offered, Tick tick) {
     creature->run_speed = grain_round(creature->run_speed, GRAIN_WHOLE);
 }
 
-static Fate compare_creature(const void *entity, const void *baseline) {
+Fate creature_wire_compare(const void *entity, const void *baseline) {
     const ViewCreature *creature = entity;
     const ViewCreature *base = baseline;
     if (creature->kind != base->kind || creature->speed != base->speed ||
         creature->run_speed != base->run_speed) {
         return FATE_GONE;
     }
-    bool as_expected =
-        keeps_course(creature, base) &&
-        vec_equal(creature->position, expected_position(base, base->velocity, creature->tick));
-    return as_expected ? FATE_SAME : FATE_UPDATED;
+
+    /* Whether it has moved as expected cannot be guessed, so this is written without branches. */
+    Vec expected = expected_position(base, base->velocity, creature->tick);
+    int32_t differences = (creature->state ^ base->state) |
+                          (creature->velocity.x ^ base->velocity.x) |
+                          (creature->velocity.y ^ base->velocity.y) |
+                          (creature->position.x ^ expected.x) | (creature->position.y ^ expected.y);
+    return differences == 0 ? FATE_SAME : FATE_UPDATED;
 }
 
-static void carry_creature_forward(void *entity, const void *baseline, Tick tick) {
+void creature_wire_carry(void *entity, const void *baseline, Tick tick) {
     ViewCreature *creature = entity;
     const ViewCreature *base = baseline;
     *creature = *base;
@@ -81,7 +85,7 @@ static void code_new_course(BitStream *stream, ViewCreature *creature, const Vie
     code_vec(stream, &creature->position, expected, PLACE_GRAIN, 1);
 }
 
-static void code_creature_update(Coding *coding, void *entity, const void *baseline) {
+void creature_wire_update(Coding *coding, void *entity, const void *baseline) {
     BitStream *stream = &coding->stream;
     ViewCreature *creature = entity;
     const ViewCreature *base = baseline;
@@ -98,7 +102,7 @@ static void code_creature_update(Coding *coding, void *entity, const void *basel
     }
 }
 
-static void code_new_creature(Coding *coding, void *entity) {
+void creature_wire_new(Coding *coding, void *entity) {
     BitStream *stream = &coding->stream;
     ViewCreature *creature = entity;
     creature->tick = coding->tick;
@@ -111,17 +115,7 @@ static void code_new_creature(Coding *coding, void *entity) {
     code_vec(stream, &creature->velocity, (Vec){0}, VELOCITY_GRAIN, 1);
 }
 
-static int64_t creature_remoteness(const void *entity, const Arena *arena, Vec centre) {
+int64_t creature_wire_remoteness(const void *entity, const Arena *arena, Vec centre) {
     const ViewCreature *creature = entity;
     return 2 * (int64_t)vec_length(arena_delta(arena, centre, creature->position));
 }
-
-const EntityCodec CREATURE_CODEC = {
-    .size = sizeof(ViewCreature),
-    .round = round_creature,
-    .compare = compare_creature,
-    .carry_forward = carry_creature_forward,
-    .code_update = code_creature_update,
-    .code_new = code_new_creature,
-    .remoteness = creature_remoteness,
-};

@@ -3,7 +3,7 @@
 
 enum { PROP_GRAIN = GRAIN_HALF, HEADSTONE_WEIGHT = 16 };
 
-static void round_prop(void *entity, const void *offered, Tick tick) {
+void prop_wire_round(void *entity, const void *offered, Tick tick) {
     (void)tick;
     ViewProp *prop = entity;
     *prop = *(const ViewProp *)offered;
@@ -11,7 +11,7 @@ static void round_prop(void *entity, const void *offered, Tick tick) {
     prop->radius = grain_round(prop->radius, PROP_GRAIN);
 }
 
-static Fate compare_prop(const void *entity, const void *baseline) {
+Fate prop_wire_compare(const void *entity, const void *baseline) {
     const ViewProp *prop = entity;
     const ViewProp *base = baseline;
     if (prop->kind != base->kind || prop->radius != base->radius || prop->cause != base->cause ||
@@ -21,18 +21,18 @@ static Fate compare_prop(const void *entity, const void *baseline) {
     return prop->announced == base->announced ? FATE_SAME : FATE_UPDATED;
 }
 
-static void carry_prop_forward(void *entity, const void *base, Tick tick) {
+void prop_wire_carry(void *entity, const void *base, Tick tick) {
     (void)tick;
     *(ViewProp *)entity = *(const ViewProp *)base;
 }
 
-static void code_prop_update(Coding *coding, void *entity, const void *base) {
+void prop_wire_update(Coding *coding, void *entity, const void *base) {
     (void)base;
     ViewProp *prop = entity;
     prop->announced = stream_flag(&coding->stream, prop->announced);
 }
 
-static void code_new_prop(Coding *coding, void *entity) {
+void prop_wire_new(Coding *coding, void *entity) {
     BitStream *stream = &coding->stream;
     ViewProp *prop = entity;
     stream_unsigned(stream, &prop->id, ID_ORDER);
@@ -45,7 +45,7 @@ static void code_new_prop(Coding *coding, void *entity) {
     code_word(stream, &prop->cause, 1);
 }
 
-static int64_t prop_remoteness(const void *entity, const Arena *arena, Vec centre) {
+int64_t prop_wire_remoteness(const void *entity, const Arena *arena, Vec centre) {
     const ViewProp *prop = entity;
     Fixed distance = vec_length(arena_delta(arena, centre, prop->position));
     if (prop->kind == PROP_HEADSTONE) {
@@ -53,13 +53,3 @@ static int64_t prop_remoteness(const void *entity, const Arena *arena, Vec centr
     }
     return max_i32(distance - prop->radius, 0);
 }
-
-const EntityCodec PROP_CODEC = {
-    .size = sizeof(ViewProp),
-    .round = round_prop,
-    .compare = compare_prop,
-    .carry_forward = carry_prop_forward,
-    .code_update = code_prop_update,
-    .code_new = code_new_prop,
-    .remoteness = prop_remoteness,
-};

@@ -127,7 +127,7 @@ static void code_details(BitStream *stream, ViewSnake *snake, const ViewSnake *b
     snake->shielded = stream_flag(stream, snake->shielded);
 }
 
-static void code_snake_update(Coding *coding, void *entity, const void *baseline) {
+void snake_wire_update(Coding *coding, void *entity, const void *baseline) {
     ViewSnake *snake = entity;
     const ViewSnake *base = baseline;
     uint32_t age = coding->tick - base->tick;
@@ -140,7 +140,7 @@ static void code_snake_update(Coding *coding, void *entity, const void *baseline
     }
 }
 
-static void code_new_snake(Coding *coding, void *entity) {
+void snake_wire_new(Coding *coding, void *entity) {
     ViewSnake *snake = entity;
     snake->tick = coding->tick;
     stream_unsigned(&coding->stream, &snake->id, ID_ORDER);
@@ -152,7 +152,7 @@ static void code_new_snake(Coding *coding, void *entity) {
 }
 
 /* The trail's points are rounded as they are read from the world's ring. */
-static void round_snake(void *entity, const void *offered, Tick tick) {
+void snake_wire_round(void *entity, const void *offered, Tick tick) {
     ViewSnake *snake = entity;
     *snake = *(const ViewSnake *)offered;
     snake->tick = tick;
@@ -164,14 +164,14 @@ static void round_snake(void *entity, const void *offered, Tick tick) {
     snake->trail.count = min_u32(snake->trail.count, TRAIL_POINTS_MAX);
 }
 
-static Fate compare_snake(const void *entity, const void *baseline) {
+Fate snake_wire_compare(const void *entity, const void *baseline) {
     const ViewSnake *snake = entity;
     const ViewSnake *base = baseline;
     bool trails_join = snake->trail.newest - base->trail.newest <= snake->trail.count - 2;
     return trails_join && snake->player == base->player ? FATE_UPDATED : FATE_GONE;
 }
 
-static int64_t snake_remoteness(const void *entity, const Arena *arena, Vec centre) {
+int64_t snake_wire_remoteness(const void *entity, const Arena *arena, Vec centre) {
     const ViewSnake *snake = entity;
     int64_t nearest = arena_distance_squared(arena, centre, snake->head.position);
     for (uint32_t back = 0; back < snake->trail.count; back += REMOTENESS_STRIDE) {
@@ -180,12 +180,3 @@ static int64_t snake_remoteness(const void *entity, const Arena *arena, Vec cent
     }
     return square_root((uint64_t)nearest);
 }
-
-const EntityCodec SNAKE_CODEC = {
-    .size = sizeof(ViewSnake),
-    .round = round_snake,
-    .compare = compare_snake,
-    .code_update = code_snake_update,
-    .code_new = code_new_snake,
-    .remoteness = snake_remoteness,
-};

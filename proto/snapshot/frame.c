@@ -14,6 +14,14 @@ void frame_free(SnapshotFrame *frame) {
     free(frame->pens.items);
 }
 
+void frame_prefetch(const SnapshotFrame *frame) {
+    const EntityList *lists = frame->lists;
+    memory_prefetch(lists[LIST_SNAKES].items, lists[LIST_SNAKES].count * sizeof(ViewSnake));
+    memory_prefetch(lists[LIST_CREATURES].items,
+                    lists[LIST_CREATURES].count * sizeof(ViewCreature));
+    memory_prefetch(lists[LIST_PROPS].items, lists[LIST_PROPS].count * sizeof(ViewProp));
+}
+
 void frame_set_pens(SnapshotFrame *frame, const ViewPen *pens, uint32_t count) {
     EntityList *list = &frame->pens;
     if (count > 0) {

@@ -26,13 +26,16 @@ extern const SnapshotFrame EMPTY_FRAME;
 
 void frame_free(SnapshotFrame *frame);
 
+/* Starts to bring its lists into the cache. */
+void frame_prefetch(const SnapshotFrame *frame);
+
 /* Points the snapshot's view at the lists. */
 void frame_publish(SnapshotFrame *frame);
 
 /* What became of an entity of the baseline. */
 typedef enum Fate { FATE_SAME, FATE_UPDATED, FATE_GONE, FATE_WAITING } Fate;
 
-static inline Fate code_fate(BitStream *stream, Fate fate) {
+ALWAYS_INLINE Fate code_fate(BitStream *stream, Fate fate) {
     if (stream_flag(stream, fate == FATE_SAME)) {
         return FATE_SAME;
     }

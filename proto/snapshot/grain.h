@@ -17,20 +17,21 @@ enum {
 };
 
 /* Halves round up. */
-static inline Fixed grain_round(int64_t value, uint32_t shift) {
+ALWAYS_INLINE Fixed grain_round(int64_t value, uint32_t shift) {
     int64_t grain = (int64_t)1 << shift;
     int64_t rounded = (value + grain / 2) & -grain;
-    return (Fixed)(rounded > WIRE_VALUE_MAX    ? WIRE_VALUE_MAX
-                   : rounded < -WIRE_VALUE_MAX ? -WIRE_VALUE_MAX
-                                               : rounded);
+    if (__builtin_expect(rounded < -WIRE_VALUE_MAX || rounded > WIRE_VALUE_MAX, 0)) {
+        return rounded < 0 ? -WIRE_VALUE_MAX : WIRE_VALUE_MAX;
+    }
+    return (Fixed)rounded;
 }
 
-static inline Vec grain_round_vec(Vec v, uint32_t shift) {
+ALWAYS_INLINE Vec grain_round_vec(Vec v, uint32_t shift) {
     return (Vec){grain_round(v.x, shift), grain_round(v.y, shift)};
 }
 
 /* Both values are on the grain already. */
-static inline void code_fixed(BitStream *stream, Fixed *value, Fixed expected, uint32_t shift,
+ALWAYS_INLINE void code_fixed(BitStream *stream, Fixed *value, Fixed expected, uint32_t shift,
                               uint32_t order) {
     int32_t grains = *value >> shift;
     stream_signed(stream, &grains, expected >> shift, order);
@@ -41,20 +42,20 @@ static inline void code_fixed(BitStream *stream, Fixed *value, Fixed expected, u
     }
 }
 
-static inline void code_vec(BitStream *stream, Vec *value, Vec expected, uint32_t shift,
+ALWAYS_INLINE void code_vec(BitStream *stream, Vec *value, Vec expected, uint32_t shift,
                             uint32_t order) {
     code_fixed(stream, &value->x, expected.x, shift, order);
     code_fixed(stream, &value->y, expected.y, shift, order);
 }
 
 /* A length or a speed, in whole units. */
-static inline void code_size(BitStream *stream, Fixed *value, Fixed expected, uint32_t order) {
+ALWAYS_INLINE void code_size(BitStream *stream, Fixed *value, Fixed expected, uint32_t order) {
     code_fixed(stream, value, expected, GRAIN_WHOLE, order);
     stream_require(stream, *value >= 0);
 }
 
 /* A kind, a state or a cause. Values that this build has no name for pass through. */
-static inline void code_word(BitStream *stream, uint8_t *word, uint32_t order) {
+ALWAYS_INLINE void code_word(BitStream *stream, uint8_t *word, uint32_t order) {
     uint32_t value = *word;
     stream_unsigned(stream, &value, order);
     stream_require(stream, value <= UINT8_MAX);

@@ -86,6 +86,10 @@ void snapshot_decoder_destroy(SnapshotDecoder *decoder);
 /* Drops all history, and accepts only that round from now on. A new decoder accepts round 0. */
 void snapshot_decoder_reset(SnapshotDecoder *decoder, uint32_t round);
 
+/* For a receiver that draws nothing: drops what is older than the last baseline, since a sender
+   never goes back. The few frames that remain then stay in the cache. */
+void snapshot_decoder_keep_only_baselines(SnapshotDecoder *decoder);
+
 /* Changes nothing unless the result is SNAPSHOT_OK. */
 SnapshotResult snapshot_decode(SnapshotDecoder *decoder, const uint8_t *bytes, size_t size);
 

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/check.h"
 #include "base/memory.h"
 #include "proto/snapshot/entity.h"
 #include "sim/view.h"
@@ -69,25 +70,34 @@ static void trail_store_release(const Trail *trail) {
 enum { FRAME_SLOTS = SNAPSHOT_HISTORY + 1 };
 
 struct SnapshotDecoder {
-    SnapshotFrame frames[FRAME_SLOTS];
-    uint32_t newest;
     uint32_t count;
+    uint32_t in_use; /* how many of the newest it takes to reach the last baseline */
     uint8_t round;
     StagedPoints staged;
+
+    /* Newest first, and then the spare ones, of which the first was used last and so is warm. */
+    SnapshotFrame *order[FRAME_SLOTS];
+    SnapshotFrame frames[FRAME_SLOTS];
 };
 
 SnapshotDecoder *snapshot_decoder_create(void) {
-    return memory_new(1, sizeof(SnapshotDecoder));
-}
-
-static const SnapshotFrame *frame_at(const SnapshotDecoder *decoder, uint32_t back) {
-    return &decoder->frames[(decoder->newest + FRAME_SLOTS - back) % FRAME_SLOTS];
+    SnapshotDecoder *decoder = memory_new(1, sizeof(SnapshotDecoder));
+    for (uint32_t i = 0; i < FRAME_SLOTS; i++) {
+        decoder->order[i] = &decoder->frames[i];
+    }
+    return decoder;
 }
 
 static void drop_oldest(SnapshotDecoder *decoder) {
-    const View *view = &frame_at(decoder, --decoder->count)->snapshot.view;
+    const View *view = &decoder->order[--decoder->count]->snapshot.view;
     for (uint32_t i = 0; i < view->snake_count; i++) {
         trail_store_release(&view->snakes[i].trail);
+    }
+}
+
+void snapshot_decoder_keep_only_baselines(SnapshotDecoder *decoder) {
+    while (decoder->count > decoder->in_use) {
+        drop_oldest(decoder);
     }
 }
 
@@ -111,18 +121,20 @@ void snapshot_decoder_destroy(SnapshotDecoder *decoder) {
 }
 
 const Snapshot *snapshot_decoder_at(const SnapshotDecoder *decoder, uint32_t back) {
-    return back < decoder->count ? &frame_at(decoder, back)->snapshot : NULL;
+    return back < decoder->count ? &decoder->order[back]->snapshot : NULL;
 }
 
-static const SnapshotFrame *find_baseline(const SnapshotDecoder *decoder,
-                                          const Preamble *preamble) {
+/* Sets `in_use` to the number of frames that the sender may still build on, before this one. */
+static const SnapshotFrame *find_baseline(const SnapshotDecoder *decoder, const Preamble *preamble,
+                                          uint32_t *in_use) {
+    *in_use = decoder->count;
     if (preamble->key_frame) {
         return preamble->round == decoder->round ? &EMPTY_FRAME : NULL;
     }
     for (uint32_t back = 0; back < decoder->count; back++) {
-        const SnapshotFrame *frame = frame_at(decoder, back);
-        if ((uint8_t)frame->snapshot.view.tick == preamble->baseline_low) {
-            return frame;
+        if ((uint8_t)decoder->order[back]->snapshot.view.tick == preamble->baseline_low) {
+            *in_use = back + 1;
+            return decoder->order[back];
         }
     }
     return NULL;
@@ -137,26 +149,45 @@ static void *append(Coding *coding, EntityList *list, size_t size) {
     return entity_append(list, size);
 }
 
-static void read_known(Coding *coding, const EntityCodec *codec, const EntityList *baseline,
-                       EntityList *list) {
-    BitStream *stream = &coding->stream;
+ALWAYS_INLINE void read_known(Coding *result, ListId id, const EntityList baseline,
+                              EntityList *list) {
+    const EntityCodec *codec = entity_codec(id);
+    list->items = memory_reserve(list->items, &list->capacity, baseline.count, codec->size);
+
+    /* A copy that is plainly a reader, so that the compiler drops all that writes. */
+    Coding coding = *result;
+    CHECK(stream_is_reading(&coding.stream) && coding.staged != NULL);
+    BitStream *stream = &coding.stream;
     bool all_same = stream_flag(stream, false);
-    for (uint32_t i = 0; i < baseline->count && stream_ok(stream); i++) {
+    for (uint32_t i = 0; i < baseline.count && stream_ok(stream); i++) {
         Fate fate = all_same ? FATE_SAME : code_fate(stream, FATE_SAME);
         stream_require(stream, fate != FATE_SAME || codec->carry_forward != NULL);
         if (fate == FATE_GONE || !stream_ok(stream)) {
             continue;
         }
-        const void *base = entity_at(baseline->items, codec->size, i);
-        void *entity = append(coding, list, codec->size);
+        const void *base = entity_at(baseline.items, codec->size, i);
+        coding.staged->snake = list->count;
+        void *entity = entity_append(list, codec->size);
         if (fate == FATE_SAME) {
-            codec->carry_forward(entity, base, coding->tick);
+            codec->carry_forward(entity, base, coding.tick);
             continue;
         }
         memcpy(entity, base, codec->size);
         if (fate == FATE_UPDATED) {
-            codec->code_update(coding, entity, base);
+            codec->code_update(&coding, entity, base);
         }
+    }
+    *result = coding;
+}
+
+static INLINE_EVERYTHING void read_known_of(ListId id, Coding *coding, const EntityList *baseline,
+                                            EntityList *list) {
+    if (id == LIST_SNAKES) {
+        read_known(coding, LIST_SNAKES, *baseline, list);
+    } else if (id == LIST_CREATURES) {
+        read_known(coding, LIST_CREATURES, *baseline, list);
+    } else {
+        read_known(coding, LIST_PROPS, *baseline, list);
     }
 }
 
@@ -170,13 +201,26 @@ static void read_newcomers(Coding *coding, const EntityCodec *codec, EntityList 
     }
 }
 
+/* A program with many decoders finds all of this cold. Asked for at once, the misses overlap. */
+static void prefetch(const SnapshotFrame *frame, const SnapshotFrame *baseline) {
+    frame_prefetch(baseline);
+    frame_prefetch(frame);
+    const View *view = &baseline->snapshot.view;
+    for (const ViewSnake *snake = view->snakes; snake < view->snakes + view->snake_count; snake++) {
+        const Trail *trail = &snake->trail;
+        memory_prefetch(ring_of(trail), 1);
+        memory_prefetch(&trail->ring[(trail->newest - 1) & trail->mask], 1);
+        memory_prefetch(&trail->ring[(trail->newest + 1) & trail->mask], 1);
+    }
+}
+
 static bool read_frame(Coding *coding, SnapshotFrame *frame, const SnapshotFrame *baseline) {
     frame->snapshot = baseline->snapshot;
     frame->snapshot.view.tick = coding->tick;
     coding->staged->count = 0;
     for (ListId id = 0; id < LIST_COUNT; id++) {
         frame->lists[id].count = 0;
-        read_known(coding, entity_codec(id), &baseline->lists[id], &frame->lists[id]);
+        read_known_of(id, coding, &baseline->lists[id], &frame->lists[id]);
         read_newcomers(coding, entity_codec(id), &frame->lists[id]);
     }
     frame_publish(frame);
@@ -195,12 +239,12 @@ static void commit(SnapshotDecoder *decoder, SnapshotFrame *frame) {
         const StagedPoint *point = &decoder->staged.items[i];
         trail_store_put(&snakes[point->snake].trail, point->number, point->position);
     }
-    if (decoder->count == SNAPSHOT_HISTORY) {
+    frame->snapshot.round = decoder->round;
+    memmove(&decoder->order[1], &decoder->order[0], decoder->count++ * sizeof(SnapshotFrame *));
+    decoder->order[0] = frame;
+    if (decoder->count > SNAPSHOT_HISTORY) {
         drop_oldest(decoder);
     }
-    frame->snapshot.round = decoder->round;
-    decoder->newest = (decoder->newest + 1) % FRAME_SLOTS;
-    decoder->count++;
 }
 
 SnapshotResult snapshot_decode(SnapshotDecoder *decoder, const uint8_t *bytes, size_t size) {
@@ -210,7 +254,8 @@ SnapshotResult snapshot_decode(SnapshotDecoder *decoder, const uint8_t *bytes, s
     if (!stream_ok(&coding.stream)) {
         return SNAPSHOT_MALFORMED;
     }
-    const SnapshotFrame *baseline = find_baseline(decoder, &preamble);
+    uint32_t in_use;
+    const SnapshotFrame *baseline = find_baseline(decoder, &preamble, &in_use);
     if (baseline == NULL) {
         return SNAPSHOT_UNUSABLE;
     }
@@ -220,10 +265,12 @@ SnapshotResult snapshot_decode(SnapshotDecoder *decoder, const uint8_t *bytes, s
     if (newest != NULL && tick_since(coding.tick, newest->view.tick) <= 0) {
         return SNAPSHOT_UNUSABLE;
     }
-    SnapshotFrame *frame = &decoder->frames[(decoder->newest + 1) % FRAME_SLOTS];
+    SnapshotFrame *frame = decoder->order[decoder->count];
+    prefetch(frame, baseline);
     if (!read_frame(&coding, frame, baseline)) {
         return SNAPSHOT_MALFORMED;
     }
     commit(decoder, frame);
+    decoder->in_use = in_use + 1;
     return SNAPSHOT_OK;
 }

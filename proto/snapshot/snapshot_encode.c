@@ -61,13 +61,8 @@ void snapshot_encoder_acknowledge(SnapshotEncoder *encoder, Tick tick) {
 }
 
 void snapshot_encoder_prefetch(const SnapshotEncoder *encoder) {
-    const SnapshotFrame *baseline = &encoder->frames[0];
-    const SnapshotFrame *next = &encoder->frames[encoder->sent % SNAPSHOT_HISTORY];
-    for (ListId id = 0; id < LIST_COUNT; id++) {
-        size_t size = entity_codec(id)->size;
-        memory_prefetch(baseline->lists[id].items, baseline->lists[id].count * size);
-        memory_prefetch(next->lists[id].items, next->lists[id].count * size);
-    }
+    frame_prefetch(&encoder->frames[0]);
+    frame_prefetch(&encoder->frames[encoder->sent % SNAPSHOT_HISTORY]);
 }
 
 const Snapshot *snapshot_encoder_last(const SnapshotEncoder *encoder) {
@@ -86,22 +81,47 @@ View snapshot_encoder_newcomers(const SnapshotEncoder *encoder) {
     return view;
 }
 
-static void write_known(Coding *coding, const EntityCodec *codec, PlanList *list,
-                        EntityList *sent) {
+/* The plan has usually put the entity there already. */
+ALWAYS_INLINE void keep(EntityList *sent, const void *entity, size_t size) {
+    void *place = entity_append(sent, size);
+    if (place != entity) {
+        memcpy(place, entity, size);
+    }
+}
+
+ALWAYS_INLINE void write_known(Coding *result, ListId id, const PlanList list, EntityList *sent) {
+    const EntityCodec *codec = entity_codec(id);
+
+    /* A copy that is plainly a writer, so that the compiler drops all that reads. */
+    Coding coding = {result->stream, result->tick, NULL};
+    coding.stream.source = NULL;
+    EntityList kept = *sent;
+
     uint32_t same = 0;
-    while (same < list->known && list->entries[same].fate == FATE_SAME) {
+    while (same < list.known && list.entries[same].fate == FATE_SAME) {
         same++;
     }
-    bool all_same = stream_flag(&coding->stream, same == list->known);
-    for (uint32_t i = 0; i < list->known; i++) {
-        PlanEntry *entry = &list->entries[i];
-        if (!all_same && code_fate(&coding->stream, entry->fate) == FATE_UPDATED) {
-            plan_code_entry(coding, codec, entry);
+    bool all_same = stream_flag(&coding.stream, same == list.known);
+    for (PlanEntry *entry = list.entries; entry < list.entries + list.known; entry++) {
+        if (!all_same && code_fate(&coding.stream, entry->fate) == FATE_UPDATED) {
+            codec->code_update(&coding, entry->entity, entry->base);
         }
         if (entry->fate != FATE_GONE) {
-            const void *state = entry->fate == FATE_WAITING ? entry->base : &entry->entity;
-            memcpy(entity_append(sent, codec->size), state, codec->size);
+            keep(&kept, entry->fate == FATE_WAITING ? entry->base : entry->entity, codec->size);
         }
+    }
+    *sent = kept;
+    *result = coding;
+}
+
+static INLINE_EVERYTHING void write_known_of(ListId id, Coding *coding, const PlanList *list,
+                                             EntityList *sent) {
+    if (id == LIST_SNAKES) {
+        write_known(coding, LIST_SNAKES, *list, sent);
+    } else if (id == LIST_CREATURES) {
+        write_known(coding, LIST_CREATURES, *list, sent);
+    } else {
+        write_known(coding, LIST_PROPS, *list, sent);
     }
 }
 
@@ -117,7 +137,7 @@ static void write_newcomers(Coding *coding, const EntityCodec *codec, PlanList *
         PlanEntry *entry = &list->entries[i];
         if (entry->fate == FATE_UPDATED) {
             plan_code_entry(coding, codec, entry);
-            memcpy(entity_append(sent, codec->size), &entry->entity, codec->size);
+            keep(sent, entry->entity, codec->size);
         }
     }
 }
@@ -135,10 +155,8 @@ static BitStream write_draft(const Draft *draft, Plan *plan, uint8_t *bytes, siz
     for (ListId id = 0; id < LIST_COUNT; id++) {
         const EntityCodec *codec = entity_codec(id);
         EntityList *sent = &frame->lists[id];
-        sent->items =
-            memory_reserve(sent->items, &sent->capacity, plan->lists[id].count, codec->size);
         sent->count = 0;
-        write_known(&coding, codec, &plan->lists[id], sent);
+        write_known_of(id, &coding, &plan->lists[id], sent);
         write_newcomers(&coding, codec, &plan->lists[id], sent);
     }
     frame_publish(frame);
@@ -155,14 +173,16 @@ static size_t measure_draft(void *draft, Plan *plan) {
 /* Returns 0 if this baseline leaves too little room. */
 static size_t encode_draft(Draft *draft, uint8_t *bytes, size_t capacity) {
     Plan plan;
-    plan_make(&plan, draft->offer, draft->baseline);
+    plan_make(&plan, draft->offer, draft->baseline, draft->frame);
     if (draft->offer->thin_crowds) {
         plan_thin(&plan, draft->offer);
     }
     BitStream stream = write_draft(draft, &plan, bytes, capacity);
-    if (stream.position > capacity * 8 &&
-        plan_fit(&plan, draft->offer, capacity * 8, measure_draft, draft)) {
-        stream = write_draft(draft, &plan, bytes, capacity);
+    if (stream.position > capacity * 8) {
+        plan_detach(&plan);
+        if (plan_fit(&plan, draft->offer, capacity * 8, measure_draft, draft)) {
+            stream = write_draft(draft, &plan, bytes, capacity);
+        }
     }
     plan_free(&plan);
     return stream_finish(&stream);

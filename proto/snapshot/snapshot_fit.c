@@ -25,14 +25,14 @@ typedef struct Wish {
 static Wish put_off(PlanEntry *entry, ListId list, const SnapshotOffer *offer) {
     const View *view = &offer->snapshot.view;
     int64_t remoteness =
-        entity_codec(list)->remoteness(&entry->entity, &offer->arena, offer_centre(offer));
+        entity_codec(list)->remoteness(entry->entity, &offer->arena, offer_centre(offer));
     bool aged = entry->base != NULL && list != LIST_PROPS;
     int64_t waited = aged ? plan_ticks_waited(entry, list, view->tick) : NEWCOMER_WAITED_TICKS;
     Wish wish = {entry, list, 0, remoteness * PATIENCE_TICKS / (PATIENCE_TICKS + waited), 0};
     if (list == LIST_SNAKES) {
-        wish.rank = entry->entity.id == view->self.snake ? -1 : wish.rank;
-        wish.points = entry->entity.snake.trail.count;
-        entry->entity.snake.trail.count = plan_points_known(entry);
+        wish.rank = entity_id(entry->entity) == view->self.snake ? -1 : wish.rank;
+        wish.points = plan_trail(entry)->count;
+        plan_trail(entry)->count = plan_points_known(entry);
     }
     entry->fate = FATE_WAITING;
     return wish;
@@ -71,7 +71,7 @@ static size_t cost_of(const Wish *wish, Tick tick) {
 
 /* Adds as much more of a body as `allowance` pays for in all. Returns the new cost. */
 static size_t lengthen(const Wish *wish, Tick tick, size_t cost, size_t allowance) {
-    Trail *trail = &wish->entry->entity.snake.trail;
+    Trail *trail = plan_trail(wish->entry);
     uint32_t known = trail->count;
     for (uint32_t more = wish->points - known; more > 0; more /= 2) {
         trail->count = known + more;

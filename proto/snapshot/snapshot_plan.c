@@ -27,28 +27,34 @@ static uint32_t count_updates(const PlanList *list) {
     return count;
 }
 
-static bool may_wait(const PlanEntry *entry, ListId list, const SnapshotOffer *offer) {
-    Tick tick = offer->snapshot.view.tick;
-    bool snake = list == LIST_SNAKES;
-    Vec position = snake ? entry->entity.snake.head.position : entry->entity.creature.position;
-    return entry->fate == FATE_UPDATED && (entry->entity.id + tick / 2) % TURNS != 0 &&
-           plan_ticks_waited(entry, list, tick) <= WAIT_TICKS_MAX &&
-           arena_distance_squared(&offer->arena, offer_centre(offer), position) >
-               fixed_squared(snake ? NEAR_HEAD : NEAR_CREATURE);
+/* The answers follow no pattern, so they are combined without branches. */
+ALWAYS_INLINE void thin_list(const PlanList *list, ListId id, const SnapshotOffer *offer) {
+    const Tick tick = offer->snapshot.view.tick;
+    const Arena arena = offer->arena;
+    const Vec centre = offer_centre(offer);
+    const bool snakes = id == LIST_SNAKES;
+    for (PlanEntry *entry = list->entries; entry < list->entries + list->known; entry++) {
+        if (entry->fate == FATE_GONE) {
+            continue;
+        }
+        Vec position = snakes ? ((const ViewSnake *)entry->entity)->head.position
+                              : ((const ViewCreature *)entry->entity)->position;
+        int reasons = (entry->fate == FATE_UPDATED) +
+                      ((entity_id(entry->entity) + tick / 2) % TURNS != 0) +
+                      (plan_ticks_waited(entry, id, tick) <= WAIT_TICKS_MAX) +
+                      (arena_distance_squared(&arena, centre, position) >
+                       fixed_squared(snakes ? NEAR_HEAD : NEAR_CREATURE));
+        entry->fate = reasons == 4 ? FATE_WAITING : entry->fate;
+    }
 }
 
 void plan_thin(Plan *plan, const SnapshotOffer *offer) {
-    PlanList *lists = plan->lists;
-    if (count_updates(&lists[LIST_SNAKES]) + count_updates(&lists[LIST_CREATURES]) <
-        CROWD_UPDATES) {
-        return;
-    }
-    for (ListId list = LIST_SNAKES; list <= LIST_CREATURES; list++) {
-        for (uint32_t i = 0; i < lists[list].known; i++) {
-            if (may_wait(&lists[list].entries[i], list, offer)) {
-                lists[list].entries[i].fate = FATE_WAITING;
-            }
-        }
+    const PlanList *snakes = &plan->lists[LIST_SNAKES];
+    const PlanList *creatures = &plan->lists[LIST_CREATURES];
+    if (snakes->known + creatures->known >= CROWD_UPDATES &&
+        count_updates(snakes) + count_updates(creatures) >= CROWD_UPDATES) {
+        thin_list(snakes, LIST_SNAKES, offer);
+        thin_list(creatures, LIST_CREATURES, offer);
     }
 }
 
@@ -58,110 +64,160 @@ typedef struct Offered {
     const uint32_t *points_needed;
 } Offered;
 
-void plan_free(Plan *plan) {
-    if (plan->entries != plan->usual_entries) {
-        free(plan->entries);
-    }
-    if (plan->places != plan->usual_places) {
-        free(plan->places);
-    }
+/* What the baseline makes of an offered entity. */
+typedef enum Match { MATCH_NONE, MATCH_KEPT, MATCH_ANEW } Match;
+
+/* The table is kept nearly empty, since each collision is a branch that is guessed wrong. */
+enum { SLOTS_PER_ENTITY = 8, USUAL_SLOTS = 4096 };
+
+/* Finds an offered entity by its id. */
+typedef struct OfferIndex {
+    uint32_t *places; /* a hash table of places in the offer, plus one */
+    uint8_t *matches; /* a Match for each place */
+    uint32_t slots;
+    uint32_t usual_places[USUAL_SLOTS];
+    uint8_t usual_matches[USUAL_SLOTS / SLOTS_PER_ENTITY];
+} OfferIndex;
+
+static uint32_t first_slot(EntityId id, uint32_t slots) {
+    return (uint32_t)((uint64_t)(id * 0x9E3779B1U) * slots >> 32);
 }
 
-static uint32_t slots_for(uint32_t count) {
+static void index_offer(OfferIndex *index, Offered offered, size_t size) {
     uint32_t slots = 16;
-    while (slots < count * 3) {
+    while (slots < offered.count * SLOTS_PER_ENTITY) {
         slots *= 2;
     }
-    return slots;
-}
-
-static uint32_t first_slot(EntityId id, uint32_t mask) {
-    return (id * 0x9E3779B1U >> 12) & mask;
-}
-
-/* Every entity of the baseline is gone until the offer shows otherwise. Returns the table's mask.
- */
-static uint32_t list_baseline(Plan *plan, PlanList *list, const EntityList *baseline, size_t size) {
-    uint32_t slots = slots_for(baseline->count);
-    memset(plan->places, 0, slots * sizeof(uint32_t));
-    for (uint32_t i = 0; i < baseline->count; i++) {
-        PlanEntry *entry = &list->entries[i];
-        entry->base = entity_at(baseline->items, size, i);
-        entry->fate = FATE_GONE;
-        uint32_t slot = first_slot(entity_id(entry->base), slots - 1);
-        while (plan->places[slot] != 0) {
+    bool usual = slots <= USUAL_SLOTS;
+    uint32_t *places = usual ? memset(index->usual_places, 0, slots * sizeof(uint32_t))
+                             : memory_new(slots, sizeof(uint32_t));
+    for (uint32_t i = 0; i < offered.count; i++) {
+        uint32_t slot = first_slot(entity_id(entity_at(offered.items, size, i)), slots);
+        while (places[slot] != 0) {
             slot = (slot + 1) & (slots - 1);
         }
-        plan->places[slot] = i + 1;
+        places[slot] = i + 1;
     }
-    list->count = list->known = baseline->count;
-    return slots - 1;
+    index->slots = slots;
+    index->places = places;
+    index->matches = usual ? memset(index->usual_matches, MATCH_NONE, offered.count)
+                           : memory_new(offered.count, 1);
 }
 
-static PlanEntry *find_known(const Plan *plan, PlanList *list, uint32_t mask, EntityId id) {
-    for (uint32_t slot = first_slot(id, mask); plan->places[slot] != 0; slot = (slot + 1) & mask) {
-        PlanEntry *entry = &list->entries[plan->places[slot] - 1];
-        if (entity_id(entry->base) == id) {
-            return entry;
+static void index_free(OfferIndex *index) {
+    if (index->slots > USUAL_SLOTS) {
+        free(index->places);
+        free(index->matches);
+    }
+}
+
+/* The offer's count if it does not hold that id. */
+static uint32_t find_offered(const OfferIndex *index, Offered offered, size_t size, EntityId id) {
+    uint32_t slot = first_slot(id, index->slots);
+    for (uint32_t place; (place = index->places[slot]) != 0;
+         slot = (slot + 1) & (index->slots - 1)) {
+        if (entity_id(entity_at(offered.items, size, place - 1)) == id) {
+            return place - 1;
         }
     }
-    return NULL;
+    return offered.count;
 }
 
 /* Points that the receiver has cost nothing to keep. Older ones are sent only if they matter. */
-static void trim_trail(PlanEntry *entry, uint32_t needed) {
-    Trail *trail = &entry->entity.snake.trail;
-    trail->count = min_u32(trail->count, max_u32(plan_points_known(entry), needed));
-}
-
-static void plan_list(Plan *plan, ListId id, Offered offered, const SnapshotFrame *baseline,
-                      Tick tick) {
-    const EntityCodec *codec = entity_codec(id);
-    PlanList *list = &plan->lists[id];
-    uint32_t count = min_u32(offered.count, LIST_LENGTH_MAX);
-    uint32_t mask = list_baseline(plan, list, &baseline->lists[id], codec->size);
-    for (uint32_t i = 0; i < count; i++) {
-        const void *source = entity_at(offered.items, codec->size, i);
-        PlanEntry *entry = find_known(plan, list, mask, entity_id(source));
-        if (entry != NULL) {
-            codec->round(&entry->entity, source, tick);
-            entry->fate = codec->compare(&entry->entity, entry->base);
-        } else if (i >= offered.count - offered.fringe) {
-            continue;
-        }
-        if (entry == NULL || entry->fate == FATE_GONE) {
-            entry = &list->entries[list->count++];
-            entry->base = NULL;
-            entry->fate = FATE_UPDATED;
-            codec->round(&entry->entity, source, tick);
-        }
-        if (offered.points_needed != NULL) {
-            trim_trail(entry, offered.points_needed[i]);
-        }
+static void trim_trail(const PlanEntry *entry, Offered offered, uint32_t place) {
+    if (offered.points_needed != NULL) {
+        Trail *trail = plan_trail(entry);
+        trail->count =
+            min_u32(trail->count, max_u32(plan_points_known(entry), offered.points_needed[place]));
     }
 }
 
-void plan_make(Plan *plan, const SnapshotOffer *offer, const SnapshotFrame *baseline) {
+/* The baseline is cold, so it is read once and in order. */
+ALWAYS_INLINE PlanList plan_list(PlanEntry *entries, ListId id, const Offered all[LIST_COUNT],
+                                 const SnapshotFrame *earlier, SnapshotFrame *frame) {
+    const EntityList baseline = earlier->lists[id];
+    const Tick tick = frame->snapshot.view.tick;
+    EntityList *sent = &frame->lists[id];
+    Offered offered = all[id];
+    const EntityCodec *codec = entity_codec(id);
+    offered.count = min_u32(offered.count, LIST_LENGTH_MAX);
+    OfferIndex index;
+    index_offer(&index, offered, codec->size);
+
+    /* One more, for an entity that is rounded and then found to be gone. */
+    sent->items = memory_reserve(sent->items, &sent->capacity, offered.count + 1, codec->size);
+    uint8_t *next = sent->items;
+    for (uint32_t i = 0; i < baseline.count; i++) {
+        PlanEntry entry = {next, entity_at(baseline.items, codec->size, i), FATE_GONE};
+        uint32_t place = find_offered(&index, offered, codec->size, entity_id(entry.base));
+        if (place < offered.count) {
+            codec->round(next, entity_at(offered.items, codec->size, place), tick);
+            entry.fate = codec->compare(next, entry.base);
+            index.matches[place] = entry.fate == FATE_GONE ? MATCH_ANEW : MATCH_KEPT;
+        }
+        if (entry.fate != FATE_GONE) {
+            trim_trail(&entry, offered, place);
+            next += codec->size;
+        }
+        entries[i] = entry;
+    }
+
+    PlanList list = {entries, baseline.count, baseline.count};
+    for (uint32_t place = 0; place < offered.count; place++) {
+        Match match = index.matches[place];
+        if (match == MATCH_ANEW ||
+            (match == MATCH_NONE && place < offered.count - offered.fringe)) {
+            codec->round(next, entity_at(offered.items, codec->size, place), tick);
+            entries[list.count] = (PlanEntry){next, NULL, FATE_UPDATED};
+            trim_trail(&entries[list.count++], offered, place);
+            next += codec->size;
+        }
+    }
+    index_free(&index);
+    return list;
+}
+
+INLINE_EVERYTHING void plan_make(Plan *plan, const SnapshotOffer *offer,
+                                 const SnapshotFrame *baseline, SnapshotFrame *frame) {
     const View *view = &offer->snapshot.view;
-    Offered lists[LIST_COUNT] = {
+    const Offered offered[LIST_COUNT] = {
         {view->snakes, view->snake_count, offer->fringe_snakes, offer->points_needed},
         {view->creatures, view->creature_count, offer->fringe_creatures, NULL},
         {view->props, view->prop_count, offer->fringe_props, NULL},
     };
     size_t entries = 0;
-    uint32_t slots = 0;
-    for (ListId list = 0; list < LIST_COUNT; list++) {
-        entries += baseline->lists[list].count + lists[list].count;
-        slots = max_u32(slots, slots_for(baseline->lists[list].count));
+    for (ListId id = 0; id < LIST_COUNT; id++) {
+        entries += baseline->lists[id].count + offered[id].count;
     }
+    frame->snapshot.view.tick = view->tick;
+    plan->detached = NULL;
     plan->entries = entries <= PLAN_USUAL_ENTRIES ? plan->usual_entries
                                                   : memory_new(entries, sizeof(PlanEntry));
-    plan->places =
-        slots <= PLAN_USUAL_PLACES ? plan->usual_places : memory_new(slots, sizeof(uint32_t));
-    PlanEntry *unused = plan->entries;
-    for (ListId list = 0; list < LIST_COUNT; list++) {
-        plan->lists[list].entries = unused;
-        plan_list(plan, list, lists[list], baseline, view->tick);
-        unused += plan->lists[list].count;
+    PlanList *lists = plan->lists;
+    lists[LIST_SNAKES] = plan_list(plan->entries, LIST_SNAKES, offered, baseline, frame);
+    lists[LIST_CREATURES] = plan_list(lists[LIST_SNAKES].entries + lists[LIST_SNAKES].count,
+                                      LIST_CREATURES, offered, baseline, frame);
+    lists[LIST_PROPS] = plan_list(lists[LIST_CREATURES].entries + lists[LIST_CREATURES].count,
+                                  LIST_PROPS, offered, baseline, frame);
+}
+
+void plan_detach(Plan *plan) {
+    const PlanList *last = &plan->lists[LIST_COUNT - 1];
+    AnyEntity *next = plan->detached =
+        memory_new((size_t)(last->entries + last->count - plan->entries), sizeof(AnyEntity));
+    for (ListId id = 0; id < LIST_COUNT; id++) {
+        const PlanList *list = &plan->lists[id];
+        for (PlanEntry *entry = list->entries; entry < list->entries + list->count; entry++) {
+            if (entry->fate != FATE_GONE) {
+                entry->entity = memcpy(next++, entry->entity, entity_codec(id)->size);
+            }
+        }
     }
+}
+
+void plan_free(Plan *plan) {
+    if (plan->entries != plan->usual_entries) {
+        free(plan->entries);
+    }
+    free(plan->detached);
 }

@@ -4,7 +4,7 @@
 #include "proto/snapshot/entity.h"
 
 typedef struct PlanEntry {
-    AnyEntity entity; /* as it will be sent */
+    void *entity;     /* as it will be sent; nothing if it is gone */
     const void *base; /* NULL for a newcomer */
     Fate fate;        /* a newcomer's is FATE_UPDATED, or FATE_WAITING to leave it out */
 } PlanEntry;
@@ -16,21 +16,25 @@ typedef struct PlanList {
     uint32_t known;
 } PlanList;
 
-enum { PLAN_USUAL_ENTRIES = 1024, PLAN_USUAL_PLACES = 1024 };
+enum { PLAN_USUAL_ENTRIES = 1024 };
 
 /* It lives on the stack, so that one viewer after another works in the same warm memory. Only a
    view larger than any screenful takes room on the heap. */
 typedef struct Plan {
     PlanList lists[LIST_COUNT];
     PlanEntry *entries;
-    uint32_t *places; /* a hash table from an id to its place in the baseline, plus one */
+    AnyEntity *detached;
     PlanEntry usual_entries[PLAN_USUAL_ENTRIES];
-    uint32_t usual_places[PLAN_USUAL_PLACES];
 } Plan;
 
-/* Plans to say everything. The plan need not be initialised, and must be given to plan_free. */
-void plan_make(Plan *plan, const SnapshotOffer *offer, const SnapshotFrame *baseline);
+/* Plans to say everything, and puts each entity where it then belongs in `frame`'s lists. The plan
+   need not be initialised, and must be given to plan_free. */
+void plan_make(Plan *plan, const SnapshotOffer *offer, const SnapshotFrame *baseline,
+               SnapshotFrame *frame);
 void plan_free(Plan *plan);
+
+/* Moves the entities out of the frame, so that it can be written again and again. */
+void plan_detach(Plan *plan);
 
 /* In a crowd, lets far snakes and creatures miss a turn or two. */
 void plan_thin(Plan *plan, const SnapshotOffer *offer);
@@ -45,15 +49,19 @@ bool plan_fit(Plan *plan, const SnapshotOffer *offer, size_t capacity_bits, Plan
 /* An entry's own bits, without its fate. */
 static inline void plan_code_entry(Coding *coding, const EntityCodec *codec, PlanEntry *entry) {
     if (entry->base != NULL) {
-        codec->code_update(coding, &entry->entity, entry->base);
+        codec->code_update(coding, entry->entity, entry->base);
     } else {
-        codec->code_new(coding, &entry->entity);
+        codec->code_new(coding, entry->entity);
     }
+}
+
+static inline Trail *plan_trail(const PlanEntry *entry) {
+    return &((ViewSnake *)entry->entity)->trail;
 }
 
 /* How many of a snake's points the receiver would have without being sent any older ones. */
 static inline uint32_t plan_points_known(const PlanEntry *entry) {
-    const Trail *trail = &entry->entity.snake.trail;
+    const Trail *trail = plan_trail(entry);
     const ViewSnake *base = entry->base;
     uint32_t known = base == NULL ? 2 : base->trail.count + (trail->newest - base->trail.newest);
     return min_u32(known, trail->count);

@@ -17,7 +17,7 @@ static void stir(Field *field) {
     }
 }
 
-TEST(every_snapshot_that_arrives_is_the_truth_whatever_was_lost) {
+static void exchange_under_loss(bool keeps_history) {
     Field *field = field_create(5, 30, 20, 5);
     Tick in_flight[6] = {0};
     for (uint32_t i = 0; i < 3000; i++) {
@@ -28,10 +28,29 @@ TEST(every_snapshot_that_arrives_is_the_truth_whatever_was_lost) {
             field_expect_all(field, field_deliver(field));
             in_flight[i % 6] = field->offer.snapshot.view.tick;
         }
+        if (!keeps_history) {
+            snapshot_decoder_keep_only_baselines(field->decoder);
+        }
         if (!outage && random_below(&field->random, 5) != 0) {
             snapshot_encoder_acknowledge(field->encoder, in_flight[(i + 1) % 6]);
         }
     }
+    field_destroy(field);
+}
+
+TEST(every_snapshot_that_arrives_is_the_truth_whatever_was_lost) {
+    exchange_under_loss(true);
+}
+
+TEST(a_decoder_needs_nothing_older_than_the_last_baseline) {
+    exchange_under_loss(false);
+    Field *field = field_create(5, 30, 20, 5);
+    for (int i = 0; i < 10; i++) {
+        field_exchange(field);
+    }
+    snapshot_decoder_keep_only_baselines(field->decoder);
+    assert_non_null(snapshot_decoder_at(field->decoder, 1));
+    assert_null(snapshot_decoder_at(field->decoder, 2));
     field_destroy(field);
 }
 
@@ -235,6 +254,7 @@ TEST(marks_that_do_not_fit_come_later) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_snapshot_that_arrives_is_the_truth_whatever_was_lost),
+        cmocka_unit_test(a_decoder_needs_nothing_older_than_the_last_baseline),
         cmocka_unit_test(older_snapshots_keep_their_bodies_while_newer_ones_arrive),
         cmocka_unit_test(a_snake_costs_the_same_whatever_its_length),
         cmocka_unit_test(long_bodies_stream_in_while_their_heads_move),
