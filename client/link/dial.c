@@ -18,12 +18,16 @@
 
 enum { SERVICE_PASSES_MAX = 8 };
 
+/* Snapshots show that the server lives. Should they stop, a ping still has time to be answered. */
+enum { PLAYING_PING_INTERVAL_MS = 3000 };
+
 typedef enum DialStage { STAGE_CLOSED, STAGE_KNOCKING, STAGE_CONNECTING, STAGE_OPEN } DialStage;
 
 struct Dial {
     NetAddress server;
     DialHooks hooks;
     DialTraffic traffic;
+    bool unfiltered;
 
     DialStage stage;
     ENetHost *host; /* with one peer */
@@ -40,6 +44,10 @@ Dial *dial_create(NetAddress server, DialHooks hooks) {
     dial->server = server;
     dial->hooks = hooks;
     return dial;
+}
+
+void dial_leave_unfiltered(Dial *dial) {
+    dial->unfiltered = true;
 }
 
 static void count_traffic(Dial *dial, ENetHost *host) {
@@ -120,7 +128,9 @@ static void begin_attempt(Dial *dial, Microseconds now) {
         error_set(&dial->failure, "Cannot open a socket: %s.", strerror(errno));
         return;
     }
-    net_filter_datagrams(dial->host->socket);
+    if (!dial->unfiltered) {
+        net_filter_datagrams(dial->host->socket);
+    }
     dial->echo = randombytes_random();
     knock(dial, now);
 }
@@ -178,6 +188,9 @@ static void take_event(Dial *dial, const ENetEvent *event, Microseconds now) {
         dial->stage = STAGE_OPEN;
         dial->hooks.opened(dial->hooks.context);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
+        if (event->channelID == CHANNEL_STATE) {
+            enet_peer_ping_interval(event->peer, PLAYING_PING_INTERVAL_MS);
+        }
         dial->hooks.received(dial->hooks.context, (Channel)event->channelID, event->packet->data,
                              event->packet->dataLength);
         enet_packet_destroy(event->packet);

@@ -23,6 +23,11 @@ typedef struct DialTraffic {
 } DialTraffic;
 
 Dial *dial_create(NetAddress server, DialHooks hooks);
+
+/* For load tests. Over loopback a socket's filter runs in the sender's time, and would count as the
+   server's cost. */
+void dial_leave_unfiltered(Dial *dial);
+
 void dial_destroy(Dial *dial); /* takes NULL */
 
 /* These three fit ClientLink, and may be called from inside a hook. */

@@ -38,7 +38,9 @@
                                    is_closed_##prefix, traffic_##prefix}
 
 static Dial *dial_target(const SwarmTarget *target, DialHooks hooks) {
-    return dial_create(target->address, hooks);
+    Dial *dial = dial_create(target->address, hooks);
+    dial_leave_unfiltered(dial);
+    return dial;
 }
 
 DEFINE_LINK(OVER_ENET, dial, dial_target, false, false);

@@ -34,6 +34,7 @@ static void link_opened(void *context) {
 
 static void link_received(void *context, Channel channel, const uint8_t *packet, size_t size) {
     SwarmPlayer *player = context;
+    player->has_snapshot |= channel == CHANNEL_STATE;
     client_link_received(player->client, channel, packet, size, player->now);
 }
 
@@ -106,7 +107,8 @@ static void await_lookup(SwarmPlayer *player) {
     }
 }
 
-void swarm_player_run(SwarmPlayer *player) {
+bool swarm_player_run(SwarmPlayer *player) {
+    player->has_snapshot = false;
     player->now = clock_now();
     if (seat_finder_update(&player->finder, player->client, player->now)) {
         head_for_server(player);
@@ -115,7 +117,7 @@ void swarm_player_run(SwarmPlayer *player) {
         await_lookup(player);
     }
     if (player->lookup != NULL) {
-        return;
+        return false;
     }
     if (player->dial != NULL) {
         player->link->service(player->dial);
@@ -127,6 +129,7 @@ void swarm_player_run(SwarmPlayer *player) {
         player->link->flush(player->dial);
         player->has_sent = false;
     }
+    return player->has_snapshot;
 }
 
 bool swarm_player_is_closed(const SwarmPlayer *player) {

@@ -23,7 +23,7 @@ typedef struct SwarmPlayer {
     Lookup *lookup;
     void *dial;    /* NULL while it has no server's address */
     Error unknown; /* why a lookup has failed */
-    bool has_sent;
+    bool has_snapshot, has_sent;
     DialTraffic earlier; /* on the servers that it has left */
 } SwarmPlayer;
 
@@ -31,7 +31,8 @@ typedef struct SwarmPlayer {
 void swarm_player_init(SwarmPlayer *player, const SwarmEntrance *entrance, ClientDef def);
 void swarm_player_release(SwarmPlayer *player);
 
-void swarm_player_run(SwarmPlayer *player);
+/* True if a snapshot came. */
+bool swarm_player_run(SwarmPlayer *player);
 
 /* True once its goodbye has left. */
 bool swarm_player_is_closed(const SwarmPlayer *player);

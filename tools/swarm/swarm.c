@@ -10,7 +10,7 @@
 #include "os/clock.h"
 #include "tools/bots/online.h"
 
-/* Each client runs 60 times a second. They take turns in groups, as real ones are out of step. */
+/* Each client has 60 turns a second. They take turns in groups, as real ones are out of step. */
 enum { GROUPS = 4, TURNS_PER_SECOND = GROUPS * TICKS_PER_SECOND, JOINING_MAX = 64 };
 
 #define LEAVING_MAX MILLISECONDS(1500)
@@ -20,6 +20,7 @@ typedef struct SwarmClient {
     OnlineBot *bot;
     Microseconds joined_at; /* 0 until it has */
     bool ended;
+    bool skips_turn;
 } SwarmClient;
 
 typedef struct Swarm {
@@ -118,8 +119,14 @@ static void withdraw(Swarm *swarm, SwarmClient *member) {
     client_leave(member->player.client);
 }
 
+/* The turn after a snapshot would find nothing, and the usual bot steers only when one comes. A
+   program's answer may come at any time. */
 static void run_member(Swarm *swarm, SwarmClient *member) {
-    swarm_player_run(&member->player);
+    if (member->skips_turn) {
+        member->skips_turn = false;
+        return;
+    }
+    member->skips_turn = swarm_player_run(&member->player) && swarm->def->bot == NULL;
     if (!member->ended) {
         online_update(member->bot);
         follow_state(swarm, member);
