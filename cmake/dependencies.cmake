@@ -7,6 +7,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/require.cmake)
 
 ratsnake_require(CJSON libcjson)
 ratsnake_require(CURL libcurl>=7.87)
+ratsnake_require(DEFLATE libdeflate)
 ratsnake_require(ENET libenet)
 ratsnake_require(PROTOBUF_C libprotobuf-c)
 ratsnake_require(SODIUM libsodium)

@@ -2,8 +2,10 @@
 
 #include <asm/socket.h>
 #include <enet/time.h>
+#include <libdeflate.h>
 #include <linux/filter.h>
 #include <sodium.h>
+#include <string.h>
 
 #include "base/check.h"
 #include "os/clock.h"
@@ -23,6 +25,23 @@ enum {
     UDP_HEADER_SIZE = 8,
 };
 
+/* libdeflate uses the processor's carry-less multiplication, and ENet a table for each byte. */
+uint32_t net_checksum(const uint8_t *bytes, size_t size) {
+    return ENET_HOST_TO_NET_32(libdeflate_crc32(0, bytes, size));
+}
+
+/* ENet's pieces are each too short for the fast method, so they are joined first. */
+static enet_uint32 checksum_of_pieces(const ENetBuffer *pieces, size_t count) {
+    uint8_t whole[ENET_PROTOCOL_MAXIMUM_MTU + sizeof(enet_uint32)];
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        CHECK(pieces[i].dataLength <= sizeof whole - size);
+        memcpy(whole + size, pieces[i].data, pieces[i].dataLength);
+        size += pieces[i].dataLength;
+    }
+    return net_checksum(whole, size);
+}
+
 ENetHost *net_host_create(const NetAddress *bind, size_t slots, ENetInterceptCallback intercept,
                           void *owner) {
     const ENetCallbacks memory = {.malloc = pool_take, .free = pool_give};
@@ -34,7 +53,7 @@ ENetHost *net_host_create(const NetAddress *bind, size_t slots, ENetInterceptCal
     }
     /* The checksum mixes in the connection's id, so a stranger cannot forge a disconnect, as long
        as that id does not come from the time of day. */
-    host->checksum = enet_crc32;
+    host->checksum = checksum_of_pieces;
     host->randomSeed = randombytes_random();
     host->maximumPacketSize = SERVER_CONTROL_MAX + SEAL_RESERVE;
     host->maximumWaitingData = WAITING_BYTES_MAX;

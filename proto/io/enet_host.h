@@ -16,6 +16,9 @@ static inline Microseconds net_stall(Microseconds serviced_at, Microseconds now)
     return time_since(now, serviced_at + MILLISECONDS(500));
 }
 
+/* The CRC-32 that enet_crc32 gives, in network byte order. */
+uint32_t net_checksum(const uint8_t *bytes, size_t size);
+
 /* NULL, with errno set, if there is no socket. `owner` comes back from net_host_owner. */
 ENetHost *net_host_create(const NetAddress *bind, size_t slots, ENetInterceptCallback intercept,
                           void *owner);

@@ -6,6 +6,7 @@
 enum {
     HAS_TIME = 0x8000,
     IS_COMPRESSED = 0x4000,
+    SESSION_SHIFT = 12,
     NO_PEER = 0x0FFF, /* also the mask of a peer's number */
     CHECKSUM_SIZE = 4,
     COMMAND_MASK = 0x0F,
@@ -43,6 +44,11 @@ static uint32_t read_u16(const uint8_t *bytes) {
 
 static uint32_t read_u32(const uint8_t *bytes) {
     return read_u16(bytes) << 16 | read_u16(bytes + 2);
+}
+
+static void write_u16(uint8_t *bytes, uint32_t value) {
+    bytes[0] = (uint8_t)(value >> 8);
+    bytes[1] = (uint8_t)value;
 }
 
 static const uint8_t MARK[DATAGRAM_MARK_SIZE] = {0xFF, 0xFF, 0xFF, 0xFF};
@@ -125,8 +131,14 @@ static DatagramSummary inspect(const uint8_t *bytes, size_t size, bool from_serv
     if (peer == NO_PEER) {
         return from_server ? bad : read_connect(bytes + header, size - header);
     }
-    bool expected = are_expected(bytes + header, size - header, from_server);
-    return expected ? (DatagramSummary){.kind = DATAGRAM_SESSION, .peer = peer} : bad;
+    if (!are_expected(bytes + header, size - header, from_server)) {
+        return bad;
+    }
+    bool is_lone_state =
+        (first & HAS_TIME) == 0 && bytes[header] == UNRELIABLE &&
+        size == LONE_STATE_HEADER_SIZE + read_u16(bytes + header + COMMANDS[UNRELIABLE].length_at);
+    return (DatagramSummary){
+        .kind = DATAGRAM_SESSION, .peer = peer, .is_lone_state = is_lone_state};
 }
 
 DatagramSummary datagram_from_client(const uint8_t *bytes, size_t size) {
@@ -135,4 +147,14 @@ DatagramSummary datagram_from_client(const uint8_t *bytes, size_t size) {
 
 DatagramSummary datagram_from_server(const uint8_t *bytes, size_t size) {
     return inspect(bytes, size, true);
+}
+
+void lone_state_write_header(LoneState state, uint8_t bytes[LONE_STATE_HEADER_SIZE]) {
+    write_u16(bytes, state.peer | (uint32_t)state.session << SESSION_SHIFT);
+    uint8_t *command = bytes + LONE_STATE_CHECKSUM_AT + CHECKSUM_SIZE;
+    command[0] = UNRELIABLE;
+    command[1] = CHANNEL_STATE;
+    write_u16(command + 2, state.reliable_number);
+    write_u16(command + 4, state.unreliable_number);
+    write_u16(command + COMMANDS[UNRELIABLE].length_at, state.size);
 }

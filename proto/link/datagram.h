@@ -49,9 +49,23 @@ typedef struct DatagramSummary {
     uint32_t cookie;     /* of a connect */
     uint32_t connect_id; /* which its repeats share */
     uint16_t peer;       /* the receiver's slot that a session's datagram is for */
+    bool is_lone_state;  /* it holds one unreliable packet, after LONE_STATE_HEADER_SIZE bytes */
 } DatagramSummary;
 
 /* ENet trusts a fragment's claimed count and queues empty packets without limit, so a datagram
    is bad unless each of its commands is one that the other side has a reason to send. */
 DatagramSummary datagram_from_client(const uint8_t *bytes, size_t size);
 DatagramSummary datagram_from_server(const uint8_t *bytes, size_t size);
+
+/* Nearly every datagram of a match is one input or one snapshot, and nothing else. */
+enum { LONE_STATE_CHECKSUM_AT = 2, LONE_STATE_HEADER_SIZE = 14 };
+
+typedef struct LoneState {
+    uint16_t peer; /* the receiver's slot */
+    uint8_t session;
+    uint16_t reliable_number, unreliable_number; /* the channel's two counts */
+    uint16_t size;
+} LoneState;
+
+/* The checksum is left for the caller. */
+void lone_state_write_header(LoneState state, uint8_t bytes[LONE_STATE_HEADER_SIZE]);

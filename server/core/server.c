@@ -14,6 +14,9 @@
 /* Each person has a limit too. This one keeps an address from flooding a room with many. */
 static const Rate EMOTES_PER_ADDRESS = {SECONDS(1) / 2, 16};
 
+/* An input is queued near the start of a member, which can be fetched while it is decrypted. */
+enum { MEMBER_HOT_BYTES = 320 };
+
 Server *server_create(const ServerDef *def) {
     Server *server = memory_new(1, sizeof(Server));
     server->settings = *def->settings;
@@ -173,6 +176,9 @@ void server_peer_received(Server *server, PeerId peer, Channel channel, const ui
     Caller *caller = caller_of(server, peer, now);
     if (caller == NULL) {
         return;
+    }
+    if (caller->member != NULL) {
+        memory_prefetch(caller->member, MEMBER_HOT_BYTES);
     }
     Receipt receipt = session_receive(&caller->session, channel, packet, size, server->tick, now);
     if (receipt.kind == RECEIPT_INPUT && caller->member != NULL) {

@@ -94,6 +94,11 @@ static bool bind_everywhere(UdpPort *port, uint16_t number) {
     return false;
 }
 
+/* Only then does a datagram need a note of its local address, which costs on the way in and out. */
+static bool listens_everywhere(const UdpPort *port) {
+    return port->address.ip == htonl(INADDR_ANY);
+}
+
 static bool open_socket(UdpPort *port, NetAddress address) {
     port->has_ipv6 = address.ip == htonl(INADDR_ANY) && bind_everywhere(port, address.port);
     if (!port->has_ipv6) {
@@ -112,7 +117,7 @@ static bool open_socket(UdpPort *port, NetAddress address) {
     set_option(port->socket, SOL_SOCKET, SO_RCVBUF, SOCKET_BUFFER_BYTES);
     getsockopt(port->socket, SOL_SOCKET, SO_RCVBUF, &port->counters.receive_buffer_bytes,
                &(socklen_t){sizeof(int)});
-    return set_option(port->socket, IPPROTO_IP, IP_PKTINFO, 1);
+    return !listens_everywhere(port) || set_option(port->socket, IPPROTO_IP, IP_PKTINFO, 1);
 }
 
 static uint32_t ipv4_of(const struct sockaddr *address) {
@@ -334,7 +339,11 @@ void udp_port_send(UdpPort *port, const UdpPath *path, const struct iovec *parts
         size += parts[i].iov_len;
     }
     port->out.envelopes[port->out.count].vector = (struct iovec){bytes, size};
-    set_path(&port->out.messages[port->out.count++].msg_hdr, path);
+    struct msghdr *message = &port->out.messages[port->out.count++].msg_hdr;
+    set_path(message, path);
+    if (!listens_everywhere(port)) {
+        message->msg_controllen = 0;
+    }
     port->out_bytes += size;
     port->counters.datagrams_out++;
     port->counters.bytes_out += size + datagram_headers(path->remote);

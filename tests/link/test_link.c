@@ -32,6 +32,77 @@ static void a_full_snapshot_is_one_datagram_with_42_bytes_of_headers(void **stat
     RIG_UNTIL(rig, caller->received.last_size == PACKET_MAX);
 }
 
+static void the_checksum_is_enets(void **state) {
+    (void)state;
+    uint8_t bytes[DATAGRAM_MAX] = {0};
+    for (size_t size = 0; size < sizeof bytes; size++) {
+        assert_int_equal(net_checksum(bytes, size),
+                         enet_crc32(&(ENetBuffer){.data = bytes, .dataLength = size}, 1));
+        bytes[size] = (uint8_t)(size * size + 7);
+    }
+}
+
+static void a_snapshot_shares_the_datagram_of_a_control_message(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+    peer_table_flush(rig->table);
+    LinkCounters before = rig_counters(rig);
+    peer_table_send(rig->table, 0, CHANNEL_CONTROL, PAYLOAD, 10);
+    peer_table_send(rig->table, 0, CHANNEL_STATE, PAYLOAD, 100);
+    peer_table_flush(rig->table);
+    assert_int_equal(rig_counters(rig).datagrams_out - before.datagrams_out, 1);
+    RIG_UNTIL(rig, caller->received.packets[CHANNEL_STATE] == 1);
+    assert_int_equal(caller->received.packets[CHANNEL_CONTROL], 1);
+}
+
+static void a_lone_input_does_not_overtake_one_that_came_with_a_message(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+    dial_send(caller->dial, CHANNEL_CONTROL, PAYLOAD, 1);
+    dial_send(caller->dial, CHANNEL_STATE, PAYLOAD, 2);
+    dial_flush(caller->dial);
+    dial_send(caller->dial, CHANNEL_STATE, PAYLOAD, 3);
+    dial_flush(caller->dial);
+    RIG_UNTIL(rig, rig->received.packets[CHANNEL_STATE] == 2);
+    assert_int_equal(rig->received.last_size, 3);
+}
+
+static enet_uint32 wrong_checksum(const ENetBuffer *buffers, size_t count) {
+    return enet_crc32(buffers, count) + 1;
+}
+
+static void a_lone_input_needs_its_connections_checksum(void **state) {
+    Rig *rig = *state;
+    ENetPeer *peer = rig_open_bare(rig);
+    enet_host_flush(rig->bare);
+    rig_step(rig);
+    for (size_t size = 1; size <= 2; size++) {
+        rig->bare->checksum = size == 1 ? wrong_checksum : enet_crc32;
+        net_peer_send(peer, CHANNEL_STATE, PAYLOAD, size);
+        enet_host_flush(rig->bare);
+        rig_step(rig);
+    }
+    RIG_UNTIL(rig, rig->received.last_size == 2);
+    assert_int_equal(rig->received.packets[CHANNEL_STATE], 1);
+}
+
+/* ENet's count of unreliable packets is full after 36 minutes of play. */
+static void snapshots_and_inputs_go_on_past_enets_count(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+    for (uint32_t sent = 0; sent < UINT16_MAX + 200;) {
+        for (int i = 0; i < 50; i++, sent++) {
+            peer_table_send(rig->table, 0, CHANNEL_STATE, PAYLOAD, 1);
+            dial_send(caller->dial, CHANNEL_STATE, PAYLOAD, 1);
+            if (sent > UINT16_MAX - 200) {
+                dial_flush(caller->dial);
+            }
+        }
+        RIG_UNTIL(rig, caller->received.packets[CHANNEL_STATE] == sent &&
+                           rig->received.packets[CHANNEL_STATE] == sent);
+    }
+}
+
 static void no_snapshot_is_throttled_when_the_round_trip_grows(void **state) {
     Rig *rig = *state;
     Caller *caller = rig_call(rig);
@@ -282,6 +353,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(the_largest_packets_cross_both_ways),
         FIXTURE_TEST(a_full_snapshot_is_one_datagram_with_42_bytes_of_headers),
+        cmocka_unit_test(the_checksum_is_enets),
+        FIXTURE_TEST(a_snapshot_shares_the_datagram_of_a_control_message),
+        FIXTURE_TEST(a_lone_input_does_not_overtake_one_that_came_with_a_message),
+        FIXTURE_TEST(a_lone_input_needs_its_connections_checksum),
+        FIXTURE_TEST(snapshots_and_inputs_go_on_past_enets_count),
         FIXTURE_TEST(no_snapshot_is_throttled_when_the_round_trip_grows),
         FIXTURE_TEST(a_lost_control_message_does_not_hold_up_snapshots),
         FIXTURE_TEST(what_was_sent_before_a_close_arrives),

@@ -54,6 +54,7 @@ web_library(XXHASH xxhash FILES xxhash.c INCLUDES .)
 
 # A page has none of these.
 add_library(rs_http_client INTERFACE)
+add_library(PkgConfig::DEFLATE INTERFACE IMPORTED)
 add_library(PkgConfig::ENET INTERFACE IMPORTED)
 add_library(Threads::Threads INTERFACE IMPORTED)
 

@@ -8,6 +8,7 @@
 #include "os/clock.h"
 #include "proto/io/enet_host.h"
 #include "server/link/enet/divert.h"
+#include "server/link/enet/shortcut.h"
 
 #define SWEEP_INTERVAL MILLISECONDS(250)
 #define HALF_OPEN_MAX SECONDS(4)
@@ -15,7 +16,7 @@
 
 enum {
     SLOTS_MAX = ENET_PROTOCOL_MAXIMUM_PEER_ID,
-    READS_PER_PASS = 256,
+    READS_PER_PASS = 1024,
     BACKLOG_MAX = 512 * 1024,
     BACKLOG_PER_PACKET = 256,
 };
@@ -29,6 +30,7 @@ typedef struct EnetSlot {
     uint32_t backlog; /* the cost of reliable packets not yet acknowledged */
     UdpPath path;
     uint32_t connect_id;
+    uint64_t queued_in;      /* the last pass in which ENet was given anything of this slot's */
     Microseconds heard_at;   /* or, while it is not open, when it began to open or close */
     Microseconds arrived_at; /* when its last datagram reached the socket */
 } EnetSlot;
@@ -41,6 +43,8 @@ struct EnetLink {
     Diversion diversion;
     PortGuest guest;
     Guard guard;
+    ShortcutQueue snapshots;
+    uint64_t pass; /* counts the times that ENet has worked off its queues, from 1 */
     uint64_t backlog_closes;
     Microseconds now, serviced_at, sweep_at;
     uint32_t reads_left;
@@ -120,6 +124,18 @@ static bool admit_connect(EnetLink *link, const UdpPath *from, DatagramSummary c
     return true;
 }
 
+/* What ENet still holds for a slot is not overtaken, and shares a datagram with what follows. */
+static bool may_take_shortcut(const EnetLink *link, const EnetSlot *slot) {
+    return slot->open && slot->queued_in != link->pass;
+}
+
+static void deliver(EnetLink *link, EnetSlot *slot, Channel channel, const uint8_t *packet,
+                    size_t size) {
+    slot->heard_at = link->now;
+    peer_table_deliver(link->table, slot->peer, channel, packet, size, slot->arrived_at);
+}
+
+/* Whether ENet is to have the datagram. */
 static bool admit(EnetLink *link, const UdpDatagram *datagram, uint32_t *index) {
     if (datagram->size > 0 && link->guest.claim != NULL &&
         link->guest.claim(link->guest.context, datagram)) {
@@ -135,7 +151,16 @@ static bool admit(EnetLink *link, const UdpDatagram *datagram, uint32_t *index) 
         link->guard.malformed++;
         return false;
     }
-    link->slots[*index].arrived_at = datagram->arrived_at;
+    EnetSlot *slot = &link->slots[*index];
+    slot->arrived_at = datagram->arrived_at;
+    if (summary.is_lone_state && may_take_shortcut(link, slot)) {
+        if (shortcut_is_intact(datagram, ENET_HOST_TO_NET_32(slot->connect_id))) {
+            deliver(link, slot, CHANNEL_STATE, datagram->bytes + LONE_STATE_HEADER_SIZE,
+                    datagram->size - LONE_STATE_HEADER_SIZE);
+        }
+        return false;
+    }
+    slot->queued_in = link->pass;
     bool clogged = net_peer_is_clogged(&link->host->peers[*index]);
     link->guard.over_limit += clogged;
     return !clogged;
@@ -175,8 +200,13 @@ static void send_packet(ServerLink *base, uint32_t index, Channel channel, const
                         size_t size) {
     EnetLink *link = (EnetLink *)base;
     EnetSlot *slot = &link->slots[index];
-    ENetPacket *queued =
-        slot->overrun ? NULL : net_peer_send(&link->host->peers[index], channel, packet, size);
+    ENetPeer *peer = &link->host->peers[index];
+    if (slot->overrun || (channel == CHANNEL_STATE && may_take_shortcut(link, slot) &&
+                          shortcut_queue(&link->snapshots, peer, &slot->path, packet, size))) {
+        return;
+    }
+    slot->queued_in = link->pass;
+    ENetPacket *queued = net_peer_send(peer, channel, packet, size);
     if (queued != NULL && channel == CHANNEL_CONTROL) {
         queued->userData = slot;
         queued->freeCallback = leave_backlog;
@@ -200,9 +230,8 @@ static void take_event(EnetLink *link, const ENetEvent *event) {
         slot->heard_at = link->now;
         peer_table_open(link->table, slot->peer, link->now);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
-        slot->heard_at = link->now;
-        peer_table_deliver(link->table, slot->peer, (Channel)event->channelID, event->packet->data,
-                           event->packet->dataLength, slot->arrived_at);
+        deliver(link, slot, (Channel)event->channelID, event->packet->data,
+                event->packet->dataLength);
         enet_packet_destroy(event->packet);
     } else {
         release(link, event->peer->incomingPeerID);
@@ -215,8 +244,10 @@ static void service_pass(EnetLink *link) {
     link->host->recalculateBandwidthLimits = 0;
     link->reads_left = READS_PER_PASS;
     link->unread = true;
+    shortcut_send(&link->snapshots, link->port);
     ENetEvent event;
     int result = enet_host_service(link->host, &event, 0);
+    link->pass++;
     link->unread |= result < 0 || (result > 0 && event.type != ENET_EVENT_TYPE_RECEIVE);
     for (; result > 0; result = enet_host_check_events(link->host, &event)) {
         take_event(link, &event);
@@ -283,8 +314,10 @@ static Microseconds service(ServerLink *base) {
 static void flush(ServerLink *base) {
     EnetLink *link = (EnetLink *)base;
     net_set_enet_clock();
+    shortcut_send(&link->snapshots, link->port);
     divert_socket(&link->diversion);
     enet_host_flush(link->host);
+    link->pass++;
     divert_socket(NULL);
     udp_port_flush(link->port);
 }
@@ -312,6 +345,7 @@ static void add_counters(const ServerLink *base, LinkCounters *sum) {
 }
 
 static void destroy(ServerLink *base) {
+    shortcut_free(&((EnetLink *)base)->snapshots);
     enet_host_destroy(((EnetLink *)base)->host);
     free(base);
 }
@@ -328,6 +362,7 @@ EnetLink *enet_link_create(PeerTable *table, UdpPort *port, QueryHook query, Err
     host->peerCount = 0;
     EnetLink *link = memory_new(1, sizeof *link);
     link->base.kind = &KIND;
+    link->pass = 1;
     link->table = table;
     link->port = link->guard.port = port;
     link->host = host;

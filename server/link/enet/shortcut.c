@@ -1,0 +1,72 @@
+#include "server/link/enet/shortcut.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/check.h"
+#include "base/memory.h"
+#include "proto/io/enet_host.h"
+
+/* What stands before each datagram in a queue. */
+typedef struct Label {
+    const UdpPath *path;
+    size_t size;
+} Label;
+
+/* ENet sums a datagram with the connection's id standing where the checksum goes. */
+static void write_checksum(uint8_t *datagram, size_t size, enet_uint32 connect_id) {
+    memcpy(datagram + LONE_STATE_CHECKSUM_AT, &connect_id, sizeof connect_id);
+    uint32_t checksum = net_checksum(datagram, size);
+    memcpy(datagram + LONE_STATE_CHECKSUM_AT, &checksum, sizeof checksum);
+}
+
+bool shortcut_is_intact(const UdpDatagram *datagram, enet_uint32 connect_id) {
+    uint8_t copy[DATAGRAM_MAX];
+    CHECK(datagram->size <= sizeof copy);
+    memcpy(copy, datagram->bytes, datagram->size);
+    write_checksum(copy, datagram->size, connect_id);
+    return memcmp(copy + LONE_STATE_CHECKSUM_AT, datagram->bytes + LONE_STATE_CHECKSUM_AT,
+                  sizeof(uint32_t)) == 0;
+}
+
+bool shortcut_queue(ShortcutQueue *queue, ENetPeer *peer, const UdpPath *path,
+                    const uint8_t *packet, size_t size) {
+    CHECK(size <= PACKET_MAX);
+    if (peer->state != ENET_PEER_STATE_CONNECTED) {
+        return false;
+    }
+    /* When its count is full, ENet sends one packet reliably and begins the count again. */
+    ENetChannel *channel = &peer->channels[CHANNEL_STATE];
+    if (channel->outgoingUnreliableSequenceNumber == UINT16_MAX) {
+        return false;
+    }
+    const Label label = {path, LONE_STATE_HEADER_SIZE + size};
+    uint32_t end = queue->size + (uint32_t)(sizeof label + label.size);
+    queue->bytes = memory_reserve(queue->bytes, &queue->capacity, end, 1);
+    memcpy(queue->bytes + queue->size, &label, sizeof label);
+    uint8_t *datagram = queue->bytes + queue->size + sizeof label;
+    lone_state_write_header((LoneState){peer->outgoingPeerID, peer->outgoingSessionID,
+                                        channel->outgoingReliableSequenceNumber,
+                                        ++channel->outgoingUnreliableSequenceNumber,
+                                        (uint16_t)size},
+                            datagram);
+    memcpy(datagram + LONE_STATE_HEADER_SIZE, packet, size);
+    write_checksum(datagram, label.size, peer->connectID);
+    queue->size = end;
+    return true;
+}
+
+void shortcut_send(ShortcutQueue *queue, UdpPort *port) {
+    for (size_t at = 0; at < queue->size;) {
+        Label label;
+        memcpy(&label, queue->bytes + at, sizeof label);
+        at += sizeof label;
+        udp_port_send(port, label.path, &(struct iovec){queue->bytes + at, label.size}, 1);
+        at += label.size;
+    }
+    queue->size = 0;
+}
+
+void shortcut_free(ShortcutQueue *queue) {
+    free(queue->bytes);
+}
