@@ -71,13 +71,8 @@ App *app_create(const Launch *launch, int *status) {
     return app;
 }
 
-/* A run that has hardly begun is not worth the place of an earlier save. */
-static bool has_run_to_keep(const Play *play) {
-    return play_can_save(play) && (play->solo->resumed || play->solo->summary.score > 0);
-}
-
 void app_leave(App *app) {
-    play_leave_match(&app->play, has_run_to_keep(&app->play));
+    play_leave_match(&app->play, play_has_run_to_keep(&app->play));
     play_stop_watching(&app->play);
     while (app->stack.top) {
         stack_pop(&app->stack);
@@ -124,7 +119,7 @@ static void close_window(App *app) {
     if (host_screen_delays_quitting(&app->screens)) {
         return;
     }
-    if (!has_run_to_keep(play) || play->solo->save_failed || play_save_run(play)) {
+    if (!play_has_run_to_keep(play) || play->solo->save_failed || play_save_run(play)) {
         app->quitting = true;
     } else {
         pause_when_away(app);
@@ -242,31 +237,9 @@ static void print_failure(const SeatFinder *finder, Error why) {
     print_problem(why.text);
 }
 
-/* Nobody could know that the server which a hub would pick wants a password. */
-static bool is_locked_out(const Play *play, JoinPlan *again) {
-    const SeatFinder *finder = &play->link->finder;
-    if (!play->online || !finder->site.is_hub || play->online->plan.password[0] != '\0' ||
-        client_end(play->link->client).reason != RS__FAREWELL__REASON__WRONG_PASSWORD) {
-        return false;
-    }
-    *again = play->online->plan;
-    again->invite = finder->server;
-    again->site = finder->site;
-    ClientDestination to = client_destination(play->link->client);
-    if (to.plan && to.party[0] != '\0') { /* the rest of its party is on the way there too */
-        text_copy(again->party, sizeof again->party, to.party);
-        again->opens_party = to.opens_party;
-        again->series = *to.plan;
-    }
-    bool knew_already = again->needs_password;
-    again->needs_password = true;
-    return !knew_already;
-}
-
-static void break_off(App *app, const char *failure) {
+static void end_failed_match(App *app, const char *failure) {
     Error why;
     error_set(&why, "%s", failure);
-    bool had_joined = app->play.scene != NULL;
     if (app->play.online && app->play.online->from_command_line) {
         print_failure(&app->play.link->finder, why);
     }
@@ -274,14 +247,7 @@ static void break_off(App *app, const char *failure) {
         app->exit_status = EXIT_FAILED;
         app->quitting = true;
     }
-    JoinPlan again;
-    bool asks_password = is_locked_out(&app->play, &again);
-    match_screen_leave(&app->screens, true);
-    if (asks_password) {
-        password_screen_show(&app->stack, &again, "");
-    } else {
-        message_show(&app->stack, had_joined ? "Disconnected" : "Could not join", why.text);
-    }
+    match_screen_fail(&app->screens, why.text);
 }
 
 static bool is_muted_chat(const Play *play, const Cue *cue) {
@@ -311,7 +277,7 @@ static void advance_field(App *app, Microseconds elapsed) {
                                   .paused = !stack_top_is(&app->stack, &MATCH_SCREEN),
                                   .hidden = app->minimised});
     if (play->link && uplink_failure(play->link)) {
-        break_off(app, uplink_failure(play->link));
+        end_failed_match(app, uplink_failure(play->link));
         /* The bots take the field in this same frame, or it would flash empty. */
         play_advance(play, (PlayStep){.now = app->now, .hidden = app->minimised});
     } else if (play->link && play->scene) {
@@ -323,20 +289,6 @@ static void advance_field(App *app, Microseconds elapsed) {
     Track track =
         play->scene && play_has_audience(play) ? track_for_scene(play->scene) : TRACK_TITLE;
     audio_play_track(app->audio, app->minimised ? TRACK_NONE : track);
-}
-
-/* The level picks the bots of the player's next match, so only their own play moves it. A run from
-   an earlier edition did not begin at their level. */
-static void keep_level(App *app) {
-    const Play *play = &app->play;
-    if (!play->link || !play->scene || play->unattended || play->has_autopilot) {
-        return;
-    }
-    const SoloRun *run = play->solo;
-    uint32_t level = play->scene->results.level;
-    if (level > 0 && (!run || (run->has_own_level && run->summary.edition == EDITION_NEWEST))) {
-        app->profile.settings.level = min_u32(level, LEVEL_MAX + 1);
-    }
 }
 
 /* The third step: the screens. */
@@ -490,7 +442,6 @@ void app_frame(App *app, Microseconds now) {
     MenuIntent intent = input_take(&app->input, now);
     apply_settings(app);
     advance_field(app, elapsed);
-    keep_level(app);
     finish_closing(app);
     settle_screens(app);
     if (app->quitting || (app->minimised && !app->launch.screenshot)) {

@@ -14,12 +14,12 @@ typedef struct Given {
     bool solo, check_display, has_mode, has_difficulty, has_bots, has_after;
 } Given;
 
-static bool check_company(const Launch *launch, const Given *given, Error *error) {
+static bool check_combination(const Launch *launch, const Given *given, Error *error) {
     const struct {
         bool given;
         const char *flag;
-        bool has_company;
-        const char *company;
+        bool is_met;
+        const char *need;
     } needs[] = {
         {given->room != NULL, "--room", given->address != NULL, "a server's address"},
         {given->party != NULL, "--party", given->address != NULL, "a server's address"},
@@ -32,8 +32,8 @@ static bool check_company(const Launch *launch, const Given *given, Error *error
         {given->has_after, "--after", launch->screenshot != NULL, "--screenshot"},
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
-        if (needs[i].given && !needs[i].has_company) {
-            return error_set(error, "%s needs %s", needs[i].flag, needs[i].company);
+        if (needs[i].given && !needs[i].is_met) {
+            return error_set(error, "%s needs %s", needs[i].flag, needs[i].need);
         }
     }
     if ((given->address != NULL) + given->solo + (launch->replay != NULL) > 1) {
@@ -145,7 +145,7 @@ bool launch_parse(int argc, char **argv, Launch *launch, int *status) {
     }
     given.address = arguments.count > 0 ? arguments.values[0] : NULL;
     Error error;
-    if (!check_company(launch, &given, &error) || !plan(launch, &given, &error)) {
+    if (!check_combination(launch, &given, &error) || !plan(launch, &given, &error)) {
         *status = flags_report(usage.name, &error, EXIT_BAD_INPUT);
         return false;
     }

@@ -6,6 +6,9 @@
 #define PHASE_GAIN 0.1
 #define STALL SECONDS(1)
 
+/* A phase-locked loop: the time goes on by the average interval, and a small share of its error
+   keeps it from drifting off the clock. A frame that is far off is a stall, and is taken as it is.
+ */
 Microseconds pacer_frame_time(Pacer *pacer, Microseconds now) {
     double step = (double)(now - pacer->woke);
     double expected = (double)pacer->time + pacer->interval;

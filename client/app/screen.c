@@ -18,11 +18,16 @@ void stack_pop(ScreenStack *stack) {
     stack->popped = entry;
 }
 
-void stack_pop_through(ScreenStack *stack, const Screen *screen) {
-    const StackEntry *found = stack->top;
-    while (found && found->screen != screen) {
-        found = found->below;
+StackEntry *stack_find(const ScreenStack *stack, const Screen *screen) {
+    StackEntry *entry = stack->top;
+    while (entry && entry->screen != screen) {
+        entry = entry->below;
     }
+    return entry;
+}
+
+void stack_pop_through(ScreenStack *stack, const Screen *screen) {
+    const StackEntry *found = stack_find(stack, screen);
     while (found && stack->popped != found) {
         stack_pop(stack);
     }

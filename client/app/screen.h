@@ -68,6 +68,9 @@ struct ScreenStack {
 void *stack_push(ScreenStack *stack, const Screen *screen);
 void stack_pop(ScreenStack *stack);
 
+/* The uppermost entry of that screen, or NULL. */
+StackEntry *stack_find(const ScreenStack *stack, const Screen *screen);
+
 /* Pops that screen and all above it, if it is there. */
 void stack_pop_through(ScreenStack *stack, const Screen *screen);
 

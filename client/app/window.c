@@ -51,7 +51,7 @@ static bool start_sdl(Error *error) {
 }
 
 static void set_icon(Window *window) {
-    SDL_Surface *icon = sprite_surface(SPRITE_APP_ICON, ICON_PIXELS);
+    SDL_Surface *icon = sprite_surface(SPRITE_ICON, ICON_PIXELS);
     if (icon) {
         SDL_SetWindowIcon(window->handle, icon);
         SDL_FreeSurface(icon);

@@ -6,11 +6,12 @@ if(TARGET rs_app)
     LINKER:--wrap=invite_resolve LINKER:--wrap=query_search_lan)
   target_link_options(app.menus PRIVATE
     LINKER:--wrap=platform_offers LINKER:--wrap=hosting_start LINKER:--wrap=hosting_invite)
-  foreach(test app.community app.layout)
+  foreach(test app.community app.hub_list app.layout)
     target_link_options(${test} PRIVATE LINKER:--wrap=http_client_send,--wrap=query_ask)
   endforeach()
+  target_link_options(app.hub_list PRIVATE
+    LINKER:--wrap=platform_home,--wrap=platform_home_hub,--wrap=platform_open_page)
   target_link_options(app.community PRIVATE
-    LINKER:--wrap=platform_home,--wrap=platform_home_hub,--wrap=platform_open_page
     LINKER:--wrap=SDL_RenderGeometry,--wrap=SDL_RenderPresent)
   target_link_options(app.lessons PRIVATE LINKER:--wrap=audio_play_menu)
   target_link_options(app.hosting PRIVATE LINKER:--wrap=SDL_GetBasePath)

@@ -1,5 +1,5 @@
 /* Stands in for every site that the game calls, and sends players to the den. It also keeps status
-   queries from all but the den. A program that uses it needs the link options of app.community. */
+   queries from all but the den. A program that uses it needs the link options of app.hub_list. */
 #pragma once
 
 #include "tests/app/den.h"

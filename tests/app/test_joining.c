@@ -257,6 +257,43 @@ TEST(drawing_a_lobby_twice_changes_nothing) {
 
 #define SERVER_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+TEST(links_are_tidied_and_odd_ones_refused) {
+    static const struct {
+        const char *text, *url, *party;
+        uint16_t port;
+    } GOOD[] = {
+        {" http://a.example:8000 \n", "http://a.example:8000/", "", 8000},
+        {"https://a.example:8443/b/play?name=x&party=abc-def#top", "https://a.example:8443/b/",
+         "ABCDEF", DEFAULT_PORT},
+        {"http://a.example/display?party=", "http://a.example/display/", "", DEFAULT_PORT},
+        {"a.example:9?party=abcdef", "", "ABCDEF", 9},
+        {"HTTP://A.example/B?party=abc+def", "http://a.example/B/", "ABCDEF", DEFAULT_PORT},
+        {"a.example:9/play?party=abcdef", "http://a.example:9/", "ABCDEF", 9},
+        {"a.example/b/", "https://a.example/b/", "", DEFAULT_PORT},
+    };
+    GivenAddress address;
+    Error error;
+    for (size_t i = 0; i < COUNT_OF(GOOD); i++) {
+        assert_true(address_parse(GOOD[i].text, &address, &error));
+        assert_string_equal(address.site.url, GOOD[i].url);
+        assert_string_equal(address.party, GOOD[i].party);
+        assert_int_equal(address.invite.port, GOOD[i].port);
+    }
+    assert_true(address_parse("http://a.example/play?party=new", &address, &error) &&
+                address.opens_party);
+    const char *const bad[] = {"ftp://a.example/",
+                               "http://me@a.example/",
+                               "http:///play",
+                               "http://a.example/b c",
+                               "http://a.example/b\r\nHost:c",
+                               "a.example/0011x",
+                               "http://a.example/play?room=den&party=abcdef",
+                               "http://a.example/play?room=a%00b"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        assert_false(address_parse(bad[i], &address, &error));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         EACH_DEVICE(the_online_screens_work, set_up, tear_down),
@@ -271,6 +308,7 @@ int main(void) {
         SERVER_TEST(an_invite_for_another_key_is_refused),
         SERVER_TEST(leaving_does_not_wait_for_the_server_and_the_goodbye_still_arrives),
         SERVER_TEST(drawing_a_lobby_twice_changes_nothing),
+        cmocka_unit_test(links_are_tidied_and_odd_ones_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -257,7 +257,7 @@ TEST(a_skin_that_is_not_earned_is_not_worn) {
                 app->play.scene->own->player->skin < SKIN_COUNT);
 }
 
-TEST(only_a_pen_that_stands_and_is_ones_own_is_an_exploit) {
+TEST(only_a_pen_that_stands_and_is_ones_own_is_a_feat) {
     ScenePen pens[] = {{.size = 9, .presence = 1, .seconds_since_closed = 2},
                        {.is_own = true, .size = 8, .presence = 0.5F, .seconds_since_closed = 0.6F},
                        {.is_own = true, .size = 7, .presence = 1, .seconds_since_closed = 0.1F},
@@ -268,18 +268,17 @@ TEST(only_a_pen_that_stands_and_is_ones_own_is_an_exploit) {
                   {.type = CUE_KILL, .amount = 9},
                   {.type = CUE_SCORE, .style = STYLE_STEAL},
                   {.type = CUE_SCORE}};
-    ExploitTally tally = {0};
-    exploits_follow(&tally, &(Scene){.pens = pens, .pen_count = 4, .cues = cues, .cue_count = 6});
-    assert_memory_equal(tally.amounts, ((uint32_t[EXPLOIT_COUNT]){5, 1, 1, 0}),
-                        sizeof tally.amounts);
+    FeatTally tally = {0};
+    feats_follow(&tally, &(Scene){.pens = pens, .pen_count = 4, .cues = cues, .cue_count = 6});
+    assert_memory_equal(tally.amounts, ((uint32_t[FEAT_COUNT]){5, 1, 1, 0}), sizeof tally.amounts);
 }
 
-TEST(an_exploit_in_a_match_is_kept_and_announced_at_once) {
+TEST(a_feat_in_a_match_is_kept_and_announced_at_once) {
     rig_start("--solo --seed 1");
-    app->play.exploits.amounts[EXPLOIT_PEN] = 5;
+    app->play.feats.amounts[FEAT_PEN] = 5;
     rig_frames(2);
     assert_true(rig_shows("New skin: Shepherd"));
-    assert_int_equal(stored().exploits[EXPLOIT_PEN], 5);
+    assert_int_equal(stored().feats[FEAT_PEN], 5);
 }
 
 /* Returns where everybody is after a few seconds. */
@@ -342,8 +341,7 @@ TEST(the_sample_of_progress_opens) {
     LessonRecord chase = achievements_lesson(&read, "chase");
     assert_true(chase.medal == MEDAL_GOLD && chase.ticks == 671 &&
                 achievements_lesson(&read, "hunger").amount == 27);
-    assert_true(read.daily_day == 20816 && read.daily_score == 640 &&
-                read.exploits[EXPLOIT_WAVE] == 4);
+    assert_true(read.daily_day == 20816 && read.daily_score == 640 && read.feats[FEAT_WAVE] == 4);
     assert_int_equal(rewards_unlocked(&read), 1 << (SHEPHERD - CORAL) | 1 << (RAINBOW - CORAL));
 }
 
@@ -377,7 +375,7 @@ TEST(a_damaged_progress_file_keeps_its_good_lines) {
     achievements_load(&notices, &(Achievements){0});
     assert_non_null(strstr(notices.items[0].text, "progress.ini:2"));
     Achievements read = stored();
-    assert_true(read.exploits[EXPLOIT_WAVE] == 3 && achievements_medals(&read, MEDAL_SILVER) == 1);
+    assert_true(read.feats[FEAT_WAVE] == 3 && achievements_medals(&read, MEDAL_SILVER) == 1);
 }
 
 TEST(a_medal_with_no_lesson_is_not_dropped_in_silence) {
@@ -404,8 +402,8 @@ int main(void) {
         cmocka_unit_test(a_lesson_has_no_results_of_a_round),
         RIG_TEST(a_third_medal_earns_a_skin_that_is_announced_picked_and_worn),
         RIG_TEST(a_skin_that_is_not_earned_is_not_worn),
-        cmocka_unit_test(only_a_pen_that_stands_and_is_ones_own_is_an_exploit),
-        RIG_TEST(an_exploit_in_a_match_is_kept_and_announced_at_once),
+        cmocka_unit_test(only_a_pen_that_stands_and_is_ones_own_is_a_feat),
+        RIG_TEST(a_feat_in_a_match_is_kept_and_announced_at_once),
         RIG_TEST(a_daily_run_depends_on_the_day_and_not_on_the_player),
         RIG_TEST(the_best_of_a_day_is_kept_and_takes_no_saved_runs_place),
         RIG_TEST(three_daily_runs_with_pens_earn_the_rainbow),

@@ -5,8 +5,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "client/app/store/achievements.h"
 #include "client/app/store/communities.h"
-#include "client/app/store/rewards.h"
 #include "client/app/store/saves.h"
 #include "client/app/store/servers.h"
 #include "client/app/store/settings.h"

@@ -4,7 +4,7 @@
 
 #include "base/check.h"
 #include "base/text.h"
-#include "client/app/play/lesson_book.h"
+#include "client/app/play/lessons.h"
 #include "client/link/memory_uplink.h"
 #include "tests/lessons/pupil.h"
 #include "tests/unit.h"

@@ -13,7 +13,8 @@ typedef struct AtlasSlot {
     bool used;
 } AtlasSlot;
 
-/* A row of pictures of about the same height. */
+/* Shelf packing: a shelf is a row of pictures of about the same height. That wastes little, since
+   most pictures are lines of text or sprites in a few sizes, and none is removed by itself. */
 typedef struct AtlasShelf {
     int top, height, filled;
 } AtlasShelf;

@@ -1,6 +1,7 @@
-#include "client/app/draw/banner.h"
-
+/* Large words over the field: the latest of a wave's start, the finale's, and a kill. */
 #include <stdio.h>
+
+#include "client/app/draw/hud_parts.h"
 
 static const float BANNER_SECONDS = 2.6F;
 

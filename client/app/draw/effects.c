@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "base/check.h"
-#include "client/app/draw/banner.h"
 #include "client/app/draw/catch_words.h"
+#include "client/app/draw/hud_parts.h"
 #include "client/app/draw/mesh.h"
 #include "client/app/draw/pens.h"
 #include "client/app/draw/shapes.h"

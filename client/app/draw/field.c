@@ -170,8 +170,7 @@ Viewport viewport_fit(Point canvas_size) {
 
 /* From 0 to 1, as a wall comes near. */
 static float nearness(float gap) {
-    float near = unit_clamp((WALL_FAR - gap) / (WALL_FAR - WALL_NEAR));
-    return near * near * (3 - 2 * near);
+    return smoothstep(unit_clamp((WALL_FAR - gap) / (WALL_FAR - WALL_NEAR)));
 }
 
 /* Along one axis, where the canvas shows `half` either way and a snapshot `known`. */
@@ -304,7 +303,7 @@ static void draw_world(const Lens *lens, const Scene *scene, const Effects *effe
     const Point *head = scene->own ? scene->own->points : NULL;
     ground_draw(lens, scene->wraps ? (Point){0, 0} : scene->arena_size);
     if (scene->wraps) {
-        edges_draw_seams(lens);
+        ground_draw_seams(lens);
     }
     if (effects) {
         effects_draw_on_ground(effects, lens);
@@ -318,9 +317,9 @@ static void draw_world(const Lens *lens, const Scene *scene, const Effects *effe
     draw_animals(lens, scene);
     draw_props(lens, scene, PROP_LAYER_TALL);
     if (!scene->wraps) {
-        edges_draw_walls(lens, scene->arena_size, head);
+        ground_draw_walls(lens, scene->arena_size, head);
     }
-    night_draw(lens, lens_point(lens, head ? *head : lens->camera), night);
+    ground_draw_night(lens, lens_point(lens, head ? *head : lens->camera), night);
     draw_creature_signs(lens, scene);
 }
 

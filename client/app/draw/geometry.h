@@ -74,3 +74,8 @@ static inline Rect rect_overlap(Rect a, Rect b) {
     float y = fmaxf(a.y, b.y);
     return (Rect){x, y, fminf(a.x + a.w, b.x + b.w) - x, fminf(a.y + a.h, b.y + b.h) - y};
 }
+
+/* From 0 to 1 as `share` is, but level at both ends. */
+static inline float smoothstep(float share) {
+    return share * share * (3 - 2 * share);
+}

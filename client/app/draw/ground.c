@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "client/app/draw/mesh.h"
+#include "client/app/draw/shapes.h"
 #include "client/app/draw/sprites.h"
 
 /* Pictures of the ground that repeat without a join. */
@@ -122,12 +123,8 @@ static const Ornament PLANTS[] = {
 };
 static const Ornament PATCHES[] = {{SPRITE_SOIL, 250, 0, 0.6F}, {SPRITE_SOIL, 170, 0, 0.6F}};
 
-static float smooth(float share) {
-    return share * share * (3 - 2 * share);
-}
-
-/* Rolls gently between 0 and 1 across the world. */
-static float rolling_noise(Lattice lattice, Point world, uint32_t purpose) {
+/* Value noise: it rolls gently between 0 and 1 across the world. */
+static float value_noise(Lattice lattice, Point world, uint32_t purpose) {
     Point place = {world.x / lattice.cell.x, world.y / lattice.cell.y};
     int column = (int)floorf(place.x);
     int row = (int)floorf(place.y);
@@ -135,18 +132,18 @@ static float rolling_noise(Lattice lattice, Point world, uint32_t purpose) {
     for (int i = 0; i < 2; i++) {
         rows[i] = mix_float(chance(lattice_seed(lattice, column, row + i), purpose),
                             chance(lattice_seed(lattice, column + 1, row + i), purpose),
-                            smooth(place.x - (float)column));
+                            smoothstep(place.x - (float)column));
     }
-    return mix_float(rows[0], rows[1], smooth(place.y - (float)row));
+    return mix_float(rows[0], rows[1], smoothstep(place.y - (float)row));
 }
 
 /* Patches, cloud shadows and the vignette are tints of the ground's corners, which costs no second
  * layer. */
 static MeshCorner ground_corner(const Lens *lens, Lattice lattice, Point world) {
-    Color tint = color_mix(RGB(0xFFFCF0), RGB(0xBCDED8), rolling_noise(lattice, world, LUSHNESS));
+    Color tint = color_mix(RGB(0xFFFCF0), RGB(0xBCDED8), value_noise(lattice, world, LUSHNESS));
     Point wind =
         point_times((Point){-22, 9}, lens->reduced_motion ? 0 : (float)fmod(lens->seconds, 36000));
-    float cloud = rolling_noise(lattice, point_plus(world, wind), CLOUDS);
+    float cloud = value_noise(lattice, point_plus(world, wind), CLOUDS);
     tint = color_mix(tint, RGB(0x9CB8C8), 0.9F * (cloud - 0.55F));
     Point from_camera = point_minus(world, lens->camera);
     float out = point_norm((Point){from_camera.x / VIEW_WIDTH, from_camera.y / VIEW_HEIGHT});
@@ -242,4 +239,166 @@ void ground_draw(const Lens *lens, Point walls) {
     }
     plant(lens, (Planting){PATCHES, COUNT_OF(PATCHES), 420, 0.5F}, meadow);
     plant(lens, (Planting){PLANTS, COUNT_OF(PLANTS), 112, 0.68F}, meadow);
+}
+
+/* The arena's edges: walls of thorns, or the seams where it wraps. */
+
+static const float THORNS_SIZE = 104;
+
+/* From the middle of the sprite to the tips of its thorns, which touch the arena's edge. */
+static const float THORNS_TIPS = 0.31F;
+
+static const float GLOW_DISTANCE = 170;
+static const float SEAM_DOT_SPACING = 46;
+
+/* One side of the arena. */
+typedef struct Wall {
+    Point outward;
+    float distance; /* from the origin */
+    float length;
+} Wall;
+
+static Point wall_point(const Wall *wall, float along, float beyond) {
+    Point sideways = {-wall->outward.y, wall->outward.x};
+    return point_plus(point_times(wall->outward, wall->distance + beyond),
+                      point_times(sideways, along));
+}
+
+static void draw_thorns(const Lens *lens, const Wall *wall) {
+    int count = (int)ceilf(wall->length / THORNS_SIZE);
+    float width = wall->length / (float)count;
+    float angle = atan2f(-wall->outward.y, wall->outward.x) - HALF_TURN / 2;
+    Rect near = rect_inset(lens_view(lens), -THORNS_SIZE);
+    for (int i = 0; i < count; i++) {
+        float along = ((float)i + 0.5F) * width - wall->length / 2;
+        Point spot = wall_point(wall, along, THORNS_SIZE * THORNS_TIPS);
+        if (rect_contains(near, spot)) {
+            draw_sprite_stretched(lens->canvas, SPRITE_THORNS, lens_point(lens, spot),
+                                  THORNS_SIZE * lens->scale, (Point){width / THORNS_SIZE, 1}, angle,
+                                  COLOR_WHITE);
+        }
+    }
+}
+
+/* A boulder closes the gap between two rows of thorns, and just touches the arena's corner. */
+static void draw_corner(const Lens *lens, const Wall *wall) {
+    const float radius = 42;
+    float offset = radius * 0.7071F;
+    Images images = lens_images(lens, wall_point(wall, wall->length / 2 + offset, offset), radius);
+    for (int i = 0; i < images.count; i++) {
+        draw_sprite(lens->canvas, SPRITE_ROCK_MOSSY, images.at[i],
+                    2 * radius * lens->scale / PROP_SPRITE_FILL, 0, RGB(0xB9B4A8));
+    }
+}
+
+static void draw_warning(const Lens *lens, const Wall *wall, Point head) {
+    float gap = wall->distance - (head.x * wall->outward.x + head.y * wall->outward.y);
+    if (gap < GLOW_DISTANCE) {
+        float along = head.y * wall->outward.x - head.x * wall->outward.y;
+        Point radii = wall->outward.x != 0 ? (Point){60, 190} : (Point){190, 60};
+        draw_glow(lens->canvas, lens_point(lens, wall_point(wall, along, 12)),
+                  point_times(radii, lens->scale),
+                  color_fade(RGB(0xFF3A22), 0.6F * (1 - gap / GLOW_DISTANCE)));
+    }
+}
+
+void ground_draw_walls(const Lens *lens, Point walls, const Point *head) {
+    const Wall sides[] = {{{1, 0}, walls.x / 2, walls.y},
+                          {{0, 1}, walls.y / 2, walls.x},
+                          {{-1, 0}, walls.x / 2, walls.y},
+                          {{0, -1}, walls.y / 2, walls.x}};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        draw_thorns(lens, &sides[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        draw_corner(lens, &sides[i]);
+        if (head) {
+            draw_warning(lens, &sides[i], *head);
+        }
+    }
+}
+
+static void draw_seam_dot(const Lens *lens, Point world) {
+    Images images = lens_images(lens, world, 4);
+    for (int i = 0; i < images.count; i++) {
+        draw_circle(lens->canvas, images.at[i], 3 * lens->scale, color_fade(COLOR_TEXT, 0.4F));
+    }
+}
+
+void ground_draw_seams(const Lens *lens) {
+    Lattice dots = lens_lattice(lens, SEAM_DOT_SPACING);
+    Point corner = point_times(lens->period, 0.5F);
+    for (int i = 0; i < dots.columns; i++) {
+        draw_seam_dot(lens, (Point){corner.x - (float)i * dots.cell.x, corner.y});
+    }
+    for (int i = 1; i < dots.rows; i++) {
+        draw_seam_dot(lens, (Point){corner.x, corner.y - (float)i * dots.cell.y});
+    }
+}
+
+/* The night. */
+
+/* In world units. */
+static const float LIT_RADIUS = 130;
+static const float DARK_RADIUS = 560;
+
+/* White: thin in the middle and opaque from its inscribed circle outward. */
+static SDL_Surface *paint_pool_of_light(const void *recipe) {
+    int size = *(const int *)recipe;
+    SDL_Surface *picture = picture_create(size, size);
+    for (int y = 0; y < size; y++) {
+        for (int x = 0; x < size; x++) {
+            Point offset = {(float)(2 * x + 1 - size), (float)(2 * y + 1 - size)};
+            float distance = point_norm(offset) / (float)size * DARK_RADIUS;
+            float dark = unit_clamp((distance - LIT_RADIUS) / (DARK_RADIUS - LIT_RADIUS));
+            float opacity = mix_float(0.3F, 1, smoothstep(dark));
+            *picture_pixel(picture, x, y) = color_fade(COLOR_WHITE, opacity);
+        }
+    }
+    return picture;
+}
+
+/* The picture lies around the lantern, and its opaque corner is stretched over the rest. */
+static void draw_darkness(const Lens *lens, Point lantern, Color color) {
+    int size = 128;
+    Region pool = canvas_picture(lens->canvas, paint_pool_of_light, &size, sizeof size);
+    float radius = DARK_RADIUS * lens->scale;
+    Rect frame = lens->frame;
+    const float xs[4] = {frame.x, lantern.x - radius, lantern.x + radius, frame.x + frame.w};
+    const float ys[4] = {frame.y, lantern.y - radius, lantern.y + radius, frame.y + frame.h};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            Rect cell = {xs[column], ys[row], xs[column + 1] - xs[column], ys[row + 1] - ys[row]};
+            bool is_middle = row == 1 && column == 1;
+            if (rect_has_area(cell)) {
+                canvas_blit(lens->canvas,
+                            is_middle ? pool : region_part(pool, 0, 0, 0.0625F, 0.0625F), cell,
+                            color);
+            }
+        }
+    }
+}
+
+static void draw_fireflies(const Lens *lens, float depth) {
+    Lattice lattice = lens_lattice(lens, 240);
+    CellRange cells = lattice_cells_in(lattice, rect_inset(lens_view(lens), -50));
+    for (int row = cells.first_row; row <= cells.last_row; row++) {
+        for (int column = cells.first_column; column <= cells.last_column; column++) {
+            uint32_t seed = lattice_seed(lattice, column, row);
+            Point drift = {lens_sway(lens, 0.11F, seed), lens_sway(lens, 0.16F, seed + 9)};
+            Point spot = point_plus(lattice_spot(lattice, column, row), point_times(drift, 34));
+            Point at = lens_point(lens, spot);
+            float glow = depth * (0.5F + 0.5F * lens_sway(lens, 0.37F, seed + 5));
+            draw_glow(lens->canvas, at, point_times((Point){10, 10}, lens->scale),
+                      color_fade(RGB(0xE8F57A), 0.3F * glow));
+            draw_circle(lens->canvas, at, 1.9F * lens->scale, color_fade(RGB(0xFFFBC0), glow));
+        }
+    }
+}
+
+void ground_draw_night(const Lens *lens, Point lantern, float depth) {
+    if (depth > 0) {
+        draw_darkness(lens, lantern, color_fade(RGB(0x04163C), 0.72F * depth));
+        draw_fireflies(lens, depth);
+    }
 }

@@ -7,10 +7,10 @@
 void ground_draw(const Lens *lens, Point walls);
 
 /* `head` is the player's, near which a wall glows; it may be NULL. */
-void edges_draw_walls(const Lens *lens, Point walls, const Point *head);
+void ground_draw_walls(const Lens *lens, Point walls, const Point *head);
 
 /* A line of stepping dots where a wrapping arena meets itself. */
-void edges_draw_seams(const Lens *lens);
+void ground_draw_seams(const Lens *lens);
 
 /* Dims all but the surroundings of a canvas position. `depth` runs from 0, day, to 1. */
-void night_draw(const Lens *lens, Point lantern, float depth);
+void ground_draw_night(const Lens *lens, Point lantern, float depth);

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "client/app/draw/banner.h"
 #include "client/app/draw/emotes.h"
 #include "client/app/draw/hunger.h"
 #include "client/app/draw/mesh.h"

@@ -39,6 +39,8 @@ static inline TextStyle hud_text(float size, Color color, TextAlign align) {
 /* The clock, food, length and score, and in Waves the wave, quota, lives and combo. */
 void status_draw(const HudFrame *frame);
 
+bool banner_is_showing(const Scene *scene);
+void banner_draw(const HudFrame *frame);
 void scoreboard_draw(const HudFrame *frame);
 void minimap_draw(const HudFrame *frame);
 void feed_draw_latest(const HudFrame *frame, Rect room);

@@ -15,7 +15,7 @@ static float disc_coverage(const Disc *disc, float from_center) {
     float inside = (float)disc->radius - from_center;
     if (disc->blur > 0) {
         float share = unit_clamp(inside / (float)disc->blur);
-        return share * share * (3 - 2 * share);
+        return smoothstep(share);
     }
     float hole = disc->ring_width > 0 ? unit_clamp(inside - (float)disc->ring_width + 0.5F) : 0;
     return unit_clamp(inside + 0.5F) - hole;

@@ -16,6 +16,3 @@ SnakeDetail snakes_choose_detail(const Lens *lens, const Scene *scene);
 void snake_draw_shadow(const Lens *lens, const SceneSnake *snake, SnakeDetail detail);
 void snake_draw_body(const Lens *lens, const SceneSnake *snake, SnakeDetail detail);
 void snake_draw_head(const Lens *lens, const SceneSnake *snake, SnakeDetail detail);
-
-/* From 0 to 1: how far the flash of a meal or the shimmer of a shield whitens the snake. */
-float snake_glare(const Lens *lens, const SceneSnake *snake, float distance_from_head);

@@ -6,8 +6,6 @@
 #include "client/app/draw/canvas.h"
 #include "client/app/draw/sprite_names.h"
 
-#define SPRITE_APP_ICON SPRITE_ICON
-
 /* A rock, a bush or a mushroom fills this much of its square. */
 #define PROP_SPRITE_FILL 0.9375F
 

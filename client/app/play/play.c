@@ -30,7 +30,7 @@ void play_release(Play *play) {
 static void enter_match(Play *play, Uplink *link) {
     CHECK(!play->link);
     play->link = link;
-    play->exploits = (ExploitTally){0};
+    play->feats = (FeatTally){0};
     play->scene = NULL;
     if (play->has_autopilot) {
         client_set_autopilot(link->client, &play->autopilot);
@@ -166,6 +166,10 @@ bool play_can_save(const Play *play) {
     return play->solo && play->solo->counts && !play_is_onlooker(play);
 }
 
+bool play_has_run_to_keep(const Play *play) {
+    return play_can_save(play) && (play->solo->resumed || play->solo->summary.score > 0);
+}
+
 bool play_save_run(Play *play) {
     SoloRun *run = play->solo;
     run->finished = solo_run_save(run, play->link, play->notices);
@@ -259,14 +263,27 @@ static const Scene *advance_solo(Play *play, PlayStep step) {
     return scene;
 }
 
-static void keep_exploits(Play *play) {
-    exploits_follow(&play->exploits, play->scene);
-    for (Exploit exploit = 0; exploit < EXPLOIT_COUNT; exploit++) {
-        if (play->exploits.amounts[exploit] > play->profile->achievements.exploits[exploit]) {
+static void keep_feats(Play *play) {
+    feats_follow(&play->feats, play->scene);
+    for (Feat feat = 0; feat < FEAT_COUNT; feat++) {
+        if (play->feats.amounts[feat] > play->profile->achievements.feats[feat]) {
             Achievements achievements = play->profile->achievements;
-            achievements_add_exploit(&achievements, exploit, play->exploits.amounts[exploit]);
+            achievements_add_feat(&achievements, feat, play->feats.amounts[feat]);
             profile_achieve(play->notices, play->profile, &achievements);
         }
+    }
+}
+
+/* The level picks the bots of the player's next match, so only their own play moves it. A run from
+   an earlier edition did not begin at their level. */
+static void keep_level(Play *play) {
+    if (!play->link || !play->scene || play->unattended || play->has_autopilot) {
+        return;
+    }
+    const SoloRun *run = play->solo;
+    uint32_t level = play->scene->results.level;
+    if (level > 0 && (!run || (run->has_own_level && run->summary.edition == EDITION_NEWEST))) {
+        play->profile->settings.level = min_u32(level, LEVEL_MAX + 1);
     }
 }
 
@@ -359,8 +376,9 @@ void play_advance(Play *play, PlayStep step) {
     }
     if (play->link && play->scene && !play->unattended && !play_is_lesson(play) &&
         !scene_is_warm_up(play->scene)) {
-        keep_exploits(play);
+        keep_feats(play);
     }
+    keep_level(play);
     Error problem;
     if (play->recordings && recordings_take_problem(play->recordings, &problem)) {
         notices_add(play->notices, &problem);

@@ -2,8 +2,7 @@
    what outlives those, such as a hosted server. It knows nothing of screens. */
 #pragma once
 
-#include "client/app/play/exploits.h"
-#include "client/app/play/lesson_book.h"
+#include "client/app/play/feats.h"
 #include "client/app/play/mutes.h"
 #include "client/app/play/plans.h"
 #include "client/app/play/solo_run.h"
@@ -35,7 +34,7 @@ typedef struct Play {
     Uplink *link;
     SoloRun *solo;
     OnlineMatch *online;
-    ExploitTally exploits;
+    FeatTally feats;
 
     Playback *replay;
     ReplaySource replay_source;
@@ -100,3 +99,6 @@ bool play_is_between_servers(const Play *play);
 
 /* Whether there is a solo run that could be taken up again. */
 bool play_can_save(const Play *play);
+
+/* Whether to save it unasked. A run that has hardly begun is not worth an earlier save's place. */
+bool play_has_run_to_keep(const Play *play);

@@ -1,7 +1,7 @@
 /* What a solo run has that an online match has not: a score to list, a save, and a pause. */
 #pragma once
 
-#include "client/app/play/lesson_run.h"
+#include "client/app/play/lessons.h"
 #include "client/app/store/runs.h"
 #include "client/link/memory_uplink.h"
 

@@ -27,7 +27,7 @@ static const Topic HUNTING[] = {
      "Your food bar drains all the time, and only mice refill it. Each one makes you longer."},
     {SPRITE_SWIFT_COAT, "Mice run from heads",
      "They get faster and pay more as you grow. A lean one with a lightning tail outruns you."},
-    {SPRITE_APP_ICON, "Coil, then strike",
+    {SPRITE_ICON, "Coil, then strike",
      "Bodies block mice. Circle a fast one from afar, close the loop, and turn in. You may cross "
      "yourself."},
     {SPRITE_ROCK_MOSSY, "Mind your head",
@@ -46,7 +46,7 @@ static const Topic POINTS[] = {
     {SPRITE_BUSH, "Corners and steals",
      "A mouse pays double against a rock or bush. So does one against a rival's body, or in its "
      "pen."},
-    {SPRITE_APP_ICON, "Pens",
+    {SPRITE_ICON, "Pens",
      "Go round mice and cross your own body. Each pays once more for every mouse shut in, up to "
      "six times."},
     {SPRITE_MOUSE_COAT, "Nests",

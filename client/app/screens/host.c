@@ -217,10 +217,7 @@ static const Screen HOSTED_SCREEN = {.title = "Hosting",
                                      .close = close_hosted};
 
 static Hosted *find_hosted(const ScreenStack *stack) {
-    const StackEntry *entry = stack->top;
-    while (entry && entry->screen != &HOSTED_SCREEN) {
-        entry = entry->below;
-    }
+    const StackEntry *entry = stack_find(stack, &HOSTED_SCREEN);
     return entry ? entry->state : NULL;
 }
 

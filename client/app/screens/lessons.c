@@ -1,14 +1,71 @@
-/* The list of lessons, and the cards before and after one. */
+/* The list of lessons, the cards before and after one, and its goal over the match. */
 #include <string.h>
 
 #include "client/app/draw/death_words.h"
 #include "client/app/screens/hints.h"
-#include "client/app/screens/medals.h"
 
 #define CARD_WIDTH 560.0F
 #define ROW_HEIGHT 68.0F
 #define MARKS_HEIGHT 86.0F
+#define GOAL_WIDTH 330.0F
 #define POP_SECONDS 0.35F
+
+static const char *medal_label(Medal medal) {
+    static const char *const LABELS[MEDAL_COUNT] = {"No medal", "Bronze", "Silver", "Gold"};
+    return LABELS[medal];
+}
+
+/* It has one, two or three stars, so that colour is not all that tells them apart. */
+static void medal_sketch(Sketch *sketch, Medal medal, Point center, float size, bool won) {
+    static const Color METALS[MEDAL_COUNT] = {RGB_PARTS(0xFFFFFF), RGB_PARTS(0xE8955A),
+                                              RGB_PARTS(0xE3ECF7), RGB_PARTS(0xFFD23F)};
+    float opacity = medal == MEDAL_NONE ? 0.12F : won ? 1 : 0.38F;
+    sketch_sprite(sketch, SPRITE_MEDAL, center, size, 0, color_fade(METALS[medal], opacity));
+    float stars = (float)medal;
+    for (uint32_t i = 0; i < medal; i++) {
+        float angle = FULL_TURN * (float)i / stars + (medal == MEDAL_GOLD ? -FULL_TURN / 4 : 0);
+        float apart = medal == MEDAL_BRONZE ? 0 : 0.115F * size;
+        Point at = {center.x + apart * cosf(angle), center.y + 0.14F * size + apart * sinf(angle)};
+        sketch_sprite(sketch, SPRITE_STAR, at, size * (medal == MEDAL_BRONZE ? 0.36F : 0.25F), 0,
+                      color_fade(COLOR_INK, 0.8F));
+    }
+}
+
+static Phrase amount_phrase(const LessonDef *lesson, uint32_t amount) {
+    return phrase("%u %s", amount, lesson->goal == GOAL_SECONDS ? "s" : lesson->unit);
+}
+
+/* Such as "25 s" or "6 mice". */
+static Phrase medal_mark_phrase(const LessonDef *lesson, Medal medal) {
+    uint32_t mark = lesson->marks[medal];
+    return lesson->target > 0 ? phrase("%u s", mark) : amount_phrase(lesson, mark);
+}
+
+/* Such as "12.4 s". Empty if the record has nothing to show. */
+static Phrase medal_record_phrase(const LessonDef *lesson, LessonRecord record) {
+    if (lesson->target == 0) {
+        return record.amount > 0 ? amount_phrase(lesson, record.amount) : (Phrase){""};
+    }
+    /* Rounded up, so that a time that has missed a mark never reads as that mark. */
+    uint32_t tenths =
+        (uint32_t)(((uint64_t)record.ticks * 10 + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND);
+    return tenths > 0 ? phrase("%u.%u s", tenths / 10, tenths % 10) : (Phrase){""};
+}
+
+/* A row of all three with their marks. Those up to `won` shine. */
+static void medal_sketch_marks(Sketch *sketch, Rect row, const LessonDef *lesson, Medal won) {
+    float width = share_of(row, MEDAL_COUNT - 1);
+    for (Medal medal = MEDAL_BRONZE; medal < MEDAL_COUNT; medal++) {
+        Rect cell = cut_left(&row, width);
+        sketch_rounded(sketch, cell, UI_RADIUS, color_fade(COLOR_RAISED, medal <= won ? 1 : 0.4F));
+        float middle = rect_center(cell).x;
+        medal_sketch(sketch, medal, (Point){middle, cell.y + 29}, 46, medal <= won);
+        TextStyle style = style_aligned(style_strong(cell.w - 10), ALIGN_CENTER);
+        sketch_text(sketch, (Point){middle, rect_bottom(cell) - 17},
+                    style_colored(style, medal <= won ? COLOR_TEXT : COLOR_MUTED),
+                    medal_mark_phrase(lesson, medal).text);
+    }
+}
 
 static const LessonBook *book_of(const ScreenContext *context) {
     return lesson_book_open(&context->play->book);
@@ -117,6 +174,50 @@ static void update_briefing(ScreenContext *context, void *state) {
 }
 
 const Screen BRIEFING_SCREEN = {.title = "Lesson", .update = update_briefing};
+
+/* In a race this is the best medal that is still to be had, and else the next one. */
+static Medal medal_in_view(const LessonRun *run) {
+    Attempt attempt = run->attempt;
+    if (run->def->target > 0) {
+        attempt.end = ATTEMPT_REACHED_TARGET;
+        return attempt_medal(&attempt, run->def);
+    }
+    return (Medal)min_u32(attempt_medal(&attempt, run->def) + 1, MEDAL_GOLD);
+}
+
+void lesson_screen_show_goal(ScreenContext *context) {
+    const LessonRun *run = &context->play->solo->lesson;
+    Sketch *sketch = &context->ui->sketch;
+    const LessonDef *lesson = run->def;
+    Rect middle = overlay_layout(context).middle;
+    Rect plate = {rect_center(middle).x - GOAL_WIDTH / 2, middle.y, GOAL_WIDTH, 50};
+    Medal medal = medal_in_view(run);
+    uint32_t amount = run->attempt.amount;
+    bool is_race = lesson->target > 0;
+    float beside = is_race ? 130 : 74; /* for the medal, and the time that is left for it */
+    uint32_t goal = is_race ? lesson->target : lesson->marks[medal];
+    sketch_rounded(
+        sketch, plate, UI_RADIUS,
+        color_fade(COLOR_NIGHT, mix_float(0.3F, 0.75F, hints_clearness(context, plate))));
+    Rect track = {plate.x + 14, rect_bottom(plate) - 13, plate.w - beside, 6};
+    sketch_rounded(sketch, track, 3, COLOR_RAISED);
+    if (amount > 0) {
+        track.w = fmaxf(6, track.w * unit_clamp((float)amount / (float)goal));
+        sketch_rounded(sketch, track, 3, COLOR_GOOD);
+    }
+    Phrase count = amount >= goal ? phrase("%u %s", amount, lesson->unit)
+                                  : phrase("%u of %u %s", amount, goal, lesson->unit);
+    sketch_text(sketch, (Point){track.x, plate.y + 19}, style_strong(plate.w - beside), count.text);
+    medal_sketch(sketch, medal, right_of(plate, beside - 44), 40, is_race || amount >= goal);
+    if (is_race) {
+        uint32_t until =
+            medal > MEDAL_NONE ? lesson->marks[medal] * TICKS_PER_SECOND : lesson->limit_ticks;
+        uint32_t ticks = until - min_u32(until, run->attempt.ticks);
+        sketch_text(sketch, right_of(plate, 14), style_aligned(style_strong(0), ALIGN_RIGHT),
+                    phrase("%u s", (ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND).text);
+    }
+    hints_sketch(context, lesson->text, 1);
+}
 
 static const char *ending_of(const Attempt *attempt, Medal medal) {
     switch (attempt->end) {

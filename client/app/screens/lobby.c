@@ -170,7 +170,7 @@ static void show_speech(ScreenContext *context, Page *page) {
     }
 }
 
-static void show_pastimes(ScreenContext *context, Page *page) {
+static void show_warm_up_and_chat(ScreenContext *context, Page *page) {
     Ui *ui = context->ui;
     Rect row = page_row(page);
     if (ui_button(ui, cut_left(&row, share_of(row, 2)), "Warm up") || page_wants_back(ui)) {
@@ -230,12 +230,9 @@ static void update(ScreenContext *context, void *state) {
     bottom = fmaxf(bottom, page.body.y);
     page.body = has_columns ? right : page.body;
     show_plan(context, screen, lobby, &page);
-    show_pastimes(context, &page);
+    show_warm_up_and_chat(context, &page);
     page.body.y = fmaxf(page.body.y, bottom);
-    Action action = context->ui->intent.action;
-    if (action >= ACTION_EMOTE && action < ACTION_COUNT) {
-        client_emote(context->play->link->client, (Emote)(action - ACTION_EMOTE));
-    }
+    overlay_emote_keys(context);
     show_footer(context, lobby, &page);
 }
 

@@ -1,12 +1,10 @@
-/* What lies over a match besides the HUD: the corner buttons, the countdown, hints, a lesson's
-   progress, and the bars for watching. */
+/* What lies over a match besides the HUD: the corner buttons, the countdown, hints, the vote and
+   the bars for watching. Below that is how a match begins and ends. */
 #include "client/app/draw/field.h"
 #include "client/app/screens/hints.h"
-#include "client/app/screens/medals.h"
 
 #define READY_AFTER_PAUSE_SECONDS 1.0F
 #define UNSEEN_MOVE_SECONDS 1.0F
-#define GOAL_WIDTH 330.0F
 
 typedef struct MatchScreen {
     Hints hints;
@@ -74,49 +72,6 @@ static void show_countdown(ScreenContext *context, MatchScreen *screen) {
                                 .width = left / COUNTDOWN_BEATS});
     }
     show_beat(context, screen, min_u32((uint32_t)ceilf(left), COUNTDOWN_BEATS));
-}
-
-/* In a race this is the best medal that is still to be had, and else the next one. */
-static Medal medal_in_view(const LessonRun *run) {
-    Attempt attempt = run->attempt;
-    if (run->def->target > 0) {
-        attempt.end = ATTEMPT_REACHED_TARGET;
-        return attempt_medal(&attempt, run->def);
-    }
-    return (Medal)min_u32(attempt_medal(&attempt, run->def) + 1, MEDAL_GOLD);
-}
-
-static void show_goal(ScreenContext *context, const LessonRun *run) {
-    Sketch *sketch = &context->ui->sketch;
-    const LessonDef *lesson = run->def;
-    Rect middle = overlay_layout(context).middle;
-    Rect plate = {rect_center(middle).x - GOAL_WIDTH / 2, middle.y, GOAL_WIDTH, 50};
-    Medal medal = medal_in_view(run);
-    uint32_t amount = run->attempt.amount;
-    bool is_race = lesson->target > 0;
-    float beside = is_race ? 130 : 74; /* for the medal, and the time that is left for it */
-    uint32_t goal = is_race ? lesson->target : lesson->marks[medal];
-    sketch_rounded(
-        sketch, plate, UI_RADIUS,
-        color_fade(COLOR_NIGHT, mix_float(0.3F, 0.75F, hints_clearness(context, plate))));
-    Rect track = {plate.x + 14, rect_bottom(plate) - 13, plate.w - beside, 6};
-    sketch_rounded(sketch, track, 3, COLOR_RAISED);
-    if (amount > 0) {
-        track.w = fmaxf(6, track.w * unit_clamp((float)amount / (float)goal));
-        sketch_rounded(sketch, track, 3, COLOR_GOOD);
-    }
-    Phrase count = amount >= goal ? phrase("%u %s", amount, lesson->unit)
-                                  : phrase("%u of %u %s", amount, goal, lesson->unit);
-    sketch_text(sketch, (Point){track.x, plate.y + 19}, style_strong(plate.w - beside), count.text);
-    medal_sketch(sketch, medal, right_of(plate, beside - 44), 40, is_race || amount >= goal);
-    if (is_race) {
-        uint32_t until =
-            medal > MEDAL_NONE ? lesson->marks[medal] * TICKS_PER_SECOND : lesson->limit_ticks;
-        uint32_t ticks = until - min_u32(until, run->attempt.ticks);
-        sketch_text(sketch, right_of(plate, 14), style_aligned(style_strong(0), ALIGN_RIGHT),
-                    phrase("%u s", (ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND).text);
-    }
-    hints_sketch(context, lesson->text, 1);
 }
 
 static Phrase praise_of(const SoloRun *run) {
@@ -210,10 +165,7 @@ static bool has_company(const Scene *scene) {
 /* Keys and sticks have a press of their own for each, so only a finger needs the buttons. */
 static void show_emotes(ScreenContext *context, bool bar_is_free) {
     const Scene *scene = context->play->scene;
-    Action action = context->ui->intent.action;
-    if (action >= ACTION_EMOTE && action < ACTION_COUNT) {
-        client_emote(context->play->link->client, (Emote)(action - ACTION_EMOTE));
-    }
+    overlay_emote_keys(context);
     bool is_over = scene->results.top_count > 0;
     if (context->ui->intent.device != DEVICE_TOUCH || !has_company(scene) ||
         context->hud->show_log || context->hud->show_stats || (is_over && !bar_is_free)) {
@@ -280,7 +232,7 @@ static void update(ScreenContext *context, void *state) {
         skins_announce(context, &screen->news_seconds, overlay_layout(context).middle);
     }
     if (play_is_lesson(play)) {
-        show_goal(context, &play->solo->lesson);
+        lesson_screen_show_goal(context);
     } else if (play->solo && play->solo->finished) {
         show_end_of_run(context);
     } else if (play->scene->ballot.count > 0) {
@@ -327,14 +279,6 @@ void match_screen_join(ScreenContext *context, const JoinPlan *plan) {
     stack_push(context->stack, &CONNECTING_SCREEN);
 }
 
-static bool is_on_stack(const ScreenStack *stack, const Screen *screen) {
-    const StackEntry *entry = stack->top;
-    while (entry && entry->screen != screen) {
-        entry = entry->below;
-    }
-    return entry != NULL;
-}
-
 /* A lobby opens once the player has closed whatever else they were in, and a podium only for those
    who saw the series end. */
 static void follow_lobby(ScreenContext *context, const SceneLobby *lobby) {
@@ -358,7 +302,7 @@ static void follow_lobby(ScreenContext *context, const SceneLobby *lobby) {
 static void keep_open_while(ScreenStack *stack, const Screen *screen, bool is_wanted) {
     if (!is_wanted) {
         stack_pop_through(stack, screen);
-    } else if (!is_on_stack(stack, screen)) {
+    } else if (!stack_find(stack, screen)) {
         stack_push(stack, screen);
     }
 }
@@ -387,4 +331,37 @@ void match_screen_follow_server(ScreenContext *context) {
 void match_screen_leave(ScreenContext *context, bool save) {
     play_leave_match(context->play, save);
     stack_pop_through(context->stack, &MATCH_SCREEN);
+}
+
+/* Nobody could know that the server which a hub would pick wants a password. */
+static bool is_locked_out(const Play *play, JoinPlan *again) {
+    const SeatFinder *finder = &play->link->finder;
+    if (!play->online || !finder->site.is_hub || play->online->plan.password[0] != '\0' ||
+        client_end(play->link->client).reason != RS__FAREWELL__REASON__WRONG_PASSWORD) {
+        return false;
+    }
+    *again = play->online->plan;
+    again->invite = finder->server;
+    again->site = finder->site;
+    ClientDestination to = client_destination(play->link->client);
+    if (to.plan && to.party[0] != '\0') { /* the rest of its party is on the way there too */
+        text_copy(again->party, sizeof again->party, to.party);
+        again->opens_party = to.opens_party;
+        again->series = *to.plan;
+    }
+    bool knew_already = again->needs_password;
+    again->needs_password = true;
+    return !knew_already;
+}
+
+void match_screen_fail(ScreenContext *context, const char *why) {
+    bool had_joined = context->play->scene != NULL;
+    JoinPlan again;
+    bool asks_password = is_locked_out(context->play, &again);
+    match_screen_leave(context, true);
+    if (asks_password) {
+        password_screen_show(context->stack, &again, "");
+    } else {
+        message_show(context->stack, had_joined ? "Disconnected" : "Could not join", why);
+    }
 }

@@ -263,6 +263,13 @@ bool overlay_emote_buttons(ScreenContext *context, Rect row, unsigned flags) {
     return pressed;
 }
 
+void overlay_emote_keys(ScreenContext *context) {
+    Action action = context->ui->intent.action;
+    if (action >= ACTION_EMOTE && action < ACTION_COUNT) {
+        client_emote(context->play->link->client, (Emote)(action - ACTION_EMOTE));
+    }
+}
+
 void overlay_toggle_log(ScreenContext *context) {
     context->hud->show_log = !context->hud->show_log;
     context->hud->log_scroll = 0;

@@ -103,6 +103,9 @@ int32_t overlay_follow_buttons(Ui *ui, Rect *bar);
 /* A button for each emote that the row has room for. True if one was pressed. */
 bool overlay_emote_buttons(ScreenContext *context, Rect row, unsigned flags);
 
+/* Sends the emote whose key was pressed, if any. */
+void overlay_emote_keys(ScreenContext *context);
+
 static inline float overlay_emotes_width(float height) {
     return EMOTE_COUNT * (height + UI_GAP) - UI_GAP;
 }

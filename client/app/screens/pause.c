@@ -4,8 +4,9 @@
 #include "client/app/screens/page.h"
 #include "client/platform/platform.h"
 
-static void show_doors(ScreenContext *context, Rect row, const char *left,
-                       const Screen *left_screen, const char *right, const Screen *right_screen) {
+static void show_screen_buttons(ScreenContext *context, Rect row, const char *left,
+                                const Screen *left_screen, const char *right,
+                                const Screen *right_screen) {
     if (ui_button(context->ui, cut_left(&row, share_of(row, 2)), left)) {
         stack_push(context->stack, left_screen);
     }
@@ -122,8 +123,8 @@ static void update(ScreenContext *context, void *state) {
         show_online_rows(context, &page.body, copied);
     }
     show_switches(context, cut_top(&page.body, UI_ROW));
-    show_doors(context, cut_top(&page.body, UI_ROW), "Settings", &SETTINGS_SCREEN, "Help",
-               &HELP_SCREEN);
+    show_screen_buttons(context, cut_top(&page.body, UI_ROW), "Settings", &SETTINGS_SCREEN, "Help",
+                        &HELP_SCREEN);
     show_exits(context, page_footer(&page));
     /* This comes last, since the key may be one that a button has taken as its press. */
     if (ui->intent.action == ACTION_MENU && stack_top_is(context->stack, &PAUSE_SCREEN)) {

@@ -30,45 +30,45 @@ static const Rs__Neighbour *find_neighbour(const Client *client, const PlayerInf
     return NULL;
 }
 
-typedef struct Judgement {
+typedef struct Moderation {
     PlayerInfo player;
     bool is_muted;
-} Judgement;
+} Moderation;
 
-static void offer(ScreenContext *context, const Judgement *judgement, Rect place, const char *label,
-                  Rs__Moderate__Act act, uint32_t seconds) {
+static void offer(ScreenContext *context, const Moderation *moderation, Rect place,
+                  const char *label, Rs__Moderate__Act act, uint32_t seconds) {
     if (ui_button(context->ui, place, label)) {
-        client_moderate(context->play->link->client, act, judgement->player.id, seconds);
+        client_moderate(context->play->link->client, act, moderation->player.id, seconds);
         stack_pop_through(context->stack, &PAUSE_SCREEN);
     }
 }
 
-static void update_judgement(ScreenContext *context, void *state) {
-    const Judgement *judgement = state;
-    if (!find_neighbour(context->play->link->client, &judgement->player)) {
+static void update_moderation(ScreenContext *context, void *state) {
+    const Moderation *moderation = state;
+    if (!find_neighbour(context->play->link->client, &moderation->player)) {
         stack_pop(context->stack);
         return;
     }
     Page page = page_begin(context, (PageDef){"Moderate", 520, .note = "Each act is logged"});
-    page_player(&context->ui->sketch, cut_top(&page.body, 36), page.body.w, &judgement->player);
+    page_player(&context->ui->sketch, cut_top(&page.body, 36), page.body.w, &moderation->player);
     Rect row = page_row(&page);
-    if (judgement->is_muted) {
-        offer(context, judgement, row, "Unmute", RS__MODERATE__ACT__UNMUTE, 0);
+    if (moderation->is_muted) {
+        offer(context, moderation, row, "Unmute", RS__MODERATE__ACT__UNMUTE, 0);
     } else {
-        offer(context, judgement, cut_left(&row, share_of(row, 2)), "Mute for an hour",
+        offer(context, moderation, cut_left(&row, share_of(row, 2)), "Mute for an hour",
               RS__MODERATE__ACT__MUTE, HOUR);
-        offer(context, judgement, row, "Mute for a day", RS__MODERATE__ACT__MUTE, DAY);
+        offer(context, moderation, row, "Mute for a day", RS__MODERATE__ACT__MUTE, DAY);
     }
-    offer(context, judgement, page_row(&page), "Kick", RS__MODERATE__ACT__KICK, 0);
+    offer(context, moderation, page_row(&page), "Kick", RS__MODERATE__ACT__KICK, 0);
     row = page_row(&page);
-    offer(context, judgement, cut_left(&row, share_of(row, 2)), "Ban for a day",
+    offer(context, moderation, cut_left(&row, share_of(row, 2)), "Ban for a day",
           RS__MODERATE__ACT__BAN, DAY);
-    offer(context, judgement, row, "Ban for good", RS__MODERATE__ACT__BAN, 0);
+    offer(context, moderation, row, "Ban for good", RS__MODERATE__ACT__BAN, 0);
     page_back_button(context, &page);
 }
 
-static const Screen JUDGEMENT_SCREEN = {
-    .title = "Moderate", .state_size = sizeof(Judgement), .update = update_judgement};
+static const Screen MODERATION_SCREEN = {
+    .title = "Moderate", .state_size = sizeof(Moderation), .update = update_moderation};
 
 /* Gives the row that has the name, or NULL if they get none. */
 static PlayerInfo *add(Players *players, const PlayerInfo *player, PlayerId own) {
@@ -109,7 +109,7 @@ static void enter(ScreenContext *context, void *state) {
 }
 
 /* Somebody who came back has a new id, which takes the place of the old. */
-static void add_the_servers(Players *players, const Rs__People *people) {
+static void add_from_server(Players *players, const Rs__People *people) {
     for (size_t i = 0; people && i < people->n_people && i < NEIGHBOURS_MAX; i++) {
         const Rs__Player *named = people->people[i]->player;
         uint32_t known = 0;
@@ -133,16 +133,16 @@ static void show_player(ScreenContext *context, Players *players, const PlayerIn
     Mutes *mutes = &context->play->online->mutes;
     const Rs__Neighbour *neighbour = find_neighbour(client, player);
     bool is_moderator = neighbour && neighbour->is_moderator;
-    bool may_judge = neighbour && client_people(client)->you_moderate && !is_moderator;
-    Rect button = may_judge ? cut_right(&row, row.h) : (Rect){0};
+    bool may_moderate = neighbour && client_people(client)->you_moderate && !is_moderator;
+    Rect button = may_moderate ? cut_right(&row, row.h) : (Rect){0};
     bool muted = mutes_has(mutes, player);
     if (ui_list_item(ui, &players->list, row, player->name)) {
         mutes_set(mutes, player, !muted);
     }
-    if (may_judge &&
+    if (may_moderate &&
         ui_icon_button(ui, button, (Icon){"Moderate", SPRITE_ALERT, .lit = neighbour->is_muted})) {
-        *(Judgement *)stack_push(context->stack, &JUDGEMENT_SCREEN) =
-            (Judgement){*player, neighbour->is_muted != 0};
+        *(Moderation *)stack_push(context->stack, &MODERATION_SCREEN) =
+            (Moderation){*player, neighbour->is_muted != 0};
     }
     if (!ui_list_shows(&players->list, row)) {
         return;
@@ -162,7 +162,7 @@ static void update(ScreenContext *context, void *state) {
     Players *players = state;
     Ui *ui = context->ui;
     const Rs__People *people = client_people(context->play->link->client);
-    add_the_servers(players, people);
+    add_from_server(players, people);
     const char *note = people && people->you_moderate
                            ? "You moderate here. Mute hides chat from you alone."
                            : "Mute hides their chat from you. A star marks a moderator.";

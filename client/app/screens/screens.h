@@ -45,6 +45,9 @@ bool lobby_screen_copy_link(const Play *play);
 void lesson_screen_start(ScreenContext *context, uint32_t index);
 void lesson_screen_try_again(ScreenContext *context);
 
+/* Over the match: how far the lesson has got, and its instruction. */
+void lesson_screen_show_goal(ScreenContext *context);
+
 /* A row that tells of an earned skin. */
 #define SKIN_NEWS_HEIGHT 62.0F
 void skins_sketch_news(ScreenContext *context, Rect row, uint32_t skin);
@@ -54,6 +57,9 @@ void skins_announce(ScreenContext *context, float *seconds_shown, Rect area);
 
 /* Leaves the match, for the screen that it began from. */
 void match_screen_leave(ScreenContext *context, bool save);
+
+/* The same for a match whose link has failed: it then says why, or asks for a password. */
+void match_screen_fail(ScreenContext *context, const char *why);
 
 /* Tells the player, over the paused run, that saving it has failed. */
 void pause_screen_say_not_saved(ScreenStack *stack);

@@ -36,7 +36,7 @@ static void show_skin(ScreenContext *context, Rect row) {
     }
 }
 
-static void show_moving(ScreenContext *context, Page *page) {
+static void show_export_and_import(ScreenContext *context, Page *page) {
     page_paragraph(page, style_note(0),
                    "One file takes your identity, settings and scores to another browser.");
     Rect row = page_row(page);
@@ -68,7 +68,7 @@ static void update(ScreenContext *context, void *state) {
               DEAD_ZONE_MAX);
     /* Importing starts the game anew, so it is not offered in a match. */
     if (storage_is_hidden() && !context->play->link) {
-        show_moving(context, &page);
+        show_export_and_import(context, &page);
     }
     page_back_button(context, &page);
     if (ui_button(ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Key bindings")) {

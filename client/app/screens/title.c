@@ -56,7 +56,7 @@ static void play_at_home(ScreenContext *context) {
     }
 }
 
-static void look_round_home(ScreenStack *stack) {
+static void browse_home(ScreenStack *stack) {
     JoinPlan plan = home_plan();
     if (plan.site.is_hub) {
         Community community;
@@ -104,10 +104,11 @@ static void show_play(ScreenContext *context, const Title *title, Rect *column) 
 }
 
 /* A button with a second line. */
-static bool show_offer(Ui *ui, Rect rect, const char *label, const char *detail, bool beckons) {
+static bool show_challenge(Ui *ui, Rect rect, const char *label, const char *detail,
+                           bool is_suggested) {
     WidgetState state = ui_widget(ui, label, rect, 0);
     ui_sketch_plate(ui, rect, state, COLOR_RAISED);
-    if (beckons) {
+    if (is_suggested) {
         sketch_outline(&ui->sketch, rect, UI_RADIUS, 2, COLOR_ACCENT);
     }
     Point at = rect_center(rect);
@@ -116,17 +117,17 @@ static bool show_offer(Ui *ui, Rect rect, const char *label, const char *detail,
     sketch_text(&ui->sketch, (Point){at.x, at.y - 11},
                 style_aligned(style_strong(rect.w - UI_GAP), ALIGN_CENTER), label);
     sketch_text(&ui->sketch, (Point){at.x, at.y + 13},
-                style_colored(note, beckons ? COLOR_ACCENT : COLOR_MUTED), detail);
+                style_colored(note, is_suggested ? COLOR_ACCENT : COLOR_MUTED), detail);
     return state.activated;
 }
 
 /* Whoever has no medal yet is taken straight to the first lesson. */
-static void show_offers(ScreenContext *context, Rect row) {
+static void show_challenges(ScreenContext *context, Rect row) {
     const Achievements *achievements = &context->profile->achievements;
     uint32_t medals = achievements_medals(achievements, MEDAL_BRONZE);
     Phrase detail = medals == 0 ? phrase("New? Start here") : phrase_count(medals, "medal");
-    if (show_offer(context->ui, cut_left(&row, share_of(row, 2)), "Lessons", detail.text,
-                   medals == 0)) {
+    if (show_challenge(context->ui, cut_left(&row, share_of(row, 2)), "Lessons", detail.text,
+                       medals == 0)) {
         stack_push(context->stack, &LESSONS_SCREEN);
         if (medals == 0) {
             lesson_screen_start(context, 0);
@@ -136,16 +137,16 @@ static void show_offers(ScreenContext *context, Rect row) {
                  ? phrase("Best today: %u", achievements->daily_score)
              : achievements->daily_best > 0 ? phrase("Record: %u", achievements->daily_best)
                                             : phrase("The same for all");
-    if (show_offer(context->ui, row, "Daily run", detail.text, false)) {
+    if (show_challenge(context->ui, row, "Daily run", detail.text, false)) {
         match_screen_start_daily(context);
     }
 }
 
-static void show_doors(ScreenContext *context, Rect *column) {
+static void show_menu(ScreenContext *context, Rect *column) {
     const struct {
         const char *label;
         const Screen *screen; /* NULL if it is not offered */
-    } doors[] = {
+    } items[] = {
         {"Solo", &SOLO_SCREEN},
         {"Join a game", &JOIN_SCREEN},
         {"Host a game", context->play->hosting ? &HOST_SCREEN : NULL},
@@ -154,20 +155,20 @@ static void show_doors(ScreenContext *context, Rect *column) {
         {"Help", &HELP_SCREEN},
     };
     Rect row = {0};
-    for (size_t i = 0, shown = 0; i < COUNT_OF(doors); i++) {
-        if (!doors[i].screen) {
+    for (size_t i = 0, shown = 0; i < COUNT_OF(items); i++) {
+        if (!items[i].screen) {
             continue;
         }
         row = shown++ % 2 == 0 ? cut_top(column, UI_ROW) : row;
-        bool is_alone = shown % 2 == 1 && i + 1 == COUNT_OF(doors);
+        bool is_alone = shown % 2 == 1 && i + 1 == COUNT_OF(items);
         if (!ui_button(context->ui, cut_left(&row, share_of(*column, is_alone ? 1 : 2)),
-                       doors[i].label)) {
+                       items[i].label)) {
             continue;
         }
-        if (doors[i].screen == &JOIN_SCREEN && platform_home()) {
-            look_round_home(context->stack);
+        if (items[i].screen == &JOIN_SCREEN && platform_home()) {
+            browse_home(context->stack);
         } else {
-            stack_push(context->stack, doors[i].screen);
+            stack_push(context->stack, items[i].screen);
         }
     }
 }
@@ -256,9 +257,9 @@ static void update(ScreenContext *context, void *state) {
     Rect column = ui_scroll_begin(ui, &memory->list, layout.menu, memory->body_height);
     float top = column.y;
     show_play(context, title, &column);
-    show_offers(context, cut_top(&column, OFFER_HEIGHT));
+    show_challenges(context, cut_top(&column, OFFER_HEIGHT));
     cut_top(&column, 4);
-    show_doors(context, &column);
+    show_menu(context, &column);
     show_last_row(context, cut_top(&column, UI_ROW));
     memory->body_height = column.y - UI_GAP - top;
     ui_list_end(ui, &memory->list);

@@ -11,10 +11,10 @@
 static const StoredFile FILE_OF_PROGRESS = {FOLDER_DATA, "progress.ini"};
 
 static const Option OPTIONS[] = {
-    COUNT("round", "pen", Achievements, exploits[EXPLOIT_PEN]),
-    COUNT("round", "bounties", Achievements, exploits[EXPLOIT_BOUNTIES]),
-    COUNT("round", "steals", Achievements, exploits[EXPLOIT_STEALS]),
-    COUNT("round", "wave", Achievements, exploits[EXPLOIT_WAVE]),
+    COUNT("round", "pen", Achievements, feats[FEAT_PEN]),
+    COUNT("round", "bounties", Achievements, feats[FEAT_BOUNTIES]),
+    COUNT("round", "steals", Achievements, feats[FEAT_STEALS]),
+    COUNT("round", "wave", Achievements, feats[FEAT_WAVE]),
     COUNT("daily", "day", Achievements, daily_day),
     COUNT("daily", "score", Achievements, daily_score),
     COUNT("daily", "best", Achievements, daily_best),
@@ -63,8 +63,8 @@ bool achievements_add_lesson(Achievements *achievements, const LessonRecord *rec
     return improved;
 }
 
-bool achievements_add_exploit(Achievements *achievements, Exploit exploit, uint32_t amount) {
-    return raise_to(&achievements->exploits[exploit], amount);
+bool achievements_add_feat(Achievements *achievements, Feat feat, uint32_t amount) {
+    return raise_to(&achievements->feats[feat], amount);
 }
 
 bool achievements_add_daily(Achievements *achievements, uint32_t day, uint32_t score) {
@@ -92,8 +92,8 @@ static void merge(Achievements *into, const Achievements *other) {
     for (uint32_t i = 0; i < other->lesson_count; i++) {
         achievements_add_lesson(into, &other->lessons[i]);
     }
-    for (Exploit exploit = 0; exploit < EXPLOIT_COUNT; exploit++) {
-        achievements_add_exploit(into, exploit, other->exploits[exploit]);
+    for (Feat feat = 0; feat < FEAT_COUNT; feat++) {
+        achievements_add_feat(into, feat, other->feats[feat]);
     }
     achievements_add_daily(into, other->daily_day, other->daily_score);
     raise_to(&into->daily_best, other->daily_best);
@@ -147,4 +147,39 @@ void achievements_load(Notices *notices, Achievements *achievements) {
 bool achievements_save(Notices *notices, Achievements *achievements) {
     merge_stored(notices, achievements);
     return store_write_ini(notices, FILE_OF_PROGRESS, write_all, achievements);
+}
+
+Reward reward_of(const Achievements *achievements, uint32_t skin) {
+    const uint32_t *feats = achievements->feats;
+    uint32_t medals = achievements_medals(achievements, MEDAL_BRONZE);
+    uint32_t golds = achievements_medals(achievements, MEDAL_GOLD);
+    const Reward rewards[EARNED_SKIN_COUNT] = {
+        {"Coral", "Win a medal in three lessons", medals, 3},
+        {"Silver", "Win silver or gold in six lessons",
+         achievements_medals(achievements, MEDAL_SILVER), 6},
+        {"Gilded", "Win gold in ten lessons", golds, 10},
+        {"Shepherd", "Pen five at once in a match", feats[FEAT_PEN], 5},
+        {"Ember", "Take three bounties in one round", feats[FEAT_BOUNTIES], 3},
+        {"Magpie", "Steal five mice in one round", feats[FEAT_STEALS], 5},
+        {"Starlight", "Reach wave six in Waves", feats[FEAT_WAVE], 6},
+        {"Rainbow", "Score 1000 in a daily run", achievements->daily_best, 1000},
+    };
+    CHECK(skin_is_earned(skin));
+    return rewards[skin - EARNED_SKIN_FIRST];
+}
+
+bool reward_is_unlocked(const Achievements *achievements, uint32_t skin) {
+    if (!skin_is_earned(skin)) {
+        return skin_exists(skin);
+    }
+    Reward reward = reward_of(achievements, skin);
+    return reward.reached >= reward.needed;
+}
+
+uint32_t rewards_unlocked(const Achievements *achievements) {
+    uint32_t unlocked = 0;
+    for (uint32_t i = 0; i < EARNED_SKIN_COUNT; i++) {
+        unlocked |= (uint32_t)reward_is_unlocked(achievements, EARNED_SKIN_FIRST + i) << i;
+    }
+    return unlocked;
 }

@@ -1,7 +1,7 @@
 /* Who the player is, and what they have chosen. */
 #pragma once
 
-#include "client/app/store/rewards.h"
+#include "client/app/store/achievements.h"
 #include "client/app/store/settings.h"
 #include "client/core/client.h"
 
@@ -13,8 +13,7 @@ typedef struct Profile {
 
     Achievements achievements;
     bool achievements_unsaved;
-    uint32_t
-        skins_unannounced; /* as rewards_unlocked: those earned since the player was last told */
+    uint32_t skins_unannounced; /* earned since the player was last told, as rewards_unlocked */
 } Profile;
 
 /* The key by which servers know the player, made on the first run. If it cannot be kept, the player

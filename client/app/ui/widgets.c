@@ -73,12 +73,9 @@ static bool is_tall(Rect row) {
     return row.h >= UI_TALL_ROW;
 }
 
-Rect ui_value_box(Rect row) {
-    return is_tall(row) ? cut_bottom(&row, UI_ROW) : cut_right(&row, row.w * VALUE_SHARE);
-}
-
 Rect ui_sketch_label(Ui *ui, Rect row, const char *label) {
-    Rect value = ui_value_box(row);
+    Rect rest = row;
+    Rect value = is_tall(row) ? cut_bottom(&rest, UI_ROW) : cut_right(&rest, row.w * VALUE_SHARE);
     if (is_tall(row)) {
         sketch_text(&ui->sketch, (Point){row.x + UI_PADDING, row.y + 17},
                     style_note(row.w - 2 * UI_PADDING), label);

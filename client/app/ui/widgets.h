@@ -53,8 +53,6 @@ bool ui_icon_button(Ui *ui, Rect rect, Icon icon);
 /* The rest are rows with a label on the left, or on top in a row of UI_TALL_ROW. They return true
  * when they change their value. */
 
-Rect ui_value_box(Rect row);
-
 /* Sketches the label, and returns the place of the value. */
 Rect ui_sketch_label(Ui *ui, Rect row, const char *label);
 

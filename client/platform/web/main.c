@@ -119,8 +119,7 @@ void web_frame(void) {
 /* The run goes on as if it had been resumed from this save, so that its end removes the save. */
 static void save_run_in_passing(Play *play) {
     SoloRun *run = play->solo;
-    bool is_worth_it = play_can_save(play) && (run->resumed || run->summary.score > 0);
-    if (is_worth_it && solo_run_save(run, play->link, play->notices)) {
+    if (play_has_run_to_keep(play) && solo_run_save(run, play->link, play->notices)) {
         Save save = save_read(play->notices, run->summary.mode);
         run->resumed = true;
         run->resumed_from = save_hash(save.bytes, save.size);

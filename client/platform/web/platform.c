@@ -6,7 +6,6 @@
 #include "client/platform/hosting.h"
 #include "client/platform/server_list.h"
 #include "client/platform/web/browser.h"
-#include "client/platform/web/web_uplink.h"
 #include "proto/control/words.h"
 
 PlatformOffers platform_offers(void) {
@@ -58,10 +57,6 @@ bool platform_prefers_touch(void) {
 void platform_set_full_screen(SDL_Window *window, bool full_screen) {
     (void)window;
     browser_set_full_screen(full_screen);
-}
-
-Uplink *platform_connect(const WebSite *site, const Invite *invite, ClientDef def) {
-    return web_uplink_create(site, invite, def);
 }
 
 char *platform_edit_text(PlatformField field) {

@@ -1,8 +1,9 @@
-#include "client/platform/web/web_uplink.h"
-
+/* The link to the page's own server or to a member of its hub, over WebRTC or WebSocket as
+   page/link.js finds. */
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "client/platform/platform.h"
 #include "client/platform/web/browser.h"
 #include "proto/control/words.h"
 
@@ -122,7 +123,7 @@ static void destroy(Uplink *base) {
     free(base);
 }
 
-Uplink *web_uplink_create(const WebSite *site, const Invite *invite, ClientDef def) {
+Uplink *platform_connect(const WebSite *site, const Invite *invite, ClientDef def) {
     static const UplinkKind KIND = {advance, is_closed, destroy};
     WebUplink *link = memory_new(1, sizeof *link);
     def.link = (ClientLink){link, open_link, send_to_server, close_link};

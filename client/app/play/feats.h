@@ -5,9 +5,9 @@
 #include "client/core/scene.h"
 
 /* Of the round under way. It starts zeroed. */
-typedef struct ExploitTally {
-    uint32_t amounts[EXPLOIT_COUNT];
-} ExploitTally;
+typedef struct FeatTally {
+    uint32_t amounts[FEAT_COUNT];
+} FeatTally;
 
 /* Call it once for each scene. */
-void exploits_follow(ExploitTally *tally, const Scene *scene);
+void feats_follow(FeatTally *tally, const Scene *scene);

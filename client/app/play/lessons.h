@@ -1,9 +1,21 @@
-/* What a lesson has that a solo run has not: a goal, a verdict and a medal. */
+/* The lessons that are built into the game, and a try at one. */
 #pragma once
 
 #include "client/app/store/profile.h"
 #include "client/link/memory_uplink.h"
+#include "scenario/reader.h"
 
+/* In the order in which they are offered. All zero is one that has not been read yet. */
+typedef struct LessonBook {
+    Scenario *lessons;
+    uint32_t count;
+} LessonBook;
+
+/* Reads them the first time. */
+const LessonBook *lesson_book_open(LessonBook *book);
+void lesson_book_close(LessonBook *book);
+
+/* What a lesson has that a solo run has not: a goal, a verdict and a medal. */
 typedef struct LessonRun {
     const LessonDef *def; /* NULL if the run is no lesson */
     uint32_t index;       /* in the book */
