@@ -335,7 +335,7 @@ TEST(a_setting_turns_following_off) {
     follow_upward();
     open_match_menu(DEVICE_KEYBOARD);
     choose(DEVICE_KEYBOARD, "Settings");
-    choose(DEVICE_KEYBOARD, "Follow the mouse");
+    choose(DEVICE_KEYBOARD, "Follow the pointer");
     tap_key(SDL_SCANCODE_ESCAPE);
     tap_key(SDL_SCANCODE_ESCAPE);
     rig_pass(2);

@@ -387,6 +387,9 @@ TEST(a_party_fits) {
     tap("Start a party");
     rig_until(rig_is_on("Lobby"));
     look("party-alone");
+    tap("Choose your name");
+    look("party-name");
+    tap("Back");
     bring_friend_to_party(app->play.scene->lobby->code);
     client_set_ready(friend->client, true);
     rig_until(rig_shows("1 of 2"));

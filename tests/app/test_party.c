@@ -95,11 +95,44 @@ TEST(a_code_is_typed_as_it_is_read_out_and_a_wrong_one_says_so) {
     rig_until(rig_widget("Rounds"));
 }
 
+static void choose_name(const char *name) {
+    choose(DEVICE_MOUSE, "Choose your name");
+    type_text(name);
+    choose(device, "Done");
+    rig_until(rig_is_on("Lobby") && rig_shows(name));
+    assert_string_equal(app->profile.settings.name, name);
+    assert_null(rig_widget("Choose your name"));
+}
+
+TEST(a_friend_who_came_by_a_link_chooses_a_name_in_the_lobby) {
+    rig_start("");
+    bring_friend_to_party(NULL);
+    JoinPlan plan = {0};
+    text_copy(plan.party, sizeof plan.party, client_lobby(friend->client)->code);
+    join(plan, "Lobby");
+    choose_name("Ada");
+    const SceneLobby *seen;
+    rig_until((seen = client_lobby(friend->client))->entrant_count == 2 &&
+              strcmp(seen->entrants[1].player.name, "Ada") == 0);
+    assert_int_equal(seen->leader, seen->own);
+}
+
+TEST(a_leader_who_chooses_a_name_keeps_the_party_its_plan_and_the_lead) {
+    rig_start("");
+    join((JoinPlan){.opens_party = true, .series.rounds = 7}, "Lobby");
+    Phrase code = phrase("%s", lobby()->code);
+    choose_name("Ada");
+    rig_until(lobby()->entrant_count == 1 && lobby()->leader == lobby()->own);
+    assert_string_equal(lobby()->code, code.text);
+    assert_int_equal(lobby()->plan.rounds, 7);
+}
+
 TEST(the_leader_removes_somebody_and_ends_a_series) {
     rig_start("");
     join((JoinPlan){.opens_party = true}, "Lobby");
     bring_friend_to_party(lobby()->code);
     rig_until(rig_widget("Remove"));
+    assert_null(rig_widget("Choose your name"));
     choose(DEVICE_MOUSE, "Remove");
     choose(device, "Remove");
     rig_until(client_state(friend->client) == CLIENT_ENDED && rig_widget("Start alone"));
@@ -286,6 +319,8 @@ int main(void) {
         EACH_DEVICE(a_series_is_planned_played_and_played_again, set_up, den_tear_down),
         EACH_DEVICE(the_results_take_a_vote_and_an_emote_is_one_press, set_up, den_tear_down),
         PARTY_TEST(a_code_is_typed_as_it_is_read_out_and_a_wrong_one_says_so),
+        PARTY_TEST(a_friend_who_came_by_a_link_chooses_a_name_in_the_lobby),
+        PARTY_TEST(a_leader_who_chooses_a_name_keeps_the_party_its_plan_and_the_lead),
         PARTY_TEST(the_leader_removes_somebody_and_ends_a_series),
         PARTY_TEST(a_moderator_acts_from_the_list_of_players),
         PARTY_TEST(a_guest_bot_is_among_the_players_that_a_moderator_can_kick),

@@ -53,6 +53,23 @@ class Party(browsers.TestCase):
         self.assertIn("Rounds", browser.widgets)
         self.assertEqual(server.metrics()["ratsnake_joins_total"], 3)
 
+    def test_a_player_on_a_phone_chooses_a_name_in_the_lobby(self):
+        server, browser = self.web_server(), self.browser()
+        browser.resize(320, 200, touch=True)
+        browser.visit(server, "play?party=new")
+        browser.wait_for_screen("Lobby")
+        [before] = server.wait_for_players(1)
+        browser.open("Choose your name", "Name")
+        browser.type("Ada")
+        browser.open("Done", "Lobby")
+        self.player(server, party=before["party"])
+        server.wait_for_players(1)
+        browser.open("Leave", "")
+        browser.open("Settings")
+        self.assertNotIn("Key bindings", browser.widgets)
+        browser.press("Tab")
+        self.assertIn("Key bindings", browser.widgets)
+
     def test_a_wrong_code_says_so(self):
         server, browser = self.web_server(), self.browser()
         browser.visit(server, "play?party=OOPS")

@@ -3,7 +3,7 @@
 static const DeathWords CAUSES[DEATH_CAUSE_COUNT] = {
     [DEATH_NONE] = {"Died", "You died", ""},
     [DEATH_WALL] = {"Hit the wall", "You hit the wall",
-                    "Let a mouse go before it leads you there."},
+                    "Turn away in time, even if a mouse escapes."},
     [DEATH_ROCK] = {"Hit a rock", "You hit a rock", "A dashed ring shows where one will land."},
     [DEATH_BUSH] = {"Hit a bush", "You hit a bush", "Bushes stop mice too. Pin them there."},
     [DEATH_RIVAL] = {"Ran into a rival", "You ran into a rival",

@@ -144,9 +144,9 @@ static void write_footer(PodiumCard *podium, const Scene *scene) {
     int seconds = (int)ceilf(scene->results.next_round_seconds);
     if (lobby && !lobby->series_under_way) {
         snprintf(podium->footer, sizeof podium->footer, "%s in %d",
-                 lobby->leader != 0 ? "The podium" : "The lobby", seconds);
+                 lobby->leader != 0 ? "Final standings" : "Back to the lobby", seconds);
     } else if (scene->ballot.count > 0) {
-        snprintf(podium->footer, sizeof podium->footer, "%s in %d. Vote below!",
+        snprintf(podium->footer, sizeof podium->footer, "Vote below! %s starts in %d",
                  mode_info(scene->ballot.winner)->label, seconds);
     } else {
         snprintf(podium->footer, sizeof podium->footer, "Next round in %d", seconds);

@@ -87,7 +87,8 @@ static void join(ScreenContext *context, const Friends *friends, bool opens) {
         recognise_community(context->notices, &plan);
         match_screen_join(context, &plan);
     } else {
-        message_show(context->stack, opens ? "Where shall it be?" : "Could not join", error.text);
+        message_show(context->stack, opens ? "Could not start a party" : "Could not join",
+                     error.text);
     }
 }
 

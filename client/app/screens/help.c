@@ -176,7 +176,8 @@ static void show_credits(Sketch *sketch, Page *page) {
         "Its code, pictures and sounds were made for this game.\n\n"
         "It stands on SDL with SDL_image and SDL_mixer, on Pango, cairo and your "
         "system's fonts, and on ENet, libsodium, protobuf-c, utf8proc, xxHash, "
-        "libqrencode, libcurl, cJSON and zstd. Its server adds libuv, SQLite and libmicrohttpd.\n\n"
+        "libqrencode, libcurl, cJSON and zstd. Its server adds libuv, SQLite, libmicrohttpd, "
+        "wslay, usrsctp and OpenSSL.\n\n"
         "Thanks to all who make them.");
 }
 

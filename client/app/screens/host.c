@@ -290,9 +290,8 @@ static void show_access(ScreenContext *context, HostChoices *choices, Page *page
     ui_text_field(ui, page_value_row(page),
                   (TextField){"Password", true, "None", choices->password, sizeof choices->password,
                               .secret = true});
-    ui_text_field(
-        ui, page_value_row(page),
-        (TextField){"UDP port", true, .text = choices->port, .size = sizeof choices->port});
+    ui_text_field(ui, page_value_row(page),
+                  (TextField){"Port", true, .text = choices->port, .size = sizeof choices->port});
 }
 
 static void update_choices(ScreenContext *context, void *state) {

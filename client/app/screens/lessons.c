@@ -189,8 +189,11 @@ void lesson_screen_show_goal(ScreenContext *context) {
     const LessonRun *run = &context->play->solo->lesson;
     Sketch *sketch = &context->ui->sketch;
     const LessonDef *lesson = run->def;
-    Rect middle = overlay_layout(context).middle;
-    Rect plate = {rect_center(middle).x - GOAL_WIDTH / 2, middle.y, GOAL_WIDTH, 50};
+    HudLayout layout = overlay_layout(context);
+    bool has_scoreboard = context->play->scene->top_count > 1;
+    float top =
+        layout.narrow && !has_scoreboard ? rect_bottom(layout.buttons) + UI_GAP : layout.middle.y;
+    Rect plate = {rect_center(layout.middle).x - GOAL_WIDTH / 2, top, GOAL_WIDTH, 50};
     Medal medal = medal_in_view(run);
     uint32_t amount = run->attempt.amount;
     bool is_race = lesson->target > 0;
@@ -216,7 +219,6 @@ void lesson_screen_show_goal(ScreenContext *context) {
         sketch_text(sketch, right_of(plate, 14), style_aligned(style_strong(0), ALIGN_RIGHT),
                     phrase("%u s", (ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND).text);
     }
-    hints_sketch(context, lesson->text, 1);
 }
 
 static const char *ending_of(const Attempt *attempt, Medal medal) {

@@ -10,6 +10,7 @@
 
 #define PLAN_WIDTH 440.0F
 #define TWO_COLUMNS_WIDTH_MIN 760.0F
+#define LOW_PAGE 520.0F
 #define ECHO_WAIT SECONDS(2)
 #define SPEECH_SECONDS 30.0F
 
@@ -79,6 +80,40 @@ static void show_entrant(ScreenContext *context, const SceneLobby *lobby,
                 style_colored(style, shows_ready ? COLOR_GOOD : COLOR_MUTED), state);
 }
 
+/* A server takes a name only from somebody who joins, so the player joins again. */
+static void rejoin(ScreenContext *context) {
+    const Play *play = context->play;
+    JoinPlan plan = {play->link->finder.server, .spectate = play->scene->spectating,
+                     .site = play->link->finder.site};
+    memcpy(plan.password, play->online->plan.password, sizeof plan.password);
+    memcpy(plan.party, play->scene->lobby->code, sizeof plan.party);
+    match_screen_leave(context, false);
+    match_screen_join(context, &plan);
+}
+
+static void update_name(ScreenContext *context, void *state) {
+    char *name = state;
+    Page page = page_begin(context, (PageDef){"Your name", .width = 560});
+    bool entered = page_name_row(&page, name, WIDGET_TYPE_AT_ONCE | WIDGET_PREFERRED);
+    page_back_button(context, &page);
+    entered |= ui_main_button(context->ui, page_right_button(&page, 140), "Done", NULL);
+    if (entered && name[0] == '\0') {
+        stack_pop_through(context->stack, &NAME_SCREEN);
+    } else if (entered) {
+        text_copy(context->profile->settings.name, NAME_SIZE, name);
+        rejoin(context);
+    }
+}
+
+const Screen NAME_SCREEN = {.title = "Name", .state_size = NAME_SIZE, .update = update_name};
+
+/* Whoever comes by a link has had no chance to pick a name. A leader with company is not asked,
+   since joining again would cost them the lead. */
+static bool offers_naming(const Profile *profile, const SceneLobby *lobby) {
+    return profile->settings.name[0] == '\0' && !profile->name_for_now && lobby->code[0] != '\0' &&
+           (lobby->leader != lobby->own || lobby->entrant_count == 1);
+}
+
 static void show_people(ScreenContext *context, LobbyScreen *screen, const SceneLobby *lobby,
                         Page *page) {
     const Play *play = context->play;
@@ -90,6 +125,10 @@ static void show_people(ScreenContext *context, LobbyScreen *screen, const Scene
     }
     for (uint32_t i = 0; i < lobby->entrant_count; i++) {
         show_entrant(context, lobby, &lobby->entrants[i], page_row(page));
+    }
+    if (offers_naming(context->profile, lobby) &&
+        ui_button(context->ui, page_row(page), "Choose your name")) {
+        stack_push(context->stack, &NAME_SCREEN);
     }
     if (lobby->players > ENTRANTS_MAX) {
         page_paragraph(page, style_note(0), phrase("%u play in all.", lobby->players).text);
@@ -170,22 +209,23 @@ static void show_speech(ScreenContext *context, Page *page) {
     }
 }
 
-static void show_warm_up_and_chat(ScreenContext *context, Page *page) {
+static void show_warm_up_and_chat(ScreenContext *context, Rect row) {
     Ui *ui = context->ui;
-    Rect row = page_row(page);
     if (ui_button(ui, cut_left(&row, share_of(row, 2)), "Warm up") || page_wants_back(ui)) {
         stack_pop(context->stack);
     } else if (ui_button(ui, row, "Chat") ||
                (ui->intent.action == ACTION_CHAT && ui->intent.command != MENU_COMMAND_ACCEPT)) {
         stack_push(context->stack, &CHAT_SCREEN);
     }
-    show_speech(context, page);
 }
 
-static void show_footer(ScreenContext *context, const SceneLobby *lobby, Page *page) {
+static void show_footer(ScreenContext *context, const SceneLobby *lobby, Page *page, bool is_low) {
     Ui *ui = context->ui;
     Client *client = context->play->link->client;
-    bool leaves = ui_button(ui, page_left_button(page, 140), "Leave");
+    bool leaves = ui_button(ui, page_left_button(page, is_low ? 110 : 140), "Leave");
+    if (is_low) {
+        show_warm_up_and_chat(context, page_left_button(page, 240));
+    }
     Rect main = page_right_button(page, PAGE_BUTTON_WIDTH);
     bool leads = lobby->leader == lobby->own;
     bool is_alone = lobby->players <= 1;
@@ -197,7 +237,7 @@ static void show_footer(ScreenContext *context, const SceneLobby *lobby, Page *p
             client_set_spectating(client, false);
         }
     } else if (lobby->waits_for_operator) {
-        if (ui_main_button(ui, main, "Steer about", NULL)) {
+        if (ui_main_button(ui, main, "Practise", NULL)) {
             stack_pop(context->stack);
         }
     } else if (ui_main_button(ui, main,
@@ -221,19 +261,30 @@ static void update(ScreenContext *context, void *state) {
     Page page = page_begin(context, (PageDef){lobby->code[0] != '\0' ? "Your party" : "Lobby",
                                               PAGE_WIDTH + 200, .note = note.text});
     bool has_columns = page.body.w >= TWO_COLUMNS_WIDTH_MIN;
-    Rect right = has_columns ? cut_right(&page.body, PLAN_WIDTH) : (Rect){0};
+    Rect right =
+        has_columns ? cut_right(&page.body, fminf(PLAN_WIDTH, page.body.w / 2)) : (Rect){0};
     page.body.w -= has_columns ? UI_GAP : 0;
 
+    /* On a phone on its side the plan fills its column, and what follows it would be out of sight.
+     */
+    bool is_low = has_columns && context->ui->safe.h < LOW_PAGE;
+
     /* There is room for a few more, so that no button moves when a friend comes. */
-    float bottom = page.body.y + (has_columns ? 6 * (UI_ROW + UI_GAP) : 0);
+    float bottom = page.body.y + (has_columns && !is_low ? 6 * (UI_ROW + UI_GAP) : 0);
     show_people(context, screen, lobby, &page);
+    if (is_low) {
+        show_speech(context, &page);
+    }
     bottom = fmaxf(bottom, page.body.y);
     page.body = has_columns ? right : page.body;
     show_plan(context, screen, lobby, &page);
-    show_warm_up_and_chat(context, &page);
+    if (!is_low) {
+        show_warm_up_and_chat(context, page_row(&page));
+        show_speech(context, &page);
+    }
     page.body.y = fmaxf(page.body.y, bottom);
     overlay_emote_keys(context);
-    show_footer(context, lobby, &page);
+    show_footer(context, lobby, &page, is_low);
 }
 
 const Screen LOBBY_SCREEN = {.title = "Lobby", .state_size = sizeof(LobbyScreen), .update = update};

@@ -47,6 +47,12 @@ static void paint_aim(Canvas *canvas, const SketchMark *mark) {
     }
 }
 
+/* On a phone, a lesson's goal would push the countdown onto the snake's head. */
+static bool shows_goal(const ScreenContext *context) {
+    return play_is_lesson(context->play) &&
+           (context->play->solo->countdown <= 0 || !overlay_layout(context).compact);
+}
+
 static void show_beat(ScreenContext *context, MatchScreen *screen, uint32_t beat) {
     if (beat != screen->beat) {
         screen->beat = beat;
@@ -55,7 +61,7 @@ static void show_beat(ScreenContext *context, MatchScreen *screen, uint32_t beat
     TextStyle style = {72, COLOR_ACCENT, ALIGN_CENTER, .bold = true, .outlined = true};
     HudLayout layout = overlay_layout(context);
     Point at = hud_banner_point(&layout);
-    at.y = fmaxf(at.y, layout.middle.y + (play_is_lesson(context->play) ? 96 : 48));
+    at.y = fmaxf(at.y, layout.middle.y + (shows_goal(context) ? 96 : 48));
     sketch_text(&context->ui->sketch, at, style, phrase("%u", beat).text);
 }
 
@@ -232,7 +238,10 @@ static void update(ScreenContext *context, void *state) {
         skins_announce(context, &screen->news_seconds, overlay_layout(context).middle);
     }
     if (play_is_lesson(play)) {
-        lesson_screen_show_goal(context);
+        if (shows_goal(context)) {
+            lesson_screen_show_goal(context);
+        }
+        hints_sketch(context, play->solo->lesson.def->text, 1);
     } else if (play->solo && play->solo->finished) {
         show_end_of_run(context);
     } else if (play->scene->ballot.count > 0) {

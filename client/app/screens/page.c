@@ -2,6 +2,7 @@
 
 #include "client/app/draw/emotes.h"
 #include "client/app/draw/portraits.h"
+#include "client/app/ui/text_field.h"
 
 #define HEADING_HEIGHT 52.0F
 #define FOOTER_HEIGHT 52.0F
@@ -156,6 +157,14 @@ void page_back_button(ScreenContext *context, Page *page) {
         page_wants_back(context->ui)) {
         stack_pop(context->stack);
     }
+}
+
+bool page_name_row(Page *page, char name[NAME_SIZE], unsigned flags) {
+    char nickname[NAME_SIZE];
+    identity_nickname(&page->context->profile->identity, nickname);
+    return ui_text_field(
+        page->context->ui, page_value_row(page),
+        (TextField){"Name", true, nickname, name, NAME_SIZE, NAME_CHARACTERS_MAX, .flags = flags});
 }
 
 void page_mode_rows(Page *page, uint32_t *mode, uint32_t *difficulty) {

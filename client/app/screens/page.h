@@ -62,6 +62,9 @@ void page_back_button(ScreenContext *context, Page *page);
 /* True if Escape or B was pressed. */
 bool page_wants_back(Ui *ui);
 
+/* A field for the player's name, which shows their nickname while it is empty. True on Enter. */
+bool page_name_row(Page *page, char name[NAME_SIZE], unsigned flags);
+
 /* The rows of Solo and Host. */
 void page_mode_rows(Page *page, uint32_t *mode, uint32_t *difficulty);
 void page_skill_row(Page *page, uint32_t *choice);

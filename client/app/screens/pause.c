@@ -41,7 +41,9 @@ static void show_online_rows(ScreenContext *context, Rect *body, bool *copied) {
         client_set_spectating(context->play->link->client, !spectating);
         stack_pop(context->stack);
     }
-    if (ui_copy_button(ui, row, "Copy the invite", *copied)) {
+    const SceneLobby *lobby = client_lobby(context->play->link->client);
+    bool has_link = platform_home() || (lobby && lobby->code[0] != '\0');
+    if (ui_copy_button(ui, row, has_link ? "Copy link" : "Copy invite", *copied)) {
         *copied = copy_invite(context->play);
     }
     row = cut_top(body, UI_ROW);
@@ -52,11 +54,10 @@ static void show_online_rows(ScreenContext *context, Rect *body, bool *copied) {
     if (ui_button(ui, row, "Players")) {
         stack_push(context->stack, &PLAYERS_SCREEN);
     }
-    const SceneLobby *lobby = client_lobby(context->play->link->client);
     if (lobby && lobby->leader == lobby->own && lobby->series_under_way &&
         ui_button(ui, cut_top(body, UI_ROW), "End the series")) {
         question_ask(context->stack, (Question){"End the series?", "End it", "Play on", end_series},
-                     "This round ends now, for everybody, and then comes the podium.");
+                     "This round ends now, for everybody, and no more are played.");
     }
 }
 
@@ -122,9 +123,9 @@ static void update(ScreenContext *context, void *state) {
     if (online) {
         show_online_rows(context, &page.body, copied);
     }
-    show_switches(context, cut_top(&page.body, UI_ROW));
     show_screen_buttons(context, cut_top(&page.body, UI_ROW), "Settings", &SETTINGS_SCREEN, "Help",
                         &HELP_SCREEN);
+    show_switches(context, cut_top(&page.body, UI_ROW));
     show_exits(context, page_footer(&page));
     /* This comes last, since the key may be one that a button has taken as its press. */
     if (ui->intent.action == ACTION_MENU && stack_top_is(context->stack, &PAUSE_SCREEN)) {

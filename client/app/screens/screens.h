@@ -9,8 +9,8 @@ extern const Screen LESSONS_SCREEN, BRIEFING_SCREEN, VERDICT_SCREEN, SKINS_SCREE
 extern const Screen REPLAYS_SCREEN, REPLAY_SCREEN;
 extern const Screen SETTINGS_SCREEN, KEYS_SCREEN, HELP_SCREEN;
 extern const Screen CONNECTING_SCREEN, MATCH_SCREEN, PAUSE_SCREEN, CHAT_SCREEN, PLAYERS_SCREEN;
-extern const Screen ADD_COMMUNITY_SCREEN, MOVING_SCREEN;
-extern const Screen FRIENDS_SCREEN, LOBBY_SCREEN, SERIES_SCREEN, INVITE_SCREEN, WAITING_SCREEN;
+extern const Screen ADD_COMMUNITY_SCREEN, MOVING_SCREEN, WAITING_SCREEN;
+extern const Screen FRIENDS_SCREEN, LOBBY_SCREEN, NAME_SCREEN, SERIES_SCREEN, INVITE_SCREEN;
 
 /* These start a match, and open its screen. */
 void match_screen_start_solo(ScreenContext *context, const SoloPlan *plan);
@@ -45,7 +45,7 @@ bool lobby_screen_copy_link(const Play *play);
 void lesson_screen_start(ScreenContext *context, uint32_t index);
 void lesson_screen_try_again(ScreenContext *context);
 
-/* Over the match: how far the lesson has got, and its instruction. */
+/* Over the match: how far the lesson has got. */
 void lesson_screen_show_goal(ScreenContext *context);
 
 /* A row that tells of an earned skin. */

@@ -1,18 +1,6 @@
 #include "client/app/draw/portraits.h"
 #include "client/app/screens/page.h"
-#include "client/app/ui/text_field.h"
-
-static void show_name(ScreenContext *context, Rect row) {
-    char nickname[NAME_SIZE];
-    identity_nickname(&context->profile->identity, nickname);
-    ui_text_field(context->ui, row,
-                  (TextField){.name = "Name",
-                              .labelled = true,
-                              .placeholder = nickname,
-                              .text = context->profile->settings.name,
-                              .size = sizeof context->profile->settings.name,
-                              .characters_max = NAME_CHARACTERS_MAX});
-}
+#include "client/platform/platform.h"
 
 static void paint_skin(Canvas *canvas, const SketchMark *mark) {
     draw_skin_preview(canvas, mark->rect, mark->which, mark->seconds);
@@ -20,6 +8,7 @@ static void paint_skin(Canvas *canvas, const SketchMark *mark) {
 
 static void show_skin(ScreenContext *context, Rect row) {
     uint32_t *skin = &context->profile->settings.skin;
+    ui_sketch_row(context->ui, row, (WidgetState){0});
     Rect value = ui_sketch_label(context->ui, row, "Skin");
     WidgetState state = ui_widget(context->ui, "Skin", value, 0);
     ui_sketch_plate(context->ui, value, state, COLOR_RAISED);
@@ -28,7 +17,7 @@ static void show_skin(ScreenContext *context, Rect row) {
     }
     if (*skin == 0) {
         sketch_text(&context->ui->sketch, rect_center(value),
-                    style_aligned(style_strong(value.w), ALIGN_CENTER), "Any that is free");
+                    style_aligned(style_strong(value.w), ALIGN_CENTER), "Any skin");
     } else {
         Rect box = rect_around(rect_center(value), fminf(250, value.w - 100), value.h);
         sketch_add(&context->ui->sketch, (SketchMark){paint_skin, box, .which = *skin - 1,
@@ -57,21 +46,26 @@ static void update(ScreenContext *context, void *state) {
     const char *note =
         context->play->link ? "A new name or skin applies from your next match" : NULL;
     Page page = page_begin(context, (PageDef){"Settings", PAGE_WIDTH, .note = note});
-    show_name(context, page_value_row(&page));
+    page_name_row(&page, settings->name, 0);
     show_skin(context, page_value_row(&page));
     ui_slider(ui, page_value_row(&page), "Effects", &settings->effects_volume, 0, 100);
     ui_slider(ui, page_value_row(&page), "Music", &settings->music_volume, 0, 100);
     ui_toggle(ui, page_row(&page), "Full screen", &settings->full_screen);
     ui_toggle(ui, page_row(&page), "Reduced motion", &settings->reduced_motion);
-    ui_toggle(ui, page_row(&page), "Follow the mouse", &settings->follow_pointer);
-    ui_slider(ui, page_value_row(&page), "Gamepad dead zone", &settings->dead_zone, DEAD_ZONE_MIN,
-              DEAD_ZONE_MAX);
+    /* A phone has no use for the other devices' settings until one of them is picked up. */
+    bool is_touch_only = platform_prefers_touch() && ui->intent.device == DEVICE_TOUCH;
+    if (!is_touch_only) {
+        ui_toggle(ui, page_row(&page), "Follow the pointer", &settings->follow_pointer);
+        ui_slider(ui, page_value_row(&page), "Gamepad dead zone", &settings->dead_zone,
+                  DEAD_ZONE_MIN, DEAD_ZONE_MAX);
+    }
     /* Importing starts the game anew, so it is not offered in a match. */
     if (storage_is_hidden() && !context->play->link) {
         show_export_and_import(context, &page);
     }
     page_back_button(context, &page);
-    if (ui_button(ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Key bindings")) {
+    if (!is_touch_only &&
+        ui_button(ui, page_right_button(&page, PAGE_BUTTON_WIDTH), "Key bindings")) {
         stack_push(context->stack, &KEYS_SCREEN);
     }
 }

@@ -1,4 +1,4 @@
-/* The grid of skins, and the news of one that has been earned. */
+/* The player's name and the grid of skins, and the news of a skin that has been earned. */
 #include "client/app/draw/portraits.h"
 #include "client/app/screens/page.h"
 
@@ -109,9 +109,11 @@ static void update(ScreenContext *context, void *state) {
     static const char *const TABS[] = {"Free", "To earn"};
     uint32_t *tab = state;
     Ui *ui = context->ui;
-    const char *note = context->play->link ? "A new skin applies from your next match" : NULL;
+    const char *note =
+        context->play->link ? "A new name or skin applies from your next match" : NULL;
     Page page = page_begin(
-        context, (PageDef){"Skins", 960, PAGE_HEIGHT, .note = note, .tabs = TABS, 2, tab});
+        context, (PageDef){"Your snake", 960, PAGE_HEIGHT, .note = note, .tabs = TABS, 2, tab});
+    page_name_row(&page, context->profile->settings.name, 0);
     if (*tab == 0) {
         show_free(context, &page);
     }
@@ -124,9 +126,9 @@ static void update(ScreenContext *context, void *state) {
     }
     page_back_button(context, &page);
     Rect any = page_right_button(&page, 240);
-    show_cell(context, any, "Any that is free", 0);
+    show_cell(context, any, "Any skin", 0);
     sketch_text(&ui->sketch, rect_center(any),
-                style_aligned(style_strong(any.w - UI_GAP), ALIGN_CENTER), "Any that is free");
+                style_aligned(style_strong(any.w - UI_GAP), ALIGN_CENTER), "Any skin");
 }
 
 static void enter(ScreenContext *context, void *state) {

@@ -136,7 +136,7 @@ static void show_challenges(ScreenContext *context, Rect row) {
     detail = achievements->daily_day == daily_today()
                  ? phrase("Best today: %u", achievements->daily_score)
              : achievements->daily_best > 0 ? phrase("Record: %u", achievements->daily_best)
-                                            : phrase("The same for all");
+                                            : phrase("New every day");
     if (show_challenge(context->ui, row, "Daily run", detail.text, false)) {
         match_screen_start_daily(context);
     }
