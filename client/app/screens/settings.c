@@ -11,7 +11,7 @@ static void show_skin(ScreenContext *context, Rect row) {
     ui_sketch_row(context->ui, row, (WidgetState){0});
     Rect value = ui_sketch_label(context->ui, row, "Skin");
     WidgetState state = ui_widget(context->ui, "Skin", value, 0);
-    ui_sketch_plate(context->ui, value, state, COLOR_RAISED);
+    ui_sketch_plate(context->ui, rect_inset(value, 4), state, COLOR_RAISED);
     if (state.activated) {
         stack_push(context->stack, &SKINS_SCREEN);
     }
