@@ -74,6 +74,7 @@ void tally_print_json(Tally *tally) {
         {"bites_shown", (double)tally->bites_shown},
         {"bites_confirmed", (double)tally->bites_confirmed},
         {"bites_total", (double)tally->bites_total},
+        {"bites_foreseen", (double)tally->bites_foreseen},
         {"bites_taken_back", (double)tally->bites_taken_back},
         {"seam_bites_shown", (double)tally->seam_bites_shown},
         {"seam_bites_confirmed", (double)tally->seam_bites_confirmed},
@@ -82,6 +83,9 @@ void tally_print_json(Tally *tally) {
         {"pens_total", (double)tally->pens_total},
         {"crashes_total", (double)tally->crashes_total},
         {"crashes_unseen", (double)tally->crashes_unseen},
+        {"rival_crashes_total", (double)tally->rival_crashes_total},
+        {"rival_crashes_unseen", (double)tally->rival_crashes_unseen},
+        {"phantom_crashes", (double)tally->phantom_crashes},
         {"correction_p99", tally_correction_p99(tally)},
         {"stale_p99_ms", tally_stale_p99_ms(tally)},
         {"views_mismatched", (double)tally->views_mismatched},
@@ -121,12 +125,16 @@ void tally_print_table(Tally *tally) {
     if (tally->seam_bites_shown > 0) {
         print_share("  at a seam", tally->seam_bites_confirmed, tally->seam_bites_shown);
     }
+    print_share("Real bites foreseen", tally->bites_foreseen, tally->bites_total);
     print_share("Bites taken back", tally->bites_taken_back, tally->bites_shown);
     if (tally->pens_shown + tally->pens_total > 0) {
         print_share("Pens shown", tally->pens_shown, tally->pens_total);
         print_share("Shown pens confirmed", tally->pens_confirmed, tally->pens_shown);
     }
     print_share("Crashes unseen", tally->crashes_unseen, tally->crashes_total);
+    print_share("Crashes on rivals unseen", tally->rival_crashes_unseen,
+                tally->rival_crashes_total);
+    print_figure("Phantom crashes", (double)tally->phantom_crashes, 0, "");
     print_share("Views mismatched", tally->views_mismatched, tally->snapshots);
     print_figure("Own-head correction, p99", to_thousandths(tally_correction_p99(tally)), 3,
                  " units");

@@ -7,10 +7,11 @@ enum { STALE_TICKS_MAX = 10 * TICKS_PER_SECOND };
 
 /* All zero is a valid start. */
 typedef struct Tally {
-    uint64_t bites_total, bites_shown, bites_confirmed, bites_taken_back;
+    uint64_t bites_total, bites_shown, bites_confirmed, bites_foreseen, bites_taken_back;
     uint64_t seam_bites_shown, seam_bites_confirmed;
     uint64_t pens_shown, pens_confirmed, pens_total;
     uint64_t crashes_total, crashes_unseen;
+    uint64_t rival_crashes_total, rival_crashes_unseen, phantom_crashes;
     uint64_t snapshots, views_mismatched, decode_errors, reconnects;
     uint64_t bytes_down, bytes_up;
     double client_seconds;

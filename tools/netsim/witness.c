@@ -3,93 +3,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "client/core/point.h"
-#include "sim/inspect.h"
-
-/* How far the drawn snout is from each drawn thing that could kill it, in one frame. */
-
-/* A crash into something further than this from the snout is one that the player did not see. */
-#define UNSEEN_CLEARANCE 10.0F
-
-enum { TOUCHES_MAX = 16 };
-
-/* What is within that distance. Snakes and props share one range of ids, and the wall is 0. */
-typedef struct Touches {
-    Instant time;
-    EntityId own;
-    EntityId ids[TOUCHES_MAX];
-    uint32_t count;
-} Touches;
-
-/* The short way, since whoever draws a wrapping arena repeats each thing beyond the seams. */
-static Point scene_offset(const Scene *scene, Point from, Point to) {
-    Point way = point_minus(to, from);
-    Point size = scene->arena_size;
-    if (scene->wraps && (fabsf(way.x) > size.x / 2 || fabsf(way.y) > size.y / 2)) {
-        return (Point){remainderf(way.x, size.x), remainderf(way.y, size.y)};
-    }
-    return way;
-}
-
-/* Of the segment from `start` along `piece`. */
-static float distance_from_origin(Point start, Point piece) {
-    float squared = piece.x * piece.x + piece.y * piece.y;
-    float along = squared > 0 ? -(start.x * piece.x + start.y * piece.y) / squared : 0;
-    return point_norm(point_plus(start, point_times(piece, clamp_float(along, 0, 1))));
-}
-
-static bool body_is_within(const Scene *scene, const SceneSnake *snake, Point head, float reach) {
-    for (uint32_t i = 0; i + 1 < snake->point_count; i++) {
-        Point start = scene_offset(scene, head, snake->points[i]);
-        Point piece = point_minus(snake->points[i + 1], snake->points[i]);
-        bool far =
-            fabsf(start.x) - fabsf(piece.x) > reach || fabsf(start.y) - fabsf(piece.y) > reach;
-        if (!far && distance_from_origin(start, piece) <= reach) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void add(Touches *touches, EntityId id) {
-    if (touches->count < TOUCHES_MAX) {
-        touches->ids[touches->count++] = id;
-    }
-}
-
-/* The scene must have an own snake. */
-static Touches clearance_touches(const Scene *scene) {
-    Touches touches = {.time = scene->time, .own = scene->own->id};
-    Point head = scene->own->points[0];
-    float reach = fixed_to_float(scene->rules->snout_radius) + UNSEEN_CLEARANCE;
-    if (!scene->wraps && (fabsf(head.x) + reach >= scene->arena_size.x / 2 ||
-                          fabsf(head.y) + reach >= scene->arena_size.y / 2)) {
-        add(&touches, 0);
-    }
-    for (uint32_t i = 0; i < scene->snake_count; i++) {
-        const SceneSnake *snake = &scene->snakes[i];
-        if (!snake->is_own &&
-            body_is_within(scene, snake, head, reach + fixed_to_float(scene->rules->body_radius))) {
-            add(&touches, snake->id);
-        }
-    }
-    for (uint32_t i = 0; i < scene->prop_count; i++) {
-        const SceneProp *prop = &scene->props[i];
-        if (point_norm(scene_offset(scene, head, prop->position)) <= reach + prop->radius) {
-            add(&touches, prop->id);
-        }
-    }
-    return touches;
-}
-
-/* What a player was shown, beside what the server did. */
+#include "tools/netsim/crash_watch.h"
 
 enum {
     CONFIRM_TICKS = 6,
     UNKNOWN_TICKS = TICKS_PER_SECOND, /* 1,000 ms */
     SENT_TICKS_KEPT = 1024,
-    FRAMES_KEPT = 256,
-    CRASH_WAIT_TICKS = 30, /* for the frames of a client that has fallen behind the server */
 };
 
 #define SAME_BITE_SECONDS 0.5
@@ -108,12 +27,6 @@ typedef struct Bites {
     WitnessedBite *items;
     uint32_t count, capacity;
 } Bites;
-
-typedef struct WitnessedCrash {
-    bool pending;
-    Tick tick;
-    EntityId own, killer;
-} WitnessedCrash;
 
 /* The truth behind one snapshot. */
 typedef struct Sent {
@@ -136,15 +49,14 @@ struct Witness {
 
     Bites shown, given;
     Bites pens_shown, pens_given; /* with no prey: only their times are compared */
-    Touches frames[FRAMES_KEPT];
-    uint32_t frame_count;
-    WitnessedCrash crash;
+    CrashWatch *crashes;
 };
 
 Witness *witness_create(Tally *tally) {
     Witness *witness = memory_new(1, sizeof(Witness));
     witness->tally = tally;
     witness->counting = true;
+    witness->crashes = crash_watch_create(tally);
     return witness;
 }
 
@@ -156,6 +68,7 @@ void witness_destroy(Witness *witness) {
     free(witness->given.items);
     free(witness->pens_shown.items);
     free(witness->pens_given.items);
+    crash_watch_destroy(witness->crashes);
     free(witness);
 }
 
@@ -166,62 +79,6 @@ void witness_stop_counting(Witness *witness, Tick last_tick) {
 
 static bool counts(const Witness *witness, Tick tick) {
     return witness->counting || tick_since(tick, witness->last_tick) <= 0;
-}
-
-/* Crashes. */
-
-static bool was_seen(const Witness *witness, const WitnessedCrash *crash) {
-    const Touches *nearest = NULL;
-    float gap = 1;
-    for (uint32_t i = 0; i < min_u32(witness->frame_count, FRAMES_KEPT); i++) {
-        const Touches *frame = &witness->frames[i];
-        float apart = fabsf(instant_since_tick(frame->time, crash->tick));
-        if (frame->own == crash->own && apart < gap) {
-            gap = apart;
-            nearest = frame;
-        }
-    }
-    for (uint32_t i = 0; nearest != NULL && i < nearest->count; i++) {
-        if (nearest->ids[i] == crash->killer) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void settle_crash(Witness *witness) {
-    if (witness->crash.pending) {
-        witness->crash.pending = false;
-        witness->tally->crashes_total++;
-        witness->tally->crashes_unseen += !was_seen(witness, &witness->crash);
-    }
-}
-
-static EntityId prop_at(World *world, Vec contact) {
-    const View *view = world_view_all(world);
-    Arena arena = rules_arena(world_rules(world));
-    EntityId found = 0;
-    float nearest = INFINITY;
-    for (uint32_t i = 0; i < view->prop_count; i++) {
-        const ViewProp *prop = &view->props[i];
-        float gap =
-            distance_between(&arena, contact, prop->position) - fixed_to_float(prop->radius);
-        if (prop_death_cause(prop->kind) != DEATH_NONE && gap < nearest) {
-            nearest = gap;
-            found = prop->id;
-        }
-    }
-    return found;
-}
-
-static void note_crash(Witness *witness, Tick tick, World *world, const Event *death) {
-    settle_crash(witness);
-    witness->crash = (WitnessedCrash){true, tick, world_inspect_snake(world, death->seat).id, 0};
-    if (death->cause == DEATH_RIVAL) {
-        witness->crash.killer = world_inspect_snake(world, death->other_seat).id;
-    } else if (death->cause != DEATH_WALL) {
-        witness->crash.killer = prop_at(world, death->position);
-    }
 }
 
 /* Bites. */
@@ -261,10 +118,10 @@ static void look_for_bites(Witness *witness, const Scene *scene) {
     }
 }
 
-static bool was_given(const Bites *given, const WitnessedBite *shown) {
-    for (uint32_t i = 0; i < given->count; i++) {
-        if (given->items[i].prey == shown->prey &&
-            fabsf(instant_since(given->items[i].time, shown->time)) <= CONFIRM_TICKS) {
+static bool has_match(const Bites *bites, const WitnessedBite *bite) {
+    for (uint32_t i = 0; i < bites->count; i++) {
+        if (bites->items[i].prey == bite->prey &&
+            fabsf(instant_since(bites->items[i].time, bite->time)) <= CONFIRM_TICKS) {
             return true;
         }
     }
@@ -272,23 +129,30 @@ static bool was_given(const Bites *given, const WitnessedBite *shown) {
 }
 
 void witness_finish(Witness *witness) {
-    settle_crash(witness);
+    crash_watch_finish(witness->crashes);
     Tally *tally = witness->tally;
     for (uint32_t i = 0; i < witness->shown.count; i++) {
         const WitnessedBite *bite = &witness->shown.items[i];
         if (counts(witness, bite->time.tick)) {
-            bool confirmed = was_given(&witness->given, bite);
+            bool confirmed = has_match(&witness->given, bite);
             tally->bites_shown++;
             tally->bites_confirmed += confirmed;
             tally->seam_bites_shown += bite->at_seam;
             tally->seam_bites_confirmed += bite->at_seam && confirmed;
         }
     }
+    for (uint32_t i = 0; i < witness->given.count; i++) {
+        const WitnessedBite *bite = &witness->given.items[i];
+        if (counts(witness, bite->time.tick)) {
+            tally->bites_total++;
+            tally->bites_foreseen += has_match(&witness->shown, bite);
+        }
+    }
     for (uint32_t i = 0; i < witness->pens_shown.count; i++) {
         const WitnessedBite *pen = &witness->pens_shown.items[i];
         if (counts(witness, pen->time.tick)) {
             tally->pens_shown++;
-            tally->pens_confirmed += was_given(&witness->pens_given, pen);
+            tally->pens_confirmed += has_match(&witness->pens_given, pen);
         }
     }
 }
@@ -303,7 +167,7 @@ void witness_frame(Witness *witness, const Scene *scene) {
     }
     if (scene->own != NULL) {
         look_for_bites(witness, scene);
-        witness->frames[witness->frame_count++ % FRAMES_KEPT] = clearance_touches(scene);
+        crash_watch_frame(witness->crashes, scene, counts(witness, scene->time.tick));
     }
 }
 
@@ -311,21 +175,15 @@ void witness_step(Witness *witness, Tick tick, World *world, Seat seat, Events e
     witness->world = world;
     witness->seat = seat;
     witness->stepped_at = tick;
-    if (tick_since(tick, witness->crash.tick) > CRASH_WAIT_TICKS) {
-        settle_crash(witness);
-    }
+    crash_watch_step(witness->crashes, tick, world, seat, events, witness->counting);
     for (uint32_t i = 0; i < events.count; i++) {
         const Event *event = &events.items[i];
         if (event->seat == seat && event->type == EVENT_EAT) {
             add_bite(&witness->given,
                      (WitnessedBite){.prey = event->entity, .time = instant_at(tick)});
-            witness->tally->bites_total += witness->counting;
         } else if (event->seat == seat && event->type == EVENT_PEN) {
             add_bite(&witness->pens_given, (WitnessedBite){.time = instant_at(tick)});
             witness->tally->pens_total += witness->counting;
-        } else if (event->seat == seat && event->type == EVENT_DEATH &&
-                   event->cause != DEATH_HUNGER && witness->counting) {
-            note_crash(witness, tick, world, event);
         }
     }
 }
