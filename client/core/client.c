@@ -4,6 +4,17 @@
 
 #include "base/memory.h"
 
+/* The server holds a target until it gets another, so one that holds is sent only this often. That
+   keeps the clock and the baselines fresh, and mends a change that was lost unnoticed. */
+enum { HELD_INPUT_TICKS = 2 * TICKS_PER_SNAPSHOT };
+
+/* One lost snapshot keeps the clock's estimate above this for about ten seconds. */
+#define LOSS_WORTH_REPEATING 0.001
+
+/* An input also acknowledges a snapshot, and so shortens the next. From this size on, that saves
+   about as many bytes as the input costs. */
+enum { SNAPSHOT_WORTH_ACKNOWLEDGING = 200 };
+
 Client *client_create(const ClientDef *def) {
     Client *client = memory_new(1, sizeof(Client));
     connection_init(&client->connection, def);
@@ -69,6 +80,7 @@ static bool read_snapshot(Client *client, const OpenedMessage *message, double a
     const Snapshot *snapshot = snapshot_decoder_at(client->decoder, 0);
     client->counters.snapshots++;
     client->snapshot_arrived = arrived;
+    client->owes_acknowledgement |= message->size >= SNAPSHOT_WORTH_ACKNOWLEDGING;
     clock_note_snapshot(&client->clock, snapshot, arrived);
     count_meals(client, &snapshot->view);
     news_note_view(&client->news, &snapshot->view);
@@ -93,9 +105,19 @@ void client_link_received(Client *client, Channel channel, const uint8_t *packet
     client->counters.decode_errors += !sound;
 }
 
+/* On a link that loses packets, a change goes into two in a row. */
+static bool has_urgent_input(const Client *client) {
+    const Prediction *prediction = &client->prediction;
+    int32_t repeated = client->clock.loss > LOSS_WORTH_REPEATING ? TICKS_PER_SNAPSHOT : 0;
+    return client->owes_acknowledgement ||
+           (prediction->steered > 0 &&
+            tick_since(client->last_sent, prediction->changed) < repeated);
+}
+
 static void send_input(Client *client, const Snapshot *newest) {
     int32_t unsent = tick_since(client->prediction.decided, client->last_sent);
-    if (client->has_sent && unsent >= 0 && unsent < TICKS_PER_SNAPSHOT) {
+    int32_t interval = has_urgent_input(client) ? TICKS_PER_SNAPSHOT : HELD_INPUT_TICKS;
+    if (client->has_sent && unsent >= 0 && unsent < interval) {
         return;
     }
     InputPacket packet = {.has_snapshot = newest != NULL};
@@ -105,9 +127,8 @@ static void send_input(Client *client, const Snapshot *newest) {
     size_t size = input_encode(&packet, bytes);
     connection_send(&client->connection, CHANNEL_STATE, bytes, size);
     clock_note_input_sent(&client->clock, packet.newest_tick);
-    /* After a late frame the next packet comes sooner, which keeps the rate. */
-    bool keep_beat = client->has_sent && unsent == TICKS_PER_SNAPSHOT + 1;
-    client->last_sent = packet.newest_tick - keep_beat;
+    client->last_sent = packet.newest_tick;
+    client->owes_acknowledgement = false;
     client->has_sent = true;
 }
 

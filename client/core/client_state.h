@@ -53,6 +53,7 @@ struct Client {
     Steering steering;
     bool has_sent;
     Tick last_sent;
+    bool owes_acknowledgement; /* for a large snapshot */
 
     bool has_autopilot;
     Bot autopilot;

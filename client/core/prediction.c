@@ -1,6 +1,6 @@
 #include "client/core/prediction.h"
 
-/* Enough for two packets in a row to be lost. Older inputs would come too late anyway. */
+/* Enough to cover a packet or two that were lost. Older inputs would come too late anyway. */
 enum { INPUTS_REPEATED = 6 };
 
 /* A longer hitch than this is not worth steering through tick by tick. */
@@ -60,7 +60,7 @@ static void jump_to(Prediction *prediction, Tick tick) {
         prediction->targets[i] = held;
     }
     prediction->started = true;
-    prediction->decided = tick;
+    prediction->decided = prediction->changed = tick;
     prediction->course.count = 1;
 }
 
@@ -72,11 +72,15 @@ static Angle unambiguous(const Motion *motion, Pose head, Angle target) {
 
 static void decide_next(Prediction *prediction, const Motion *motion, Steering *steering,
                         Microseconds now) {
+    Angle held = prediction->targets[prediction->decided % INPUT_HISTORY];
     prediction->decided++;
     if (prediction->snake != 0) {
         Pose head = course_last(&prediction->course);
-        prediction->targets[prediction->decided % INPUT_HISTORY] =
-            unambiguous(motion, head, steering_step(steering, motion, head, now));
+        Angle target = unambiguous(motion, head, steering_step(steering, motion, head, now));
+        prediction->targets[prediction->decided % INPUT_HISTORY] = target;
+        if (prediction->steered == 0 || target != held) {
+            prediction->changed = prediction->decided;
+        }
         prediction->steered = min_u32(prediction->steered + 1, INPUT_HISTORY);
     }
 }

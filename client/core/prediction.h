@@ -14,6 +14,7 @@ typedef struct Prediction {
     bool started;
     Tick decided;     /* the newest tick whose input can no longer change */
     uint32_t steered; /* how many ticks up to that one have a target */
+    Tick changed;     /* the newest of those whose target is not that of the tick before */
     Angle targets[INPUT_HISTORY];
 
     bool has_sent;

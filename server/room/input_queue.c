@@ -22,7 +22,9 @@ bool input_queue_add(InputQueue *queue, const InputPacket *input, Tick next, Mic
             if (missed && i == 0) {
                 put(queue, next, 0, input->targets[0]);
             }
-            return missed;
+            /* A target that holds is sent seldom, so the ticks between two packets miss nothing. */
+            return missed &&
+                   (i == 0 || !queue->has_taken || input->targets[i] != queue->taken_target);
         }
         if (ahead < INPUT_QUEUE_TICKS) {
             put(queue, next, (uint32_t)ahead, input->targets[i]);
@@ -35,7 +37,7 @@ bool input_queue_take(InputQueue *queue, Tick tick, Angle *target) {
     bool present = (queue->waiting & 1) != 0;
     queue->waiting >>= 1;
     if (present) {
-        *target = queue->targets[tick % INPUT_QUEUE_TICKS];
+        *target = queue->taken_target = queue->targets[tick % INPUT_QUEUE_TICKS];
 
         /* A late target stood in for this tick's, whose own may still come and be newer. */
         bool stood_in = tick_since(queue->newest_tick, tick) < 0;

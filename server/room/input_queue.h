@@ -14,14 +14,16 @@ typedef struct InputQueue {
     Angle targets[INPUT_QUEUE_TICKS];
     bool has_taken;
     Tick taken_tick; /* the newest tick whose target was used, on time or late */
+    Angle taken_target;
 
     bool has_newest;
     Tick newest_tick;
     Microseconds newest_arrival;
 } InputQueue;
 
-/* `next` is the tick that the coming step produces. True if something new came too late for its
-   own tick; it then steers the coming step, unless that has a target already. */
+/* `next` is the tick that the coming step produces. True if the packet, or a change of target in
+ * it, came too late for its own tick. A late packet steers the coming step, unless a newer one has.
+ */
 bool input_queue_add(InputQueue *queue, const InputPacket *input, Tick next, Microseconds now);
 
 /* Call once for every tick. False if there is no input for it, so that the last target holds. */

@@ -153,7 +153,7 @@ TEST(a_client_that_makes_no_scenes_steers_on_through_absurd_snapshots) {
     puppet->sceneless = true;
     puppet->tamper = scramble;
     puppet_run(puppet, 25);
-    assert_in_range(puppet->packets_received, 600, 800);
+    assert_in_range(puppet->packets_received, 375, 800);
     puppet_destroy(puppet);
 }
 

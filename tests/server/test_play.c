@@ -46,6 +46,22 @@ TEST(a_late_input_is_used_at_once_unless_a_newer_one_was) {
     venue_destroy(venue);
 }
 
+TEST(the_ticks_between_two_inputs_are_late_only_if_the_target_changed_in_them) {
+    Venue *venue = venue_create(ROOMY);
+    Guest *guest = guest_join(venue, (Knock){0});
+    venue_run(venue, 10);
+    send_target(guest, 1, 100);
+    for (Angle changed = 0; changed <= 1; changed++) {
+        venue_run(venue, 4);
+        Angle target = 100 + changed;
+        guest_send_input(guest, &(InputPacket){.newest_tick = venue->tick + 1,
+                                               .count = 3,
+                                               .targets = {target, target, 100}});
+        assert_int_equal(server_counters(venue->server).inputs_late, changed);
+    }
+    venue_destroy(venue);
+}
+
 TEST(each_client_gets_thirty_snapshots_a_second_and_rooms_take_turns) {
     Venue *venue = venue_create("seats=1");
     Guest *one = guest_join(venue, (Knock){0});
@@ -289,6 +305,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_input_steers_its_own_tick_and_then_holds),
         cmocka_unit_test(a_late_input_is_used_at_once_unless_a_newer_one_was),
+        cmocka_unit_test(the_ticks_between_two_inputs_are_late_only_if_the_target_changed_in_them),
         cmocka_unit_test(each_client_gets_thirty_snapshots_a_second_and_rooms_take_turns),
         cmocka_unit_test(a_large_room_is_spread_over_both_ticks),
         cmocka_unit_test(bots_fill_empty_seats_and_give_way_to_people),

@@ -467,8 +467,9 @@ static const char *disagreement(const NetMatch *match, const Player *player, uin
     /* A client without a snake has no inputs to judge. One whose next life comes in time waits. */
     uint32_t wait = view->self.respawn_ticks;
     bool sits_out = view->self.snake == 0 && (wait == 0 || wait + TICKS_PER_SECOND > ticks_left);
+    int32_t waited_ticks = (int32_t)(newest->input.waited_ms * TICKS_PER_SECOND / 1000);
     bool steers = view->self.snake != 0 && newest->input.present &&
-                  tick_since(newest->input.newest_tick, view->tick) >= 0;
+                  tick_since(newest->input.newest_tick, view->tick) + waited_ticks >= 0;
     bool sound = view->round.phase == ROUND_PLAYING && (sits_out || steers);
     return sound ? NULL : "Its inputs do not reach the server in time.";
 }
