@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "client/core/point.h"
 
 /* The server holds a target until it gets another, so one that holds is sent only this often. That
    keeps the clock and the baselines fresh, and mends a change that was lost unnoticed. */
@@ -105,13 +106,20 @@ void client_link_received(Client *client, Channel channel, const uint8_t *packet
     client->counters.decode_errors += !sound;
 }
 
+/* The targets that are on their way may then steer the next life. A new snake holds none, so it can
+   be predicted only if every tick has its own. */
+static bool may_respawn_unseen(const Client *client) {
+    float respawn_ticks = fixed_to_float(client->rules.respawn_seconds) * TICKS_PER_SECOND;
+    return respawn_ticks < client->clock.round_trip + 2 * HELD_INPUT_TICKS;
+}
+
 /* On a link that loses packets, a change goes into two in a row. */
 static bool has_urgent_input(const Client *client) {
     const Prediction *prediction = &client->prediction;
     int32_t repeated = client->clock.loss > LOSS_WORTH_REPEATING ? TICKS_PER_SNAPSHOT : 0;
+    bool has_changed = tick_since(client->last_sent, prediction->changed) < repeated;
     return client->owes_acknowledgement ||
-           (prediction->steered > 0 &&
-            tick_since(client->last_sent, prediction->changed) < repeated);
+           (prediction->steered > 0 && (has_changed || may_respawn_unseen(client)));
 }
 
 static void send_input(Client *client, const Snapshot *newest) {
