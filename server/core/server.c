@@ -177,6 +177,7 @@ void server_peer_received(Server *server, PeerId peer, Channel channel, const ui
     if (caller == NULL) {
         return;
     }
+    memory_prefetch(caller, sizeof *caller);
     if (caller->member != NULL) {
         memory_prefetch(caller->member, MEMBER_HOT_BYTES);
     }

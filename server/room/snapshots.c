@@ -18,7 +18,7 @@ enum {
     ONE_TURN_PEOPLE_MAX = 64,
 
     /* The start of an encoder holds the few frames that a good link uses. */
-    ENCODER_HOT_BYTES = 768,
+    ENCODER_HOT_BYTES = 1280,
 
     /* The owner will look there to send the snapshot. */
     DESTINATION_HOT_BYTES = 256,

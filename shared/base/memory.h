@@ -20,4 +20,5 @@ static inline void memory_prefetch(const void *bytes, size_t size) {
     for (size_t offset = 0; offset < size; offset += CACHE_LINE) {
         __builtin_prefetch((const char *)bytes + offset);
     }
+    __asm__ volatile(""); /* or gcc drops every call of a function that only prefetches */
 }

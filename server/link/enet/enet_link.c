@@ -30,6 +30,7 @@ typedef struct EnetSlot {
     uint32_t backlog; /* the cost of reliable packets not yet acknowledged */
     UdpPath path;
     uint32_t connect_id;
+    Shortcut shortcut;       /* once it is open */
     uint64_t queued_in;      /* the last pass in which ENet was given anything of this slot's */
     Microseconds heard_at;   /* or, while it is not open, when it began to open or close */
     Microseconds arrived_at; /* when its last datagram reached the socket */
@@ -154,7 +155,7 @@ static bool admit(EnetLink *link, const UdpDatagram *datagram, uint32_t *index) 
     EnetSlot *slot = &link->slots[*index];
     slot->arrived_at = datagram->arrived_at;
     if (summary.is_lone_state && may_take_shortcut(link, slot)) {
-        if (shortcut_is_intact(datagram, ENET_HOST_TO_NET_32(slot->connect_id))) {
+        if (shortcut_is_intact(&slot->shortcut, datagram)) {
             deliver(link, slot, CHANNEL_STATE, datagram->bytes + LONE_STATE_HEADER_SIZE,
                     datagram->size - LONE_STATE_HEADER_SIZE);
         }
@@ -201,13 +202,18 @@ static void send_packet(ServerLink *base, uint32_t index, Channel channel, const
     EnetLink *link = (EnetLink *)base;
     EnetSlot *slot = &link->slots[index];
     ENetPeer *peer = &link->host->peers[index];
-    if (slot->overrun || (channel == CHANNEL_STATE && may_take_shortcut(link, slot) &&
-                          shortcut_queue(&link->snapshots, peer, &slot->path, packet, size))) {
+    if (slot->overrun ||
+        (channel == CHANNEL_STATE && may_take_shortcut(link, slot) &&
+         shortcut_queue(&slot->shortcut, &link->snapshots, &slot->path, packet, size))) {
         return;
     }
     slot->queued_in = link->pass;
+    if (channel == CHANNEL_STATE) {
+        shortcut_leave_to_enet(&slot->shortcut, peer, packet, size);
+        return;
+    }
     ENetPacket *queued = net_peer_send(peer, channel, packet, size);
-    if (queued != NULL && channel == CHANNEL_CONTROL) {
+    if (queued != NULL) {
         queued->userData = slot;
         queued->freeCallback = leave_backlog;
         slot->backlog += backlog_cost(queued);
@@ -226,6 +232,7 @@ static void take_event(EnetLink *link, const ENetEvent *event) {
     EnetSlot *slot = &link->slots[event->peer->incomingPeerID];
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
         net_peer_tune(event->peer);
+        slot->shortcut = shortcut_open(event->peer);
         slot->open = true;
         slot->heard_at = link->now;
         peer_table_open(link->table, slot->peer, link->now);

@@ -20,24 +20,39 @@ static void write_checksum(uint8_t *datagram, size_t size, enet_uint32 connect_i
     memcpy(datagram + LONE_STATE_CHECKSUM_AT, &checksum, sizeof checksum);
 }
 
-bool shortcut_is_intact(const UdpDatagram *datagram, enet_uint32 connect_id) {
+Shortcut shortcut_open(const ENetPeer *peer) {
+    const ENetChannel *channel = &peer->channels[CHANNEL_STATE];
+    return (Shortcut){peer->connectID,
+                      {peer->outgoingPeerID, peer->outgoingSessionID,
+                       channel->outgoingReliableSequenceNumber,
+                       channel->outgoingUnreliableSequenceNumber, 0}};
+}
+
+void shortcut_leave_to_enet(Shortcut *shortcut, ENetPeer *peer, const uint8_t *packet,
+                            size_t size) {
+    if (peer->state == ENET_PEER_STATE_CONNECTED) {
+        peer->channels[CHANNEL_STATE].outgoingUnreliableSequenceNumber =
+            shortcut->last.unreliable_number;
+        net_peer_send(peer, CHANNEL_STATE, packet, size);
+        *shortcut = shortcut_open(peer);
+    }
+}
+
+bool shortcut_is_intact(const Shortcut *shortcut, const UdpDatagram *datagram) {
     uint8_t copy[DATAGRAM_MAX];
     CHECK(datagram->size <= sizeof copy);
     memcpy(copy, datagram->bytes, datagram->size);
-    write_checksum(copy, datagram->size, connect_id);
+    write_checksum(copy, datagram->size, shortcut->connect_id);
     return memcmp(copy + LONE_STATE_CHECKSUM_AT, datagram->bytes + LONE_STATE_CHECKSUM_AT,
                   sizeof(uint32_t)) == 0;
 }
 
-bool shortcut_queue(ShortcutQueue *queue, ENetPeer *peer, const UdpPath *path,
+bool shortcut_queue(Shortcut *shortcut, ShortcutQueue *queue, const UdpPath *path,
                     const uint8_t *packet, size_t size) {
     CHECK(size <= PACKET_MAX);
-    if (peer->state != ENET_PEER_STATE_CONNECTED) {
-        return false;
-    }
+
     /* When its count is full, ENet sends one packet reliably and begins the count again. */
-    ENetChannel *channel = &peer->channels[CHANNEL_STATE];
-    if (channel->outgoingUnreliableSequenceNumber == UINT16_MAX) {
+    if (shortcut->last.unreliable_number == UINT16_MAX) {
         return false;
     }
     const Label label = {path, LONE_STATE_HEADER_SIZE + size};
@@ -45,13 +60,11 @@ bool shortcut_queue(ShortcutQueue *queue, ENetPeer *peer, const UdpPath *path,
     queue->bytes = memory_reserve(queue->bytes, &queue->capacity, end, 1);
     memcpy(queue->bytes + queue->size, &label, sizeof label);
     uint8_t *datagram = queue->bytes + queue->size + sizeof label;
-    lone_state_write_header((LoneState){peer->outgoingPeerID, peer->outgoingSessionID,
-                                        channel->outgoingReliableSequenceNumber,
-                                        ++channel->outgoingUnreliableSequenceNumber,
-                                        (uint16_t)size},
-                            datagram);
+    shortcut->last.unreliable_number++;
+    shortcut->last.size = (uint16_t)size;
+    lone_state_write_header(shortcut->last, datagram);
     memcpy(datagram + LONE_STATE_HEADER_SIZE, packet, size);
-    write_checksum(datagram, label.size, peer->connectID);
+    write_checksum(datagram, label.size, shortcut->connect_id);
     queue->size = end;
     return true;
 }

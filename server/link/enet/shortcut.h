@@ -5,10 +5,23 @@
 
 #include <enet/enet.h>
 
+#include "proto/link/datagram.h"
 #include "server/link/udp_port.h"
 
-/* For a datagram whose summary says is_lone_state. `connect_id` is as ENet keeps it. */
-bool shortcut_is_intact(const UdpDatagram *datagram, enet_uint32 connect_id);
+/* What it takes of one connection. ENet has the same, but in memory that has gone cold. */
+typedef struct Shortcut {
+    enet_uint32 connect_id;
+    LoneState last; /* the header of the last snapshot, whichever way it went */
+} Shortcut;
+
+/* For a peer that is connected. */
+Shortcut shortcut_open(const ENetPeer *peer);
+
+/* For a datagram whose summary says is_lone_state. */
+bool shortcut_is_intact(const Shortcut *shortcut, const UdpDatagram *datagram);
+
+/* Has ENet send a snapshot after all, and keeps the two counts in step. */
+void shortcut_leave_to_enet(Shortcut *shortcut, ENetPeer *peer, const uint8_t *packet, size_t size);
 
 /* Datagrams that wait for the end of the tick, so that no room is charged for system calls. Starts
    as zero. */
@@ -18,7 +31,7 @@ typedef struct ShortcutQueue {
 } ShortcutQueue;
 
 /* False if ENet has to send this packet itself. `path` must stay valid until the queue is sent. */
-bool shortcut_queue(ShortcutQueue *queue, ENetPeer *peer, const UdpPath *path,
+bool shortcut_queue(Shortcut *shortcut, ShortcutQueue *queue, const UdpPath *path,
                     const uint8_t *packet, size_t size);
 void shortcut_send(ShortcutQueue *queue, UdpPort *port);
 void shortcut_free(ShortcutQueue *queue);
