@@ -1,7 +1,6 @@
 #include "tools/bench/front_door.h"
 
 #include <arpa/inet.h>
-#include <sched.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -279,18 +278,10 @@ static int compare_spans(const void *a, const void *b) {
 }
 
 /* The hub, with all of its threads, gets the first core. The load gets the others. */
-static bool start_on_one_core(Rig *rig, const char *programs, const cpu_set_t *all, Error *error) {
-    cpu_set_t one, rest;
-    CPU_ZERO(&one);
-    for (size_t core = 0; CPU_COUNT(&one) == 0; core++) {
-        if (CPU_ISSET(core, all)) {
-            CPU_SET(core, &one);
-        }
-    }
-    CPU_XOR(&rest, all, &one);
-    sched_setaffinity(0, sizeof one, &one);
+static bool start_on_one_core(Rig *rig, const char *programs, Error *error) {
+    cores_use(CORES_FIRST);
     bool started = rig_start_hub(rig, programs, TOKEN, error);
-    sched_setaffinity(0, sizeof rest, CPU_COUNT(&rest) > 0 ? &rest : all);
+    cores_use(CORES_OTHERS);
     return started;
 }
 
@@ -327,21 +318,19 @@ static double measure(DoorLoad *load, uint32_t seconds) {
 bool front_door_measure(const char *programs, uint32_t seconds, Error *error) {
     static const uint32_t MEMBERS[] = {100, 1000};
     double costs[COUNT_OF(MEMBERS)];
-    cpu_set_t all;
-    CHECK(sched_getaffinity(0, sizeof all, &all) == 0);
     puts("\nThe hub, on one core:\nmembers  plays/s heartbeats/s results/s  p50 ms  p99 ms  CPU us "
          "   MB");
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(MEMBERS); i++) {
         DoorLoad load = {.member_count = MEMBERS[i]};
-        ok = start_on_one_core(&load.rig, programs, &all, error);
+        ok = start_on_one_core(&load.rig, programs, error);
         if (ok) {
             costs[i] = measure(&load, seconds);
             ok = (rig_stop(&load.rig) == EXIT_OK && load.failures == 0) ||
                  error_set(error, "the hub failed, in %u calls or at its end", load.failures);
             rig_remove(&load.rig);
         }
-        sched_setaffinity(0, sizeof all, &all);
+        cores_use(CORES_ALL);
     }
     if (ok) {
         printf("A request costs %.2f times as much with %u members as with %u.\n",

@@ -1,142 +1,55 @@
 #include "tools/bench/loads.h"
 
-#include <arpa/inet.h>
-#include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "base/check.h"
 #include "base/fixed.h"
-#include "base/memory.h"
 #include "os/clock.h"
+#include "tools/bench/floor.h"
 #include "tools/bench/rig.h"
-
-/* The floor is the least that any server could spend: one recvfrom and one 120-byte sendto for each
-   client, 30 times a second, over loopback. */
-
-enum { RATE = 30, INPUT_SIZE = 40, SNAPSHOT_SIZE = 120, RECEIVE_BUFFER = 8 << 20 };
-
-typedef struct Floor {
-    int server;
-    struct sockaddr_in server_address;
-    int *sockets;
-    uint32_t clients, rounds;
-    Microseconds start;
-} Floor;
-
-static Microseconds round_time(const Floor *floor, uint32_t round) {
-    return floor->start + SECONDS(round) / RATE;
-}
-
-static void *play_clients(void *context) {
-    const Floor *floor = context;
-    uint8_t bytes[SNAPSHOT_SIZE] = {0};
-    for (uint32_t round = 0; round < floor->rounds; round++) {
-        sleep_until(round_time(floor, round));
-        for (uint32_t i = 0; i < floor->clients; i++) {
-            recv(floor->sockets[i], bytes, sizeof bytes, MSG_DONTWAIT);
-            sendto(floor->sockets[i], bytes, INPUT_SIZE, 0,
-                   (const struct sockaddr *)&floor->server_address, sizeof floor->server_address);
-        }
-    }
-    return NULL;
-}
-
-/* Returns how many clients' turns it served, so that lost datagrams cannot flatter the cost. */
-static uint64_t serve(const Floor *floor) {
-    uint8_t bytes[SNAPSHOT_SIZE] = {0};
-    uint64_t served = 0;
-    for (uint32_t round = 0; round < floor->rounds; round++) {
-        sleep_until(round_time(floor, round) + SECONDS(1) / RATE / 2);
-        for (uint32_t i = 0; i < floor->clients; i++) {
-            struct sockaddr_in from;
-            socklen_t size = sizeof from;
-            if (recvfrom(floor->server, bytes, sizeof bytes, MSG_DONTWAIT, (struct sockaddr *)&from,
-                         &size) < 0) {
-                break;
-            }
-            sendto(floor->server, bytes, SNAPSHOT_SIZE, 0, (struct sockaddr *)&from, size);
-            served++;
-        }
-    }
-    return served;
-}
-
-static double run(Floor *floor) {
-    int buffer = RECEIVE_BUFFER;
-    if (setsockopt(floor->server, SOL_SOCKET, SO_RCVBUFFORCE, &buffer, sizeof buffer) != 0) {
-        setsockopt(floor->server, SOL_SOCKET, SO_RCVBUF, &buffer, sizeof buffer);
-    }
-    floor->start = clock_now();
-    pthread_t thread;
-    CHECK(pthread_create(&thread, NULL, play_clients, floor) == 0);
-    Microseconds before = cpu_time(CLOCK_THREAD_CPUTIME_ID);
-    uint64_t served = serve(floor);
-    Microseconds spent = cpu_time(CLOCK_THREAD_CPUTIME_ID) - before;
-    pthread_join(thread, NULL);
-    return (double)spent * RATE / (double)served;
-}
-
-/* Gives the serving thread's CPU microseconds for each client and second. */
-static bool floor_measure(uint32_t clients, uint32_t seconds, double *cost, Error *error) {
-    Floor floor = {.sockets = memory_new(clients, sizeof(int)), .rounds = seconds * RATE};
-    floor.server = open_loopback_socket(SOCK_DGRAM, &floor.server_address);
-    struct sockaddr_in address;
-    while (floor.server >= 0 && floor.clients < clients &&
-           (floor.sockets[floor.clients] = open_loopback_socket(SOCK_DGRAM, &address)) >= 0) {
-        floor.clients++;
-    }
-    bool ready = floor.clients == clients ||
-                 error_set(error, "cannot open %u sockets: %s", clients, strerror(errno));
-    if (ready) {
-        *cost = run(&floor);
-    }
-    for (uint32_t i = 0; i < floor.clients; i++) {
-        close(floor.sockets[i]);
-    }
-    close(floor.server);
-    free(floor.sockets);
-    return ready;
-}
-
-/* The server under each load. */
 
 enum { SETTLE_SECONDS = 3, JOIN_SECONDS_MAX = 30, FLOOR_SECONDS_MAX = 5 };
 
 typedef struct Load {
     uint32_t clients;
     const char *settings[3];
+    bool on_one_core; /* with all of the server's threads, and without the swarm */
 } Load;
 
-const char *const LOAD_NAMES[] = {"room", "one-view", "arena", "rooms", "links", NULL};
+const char *const LOAD_NAMES[] = {"room", "one-view", "arena", "rooms", "one-core", "links", NULL};
 
 static const Load LOADS[] = {
-    {64, {"rules.seats=64"}},
-    {64, {"rules.seats=64", "rules.arena_width=1600", "rules.arena_height=1000"}},
-    {1000, {"rules.seats=1000"}},
-    {1000, {"rules.seats=16"}},
+    {64, {"rules.seats=64"}, false},
+    {64, {"rules.seats=64", "rules.arena_width=1600", "rules.arena_height=1000"}, false},
+    {1000, {"rules.seats=1000"}, false},
+    {1000, {"rules.seats=16"}, false},
+    {1500, {"rules.seats=16"}, true},
 };
 
 typedef struct LoadReading {
-    Microseconds time, cpu;
+    Microseconds time, cpu, swarm_cpu;
     double ticks, late, skipped, shed;
 } LoadReading;
 
 typedef struct Figures {
-    double floor, cost, late_percent, skipped, shed, megabytes;
+    double floor, cost, swarm_cost, down, up, late_percent, skipped, shed, megabytes;
     cJSON *swarm;
 } Figures;
 
-static LoadReading take_reading(const Rig *rig) {
+static LoadReading take_reading(const Rig *rig, const RigSwarm *swarm) {
     double ticks = rig_metric(rig, "ratsnake_ticks_total");
     double late = rig_metric(rig, "ratsnake_ticks_late_total");
     double skipped = rig_metric(rig, "ratsnake_ticks_skipped_total");
     double shed = rig_metric(rig, "ratsnake_snapshots_shed_total");
-    return (LoadReading){clock_now(), program_cpu_time(rig->server), ticks, late, skipped, shed};
+    return (LoadReading){clock_now(),
+                         program_cpu_time(rig->server),
+                         program_cpu_time(swarm->process),
+                         ticks,
+                         late,
+                         skipped,
+                         shed};
 }
 
 static void wait_for_players(const Rig *rig, uint32_t count) {
@@ -151,16 +64,19 @@ static void play(const Rig *rig, uint32_t clients, uint32_t seconds, Figures *fi
     RigSwarm swarm = rig_start_swarm(rig, clients, SETTLE_SECONDS + seconds + 1, 1);
     wait_for_players(rig, clients);
     sleep_for(SECONDS(SETTLE_SECONDS));
-    LoadReading first = take_reading(rig);
+    LoadReading first = take_reading(rig, &swarm);
     sleep_for(SECONDS(seconds));
-    LoadReading last = take_reading(rig);
+    LoadReading last = take_reading(rig, &swarm);
     double player_seconds = clients * (double)(last.time - first.time) / 1e6;
     figures->cost = (double)(last.cpu - first.cpu) / player_seconds;
+    figures->swarm_cost = (double)(last.swarm_cpu - first.swarm_cpu) / player_seconds;
     figures->late_percent = 100 * (last.late - first.late) / (last.ticks - first.ticks);
     figures->skipped = last.skipped - first.skipped;
     figures->shed = last.shed - first.shed;
     figures->megabytes = program_megabytes(rig->server, "VmHWM:");
     figures->swarm = rig_finish_swarm(&swarm);
+    figures->down = report_number(figures->swarm, "down_bytes_per_client_second");
+    figures->up = report_number(figures->swarm, "up_bytes_per_client_second");
 }
 
 /* Work that was left undone would flatter the cost. A figure that is missing is NaN, and fails. */
@@ -193,49 +109,131 @@ static bool print_verdict(const Figures *figures, double lost) {
     return why == NULL;
 }
 
-static bool print_row(const char *name, uint32_t length, uint32_t clients, const Figures *figures) {
+/* One run of one load. */
+typedef struct Trial {
+    const char *name;
+    const char *programs;
+    uint32_t load, length, seconds;
+    bool is_release_1_0;
+    const char *edition; /* a setting, or NULL */
+} Trial;
+
+static void print_heading(void) {
+    puts("CPU, floor and swarm in microseconds a player-second; down and up in bytes a second a "
+         "client.");
+    puts("load     players length   CPU floor ratio swarm   down    up snapshots   late     MB "
+         "lost");
+}
+
+static bool print_row(const Trial *trial, const Figures *figures) {
     const cJSON *swarm = figures->swarm;
-    printf("%-8s %7u %6u %5.0f %5.0f %5.2f %6.0f %5.0f %9.1f %5.1f%% %6.1f", name, clients, length,
-           figures->cost, figures->floor, figures->cost / figures->floor,
-           report_number(swarm, "down_bytes_per_client_second"),
-           report_number(swarm, "up_bytes_per_client_second"),
+    uint32_t clients = LOADS[trial->load].clients;
+    printf("%-8s %7u %6u %5.0f %5.0f %5.2f %5.0f %6.0f %5.0f %9.1f %5.1f%% %6.1f", trial->name,
+           clients, trial->length, figures->cost, figures->floor, figures->cost / figures->floor,
+           figures->swarm_cost, figures->down, figures->up,
            report_number(swarm, "snapshots_per_client_second"), figures->late_percent,
            figures->megabytes);
     return print_verdict(figures, count_lost(figures, clients));
 }
 
-static bool measure(const char *programs, uint32_t index, uint32_t length, uint32_t seconds,
-                    Error *error) {
-    const Load *load = &LOADS[index];
+static bool start_server(const Trial *trial, Rig *rig, Error *error) {
+    const Load *load = &LOADS[trial->load];
     char start_length[64];
-    snprintf(start_length, sizeof start_length, "rules.start_length=%u", length);
-    const char *settings[] = {start_length,      "rules.bots=0",    load->settings[0],
-                              load->settings[1], load->settings[2], NULL};
-    Figures figures = {0};
-    Rig rig;
-    if (!floor_measure(load->clients, min_u32(seconds, FLOOR_SECONDS_MAX), &figures.floor, error) ||
-        !rig_start(&rig, programs, settings, error)) {
-        return false;
+    snprintf(start_length, sizeof start_length, "rules.start_length=%u", trial->length);
+    const char *settings[RIG_SETTINGS_MAX + 1] = {start_length, "rules.bots=0", trial->edition};
+    memcpy(&settings[trial->edition != NULL ? 3 : 2], load->settings, sizeof load->settings);
+    if (load->on_one_core) {
+        cores_use(CORES_FIRST);
     }
-    play(&rig, load->clients, seconds, &figures);
-    bool stopped = rig_stop(&rig) == EXIT_OK;
-    rig_remove(&rig);
-    bool carried = print_row(LOAD_NAMES[index], length, load->clients, &figures) && stopped;
-    cJSON_Delete(figures.swarm);
-    return carried || error_set(error, "the load \"%s\" was not carried", LOAD_NAMES[index]);
+    bool started = trial->is_release_1_0 ? rig_start_1_0(rig, trial->programs, settings, error)
+                                         : rig_start(rig, trial->programs, settings, error);
+    cores_use(load->on_one_core ? CORES_OTHERS : CORES_ALL);
+    return started;
 }
 
+static bool measure(const Trial *trial, Figures *figures, Error *error) {
+    uint32_t clients = LOADS[trial->load].clients;
+    *figures = (Figures){0};
+    Rig rig;
+    if (!floor_measure(clients, min_u32(trial->seconds, FLOOR_SECONDS_MAX), &figures->floor,
+                       error) ||
+        !start_server(trial, &rig, error)) {
+        return false;
+    }
+    play(&rig, clients, trial->seconds, figures);
+    cores_use(CORES_ALL);
+    bool stopped = rig_stop(&rig) == EXIT_OK;
+    rig_remove(&rig);
+    bool carried = print_row(trial, figures) && stopped;
+    cJSON_Delete(figures->swarm);
+    return carried || error_set(error, "the load \"%s\" was not carried", LOAD_NAMES[trial->load]);
+}
+
+static const uint32_t LENGTHS[] = {120, 1000};
+
 static bool measure_loads(const char *programs, uint32_t only, uint32_t seconds, Error *error) {
-    static const uint32_t LENGTHS[] = {120, 1000};
-    puts("CPU and floor in microseconds a player-second; down and up in bytes a second a client.");
-    puts("load     players length   CPU floor ratio   down    up snapshots   late     MB lost");
+    print_heading();
     bool carried = true;
     for (uint32_t load = 0; load < COUNT_OF(LOADS); load++) {
         for (size_t i = 0; i < COUNT_OF(LENGTHS) && (only == EVERY_LOAD || only == load); i++) {
-            carried &= measure(programs, load, LENGTHS[i], seconds, error);
+            const Trial trial = {LOAD_NAMES[load], programs, load, LENGTHS[i],
+                                 seconds,          false,    NULL};
+            carried &= measure(&trial, &(Figures){0}, error);
         }
     }
     return carried;
+}
+
+/* Beside release 1.0, each with its own swarm. Runs alternate, since a machine's speed drifts. */
+
+enum { PAIRS = 5, ONE_VIEW_LOAD = 1, ROOMS_LOAD = 3 };
+
+static int compare_ratios(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void print_ratios(const char *name, double ratios[PAIRS]) {
+    qsort(ratios, PAIRS, sizeof *ratios, compare_ratios);
+    printf("  %-5s %.2f of 1.0's (the median; from %.2f to %.2f)\n", name, ratios[PAIRS / 2],
+           ratios[0], ratios[PAIRS - 1]);
+}
+
+static bool compare_load(const Trial *theirs, const Trial *ours, Error *error) {
+    double cost[PAIRS], swarm[PAIRS], down[PAIRS], up[PAIRS];
+    printf("\n%s:\n", LOAD_NAMES[ours->load]);
+    for (uint32_t i = 0; i < PAIRS; i++) {
+        Figures before, now;
+        if (!measure(theirs, &before, error) || !measure(ours, &now, error)) {
+            return false;
+        }
+        cost[i] = now.cost / before.cost;
+        swarm[i] = now.swarm_cost / before.swarm_cost;
+        down[i] = now.down / before.down;
+        up[i] = now.up / before.up;
+    }
+    print_ratios("CPU", cost);
+    print_ratios("swarm", swarm);
+    print_ratios("down", down);
+    print_ratios("up", up);
+    return true;
+}
+
+bool loads_compare(const char *programs, const char *release, uint32_t only, uint32_t seconds,
+                   Error *error) {
+    if (only != EVERY_LOAD && only >= COUNT_OF(LOADS)) {
+        return error_set(error, "release 1.0 has only one link");
+    }
+    print_heading();
+    for (uint32_t load = 0; load < COUNT_OF(LOADS); load++) {
+        const Trial theirs = {"1.0", release, load, LENGTHS[0], seconds, true, NULL};
+        const Trial ours = {"this", programs, load, LENGTHS[0], seconds, false, "rules.edition=1"};
+        bool wanted =
+            only == EVERY_LOAD ? load == ONE_VIEW_LOAD || load == ROOMS_LOAD : load == only;
+        if (wanted && !compare_load(&theirs, &ours, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The same players over each link, ENet first, and then the server that they have left. */
@@ -270,9 +268,7 @@ static bool measure_link(const char *programs, const char *link, uint32_t second
     rig_remove(&rig);
     *enet_cost = *enet_cost > 0 ? *enet_cost : figures.cost;
     printf("%-9s %7d %5.0f %7.2f %6.0f %5.0f %9.1f %5.1f%% %6.1f %10.0f", link, LINK_CLIENTS,
-           figures.cost, figures.cost / *enet_cost,
-           report_number(figures.swarm, "down_bytes_per_client_second"),
-           report_number(figures.swarm, "up_bytes_per_client_second"),
+           figures.cost, figures.cost / *enet_cost, figures.down, figures.up,
            report_number(figures.swarm, "snapshots_per_client_second"), figures.late_percent,
            figures.megabytes, wakes);
     bool carried = print_verdict(&figures, count_lost(&figures, LINK_CLIENTS)) && stopped;

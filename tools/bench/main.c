@@ -38,10 +38,13 @@ int main(int argc, char **argv) {
     bool extract = false;
     const char *replay = NULL;
     const char *seeds = NULL;
+    const char *release = NULL;
     const Flag flags[] = {
         {"only", "LOAD", "Measure one load.", .choice = &only, .choices = LOAD_NAMES},
         {"seconds", "S", "How long to measure each load (20).", .whole = &seconds, .min = 1,
          .max = 240},
+        {"against", "DIR", "Take turns with release 1.0, whose programs are there, and compare.",
+         .text = &release},
         {"soak", "S", "Instead, join, leave and change rounds for this long.",
          .whole = &soak_seconds, .min = 1, .max = 86400},
         {"hub", NULL, "Instead, measure the hub under simulated members.", .on = &hub},
@@ -68,6 +71,10 @@ int main(int argc, char **argv) {
     if (extract || replay != NULL) {
         bool measured = extraction_measure(programs, replay, &error);
         return measured ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
+    }
+    if (release != NULL) {
+        bool compared = loads_compare(programs, release, only, seconds, &error);
+        return compared ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
     }
     bool done = seeds != NULL ? tournaments_measure(programs, seeds, &error)
                 : hub         ? front_door_measure(programs, seconds, &error)

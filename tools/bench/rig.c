@@ -34,7 +34,7 @@ static NetAddress free_address(int type) {
     return (NetAddress){address.sin_addr.s_addr, ntohs(address.sin_port)};
 }
 
-static void start_server(Rig *rig, const char *const *settings) {
+static void start_server(Rig *rig, const char *const *settings, bool has_page) {
     char port[32];
     char admin_port[32];
     char web_port[32];
@@ -43,22 +43,23 @@ static void start_server(Rig *rig, const char *const *settings) {
     snprintf(admin_port, sizeof admin_port, "--set=admin.port=%u", rig->admin.port);
     snprintf(web_port, sizeof web_port, "--set=web.port=%u", rig->web.port);
     snprintf(log, sizeof log, "%s/server.log", rig->folder);
-    enum { FIXED_ARGUMENTS = 9 };
-    const char *arguments[FIXED_ARGUMENTS + 2 * RIG_SETTINGS_MAX + 1] = {
+    enum { FIXED_ARGUMENTS = 8 };
+    const char *arguments[FIXED_ARGUMENTS + 2 * RIG_SETTINGS_MAX + 2] = {
         "ratsnake-server",
         "--bind=127.0.0.1",
         port,
         admin_port,
-        web_port,
         "--data-dir",
         rig->folder,
         "--set=server.max_players=4000",
         "--set=server.max_per_address=0"};
+    const char **next = &arguments[FIXED_ARGUMENTS];
     for (size_t i = 0; settings[i] != NULL; i++) {
         CHECK(i < RIG_SETTINGS_MAX);
-        arguments[FIXED_ARGUMENTS + 2 * i] = "--set";
-        arguments[FIXED_ARGUMENTS + 2 * i + 1] = settings[i];
+        *next++ = "--set";
+        *next++ = settings[i];
     }
+    *next = has_page ? web_port : NULL;
     rig->server = start_program(rig->programs, arguments, log);
 }
 
@@ -88,12 +89,21 @@ static bool await_start(Rig *rig, const char *name, const char *metric, Error *e
     return error_set(error, "%s/%s did not start", rig->programs, name);
 }
 
-bool rig_start(Rig *rig, const char *programs, const char *const *settings, Error *error) {
+static bool start(Rig *rig, const char *programs, const char *const *settings, bool has_page,
+                  Error *error) {
     if (!prepare(rig, programs, error)) {
         return false;
     }
-    start_server(rig, settings);
+    start_server(rig, settings, has_page);
     return await_start(rig, "ratsnake-server", "ratsnake_players", error);
+}
+
+bool rig_start(Rig *rig, const char *programs, const char *const *settings, Error *error) {
+    return start(rig, programs, settings, true, error);
+}
+
+bool rig_start_1_0(Rig *rig, const char *programs, const char *const *settings, Error *error) {
+    return start(rig, programs, settings, false, error);
 }
 
 bool rig_start_hub(Rig *rig, const char *programs, const char *token, Error *error) {
@@ -149,15 +159,15 @@ RigSwarm rig_start_swarm(const Rig *rig, uint32_t clients, uint32_t seconds, uin
     snprintf(flags[1], sizeof flags[1], "--seconds=%u", seconds);
     snprintf(flags[2], sizeof flags[2], "--seed=%u", seed);
     snprintf(swarm.report_path, sizeof swarm.report_path, "%s/swarm-%u.json", rig->folder, seed);
-    NetAddress server = strcmp(rig->link, "enet") == 0 ? rig->game : rig->web;
+    bool is_enet = strcmp(rig->link, "enet") == 0; /* which is all that a swarm of 1.0 knows */
     const char *arguments[] = {"ratsnake-swarm",
-                               net_address_format(server, address),
-                               "--link",
-                               rig->link,
+                               net_address_format(is_enet ? rig->game : rig->web, address),
                                flags[0],
                                flags[1],
                                flags[2],
                                "--json",
+                               is_enet ? NULL : "--link",
+                               rig->link,
                                NULL};
     swarm.process = start_program(rig->programs, arguments, swarm.report_path);
     return swarm;

@@ -25,6 +25,9 @@ typedef struct RigSwarm {
 /* `settings` are SECTION.KEY=VALUE, ending with NULL. Returns once the server answers. */
 bool rig_start(Rig *rig, const char *programs, const char *const *settings, Error *error);
 
+/* The same for release 1.0, which has no web port. */
+bool rig_start_1_0(Rig *rig, const char *programs, const char *const *settings, Error *error);
+
 /* A hub stands in the server's place, on the `web` port. */
 bool rig_start_hub(Rig *rig, const char *programs, const char *token, Error *error);
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <math.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +29,23 @@ Microseconds cpu_time(clockid_t clock) {
     struct timespec time = {0};
     clock_gettime(clock, &time);
     return SECONDS(time.tv_sec) + (Microseconds)time.tv_nsec / 1000;
+}
+
+void cores_use(Cores which) {
+    static cpu_set_t all;
+    if (CPU_COUNT(&all) == 0) {
+        CHECK(sched_getaffinity(0, sizeof all, &all) == 0);
+    }
+    cpu_set_t first, others;
+    CPU_ZERO(&first);
+    for (size_t cpu = 0; CPU_COUNT(&first) == 0; cpu++) {
+        if (CPU_ISSET(cpu, &all)) {
+            CPU_SET(cpu, &first);
+        }
+    }
+    CPU_XOR(&others, &all, &first);
+    bool apart = which == CORES_OTHERS && CPU_COUNT(&others) > 0;
+    sched_setaffinity(0, sizeof all, which == CORES_FIRST ? &first : apart ? &others : &all);
 }
 
 int open_loopback_socket(int type, struct sockaddr_in *address) {

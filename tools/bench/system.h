@@ -14,6 +14,11 @@ void sleep_for(Microseconds span);
 
 Microseconds cpu_time(clockid_t clock);
 
+/* Which of the cores that it began with this thread, and what it starts, may run on. With only one,
+   the others are that one too. */
+typedef enum Cores { CORES_ALL, CORES_FIRST, CORES_OTHERS } Cores;
+void cores_use(Cores which);
+
 /* Bound to a free port of 127.0.0.1. Negative on failure. */
 int open_loopback_socket(int type, struct sockaddr_in *address);
 
