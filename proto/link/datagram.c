@@ -149,6 +149,10 @@ DatagramSummary datagram_from_server(const uint8_t *bytes, size_t size) {
     return inspect(bytes, size, true);
 }
 
+uint32_t lone_state_order(const uint8_t bytes[LONE_STATE_HEADER_SIZE]) {
+    return read_u32(bytes + LONE_STATE_CHECKSUM_AT + CHECKSUM_SIZE + 2);
+}
+
 void lone_state_write_header(LoneState state, uint8_t bytes[LONE_STATE_HEADER_SIZE]) {
     write_u16(bytes, state.peer | (uint32_t)state.session << SESSION_SHIFT);
     uint8_t *command = bytes + LONE_STATE_CHECKSUM_AT + CHECKSUM_SIZE;

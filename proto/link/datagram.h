@@ -67,5 +67,8 @@ typedef struct LoneState {
     uint16_t size;
 } LoneState;
 
+/* Its two counts as one number, which rises from each such datagram to the next. */
+uint32_t lone_state_order(const uint8_t bytes[LONE_STATE_HEADER_SIZE]);
+
 /* The checksum is left for the caller. */
 void lone_state_write_header(LoneState state, uint8_t bytes[LONE_STATE_HEADER_SIZE]);

@@ -1,4 +1,5 @@
 /* A well-behaved client, and the habits of ENet that the link has to work around. */
+#include "base/check.h"
 #include "client/link/query.h"
 #include "proto/io/pool.h"
 #include "tests/link/rig.h"
@@ -84,6 +85,21 @@ static void a_lone_input_needs_its_connections_checksum(void **state) {
     }
     RIG_UNTIL(rig, rig->received.last_size == 2);
     assert_int_equal(rig->received.packets[CHANNEL_STATE], 1);
+}
+
+static void a_lone_input_that_is_late_or_repeated_is_dropped(void **state) {
+    Rig *rig = *state;
+    ENetPeer *peer = rig_open_bare(rig);
+    enet_host_flush(rig->bare);
+    rig_step(rig);
+    static const enet_uint16 NUMBERS[] = {5, 5, 4, 6};
+    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
+        peer->channels[CHANNEL_STATE].outgoingUnreliableSequenceNumber = NUMBERS[i];
+        net_peer_send(peer, CHANNEL_STATE, PAYLOAD, i + 1);
+        enet_host_flush(rig->bare);
+    }
+    RIG_UNTIL(rig, rig->received.last_size == COUNT_OF(NUMBERS));
+    assert_int_equal(rig->received.packets[CHANNEL_STATE], 2);
 }
 
 /* ENet's count of unreliable packets is full after 36 minutes of play. */
@@ -357,6 +373,7 @@ int main(void) {
         FIXTURE_TEST(a_snapshot_shares_the_datagram_of_a_control_message),
         FIXTURE_TEST(a_lone_input_does_not_overtake_one_that_came_with_a_message),
         FIXTURE_TEST(a_lone_input_needs_its_connections_checksum),
+        FIXTURE_TEST(a_lone_input_that_is_late_or_repeated_is_dropped),
         FIXTURE_TEST(snapshots_and_inputs_go_on_past_enets_count),
         FIXTURE_TEST(no_snapshot_is_throttled_when_the_round_trip_grows),
         FIXTURE_TEST(a_lost_control_message_does_not_hold_up_snapshots),

@@ -155,7 +155,7 @@ static bool admit(EnetLink *link, const UdpDatagram *datagram, uint32_t *index) 
     EnetSlot *slot = &link->slots[*index];
     slot->arrived_at = datagram->arrived_at;
     if (summary.is_lone_state && may_take_shortcut(link, slot)) {
-        if (shortcut_is_intact(&slot->shortcut, datagram)) {
+        if (shortcut_accepts(&slot->shortcut, datagram)) {
             deliver(link, slot, CHANNEL_STATE, datagram->bytes + LONE_STATE_HEADER_SIZE,
                     datagram->size - LONE_STATE_HEADER_SIZE);
         }

@@ -20,12 +20,15 @@ static void write_checksum(uint8_t *datagram, size_t size, enet_uint32 connect_i
     memcpy(datagram + LONE_STATE_CHECKSUM_AT, &checksum, sizeof checksum);
 }
 
-Shortcut shortcut_open(const ENetPeer *peer) {
+static LoneState header_of(const ENetPeer *peer) {
     const ENetChannel *channel = &peer->channels[CHANNEL_STATE];
-    return (Shortcut){peer->connectID,
-                      {peer->outgoingPeerID, peer->outgoingSessionID,
+    return (LoneState){peer->outgoingPeerID, peer->outgoingSessionID,
                        channel->outgoingReliableSequenceNumber,
-                       channel->outgoingUnreliableSequenceNumber, 0}};
+                       channel->outgoingUnreliableSequenceNumber, 0};
+}
+
+Shortcut shortcut_open(const ENetPeer *peer) {
+    return (Shortcut){.connect_id = peer->connectID, .last = header_of(peer)};
 }
 
 void shortcut_leave_to_enet(Shortcut *shortcut, ENetPeer *peer, const uint8_t *packet,
@@ -34,17 +37,22 @@ void shortcut_leave_to_enet(Shortcut *shortcut, ENetPeer *peer, const uint8_t *p
         peer->channels[CHANNEL_STATE].outgoingUnreliableSequenceNumber =
             shortcut->last.unreliable_number;
         net_peer_send(peer, CHANNEL_STATE, packet, size);
-        *shortcut = shortcut_open(peer);
+        shortcut->last = header_of(peer);
     }
 }
 
-bool shortcut_is_intact(const Shortcut *shortcut, const UdpDatagram *datagram) {
+bool shortcut_accepts(Shortcut *shortcut, const UdpDatagram *datagram) {
     uint8_t copy[DATAGRAM_MAX];
     CHECK(datagram->size <= sizeof copy);
     memcpy(copy, datagram->bytes, datagram->size);
     write_checksum(copy, datagram->size, shortcut->connect_id);
-    return memcmp(copy + LONE_STATE_CHECKSUM_AT, datagram->bytes + LONE_STATE_CHECKSUM_AT,
-                  sizeof(uint32_t)) == 0;
+    uint32_t order = lone_state_order(copy);
+    if (memcmp(copy, datagram->bytes, LONE_STATE_HEADER_SIZE) != 0 ||
+        (int32_t)(order - shortcut->last_input) <= 0) {
+        return false;
+    }
+    shortcut->last_input = order;
+    return true;
 }
 
 bool shortcut_queue(Shortcut *shortcut, ShortcutQueue *queue, const UdpPath *path,

@@ -1,6 +1,6 @@
 /* A way round ENet's queues for a datagram that holds only an input or only a snapshot. Those need
-   no acknowledgement, and their seal drops what is late or repeated, so all that ENet would add is
-   two allocations and several cold lists for each. The bytes on the wire are ENet's own. */
+   no acknowledgement, so all that ENet would add is two allocations and several cold lists for
+   each. The bytes on the wire are ENet's own. */
 #pragma once
 
 #include <enet/enet.h>
@@ -11,14 +11,15 @@
 /* What it takes of one connection. ENet has the same, but in memory that has gone cold. */
 typedef struct Shortcut {
     enet_uint32 connect_id;
-    LoneState last; /* the header of the last snapshot, whichever way it went */
+    uint32_t last_input; /* its lone_state_order */
+    LoneState last;      /* the header of the last snapshot, whichever way it went */
 } Shortcut;
 
 /* For a peer that is connected. */
 Shortcut shortcut_open(const ENetPeer *peer);
 
-/* For a datagram whose summary says is_lone_state. */
-bool shortcut_is_intact(const Shortcut *shortcut, const UdpDatagram *datagram);
+/* For a datagram whose summary says is_lone_state. False if it is damaged, late or a repeat. */
+bool shortcut_accepts(Shortcut *shortcut, const UdpDatagram *datagram);
 
 /* Has ENet send a snapshot after all, and keeps the two counts in step. */
 void shortcut_leave_to_enet(Shortcut *shortcut, ENetPeer *peer, const uint8_t *packet, size_t size);
