@@ -15,7 +15,7 @@
 
 #define FIRST_CHECKS_INTERVAL MILLISECONDS(250)
 #define CONSENT_INTERVAL MILLISECONDS(2500)
-#define OPENING_MAX SECONDS(4)
+#define OPENING_MAX SECONDS(6) /* as in the page: a client begins again before that */
 #define CLOSING_MAX SECONDS(1)
 
 enum { READS_PER_SERVICE_MAX = 256 };

@@ -7,13 +7,6 @@
 /* Long enough for a fleet to bring a server that is ready. */
 #define SEAT_PATIENCE SECONDS(10)
 
-static void open_link(void *context) {
-    SwarmPlayer *player = context;
-    if (player->dial != NULL) {
-        player->link->open(player->dial);
-    }
-}
-
 static void send_packet(void *context, Channel channel, const uint8_t *packet, size_t size) {
     SwarmPlayer *player = context;
     player->link->send(player->dial, channel, packet, size);
@@ -49,8 +42,33 @@ static void dial(SwarmPlayer *player, NetAddress address, const WebSite *site) {
         snprintf(query, sizeof query, "?server=%s",
                  invite_format_address(&player->finder.server, server));
     }
+    player->address = address;
+    player->site = site;
+    player->was_opened = false;
     player->dial = player->link->create(&(SwarmTarget){address, site->url, query},
                                         (DialHooks){player, link_opened, link_received, link_lost});
+}
+
+static void hang_up(SwarmPlayer *player) {
+    player->earlier = swarm_player_traffic(player);
+    if (player->dial != NULL) {
+        player->link->destroy(player->dial);
+    }
+    lookup_release(player->lookup);
+    player->dial = player->lookup = NULL;
+}
+
+/* A browser's dial opens only once, so another try takes a new one. */
+static void open_link(void *context) {
+    SwarmPlayer *player = context;
+    if (player->dial != NULL && player->was_opened) {
+        hang_up(player);
+        dial(player, player->address, player->site);
+    }
+    if (player->dial != NULL) {
+        player->link->open(player->dial);
+        player->was_opened = true;
+    }
 }
 
 void swarm_player_init(SwarmPlayer *player, const SwarmEntrance *entrance, ClientDef def) {
@@ -65,15 +83,6 @@ void swarm_player_init(SwarmPlayer *player, const SwarmEntrance *entrance, Clien
     if (!site->is_hub) {
         dial(player, entrance->address, site);
     }
-}
-
-static void hang_up(SwarmPlayer *player) {
-    player->earlier = swarm_player_traffic(player);
-    if (player->dial != NULL) {
-        player->link->destroy(player->dial);
-    }
-    lookup_release(player->lookup);
-    player->dial = player->lookup = NULL;
 }
 
 void swarm_player_release(SwarmPlayer *player) {

@@ -21,13 +21,16 @@ typedef struct SwarmPlayer {
     /* The rest is player.c's. */
     const SwarmLink *link;
     Lookup *lookup;
-    void *dial;    /* NULL while it has no server's address */
-    Error unknown; /* why a lookup has failed */
-    bool has_snapshot, has_sent;
+    void *dial;         /* NULL while it has no server's address */
+    Error unknown;      /* why a lookup has failed */
+    NetAddress address; /* that it dials */
+    const WebSite *site;
+    bool was_opened, has_snapshot, has_sent;
     DialTraffic earlier; /* on the servers that it has left */
 } SwarmPlayer;
 
-/* The player must not move in memory. The link of `def` is filled in here. */
+/* The player must not move in memory, and the entrance must outlast it. The link of `def` is filled
+ * in here. */
 void swarm_player_init(SwarmPlayer *player, const SwarmEntrance *entrance, ClientDef def);
 void swarm_player_release(SwarmPlayer *player);
 

@@ -12,7 +12,7 @@
 #include "server/link/webrtc/ice.h"
 
 #define SWEEP_INTERVAL MILLISECONDS(50)
-#define HALF_OPEN_MAX SECONDS(4)
+#define HALF_OPEN_MAX SECONDS(5) /* as long as a client tries */
 
 /* Once handshakes have taken this long in one service, the rest are dropped, and sent again. */
 #define HANDSHAKE_SPAN_MAX MILLISECONDS(2)
