@@ -47,15 +47,16 @@ typedef struct BookedSeat {
 typedef struct KeptScore {
     Identity identity;
     Score score;
+    PlayerId watcher; /* who gave it up for this very step, and stays in the room */
     bool was_alive;
-    bool is_tied; /* between two windows, so only the points are certain */
+    bool is_tied; /* with that of another window */
 } KeptScore;
 
 typedef struct BookedRound {
     char room[ROOM_NAME_SIZE];
     bool counts, is_over, is_stored, is_restarted;
     bool awaits_step;  /* somebody has been moved in, and is not seated until then */
-    bool is_ambiguous; /* a tied score has been taken up */
+    bool is_ambiguous; /* between two windows, so only the points are certain */
     BookedSeat *seats;
     Seat seat_count;
     KeptScore *kept;
@@ -73,7 +74,7 @@ struct Audit {
     BookedPerson *people; /* by id, with gaps for the bots */
     uint32_t id_limit, id_capacity;
     uint32_t present, listed;
-    Identity last_to_leave;
+    Identity replaced; /* whose old place the join under way has given up */
 
     BookedRound *rounds; /* one for each room */
     uint32_t round_count, round_capacity;
@@ -161,6 +162,7 @@ static void give_up_seat(Audit *audit, BookedRound *round, BookedSeat *seat) {
     const BookedPerson *person = find_person(audit, seat->player);
     if (person != NULL && round->counts) {
         KeptScore fresh = {person->identity, seat->score, .was_alive = seat->alive};
+        fresh.watcher = is_in(person, round->room) ? seat->player : 0;
         fresh.score.deaths += seat->alive;
         KeptScore *kept = find_kept(round, &person->identity);
         if (kept == NULL) {
@@ -176,13 +178,21 @@ static void give_up_seat(Audit *audit, BookedRound *round, BookedSeat *seat) {
     *seat = (BookedSeat){0};
 }
 
-static void take_seat(Audit *audit, BookedRound *round, BookedSeat *seat, PlayerId player) {
+static void take_seat(Audit *audit, BookedRound *round, BookedSeat *seat,
+                      const Standing *standing) {
+    PlayerId player = standing->player;
     if (find_seat(round, player) != NULL) {
         audit_fail(audit, "player %u has two seats in %s", player, round->room);
     }
     seat->player = player;
     const BookedPerson *person = find_person(audit, player);
     KeptScore *kept = person != NULL ? find_kept(round, &person->identity) : NULL;
+
+    /* A window that falls idle does so after the step's newcomers, such as its twin, are seated. */
+    if (kept != NULL && kept->watcher != 0 && kept->watcher != player) {
+        round->is_ambiguous = true;
+        kept = standing->score >= kept->score.points ? kept : NULL;
+    }
     if (kept != NULL) {
         audit->counts->of[EFFECT_RETURN_WITH_SCORE] += kept->score.points > 0;
         seat->score = kept->score;
@@ -224,10 +234,13 @@ static void follow_seats(Audit *audit, BookedRound *round, const World *world) {
         }
     }
     for (Seat i = 0; i < round->seat_count; i++) {
-        PlayerId player = world_standing(world, i).player;
-        if (round->seats[i].player != player) {
-            take_seat(audit, round, &round->seats[i], player);
+        Standing standing = world_standing(world, i);
+        if (round->seats[i].player != standing.player) {
+            take_seat(audit, round, &round->seats[i], &standing);
         }
+    }
+    for (uint32_t i = 0; i < round->kept_count; i++) {
+        round->kept[i].watcher = 0;
     }
 }
 
@@ -446,7 +459,7 @@ void audit_wish_to_watch(Audit *audit, PlayerId player) {
 
 /* Two windows may share an identity. But a join takes the place of a game that has crashed. */
 static void check_other_selves(Audit *audit, const Notice *join) {
-    bool has_replaced = identity_equal(&audit->last_to_leave, join->identity);
+    bool has_replaced = identity_equal(&audit->replaced, join->identity);
     for (PlayerId id = 0; id < audit->id_limit; id++) {
         const BookedPerson *other = &audit->people[id];
         if (!other->present || !identity_equal(&other->identity, join->identity)) {
@@ -463,6 +476,7 @@ static void check_other_selves(Audit *audit, const Notice *join) {
 
 static void add_person(Audit *audit, const Notice *join) {
     check_other_selves(audit, join);
+    audit->replaced = (Identity){0};
     audit->people =
         memory_reserve(audit->people, &audit->id_capacity, join->player + 1, sizeof(BookedPerson));
     while (audit->id_limit <= join->player) {
@@ -494,12 +508,13 @@ static void remove_person(Audit *audit, BookedPerson *person, const Notice *noti
         }
     }
     audit->counts->of[EFFECT_LEAVE] += strcmp(notice->text, "left") == 0;
-    audit->counts->of[EFFECT_RETURN_AFTER_CRASH] +=
-        person->crashed && strcmp(notice->text, "joined anew") == 0;
+    if (strcmp(notice->text, "joined anew") == 0) {
+        audit->counts->of[EFFECT_RETURN_AFTER_CRASH] += person->crashed;
+        audit->replaced = person->identity;
+    }
     note_link_change(audit, person, false);
     person->present = false;
     audit->present--;
-    audit->last_to_leave = person->identity;
 }
 
 static void follow_person(Audit *audit, const Notice *notice) {
@@ -594,7 +609,6 @@ void audit_review(Audit *audit, const Server *server, Microseconds now) {
     audit->now = now;
     audit->reviews++;
     audit->listed = 0;
-    audit->last_to_leave = (Identity){0};
     server_each_player(server, review_player, audit);
     server_each_room(server, review_room, audit);
     for (uint32_t i = audit->round_count; i-- > 0;) {
