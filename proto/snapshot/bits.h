@@ -21,7 +21,7 @@ typedef struct BitStream {
 
 BitStream stream_reader(const uint8_t *bytes, size_t size);
 
-/* With no bytes and no capacity it only counts. */
+/* It may overwrite bytes past its last, up to the capacity. With no capacity it only counts. */
 BitStream stream_writer(uint8_t *bytes, size_t capacity);
 
 /* A writer's size in bytes, or 0 if the stream failed. */
@@ -152,7 +152,6 @@ ALWAYS_INLINE void stream_signed(BitStream *stream, int32_t *value, int32_t expe
 /* Pads to a whole byte with zeros, or skips that padding. */
 void stream_align(BitStream *stream);
 
-/* For a reader at a whole byte: how many are left, and the next so many as a stream of their own.
- */
+/* For a reader at a whole byte: how many are left, and the next so many as their own stream. */
 size_t stream_bytes_left(const BitStream *stream);
 BitStream stream_take(BitStream *stream, size_t size);

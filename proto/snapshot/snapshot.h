@@ -29,8 +29,7 @@ typedef struct SnapshotOffer {
     Snapshot snapshot;
     Arena arena;
 
-    /* The last so many of each list are on the fringe: kept if already known, but not introduced.
-     */
+    /* The last so many of each list are on the fringe: kept if known, but not introduced. */
     uint32_t fringe_snakes, fringe_creatures, fringe_props;
 
     /* For each snake, how much of its trail matters. NULL for all of every trail. */
@@ -75,8 +74,7 @@ enum { SNAPSHOT_HISTORY = 32 };
 
 typedef enum SnapshotResult {
     SNAPSHOT_OK,
-    SNAPSHOT_UNUSABLE, /* well formed, but of another round, not the newest, or its baseline is gone
-                        */
+    SNAPSHOT_UNUSABLE, /* of another round, or not the newest, or its baseline is gone */
     SNAPSHOT_MALFORMED,
 } SnapshotResult;
 

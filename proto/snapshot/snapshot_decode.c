@@ -124,7 +124,7 @@ const Snapshot *snapshot_decoder_at(const SnapshotDecoder *decoder, uint32_t bac
     return back < decoder->count ? &decoder->order[back]->snapshot : NULL;
 }
 
-/* Sets `in_use` to the number of frames that the sender may still build on, before this one. */
+/* Also counts the frames that the sender may still build on: the baseline and all newer ones. */
 static const SnapshotFrame *find_baseline(const SnapshotDecoder *decoder, const Preamble *preamble,
                                           uint32_t *in_use) {
     *in_use = decoder->count;
@@ -206,8 +206,8 @@ static void prefetch(const SnapshotFrame *frame, const SnapshotFrame *baseline) 
     frame_prefetch(baseline);
     frame_prefetch(frame);
     const View *view = &baseline->snapshot.view;
-    for (const ViewSnake *snake = view->snakes; snake < view->snakes + view->snake_count; snake++) {
-        const Trail *trail = &snake->trail;
+    for (uint32_t i = 0; i < view->snake_count; i++) {
+        const Trail *trail = &view->snakes[i].trail;
         memory_prefetch(ring_of(trail), 1);
         memory_prefetch(&trail->ring[(trail->newest - 1) & trail->mask], 1);
         memory_prefetch(&trail->ring[(trail->newest + 1) & trail->mask], 1);

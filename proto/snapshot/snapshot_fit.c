@@ -1,5 +1,4 @@
-/* Chooses what waits when a snapshot is too large: nearest dangers go first, and nothing starves.
- */
+/* Chooses what waits when a snapshot is too large: near dangers go first, and nothing starves. */
 #include <stdlib.h>
 
 #include "base/memory.h"

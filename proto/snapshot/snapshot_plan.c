@@ -132,11 +132,11 @@ static void trim_trail(const PlanEntry *entry, Offered offered, uint32_t place) 
     }
 }
 
-/* The baseline is cold, so it is read once and in order. */
+/* Rounds each entity straight into the frame, in the order in which the receiver will have them.
+   The baseline is cold, so it is read once and in order. */
 ALWAYS_INLINE PlanList plan_list(PlanEntry *entries, ListId id, const Offered all[LIST_COUNT],
-                                 const SnapshotFrame *earlier, SnapshotFrame *frame) {
+                                 const SnapshotFrame *earlier, SnapshotFrame *frame, Tick tick) {
     const EntityList baseline = earlier->lists[id];
-    const Tick tick = frame->snapshot.view.tick;
     EntityList *sent = &frame->lists[id];
     Offered offered = all[id];
     const EntityCodec *codec = entity_codec(id);
@@ -144,13 +144,14 @@ ALWAYS_INLINE PlanList plan_list(PlanEntry *entries, ListId id, const Offered al
     OfferIndex index;
     index_offer(&index, offered, codec->size);
 
-    /* One more, for an entity that is rounded and then found to be gone. */
+    /* Each offered entity is used at most once, even if an id repeats. One more is for an entity
+       that is rounded and then found to be gone. */
     sent->items = memory_reserve(sent->items, &sent->capacity, offered.count + 1, codec->size);
     uint8_t *next = sent->items;
     for (uint32_t i = 0; i < baseline.count; i++) {
         PlanEntry entry = {next, entity_at(baseline.items, codec->size, i), FATE_GONE};
         uint32_t place = find_offered(&index, offered, codec->size, entity_id(entry.base));
-        if (place < offered.count) {
+        if (place < offered.count && index.matches[place] == MATCH_NONE) {
             codec->round(next, entity_at(offered.items, codec->size, place), tick);
             entry.fate = codec->compare(next, entry.base);
             index.matches[place] = entry.fate == FATE_GONE ? MATCH_ANEW : MATCH_KEPT;
@@ -189,16 +190,16 @@ INLINE_EVERYTHING void plan_make(Plan *plan, const SnapshotOffer *offer,
     for (ListId id = 0; id < LIST_COUNT; id++) {
         entries += baseline->lists[id].count + offered[id].count;
     }
-    frame->snapshot.view.tick = view->tick;
     plan->detached = NULL;
     plan->entries = entries <= PLAN_USUAL_ENTRIES ? plan->usual_entries
                                                   : memory_new(entries, sizeof(PlanEntry));
     PlanList *lists = plan->lists;
-    lists[LIST_SNAKES] = plan_list(plan->entries, LIST_SNAKES, offered, baseline, frame);
+    lists[LIST_SNAKES] =
+        plan_list(plan->entries, LIST_SNAKES, offered, baseline, frame, view->tick);
     lists[LIST_CREATURES] = plan_list(lists[LIST_SNAKES].entries + lists[LIST_SNAKES].count,
-                                      LIST_CREATURES, offered, baseline, frame);
+                                      LIST_CREATURES, offered, baseline, frame, view->tick);
     lists[LIST_PROPS] = plan_list(lists[LIST_CREATURES].entries + lists[LIST_CREATURES].count,
-                                  LIST_PROPS, offered, baseline, frame);
+                                  LIST_PROPS, offered, baseline, frame, view->tick);
 }
 
 void plan_detach(Plan *plan) {

@@ -162,7 +162,8 @@ void sections_write(BitStream *stream, SnapshotFrame *frame, const SnapshotFrame
         view->self.last_style != base->self.last_style) {
         write_section(stream, SECTION_CATCH, &section);
     }
-    if (has_marks) {
+    /* A draft that has overflowed is written again, and must still have its marks then. */
+    if (has_marks && stream_ok(stream)) {
         write_marks(stream, frame, baseline);
     }
 }

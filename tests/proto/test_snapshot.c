@@ -251,6 +251,30 @@ TEST(marks_that_do_not_fit_come_later) {
     field_destroy(field);
 }
 
+TEST(marks_arrive_in_a_crowd_that_never_fits) {
+    Field *field = field_create(1, 30, FIELD_CREATURES, 0);
+    field->offer.has_marks = true;
+    field->creatures[0].marks = MARK_SPENT;
+    uint32_t marked = 0;
+    for (int i = 0; i < 10; i++) {
+        field->creatures[0].position = field->snakes[0].head.position;
+        const View *view = &field_exchange(field)->view;
+        assert_in_range(view->creature_count, 1, FIELD_CREATURES - 1);
+        marked += view->creatures[0].marks == MARK_SPENT;
+    }
+    assert_true(marked > 0);
+    field_destroy(field);
+}
+
+TEST(an_id_that_is_offered_twice_does_not_multiply) {
+    Field *field = field_create(0, 0, 2, 0);
+    field->creatures[1].id = field->creatures[0].id;
+    for (int i = 0; i < 30; i++) {
+        assert_in_range(field_exchange(field)->view.creature_count, 1, 2);
+    }
+    field_destroy(field);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_snapshot_that_arrives_is_the_truth_whatever_was_lost),
@@ -267,6 +291,8 @@ int main(void) {
         cmocka_unit_test(sections_and_kinds_of_a_newer_server_are_passed_over),
         cmocka_unit_test(pens_marks_and_catches_arrive_whatever_was_lost),
         cmocka_unit_test(marks_that_do_not_fit_come_later),
+        cmocka_unit_test(marks_arrive_in_a_crowd_that_never_fits),
+        cmocka_unit_test(an_id_that_is_offered_twice_does_not_multiply),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
