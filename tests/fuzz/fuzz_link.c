@@ -1,14 +1,18 @@
 /* A real link on a loopback port of its own, with ENet behind the guards. Datagrams come from
-   a stranger, or from a connected peer, whose checksum and cookie are filled in here. */
+   a stranger, who may go on to connect, or from a connected peer. Checksums and cookies are filled
+   in here. */
 #include <string.h>
 
 #include "proto/io/enet_host.h"
 #include "server/link/enet/enet_link.h"
 #include "tests/fuzz/fuzz.h"
 
-typedef enum Action { STRAY, WITH_COOKIE, IN_SESSION, STEP_COUNT } Action;
+/* Only a datagram with no time in its header can take the shortcut round ENet. */
+typedef enum Action { STRAY, WITH_COOKIE, IN_SESSION, UNTIMED, AFTER_CONNECT, STEP_COUNT } Action;
 
 enum { HEADER_SIZE = sizeof(ENetProtocolHeader), CHECKSUM_SIZE = 4, COOKIE_SIZE = 4, SLOTS = 2 };
+enum { TIMED = ENET_PROTOCOL_HEADER_FLAG_SENT_TIME, NO_CHANNEL = 0xFF };
+enum { GOODBYE = 0xFF }; /* a packet that begins with this has its connection closed */
 
 typedef struct Harness {
     UdpPort *port;
@@ -16,6 +20,7 @@ typedef struct Harness {
     uint32_t peer_cookie, stranger_cookie;
     ENetHost *peer_host, *stranger;
     ENetPeer *peer;
+    ENetProtocolVerifyConnect answer; /* to the stranger's last connect */
     bool connected;
 } Harness;
 
@@ -29,6 +34,9 @@ static void on_received(void *link, uint32_t peer, Channel channel, const uint8_
     (void)now;
     CHECK(channel < CHANNEL_COUNT && size > 0 && size <= CLIENT_PACKET_MAX);
     peer_table_send(((Harness *)link)->table, peer, channel, packet, size);
+    if (packet[0] == GOODBYE) {
+        peer_table_close(((Harness *)link)->table, peer);
+    }
 }
 
 static void on_lost(void *link, uint32_t peer, Microseconds now) {
@@ -86,18 +94,38 @@ static void send_from(const Harness *link, const ENetHost *host, Bytes datagram)
 }
 
 /* The commands go behind a header and a checksum that ENet accepts. */
-static void send_commands(const Harness *link, const ENetHost *host, uint16_t slot, uint32_t id,
-                          Bytes commands) {
+static void send_commands(const Harness *link, const ENetHost *host, uint16_t slot_and_flags,
+                          uint32_t id, Bytes commands) {
     uint8_t bytes[HEADER_SIZE + CHECKSUM_SIZE + DATAGRAM_MAX];
-    ENetProtocolHeader header = {.peerID = htons(slot | ENET_PROTOCOL_HEADER_FLAG_SENT_TIME)};
-    ENetBuffer whole = {.data = bytes, .dataLength = HEADER_SIZE + CHECKSUM_SIZE + commands.size};
-    memcpy(bytes, &header, HEADER_SIZE);
-    memcpy(bytes + HEADER_SIZE, &id, CHECKSUM_SIZE);
-    memcpy(bytes + HEADER_SIZE + CHECKSUM_SIZE, commands.data, commands.size);
+    ENetProtocolHeader header = {.peerID = htons(slot_and_flags)};
+    size_t header_size = (slot_and_flags & TIMED) != 0 ? sizeof header : sizeof header.peerID;
+    ENetBuffer whole = {.data = bytes, .dataLength = header_size + CHECKSUM_SIZE + commands.size};
+    memcpy(bytes, &header, header_size);
+    memcpy(bytes + header_size, &id, CHECKSUM_SIZE);
+    memcpy(bytes + header_size + CHECKSUM_SIZE, commands.data, commands.size);
     uint32_t checksum = host->checksum(&whole, 1);
-    memcpy(bytes + HEADER_SIZE, &checksum, CHECKSUM_SIZE);
+    memcpy(bytes + header_size, &checksum, CHECKSUM_SIZE);
     datagram_from_server(bytes, whole.dataLength);
     send_from(link, host, (Bytes){bytes, whole.dataLength});
+}
+
+static uint16_t slot_of(uint16_t peer, uint8_t session) {
+    return (uint16_t)(peer | session << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
+}
+
+static void send_after_connect(Harness *link, Bytes commands) {
+    enum { COMMAND_AT = HEADER_SIZE + CHECKSUM_SIZE };
+    ENetProtocolVerifyConnect *answer = &link->answer;
+    uint8_t bytes[DATAGRAM_MAX];
+    for (ssize_t size; (size = recv(link->stranger->socket, bytes, sizeof bytes, 0)) > 0;) {
+        if (size == COMMAND_AT + sizeof *answer &&
+            (bytes[COMMAND_AT] & ENET_PROTOCOL_COMMAND_MASK) ==
+                ENET_PROTOCOL_COMMAND_VERIFY_CONNECT) {
+            memcpy(answer, bytes + COMMAND_AT, sizeof *answer);
+        }
+    }
+    uint16_t slot = slot_of(ntohs(answer->outgoingPeerID), answer->outgoingSessionID);
+    send_commands(link, link->stranger, slot | TIMED, answer->connectID, commands);
 }
 
 /* A query and a connect both end with the cookie, in opposite byte orders. */
@@ -110,7 +138,7 @@ static void send_with_cookie(const Harness *link, Bytes body) {
     if (is_query) {
         send_from(link, link->peer_host, (Bytes){bytes, body.size});
     } else {
-        send_commands(link, link->stranger, ENET_PROTOCOL_MAXIMUM_PEER_ID, 0,
+        send_commands(link, link->stranger, ENET_PROTOCOL_MAXIMUM_PEER_ID | TIMED, 0,
                       (Bytes){bytes, body.size});
     }
 }
@@ -124,16 +152,18 @@ static void send_stray(const Harness *link, Bytes datagram) {
 void fuzz_one(Bytes input) {
     Harness link = {0};
     harness_open(&link);
-    uint16_t slot = (uint16_t)(link.peer->outgoingPeerID |
-                               link.peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
+    uint16_t slot = slot_of(link.peer->outgoingPeerID, link.peer->outgoingSessionID);
     for (Pieces pieces = {.rest = input}; pieces_next(&pieces);) {
         Action step = pieces.tag % STEP_COUNT;
         if (step == STRAY || pieces.body.size < COOKIE_SIZE || pieces.body.size > DATAGRAM_MAX) {
             send_stray(&link, pieces.body);
         } else if (step == WITH_COOKIE) {
             send_with_cookie(&link, pieces.body);
+        } else if (step == AFTER_CONNECT) {
+            send_after_connect(&link, pieces.body);
         } else {
-            send_commands(&link, link.peer_host, slot, link.peer->connectID, pieces.body);
+            send_commands(&link, link.peer_host, step == UNTIMED ? slot : slot | TIMED,
+                          link.peer->connectID, pieces.body);
         }
     }
     CHECK(peer_table_counters(link.table, NULL).connections <= SLOTS);
@@ -155,14 +185,32 @@ static void seed_commands(void) {
             command.connect.channelCount = htonl(CHANNEL_COUNT);
         }
         memcpy(bytes, &command, sizeof command);
-        seed_add_piece(kind == ENET_PROTOCOL_COMMAND_CONNECT ? WITH_COOKIE : IN_SESSION,
-                       (Bytes){bytes, enet_protocol_command_size(kind) + payload});
+        const Bytes body = {bytes, enet_protocol_command_size(kind) + payload};
+        if (kind == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE) {
+            seed_add_piece(UNTIMED, body);
+        }
+        seed_add_piece(kind == ENET_PROTOCOL_COMMAND_CONNECT ? WITH_COOKIE : IN_SESSION, body);
         seed_finish();
     }
 }
 
+/* The stranger connects, and then acknowledges the answer and leaves in one datagram. */
+static void seed_visit(void) {
+    const ENetProtocolConnect connect = {.header = {ENET_PROTOCOL_COMMAND_CONNECT},
+                                         .channelCount = htonl(CHANNEL_COUNT)};
+    const struct {
+        ENetProtocolAcknowledge acknowledge;
+        ENetProtocolDisconnect disconnect;
+    } rest = {{{ENET_PROTOCOL_COMMAND_ACKNOWLEDGE, NO_CHANNEL, 0}, htons(1), 0},
+              {{ENET_PROTOCOL_COMMAND_DISCONNECT, NO_CHANNEL, 0}, 0}};
+    seed_add_piece(WITH_COOKIE, (Bytes){(const uint8_t *)&connect, sizeof connect});
+    seed_add_piece(AFTER_CONNECT, (Bytes){(const uint8_t *)&rest, sizeof rest});
+    seed_finish();
+}
+
 void fuzz_write_seeds(void) {
     seed_commands();
+    seed_visit();
     A2sPacket packet;
     a2s_write_request(&packet, (A2sRequest){A2S_ASK_INFO, 7});
     seed_add_piece(STRAY, (Bytes){packet.bytes, packet.size});

@@ -187,6 +187,22 @@ static void a_connect_that_enet_rejects_keeps_no_place(void **state) {
     assert_true(rig_call(rig)->open);
 }
 
+/* ENet reports the opening after it has freed the peer's channels. */
+static void a_connection_may_open_and_close_in_one_datagram(void **state) {
+    Rig *rig = *state;
+    ENetPeer *peer = rig_connect_bare(rig, 0);
+    ENetEvent event;
+    RIG_UNTIL(rig, enet_host_service(rig->bare, &event, 0) == 1);
+    enet_peer_ping(peer);
+    ENetOutgoingCommand *queued = enet_list_back(&peer->outgoingCommands);
+    queued->command.header.command =
+        ENET_PROTOCOL_COMMAND_DISCONNECT | ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE;
+    enet_host_flush(rig->bare);
+    RIG_UNTIL(rig, rig->lost == 1);
+    assert_int_equal(rig->connected, 1);
+    assert_true(rig_call(rig)->open);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_connect_without_its_cookie_takes_no_slot),
@@ -203,6 +219,7 @@ int main(void) {
         FIXTURE_TEST(a_peer_that_takes_nothing_is_dropped_at_its_backlog_cap),
         FIXTURE_TEST(a_new_connection_from_the_port_of_a_dead_one_opens_at_once),
         FIXTURE_TEST(a_connect_that_enet_rejects_keeps_no_place),
+        FIXTURE_TEST(a_connection_may_open_and_close_in_one_datagram),
         FIXTURE_TEST(a_datagram_from_port_0_is_dropped_unanswered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -136,7 +136,8 @@ static void deliver(EnetLink *link, EnetSlot *slot, Channel channel, const uint8
     peer_table_deliver(link->table, slot->peer, channel, packet, size, slot->arrived_at);
 }
 
-/* Whether ENet is to have the datagram. */
+/* Whether ENet is to have the datagram. It runs inside enet_host_service, so the hooks that it
+   calls may send and close, but must not service or flush. */
 static bool admit(EnetLink *link, const UdpDatagram *datagram, uint32_t *index) {
     if (datagram->size > 0 && link->guest.claim != NULL &&
         link->guest.claim(link->guest.context, datagram)) {
@@ -154,11 +155,13 @@ static bool admit(EnetLink *link, const UdpDatagram *datagram, uint32_t *index) 
     }
     EnetSlot *slot = &link->slots[*index];
     slot->arrived_at = datagram->arrived_at;
-    if (summary.is_lone_state && may_take_shortcut(link, slot)) {
-        if (shortcut_accepts(&slot->shortcut, datagram)) {
-            deliver(link, slot, CHANNEL_STATE, datagram->bytes + LONE_STATE_HEADER_SIZE,
-                    datagram->size - LONE_STATE_HEADER_SIZE);
-        }
+    bool is_lone_input = summary.is_lone_state && slot->open;
+    if (is_lone_input && !shortcut_accepts(&slot->shortcut, datagram)) {
+        return false;
+    }
+    if (is_lone_input && may_take_shortcut(link, slot)) {
+        deliver(link, slot, CHANNEL_STATE, datagram->bytes + LONE_STATE_HEADER_SIZE,
+                datagram->size - LONE_STATE_HEADER_SIZE);
         return false;
     }
     slot->queued_in = link->pass;

@@ -20,24 +20,20 @@ static void write_checksum(uint8_t *datagram, size_t size, enet_uint32 connect_i
     memcpy(datagram + LONE_STATE_CHECKSUM_AT, &checksum, sizeof checksum);
 }
 
-static LoneState header_of(const ENetPeer *peer) {
-    const ENetChannel *channel = &peer->channels[CHANNEL_STATE];
-    return (LoneState){peer->outgoingPeerID, peer->outgoingSessionID,
-                       channel->outgoingReliableSequenceNumber,
-                       channel->outgoingUnreliableSequenceNumber, 0};
-}
-
+/* The counts begin at zero. The peer has no channels left if the same datagram also closed it. */
 Shortcut shortcut_open(const ENetPeer *peer) {
-    return (Shortcut){.connect_id = peer->connectID, .last = header_of(peer)};
+    return (Shortcut){.connect_id = peer->connectID,
+                      .last = {.peer = peer->outgoingPeerID, .session = peer->outgoingSessionID}};
 }
 
 void shortcut_leave_to_enet(Shortcut *shortcut, ENetPeer *peer, const uint8_t *packet,
                             size_t size) {
     if (peer->state == ENET_PEER_STATE_CONNECTED) {
-        peer->channels[CHANNEL_STATE].outgoingUnreliableSequenceNumber =
-            shortcut->last.unreliable_number;
+        ENetChannel *channel = &peer->channels[CHANNEL_STATE];
+        channel->outgoingUnreliableSequenceNumber = shortcut->last.unreliable_number;
         net_peer_send(peer, CHANNEL_STATE, packet, size);
-        shortcut->last = header_of(peer);
+        shortcut->last.reliable_number = channel->outgoingReliableSequenceNumber;
+        shortcut->last.unreliable_number = channel->outgoingUnreliableSequenceNumber;
     }
 }
 

@@ -8,17 +8,19 @@
 #include "proto/link/datagram.h"
 #include "server/link/udp_port.h"
 
-/* What it takes of one connection. ENet has the same, but in memory that has gone cold. */
+/* What it needs to know of one connection. ENet has the same, but in memory that has gone cold. */
 typedef struct Shortcut {
     enet_uint32 connect_id;
     uint32_t last_input; /* its lone_state_order */
     LoneState last;      /* the header of the last snapshot, whichever way it went */
 } Shortcut;
 
-/* For a peer that is connected. */
+/* For a peer that ENet has just reported as connected. */
 Shortcut shortcut_open(const ENetPeer *peer);
 
-/* For a datagram whose summary says is_lone_state. False if it is damaged, late or a repeat. */
+/* False if it is damaged, late or a repeat. Ask for every datagram whose summary says
+   is_lone_state, even one that ENet is then given, since ENet does not know which have gone round
+   it. */
 bool shortcut_accepts(Shortcut *shortcut, const UdpDatagram *datagram);
 
 /* Has ENet send a snapshot after all, and keeps the two counts in step. */
