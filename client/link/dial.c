@@ -18,7 +18,8 @@
 
 enum { SERVICE_PASSES_MAX = 8 };
 
-/* Snapshots show that the server lives. Should they stop, a ping still has time to be answered. */
+/* Snapshots show that the server lives, so pings are rare until it has been quiet for a moment. */
+#define QUIET_MIN MILLISECONDS(500)
 enum { PLAYING_PING_INTERVAL_MS = 3000 };
 
 typedef enum DialStage { STAGE_CLOSED, STAGE_KNOCKING, STAGE_CONNECTING, STAGE_OPEN } DialStage;
@@ -188,9 +189,6 @@ static void take_event(Dial *dial, const ENetEvent *event, Microseconds now) {
         dial->stage = STAGE_OPEN;
         dial->hooks.opened(dial->hooks.context);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
-        if (event->channelID == CHANNEL_STATE) {
-            enet_peer_ping_interval(event->peer, PLAYING_PING_INTERVAL_MS);
-        }
         dial->hooks.received(dial->hooks.context, (Channel)event->channelID, event->packet->data,
                              event->packet->dataLength);
         enet_packet_destroy(event->packet);
@@ -217,6 +215,9 @@ static void take_events(Dial *dial, Microseconds now) {
 
 static void watch_the_time(Dial *dial, Microseconds now) {
     if (dial->stage == STAGE_OPEN) {
+        bool is_quiet = now > dial->heard_at + QUIET_MIN;
+        enet_peer_ping_interval(dial->host->peers,
+                                is_quiet ? LINK_PING_INTERVAL_MS : PLAYING_PING_INTERVAL_MS);
         if (net_peer_is_silent(dial->host->peers, dial->heard_at, now)) {
             error_set(&dial->failure, "The server has stopped answering.");
         }

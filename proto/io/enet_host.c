@@ -12,7 +12,6 @@
 #include "proto/io/pool.h"
 
 enum {
-    PING_INTERVAL_MS = 1000,
     TIMEOUT_MIN_MS = 15000,
     TIMEOUT_MAX_MS = 20000,
     THROTTLE_INTERVAL_MS = 5000,
@@ -64,7 +63,7 @@ ENetHost *net_host_create(const NetAddress *bind, size_t slots, ENetInterceptCal
 
 void net_peer_tune(ENetPeer *peer) {
     peer->mtu = LINK_MTU;
-    enet_peer_ping_interval(peer, PING_INTERVAL_MS);
+    enet_peer_ping_interval(peer, LINK_PING_INTERVAL_MS);
     enet_peer_timeout(peer, 0, TIMEOUT_MIN_MS, TIMEOUT_MAX_MS);
 
     /* With any deceleration, ENet discards snapshots whenever the round trip grows. */

@@ -10,6 +10,8 @@
 /* ENet's own timeouts fire late and unevenly, so each end watches for silence itself. */
 #define LINK_SILENCE_MAX SECONDS(5)
 
+enum { LINK_PING_INTERVAL_MS = 1000 };
+
 /* The part of a gap between two services that is this end's own stall. Nobody can answer a program
    that is not running, so it counts toward no timeout. */
 static inline Microseconds net_stall(Microseconds serviced_at, Microseconds now) {

@@ -102,6 +102,29 @@ static void a_lone_input_that_is_late_or_repeated_is_dropped(void **state) {
     assert_int_equal(rig->received.packets[CHANNEL_STATE], 2);
 }
 
+/* A control message that waits to leave makes an input go through ENet. */
+static void a_repeat_is_dropped_whichever_way_the_first_went(void **state) {
+    Rig *rig = *state;
+    ENetPeer *peer = rig_open_bare(rig);
+    static const struct {
+        enet_uint16 number;
+        bool through_enet;
+    } INPUTS[] = {{5, false}, {5, true}, {6, true}, {6, false}, {7, false}};
+    for (size_t i = 0; i < COUNT_OF(INPUTS); i++) {
+        peer_table_flush(rig->table);
+        if (INPUTS[i].through_enet) {
+            peer_table_send(rig->table, 0, CHANNEL_CONTROL, PAYLOAD, 1);
+        }
+        uint64_t before = rig_counters(rig).datagrams_in;
+        peer->channels[CHANNEL_STATE].outgoingUnreliableSequenceNumber = INPUTS[i].number;
+        net_peer_send(peer, CHANNEL_STATE, PAYLOAD, i + 1);
+        enet_host_flush(rig->bare);
+        RIG_UNTIL(rig, rig_counters(rig).datagrams_in > before);
+    }
+    RIG_UNTIL(rig, rig->received.last_size == COUNT_OF(INPUTS));
+    assert_int_equal(rig->received.packets[CHANNEL_STATE], 3);
+}
+
 /* ENet's count of unreliable packets is full after 36 minutes of play. */
 static void snapshots_and_inputs_go_on_past_enets_count(void **state) {
     Rig *rig = *state;
@@ -195,6 +218,22 @@ static void only_a_silent_peer_is_lost(void **state) {
     RIG_UNTIL(rig, (clock_skip(MILLISECONDS(20)), clock_now() - began > SECONDS(30)));
     assert_int_equal(rig->lost, 1);
     assert_string_equal(quiet->lost.text, "");
+}
+
+static void a_caller_whose_snapshots_have_stopped_outlasts_outages_of_3_s(void **state) {
+    Rig *rig = *state;
+    Caller *caller = rig_call(rig);
+    peer_table_send(rig->table, 0, CHANNEL_STATE, PAYLOAD, 1);
+    RIG_UNTIL(rig, caller->received.packets[CHANNEL_STATE] == 1);
+    for (int i = 0; i < 3; i++) {
+        Microseconds outage_at = clock_now() + MILLISECONDS(2600);
+        RIG_UNTIL(rig, (clock_skip(MILLISECONDS(20)), clock_now() > outage_at));
+        while (clock_now() < outage_at + SECONDS(3)) {
+            clock_skip(MILLISECONDS(20));
+            dial_service(caller->dial);
+        }
+    }
+    assert_string_equal(caller->lost.text, "");
 }
 
 static void a_packet_has_the_time_of_its_arrival_and_not_of_its_reading(void **state) {
@@ -374,12 +413,14 @@ int main(void) {
         FIXTURE_TEST(a_lone_input_does_not_overtake_one_that_came_with_a_message),
         FIXTURE_TEST(a_lone_input_needs_its_connections_checksum),
         FIXTURE_TEST(a_lone_input_that_is_late_or_repeated_is_dropped),
+        FIXTURE_TEST(a_repeat_is_dropped_whichever_way_the_first_went),
         FIXTURE_TEST(snapshots_and_inputs_go_on_past_enets_count),
         FIXTURE_TEST(no_snapshot_is_throttled_when_the_round_trip_grows),
         FIXTURE_TEST(a_lost_control_message_does_not_hold_up_snapshots),
         FIXTURE_TEST(what_was_sent_before_a_close_arrives),
         FIXTURE_TEST(a_slot_is_free_at_once_when_both_ends_close),
         FIXTURE_TEST(only_a_silent_peer_is_lost),
+        FIXTURE_TEST(a_caller_whose_snapshots_have_stopped_outlasts_outages_of_3_s),
         FIXTURE_TEST(a_packet_has_the_time_of_its_arrival_and_not_of_its_reading),
         FIXTURE_TEST(enet_keeps_time_by_the_monotonic_clock),
         FIXTURE_TEST(a_connection_survives_the_wrap_of_the_millisecond_counter),
