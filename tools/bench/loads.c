@@ -147,7 +147,7 @@ static bool start_server(const Trial *trial, Rig *rig, Error *error) {
     }
     bool started = trial->is_release_1_0 ? rig_start_1_0(rig, trial->programs, settings, error)
                                          : rig_start(rig, trial->programs, settings, error);
-    cores_use(load->on_one_core ? CORES_OTHERS : CORES_ALL);
+    cores_use(started && load->on_one_core ? CORES_OTHERS : CORES_ALL);
     return started;
 }
 
@@ -176,8 +176,11 @@ static bool measure_loads(const char *programs, uint32_t only, uint32_t seconds,
     bool carried = true;
     for (uint32_t load = 0; load < COUNT_OF(LOADS); load++) {
         for (size_t i = 0; i < COUNT_OF(LENGTHS) && (only == EVERY_LOAD || only == load); i++) {
-            const Trial trial = {LOAD_NAMES[load], programs, load, LENGTHS[i],
-                                 seconds,          false,    NULL};
+            const Trial trial = {.name = LOAD_NAMES[load],
+                                 .programs = programs,
+                                 .load = load,
+                                 .length = LENGTHS[i],
+                                 .seconds = seconds};
             carried &= measure(&trial, &(Figures){0}, error);
         }
     }
@@ -221,7 +224,8 @@ static bool compare_load(const Trial *theirs, const Trial *ours, Error *error) {
 bool loads_compare(const char *programs, const char *release, uint32_t only, uint32_t seconds,
                    Error *error) {
     if (only != EVERY_LOAD && only >= COUNT_OF(LOADS)) {
-        return error_set(error, "release 1.0 has only one link");
+        return error_set(error,
+                         "--only links cannot go with --against, since release 1.0 has only ENet");
     }
     print_heading();
     for (uint32_t load = 0; load < COUNT_OF(LOADS); load++) {

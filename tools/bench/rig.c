@@ -78,7 +78,7 @@ static bool prepare(Rig *rig, const char *programs, Error *error) {
 }
 
 static bool await_start(Rig *rig, const char *name, const char *metric, Error *error) {
-    for (int i = 0; i < START_TRIES; i++) {
+    for (int i = 0; i < START_TRIES && !program_has_ended(rig->server); i++) {
         if (!isnan(rig_metric(rig, metric))) {
             return true;
         }

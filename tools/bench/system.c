@@ -81,6 +81,12 @@ int program_wait(pid_t child) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+bool program_has_ended(pid_t child) {
+    siginfo_t news = {0};
+    CHECK(waitid(P_PID, (id_t)child, &news, WEXITED | WNOHANG | WNOWAIT) == 0);
+    return news.si_pid != 0;
+}
+
 Microseconds program_cpu_time(pid_t child) {
     clockid_t clock;
     return clock_getcpuclockid(child, &clock) == 0 ? cpu_time(clock) : 0;

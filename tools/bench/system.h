@@ -29,6 +29,9 @@ pid_t program_start(const char *const *arguments, const char *output_path);
 /* Returns the exit status, or -1 if a signal ended it. */
 int program_wait(pid_t child);
 
+/* It must still be waited for. */
+bool program_has_ended(pid_t child);
+
 /* Of all its threads. */
 Microseconds program_cpu_time(pid_t child);
 
