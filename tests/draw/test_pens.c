@@ -144,7 +144,7 @@ TEST(the_burst_grows_with_the_pen_and_is_soon_over) {
 
 TEST(the_points_of_each_style_look_different) {
     crowd->scene.cue_count = 1;
-    Cue cue = {CUE_SCORE, true, .amount = 40};
+    static Cue cue = {CUE_SCORE, true, .amount = 40};
     crowd->scene.cues = &cue;
     for (cue.style = STYLE_NONE; cue.style + 1 < STYLE_COUNT;) {
         easel_draw_after(&easel, &crowd->scene, CALM, 0.3);

@@ -1,14 +1,14 @@
 """A server on a machine with several addresses. It listens on all, in a network of its own."""
 
+import functools
 import os
 import socket
 import subprocess
 import sys
+import unittest
 
 import harness
 from test_strangers import ASK_INFO, KNOCK, MARK
-
-NEW_NETWORK = ["unshare", *([] if os.getuid() == 0 else ["--map-root-user"]), "--net"]
 
 
 def ip(*words):
@@ -16,15 +16,22 @@ def ip(*words):
                    env={"PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"})
 
 
+def in_own_network(test):
+    @functools.wraps(test)
+    def run(self):
+        if os.environ.get("TEST_OWN_NETWORK") == "1":
+            ip("link", "set", "lo", "up")
+            return test(self)
+        inner = subprocess.run([*harness.OWN_NETWORK, sys.executable, "-Bm", "unittest", self.id()],
+                               env={**os.environ, "TEST_OWN_NETWORK": "1"}, text=True,
+                               cwd=harness.ROOT / "tests/e2e", capture_output=True)
+        self.assertEqual(inner.returncode, 0, inner.stderr)
+    return unittest.skipUnless(harness.has_own_network(), "no network namespace can be made")(run)
+
+
 class Addresses(harness.TestCase):
+    @in_own_network
     def test_a_reply_leaves_from_the_address_that_was_asked(self):
-        if os.environ.get("TEST_OWN_NETWORK") != "1":
-            inner = subprocess.run([*NEW_NETWORK, sys.executable, "-Bm", "unittest", self.id()],
-                                   env={**os.environ, "TEST_OWN_NETWORK": "1"}, text=True,
-                                   cwd=harness.ROOT / "tests/e2e", capture_output=True)
-            self.assertEqual(inner.returncode, 0, inner.stderr)
-            return
-        ip("link", "set", "lo", "up")
         ip("address", "add", "192.0.2.1/24", "dev", "lo")
         server = self.server("--bind", "0.0.0.0")
         ip("address", "add", "192.0.2.2/24", "dev", "lo")

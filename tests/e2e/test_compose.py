@@ -77,7 +77,8 @@ class Community(harness.TestCase):
     def test_the_ports_and_the_waits_agree_with_the_programs(self):
         hub = harness.run("ratsnake-hub", "--print-config").stdout
         server = harness.run("ratsnake-server", "--print-config").stdout
-        hub_admin, hub_web = re.findall(r"^port = (\d+)$", hub, re.M)
+        hub_admin, hub_web = (re.search(rf"^\[{section}]$.*?^port = (\d+)$", hub, re.M | re.S)[1]
+                              for section in ("admin", "web"))
         server_admin = re.findall(r"^port = (\d+)$", server, re.M)[1]
         self.assertEqual(SERVICES["caddy"]["environment"]["SERVER"], f"hub:{hub_web}")
         [prometheus] = plain_yaml.load(DEPLOY / "prometheus/community.yml")

@@ -190,7 +190,8 @@ class FilesTest(harness.TestCase):
             file.write_text(file.read_text().replace("/var/lib/", f"{root}/var/lib/"))
 
         def start(unit, kind, instance=""):
-            text = (root / f"lib/systemd/system/{unit}.service").read_text().replace("%i", instance)
+            text = (root / f"usr/lib/systemd/system/{unit}.service").read_text()
+            text = text.replace("%i", instance)
             self.assertIn(f"ExecStart=/usr/bin/{kind.PROGRAM}\n", text)
             variables = dict(re.findall(r"(RATSNAKE_\w+)=(\S+)", text.replace("=/", f"={root}/")))
             started = self.server(kind=kind, name=root / "usr/bin" / kind.PROGRAM, data_dir=None,

@@ -1,28 +1,13 @@
 """The game's port as other hosts and IPv6 see it. Each test has a network of its own."""
 
-import functools
 import json
-import os
 import socket
 import subprocess
 import sys
 
 import harness
-from test_addresses import NEW_NETWORK, ip
+from test_addresses import in_own_network, ip
 from test_strangers import ASK_INFO, KNOCK, MARK
-
-
-def in_own_network(test):
-    @functools.wraps(test)
-    def run(self):
-        if os.environ.get("TEST_OWN_NETWORK") == "1":
-            ip("link", "set", "lo", "up")
-            return test(self)
-        inner = subprocess.run([*NEW_NETWORK, sys.executable, "-Bm", "unittest", self.id()],
-                               env={**os.environ, "TEST_OWN_NETWORK": "1"}, text=True,
-                               cwd=harness.ROOT / "tests/e2e", capture_output=True)
-        self.assertEqual(inner.returncode, 0, inner.stderr)
-    return run
 
 
 def search_as_the_other_host():

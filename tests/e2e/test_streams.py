@@ -62,7 +62,9 @@ class Streams(harness.TestCase):
         server = self.server(settings={"room.den.bots": 8})
         harness.wait_for(lambda: is_asleep(server.process.pid), "rest")
         if not harness.SANITIZED:
-            self.assertLess(server.metrics()["process_resident_memory_bytes"], 15e6)
+            # Its own pages. The libraries' add 10 MB, and more with each release of Debian.
+            status = Path(f"/proc/{server.process.pid}/status").read_text()
+            self.assertLess(int(re.search(r"RssAnon:\s*(\d+) kB", status)[1]), 5000)
         self.assert_played_cleanly(self.swarm(server.address, "--room", "den", seconds=0.1).wait())
         harness.wait_for(lambda: is_asleep(server.process.pid), "rest after play")
 
