@@ -196,7 +196,7 @@ static void seed_commands(void) {
 
 /* The stranger connects, and then acknowledges the answer and leaves in one datagram. */
 static void seed_visit(void) {
-    const ENetProtocolConnect connect = {.header = {ENET_PROTOCOL_COMMAND_CONNECT},
+    const ENetProtocolConnect connect = {.header.command = ENET_PROTOCOL_COMMAND_CONNECT,
                                          .channelCount = htonl(CHANNEL_COUNT)};
     const struct {
         ENetProtocolAcknowledge acknowledge;
@@ -208,8 +208,30 @@ static void seed_visit(void) {
     seed_finish();
 }
 
+/* The input's echo follows the message's, and so leaves through ENet. */
+static void seed_message_and_input(void) {
+    const struct {
+        ENetProtocolSendReliable message;
+        uint8_t message_text[2];
+        ENetProtocolSendUnreliable input;
+        uint8_t input_text[2];
+    } both = {
+        .message = {{ENET_PROTOCOL_COMMAND_SEND_RELIABLE, CHANNEL_CONTROL, htons(1)}, htons(2)},
+        .input = {{ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE, CHANNEL_STATE, 0}, htons(1), htons(2)}};
+    seed_add_piece(IN_SESSION, (Bytes){(const uint8_t *)&both, sizeof both});
+
+    /* The next input closes the connection from inside ENet's own reading. */
+    const struct {
+        ENetProtocolSendUnreliable input;
+        uint8_t text[2];
+    } last = {{both.input.header, htons(2), htons(2)}, {GOODBYE}};
+    seed_add_piece(UNTIMED, (Bytes){(const uint8_t *)&last, sizeof last});
+    seed_finish();
+}
+
 void fuzz_write_seeds(void) {
     seed_commands();
+    seed_message_and_input();
     seed_visit();
     A2sPacket packet;
     a2s_write_request(&packet, (A2sRequest){A2S_ASK_INFO, 7});
