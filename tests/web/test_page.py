@@ -64,6 +64,35 @@ class Page(browsers.TestCase):
         browser.open("Help")
         harness.wait_for(lambda: browser.evaluate("loudest") > 0.01, "a sound")
 
+    def test_back_acts_as_escape_and_leaves_only_from_the_title(self):
+        server, browser = self.web_server(), self.browser()
+        browser.resize(*browsers.SMALL, touch=True)
+        browser.visit(server, "play?party=new")
+        link = browser.driver.current_url
+
+        def go_back_to(screen):
+            browser.driver.back()
+            browser.wait_for_screen(screen)
+            harness.wait_for(lambda: browser.evaluate("history.state.isExtra"), "the extra entry")
+            self.assertEqual(browser.driver.current_url, link)
+
+        browser.wait_for_screen("Lobby")
+        go_back_to("Match")
+        self.assertIn("Back to the lobby", browser.widgets, "these are a finger's words")
+        browser.open("Menu")
+        browser.open("Help")
+        go_back_to("Menu")
+        self.assertEqual(server.metrics()["ratsnake_joins_total"], 1)
+        browser.open("Leave the match", "")
+        browser.open("Help")
+        browser.driver.back()
+        browser.wait_for_screen("")
+        browser.open("Help")
+        browser.open("Back", "")
+        harness.wait_for(lambda: not browser.evaluate("history.state.isExtra"), "the first entry")
+        browser.driver.back()
+        self.assertEqual(browser.driver.current_url, "about:blank")
+
     def test_the_text_field_scrolls_away_with_its_row(self):
         browser = self.browser()
         browser.visit(self.web_server())

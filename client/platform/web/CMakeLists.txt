@@ -36,10 +36,12 @@ set_source_files_properties(heap.c PROPERTIES COMPILE_OPTIONS -fno-builtin)
 target_compile_definitions(ratsnake PRIVATE _GNU_SOURCE)
 set(imports ${CMAKE_CURRENT_SOURCE_DIR}/imports.js)
 set_target_properties(ratsnake PROPERTIES LINK_DEPENDS ${imports})
+string(JOIN , exports _web_start _web_frame _web_can_go_back _web_go_back _web_save _web_leave
+  _web_describe _malloc _free)
 target_link_options(ratsnake PRIVATE ${RATSNAKE_WEB_LINK_LEVEL} --js-library=${imports}
   -sUSE_SDL=0 -sALLOW_MEMORY_GROWTH -sENVIRONMENT=web -sTOTAL_STACK=1MB -sFILESYSTEM=0
   -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sASSERTIONS=0 --no-entry
-  -sEXPORTED_FUNCTIONS=_web_start,_web_frame,_web_save,_web_leave,_web_describe,_malloc,_free
+  -sEXPORTED_FUNCTIONS=${exports}
   -sEXPORTED_RUNTIME_METHODS=UTF8ToString
   -sDEFAULT_LIBRARY_FUNCS_TO_INCLUDE=browser_helpers)
 

@@ -17,6 +17,10 @@
 bool web_start(void);
 void web_frame(void);
 
+/* The browser's Back does what Escape does, in the next frame, on every screen but the title. */
+bool web_can_go_back(void);
+void web_go_back(void);
+
 /* The page is hidden, and may be discarded without another word. */
 void web_save(void);
 

@@ -116,6 +116,15 @@ void web_frame(void) {
     }
 }
 
+bool web_can_go_back(void) {
+    return !stack_top_is(&app->stack, &TITLE_SCREEN);
+}
+
+/* It is not sent as a key, which would turn a phone's controls into a keyboard's. */
+void web_go_back(void) {
+    app->input.intent.command = MENU_COMMAND_BACK;
+}
+
 /* The run goes on as if it had been resumed from this save, so that its end removes the save. */
 static void save_run_in_passing(Play *play) {
     SoloRun *run = play->solo;

@@ -104,7 +104,7 @@ export function takeDestination() {
 function reloadFor(/** @type {string} */ build) {
     const isFirstTry = history.state?.reloadedFor !== build;
     if (isFirstTry) {
-        history.replaceState({reloadedFor: build, destination}, "");
+        history.replaceState({...history.state, reloadedFor: build, destination}, "");
         location.reload();
     }
     return isFirstTry;

@@ -1,4 +1,5 @@
 // Loads the game, and runs its frames for as long as the page lasts.
+import * as back from "./back.js";
 import * as calls from "./calls.js";
 import * as field from "./field.js";
 import * as files from "./files.js";
@@ -114,6 +115,9 @@ function runFrame() {
     }
     lastComplaint = "";
     field.endFrame();
+    if (game) {
+        back.follow(Boolean(game._web_can_go_back()));
+    }
 }
 
 function animate() {
@@ -146,6 +150,7 @@ function followThePage() {
     });
     // A phone may raise its keyboard or its file picker only while the tap is being handled.
     addEventListener("touchend", runFrame);
+    back.listen(() => game?._web_go_back());
     addEventListener("pagehide", leave);
     addEventListener("pageshow", (event) => event.persisted && location.reload());
 

@@ -2,6 +2,8 @@
 export interface Game {
     _web_start(): boolean;
     _web_frame(): void;
+    _web_can_go_back(): number;
+    _web_go_back(): void;
     _web_save(): void;
     _web_leave(): void;
     _web_describe(): number;
