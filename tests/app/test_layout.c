@@ -355,6 +355,14 @@ static void take_a_vote(Scene *scene) {
     scene->ballot = (SceneBallot){{MODE_SURVIVAL, MODE_WAVES, MODE_HUNT}, {12, 3}, 3, 1, 1};
 }
 
+static void assert_menu_needs_no_scrolling(void) {
+    int width, height;
+    SDL_GetWindowSize(app->window.handle, &width, &height);
+    rig_resize(640, 360);
+    assert_true(app->stack.top->page.body_height < app->ui.list_frame.h);
+    rig_resize(width, height);
+}
+
 static void walk_series(void) {
     tap("Start now");
     rig_until(rig_is_on("Match") && rig_shows("2"));
@@ -362,6 +370,7 @@ static void walk_series(void) {
     rig_until(app->play.scene->results.top_count > 0);
     look("party-results");
     visit("Menu", "party-menu");
+    assert_menu_needs_no_scrolling();
     tap("Players");
     rig_until(rig_widget("Moderate"));
     look("players-moderator");

@@ -4,15 +4,18 @@
 #include "client/app/screens/page.h"
 #include "client/platform/platform.h"
 
-static void show_screen_buttons(ScreenContext *context, Rect row, const char *left,
-                                const Screen *left_screen, const char *right,
-                                const Screen *right_screen) {
-    if (ui_button(context->ui, cut_left(&row, share_of(row, 2)), left)) {
-        stack_push(context->stack, left_screen);
+/* The buttons under Resume, which fill one row after another. */
+typedef struct Grid {
+    Rect *body;
+    uint32_t columns, placed;
+    Rect row; /* what is left of it */
+} Grid;
+
+static Rect next_cell(Grid *grid) {
+    if (grid->placed++ % grid->columns == 0) {
+        grid->row = cut_top(grid->body, UI_ROW);
     }
-    if (ui_button(context->ui, row, right)) {
-        stack_push(context->stack, right_screen);
-    }
+    return cut_left(&grid->row, share_of(*grid->body, grid->columns));
 }
 
 static bool copy_invite(const Play *play) {
@@ -33,44 +36,52 @@ static void end_series(ScreenContext *context) {
     stack_pop_through(context->stack, &PAUSE_SCREEN);
 }
 
-static void show_online_rows(ScreenContext *context, Rect *body, bool *copied) {
+static void show_online_buttons(ScreenContext *context, Grid *grid, bool *copied) {
     Ui *ui = context->ui;
     bool spectating = context->play->scene && context->play->scene->spectating;
-    Rect row = cut_top(body, UI_ROW);
-    if (ui_button(ui, cut_left(&row, share_of(row, 2)), spectating ? "Join in" : "Spectate")) {
+    if (ui_button(ui, next_cell(grid), spectating ? "Join in" : "Spectate")) {
         client_set_spectating(context->play->link->client, !spectating);
         stack_pop(context->stack);
     }
     const SceneLobby *lobby = client_lobby(context->play->link->client);
     bool has_link = platform_home() || (lobby && lobby->code[0] != '\0');
-    if (ui_copy_button(ui, row, has_link ? "Copy link" : "Copy invite", *copied)) {
+    if (ui_copy_button(ui, next_cell(grid), has_link ? "Copy link" : "Copy invite", *copied)) {
         *copied = copy_invite(context->play);
     }
-    row = cut_top(body, UI_ROW);
-    if (ui_button(ui, cut_left(&row, share_of(row, 2)), "Chat")) {
+    if (ui_button(ui, next_cell(grid), "Chat")) {
         stack_pop(context->stack);
         stack_push(context->stack, &CHAT_SCREEN);
     }
-    if (ui_button(ui, row, "Players")) {
+    if (ui_button(ui, next_cell(grid), "Players")) {
         stack_push(context->stack, &PLAYERS_SCREEN);
-    }
-    if (lobby && lobby->leader == lobby->own && lobby->series_under_way &&
-        ui_button(ui, cut_top(body, UI_ROW), "End the series")) {
-        question_ask(context->stack, (Question){"End the series?", "End it", "Play on", end_series},
-                     "This round ends now, for everybody, and no more are played.");
     }
 }
 
-static void show_switches(ScreenContext *context, Rect row) {
+static void show_common_buttons(ScreenContext *context, Grid *grid) {
+    Ui *ui = context->ui;
     HudOptions *hud = context->hud;
-    if (ui_button(context->ui, cut_left(&row, share_of(row, 2)),
-                  hud->show_log ? "Hide the log" : "Event log")) {
+    if (ui_button(ui, next_cell(grid), "Settings")) {
+        stack_push(context->stack, &SETTINGS_SCREEN);
+    }
+    if (ui_button(ui, next_cell(grid), "Help")) {
+        stack_push(context->stack, &HELP_SCREEN);
+    }
+    if (ui_button(ui, next_cell(grid), hud->show_log ? "Hide the log" : "Event log")) {
         overlay_toggle_log(context);
         stack_pop(context->stack);
     }
-    if (ui_button(context->ui, row, hud->show_stats ? "Hide statistics" : "Statistics")) {
+    if (ui_button(ui, next_cell(grid), hud->show_stats ? "Hide statistics" : "Statistics")) {
         hud->show_stats = !hud->show_stats;
         stack_pop(context->stack);
+    }
+}
+
+static void show_leaders_button(ScreenContext *context, Grid *grid) {
+    const SceneLobby *lobby = client_lobby(context->play->link->client);
+    if (lobby && lobby->leader == lobby->own && lobby->series_under_way &&
+        ui_button(context->ui, next_cell(grid), "End the series")) {
+        question_ask(context->stack, (Question){"End the series?", "End it", "Play on", end_series},
+                     "This round ends now, for everybody, and no more are played.");
     }
 }
 
@@ -115,17 +126,22 @@ static void update(ScreenContext *context, void *state) {
     bool *copied = state;
     Ui *ui = context->ui;
     bool online = context->play->online != NULL;
-    Page page = page_begin(context, (PageDef){online ? "Menu" : "Paused", 480,
+    /* A phone on its side is too low for all of an online match's buttons in two columns. */
+    HudLayout layout = overlay_layout(context);
+    bool is_wide = online && layout.compact && !layout.narrow;
+    Page page = page_begin(context, (PageDef){online ? "Menu" : "Paused", is_wide ? 660 : 480,
                                               .note = online ? "The match goes on" : NULL});
     if (ui_main_button(ui, cut_top(&page.body, UI_ROW), "Resume", NULL) || page_wants_back(ui)) {
         stack_pop(context->stack);
     }
+    Grid grid = {&page.body, .columns = is_wide ? 3 : 2};
     if (online) {
-        show_online_rows(context, &page.body, copied);
+        show_online_buttons(context, &grid, copied);
     }
-    show_screen_buttons(context, cut_top(&page.body, UI_ROW), "Settings", &SETTINGS_SCREEN, "Help",
-                        &HELP_SCREEN);
-    show_switches(context, cut_top(&page.body, UI_ROW));
+    show_common_buttons(context, &grid);
+    if (online) {
+        show_leaders_button(context, &grid);
+    }
     show_exits(context, page_footer(&page));
     /* This comes last, since the key may be one that a button has taken as its press. */
     if (ui->intent.action == ACTION_MENU && stack_top_is(context->stack, &PAUSE_SCREEN)) {
