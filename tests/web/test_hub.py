@@ -112,7 +112,11 @@ class Hub(browsers.TestCase, community.TestCase):
         browser = self.browser()
         browser.driver.get(f"{self.url}play?party={code}")
         browser.wait_for_screen("Lobby")
+        browser.open("Choose your name", "Name")
+        browser.type("Ada")
+        browser.open("Done", "Lobby")
         [(one, first), (other, second)] = self.wait_for_people(2)
+        self.assertIn("Ada", (first["name"], second["name"]))
         self.assertEqual((one, first["party"], second["party"]), (other, code, code))
 
     def test_a_members_own_page_sends_its_party_to_the_hubs_page(self):
