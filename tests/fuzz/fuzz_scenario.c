@@ -46,8 +46,8 @@ void fuzz_one(Bytes input) {
     Scenario scenario;
     Error error;
     ScenarioContext context = {.load_world = load_sample_world};
-    if (scenario_read_text_with(&context, "input", (const char *)input.data, input.size, &scenario,
-                                &error)) {
+    if (scenario_read_text(&context, "input", (const char *)input.data, input.size, &scenario,
+                           &error)) {
         scenario.ticks = min_u32(scenario.ticks, TICKS_PLAYED);
         play(&scenario);
         scenario_free(&scenario);

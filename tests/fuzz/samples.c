@@ -22,7 +22,8 @@ Sample *sample_create(Mode mode) {
     snprintf(text, sizeof text, SCENARIO, MODE_NAMES[mode]);
     Sample *sample = memory_new(1, sizeof *sample);
     ScriptRefusal refusal;
-    CHECK(scenario_read_text("sample", text, strlen(text), &sample->scenario, &refusal.error));
+    CHECK(scenario_read_text(&(ScenarioContext){0}, "sample", text, strlen(text), &sample->scenario,
+                             &refusal.error));
     sample->match = scripted_match_create(&sample->scenario.match, &refusal);
     return sample;
 }

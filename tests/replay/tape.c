@@ -31,7 +31,7 @@ ReplaySink tape_sink(Tape *tape) {
 Scenario scenario_of(const char *text) {
     Scenario scenario;
     Error error;
-    if (!scenario_read_text("test", text, strlen(text), &scenario, &error)) {
+    if (!scenario_read_text(&(ScenarioContext){0}, "test", text, strlen(text), &scenario, &error)) {
         fail_msg("%s", error.text);
     }
     return scenario;

@@ -27,7 +27,8 @@ static void close_file(void *file) {
 static void record_meal(char *path, uint32_t amount) {
     Scenario scenario;
     Error error;
-    assert_true(scenario_read_text("meal", MEAL, strlen(MEAL), &scenario, &error));
+    assert_true(
+        scenario_read_text(&(ScenarioContext){0}, "meal", MEAL, strlen(MEAL), &scenario, &error));
     ScriptedMatch *match = scenario_start(&scenario);
     World *world = scripted_match_world(match);
     Cast cast = scripted_match_cast(match);

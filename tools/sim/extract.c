@@ -71,8 +71,8 @@ static bool rehearse(Extraction *extraction, Error *error) {
     ReplayBytes world = recording_bytes(extraction->files.world);
     ScenarioContext context = {.load_world = load_world_in_memory, .context = &world};
     Scenario scenario;
-    if (!scenario_read_text_with(&context, extraction->output, extraction->files.scenario.bytes,
-                                 extraction->files.scenario.size, &scenario, error)) {
+    if (!scenario_read_text(&context, extraction->output, extraction->files.scenario.bytes,
+                            extraction->files.scenario.size, &scenario, error)) {
         return error_prefix(error, "no scenario can repeat these ticks: ");
     }
     ScriptedMatch *match = scenario_start(&scenario);

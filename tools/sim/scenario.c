@@ -11,8 +11,8 @@
 #include "tools/sim/paths.h"
 #include "tools/sim/world_file.h"
 
-bool scenario_read_text_with(const ScenarioContext *context, const char *name, const char *text,
-                             size_t size, Scenario *scenario, Error *error) {
+bool scenario_read_text(const ScenarioContext *context, const char *name, const char *text,
+                        size_t size, Scenario *scenario, Error *error) {
     if (!scenario_parse_with(context, name, text, size, scenario, error)) {
         return false;
     }
@@ -25,11 +25,6 @@ bool scenario_read_text_with(const ScenarioContext *context, const char *name, c
         }
     }
     return true;
-}
-
-bool scenario_read_text(const char *name, const char *text, size_t size, Scenario *scenario,
-                        Error *error) {
-    return scenario_read_text_with(&(ScenarioContext){0}, name, text, size, scenario, error);
 }
 
 /* The file is looked for beside the scenario, so that the two can move together. */
@@ -59,8 +54,7 @@ bool scenario_read_file(const char *path, const RuleChanges *rules, Scenario *sc
     ScenarioContext context = {rules, load_world_file, (void *)path};
     size_t size;
     char *text = file_read(path, INI_FILE_MAX, &size, error);
-    bool read =
-        text != NULL && scenario_read_text_with(&context, path, text, size, scenario, error);
+    bool read = text != NULL && scenario_read_text(&context, path, text, size, scenario, error);
     free(text);
     return read;
 }

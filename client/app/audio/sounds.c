@@ -282,6 +282,6 @@ Tape sound_render(Sound sound) {
     for (int i = 0; i < TONES_MAX && tones[i].gain > 0; i++) {
         tape_add_tone(&tape, &tones[i]);
     }
-    tape_set_peak(&tape, recipe.peak);
+    tape_amplify(&tape, recipe.peak / tape_peak(&tape));
     return without_silent_end(tape);
 }

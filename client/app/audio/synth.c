@@ -182,7 +182,3 @@ void tape_amplify(Tape *tape, float gain) {
         *frame = (StereoSample){frame->left * gain, frame->right * gain};
     }
 }
-
-void tape_set_peak(Tape *tape, float peak) {
-    tape_amplify(tape, peak / tape_peak(tape));
-}

@@ -67,6 +67,3 @@ Tape tape_second(const Tape *tape, size_t from);
 /* The size of its loudest sample, which is never quite 0. */
 float tape_peak(const Tape *tape);
 void tape_amplify(Tape *tape, float gain);
-
-/* Scales it so that its loudest sample has this size. */
-void tape_set_peak(Tape *tape, float peak);

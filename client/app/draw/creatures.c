@@ -234,7 +234,7 @@ static void draw_signal(const Lens *lens, const SceneCreature *creature, Point a
 }
 
 static void draw_prize_stars(const Lens *lens, Point at, float presence) {
-    float turn = lens->reduced_motion ? 0 : (float)fmod(lens->seconds * 1.6, FULL_TURN);
+    float turn = lens_spin(lens, 1.6);
     for (int i = 0; i < 3; i++) {
         Point place =
             point_plus(at, point_polar(turn + (float)i * FULL_TURN / 3, 33 * lens->scale));

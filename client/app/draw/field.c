@@ -71,8 +71,6 @@ static void draw_hunger_ring(const Lens *lens, float reserve, Point head) {
              FULL_TURN * unit_clamp(reserve), color_fade(color, shown));
 }
 
-/* A field fills up with headstones, so only the fresh and the near ones are read out, and none
-   over the player's head. */
 static bool would_overprint(const Point *written, int count, Point at) {
     for (int i = 0; i < count; i++) {
         if (fabsf(written[i].x - at.x) < 150 && fabsf(written[i].y - at.y) < 36) {
@@ -82,6 +80,8 @@ static bool would_overprint(const Point *written, int count, Point at) {
     return false;
 }
 
+/* A field fills up with headstones, so only the fresh and the near ones are read out, and none
+   over the player's head. */
 static void draw_epitaphs(const Lens *lens, const Scene *scene) {
     Point reader = scene->own ? scene->own->points[0] : scene->camera;
     Point written[EPITAPHS_MAX];
@@ -285,7 +285,7 @@ static void draw_animals(const Lens *lens, const Scene *scene) {
 
 static void draw_destination(const Lens *lens, Point destination) {
     float radius = (15 + 2 * lens_sway(lens, 1.4F, 0)) * lens->scale;
-    float turn = lens->reduced_motion ? 0 : (float)fmod(lens->seconds * 1.5, FULL_TURN);
+    float turn = lens_spin(lens, 1.5);
     Images images = lens_images(lens, destination, 20);
     for (int i = 0; i < images.count; i++) {
         draw_glow(lens->canvas, images.at[i], (Point){2 * radius, 2 * radius},

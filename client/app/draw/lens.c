@@ -36,6 +36,17 @@ CellRange lens_laps(const Lens *lens, Rect box) {
     return laps;
 }
 
+CellRange lens_laps_around(const Lens *lens, const Point *points, uint32_t count, float reach) {
+    Point low = points[0];
+    Point high = low;
+    for (uint32_t i = 1; i < count; i++) {
+        low = (Point){SDL_min(low.x, points[i].x), SDL_min(low.y, points[i].y)};
+        high = (Point){SDL_max(high.x, points[i].x), SDL_max(high.y, points[i].y)};
+    }
+    Rect box = {low.x, low.y, high.x - low.x, high.y - low.y};
+    return lens_laps(lens, rect_inset(box, -reach));
+}
+
 Lens lens_on_lap(const Lens *lens, int column, int row) {
     Lens moved = *lens;
     moved.camera.x -= (float)column * lens->period.x;
@@ -65,6 +76,10 @@ void lens_draw_shadow(const Lens *lens, Point at, float radius, float height) {
 float lens_sway(const Lens *lens, float per_second, uint32_t seed) {
     return lens->reduced_motion ? 0
                                 : 2 * pulse(lens->seconds + 100 * chance(seed, 0), per_second) - 1;
+}
+
+float lens_spin(const Lens *lens, double radians_per_second) {
+    return lens->reduced_motion ? 0 : (float)fmod(lens->seconds * radians_per_second, FULL_TURN);
 }
 
 float chance(uint32_t seed, uint32_t purpose) {

@@ -32,6 +32,9 @@ Lens lens_for_scene(Canvas *canvas, const Scene *scene, Rect frame, float scale,
 /* The laps of a wrapping arena on which a box in the world shows. A walled one has only lap 0. */
 CellRange lens_laps(const Lens *lens, Rect box);
 
+/* The same for whatever lies within `reach` of some points, of which there is at least one. */
+CellRange lens_laps_around(const Lens *lens, const Point *points, uint32_t count, float reach);
+
 /* The lens through which things show where their images on that lap do. */
 Lens lens_on_lap(const Lens *lens, int column, int row);
 
@@ -60,6 +63,9 @@ void lens_draw_shadow(const Lens *lens, Point at, float radius, float height);
 
 /* From -1 to 1 and back, or 0 under reduced motion. The seed puts things out of step. */
 float lens_sway(const Lens *lens, float per_second, uint32_t seed);
+
+/* The angle of something that keeps turning, or 0 under reduced motion. */
+float lens_spin(const Lens *lens, double radians_per_second);
 
 /* A fixed choice from 0 to 1 for each seed and purpose. */
 float chance(uint32_t seed, uint32_t purpose);

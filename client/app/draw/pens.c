@@ -248,25 +248,19 @@ static PenShape shape_of(const Lens *lens, const ScenePen *pen) {
     return shape;
 }
 
-static CellRange pen_laps(const Lens *lens, const ScenePen *pen) {
-    Point half = {0, 0};
-    for (uint32_t i = 0; i < pen->point_count; i++) {
-        Point offset = point_minus(pen->points[i], pen->centre);
-        half = (Point){fmaxf(half.x, fabsf(offset.x)), fmaxf(half.y, fabsf(offset.y))};
-    }
-    return lens_laps(lens, rect_around(pen->centre, 2 * half.x, 2 * half.y));
-}
-
 static void draw_each(const Lens *lens, const Scene *scene, void (*draw)(const PenShape *shape)) {
     float opacity = canvas_set_opacity(lens->canvas, 1);
     int rivals = 0;
     for (uint32_t i = 0; i < scene->pen_count; i++) {
         const ScenePen *pen = &scene->pens[i];
-        CellRange laps = pen_laps(lens, pen);
+        if (pen->point_count < 3) {
+            continue;
+        }
+        CellRange laps = lens_laps_around(lens, pen->points, pen->point_count, 0);
         canvas_set_opacity(lens->canvas, opacity * pen->presence);
         for (int row = laps.first_row; row <= laps.last_row; row++) {
             for (int column = laps.first_column; column <= laps.last_column; column++) {
-                if (pen->point_count >= 3 && (pen->is_own || rivals++ < RIVAL_PENS_MAX)) {
+                if (pen->is_own || rivals++ < RIVAL_PENS_MAX) {
                     Lens lap = lens_on_lap(lens, column, row);
                     PenShape shape = shape_of(&lap, pen);
                     shape.scene = scene;

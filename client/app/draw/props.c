@@ -39,7 +39,7 @@ static void draw_announcement(const Lens *lens, const SceneProp *prop, Point at)
     draw_circle(lens->canvas, at, radius, color_fade(RGB(0x5A2A10), 0.3F * shown));
     draw_fitted(lens, prop, obstacle_sprite(prop), at,
                 0.45F + 0.4F * ease_out(prop->seconds_in_state / 2.5F), 0.45F * shown);
-    float turn = lens->reduced_motion ? 0 : (float)fmod(lens->seconds * 0.7, FULL_TURN);
+    float turn = lens_spin(lens, 0.7);
     for (int i = 0; i < DASHES; i++) {
         draw_arc(lens->canvas, at, radius - 2 * lens->scale, 4 * lens->scale,
                  turn + (float)i * FULL_TURN / DASHES, 0.6F * FULL_TURN / DASHES,

@@ -14,8 +14,7 @@ enum { DISC_MARGIN = 1, GLOW_PIXELS = 48, CORNER_PIXELS_MAX = 256 };
 static float disc_coverage(const Disc *disc, float from_center) {
     float inside = (float)disc->radius - from_center;
     if (disc->blur > 0) {
-        float share = unit_clamp(inside / (float)disc->blur);
-        return smoothstep(share);
+        return smoothstep(unit_clamp(inside / (float)disc->blur));
     }
     float hole = disc->ring_width > 0 ? unit_clamp(inside - (float)disc->ring_width + 0.5F) : 0;
     return unit_clamp(inside + 0.5F) - hole;

@@ -111,18 +111,6 @@ typedef struct Ribbon {
     BodyLayer layer;
 } Ribbon;
 
-static CellRange body_laps(const Lens *lens, const SceneSnake *snake) {
-    Point low = snake->points[0];
-    Point high = low;
-    for (uint32_t i = 1; i < snake->point_count; i++) {
-        Point point = snake->points[i];
-        low = (Point){SDL_min(low.x, point.x), SDL_min(low.y, point.y)};
-        high = (Point){SDL_max(high.x, point.x), SDL_max(high.y, point.y)};
-    }
-    Rect box = {low.x, low.y, high.x - low.x, high.y - low.y};
-    return lens_laps(lens, rect_inset(box, -VIEW_MARGIN));
-}
-
 static float length_inside(const SceneSnake *snake, Rect box) {
     float length = 0;
     for (uint32_t i = 1; i < snake->point_count; i++) {
@@ -134,7 +122,7 @@ static float length_inside(const SceneSnake *snake, Rect box) {
 }
 
 static float visible_length(const Lens *lens, const SceneSnake *snake) {
-    CellRange laps = body_laps(lens, snake);
+    CellRange laps = lens_laps_around(lens, snake->points, snake->point_count, VIEW_MARGIN);
     float length = 0;
     for (int row = laps.first_row; row <= laps.last_row; row++) {
         for (int column = laps.first_column; column <= laps.last_column; column++) {
@@ -300,7 +288,7 @@ static void draw_ribbon(Ribbon ribbon, float length) {
 
 static void draw_layer(const Lens *lens, const SceneSnake *snake, SnakeDetail detail,
                        BodyLayer layer) {
-    CellRange laps = body_laps(lens, snake);
+    CellRange laps = lens_laps_around(lens, snake->points, snake->point_count, VIEW_MARGIN);
     Spine spine = spine_start(snake);
     float length = layer == LAYER_GLARE ? fminf(spine.length, FLASH_LENGTH) : spine.length;
     for (int row = laps.first_row; row <= laps.last_row; row++) {
