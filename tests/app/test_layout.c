@@ -358,8 +358,8 @@ static void take_a_vote(Scene *scene) {
 static void assert_menu_needs_no_scrolling(void) {
     int width, height;
     SDL_GetWindowSize(app->window.handle, &width, &height);
-    rig_resize(640, 360);
-    assert_true(app->stack.top->page.body_height < app->ui.list_frame.h);
+    rig_resize(568, 360);
+    assert_near(app->ui.list_frame.h, app->stack.top->page.body_height, 0.5);
     rig_resize(width, height);
 }
 

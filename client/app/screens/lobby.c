@@ -10,7 +10,6 @@
 
 #define PLAN_WIDTH 440.0F
 #define TWO_COLUMNS_WIDTH_MIN 760.0F
-#define LOW_PAGE 520.0F
 #define ECHO_WAIT SECONDS(2)
 #define SPEECH_SECONDS 30.0F
 
@@ -267,7 +266,7 @@ static void update(ScreenContext *context, void *state) {
 
     /* On a phone on its side the plan fills its column, and what follows it would be out of sight.
      */
-    bool is_low = has_columns && context->ui->safe.h < LOW_PAGE;
+    bool is_low = has_columns && context->ui->safe.h < PAGE_LOW_SCREEN;
 
     /* There is room for a few more, so that no button moves when a friend comes. */
     float bottom = page.body.y + (has_columns && !is_low ? 6 * (UI_ROW + UI_GAP) : 0);

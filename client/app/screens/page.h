@@ -9,6 +9,7 @@
 #define PAGE_WIDTH 760.0F
 #define PAGE_HEIGHT 720.0F
 #define PAGE_BUTTON_WIDTH 200.0F
+#define PAGE_LOW_SCREEN 520.0F /* a phone on its side has less height than this */
 
 typedef struct PageDef {
     const char *title;

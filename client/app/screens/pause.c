@@ -5,13 +5,13 @@
 #include "client/platform/platform.h"
 
 /* The buttons under Resume, which fill one row after another. */
-typedef struct Grid {
+typedef struct ButtonGrid {
     Rect *body;
     uint32_t columns, placed;
     Rect row; /* what is left of it */
-} Grid;
+} ButtonGrid;
 
-static Rect next_cell(Grid *grid) {
+static Rect next_cell(ButtonGrid *grid) {
     if (grid->placed++ % grid->columns == 0) {
         grid->row = cut_top(grid->body, UI_ROW);
     }
@@ -36,7 +36,7 @@ static void end_series(ScreenContext *context) {
     stack_pop_through(context->stack, &PAUSE_SCREEN);
 }
 
-static void show_online_buttons(ScreenContext *context, Grid *grid, bool *copied) {
+static void show_online_buttons(ScreenContext *context, ButtonGrid *grid, bool *copied) {
     Ui *ui = context->ui;
     bool spectating = context->play->scene && context->play->scene->spectating;
     if (ui_button(ui, next_cell(grid), spectating ? "Join in" : "Spectate")) {
@@ -57,7 +57,7 @@ static void show_online_buttons(ScreenContext *context, Grid *grid, bool *copied
     }
 }
 
-static void show_common_buttons(ScreenContext *context, Grid *grid) {
+static void show_common_buttons(ScreenContext *context, ButtonGrid *grid) {
     Ui *ui = context->ui;
     HudOptions *hud = context->hud;
     if (ui_button(ui, next_cell(grid), "Settings")) {
@@ -76,10 +76,14 @@ static void show_common_buttons(ScreenContext *context, Grid *grid) {
     }
 }
 
-static void show_leaders_button(ScreenContext *context, Grid *grid) {
+static void show_leaders_button(ScreenContext *context, ButtonGrid *grid) {
     const SceneLobby *lobby = client_lobby(context->play->link->client);
-    if (lobby && lobby->leader == lobby->own && lobby->series_under_way &&
-        ui_button(context->ui, next_cell(grid), "End the series")) {
+    if (!lobby || lobby->leader != lobby->own || !lobby->series_under_way) {
+        return;
+    }
+    Rect place = next_cell(grid);
+    place.w = rect_right(*grid->body) - place.x;
+    if (ui_button(context->ui, place, "End the series")) {
         question_ask(context->stack, (Question){"End the series?", "End it", "Play on", end_series},
                      "This round ends now, for everybody, and no more are played.");
     }
@@ -127,14 +131,13 @@ static void update(ScreenContext *context, void *state) {
     Ui *ui = context->ui;
     bool online = context->play->online != NULL;
     /* A phone on its side is too low for all of an online match's buttons in two columns. */
-    HudLayout layout = overlay_layout(context);
-    bool is_wide = online && layout.compact && !layout.narrow;
+    bool is_wide = online && ui->safe.h < PAGE_LOW_SCREEN && ui->safe.w > ui->safe.h;
     Page page = page_begin(context, (PageDef){online ? "Menu" : "Paused", is_wide ? 660 : 480,
                                               .note = online ? "The match goes on" : NULL});
     if (ui_main_button(ui, cut_top(&page.body, UI_ROW), "Resume", NULL) || page_wants_back(ui)) {
         stack_pop(context->stack);
     }
-    Grid grid = {&page.body, .columns = is_wide ? 3 : 2};
+    ButtonGrid grid = {&page.body, .columns = is_wide ? 3 : 2};
     if (online) {
         show_online_buttons(context, &grid, copied);
     }
