@@ -26,7 +26,7 @@ static void laps_within(float offset, float limit, float period, int *first, int
     }
 }
 
-CellRange lens_laps(const Lens *lens, Rect box) {
+static CellRange laps_of_box(const Lens *lens, Rect box) {
     Rect view = lens_view(lens);
     Point offset = point_minus(rect_center(box), lens->camera);
     CellRange laps;
@@ -44,7 +44,7 @@ CellRange lens_laps_around(const Lens *lens, const Point *points, uint32_t count
         high = (Point){SDL_max(high.x, points[i].x), SDL_max(high.y, points[i].y)};
     }
     Rect box = {low.x, low.y, high.x - low.x, high.y - low.y};
-    return lens_laps(lens, rect_inset(box, -reach));
+    return laps_of_box(lens, rect_inset(box, -reach));
 }
 
 Lens lens_on_lap(const Lens *lens, int column, int row) {
@@ -55,7 +55,7 @@ Lens lens_on_lap(const Lens *lens, int column, int row) {
 }
 
 Images lens_images(const Lens *lens, Point position, float reach) {
-    CellRange laps = lens_laps(lens, rect_around(position, 2 * reach, 2 * reach));
+    CellRange laps = laps_of_box(lens, rect_around(position, 2 * reach, 2 * reach));
     Images images;
     images.count = 0;
     for (int y = laps.first_row; y <= laps.last_row; y++) {

@@ -29,10 +29,8 @@ typedef struct Images {
 Lens lens_for_scene(Canvas *canvas, const Scene *scene, Rect frame, float scale,
                     bool reduced_motion);
 
-/* The laps of a wrapping arena on which a box in the world shows. A walled one has only lap 0. */
-CellRange lens_laps(const Lens *lens, Rect box);
-
-/* The same for whatever lies within `reach` of some points, of which there is at least one. */
+/* The laps of a wrapping arena on which anything shows that lies within `reach` of some points, of
+   which there is at least one. A walled arena has only lap 0. */
 CellRange lens_laps_around(const Lens *lens, const Point *points, uint32_t count, float reach);
 
 /* The lens through which things show where their images on that lap do. */
