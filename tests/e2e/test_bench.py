@@ -74,3 +74,8 @@ class Bench(unittest.TestCase):
         done = self.bench("--only", "crowd")
         self.assertEqual(done.returncode, 2)
         self.assertIn("one-view", done.stderr)
+
+    def test_two_benchmarks_at_once_are_refused(self):
+        done = self.bench("--hub", "--against", PROGRAMS)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("only one of", done.stderr)

@@ -67,21 +67,27 @@ int main(int argc, char **argv) {
     if (!flags_parse(&usage, argc, argv, &arguments, &status)) {
         return status;
     }
-    allow_many_sockets();
     Error error;
-    if (extract || replay != NULL) {
-        bool measured = extraction_measure(programs, replay, &error);
-        return measured ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
+    extract |= replay != NULL;
+    if (extract + hub + (seeds != NULL) + (soak_seconds > 0) + (release != NULL) > 1) {
+        error_set(&error, "give only one of --against, --soak, --hub, --tournament and --extract");
+        return flags_report(PROGRAM, &error, EXIT_BAD_INPUT);
     }
-    if (release != NULL) {
-        bool compared = loads_compare(programs, release, only, seconds, &error);
-        return compared ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
+    allow_many_sockets();
+    bool done;
+    if (extract) {
+        done = extraction_measure(programs, replay, &error);
+    } else if (hub) {
+        done = front_door_measure(programs, seconds, &error);
+    } else if (seeds != NULL) {
+        done = tournaments_measure(programs, seeds, &error);
+    } else if (soak_seconds > 0) {
+        done = soak_run(programs, soak_seconds, &error);
+    } else if (release != NULL) {
+        done = loads_compare(programs, release, only, seconds, &error);
+    } else {
+        done = loads_measure(programs, only, seconds, &error) &&
+               (only != EVERY_LOAD || measure_simulation(programs, &error));
     }
-    bool done = seeds != NULL ? tournaments_measure(programs, seeds, &error)
-                : hub         ? front_door_measure(programs, seconds, &error)
-                : soak_seconds > 0
-                    ? soak_run(programs, soak_seconds, &error)
-                    : loads_measure(programs, only, seconds, &error) &&
-                          (only != EVERY_LOAD || measure_simulation(programs, &error));
     return done ? EXIT_OK : flags_report(PROGRAM, &error, EXIT_FAILED);
 }
