@@ -3,18 +3,6 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "client/core/point.h"
-
-/* The server holds a target until it gets another, so one that holds is sent only this often. That
-   keeps the clock and the baselines fresh, and mends a change that was lost unnoticed. */
-enum { HELD_INPUT_TICKS = 2 * TICKS_PER_SNAPSHOT };
-
-/* One lost snapshot keeps the clock's estimate above this for about ten seconds. */
-#define LOSS_WORTH_REPEATING 0.001
-
-/* An input also acknowledges a snapshot, and so shortens the next. From this size on, that saves
-   about as many bytes as the input costs. */
-enum { SNAPSHOT_WORTH_ACKNOWLEDGING = 200 };
 
 Client *client_create(const ClientDef *def) {
     Client *client = memory_new(1, sizeof(Client));
@@ -81,7 +69,7 @@ static bool read_snapshot(Client *client, const OpenedMessage *message, double a
     const Snapshot *snapshot = snapshot_decoder_at(client->decoder, 0);
     client->counters.snapshots++;
     client->snapshot_arrived = arrived;
-    client->owes_acknowledgement |= message->size >= SNAPSHOT_WORTH_ACKNOWLEDGING;
+    input_pace_note_snapshot(&client->pace, message->size);
     clock_note_snapshot(&client->clock, snapshot, arrived);
     count_meals(client, &snapshot->view);
     news_note_view(&client->news, &snapshot->view);
@@ -106,28 +94,82 @@ void client_link_received(Client *client, Channel channel, const uint8_t *packet
     client->counters.decode_errors += !sound;
 }
 
-/* The targets that are on their way may then steer the next life. A new snake holds none, so it can
-   be predicted only if every tick has its own. */
-static bool may_respawn_unseen(const Client *client) {
-    float respawn_ticks = fixed_to_float(client->rules.respawn_seconds) * TICKS_PER_SECOND;
-    return respawn_ticks < client->clock.round_trip + 2 * HELD_INPUT_TICKS;
+/* A bot at the controls. */
+
+/* No legal rules give more. A new snake's body may stick out of the arena. */
+enum {
+    PLACE_MAX = FIXED(85000),
+    LENGTH_MAX = FIXED(50000),
+    SPEED_MAX = FIXED(CREATURE_SPEED_MAX),
+    STRIDE_MAX = FIXED(1000),
+};
+
+void client_set_autopilot(Client *client, const Bot *bot) {
+    client->has_autopilot = bot != NULL;
+    if (bot != NULL) {
+        client->autopilot = *bot;
+    }
 }
 
-/* On a link that loses packets, a change goes into two in a row. */
-static bool has_urgent_input(const Client *client) {
-    const Prediction *prediction = &client->prediction;
-    int32_t repeated = client->clock.loss > LOSS_WORTH_REPEATING ? TICKS_PER_SNAPSHOT : 0;
-    bool has_changed = tick_since(client->last_sent, prediction->changed) < repeated;
-    return client->owes_acknowledgement ||
-           (prediction->steered > 0 && (has_changed || may_respawn_unseen(client)));
+static bool is_within(Vec v, Fixed limit) {
+    return abs_i32(v.x) <= limit && abs_i32(v.y) <= limit;
 }
+
+static bool is_plausible_snake(const ViewSnake *snake) {
+    bool plausible = is_within(snake->head.position, PLACE_MAX) && snake->length <= LENGTH_MAX &&
+                     snake->growth <= LENGTH_MAX;
+    for (uint32_t back = 0; back < snake->trail.count && plausible; back++) {
+        plausible = is_within(trail_point(&snake->trail, back), PLACE_MAX);
+    }
+    return plausible;
+}
+
+static bool is_plausible_creature(const ViewCreature *creature) {
+    return is_within(creature->position, PLACE_MAX) && is_within(creature->velocity, STRIDE_MAX) &&
+           creature->speed <= SPEED_MAX && creature->run_speed <= SPEED_MAX;
+}
+
+/* Bots expect a real world's views, and their arithmetic would overflow on some others. */
+static bool is_plausible(const View *view) {
+    bool plausible = is_within(view->self.head.position, PLACE_MAX);
+    for (uint32_t i = 0; i < view->snake_count && plausible; i++) {
+        plausible = is_plausible_snake(&view->snakes[i]);
+    }
+    for (uint32_t i = 0; i < view->creature_count && plausible; i++) {
+        plausible = is_plausible_creature(&view->creatures[i]);
+    }
+    for (uint32_t i = 0; i < view->prop_count && plausible; i++) {
+        const ViewProp *prop = &view->props[i];
+        plausible = is_within(prop->position, PLACE_MAX) && prop->radius <= LENGTH_MAX;
+    }
+    return plausible;
+}
+
+static void steer_by(Client *client, const View *view) {
+    if (is_plausible(view)) {
+        steering_set_target(&client->steering, bot_steer(&client->autopilot, &client->rules, view));
+    }
+}
+
+static void run_autopilot(Client *client, const Snapshot *newest) {
+    Display *display = client->display;
+    if (display != NULL && display->has_scene) {
+        const Scene *scene = &display->scene;
+        /* Just after a respawn, the last frame may still show the old life. */
+        if (scene->own != NULL && scene->own->id == newest->view.self.snake &&
+            bot_wants_view(&client->autopilot, scene->time.tick)) {
+            steer_by(client, scene_view_make(&display->autopilot_view, scene, &client->motion));
+        }
+    } else if (bot_wants_view(&client->autopilot, newest->view.tick)) {
+        View view = newest->view;
+        view.self.head = course_last(&client->prediction.course);
+        steer_by(client, &view);
+    }
+}
+
+/* One update. */
 
 static void send_input(Client *client, const Snapshot *newest) {
-    int32_t unsent = tick_since(client->prediction.decided, client->last_sent);
-    int32_t interval = has_urgent_input(client) ? TICKS_PER_SNAPSHOT : HELD_INPUT_TICKS;
-    if (client->has_sent && unsent >= 0 && unsent < interval) {
-        return;
-    }
     InputPacket packet = {.has_snapshot = newest != NULL};
     packet.snapshot_tick = newest != NULL ? newest->view.tick : 0;
     prediction_fill_packet(&client->prediction, &packet);
@@ -135,26 +177,25 @@ static void send_input(Client *client, const Snapshot *newest) {
     size_t size = input_encode(&packet, bytes);
     connection_send(&client->connection, CHANNEL_STATE, bytes, size);
     clock_note_input_sent(&client->clock, packet.newest_tick);
-    client->last_sent = packet.newest_tick;
-    client->owes_acknowledgement = false;
-    client->has_sent = true;
 }
 
 void client_update(Client *client, Microseconds now) {
     client->now = client->news.now = seconds_at(client, now);
     client->time = now;
     connection_update(&client->connection, client->now);
-    clock_advance(&client->clock, client->now);
+    clock_advance(&client->clock, client->now, input_pace_wait(&client->pace));
     if (!client->clock.running || client->connection.phase != PHASE_JOINED) {
         return;
     }
     const Snapshot *newest = client_newest_snapshot(client);
     if (client->has_autopilot && newest != NULL && newest->view.self.snake != 0) {
-        client_run_autopilot(client, newest);
+        run_autopilot(client, newest);
     }
     prediction_decide(&client->prediction, &client->motion, &client->steering,
                       clock_own_time(&client->clock).tick, now);
-    send_input(client, newest);
+    if (input_pace_take_turn(&client->pace, &client->prediction, &client->clock, &client->rules)) {
+        send_input(client, newest);
+    }
 }
 
 Steering *client_steering(Client *client) {

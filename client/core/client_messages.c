@@ -18,7 +18,7 @@ static void read_welcome(Client *client, const Rs__Welcome *welcome) {
     /* The route may be another, and so may the server's tick if it has restarted. */
     clock_reset(&client->clock, client->connection.handshake_seconds);
     client->prediction = (Prediction){0};
-    client->has_sent = false;
+    client->pace = (InputPace){0};
     client->has_round = client->has_round && welcome->resumed;
     if (!welcome->resumed) {
         client->counters.joins++;

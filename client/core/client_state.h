@@ -4,7 +4,7 @@
 #include "client/core/clock.h"
 #include "client/core/connection.h"
 #include "client/core/death_replay.h"
-#include "client/core/prediction.h"
+#include "client/core/input_pace.h"
 #include "client/core/scene_view.h"
 #include "client/core/stage.h"
 
@@ -51,9 +51,7 @@ struct Client {
     Clock clock;
     Prediction prediction;
     Steering steering;
-    bool has_sent;
-    Tick last_sent;
-    bool owes_acknowledgement; /* for a large snapshot */
+    InputPace pace;
 
     bool has_autopilot;
     Bot autopilot;
@@ -62,9 +60,6 @@ struct Client {
 
 /* client_messages.c. False if it cannot be read. */
 bool client_read_message(Client *client, const OpenedMessage *message);
-
-/* client_autopilot.c */
-void client_run_autopilot(Client *client, const Snapshot *newest);
 
 /* client_scene.c */
 void display_destroy(Display *display);

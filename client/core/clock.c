@@ -55,6 +55,8 @@ static bool delay_has_shifted(Delay *delay, double sample, double now) {
     return now - delay->straying_since > STRAY_PATIENCE;
 }
 
+/* A running mean and mean deviation, as TCP keeps of its round trip. A sample counts for at most a
+   few deviations, so that one hiccup does not move the clock. */
 static void delay_add(Delay *delay, double sample) {
     if (delay->straying) {
         return;
@@ -66,13 +68,15 @@ static void delay_add(Delay *delay, double sample) {
     delay->deviation += (fabs(error) - delay->deviation) / fmax(delay->samples, 8);
 }
 
+/* The margin that lets the next packet stand in for a lost one. It fades in from half of `covered`.
+ */
 static double loss_cover(const Clock *clock, double covered) {
     return TICKS_PER_SNAPSHOT * clamp_double(clock->loss / covered * 2 - 1, 0, 1);
 }
 
-/* A packet leaves up to a frame after its newest input, and its oldest is a tick older still. */
+/* A packet leaves up to a frame after its newest input. */
 static double wanted_own_lead(const Clock *clock) {
-    double waiting = TICKS_PER_SNAPSHOT - 1 + clock->frame_ticks;
+    double waiting = clock->input_wait + clock->frame_ticks;
     double jitter = DEVIATIONS_COVERED * clock->up.deviation;
     double covered = fmax(fmin(jitter, INPUT_JITTER_COVERED), jitter - INPUT_LATENESS_TOLERATED);
     double margin = covered + INPUT_MARGIN + loss_cover(clock, INPUT_LOSS_COVERED);
@@ -108,7 +112,8 @@ void clock_reset(Clock *clock, double round_trip_seconds) {
     };
 }
 
-void clock_advance(Clock *clock, double seconds) {
+void clock_advance(Clock *clock, double seconds, uint32_t input_wait) {
+    clock->input_wait = input_wait;
     double elapsed = seconds * TICKS_PER_SECOND - clock->now;
     if (elapsed <= 0) {
         return;

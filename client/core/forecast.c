@@ -13,8 +13,13 @@ enum { SPARE_TICKS = TICKS_PER_SNAPSHOT };
    so on. That is the least-squares fit to the bots' play. */
 enum { TURN_HALVING_TICKS = 5 };
 
-/* Within reach of the own head, a false alarm costs a swerve and a missed one costs a life. So a
-   turn toward that head is expected to last longer, and a turn away to end sooner. */
+/* But those who are about to collide often reverse a hard turn. Over a short time, a guess between
+   going on and reversing is within a body's radius of either. */
+enum { HEDGED_HALVING_TICKS = 2, HEDGED_TICKS_MAX = 13 };
+
+/* Over a longer time no guess is. Within reach of the own head, a false alarm then costs a swerve
+   and a missed one costs a life. So a turn toward that head is expected to last longer, and a turn
+   away to end sooner. */
 enum { TOWARD_HALVING_TICKS = 12, AWAY_HALVING_TICKS = 1 };
 
 /* Snapshots round positions, so only a hit that is this deep is certain. */
@@ -70,6 +75,9 @@ static int32_t turn_halving_ticks(const Stage *stage, const SnakeTrack *snake, i
     if (stage->own == NULL || stage->rules.rivals != RIVALS_DEADLY) {
         return TURN_HALVING_TICKS;
     }
+    if (ticks <= HEDGED_TICKS_MAX) {
+        return HEDGED_HALVING_TICKS;
+    }
     Pose head = snake->seen.head;
     Vec to_own = arena_delta(&stage->motion.arena, head.position, stage->own->exact.position);
     Fixed reach =
@@ -108,6 +116,7 @@ static bool hits_solid(const Stage *stage, const Solids *solids, Vec head) {
     return false;
 }
 
+/* Only bodies that are known stop the head. A guessed one would often stop it for nothing. */
 void forecast_crash(const Stage *stage, SnakeTrack *snake) {
     Course *course = &snake->course;
     int32_t ticks = (int32_t)course->count;

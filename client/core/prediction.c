@@ -9,6 +9,9 @@ enum { CATCH_UP_MAX = COURSE_TICKS_MAX };
 /* No target is sent further round than this. A held one then lasts half a second of silence. */
 enum { TARGET_OFFSET_MAX = ANGLE_FULL / 3 };
 
+/* A target with this many ticks of hard turning left outlasts a few lost packets. */
+enum { SPARE_TURN_TICKS = 12 };
+
 static Angle target_at(const Prediction *prediction, Tick tick, Pose head) {
     uint32_t age = (uint32_t)tick_since(prediction->decided, tick);
     return age < prediction->steered ? prediction->targets[tick % INPUT_HISTORY] : head.angle;
@@ -70,6 +73,15 @@ static Angle unambiguous(const Motion *motion, Pose head, Angle target) {
     return angle_turn_toward(head.angle, target, max_i32(TARGET_OFFSET_MAX, motion->max_turn));
 }
 
+/* While both are far round on one side, the head turns as hard for the old target as for the new.
+   Keeping the old one saves packets. */
+static bool is_same_hard_turn(const Motion *motion, Pose head, Angle held, Angle target) {
+    int32_t old = angle_offset(head.angle, held);
+    int32_t wanted = angle_offset(head.angle, target);
+    return (old > 0) == (wanted > 0) && abs_i32(old) <= TARGET_OFFSET_MAX &&
+           min_i32(abs_i32(old), abs_i32(wanted)) >= SPARE_TURN_TICKS * motion->max_turn;
+}
+
 static void decide_next(Prediction *prediction, const Motion *motion, Steering *steering,
                         Microseconds now) {
     Angle held = prediction->targets[prediction->decided % INPUT_HISTORY];
@@ -77,6 +89,9 @@ static void decide_next(Prediction *prediction, const Motion *motion, Steering *
     if (prediction->snake != 0) {
         Pose head = course_last(&prediction->course);
         Angle target = unambiguous(motion, head, steering_step(steering, motion, head, now));
+        if (prediction->steered > 0 && is_same_hard_turn(motion, head, held, target)) {
+            target = held;
+        }
         prediction->targets[prediction->decided % INPUT_HISTORY] = target;
         if (prediction->steered == 0 || target != held) {
             prediction->changed = prediction->decided;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 
+/* The search starts after the last find, since snapshots keep their order from one to the next. */
 void *track_list_find(TrackList *list, EntityId id) {
     uint32_t index = list->cursor;
     for (uint32_t tried = 0; tried < list->count; tried++, index++) {

@@ -21,6 +21,10 @@ static uint32_t packets_in_a_second(Puppet *puppet) {
     return puppet->up.sent - before;
 }
 
+static float lead_of(const Puppet *puppet) {
+    return instant_since_tick(puppet->scene->time, world_tick(puppet->world));
+}
+
 TEST(a_target_that_holds_is_sent_fifteen_times_a_second_at_any_frame_rate) {
     const uint32_t rates[] = {30, 60, 144};
     for (size_t i = 0; i < 3; i++) {
@@ -37,13 +41,20 @@ TEST(a_target_that_holds_is_sent_fifteen_times_a_second_at_any_frame_rate) {
 }
 
 TEST(a_pointer_that_keeps_moving_is_sent_thirty_times_a_second) {
-    Puppet *puppet = puppet_playing("", 100);
+    Puppet *puppet = puppet_playing("arena_width=20000 arena_height=20000", 100);
+    puppet_run(puppet, 4);
+    float usual_lead = lead_of(puppet);
     uint32_t packets = 0;
-    for (uint32_t frame = 0; frame < TICKS_PER_SECOND; frame++) {
+    for (uint32_t frame = 0; frame < 3 * TICKS_PER_SECOND; frame++) {
         steering_follow(client_steering(puppet->client), (Point){200, (float)frame});
         packets += frame_sends(puppet);
     }
-    assert_in_range(packets, 29, 31);
+    assert_in_range(packets, 89, 92);
+
+    /* Every other target then waits a tick for its packet, and must still be in time. */
+    assert_near(lead_of(puppet), usual_lead + 1, 0.2);
+    puppet_run(puppet, 7);
+    assert_near(lead_of(puppet), usual_lead, 0.2);
     puppet_destroy(puppet);
 }
 
@@ -56,7 +67,7 @@ TEST(a_change_of_target_reaches_the_server_in_time_whenever_it_is_made) {
             puppet_frame(puppet);
         }
         steering_set_target(client_steering(puppet->client), angle_add(0, (wait + 1) * 8000));
-        assert_int_equal(frames_to_next_packet(puppet), wait % 4 == 0 ? 2 : 1);
+        assert_int_equal(frames_to_next_packet(puppet), 1);
         PredictedHead predicted = client_predicted_head(puppet->client);
         while (world_tick(puppet->world) != predicted.tick) {
             puppet_frame(puppet);
@@ -87,6 +98,14 @@ TEST(a_change_is_repeated_at_once_for_a_while_after_a_loss) {
     puppet_destroy(puppet);
 }
 
+TEST(a_hard_turn_is_not_sent_anew_on_every_tick) {
+    Puppet *puppet = puppet_playing("start_length=40", 100);
+    steering_key(client_steering(puppet->client), STEER_TURN_LEFT, true, puppet->now);
+    assert_near(puppet_run(puppet, 1)->own->turn_rate, 4.19, 0.05);
+    assert_in_range(packets_in_a_second(puppet), 15, 19);
+    puppet_destroy(puppet);
+}
+
 TEST(each_large_snapshot_is_acknowledged) {
     Puppet *puppet = puppet_playing("", 100);
     for (int32_t i = 0; i < 300; i++) {
@@ -104,6 +123,7 @@ int main(void) {
         cmocka_unit_test(a_pointer_that_keeps_moving_is_sent_thirty_times_a_second),
         cmocka_unit_test(a_change_of_target_reaches_the_server_in_time_whenever_it_is_made),
         cmocka_unit_test(a_change_is_repeated_at_once_for_a_while_after_a_loss),
+        cmocka_unit_test(a_hard_turn_is_not_sent_anew_on_every_tick),
         cmocka_unit_test(each_large_snapshot_is_acknowledged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 /* Each measure is given a case that it must pass and one that it must fail. */
+#include "client/core/point.h"
 #include "sim/place.h"
 #include "tests/unit.h"
 #include "tools/netsim/witness.h"
@@ -64,8 +65,11 @@ TEST(a_shown_bite_is_confirmed_only_within_six_ticks) {
         Tally tally = play(errors[i], 0);
         assert_true(tally.bites_total == 1 && tally.bites_shown == 1);
         assert_int_equal(tally.bites_confirmed, i < 3);
+        assert_int_equal(tally.bites_foreseen, i < 3);
     }
-    assert_int_equal(play(5000, 0).bites_shown, 0);
+    Tally never_shown = play(5000, 0);
+    assert_true(never_shown.bites_total == 1 && never_shown.bites_shown == 0);
+    assert_int_equal(never_shown.bites_foreseen, 0);
 }
 
 TEST(a_crash_is_unseen_only_if_the_killer_was_drawn_over_ten_units_clear) {
@@ -73,6 +77,110 @@ TEST(a_crash_is_unseen_only_if_the_killer_was_drawn_over_ten_units_clear) {
     Tally unseen = play(0, 11.5F);
     assert_true(seen.crashes_total == 1 && seen.crashes_unseen == 0);
     assert_true(unseen.crashes_total == 1 && unseen.crashes_unseen == 1);
+}
+
+TEST(a_rock_is_no_rival_and_a_crash_that_happens_is_no_phantom) {
+    Tally tally = play(0, 0);
+    assert_true(tally.crashes_total == 1 && tally.rival_crashes_total == 0);
+    assert_int_equal(tally.phantom_crashes, 0);
+    assert_int_equal(play(0, -200).phantom_crashes, 1);
+}
+
+/* A meeting of the own snake, which runs right from the origin, with a straight rival. */
+typedef struct Meeting {
+    Vec place;
+    Angle angle;
+
+    /* From one tick to the other, the rival is drawn wrongly, or the own head stands still. */
+    Tick from, to;
+    Point error;
+    bool shielded, stops;
+} Meeting;
+
+/* The snake dies on this one's side at tick 45, and on that one's head at tick 48. */
+static const Meeting CROSSING = {.place = {FIXED(150), 0}, .angle = ANGLE_QUARTER};
+static const Meeting ONCOMING = {.place = {FIXED(303), 0}, .angle = ANGLE_HALF};
+
+/* This one runs alongside, 5 units clear of the snout. */
+static const Meeting ALONGSIDE = {.place = {FIXED(100), FIXED(22)}};
+
+static Tally meet(Meeting meeting, Meeting drawing) {
+    Rules rules = rules_default();
+    Trial trial = {.world = world_create(&(WorldDef){.rules = rules, .spawns_off = true})};
+    trial.witness = witness_create(&trial.tally);
+    Error error;
+    SnakeDef rival = {.head = {meeting.place, meeting.angle}, .length = FIXED(300)};
+    assert_true(world_place_snake(trial.world, 0, 1, &(SnakeDef){0}, &error));
+    assert_true(world_place_snake(trial.world, 1, 2, &rival, &error));
+    Point stride = point_from_vec(vec_from_angle(meeting.angle, FIXED(3)));
+    SceneSnake snakes[] = {{.id = world_self(trial.world, 0).snake, .is_own = true},
+                           {.id = world_self(trial.world, 1).snake, .shielded = drawing.shielded}};
+    for (Tick tick = 1; tick < 55; tick++) {
+        bool is_wrong = tick >= drawing.from && tick <= drawing.to;
+        float x = 3 * (float)(is_wrong && drawing.stops ? drawing.from : tick);
+        Point head = point_plus(point_from_vec(meeting.place), point_times(stride, (float)tick));
+        head = is_wrong ? point_plus(head, drawing.error) : head;
+        const Point points[] = {
+            {x, 0}, {x - 120, 0}, head, point_minus(head, point_times(stride, 100))};
+        for (size_t i = 0; i < 2; i++) {
+            snakes[i].points = points + 2 * i;
+            snakes[i].point_count = 2;
+        }
+        witness_frame(trial.witness, &(Scene){.rules = &rules,
+                                              .arena_size = {2000, 2000},
+                                              .time = instant_at(tick),
+                                              .snakes = snakes,
+                                              .snake_count = 2,
+                                              .own = snakes});
+        witness_step(trial.witness, tick, trial.world, 0, world_step(trial.world, NULL, 0));
+    }
+    end(&trial);
+    return trial.tally;
+}
+
+static bool is_unseen(Meeting meeting, Tick from, Tick to, Point error) {
+    Tally tally = meet(meeting, (Meeting){.from = from, .to = to, .error = error});
+    assert_int_equal(tally.rival_crashes_total, 1);
+    return tally.rival_crashes_unseen == 1;
+}
+
+TEST(a_rivals_piece_must_be_drawn_within_ten_units_throughout_the_last_100_ms) {
+    assert_false(is_unseen(CROSSING, 1, 99, (Point){9.5F, 0}));
+    assert_true(is_unseen(CROSSING, 1, 99, (Point){10.5F, 0}));
+    assert_true(is_unseen(CROSSING, 1, 99, (Point){-10.5F, 0}));
+    assert_false(is_unseen(CROSSING, 1, 38, (Point){900, 0}));
+    assert_true(is_unseen(CROSSING, 1, 39, (Point){900, 0}));
+    assert_true(is_unseen(CROSSING, 42, 42, (Point){900, 0}));
+}
+
+TEST(a_piece_that_is_not_laid_yet_is_the_rivals_head) {
+    assert_false(is_unseen(ONCOMING, 1, 99, (Point){0, 9.5F}));
+    assert_true(is_unseen(ONCOMING, 42, 42, (Point){0, 10.5F}));
+    assert_true(is_unseen(ONCOMING, 42, 42, (Point){11, 0}));
+}
+
+TEST(a_head_that_sinks_into_a_rival_or_stops_at_it_and_lives_is_one_phantom) {
+    const struct {
+        Meeting drawing;
+        uint64_t phantoms;
+    } cases[] = {
+        {{.from = 10, .to = 30, .error = {0, -4.5F}}, 0},
+        {{.from = 10, .to = 30, .error = {0, -5.5F}}, 1},
+        {{.from = 10, .to = 30, .error = {0, -5.5F}, .shielded = true}, 0},
+        {{.from = 10, .to = 20, .stops = true}, 1},
+        {{.from = 10, .to = 20, .stops = true, .error = {0, 50}}, 0},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Tally tally = meet(ALONGSIDE, cases[i].drawing);
+        assert_int_equal(tally.crashes_total, 0);
+        assert_int_equal(tally.phantom_crashes, cases[i].phantoms);
+    }
+}
+
+TEST(a_later_death_does_not_excuse_a_phantom) {
+    assert_int_equal(meet(CROSSING, (Meeting){0}).phantom_crashes, 0);
+    Meeting early = {.from = 10, .to = 20, .error = {-100, 0}};
+    assert_int_equal(meet(CROSSING, early).phantom_crashes, 1);
 }
 
 static Tally deliver(void (*before_encoding)(View *), void (*before_decoding)(View *)) {
@@ -132,6 +240,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shown_bite_is_confirmed_only_within_six_ticks),
         cmocka_unit_test(a_crash_is_unseen_only_if_the_killer_was_drawn_over_ten_units_clear),
+        cmocka_unit_test(a_rock_is_no_rival_and_a_crash_that_happens_is_no_phantom),
+        cmocka_unit_test(a_rivals_piece_must_be_drawn_within_ten_units_throughout_the_last_100_ms),
+        cmocka_unit_test(a_piece_that_is_not_laid_yet_is_the_rivals_head),
+        cmocka_unit_test(a_head_that_sinks_into_a_rival_or_stops_at_it_and_lives_is_one_phantom),
+        cmocka_unit_test(a_later_death_does_not_excuse_a_phantom),
         cmocka_unit_test(a_view_that_changes_on_the_way_is_a_mismatch),
         cmocka_unit_test(what_is_held_back_from_the_screen_counts_as_stale),
         cmocka_unit_test(the_99th_percentile_leaves_out_one_correction_in_a_hundred),

@@ -1,0 +1,63 @@
+#include "client/core/input_pace.h"
+
+#include "client/core/point.h"
+
+enum {
+    /* A target that holds is sent this often, which keeps the clock and the baselines fresh, and
+       mends a change that was lost unnoticed. */
+    HELD_TICKS = 4,
+
+    /* One that changes on every tick, as under a moving pointer, is sent two ticks at a time. The
+       player is then expected to go on steering so for a while. */
+    PAIR_TICKS = 2,
+    PAIRING_AFTER = 3,
+    PAIRING_MEMORY_TICKS = 5 * TICKS_PER_SECOND,
+
+    /* An input also acknowledges a snapshot, and so shortens the next. From this size on, that
+       saves about as many bytes as the input costs. */
+    SNAPSHOT_WORTH_ACKNOWLEDGING = 200,
+};
+
+/* One lost snapshot keeps the clock's estimate above this for about ten seconds. */
+#define LOSS_WORTH_REPEATING 0.001
+
+void input_pace_note_snapshot(InputPace *pace, size_t size) {
+    pace->owes_acknowledgement |= size >= SNAPSHOT_WORTH_ACKNOWLEDGING;
+}
+
+/* The targets that are on their way may then steer the next life. A new snake holds none, so it can
+   be predicted only if every tick has its own. */
+static bool may_respawn_unseen(const Clock *clock, const Rules *rules) {
+    float respawn_ticks = fixed_to_float(rules->respawn_seconds) * TICKS_PER_SECOND;
+    return respawn_ticks < clock->round_trip + 2 * HELD_TICKS;
+}
+
+static int32_t quiet_interval(const InputPace *pace, const Clock *clock) {
+    bool repeats = pace->changes_in_a_row > 0 && clock->loss > LOSS_WORTH_REPEATING;
+    return repeats || pace->owes_acknowledgement ? PAIR_TICKS : HELD_TICKS;
+}
+
+bool input_pace_take_turn(InputPace *pace, const Prediction *prediction, const Clock *clock,
+                          const Rules *rules) {
+    int32_t unsent = tick_since(prediction->decided, pace->last_sent);
+    bool has_change =
+        prediction->steered > 0 &&
+        (tick_since(prediction->changed, pace->last_sent) > 0 || may_respawn_unseen(clock, rules));
+    int32_t change_interval = pace->changes_in_a_row >= PAIRING_AFTER ? PAIR_TICKS : 1;
+    int32_t interval = has_change ? change_interval : quiet_interval(pace, clock);
+    if (pace->has_sent && unsent >= 0 && unsent < interval) {
+        pace->pairing_ticks = has_change && unsent > 0 ? PAIRING_MEMORY_TICKS : pace->pairing_ticks;
+        return false;
+    }
+    pace->pairing_ticks -= min_u32(pace->pairing_ticks, (uint32_t)unsent);
+    pace->has_sent = true;
+    pace->last_sent = prediction->decided;
+    pace->changes_in_a_row =
+        has_change && unsent <= PAIR_TICKS ? pace->changes_in_a_row + 1 : has_change;
+    pace->owes_acknowledgement = false;
+    return true;
+}
+
+uint32_t input_pace_wait(const InputPace *pace) {
+    return pace->pairing_ticks > 0 ? PAIR_TICKS - 1 : 0;
+}

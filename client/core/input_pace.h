@@ -1,0 +1,24 @@
+/* When to send an input. Most of one's bytes are headers, and the server holds a target until it
+   gets another, so they go promptly while the target changes and seldom while it holds. */
+#pragma once
+
+#include "client/core/clock.h"
+#include "client/core/prediction.h"
+
+/* Starts as zero. */
+typedef struct InputPace {
+    bool has_sent;
+    Tick last_sent;
+    uint32_t changes_in_a_row; /* the last so many inputs each had a new target, and came close */
+    bool owes_acknowledgement; /* for a large snapshot */
+    uint32_t pairing_ticks;    /* how much longer changes are expected to travel in pairs */
+} InputPace;
+
+void input_pace_note_snapshot(InputPace *pace, size_t size);
+
+/* Call after each prediction_decide. If it is true, send an input. */
+bool input_pace_take_turn(InputPace *pace, const Prediction *prediction, const Clock *clock,
+                          const Rules *rules);
+
+/* The ticks that a change of target may have to wait for its packet. */
+uint32_t input_pace_wait(const InputPace *pace);
