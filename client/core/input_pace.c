@@ -22,6 +22,7 @@ enum {
 #define LOSS_WORTH_REPEATING 0.001
 
 void input_pace_note_snapshot(InputPace *pace, size_t size) {
+    pace->has_fresh_snapshot = true;
     pace->owes_acknowledgement |= size >= SNAPSHOT_WORTH_ACKNOWLEDGING;
 }
 
@@ -34,7 +35,11 @@ static bool may_respawn_unseen(const Clock *clock, const Rules *rules) {
 
 static int32_t quiet_interval(const InputPace *pace, const Clock *clock) {
     bool repeats = pace->changes_in_a_row > 0 && clock->loss > LOSS_WORTH_REPEATING;
-    return repeats || pace->owes_acknowledgement ? PAIR_TICKS : HELD_TICKS;
+    if (repeats || pace->owes_acknowledgement) {
+        return PAIR_TICKS;
+    }
+    /* Going a tick early to follow a snapshot at once makes the baselines younger. */
+    return HELD_TICKS - pace->has_fresh_snapshot;
 }
 
 bool input_pace_take_turn(InputPace *pace, const Prediction *prediction, const Clock *clock,
@@ -45,6 +50,7 @@ bool input_pace_take_turn(InputPace *pace, const Prediction *prediction, const C
         (tick_since(prediction->changed, pace->last_sent) > 0 || may_respawn_unseen(clock, rules));
     int32_t change_interval = pace->changes_in_a_row >= PAIRING_AFTER ? PAIR_TICKS : 1;
     int32_t interval = has_change ? change_interval : quiet_interval(pace, clock);
+    pace->has_fresh_snapshot = false;
     if (pace->has_sent && unsent >= 0 && unsent < interval) {
         pace->pairing_ticks = has_change && unsent > 0 ? PAIRING_MEMORY_TICKS : pace->pairing_ticks;
         return false;

@@ -10,6 +10,7 @@ typedef struct InputPace {
     bool has_sent;
     Tick last_sent;
     uint32_t changes_in_a_row; /* the last so many inputs each had a new target, and came close */
+    bool has_fresh_snapshot;   /* one came since the last update */
     bool owes_acknowledgement; /* for a large snapshot */
     uint32_t pairing_ticks;    /* how much longer changes are expected to travel in pairs */
 } InputPace;

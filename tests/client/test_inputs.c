@@ -77,24 +77,24 @@ TEST(a_change_of_target_reaches_the_server_in_time_whenever_it_is_made) {
     puppet_destroy(puppet);
 }
 
-static void expect_gaps_after_a_change(Puppet *puppet, Angle target, uint32_t first_gap) {
+static void expect_gaps_after_a_change(Puppet *puppet, Angle target, bool is_repeated) {
     steering_set_target(client_steering(puppet->client), target);
     frames_to_next_packet(puppet);
-    assert_int_equal(frames_to_next_packet(puppet), first_gap);
-    assert_int_equal(frames_to_next_packet(puppet), 4);
+    assert_int_equal(frames_to_next_packet(puppet) <= 2, is_repeated);
+    assert_in_range(frames_to_next_packet(puppet), 3, 4);
 }
 
 TEST(a_change_is_repeated_at_once_for_a_while_after_a_loss) {
     Puppet *puppet = puppet_playing("arena_width=20000", 100);
-    expect_gaps_after_a_change(puppet, 100, 4);
+    expect_gaps_after_a_change(puppet, 100, false);
     puppet->mute = true;
     puppet_frame(puppet);
     puppet_frame(puppet);
     puppet->mute = false;
     puppet_run(puppet, 1);
-    expect_gaps_after_a_change(puppet, 200, 2);
+    expect_gaps_after_a_change(puppet, 200, true);
     puppet_run(puppet, 12);
-    expect_gaps_after_a_change(puppet, 300, 4);
+    expect_gaps_after_a_change(puppet, 300, false);
     puppet_destroy(puppet);
 }
 

@@ -18,6 +18,11 @@ def claimed_share(row):
     return float(re.search(rf"^\| {row} \| ([\d.]+)% of", PAGE, re.MULTILINE)[1]) / 100
 
 
+def chance(share, samples):
+    """Two standard errors, by which a shorter run than the manual's may miss its figure."""
+    return 2 * math.sqrt(share * (1 - share) / samples)
+
+
 def netsim(arguments):
     return harness.run("ratsnake-sim", "netsim", *shlex.split(arguments))
 
@@ -35,10 +40,9 @@ class NetsimTest(unittest.TestCase):
         self.assertTrue(at_least <= figures[part] / figures[whole] <= at_most, (part, figures))
 
     def assert_as_claimed(self, figures, row):
-        """A shorter run than the manual's may fall short of it by two standard errors."""
         claim = claimed_share(row)
-        chance = 2 * math.sqrt(claim * (1 - claim) / figures["bites_shown"])
-        self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=claim - chance)
+        self.assert_share(figures, "bites_confirmed", "bites_shown",
+                          at_least=claim - chance(claim, figures["bites_shown"]))
 
 
 @unittest.skipIf(harness.SANITIZED, "the figures are the same in every build")
@@ -48,7 +52,8 @@ class Pens(NetsimTest):
         figures = self.measure(match)
         self.assert_share(figures, "pens_confirmed", "pens_shown", at_least=0.95)
         self.assert_share(figures, "pens_shown", "pens_total", at_least=0.95)
-        self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=0.97)
+        self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=0.98)
+        self.assert_share(figures, "bites_foreseen", "bites_total", at_least=0.95)
         self.assertLess(figures["down_bytes_per_client_second"], 1.1 * 4400)
 
 
@@ -64,9 +69,10 @@ class Feel(NetsimTest):
         claim = max(claimed_share("100 ms, 10 ms, 2%") - 0.0005, 0.98)
         self.assert_share(figures, "bites_confirmed", "bites_shown", at_least=claim)
         self.assert_share(figures, "bites_shown", "bites_total", at_least=0.99)
+        self.assert_share(figures, "bites_foreseen", "bites_total", at_least=0.99)
         self.assertEqual((figures["correction_p99"], figures["stale_p99_ms"]), (0, 0))
-        self.assertLess(figures["down_bytes_per_client_second"], 4400)
-        self.assertLess(figures["up_bytes_per_client_second"], 2300)
+        self.assertLess(figures["down_bytes_per_client_second"], 1.05 * 4290)  # 4,290 in 1.0
+        self.assertLess(figures["up_bytes_per_client_second"], 1700)
 
     def test_a_better_and_a_worse_link_reach_their_rows_of_the_table(self):
         for row, link, correction in [("20 ms, 0, 0%", "--rtt 20", 0),
@@ -89,11 +95,18 @@ class Feel(NetsimTest):
                 self.assertEqual(figures["reconnects"], 0)
 
     def test_a_crowd_is_seen_truly_unless_all_is_interpolated(self):
-        match = f"--seed 2 --seconds 50 --rtt 100 --jitter 10 --loss 2 {CROWD}"
-        figures = self.measure(match)
+        match = f"--seed 2 --rtt 100 --jitter 10 --loss 2 {CROWD}"
+        figures = self.measure(match + " --seconds 105")
+        crashes = figures["rival_crashes_total"]
+        self.assertGreaterEqual(crashes, 200)
+        for key, goal in ("rival_crashes_unseen", 0.05), ("phantom_crashes", 0.1):
+            self.assert_share(figures, key, "rival_crashes_total",
+                              at_most=goal + chance(goal, crashes))
         self.assert_share(figures, "crashes_unseen", "crashes_total", at_most=0.05)
         self.assert_share(figures, "bites_taken_back", "bites_shown", at_most=0.15)
-        plain = self.measure(match + " --plain")
+        plain = self.measure(match + " --seconds 15 --plain")
+        self.assert_share(plain, "rival_crashes_unseen", "rival_crashes_total", at_least=0.25)
+        self.assert_share(plain, "bites_foreseen", "bites_total", at_most=0.8)
         self.assert_share(plain, "crashes_unseen", "crashes_total", at_least=0.1)
         self.assert_share(plain, "bites_confirmed", "bites_shown", at_most=0.5)
 
