@@ -21,17 +21,17 @@ enum {
 };
 
 /* One segment of a rival's drawn spine. It starts so far from the own head. */
-typedef struct Piece {
+typedef struct DrawnPiece {
     EntityId snake;
     Point start, way;
-} Piece;
+} DrawnPiece;
 
 /* What was drawn around the own head. */
 typedef struct Frame {
     Instant time;
     EntityId own;
     Point head;
-    Piece *pieces;
+    DrawnPiece *pieces;
     uint32_t piece_count, piece_capacity;
 
     /* Within TOLERANCE of the snout. Snakes and props share one range of ids, and the wall is 0. */
@@ -46,12 +46,12 @@ typedef struct TrueHead {
     Vec position;
 } TrueHead;
 
-typedef struct Crash {
+typedef struct TrueCrash {
     bool pending, on_rival;
     Tick tick;
     EntityId own, killer;
     Vec piece[WARNING_TICKS + 1]; /* where the piece that killed was, so many ticks earlier */
-} Crash;
+} TrueCrash;
 
 /* A run of frames in which the drawn head had crashed. */
 typedef struct ShownCrash {
@@ -67,7 +67,7 @@ struct CrashWatch {
     uint32_t frame_count;
     TrueHead *heads; /* TICKS_KEPT for each seat */
     uint32_t seats;
-    Crash crash;
+    TrueCrash crash;
 
     ShownCrash *shown;
     uint32_t shown_count, shown_capacity;
@@ -125,14 +125,14 @@ static void note_rival(Frame *frame, const Scene *scene, const SceneSnake *rival
         fixed_to_float(fixed_mul(rules->snake_speed, rules_pace(rules))) / TICKS_PER_SECOND;
     float reach = touching + TOLERANCE + 4 * WARNING_TICKS * step;
     for (uint32_t i = 0; i + 1 < rival->point_count; i++) {
-        Piece piece = {rival->id, scene_offset(scene, frame->head, rival->points[i]),
-                       point_minus(rival->points[i + 1], rival->points[i])};
+        DrawnPiece piece = {rival->id, scene_offset(scene, frame->head, rival->points[i]),
+                            point_minus(rival->points[i + 1], rival->points[i])};
         if (fabsf(piece.start.x) - fabsf(piece.way.x) > reach ||
             fabsf(piece.start.y) - fabsf(piece.way.y) > reach) {
             continue;
         }
         frame->pieces = memory_reserve(frame->pieces, &frame->piece_capacity,
-                                       frame->piece_count + 1, sizeof(Piece));
+                                       frame->piece_count + 1, sizeof(DrawnPiece));
         frame->pieces[frame->piece_count++] = piece;
 
         /* As in the rules, a head that is run into from behind has hit nothing. */
@@ -208,7 +208,7 @@ void crash_watch_frame(CrashWatch *watch, const Scene *scene, bool counting) {
 
 /* Crashes that happened. */
 
-static bool touched_killer(const CrashWatch *watch, const Crash *crash) {
+static bool touched_killer(const CrashWatch *watch, const TrueCrash *crash) {
     const Frame *nearest = NULL;
     float gap = 1;
     for (uint32_t i = 0; i < min_u32(watch->frame_count, FRAMES_KEPT); i++) {
@@ -227,7 +227,8 @@ static bool touched_killer(const CrashWatch *watch, const Crash *crash) {
     return false;
 }
 
-static bool shows_piece(const Arena *arena, const Frame *frame, const Crash *crash, float earlier) {
+static bool shows_piece(const Arena *arena, const Frame *frame, const TrueCrash *crash,
+                        float earlier) {
     uint32_t whole = min_u32((uint32_t)earlier, WARNING_TICKS - 1);
     Point back = point_between(arena, crash->piece[whole], crash->piece[whole + 1]);
     Point place =
@@ -236,7 +237,7 @@ static bool shows_piece(const Arena *arena, const Frame *frame, const Crash *cra
                    .wraps = arena->wraps};
     Point from_head = scene_offset(&field, frame->head, place);
     for (uint32_t i = 0; i < frame->piece_count; i++) {
-        const Piece *piece = &frame->pieces[i];
+        const DrawnPiece *piece = &frame->pieces[i];
         Point miss = nearest_to_origin(point_minus(piece->start, from_head), piece->way);
         if (piece->snake == crash->killer && point_norm(miss) <= TOLERANCE) {
             return true;
@@ -245,7 +246,7 @@ static bool shows_piece(const Arena *arena, const Frame *frame, const Crash *cra
     return false;
 }
 
-static bool showed_piece_throughout(const CrashWatch *watch, const Crash *crash) {
+static bool showed_piece_throughout(const CrashWatch *watch, const TrueCrash *crash) {
     bool showed = false;
     for (uint32_t i = 0; i < min_u32(watch->frame_count, FRAMES_KEPT); i++) {
         const Frame *frame = &watch->frames[i];
@@ -261,7 +262,7 @@ static bool showed_piece_throughout(const CrashWatch *watch, const Crash *crash)
 }
 
 static void settle_crash(CrashWatch *watch) {
-    Crash *crash = &watch->crash;
+    TrueCrash *crash = &watch->crash;
     if (crash->pending) {
         crash->pending = false;
         Tally *tally = watch->tally;
@@ -318,7 +319,7 @@ static Vec spine_under(const Motion *motion, const Rules *rules, Pose head, Vec 
 
 /* A piece of a body never moves. Until it was laid, it was the rival's head. */
 static void trace_piece(CrashWatch *watch, const World *world, const Event *death) {
-    Crash *crash = &watch->crash;
+    TrueCrash *crash = &watch->crash;
     Motion motion = motion_from_rules(world_rules(world));
     Vec spine = spine_under(&motion, world_rules(world),
                             world_inspect_snake(world, death->seat).head, death->position);
@@ -337,10 +338,10 @@ static void trace_piece(CrashWatch *watch, const World *world, const Event *deat
 static void note_crash(CrashWatch *watch, Tick tick, World *world, const Event *death) {
     settle_crash(watch);
     watch->arena = rules_arena(world_rules(world));
-    watch->crash = (Crash){.pending = true,
-                           .on_rival = death->cause == DEATH_RIVAL,
-                           .tick = tick,
-                           .own = watch->last_dead};
+    watch->crash = (TrueCrash){.pending = true,
+                               .on_rival = death->cause == DEATH_RIVAL,
+                               .tick = tick,
+                               .own = watch->last_dead};
     if (death->cause == DEATH_RIVAL) {
         watch->crash.killer = world_inspect_snake(world, death->other_seat).id;
         trace_piece(watch, world, death);
