@@ -25,6 +25,7 @@ enum {
     REPLY_MAX = 1 << 16,
 };
 
+#define NEWS_GAP MILLISECONDS(200)
 #define WARM_UP SECONDS(HEARTBEAT_SECONDS + 2)
 
 static const char TOKEN[] = "bench";
