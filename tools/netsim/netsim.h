@@ -1,4 +1,4 @@
-/* ratsnake-sim netsim: a whole networked match in one process. See docs/netcode.md. */
+/* ratsnake-sim netsim: a whole networked match in one process. See docs/netsim.md. */
 #pragma once
 
 /* argv[0] is "netsim". Returns the exit status. */
