@@ -68,8 +68,7 @@ static void delay_add(Delay *delay, double sample) {
     delay->deviation += (fabs(error) - delay->deviation) / fmax(delay->samples, 8);
 }
 
-/* The margin that lets the next packet stand in for a lost one. It fades in from half of `covered`.
- */
+/* The margin that lets a packet stand in for a lost one. It fades in from half of `covered`. */
 static double loss_cover(const Clock *clock, double covered) {
     return TICKS_PER_SNAPSHOT * clamp_double(clock->loss / covered * 2 - 1, 0, 1);
 }

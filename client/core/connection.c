@@ -128,8 +128,7 @@ static void fail(Connection *connection, const char *text, double now) {
         connection_end(connection, RS__FAREWELL__REASON__OTHER, text);
         return;
     }
-    /* The first attempt is made at once. The pause keeps a link that fails at once from spinning.
-     */
+    /* The first attempt does not wait. The pause keeps a link that fails at once from spinning. */
     connection->pause = connection->awaits_restart ? RESTART_PAUSE
                         : connection->reconnecting ? REOPEN_PAUSE
                                                    : 0;
@@ -392,6 +391,7 @@ void connection_move(Connection *connection, const GrantedSeat *seat, double now
     connection->has_hub |= seat->ticket[0] != '\0';
     connection->has_token = connection->reconnecting = connection->awaits_restart = false;
     connection->pause = 0;
+    connection->retries = 0;
     enter(connection, PHASE_UNOPENED, now);
 }
 

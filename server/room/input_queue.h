@@ -22,8 +22,7 @@ typedef struct InputQueue {
 } InputQueue;
 
 /* `next` is the tick that the coming step produces. True if the packet, or a change of target in
- * it, came too late for its own tick. A late packet steers the coming step, unless a newer one has.
- */
+   it, came too late for its tick. A late packet steers the coming step, unless a newer one has. */
 bool input_queue_add(InputQueue *queue, const InputPacket *input, Tick next, Microseconds now);
 
 /* Call once for every tick. False if there is no input for it, so that the last target holds. */

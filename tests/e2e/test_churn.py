@@ -27,6 +27,7 @@ class Churn(unittest.TestCase):
         self.assertNotEqual(self.count(*match, 5), self.count(*match, 6))
 
     def test_a_flag_for_what_the_seed_decides_is_refused(self):
-        result = churn("--loss", 5)
-        self.assertEqual(result.returncode, 2)
-        self.assertRegex(result.stderr, "netsim --churn: .*--loss")
+        for words in ("--churn", "--loss", 5), ("--loss", 5, "--churn=on"):
+            result = harness.run("ratsnake-sim", "netsim", *words)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn("--loss does not go with --churn", result.stderr)

@@ -50,8 +50,7 @@ typedef struct Churn {
     EffectCounts *counts;
     uint32_t turn;
     Tick tick;
-    uint32_t
-        party_percent; /* of joins, so that some matches are mostly parties and some have none */
+    uint32_t party_percent; /* of joins: some matches are mostly parties, and some have none */
     bool has_reloaded;
     Visitor *visitors;
     uint32_t visitor_count;
@@ -496,7 +495,13 @@ static void pass_turn(Churn *churn) {
     audit_review(churn->audit, churn->server, time_of(churn));
     for (uint32_t i = 0; i < churn->visitor_count; i++) {
         Visitor *visitor = &churn->visitors[i];
-        if (visitor->client != NULL && client_state(visitor->client) == CLIENT_ENDED) {
+        if (visitor->client == NULL) {
+            continue;
+        }
+        if (client_counters(visitor->client).decode_errors > 0) {
+            audit_fail(churn->audit, "player %u could not read a packet", id_of(visitor));
+        }
+        if (client_state(visitor->client) == CLIENT_ENDED) {
             note_farewell(churn, visitor);
         }
     }

@@ -44,7 +44,7 @@ static bool set_rule(void *context, const char *setting, Error *error) {
 
 static bool parse(NetsimJob *job, int argc, char **argv, int *status) {
     Conditions *link = &job->match.conditions;
-    const Flag flags[] = {
+    Flag flags[] = {
         {"seed", "N", "The seed of the match and of the network (1).", .whole64 = &job->seed},
         {"seeds", "N", "Pool this many matches, counting up from the seed (1).",
          .whole = &job->seeds, .min = 1, .max = SEEDS_MAX},
@@ -53,7 +53,8 @@ static bool parse(NetsimJob *job, int argc, char **argv, int *status) {
         {"seconds", "S", "How long they play (120).", .decimal = &job->seconds, .min = 1,
          .max = 86400},
         {"churn", NULL,
-         "Let the seed decide all else, with players who come and go, and check that no seat, "
+         "Let the seed decide all that follows, with players who come and go, and check that no "
+         "seat, "
          "score or result is lost.",
          .on = &job->churn},
         {"link", "LINK", "What carries the packets (enet).", .choice = &job->link,
@@ -83,7 +84,7 @@ static bool parse(NetsimJob *job, int argc, char **argv, int *status) {
          .context = job},
         {"json", NULL, "Print JSON.", .on = &job->json},
     };
-    Usage usage = {
+    const Usage usage = {
         .name = NAME,
         .summary = "Plays a whole networked match in one process, over a virtual network, and "
                    "measures how well what the players saw agrees with the server.",
@@ -94,13 +95,25 @@ static bool parse(NetsimJob *job, int argc, char **argv, int *status) {
             "client does not converge once the network is healed, or if a check of --churn fails.",
     };
     Arguments arguments;
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--churn") == 0) {
-            usage.name = NAME " --churn";
-            usage.flag_count = CHURN_FLAGS;
+    bool given[COUNT_OF(flags)] = {false};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        flags[i].given = &given[i];
+    }
+    if (!flags_parse(&usage, argc, argv, &arguments, status)) {
+        return false;
+    }
+    for (size_t i = CHURN_FLAGS; job->churn && i < COUNT_OF(flags); i++) {
+        if (given[i]) {
+            Error error;
+            error_set(&error,
+                      "--%s does not go with --churn, which takes only --seed, --seeds, --clients "
+                      "and --seconds",
+                      flags[i].name);
+            *status = flags_report(NAME, &error, EXIT_BAD_INPUT);
+            return false;
         }
     }
-    return flags_parse(&usage, argc, argv, &arguments, status);
+    return true;
 }
 
 static void add_clients(const NetsimJob *job, NetMatch *match, uint64_t seed) {
