@@ -8,6 +8,7 @@
 #define FIELD_MARGIN 0.25
 #define LEAD_MAX 45.0
 #define DELAY_MAX 24.0
+#define FRAME_MAX 6.0       /* a longer frame is a hitch, which the lead does not cover */
 #define STRAY 12.0          /* a sample this far out is no jitter */
 #define STRAY_PATIENCE 20.0 /* and after this long it is no stall either: the route has changed */
 #define JUMP 12.0           /* a time that is this wrong is set, not steered */
@@ -118,7 +119,10 @@ void clock_advance(Clock *clock, double seconds, uint32_t input_wait) {
         return;
     }
     clock->now += elapsed;
-    clock->frame_ticks += (fmin(elapsed, 4) - clock->frame_ticks) / SAMPLES_REMEMBERED;
+
+    /* Slow frames are few, so each counts for more. */
+    double weight = fmax(floor(clock->frame_ticks), 1) / SAMPLES_REMEMBERED;
+    clock->frame_ticks += (fmin(elapsed, FRAME_MAX) - clock->frame_ticks) * weight;
     if (clock->running) {
         clock->own_lead = steer(clock->own_lead, wanted_own_lead(clock), elapsed);
         clock->field_lead = steer(clock->field_lead, wanted_field_lead(clock), elapsed);

@@ -126,7 +126,11 @@ Angle prediction_look_ahead(const Prediction *prediction, const Motion *motion, 
 
 void prediction_fill_packet(Prediction *prediction, InputPacket *packet) {
     packet->newest_tick = prediction->decided;
-    packet->count = min_u32(prediction->steered, INPUTS_REPEATED);
+
+    /* A slow frame may have decided more ticks than are usually repeated. */
+    int32_t unsent = tick_since(prediction->decided, prediction->newest_sent);
+    packet->count = min_u32(prediction->steered,
+                            (uint32_t)clamp_i32(unsent, INPUTS_REPEATED, 2 * INPUTS_REPEATED));
     if (packet->count > 0) {
         prediction->has_sent = true;
         prediction->newest_sent = prediction->decided;

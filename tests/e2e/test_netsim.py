@@ -145,6 +145,12 @@ class Correctness(NetsimTest):
                     f"--set rules.respawn_seconds={respawn} --set rules.start_length=3000")
                 self.assertLess(figures["correction_p99"], 0.5)
 
+    def test_slow_frames_do_not_make_inputs_late(self):
+        for fps in 10, 12, 15:
+            with self.subTest(fps):
+                figures = self.measure(f"--clients 4 --seconds 90 --fps {fps}")
+                self.assertEqual(figures["correction_p99"], 0)
+
     def test_only_a_long_outage_or_another_port_costs_a_reconnect(self):
         for trouble, reconnects in [("--outage 2", 0), ("--outage 8", 4), ("--change-ports", 4),
                                     ("--outage 5 --near-wrap", 4)]:
