@@ -20,6 +20,11 @@ static void step(Books *books, const Command *commands, uint32_t count) {
     audit_step(books->audit, "den", books->world, world_step(books->world, commands, count));
 }
 
+static void tell(Books *books, NoticeType type, const char *text) {
+    audit_notice(books->audit,
+                 &(Notice){type, "den", .player = PLAYER, .identity = &IDENTITY, .text = text});
+}
+
 /* One player, who runs straight on until they have eaten. */
 static int play_a_round(void **state) {
     Books *books = *state = test_calloc(1, sizeof *books);
@@ -28,8 +33,7 @@ static int play_a_round(void **state) {
     books->world = world_create(&def);
     books->audit = audit_create(&books->counts);
     audit_notice(books->audit, &(Notice){NOTICE_ROUND_STARTED, .room = "den"});
-    audit_notice(books->audit,
-                 &(Notice){NOTICE_JOINED, "den", .player = PLAYER, .identity = &IDENTITY});
+    tell(books, NOTICE_JOINED, "");
     step(books, &(Command){COMMAND_JOIN, .player = PLAYER}, 1);
     while (world_standing(books->world, 0).score == 0) {
         assert_true(world_tick(books->world) < 10000);
@@ -110,6 +114,61 @@ static void a_result_that_is_shown_wrongly_is_found(void **state) {
     assert_fault(books, "was shown");
 }
 
+static void a_row_under_another_identity_is_found(void **state) {
+    Books *books = *state;
+    books->rows->identity = (Identity){{2}};
+    audit_result(books->audit, &books->result);
+    assert_fault(books, "another identity");
+}
+
+static void a_leaver_who_is_not_stored_is_found(void **state) {
+    Books *books = *state;
+    tell(books, NOTICE_LEFT, "left");
+    books->result.player_count = 0;
+    audit_result(books->audit, &books->result);
+    assert_fault(books, "did not store a leaver");
+}
+
+static void a_seat_that_outlasts_its_player_is_found(void **state) {
+    Books *books = *state;
+    tell(books, NOTICE_LEFT, "left");
+    step(books, NULL, 0);
+    assert_fault(books, "is not there");
+}
+
+static void a_second_seat_is_found(void **state) {
+    Books *books = *state;
+    step(books, &(Command){COMMAND_JOIN, .seat = 1, .player = PLAYER}, 1);
+    assert_fault(books, "two seats");
+}
+
+static void a_seat_that_is_not_held_is_found(void **state) {
+    Books *books = *state;
+    tell(books, NOTICE_LOST, "");
+    tell(books, NOTICE_LEFT, "did not come back");
+    assert_fault(books, "not held long enough");
+}
+
+static void an_id_that_is_used_again_is_found(void **state) {
+    Books *books = *state;
+    tell(books, NOTICE_JOINED, "");
+    assert_fault(books, "given out twice");
+}
+
+static void leaving_twice_is_found(void **state) {
+    Books *books = *state;
+    tell(books, NOTICE_LEFT, "left");
+    tell(books, NOTICE_LEFT, "left");
+    assert_fault(books, "tells of player");
+}
+
+static void a_step_after_the_result_is_found(void **state) {
+    Books *books = *state;
+    audit_result(books->audit, &books->result);
+    step(books, NULL, 0);
+    assert_fault(books, "has ended");
+}
+
 #define AUDIT_TEST(name) cmocka_unit_test_setup_teardown(name, play_a_round, clear_up)
 
 int main(void) {
@@ -121,6 +180,14 @@ int main(void) {
         AUDIT_TEST(a_round_that_is_dropped_is_found),
         AUDIT_TEST(a_return_without_the_score_is_found),
         AUDIT_TEST(a_result_that_is_shown_wrongly_is_found),
+        AUDIT_TEST(a_row_under_another_identity_is_found),
+        AUDIT_TEST(a_leaver_who_is_not_stored_is_found),
+        AUDIT_TEST(a_seat_that_outlasts_its_player_is_found),
+        AUDIT_TEST(a_second_seat_is_found),
+        AUDIT_TEST(a_seat_that_is_not_held_is_found),
+        AUDIT_TEST(an_id_that_is_used_again_is_found),
+        AUDIT_TEST(leaving_twice_is_found),
+        AUDIT_TEST(a_step_after_the_result_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
