@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(chaser C)
 
 set(RATSNAKE_GIT "" CACHE STRING "The URL of a Ratsnake repository")
-set(RATSNAKE_TAG dda10cc69d2db526c543ec4f5393292c885128cf CACHE STRING "Its commit, tag or branch")
+set(RATSNAKE_TAG 1b83aa480cb0d5a48677361f4675b3d477e713b8 CACHE STRING "Its commit, tag or branch")
 
 if(RATSNAKE_GIT)
   include(FetchContent)
