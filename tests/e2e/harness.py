@@ -39,11 +39,11 @@ def environment(extra=None):
     return {**kept, **(extra or {})}
 
 
-def run(name, *arguments, env=None):
+def run(name, *arguments, env=None, patience=PATIENCE):
     """Runs a program to its end."""
     return subprocess.run([program(name), *map(str, arguments)], env=environment(env),
                           stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8",
-                          errors="replace", timeout=PATIENCE)
+                          errors="replace", timeout=patience)
 
 
 def wait_for(condition, what="the condition", seconds=PATIENCE):

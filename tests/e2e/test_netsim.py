@@ -24,7 +24,8 @@ def chance(share, samples):
 
 
 def netsim(arguments):
-    return harness.run("ratsnake-sim", "netsim", *shlex.split(arguments))
+    """The longest match needs some 15 s of a core, which other tests share."""
+    return harness.run("ratsnake-sim", "netsim", *shlex.split(arguments), patience=240)
 
 
 class NetsimTest(unittest.TestCase):
