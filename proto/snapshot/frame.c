@@ -14,12 +14,16 @@ void frame_free(SnapshotFrame *frame) {
     free(frame->pens.items);
 }
 
+/* The processor follows a longer list by itself, and more would push out what is in use. */
+static void prefetch_list(const EntityList *list, size_t size) {
+    enum { BYTES_MAX = 768 };
+    memory_prefetch(list->items, min_u32(list->count * (uint32_t)size, BYTES_MAX));
+}
+
 void frame_prefetch(const SnapshotFrame *frame) {
-    const EntityList *lists = frame->lists;
-    memory_prefetch(lists[LIST_SNAKES].items, lists[LIST_SNAKES].count * sizeof(ViewSnake));
-    memory_prefetch(lists[LIST_CREATURES].items,
-                    lists[LIST_CREATURES].count * sizeof(ViewCreature));
-    memory_prefetch(lists[LIST_PROPS].items, lists[LIST_PROPS].count * sizeof(ViewProp));
+    prefetch_list(&frame->lists[LIST_SNAKES], sizeof(ViewSnake));
+    prefetch_list(&frame->lists[LIST_CREATURES], sizeof(ViewCreature));
+    prefetch_list(&frame->lists[LIST_PROPS], sizeof(ViewProp));
 }
 
 void frame_set_pens(SnapshotFrame *frame, const ViewPen *pens, uint32_t count) {
