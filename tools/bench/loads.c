@@ -175,7 +175,9 @@ static bool measure_loads(const char *programs, uint32_t only, uint32_t seconds,
     print_heading();
     bool carried = true;
     for (uint32_t load = 0; load < COUNT_OF(LOADS); load++) {
-        for (size_t i = 0; i < COUNT_OF(LENGTHS) && (only == EVERY_LOAD || only == load); i++) {
+        /* That load fills a core with new snakes. With long ones the server turns people away. */
+        size_t lengths = LOADS[load].on_one_core ? 1 : COUNT_OF(LENGTHS);
+        for (size_t i = 0; i < lengths && (only == EVERY_LOAD || only == load); i++) {
             const Trial trial = {.name = LOAD_NAMES[load],
                                  .programs = programs,
                                  .load = load,
