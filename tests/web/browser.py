@@ -310,6 +310,10 @@ class TestCase(harness.TestCase):
 
     def assert_steers(self, server, browser):
         """One key might only repeat where the snake was heading."""
+        # A key that is tapped before the page knows of its snake steers nothing.
+        self.player(server, alive=True)
+        server.wait_for_ticks(30)
+        browser.wait_for_frames()
         for key, degrees in (("ArrowUp", 90), ("KeyA", 180)):
             browser.press(key)
             self.assert_turns_to(server, degrees)
