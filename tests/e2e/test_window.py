@@ -126,6 +126,12 @@ class CommandLine(desktop.TestCase):
         game = self.game()
         game.press("Down", "Return")
         game.wait_for_screen("Match")
+
+        # Until the run's first frame, the old file is all there is to keep.
+        for screen in "Menu", "Match":
+            game.press("Escape")
+            game.wait_for_screen(screen)
+        self.assertEqual(save.read_bytes(), sample.read_bytes())
         return game, lambda: save.read_bytes() != sample.read_bytes()
 
     def test_a_run_is_saved_when_the_terminal_closes(self):
@@ -137,8 +143,8 @@ class CommandLine(desktop.TestCase):
     def test_a_run_is_saved_when_the_display_goes_away(self):
         game, is_saved = self.resumed_run()
         self.display.close()
-        game.wait()
-        self.assertTrue(is_saved())
+        status = game.wait()
+        self.assertTrue(is_saved(), (status, game.errors))
 
     def test_a_screenshot_that_cannot_be_saved_exits_1(self):
         game = self.start_game("--screenshot", "absent/shot.png", "--after", 0)
