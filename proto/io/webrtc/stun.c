@@ -1,10 +1,10 @@
 #include "proto/io/webrtc/stun.h"
 
-#include <enet/enet.h>
 #include <openssl/crypto.h>
 #include <openssl/hmac.h>
 
 #include "base/check.h"
+#include "proto/io/enet_host.h"
 
 enum {
     HEADER_SIZE = 20,
@@ -42,8 +42,7 @@ static size_t attribute_span(size_t value_size) {
 
 /* In network byte order. ENet's checksum is the same CRC-32. */
 static uint32_t checksum(const uint8_t *bytes, size_t size) {
-    const ENetBuffer whole = {.data = (void *)bytes, .dataLength = size};
-    return enet_crc32(&whole, 1) ^ htonl(CHECKSUM_MASK);
+    return net_checksum(bytes, size) ^ htonl(CHECKSUM_MASK);
 }
 
 /* What is signed claims a length as if the signature were the last attribute. */
