@@ -176,12 +176,15 @@ void SDL_MixAudioFormat(Uint8 *dst, const Uint8 *src, SDL_AudioFormat format, Ui
     }
 }
 
-static Levels levels_of_file(const char *path) {
-    size_t size = 0;
-    StereoSample *frames = SDL_LoadFile(path, &size);
-    Levels levels = size >= sizeof *frames ? levels_of(frames, size / sizeof *frames) : (Levels){0};
-    SDL_free(frames);
-    return levels;
+/* Of what was written since the last call. Loading the whole file may never catch up with it. */
+static float peak_of_the_rest(FILE *file) {
+    StereoSample frames[512];
+    float peak = 0;
+    clearerr(file);
+    for (size_t count; (count = fread(frames, sizeof *frames, SDL_arraysize(frames), file)) > 0;) {
+        peak = fmaxf(peak, levels_of(frames, count).peak);
+    }
+    return peak;
 }
 
 TEST(the_worst_din_reaches_the_device_loud_but_never_clipped) {
@@ -193,12 +196,18 @@ TEST(the_worst_din_reaches_the_device_loud_but_never_clipped) {
     while (audio_synthesise_slice(audio)) {
         audio_play_menu(audio, MENU_REFUSE);
     }
-    for (int tries = 0; tries < 2000 && levels_of_file(path).peak < 0.9F; tries++) {
+    FILE *device = fopen(path, "rb");
+    assert_non_null(device);
+    float peak = 0;
+    for (int tries = 0; tries < 2000 && peak < 0.9F; tries++) {
         make_a_din(audio);
         SDL_Delay(20);
+        peak = peak_of_the_rest(device);
     }
     audio_destroy(audio);
-    assert_near(levels_of_file(path).peak, 0.94, 0.04);
+    rewind(device);
+    assert_near(peak_of_the_rest(device), 0.94, 0.04);
+    fclose(device);
     assert_true(samples_mixed > 0);
     assert_int_equal(samples_clipped, 0);
     remove(path);
