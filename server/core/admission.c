@@ -2,12 +2,12 @@
 
 #include <sodium.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "proto/control/words.h"
 #include "proto/link/invite.h"
+#include "server/core/guesses.h"
 #include "server/core/parties.h"
 #include "server/core/people.h"
 #include "server/core/rooms.h"
@@ -70,54 +70,6 @@ bool admission_is_banned(const Server *server, const PublicKey *identity, PeerAd
     return reason != NULL;
 }
 
-/* Guessing passwords and parties' codes. */
-
-/* Identities are free, so it is the address's allowance that keeps guessing slow. That has room for
-   everybody there to mistype once, and this one keeps any of them from using it all up. */
-static const Rate GUESSES_PER_IDENTITY = {SECONDS(10), 5};
-enum { GUESSES_PER_ADDRESS_MAX = 64 };
-
-/* Where addresses say nothing, as behind some gateways, the whole server shares one allowance. */
-static const Rate GUESSES_IN_ALL = {SECONDS(1) / 2, 30};
-
-static Limiter *shared_guesses(Server *server, const Caller *caller) {
-    bool by_address = server->settings.max_per_address > 0;
-    return &server->guesses[by_address ? address_bucket(caller->address) : 0];
-}
-
-static Rate shared_rate(const Server *server) {
-    uint32_t per_address = server->settings.max_per_address;
-    Rate rate = GUESSES_PER_IDENTITY;
-    rate.burst = max_u32(rate.burst, min_u32(per_address, GUESSES_PER_ADDRESS_MAX));
-    return per_address > 0 ? rate : GUESSES_IN_ALL;
-}
-
-static Guesser *guesser_of(Server *server, const Identity *identity) {
-    uint64_t start;
-    memcpy(&start, identity, sizeof start);
-    return &server->guessers[random_mix(start) % ADDRESS_BUCKETS];
-}
-
-static Limiter own_guesses(Server *server, const Identity *identity) {
-    const Guesser *guesser = guesser_of(server, identity);
-    return identity_equal(&guesser->identity, identity) ? guesser->guesses : (Limiter){0};
-}
-
-/* If not, even a right guess has to be refused, or the limit would hide nothing. */
-static bool may_guess(Server *server, const Caller *caller) {
-    Limiter own = own_guesses(server, &caller->session.identity);
-    return limiter_has_room(shared_guesses(server, caller), shared_rate(server), server->now) &&
-           limiter_has_room(&own, GUESSES_PER_IDENTITY, server->now);
-}
-
-static void note_wrong_guess(Server *server, const Caller *caller) {
-    const Identity *identity = &caller->session.identity;
-    Limiter own = own_guesses(server, identity);
-    limiter_take(shared_guesses(server, caller), shared_rate(server), server->now);
-    limiter_take(&own, GUESSES_PER_IDENTITY, server->now);
-    *guesser_of(server, identity) = (Guesser){*identity, own};
-}
-
 /* The checks of a newcomer. */
 
 static Objection check_password(Server *server, const Caller *caller, const Rs__Join *join) {
@@ -125,7 +77,7 @@ static Objection check_password(Server *server, const Caller *caller, const Rs__
     if (password[0] == '\0') {
         return NO_OBJECTION;
     }
-    if (!may_guess(server, caller)) {
+    if (!guesses_remain(server, caller)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
                            "Too many wrong passwords. Wait a little, then try again."};
     }
@@ -137,7 +89,7 @@ static Objection check_password(Server *server, const Caller *caller, const Rs__
     if (proof->len == 0 || secure_check_password(secure, "", proof->data, proof->len)) {
         return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "This game needs a password."};
     }
-    note_wrong_guess(server, caller);
+    guesses_note_wrong(server, caller);
     return (Objection){RS__FAREWELL__REASON__WRONG_PASSWORD, "The password is wrong."};
 }
 
@@ -179,7 +131,7 @@ static bool is_for_party(const Rs__Join *join) {
 static Objection check_party(Server *server, const Caller *caller, const Rs__Join *join) {
     bool has_code = join->party[0] != '\0';
     bool may_be_guess = has_code && !caller->has_ticket; /* the hub counts its own */
-    if (may_be_guess && !may_guess(server, caller)) {
+    if (may_be_guess && !guesses_remain(server, caller)) {
         return (Objection){RS__FAREWELL__REASON__TOO_MANY_GUESSES,
                            "Too many wrong codes. Wait a little, then try again."};
     }
@@ -187,7 +139,7 @@ static Objection check_party(Server *server, const Caller *caller, const Rs__Joi
         return NO_OBJECTION;
     }
     if (may_be_guess) {
-        note_wrong_guess(server, caller);
+        guesses_note_wrong(server, caller);
     }
     char code[PARTY_CODE_SIZE];
     if (!join->opens_party || (has_code && !party_code_parse(join->party, code, &(Error){0}))) {
