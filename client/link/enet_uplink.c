@@ -100,7 +100,7 @@ static void destroy(Uplink *base) {
     free(link);
 }
 
-Uplink *enet_uplink_create_through(const WebSite *site, const Invite *invite, ClientDef def) {
+Uplink *enet_uplink_create(const WebSite *site, const Invite *invite, ClientDef def) {
     static const UplinkKind KIND = {advance, is_closed, destroy};
     EnetUplink *link = memory_new(1, sizeof *link);
     def.link = (ClientLink){link, open_link, send_to_server, close_link};
@@ -110,8 +110,4 @@ Uplink *enet_uplink_create_through(const WebSite *site, const Invite *invite, Cl
         head_for_server(link);
     }
     return &link->base;
-}
-
-Uplink *enet_uplink_create(const Invite *invite, ClientDef def) {
-    return enet_uplink_create_through(&(WebSite){0}, invite, def);
 }

@@ -6,7 +6,4 @@
 
 /* The link of `def` is filled in here. The invite and the site are as seat_finder_init takes them.
  */
-Uplink *enet_uplink_create_through(const WebSite *site, const Invite *invite, ClientDef def);
-
-/* The same with no site. */
-Uplink *enet_uplink_create(const Invite *invite, ClientDef def);
+Uplink *enet_uplink_create(const WebSite *site, const Invite *invite, ClientDef def);

@@ -155,7 +155,6 @@ typedef struct ServerCounters {
     uint64_t joins, resumes, refusals;
     uint64_t snapshots, snapshots_shed;
     uint64_t packets_malformed; /* also forged and replayed ones */
-    uint64_t packets_late;      /* overtaken on the way, and so dropped */
     uint64_t packets_over_limit;
     uint64_t inputs_late;
     uint32_t sessions, players, spectators, bots, rooms; /* now; `players` are people with a seat */

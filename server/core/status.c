@@ -34,7 +34,6 @@ ServerCounters server_counters(const Server *server) {
     counters.room_ticks_rested = rooms->ticks_rested;
     counters.inputs_late = rooms->inputs_late;
     counters.packets_malformed = server->sessions.packets_malformed;
-    counters.packets_late = server->sessions.packets_late;
     counters.packets_over_limit = server->sessions.packets_over_limit + rooms->requests_over_limit;
     counters.sessions = server->caller_count;
     counters.rooms = server->room_count;

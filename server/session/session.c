@@ -115,7 +115,6 @@ static Receipt receive_sealed(Session *session, Channel channel, const uint8_t *
     uint8_t bytes[CLIENT_PACKET_MAX];
     Opening opening = secure_open(&session->secure, channel, packet, size, bytes, &size);
     if (opening != OPENING_OK) {
-        session->home->packets_late += opening == OPENING_LATE;
         session->home->packets_malformed += opening == OPENING_FORGED;
         return receipt;
     }

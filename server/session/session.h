@@ -13,7 +13,7 @@ typedef struct SessionHome {
     KeyPair identity;
     void *context;
     void (*send)(void *context, PeerId peer, Channel channel, const uint8_t *packet, size_t size);
-    uint64_t packets_malformed, packets_late, packets_over_limit;
+    uint64_t packets_malformed, packets_over_limit;
 } SessionHome;
 
 /* The owner may read its fields. */

@@ -122,14 +122,14 @@ void start_server(void) {
 void bring_friend(const char *room, const char *password) {
     ClientDef def = {
         .identity = key_pair_generate(), .name = "Bo", .room = room, .password = password};
-    friend = enet_uplink_create(&invite, def);
+    friend = enet_uplink_create(&(WebSite){0}, &invite, def);
     rig_until(client_state(friend->client) == CLIENT_PLAYING);
 }
 
 void bring_friend_to_party(const char *code) {
     ClientDef def = {
         .identity = key_pair_generate(), .name = "Bo", .party = code, .opens_party = !code};
-    friend = enet_uplink_create(&invite, def);
+    friend = enet_uplink_create(&(WebSite){0}, &invite, def);
     rig_until(client_lobby(friend->client));
 }
 

@@ -193,7 +193,8 @@ TEST(a_guest_bot_is_among_the_players_that_a_moderator_can_kick) {
     rig_start("");
     moderator = app->profile.identity.public_key;
     friend = enet_uplink_create(
-        &invite, (ClientDef){.identity = key_pair_generate(), .name = "Robo", .is_bot = true});
+        &(WebSite){0}, &invite,
+        (ClientDef){.identity = key_pair_generate(), .name = "Robo", .is_bot = true});
     rig_until(client_state(friend->client) == CLIENT_PLAYING);
     join((JoinPlan){0}, "Match");
     open_match_menu(device);
@@ -207,7 +208,8 @@ TEST(a_guest_bot_is_among_the_players_that_a_moderator_can_kick) {
 static void bring(const char *name, const char *party) {
     uplink_destroy(friend);
     friend = enet_uplink_create(
-        &invite, (ClientDef){.identity = key_pair_generate(), .name = name, .party = party});
+        &(WebSite){0}, &invite,
+        (ClientDef){.identity = key_pair_generate(), .name = name, .party = party});
     rig_until(client_state(friend->client) != CLIENT_CONNECTING);
 }
 

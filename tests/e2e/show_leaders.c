@@ -26,7 +26,7 @@ int main(int count, char **arguments) {
     Invite invite;
     CHECK(count == 2 && invite_parse(arguments[1], &invite, &(Error){0}) && sodium_init() >= 0);
     Uplink *link = enet_uplink_create(
-        &invite,
+        &(WebSite){0}, &invite,
         (ClientDef){.identity = key_pair_generate(), .browse = true, .no_reconnect = true});
     const Rs__Leaderboard *board = await_leaderboard(link);
     CHECK(board != NULL);

@@ -21,7 +21,7 @@ TEST(a_malformed_packet_is_counted_and_harms_nobody) {
     venue_destroy(venue);
 }
 
-TEST(an_overtaken_input_is_counted_as_late_and_not_as_malformed) {
+TEST(an_overtaken_input_is_not_counted_as_malformed) {
     Venue *venue = venue_create("");
     Guest *guest = guest_join(venue, (Knock){0});
     Secure earlier = guest->secure;
@@ -29,7 +29,6 @@ TEST(an_overtaken_input_is_counted_as_late_and_not_as_malformed) {
     guest_send_input(guest, &(InputPacket){0});
     guest->secure = earlier;
     guest_send_input(guest, &(InputPacket){0});
-    assert_int_equal(server_counters(venue->server).packets_late, 1);
     assert_int_equal(server_counters(venue->server).packets_malformed, 0);
     venue_destroy(venue);
 }
@@ -199,7 +198,7 @@ TEST(lists_are_rationed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_malformed_packet_is_counted_and_harms_nobody),
-        cmocka_unit_test(an_overtaken_input_is_counted_as_late_and_not_as_malformed),
+        cmocka_unit_test(an_overtaken_input_is_not_counted_as_malformed),
         cmocka_unit_test(limits_by_address_take_a_whole_ipv6_network_for_one),
         cmocka_unit_test(a_request_of_a_newer_client_is_ignored),
         cmocka_unit_test(a_flood_of_inputs_is_cut_off),

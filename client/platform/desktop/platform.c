@@ -40,7 +40,7 @@ void platform_open_page(const char *url) {
 }
 
 Uplink *platform_connect(const WebSite *site, const Invite *invite, ClientDef def) {
-    return enet_uplink_create_through(site, invite, def);
+    return enet_uplink_create(site, invite, def);
 }
 
 bool platform_copy_text(const char *text) {
