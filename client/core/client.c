@@ -183,7 +183,7 @@ void client_update(Client *client, Microseconds now) {
     client->now = client->news.now = seconds_at(client, now);
     client->time = now;
     connection_update(&client->connection, client->now);
-    clock_advance(&client->clock, client->now, input_pace_wait(&client->pace));
+    clock_advance(&client->clock, client->now);
     if (!client->clock.running || client->connection.phase != PHASE_JOINED) {
         return;
     }

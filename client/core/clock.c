@@ -76,11 +76,10 @@ static double loss_cover(const Clock *clock, double covered) {
 
 /* A packet leaves up to a frame after its newest input. */
 static double wanted_own_lead(const Clock *clock) {
-    double waiting = clock->input_wait + clock->frame_ticks;
     double jitter = DEVIATIONS_COVERED * clock->up.deviation;
     double covered = fmax(fmin(jitter, INPUT_JITTER_COVERED), jitter - INPUT_LATENESS_TOLERATED);
     double margin = covered + INPUT_MARGIN + loss_cover(clock, INPUT_LOSS_COVERED);
-    double ahead_of_snapshots = clock->down.mean + clock->up.mean + waiting + margin;
+    double ahead_of_snapshots = clock->down.mean + clock->up.mean + clock->frame_ticks + margin;
     return clamp_double(ahead_of_snapshots, 1, LEAD_MAX) - clock->down.mean;
 }
 
@@ -112,8 +111,7 @@ void clock_reset(Clock *clock, double round_trip_seconds) {
     };
 }
 
-void clock_advance(Clock *clock, double seconds, uint32_t input_wait) {
-    clock->input_wait = input_wait;
+void clock_advance(Clock *clock, double seconds) {
     double elapsed = seconds * TICKS_PER_SECOND - clock->now;
     if (elapsed <= 0) {
         return;

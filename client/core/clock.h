@@ -27,7 +27,6 @@ typedef struct Clock {
     Tick origin;
     double now;
     double frame_ticks; /* the usual time between two updates */
-    uint32_t input_wait;
     double round_trip;
     Delay down, up;
     double own_lead, field_lead; /* each time, less `now` */
@@ -41,8 +40,7 @@ typedef struct Clock {
 /* Stops the clock until the next snapshot. The round trip is a first guess. */
 void clock_reset(Clock *clock, double round_trip_seconds);
 
-/* An input may wait `input_wait` ticks for its packet. */
-void clock_advance(Clock *clock, double seconds, uint32_t input_wait);
+void clock_advance(Clock *clock, double seconds);
 void clock_note_input_sent(Clock *clock, Tick newest_tick);
 void clock_note_snapshot(Clock *clock, const Snapshot *snapshot, double seconds);
 

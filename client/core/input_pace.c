@@ -7,11 +7,10 @@ enum {
        mends a change that was lost unnoticed. */
     HELD_TICKS = 4,
 
-    /* One that changes on every tick, as under a moving pointer, is sent two ticks at a time. The
-       player is then expected to go on steering so for a while. */
+    /* One that keeps changing, as under a moving pointer, is sent with a guess at the next, so that
+       one input serves for two ticks and no target waits for its packet. */
     PAIR_TICKS = 2,
-    PAIRING_AFTER = 3,
-    PAIRING_MEMORY_TICKS = 5 * TICKS_PER_SECOND,
+    CHANGES_BEFORE_GUESSING = 2,
 
     /* An input also acknowledges a snapshot, and so shortens the next. From this size on, that
        saves about as many bytes as the input costs. */
@@ -42,28 +41,29 @@ static int32_t quiet_interval(const InputPace *pace, const Clock *clock) {
     return HELD_TICKS - pace->has_fresh_snapshot;
 }
 
-bool input_pace_take_turn(InputPace *pace, const Prediction *prediction, const Clock *clock,
+static bool has_news(const InputPace *pace, const Prediction *prediction, const Clock *clock,
+                     const Rules *rules) {
+    bool has_unsent_target = tick_since(prediction->decided, prediction->newest_sent) > 0;
+    return prediction->steered > 0 && (tick_since(prediction->changed, pace->last_sent) > 0 ||
+                                       (has_unsent_target && may_respawn_unseen(clock, rules)));
+}
+
+bool input_pace_take_turn(InputPace *pace, Prediction *prediction, const Clock *clock,
                           const Rules *rules) {
     int32_t unsent = tick_since(prediction->decided, pace->last_sent);
-    bool has_change =
-        prediction->steered > 0 &&
-        (tick_since(prediction->changed, pace->last_sent) > 0 || may_respawn_unseen(clock, rules));
-    int32_t change_interval = pace->changes_in_a_row >= PAIRING_AFTER ? PAIR_TICKS : 1;
-    int32_t interval = has_change ? change_interval : quiet_interval(pace, clock);
+    bool has_change = has_news(pace, prediction, clock, rules);
+    int32_t interval = has_change ? 1 : quiet_interval(pace, clock);
     pace->has_fresh_snapshot = false;
     if (pace->has_sent && unsent >= 0 && unsent < interval) {
-        pace->pairing_ticks = has_change && unsent > 0 ? PAIRING_MEMORY_TICKS : pace->pairing_ticks;
         return false;
     }
-    pace->pairing_ticks -= min_u32(pace->pairing_ticks, (uint32_t)unsent);
     pace->has_sent = true;
     pace->last_sent = prediction->decided;
     pace->changes_in_a_row =
         has_change && unsent <= PAIR_TICKS ? pace->changes_in_a_row + 1 : has_change;
     pace->owes_acknowledgement = false;
+    if (pace->changes_in_a_row >= CHANGES_BEFORE_GUESSING) {
+        prediction_guess_next(prediction);
+    }
     return true;
-}
-
-uint32_t input_pace_wait(const InputPace *pace) {
-    return pace->pairing_ticks > 0 ? PAIR_TICKS - 1 : 0;
 }

@@ -12,14 +12,11 @@ typedef struct InputPace {
     uint32_t changes_in_a_row; /* the last so many inputs each had a new target, and came close */
     bool has_fresh_snapshot;   /* one came since the last update */
     bool owes_acknowledgement; /* for a large snapshot */
-    uint32_t pairing_ticks;    /* how much longer changes are expected to travel in pairs */
 } InputPace;
 
 void input_pace_note_snapshot(InputPace *pace, size_t size);
 
-/* Call after each prediction_decide. If it is true, send an input. */
-bool input_pace_take_turn(InputPace *pace, const Prediction *prediction, const Clock *clock,
+/* Call after each prediction_decide. If it is true, send an input: the prediction may have been
+   given a guess to go in it. */
+bool input_pace_take_turn(InputPace *pace, Prediction *prediction, const Clock *clock,
                           const Rules *rules);
-
-/* The ticks that a change of target may have to wait for its packet. */
-uint32_t input_pace_wait(const InputPace *pace);

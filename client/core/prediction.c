@@ -12,6 +12,9 @@ enum { TARGET_OFFSET_MAX = ANGLE_FULL / 3 };
 /* A target with this many ticks of hard turning left outlasts a few lost packets. */
 enum { SPARE_TURN_TICKS = 12 };
 
+/* Then a guess stands however poor it is, so that no steering sends an input on every tick. */
+enum { GUESSES_MENDED_MAX = 2 };
+
 static Angle target_at(const Prediction *prediction, Tick tick, Pose head) {
     uint32_t age = (uint32_t)tick_since(prediction->decided, tick);
     return age < prediction->steered ? prediction->targets[tick % INPUT_HISTORY] : head.angle;
@@ -63,6 +66,7 @@ static void jump_to(Prediction *prediction, Tick tick) {
         prediction->targets[i] = held;
     }
     prediction->started = true;
+    prediction->has_guess = false;
     prediction->decided = prediction->changed = tick;
     prediction->course.count = 1;
 }
@@ -82,22 +86,56 @@ static bool is_same_hard_turn(const Motion *motion, Pose head, Angle held, Angle
            min_i32(abs_i32(old), abs_i32(wanted)) >= SPARE_TURN_TICKS * motion->max_turn;
 }
 
+/* Half a tick's turn cannot be seen, and the next tick makes it good. */
+static bool is_close_enough(const Motion *motion, Pose head, Angle guess, Angle target) {
+    int32_t miss = angle_offset(angle_turn_toward(head.angle, guess, motion->max_turn),
+                                angle_turn_toward(head.angle, target, motion->max_turn));
+    return abs_i32(miss) <= motion->max_turn / 2;
+}
+
+/* What the server steers by on the next tick, unless it is told otherwise. */
+static Angle standing_target(const Prediction *prediction) {
+    return prediction->targets[(prediction->decided + prediction->has_guess) % INPUT_HISTORY];
+}
+
+/* The next tick's target: the standing one if that will do, since it needs no packet. */
+static Angle choose_target(const Prediction *prediction, const Motion *motion, Pose head,
+                           Angle wish) {
+    Angle target = unambiguous(motion, head, wish);
+    Angle standing = standing_target(prediction);
+    bool will_do = prediction->has_guess ? prediction->guesses_mended >= GUESSES_MENDED_MAX ||
+                                               is_close_enough(motion, head, standing, target)
+                                         : is_same_hard_turn(motion, head, standing, target);
+    return prediction->steered > 0 && will_do ? standing : target;
+}
+
+/* A mean of the last few steps, since a hand trembles. A wish that stops has no drift at once. */
+static void follow_drift(Prediction *prediction, const Motion *motion, Angle wish) {
+    int32_t step =
+        clamp_i32(angle_offset(prediction->wish, wish), -motion->max_turn, motion->max_turn);
+    prediction->drift = step != 0 ? (prediction->drift + step) / 2 : 0;
+    prediction->wish = wish;
+}
+
 static void decide_next(Prediction *prediction, const Motion *motion, Steering *steering,
                         Microseconds now) {
-    Angle held = prediction->targets[prediction->decided % INPUT_HISTORY];
-    prediction->decided++;
+    Tick next = prediction->decided + 1;
+    bool mends_guess = false;
     if (prediction->snake != 0) {
         Pose head = course_last(&prediction->course);
-        Angle target = unambiguous(motion, head, steering_step(steering, motion, head, now));
-        if (prediction->steered > 0 && is_same_hard_turn(motion, head, held, target)) {
-            target = held;
+        Angle wish = steering_step(steering, motion, head, now);
+        Angle target = choose_target(prediction, motion, head, wish);
+        if (prediction->steered == 0 || target != standing_target(prediction)) {
+            prediction->changed = next;
+            mends_guess = prediction->has_guess;
         }
-        prediction->targets[prediction->decided % INPUT_HISTORY] = target;
-        if (prediction->steered == 0 || target != held) {
-            prediction->changed = prediction->decided;
-        }
+        prediction->targets[next % INPUT_HISTORY] = target;
         prediction->steered = min_u32(prediction->steered + 1, INPUT_HISTORY);
+        follow_drift(prediction, motion, wish);
     }
+    prediction->guesses_mended = mends_guess ? prediction->guesses_mended + 1 : 0;
+    prediction->has_guess = false;
+    prediction->decided = next;
 }
 
 void prediction_decide(Prediction *prediction, const Motion *motion, Steering *steering, Tick tick,
@@ -117,25 +155,34 @@ Angle prediction_look_ahead(const Prediction *prediction, const Motion *motion, 
                             Microseconds now, Course *course) {
     *course = prediction->course;
     Pose head = course_last(course);
-    Angle target = steering_step(&steering, motion, head, now);
+    Angle wish = steering_step(&steering, motion, head, now);
     if (course_falls_short(course, prediction->decided + 1)) {
+        Angle target = choose_target(prediction, motion, head, wish);
         course_append(course, motion_step_head(motion, head, target));
     }
-    return target;
+    return wish;
+}
+
+void prediction_guess_next(Prediction *prediction) {
+    Angle last = prediction->targets[prediction->decided % INPUT_HISTORY];
+    prediction->targets[(prediction->decided + 1) % INPUT_HISTORY] =
+        angle_add(last, prediction->drift);
+    prediction->has_guess = true;
 }
 
 void prediction_fill_packet(Prediction *prediction, InputPacket *packet) {
-    packet->newest_tick = prediction->decided;
+    Tick newest = packet->newest_tick = prediction->decided + prediction->has_guess;
 
     /* A slow frame may have decided more ticks than are usually repeated. */
-    int32_t unsent = tick_since(prediction->decided, prediction->newest_sent);
+    int32_t unsent = tick_since(prediction->decided, prediction->newest_sent) + 1;
     packet->count = min_u32(prediction->steered,
-                            (uint32_t)clamp_i32(unsent, INPUTS_REPEATED, 2 * INPUTS_REPEATED));
+                            (uint32_t)clamp_i32(unsent, INPUTS_REPEATED, 2 * INPUTS_REPEATED)) +
+                    prediction->has_guess;
     if (packet->count > 0) {
         prediction->has_sent = true;
-        prediction->newest_sent = prediction->decided;
+        prediction->newest_sent = newest;
     }
     for (uint32_t i = 0; i < packet->count; i++) {
-        packet->targets[i] = prediction->targets[(prediction->decided - i) % INPUT_HISTORY];
+        packet->targets[i] = prediction->targets[(newest - i) % INPUT_HISTORY];
     }
 }

@@ -1,5 +1,4 @@
-/* What a client sends 15 to 30 times a second: its recent target angles, and what it has received.
- */
+/* What a client sends many times a second: its recent target angles, and what it has received. */
 #pragma once
 
 #include "base/angle.h"

@@ -1,4 +1,5 @@
 /* When inputs are sent. Each frame here is one tick. */
+#include "base/random.h"
 #include "tests/client/puppet.h"
 
 static bool frame_sends(Puppet *puppet) {
@@ -40,22 +41,70 @@ TEST(a_target_that_holds_is_sent_fifteen_times_a_second_at_any_frame_rate) {
     }
 }
 
-TEST(a_pointer_that_keeps_moving_is_sent_thirty_times_a_second) {
+typedef struct Steered {
+    uint32_t packets_a_second;
+    int32_t worst_miss; /* of a tick's turn, beside the one that was asked for */
+} Steered;
+
+/* Steers by a new target on every tick for three seconds. The server must do just what the client
+   predicted, and the client must need no more lead for that than before. */
+static Steered steer_restlessly(int32_t (*target_at)(int32_t frame)) {
+    enum { FRAMES = 3 * TICKS_PER_SECOND };
     Puppet *puppet = puppet_playing("arena_width=20000 arena_height=20000", 100);
+    Motion motion = motion_from_rules(world_rules(puppet->world));
     puppet_run(puppet, 4);
     float usual_lead = lead_of(puppet);
-    uint32_t packets = 0;
-    for (uint32_t frame = 0; frame < 3 * TICKS_PER_SECOND; frame++) {
-        steering_follow(client_steering(puppet->client), (Point){200, (float)frame});
-        packets += frame_sends(puppet);
+    PredictedHead heads[FRAMES + 1] = {client_predicted_head(puppet->client)};
+    Steered steered = {0};
+    for (int32_t frame = 0; frame < FRAMES; frame++) {
+        Angle target = angle_add(0, target_at(frame));
+        steering_set_target(client_steering(puppet->client), target);
+        steered.packets_a_second += frame_sends(puppet);
+        heads[frame + 1] = client_predicted_head(puppet->client);
+        Angle asked = angle_turn_toward(heads[frame].pose.angle, target, motion.max_turn);
+        steered.worst_miss =
+            max_i32(steered.worst_miss, abs_i32(angle_offset(asked, heads[frame + 1].pose.angle)));
+        int32_t reached = tick_since(world_tick(puppet->world), heads[0].tick);
+        if (reached >= 0) {
+            assert_int_equal(world_self(puppet->world, 0).head.angle, heads[reached].pose.angle);
+        }
     }
-    assert_in_range(packets, 89, 92);
-
-    /* Every other target then waits a tick for its packet, and must still be in time. */
-    assert_near(lead_of(puppet), usual_lead + 1, 0.2);
-    puppet_run(puppet, 7);
-    assert_near(lead_of(puppet), usual_lead, 0.2);
+    assert_near(lead_of(puppet), usual_lead, 0.1);
     puppet_destroy(puppet);
+    steered.packets_a_second /= 3;
+    return steered;
+}
+
+enum { DEGREE = ANGLE_FULL / 360 };
+
+/* From side to side by 60 degrees, with a tremble of half a degree. */
+static int32_t sweeping_hand(int32_t frame) {
+    return (int32_t)(60 * DEGREE * sinf((float)frame / 20)) +
+           (int32_t)(random_mix((uint64_t)frame) % DEGREE) - DEGREE / 2;
+}
+
+static int32_t sweep_and_dodge(int32_t frame) {
+    return frame * DEGREE + (frame + 1) / 31 % 2 * 40 * DEGREE;
+}
+
+static int32_t shaking_hand(int32_t frame) {
+    return (int32_t)(random_mix((uint64_t)frame) % ANGLE_QUARTER) - ANGLE_QUARTER / 2;
+}
+
+TEST(a_pointer_that_keeps_moving_is_sent_thirty_times_a_second_and_needs_no_more_lead) {
+    Steered steered = steer_restlessly(sweeping_hand);
+    assert_in_range(steered.packets_a_second, 30, 31);
+    assert_in_range(steered.worst_miss, 1, 2 * DEGREE);
+}
+
+TEST(a_dodge_is_never_held_up_by_the_guess_that_went_before_it) {
+    Steered steered = steer_restlessly(sweep_and_dodge);
+    assert_in_range(steered.packets_a_second, 30, 33);
+    assert_in_range(steered.worst_miss, 0, 2 * DEGREE);
+}
+
+TEST(the_wildest_steering_stays_well_within_the_servers_limit) {
+    assert_in_range(steer_restlessly(shaking_hand).packets_a_second, 34, 45);
 }
 
 TEST(a_change_of_target_reaches_the_server_in_time_whenever_it_is_made) {
@@ -120,7 +169,10 @@ TEST(each_large_snapshot_is_acknowledged) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_target_that_holds_is_sent_fifteen_times_a_second_at_any_frame_rate),
-        cmocka_unit_test(a_pointer_that_keeps_moving_is_sent_thirty_times_a_second),
+        cmocka_unit_test(
+            a_pointer_that_keeps_moving_is_sent_thirty_times_a_second_and_needs_no_more_lead),
+        cmocka_unit_test(a_dodge_is_never_held_up_by_the_guess_that_went_before_it),
+        cmocka_unit_test(the_wildest_steering_stays_well_within_the_servers_limit),
         cmocka_unit_test(a_change_of_target_reaches_the_server_in_time_whenever_it_is_made),
         cmocka_unit_test(a_change_is_repeated_at_once_for_a_while_after_a_loss),
         cmocka_unit_test(a_hard_turn_is_not_sent_anew_on_every_tick),
