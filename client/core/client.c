@@ -172,6 +172,9 @@ static void run_autopilot(Client *client, const Snapshot *newest) {
 static void send_input(Client *client, const Snapshot *newest) {
     InputPacket packet = {.has_snapshot = newest != NULL};
     packet.snapshot_tick = newest != NULL ? newest->view.tick : 0;
+    if (input_pace_wants_guess(&client->pace)) {
+        prediction_guess_next(&client->prediction, &client->motion, client->steering, client->time);
+    }
     prediction_fill_packet(&client->prediction, &packet);
     uint8_t bytes[INPUT_PACKET_MAX];
     size_t size = input_encode(&packet, bytes);

@@ -48,7 +48,7 @@ static bool has_news(const InputPace *pace, const Prediction *prediction, const 
                                        (has_unsent_target && may_respawn_unseen(clock, rules)));
 }
 
-bool input_pace_take_turn(InputPace *pace, Prediction *prediction, const Clock *clock,
+bool input_pace_take_turn(InputPace *pace, const Prediction *prediction, const Clock *clock,
                           const Rules *rules) {
     int32_t unsent = tick_since(prediction->decided, pace->last_sent);
     bool has_change = has_news(pace, prediction, clock, rules);
@@ -62,8 +62,9 @@ bool input_pace_take_turn(InputPace *pace, Prediction *prediction, const Clock *
     pace->changes_in_a_row =
         has_change && unsent <= PAIR_TICKS ? pace->changes_in_a_row + 1 : has_change;
     pace->owes_acknowledgement = false;
-    if (pace->changes_in_a_row >= CHANGES_BEFORE_GUESSING) {
-        prediction_guess_next(prediction);
-    }
     return true;
+}
+
+bool input_pace_wants_guess(const InputPace *pace) {
+    return pace->changes_in_a_row >= CHANGES_BEFORE_GUESSING;
 }

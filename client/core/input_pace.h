@@ -16,7 +16,9 @@ typedef struct InputPace {
 
 void input_pace_note_snapshot(InputPace *pace, size_t size);
 
-/* Call after each prediction_decide. If it is true, send an input: the prediction may have been
-   given a guess to go in it. */
-bool input_pace_take_turn(InputPace *pace, Prediction *prediction, const Clock *clock,
+/* Call after each prediction_decide. If it is true, send an input. */
+bool input_pace_take_turn(InputPace *pace, const Prediction *prediction, const Clock *clock,
                           const Rules *rules);
+
+/* Whether that input should hold a guess at the next tick's target. */
+bool input_pace_wants_guess(const InputPace *pace);

@@ -12,6 +12,12 @@ enum { TARGET_OFFSET_MAX = ANGLE_FULL / 3 };
 /* A target with this many ticks of hard turning left outlasts a few lost packets. */
 enum { SPARE_TURN_TICKS = 12 };
 
+/* A heading that is off by this much for one tick cannot be seen. */
+enum { GUESS_MISS_MAX = ANGLE_FULL / 180 };
+
+/* No guess swings the head further than this past a pointer that has stopped. */
+enum { DRIFT_MAX = 2 * GUESS_MISS_MAX };
+
 /* Then a guess stands however poor it is, so that no steering sends an input on every tick. */
 enum { GUESSES_MENDED_MAX = 2 };
 
@@ -86,11 +92,11 @@ static bool is_same_hard_turn(const Motion *motion, Pose head, Angle held, Angle
            min_i32(abs_i32(old), abs_i32(wanted)) >= SPARE_TURN_TICKS * motion->max_turn;
 }
 
-/* Half a tick's turn cannot be seen, and the next tick makes it good. */
+/* The next tick can make good half a tick's turn. */
 static bool is_close_enough(const Motion *motion, Pose head, Angle guess, Angle target) {
     int32_t miss = angle_offset(angle_turn_toward(head.angle, guess, motion->max_turn),
                                 angle_turn_toward(head.angle, target, motion->max_turn));
-    return abs_i32(miss) <= motion->max_turn / 2;
+    return abs_i32(miss) <= min_i32(motion->max_turn / 2, GUESS_MISS_MAX);
 }
 
 /* What the server steers by on the next tick, unless it is told otherwise. */
@@ -111,8 +117,8 @@ static Angle choose_target(const Prediction *prediction, const Motion *motion, P
 
 /* A mean of the last few steps, since a hand trembles. A wish that stops has no drift at once. */
 static void follow_drift(Prediction *prediction, const Motion *motion, Angle wish) {
-    int32_t step =
-        clamp_i32(angle_offset(prediction->wish, wish), -motion->max_turn, motion->max_turn);
+    int32_t most = min_i32(motion->max_turn, DRIFT_MAX);
+    int32_t step = clamp_i32(angle_offset(prediction->wish, wish), -most, most);
     prediction->drift = step != 0 ? (prediction->drift + step) / 2 : 0;
     prediction->wish = wish;
 }
@@ -163,10 +169,15 @@ Angle prediction_look_ahead(const Prediction *prediction, const Motion *motion, 
     return wish;
 }
 
-void prediction_guess_next(Prediction *prediction) {
+/* A wish that moves on by itself, as in a lap, is known. Only a hand has to be guessed. */
+void prediction_guess_next(Prediction *prediction, const Motion *motion, Steering steering,
+                           Microseconds now) {
+    Pose head = course_last(&prediction->course);
+    Angle wish = steering_step(&steering, motion, head, now);
     Angle last = prediction->targets[prediction->decided % INPUT_HISTORY];
     prediction->targets[(prediction->decided + 1) % INPUT_HISTORY] =
-        angle_add(last, prediction->drift);
+        wish != prediction->wish ? unambiguous(motion, head, wish)
+                                 : angle_add(last, prediction->drift);
     prediction->has_guess = true;
 }
 

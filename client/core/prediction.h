@@ -39,6 +39,7 @@ Angle prediction_look_ahead(const Prediction *prediction, const Motion *motion, 
 
 /* Adds a guess at the next tick's target, for a packet that must follow at once. If the steering
    then asks for nearly that, the guess is used, and that tick is no change. Needs a snake. */
-void prediction_guess_next(Prediction *prediction);
+void prediction_guess_next(Prediction *prediction, const Motion *motion, Steering steering,
+                           Microseconds now);
 
 void prediction_fill_packet(Prediction *prediction, InputPacket *packet);

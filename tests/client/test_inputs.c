@@ -1,5 +1,6 @@
 /* When inputs are sent. Each frame here is one tick. */
 #include "base/random.h"
+#include "client/core/steering_state.h"
 #include "tests/client/puppet.h"
 
 static bool frame_sends(Puppet *puppet) {
@@ -48,11 +49,11 @@ typedef struct Steered {
 
 /* Steers by a new target on every tick for three seconds. The server must do just what the client
    predicted, and the client must need no more lead for that than before. */
-static Steered steer_restlessly(int32_t (*target_at)(int32_t frame)) {
+static Steered steer_restlessly(const char *settings, int32_t (*target_at)(int32_t frame)) {
     enum { FRAMES = 3 * TICKS_PER_SECOND };
-    Puppet *puppet = puppet_playing("arena_width=20000 arena_height=20000", 100);
+    Puppet *puppet = puppet_playing(settings, 100);
     Motion motion = motion_from_rules(world_rules(puppet->world));
-    puppet_run(puppet, 4);
+    puppet_run(puppet, 10);
     float usual_lead = lead_of(puppet);
     PredictedHead heads[FRAMES + 1] = {client_predicted_head(puppet->client)};
     Steered steered = {0};
@@ -77,6 +78,8 @@ static Steered steer_restlessly(int32_t (*target_at)(int32_t frame)) {
 
 enum { DEGREE = ANGLE_FULL / 360 };
 
+#define ROOMY "arena_width=20000 arena_height=20000"
+
 /* From side to side by 60 degrees, with a tremble of half a degree. */
 static int32_t sweeping_hand(int32_t frame) {
     return (int32_t)(60 * DEGREE * sinf((float)frame / 20)) +
@@ -92,19 +95,60 @@ static int32_t shaking_hand(int32_t frame) {
 }
 
 TEST(a_pointer_that_keeps_moving_is_sent_thirty_times_a_second_and_needs_no_more_lead) {
-    Steered steered = steer_restlessly(sweeping_hand);
+    Steered steered = steer_restlessly(ROOMY, sweeping_hand);
     assert_in_range(steered.packets_a_second, 30, 31);
     assert_in_range(steered.worst_miss, 1, 2 * DEGREE);
 }
 
 TEST(a_dodge_is_never_held_up_by_the_guess_that_went_before_it) {
-    Steered steered = steer_restlessly(sweep_and_dodge);
+    Steered steered = steer_restlessly(ROOMY, sweep_and_dodge);
     assert_in_range(steered.packets_a_second, 30, 33);
     assert_in_range(steered.worst_miss, 0, 2 * DEGREE);
 }
 
+static int32_t sweep_and_flick(int32_t frame) {
+    return frame * DEGREE + (frame + 1) / 31 % 2 * 6 * DEGREE;
+}
+
+TEST(a_guess_must_be_as_close_for_a_snake_that_turns_faster) {
+    Steered steered = steer_restlessly(ROOMY " snake_turn_rate=3600", sweep_and_flick);
+    assert_in_range(steered.worst_miss, 0, 2 * DEGREE);
+}
+
+TEST(a_snake_that_turns_fast_does_not_swing_past_a_pointer_that_stops) {
+    for (int32_t moves = 1; moves <= 8; moves++) {
+        Puppet *puppet = puppet_playing("snake_turn_rate=3600", 100);
+        for (int32_t frame = 1; frame < 12; frame++) {
+            Angle target = angle_add(0, min_i32(frame, moves) * 20 * DEGREE);
+            steering_set_target(client_steering(puppet->client), target);
+            puppet_frame(puppet);
+            Angle heading = client_predicted_head(puppet->client).pose.angle;
+            assert_true(angle_offset(target, heading) <= 4 * DEGREE);
+        }
+        puppet_destroy(puppet);
+    }
+}
+
+/* Each target of a lap depends on the head, so a guess that is a little off would make it weave. */
+TEST(a_lap_is_steered_just_as_planned_by_thirty_inputs_a_second) {
+    Puppet *puppet = puppet_playing("start_length=600", 100);
+    Motion motion = motion_from_rules(world_rules(puppet->world));
+    Steering *steering = client_steering(puppet->client);
+    steering_key(steering, STEER_TURN_LEFT, true, puppet->now);
+    puppet_run(puppet, 1);
+    uint32_t packets = 0;
+    for (uint32_t frame = 0; frame < 2 * TICKS_PER_SECOND; frame++) {
+        Pose head = client_predicted_head(puppet->client).pose;
+        packets += frame_sends(puppet);
+        Pose planned = motion_step_head(&motion, head, lap_target(&steering->lap, &motion, head));
+        assert_int_equal(client_predicted_head(puppet->client).pose.angle, planned.angle);
+    }
+    assert_in_range(packets, 59, 61);
+    puppet_destroy(puppet);
+}
+
 TEST(the_wildest_steering_stays_well_within_the_servers_limit) {
-    assert_in_range(steer_restlessly(shaking_hand).packets_a_second, 34, 45);
+    assert_in_range(steer_restlessly(ROOMY, shaking_hand).packets_a_second, 34, 45);
 }
 
 TEST(a_change_of_target_reaches_the_server_in_time_whenever_it_is_made) {
@@ -172,6 +216,9 @@ int main(void) {
         cmocka_unit_test(
             a_pointer_that_keeps_moving_is_sent_thirty_times_a_second_and_needs_no_more_lead),
         cmocka_unit_test(a_dodge_is_never_held_up_by_the_guess_that_went_before_it),
+        cmocka_unit_test(a_guess_must_be_as_close_for_a_snake_that_turns_faster),
+        cmocka_unit_test(a_snake_that_turns_fast_does_not_swing_past_a_pointer_that_stops),
+        cmocka_unit_test(a_lap_is_steered_just_as_planned_by_thirty_inputs_a_second),
         cmocka_unit_test(the_wildest_steering_stays_well_within_the_servers_limit),
         cmocka_unit_test(a_change_of_target_reaches_the_server_in_time_whenever_it_is_made),
         cmocka_unit_test(a_change_is_repeated_at_once_for_a_while_after_a_loss),
