@@ -7,7 +7,7 @@ enum {
     IMPLIED_ERROR_MAX = FIXED_ONE / 2,
 };
 
-static int64_t age_of(const ViewCreature *base, Tick tick) {
+static int32_t age_of(const ViewCreature *base, Tick tick) {
     return clamp_i32(tick_since(tick, base->tick), 1, UINT16_MAX);
 }
 
@@ -59,9 +59,9 @@ void creature_wire_carry(void *entity, const void *baseline, Tick tick) {
 }
 
 static Vec implied_velocity(const ViewCreature *base, Vec position, Tick tick) {
-    int64_t age = age_of(base, tick);
-    return (Vec){grain_round(((int64_t)position.x - base->position.x) / age, VELOCITY_GRAIN),
-                 grain_round(((int64_t)position.y - base->position.y) / age, VELOCITY_GRAIN)};
+    int32_t age = age_of(base, tick);
+    Vec moved = vec_sub(position, base->position);
+    return grain_round_vec((Vec){moved.x / age, moved.y / age}, VELOCITY_GRAIN);
 }
 
 /* A fleeing creature aims afresh on every tick, so its exact velocity is not worth its bits. */

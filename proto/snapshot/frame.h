@@ -35,14 +35,20 @@ void frame_publish(SnapshotFrame *frame);
 /* What became of an entity of the baseline. */
 typedef enum Fate { FATE_SAME, FATE_UPDATED, FATE_GONE, FATE_WAITING } Fate;
 
+/* The bits are 1, 01, 001 and 000. A writer makes them without a branch, which it could not guess.
+ */
 ALWAYS_INLINE Fate code_fate(BitStream *stream, Fate fate) {
-    if (stream_flag(stream, fate == FATE_SAME)) {
+    if (!stream_is_reading(stream)) {
+        stream_write(stream, 1U << fate, min_u32(fate + 1, 3));
+        return fate;
+    }
+    if (stream_read(stream, 1) != 0) {
         return FATE_SAME;
     }
-    if (stream_flag(stream, fate == FATE_UPDATED)) {
+    if (stream_read(stream, 1) != 0) {
         return FATE_UPDATED;
     }
-    return stream_flag(stream, fate == FATE_GONE) ? FATE_GONE : FATE_WAITING;
+    return stream_read(stream, 1) != 0 ? FATE_GONE : FATE_WAITING;
 }
 
 /* What comes first: which tick this is, and which baseline it builds on. */

@@ -40,7 +40,20 @@ typedef struct SnapshotOffer {
 
     /* Whether the rules give creatures marks. If not, the encoder need not look for them. */
     bool has_marks;
+
+    /* Whether its entities are from snapshot_round, for its tick. */
+    bool is_rounded;
 } SnapshotOffer;
+
+/* A copy of a view, with its entities as they will be sent. Starts as zero; free `entities`. */
+typedef struct RoundedView {
+    View view;
+    void *entities;
+    uint32_t capacity;
+} RoundedView;
+
+/* Does once what the encoder would otherwise do for each receiver. */
+void snapshot_round(RoundedView *rounded, const View *view, Tick tick);
 
 /* One for each receiver. It remembers what it sent until something newer is acknowledged. */
 typedef struct SnapshotEncoder SnapshotEncoder;

@@ -81,6 +81,28 @@ View snapshot_encoder_newcomers(const SnapshotEncoder *encoder) {
     return view;
 }
 
+ALWAYS_INLINE const void *round_list(uint8_t **next, ListId id, const void *items, uint32_t count,
+                                     Tick tick) {
+    const EntityCodec *codec = entity_codec(id);
+    const void *first = *next;
+    for (uint32_t i = 0; i < count; i++, *next += codec->size) {
+        codec->round(*next, entity_at(items, codec->size, i), tick);
+    }
+    return first;
+}
+
+INLINE_EVERYTHING void snapshot_round(RoundedView *rounded, const View *view, Tick tick) {
+    uint32_t count = view->snake_count + view->creature_count + view->prop_count;
+    uint8_t *next = rounded->entities =
+        memory_reserve(rounded->entities, &rounded->capacity, count, sizeof(AnyEntity));
+    View *copy = &rounded->view;
+    *copy = *view;
+    copy->snakes = round_list(&next, LIST_SNAKES, view->snakes, view->snake_count, tick);
+    copy->creatures =
+        round_list(&next, LIST_CREATURES, view->creatures, view->creature_count, tick);
+    copy->props = round_list(&next, LIST_PROPS, view->props, view->prop_count, tick);
+}
+
 /* The plan has usually put the entity there already. */
 ALWAYS_INLINE void keep(EntityList *sent, const void *entity, size_t size) {
     void *place = entity_append(sent, size);

@@ -19,14 +19,6 @@ enum {
     NEAR_HEAD = FIXED(300),
 };
 
-static uint32_t count_updates(const PlanList *list) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < list->known; i++) {
-        count += list->entries[i].fate == FATE_UPDATED;
-    }
-    return count;
-}
-
 /* The answers follow no pattern, so they are combined without branches. */
 ALWAYS_INLINE void thin_list(const PlanList *list, ListId id, const SnapshotOffer *offer) {
     const Tick tick = offer->snapshot.view.tick;
@@ -51,8 +43,7 @@ ALWAYS_INLINE void thin_list(const PlanList *list, ListId id, const SnapshotOffe
 void plan_thin(Plan *plan, const SnapshotOffer *offer) {
     const PlanList *snakes = &plan->lists[LIST_SNAKES];
     const PlanList *creatures = &plan->lists[LIST_CREATURES];
-    if (snakes->known + creatures->known >= CROWD_UPDATES &&
-        count_updates(snakes) + count_updates(creatures) >= CROWD_UPDATES) {
+    if (snakes->updated + creatures->updated >= CROWD_UPDATES) {
         thin_list(snakes, LIST_SNAKES, offer);
         thin_list(creatures, LIST_CREATURES, offer);
     }
@@ -62,6 +53,7 @@ typedef struct Offered {
     const void *items;
     uint32_t count, fringe;
     const uint32_t *points_needed;
+    bool is_rounded;
 } Offered;
 
 /* What the baseline makes of an offered entity. */
@@ -79,8 +71,9 @@ typedef struct OfferIndex {
     uint8_t usual_matches[USUAL_SLOTS / SLOTS_PER_ENTITY];
 } OfferIndex;
 
+/* Ids are counted up, so their low bits collide less than a hash of them would. */
 static uint32_t first_slot(EntityId id, uint32_t slots) {
-    return (uint32_t)((uint64_t)(id * 0x9E3779B1U) * slots >> 32);
+    return id & (slots - 1);
 }
 
 static void index_offer(OfferIndex *index, Offered offered, size_t size) {
@@ -132,6 +125,16 @@ static void trim_trail(const PlanEntry *entry, Offered offered, uint32_t place) 
     }
 }
 
+ALWAYS_INLINE void take_offered(void *entity, const EntityCodec *codec, Offered offered,
+                                uint32_t place, Tick tick) {
+    const void *item = entity_at(offered.items, codec->size, place);
+    if (offered.is_rounded) {
+        memcpy(entity, item, codec->size);
+    } else {
+        codec->round(entity, item, tick);
+    }
+}
+
 /* Rounds each entity straight into the frame, in the order in which the receiver will have them.
    The baseline is cold, so it is read once and in order. */
 ALWAYS_INLINE PlanList plan_list(PlanEntry *entries, ListId id, const Offered all[LIST_COUNT],
@@ -148,11 +151,12 @@ ALWAYS_INLINE PlanList plan_list(PlanEntry *entries, ListId id, const Offered al
        that is rounded and then found to be gone. */
     sent->items = memory_reserve(sent->items, &sent->capacity, offered.count + 1, codec->size);
     uint8_t *next = sent->items;
+    uint32_t updated = 0;
     for (uint32_t i = 0; i < baseline.count; i++) {
         PlanEntry entry = {next, entity_at(baseline.items, codec->size, i), FATE_GONE};
         uint32_t place = find_offered(&index, offered, codec->size, entity_id(entry.base));
         if (place < offered.count && index.matches[place] == MATCH_NONE) {
-            codec->round(next, entity_at(offered.items, codec->size, place), tick);
+            take_offered(next, codec, offered, place, tick);
             entry.fate = codec->compare(next, entry.base);
             index.matches[place] = entry.fate == FATE_GONE ? MATCH_ANEW : MATCH_KEPT;
         }
@@ -161,14 +165,15 @@ ALWAYS_INLINE PlanList plan_list(PlanEntry *entries, ListId id, const Offered al
             next += codec->size;
         }
         entries[i] = entry;
+        updated += entry.fate == FATE_UPDATED;
     }
 
-    PlanList list = {entries, baseline.count, baseline.count};
+    PlanList list = {entries, baseline.count, baseline.count, updated};
     for (uint32_t place = 0; place < offered.count; place++) {
         Match match = index.matches[place];
         if (match == MATCH_ANEW ||
             (match == MATCH_NONE && place < offered.count - offered.fringe)) {
-            codec->round(next, entity_at(offered.items, codec->size, place), tick);
+            take_offered(next, codec, offered, place, tick);
             entries[list.count] = (PlanEntry){next, NULL, FATE_UPDATED};
             trim_trail(&entries[list.count++], offered, place);
             next += codec->size;
@@ -182,9 +187,10 @@ INLINE_EVERYTHING void plan_make(Plan *plan, const SnapshotOffer *offer,
                                  const SnapshotFrame *baseline, SnapshotFrame *frame) {
     const View *view = &offer->snapshot.view;
     const Offered offered[LIST_COUNT] = {
-        {view->snakes, view->snake_count, offer->fringe_snakes, offer->points_needed},
-        {view->creatures, view->creature_count, offer->fringe_creatures, NULL},
-        {view->props, view->prop_count, offer->fringe_props, NULL},
+        {view->snakes, view->snake_count, offer->fringe_snakes, offer->points_needed,
+         offer->is_rounded},
+        {view->creatures, view->creature_count, offer->fringe_creatures, NULL, offer->is_rounded},
+        {view->props, view->prop_count, offer->fringe_props, NULL, offer->is_rounded},
     };
     size_t entries = 0;
     for (ListId id = 0; id < LIST_COUNT; id++) {

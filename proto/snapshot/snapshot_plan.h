@@ -14,6 +14,7 @@ typedef struct PlanList {
     PlanEntry *entries;
     uint32_t count;
     uint32_t known;
+    uint32_t updated; /* of the known, before any is made to wait */
 } PlanList;
 
 enum { PLAN_USUAL_ENTRIES = 1024 };

@@ -161,7 +161,7 @@ typedef struct Copies {
 } Copies;
 
 struct Interest {
-    const View *view;
+    RoundedView all;
     Fixed sample_radius, largest_prop_radius;
     SpotGrid grids[GROUP_COUNT];
     Search search;
@@ -196,6 +196,7 @@ void interest_destroy(Interest *interest) {
     }
     free(interest->search.near.spots);
     free(interest->search.fringe.spots);
+    free(interest->all.entities);
     free(interest->places);
     free(interest->points_needed);
     free(interest->first_pens);
@@ -227,9 +228,10 @@ static void index_pens(Interest *interest, const View *view) {
     }
 }
 
-void interest_index(Interest *interest, const View *everything) {
+void interest_index(Interest *interest, const View *exact, Tick tick) {
     SpotGrid *grids = interest->grids;
-    interest->view = everything;
+    snapshot_round(&interest->all, exact, tick);
+    const View *everything = &interest->all.view;
     index_bodies(&grids[GROUP_BODIES], everything);
     index_pens(interest, everything);
     spot_grid_begin(&grids[GROUP_CREATURES], everything->creature_count);
@@ -323,7 +325,7 @@ static void offer_pen(Interest *interest, View *view, const ViewPen *pen) {
 
 /* Returns how much of the snake's trail it takes to draw them. */
 static uint32_t offer_pens(Interest *interest, View *view, uint32_t index) {
-    const View *all = interest->view;
+    const View *all = &interest->all.view;
     const ViewSnake *snake = &all->snakes[index];
     uint32_t points = 0;
     for (uint32_t i = interest->first_pens[index];
@@ -347,11 +349,11 @@ static void select_snakes(Interest *interest, Vec half, SnapshotOffer *offer) {
         bool near = i < search->near.count;
         uint32_t *place = &interest->places[spot->index];
         if (*place == 0) {
-            const ViewSnake *snake = &interest->view->snakes[spot->index];
+            const ViewSnake *snake = &interest->all.view.snakes[spot->index];
             memory_prefetch(&snake->trail.ring[(snake->trail.newest - 1) & snake->trail.mask], 1);
             snakes[count] = *snake;
             needed[count] = snake->id == offer->snapshot.view.self.snake ? TRAIL_POINTS_MAX : 0;
-            if (near && interest->view->pen_count > 0) {
+            if (near && interest->all.view.pen_count > 0) {
                 needed[count] = max_u32(needed[count],
                                         offer_pens(interest, &offer->snapshot.view, spot->index));
             }
@@ -374,6 +376,7 @@ void interest_select(Interest *interest, Vec centre, Fixed margin, SnapshotOffer
     Vec half = {FIXED(VIEW_WIDTH / 2) + margin, FIXED(VIEW_HEIGHT / 2) + margin};
     search->centre = centre;
     offer->arena = search->arena;
+    offer->is_rounded = true;
     offer->fringe_snakes = 0;
     view->pens = interest->pens;
     view->pen_count = 0;
@@ -381,12 +384,12 @@ void interest_select(Interest *interest, Vec centre, Fixed margin, SnapshotOffer
 
     ViewCreature *creatures = find(interest, GROUP_CREATURES, half, sizeof(ViewCreature));
     view->creature_count =
-        copy_found(search, creatures, interest->view->creatures, sizeof(ViewCreature));
+        copy_found(search, creatures, interest->all.view.creatures, sizeof(ViewCreature));
     view->creatures = creatures;
     offer->fringe_creatures = search->fringe.count;
 
     ViewProp *props = find(interest, GROUP_PROPS, half, sizeof(ViewProp));
-    view->prop_count = copy_found(search, props, interest->view->props, sizeof(ViewProp));
+    view->prop_count = copy_found(search, props, interest->all.view.props, sizeof(ViewProp));
     view->props = props;
     offer->fringe_props = search->fringe.count;
 }

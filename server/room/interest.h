@@ -8,8 +8,8 @@ typedef struct Interest Interest;
 Interest *interest_create(const Rules *rules);
 void interest_destroy(Interest *interest);
 
-/* The view must stay valid for the calls to interest_select that follow. */
-void interest_index(Interest *interest, const View *everything);
+/* For the snapshots of that tick. The view must stay valid for the calls to interest_select. */
+void interest_index(Interest *interest, const View *exact, Tick tick);
 
 /* Fills the offer's lists with what lies within `margin` of the screen around `centre`, and its
    fringe with what lies a little further. A snake counts if any of its body does, and the viewer's

@@ -140,7 +140,7 @@ void snapshots_send_due(Room *room) {
         return;
     }
     ViewRound round = room_round(room);
-    interest_index(room->interest, world_view_all(room->world));
+    interest_index(room->interest, world_view_all(room->world), room->tick);
     for (uint32_t i = 0; i < count; i++) {
         if (i + 1 < count) {
             const Recipient *next = &room->due[i + 1]->recipient;
