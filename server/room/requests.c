@@ -113,7 +113,8 @@ void room_take_input(Member *member, const InputPacket *input, Microseconds now)
     if (input->has_snapshot) {
         recipient->has_acknowledged = true;
         recipient->acknowledged = input->snapshot_tick;
-        recipient->lag_ticks = min_u32(room->tick - input->snapshot_tick, LAG_TICKS_MAX);
+        recipient->lag_ticks =
+            min_u32(room->tick + room->owes_tick - input->snapshot_tick, LAG_TICKS_MAX);
     }
     room->counters->inputs_late += input_queue_add(&member->inputs, input, room->tick + 1, now);
 }

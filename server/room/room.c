@@ -19,6 +19,8 @@
 
 enum { MEMBERS_FETCHED_AHEAD = 3 };
 
+#define PAIRED_COST_MAX MILLISECONDS(2)
+
 static const Rate STRAIN_REPORTS = {SECONDS(30), 1};
 
 static Room *new_room(const RoomDef *def) {
@@ -127,7 +129,7 @@ static void charge(Room *room, Microseconds play_cost, Microseconds whole_cost) 
     room->seating_changed |= min_u32(cost.bots_wanted, room->budget.bots_max) != cost.bots;
 }
 
-void room_tick(Room *room, Tick tick, Microseconds now) {
+static void run_tick(Room *room, Tick tick, Microseconds now) {
     room->tick = tick;
     room->now = now;
     if (room->people == 0 || room->awaits_person) {
@@ -147,6 +149,25 @@ void room_tick(Room *room, Tick tick, Microseconds now) {
     /* The results cost little, and say nothing of what the next round will. */
     if (room->hooks.work_clock != NULL && !room->over) {
         charge(room, played - began, work_clock(room) - began);
+    }
+}
+
+/* A tick that nobody would be sent is run with the next. The second then finds the room in the
+   processor's cache, and the inputs of the first have had longer to arrive. But nobody waits for a
+   seat, a costly room would hold up the others, and a last round may be saved or ended at any tick.
+ */
+static bool may_put_off(const Room *room, Tick tick) {
+    return snapshots_wait_for_next(room, tick) && !room->over && !room->seating_changed &&
+           !room->policy->last_round && room_cost(room) <= PAIRED_COST_MAX;
+}
+
+void room_tick(Room *room, Tick tick, Microseconds now) {
+    if (room->owes_tick) {
+        run_tick(room, tick - 1, now);
+    }
+    room->owes_tick = !room->owes_tick && may_put_off(room, tick);
+    if (!room->owes_tick) {
+        run_tick(room, tick, now);
     }
 }
 
@@ -245,6 +266,7 @@ void room_connect(Member *member, const RecipientDef *def, Microseconds now) {
         .sees_lobby = def->sees_lobby,
         .names_told = memory_new(NAME_BUCKETS, sizeof(PlayerId[NAMES_PER_BUCKET])),
     };
+    room->recipients[member->recipient.turn % TICKS_PER_SNAPSHOT]++;
     member->identity = def->identity;
     member->inputs = (InputQueue){0};
     room->awaits_person = false;
@@ -259,6 +281,8 @@ void room_connect(Member *member, const RecipientDef *def, Microseconds now) {
 }
 
 void room_disconnect(Member *member) {
+    member->room->recipients[member->recipient.turn % TICKS_PER_SNAPSHOT] -=
+        member_is_connected(member);
     snapshot_encoder_destroy(member->recipient.encoder);
     free(member->recipient.names_told);
     member->recipient = (Recipient){0};

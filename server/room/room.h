@@ -80,7 +80,8 @@ void room_set_terms(Room *room, const RoomTerms *terms);
 /* Reports what people scored in an unfinished round, and finishes its replay. */
 void room_destroy(Room *room);
 
-/* Steps the round and sends what is due. A room with no people in it stands still. */
+/* Call for every tick. Steps the round and sends what is due, though a tick on which nothing is due
+   may be left for the next call. A room with no people in it stands still. */
 void room_tick(Room *room, Tick tick, Microseconds now);
 
 /* The processor time that its ticks have taken of late, and that they may take: see budget.h. */

@@ -41,6 +41,12 @@ uint32_t snapshots_choose_turn(const Room *room, uint32_t offered) {
     return offered;
 }
 
+bool snapshots_wait_for_next(const Room *room, Tick tick) {
+    _Static_assert(TICKS_PER_SNAPSHOT == 2, "a turn is on this tick or the next");
+    uint32_t now = (tick - room->ticks_rested) % TICKS_PER_SNAPSHOT;
+    return room->recipients[now] == 0 && room->recipients[1 - now] > 0;
+}
+
 /* One in how many of their usual snapshots a person gets. Each gets them at a steady rate, since
    a client takes an odd gap for loss. */
 static uint32_t thinning(const Member *member) {

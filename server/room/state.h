@@ -135,6 +135,7 @@ struct Room {
     Random random;
     Tick tick; /* the last one stepped */
     Microseconds now;
+    bool owes_tick; /* the one after `tick` was put off */
     bool closing;
     bool awaits_person; /* a restored run that nobody has taken up yet */
 
@@ -143,6 +144,8 @@ struct Room {
     Member **due; /* those who get a snapshot on this tick */
     uint32_t due_capacity;
     uint32_t people, people_wanting_seats;
+    uint32_t
+        recipients[TICKS_PER_SNAPSHOT]; /* the connected, by the tick that they are served on */
     uint16_t skin_uses[SKIN_COUNT];
     PlayerInfo departed[DEPARTED_MAX];
     uint32_t departed_count;

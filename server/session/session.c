@@ -7,7 +7,7 @@
 
 enum { HELLO_SECONDS = 10, BROWSING_SECONDS = 60, SILENCE_SECONDS = 15 };
 
-/* Twice what a client sends, with room for the burst that follows a stall. */
+/* A third more than a client ever sends, with room for the burst that follows a stall. */
 static const Rate INPUT_RATE = {SECONDS(1) / 60, 120};
 static const Rate CONTROL_RATE = {SECONDS(1) / 10, 30};
 

@@ -14,6 +14,12 @@ static void send_target(Guest *guest, int32_t ticks_ahead, Angle target) {
     guest_send_input(guest, &(InputPacket){.newest_tick = tick, .count = 1, .targets = {target}});
 }
 
+static void run_to_a_snapshot(Venue *venue, const Guest *guest) {
+    for (uint32_t before = guest->snapshots; guest->snapshots == before;) {
+        venue_run(venue, 1);
+    }
+}
+
 TEST(an_input_steers_its_own_tick_and_then_holds) {
     Venue *venue = venue_create(ROOMY);
     Guest *guest = guest_join(venue, (Knock){0});
@@ -50,6 +56,7 @@ TEST(the_ticks_between_two_inputs_are_late_only_if_the_target_changed_in_them) {
     Venue *venue = venue_create(ROOMY);
     Guest *guest = guest_join(venue, (Knock){0});
     venue_run(venue, 10);
+    run_to_a_snapshot(venue, guest);
     send_target(guest, 1, 100);
     for (Angle changed = 0; changed <= 1; changed++) {
         venue_run(venue, 4);
@@ -60,6 +67,27 @@ TEST(the_ticks_between_two_inputs_are_late_only_if_the_target_changed_in_them) {
         assert_int_equal(server_counters(venue->server).inputs_late, changed);
     }
     venue_destroy(venue);
+}
+
+TEST(a_tick_with_no_snapshot_waits_for_the_next_and_so_for_its_inputs) {
+    for (int solo = 0; solo <= 1; solo++) {
+        Venue *venue = solo ? venue_create_solo(ROOMY) : venue_create(ROOMY);
+        Guest *guest = guest_join(venue, (Knock){0});
+        venue_run(venue, 10);
+        run_to_a_snapshot(venue, guest);
+        Angle start = heading(venue);
+        Tick began = world_tick(venue->world);
+        venue_run(venue, 1);
+        assert_int_equal(world_tick(venue->world), began + (Tick)solo);
+        send_target(guest, 0, angle_add(start, ANGLE_QUARTER));
+        venue_run(venue, 1);
+        assert_int_equal(world_tick(venue->world), began + 2);
+        assert_int_equal(guest_view(guest)->tick, venue->tick);
+        assert_int_equal(server_counters(venue->server).inputs_late, solo);
+        int32_t turn = motion_from_rules(world_rules(venue->world)).max_turn;
+        assert_int_equal(heading(venue), angle_add(start, (2 - solo) * turn));
+        venue_destroy(venue);
+    }
 }
 
 TEST(each_client_gets_thirty_snapshots_a_second_and_rooms_take_turns) {
@@ -306,6 +334,7 @@ int main(void) {
         cmocka_unit_test(an_input_steers_its_own_tick_and_then_holds),
         cmocka_unit_test(a_late_input_is_used_at_once_unless_a_newer_one_was),
         cmocka_unit_test(the_ticks_between_two_inputs_are_late_only_if_the_target_changed_in_them),
+        cmocka_unit_test(a_tick_with_no_snapshot_waits_for_the_next_and_so_for_its_inputs),
         cmocka_unit_test(each_client_gets_thirty_snapshots_a_second_and_rooms_take_turns),
         cmocka_unit_test(a_large_room_is_spread_over_both_ticks),
         cmocka_unit_test(bots_fill_empty_seats_and_give_way_to_people),
