@@ -19,7 +19,7 @@
 /* Every tick of lead is one more that rivals must be guessed for, while an input that is a tick
    late costs only a small correction. So past the first of these, jitter up to the second is left
    uncovered. */
-#define INPUT_JITTER_COVERED 0.7
+#define INPUT_JITTER_COVERED 0.2
 #define INPUT_LATENESS_TOLERATED 1.2
 
 #define SAMPLES_REMEMBERED 32

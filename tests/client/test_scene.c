@@ -19,6 +19,7 @@ TEST(steering_shows_on_the_very_next_frame_at_any_rate_and_lag) {
     for (uint32_t trial = 0; trial < 24; trial++) {
         Puppet *puppet = puppet_playing("", trial % 3 * 150);
         puppet->frames_per_second = rates[trial % 4];
+        puppet_run(puppet, 1); /* for the lead to follow the new rate */
         assert_near(puppet_run(puppet, 0.2 + trial * 0.003)->own->heading, 0, 0);
         steering_key(client_steering(puppet->client), STEER_UP, true, puppet->now);
         float full_turn = 4.19F / (float)puppet->frames_per_second;

@@ -98,11 +98,9 @@ class Feel(NetsimTest):
     def test_a_crowd_is_seen_truly_unless_all_is_interpolated(self):
         match = f"--seed 2 --rtt 100 --jitter 10 --loss 2 {CROWD}"
         figures = self.measure(match + " --seconds 105")
-        crashes = figures["rival_crashes_total"]
-        self.assertGreaterEqual(crashes, 200)
+        self.assertGreaterEqual(figures["rival_crashes_total"], 200)
         for key, goal in ("rival_crashes_unseen", 0.05), ("phantom_crashes", 0.1):
-            self.assert_share(figures, key, "rival_crashes_total",
-                              at_most=goal + chance(goal, crashes))
+            self.assert_share(figures, key, "rival_crashes_total", at_most=goal)
         self.assert_share(figures, "crashes_unseen", "crashes_total", at_most=0.05)
         self.assert_share(figures, "bites_taken_back", "bites_shown", at_most=0.15)
         plain = self.measure(match + " --seconds 15 --plain")
