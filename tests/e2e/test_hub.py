@@ -299,6 +299,14 @@ class Guests(community.TestCase):
         return hub.call("POST", "/v1/heartbeat",
                         {"run": os.urandom(8).hex(), "invite": invite, **more}, source=source)
 
+    def test_only_a_member_says_that_it_keeps_results_for_a_hub_that_is_down(self):
+        closed = self.enterContext(socket.socket())
+        closed.bind(("127.0.0.1", 0))
+        url = {"hub.url": f"http://127.0.0.1:{closed.getsockname()[1]}/"}
+        for token, words in ({}, "no result is kept"), ({"hub.token": "t"}, "results are kept"):
+            server = self.server(settings={**url, **token})
+            self.assertIn(words, server.wait_for_log("the hub does not answer.*")[0])
+
     def test_a_guest_is_listed_only_by_an_open_hub_and_can_be_struck_off(self):
         settings = self.folder() / "hub.ini"
         settings.write_text("[hub]\nopen = off\n")

@@ -173,13 +173,17 @@ static void take_members_reply(Membership *membership, const HeartbeatReply *rep
     membership->has_news |= mirror_is_busy(&membership->mirror);
 }
 
-static const char *describe_failure(const HttpAnswer *answer) {
+static const char *describe_failure(const Membership *membership, const HttpAnswer *answer) {
     if (answer->status == HTTP_UNAUTHORIZED) {
         return "the hub refuses this server's token; check hub.token";
     }
-    return answer->body != NULL
-               ? "the hub refuses this server"
-               : "the hub does not answer; play goes on, and results are kept for it";
+    if (answer->body != NULL) {
+        return "the hub refuses this server";
+    }
+    return is_member(membership)
+               ? "the hub does not answer; play goes on, and results are kept for it"
+               : "the hub does not answer; play goes on, and with no hub.token no result is kept "
+                 "for it";
 }
 
 static void take_heartbeat_answer(void *context, const HttpAnswer *answer) {
@@ -191,7 +195,7 @@ static void take_heartbeat_answer(void *context, const HttpAnswer *answer) {
     HeartbeatReply reply = {0};
     if (json_get_text(json, "hub") == NULL ||
         !json_read_fields(json, HEARTBEAT_REPLY_FIELDS, &reply, &(Error){0})) {
-        note_trouble(call, describe_failure(answer), answer);
+        note_trouble(call, describe_failure(membership, answer), answer);
         membership->has_news = true;
     } else {
         call->trouble.text[0] = '\0';
