@@ -144,7 +144,12 @@ static void run_tick(Room *room, Tick tick, Microseconds now) {
     Microseconds began = work_clock(room);
     play(room);
     Microseconds played = work_clock(room);
-    snapshots_send_due(room);
+
+    /* Somebody who came after this tick was put off may have had it from their last room, and
+       their acknowledgement of that snapshot would be taken for this one's. */
+    if (!room->owes_tick) {
+        snapshots_send_due(room);
+    }
 
     /* The results cost little, and say nothing of what the next round will. */
     if (room->hooks.work_clock != NULL && !room->over) {

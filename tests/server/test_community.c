@@ -86,6 +86,34 @@ TEST(rooms_merge_only_between_rounds_and_only_if_all_fit) {
     venue_destroy(venue);
 }
 
+/* The crowd's room may have put off the very tick of the last snapshot that the old room sent. */
+TEST(after_a_move_into_a_crowd_an_old_acknowledgement_names_no_new_snapshot) {
+    for (uint32_t delay = 0; delay < TICKS_PER_SNAPSHOT; delay++) {
+        Venue *venue = open_venue("seats=1 round_seconds=1");
+        venue_run(venue, delay);
+        Guest *moved = guest_join(venue, (Knock){0});
+        venue->settings.rules.seats = 65;
+        venue->settings.rules.round_seconds = 60;
+        venue_reconfigure(venue);
+        for (uint32_t i = 0; i < 64; i++) {
+            guest_join(venue, (Knock){.address = i});
+        }
+        Tick last = 0;
+        for (uint32_t i = 0; i < 600 && server_counters(venue->server).rooms == 2; i++) {
+            last = moved->snapshots > 0 ? guest_view(moved)->tick : 0;
+            venue_run(venue, 1);
+        }
+        assert_int_equal(server_counters(venue->server).rooms, 1);
+
+        /* Whatever the new room has sent is lost, and the old room's last is acknowledged. */
+        snapshot_decoder_reset(moved->decoder, LAST(moved, ROUND_START)->round_start->round);
+        guest_send_input(moved, &(InputPacket){.has_snapshot = true, .snapshot_tick = last});
+        venue_run(venue, 4);
+        assert_int_equal(guest_view(moved)->self.player, guest_player(moved)->id);
+        venue_destroy(venue);
+    }
+}
+
 static Venue *open_rotating(void) {
     Venue *venue = open_venue("round_seconds=1 hunger_seconds=2 wave_lives=1");
     venue->settings.terms.rotation = (Rotation){{MODE_HUNT, MODE_WAVES, MODE_SURVIVAL}, 3};
@@ -279,6 +307,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(six_people_alone_in_six_rooms_meet_after_one_round),
         cmocka_unit_test(rooms_merge_only_between_rounds_and_only_if_all_fit),
+        cmocka_unit_test(after_a_move_into_a_crowd_an_old_acknowledgement_names_no_new_snapshot),
         cmocka_unit_test(with_no_votes_the_rotation_turns_and_each_mode_has_its_own_defaults),
         cmocka_unit_test(the_most_votes_win_but_one_address_has_only_three),
         cmocka_unit_test(the_motd_greets_a_newcomer_once),
