@@ -1,5 +1,7 @@
 """The real window, steered through X, turns the snake on a real server."""
 
+import signal
+
 import desktop
 import harness
 
@@ -20,6 +22,16 @@ class Steering(desktop.TestCase):
         self.player = self.game(self.host.invite, "--name", "Ada")
         self.assertEqual(self.host.wait_for_players(1)[0]["name"], "Ada")
         self.player.wait_for_screen("Match")
+        self.wait_until_keys_steer()
+
+    def wait_until_keys_steer(self):
+        """A tap before the game knows of its snake steers nothing. One key might only repeat where
+        the snake was heading."""
+        def obeys(key, degrees):
+            self.player.press(key)
+            return angle_between(self.angle(), degrees) <= 0.5
+        harness.wait_for(lambda: obeys("Left", 180), "a first turn")
+        harness.wait_for(lambda: obeys("Down", -90), "a second turn")
 
     def angle(self):
         return self.host.get("/v1/players")[0]["angle"]
@@ -36,8 +48,17 @@ class Steering(desktop.TestCase):
             self.assert_settles_at(degrees)
         self.display.xdotool("keydown", "Up", "keydown", "Left")
         self.assert_settles_at(135)
+
+        # The game times keys by its frames, which may be long here, so it gets both in one.
+        self.player.process.send_signal(signal.SIGSTOP)
+        self.addCleanup(self.player.process.send_signal, signal.SIGCONT)
         self.display.xdotool("keyup", "Up", "keyup", "Left")
+        self.player.process.send_signal(signal.SIGCONT)
         self.assert_settles_at(135)
+
+        # A stall in a long turn would carry the snake aside, and change the bearing of the place.
+        self.player.press("Right")
+        self.assert_settles_at(0)
         self.player.click(640 + 300, 400 + 300)
         self.assert_settles_at(-45, tolerance=6)
         self.player.point(640 - 300, 400 - 300)

@@ -123,6 +123,10 @@ class Browser:
                 if words[0] == kind]
 
     @property
+    def newest_tick(self):
+        return int((self.described("snapshot") or [[0]])[0][0])
+
+    @property
     def widgets(self):
         """By name. Of several with one name, it has the first."""
         return {name: Box(*(float(share) * size for share, size in zip(shares, self.size * 2)),
@@ -302,7 +306,15 @@ class TestCase(harness.TestCase):
     def join(self, server, browser, query=""):
         browser.visit(server, f"play?name=Ada{query}")
         browser.wait_for_screen("Match")
-        return self.player(server, alive=True)
+        return self.wait_for_snake(server, browser)
+
+    def wait_for_snake(self, server, browser):
+        """A tap or a click before the page knows of its snake steers nothing."""
+        player = self.player(server, alive=True)
+        goal = harness.wait_for(lambda: browser.newest_tick, "a snapshot") + 30
+        harness.wait_for(lambda: browser.newest_tick >= goal, "a later snapshot")
+        browser.wait_for_frames()
+        return player
 
     def assert_turns_to(self, server, degrees, tolerance=0.5):
         harness.wait_for(lambda: angle_between(self.player(server)["angle"], degrees) <= tolerance,
@@ -310,10 +322,7 @@ class TestCase(harness.TestCase):
 
     def assert_steers(self, server, browser):
         """One key might only repeat where the snake was heading."""
-        # A key that is tapped before the page knows of its snake steers nothing.
-        self.player(server, alive=True)
-        server.wait_for_ticks(30)
-        browser.wait_for_frames()
+        self.wait_for_snake(server, browser)
         for key, degrees in (("ArrowUp", 90), ("KeyA", 180)):
             browser.press(key)
             self.assert_turns_to(server, degrees)

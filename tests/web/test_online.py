@@ -214,6 +214,10 @@ class Online(browsers.TestCase):
         window = harness.wait_for(lambda: display.xdotool(
             "search", "--onlyvisible", "--name", "Match - Ratsnake", check=False), "the match")
         display.xdotool("windowfocus", "--sync", window, "mousemove", 250, 200)
-        for key, degrees in (("Up", 90), ("Left", 180)):
+
+        # Nothing tells when this page knows of its snake, and a tap before that steers nothing.
+        def obeys(key, degrees):
             display.xdotool("key", key)
-            self.assert_turns_to(server, degrees)
+            return browsers.angle_between(self.player(server)["angle"], degrees) <= 0.5
+        for key, degrees in (("Up", 90), ("Left", 180)):
+            harness.wait_for(lambda: obeys(key, degrees), f"the snake to head at {degrees}")

@@ -16,11 +16,9 @@ class Solo(browsers.TestCase):
         return browser
 
     def play_for(self, browser, ticks):
-        def newest_tick():
-            return int((browser.described("snapshot") or [[0]])[0][0])
-        goal = newest_tick() + ticks
+        goal = browser.newest_tick + ticks
         browser.press("ArrowUp")
-        harness.wait_for(lambda: newest_tick() >= goal, f"{ticks} ticks")
+        harness.wait_for(lambda: browser.newest_tick >= goal, f"{ticks} ticks")
 
     def save_and_leave(self, browser):
         browser.press("Escape")
