@@ -22,6 +22,13 @@ class BadNetwork(desktop.TestCase):
         self.host.wait_for_ticks(ticks)
         self.relay.cut = False
 
+    def cut_until_noticed(self, game):
+        """The game does not count its own stalls as silence, so no fixed time is enough."""
+        self.relay.cut = True
+        self.host.wait_for_ticks(240)
+        harness.wait_for(lambda: "stopped answering" in game.errors, "the game to notice")
+        self.relay.cut = False
+
     def wait_for_score_above(self, score):
         def scorer():
             return next((player for player in self.host.get("/v1/players")
@@ -45,9 +52,9 @@ class BadNetwork(desktop.TestCase):
         self.assertGreater(self.relay.dropped, 100)
 
     def test_the_game_gets_its_seat_and_score_back_after_an_outage_and_a_change_of_port(self):
-        self.game(self.relay.address, "--name", "Ada", "--autopilot")
+        game = self.game(self.relay.address, "--name", "Ada", "--autopilot")
         before = self.wait_for_score_above(0)
-        for trouble in (lambda: self.cut_for(240), self.relay.change_ports):
+        for trouble in (lambda: self.cut_until_noticed(game), self.relay.change_ports):
             earlier = self.resumes()
             trouble()
             self.wait_for_resume(earlier)

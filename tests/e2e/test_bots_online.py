@@ -78,8 +78,12 @@ class Online(sim_tool.TestCase):
         deaths = [(tick["tick"], event["cause"]) for tick in ticks.values()
                   for event in tick["events"] if (event["type"], event.get("snake")) == (
                       "death", "ada")]
-        self.assertEqual([(line["tick"], line["cause"]) for line in lines
-                          if line["type"] == "death"], deaths)
+        told = [(line["tick"], line["cause"]) for line in lines if line["type"] == "death"]
+
+        # A swarm that is stalled through a whole life tells only the later of two deaths.
+        missed = [death for death, later in zip(deaths, deaths[1:]) if death not in told
+                  and not any(death[0] < view["tick"] < later[0] for view in views)]
+        self.assertEqual(told, [death for death in deaths if death not in missed])
 
     def assert_close(self, seen, true, tolerance, **tolerances):
         for key, value in shared_keys(seen, true).items():

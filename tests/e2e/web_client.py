@@ -67,7 +67,10 @@ class WebSocket:
                  *headers, "", ""]
         self.socket.sendall("\r\n".join(lines).encode() + early)
         self.reader = self.socket.makefile("rb")
-        self.head = b"".join(iter(self.reader.readline, b"\r\n")).decode()
+        self.head = ""
+        while (line := self.reader.readline()) != b"\r\n":
+            assert line, f"the connection ended within the reply's head: {self.head!r}"
+            self.head += line.decode()
 
     def send(self, opcode, payload):
         self.socket.sendall(frame(opcode, payload))

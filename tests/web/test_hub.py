@@ -115,6 +115,8 @@ class Hub(browsers.TestCase, community.TestCase):
         browser.open("Choose your name", "Name")
         browser.type("Ada")
         browser.open("Done", "Lobby")
+        harness.wait_for(lambda: any(player["name"] == "Ada" for _, player in people(self.members)),
+                         "the new name")
         [(one, first), (other, second)] = self.wait_for_people(2)
         self.assertIn("Ada", (first["name"], second["name"]))
         self.assertEqual((one, first["party"], second["party"]), (other, code, code))
