@@ -187,7 +187,19 @@ class Swarm:
         assert output and "Sanitizer" not in errors, errors
         return {**json.loads(output), "status": self.process.returncode, "errors": errors}
 
+    def _sleeps(self):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"^voluntary_ctxt_switches:\s+(\d+)", status, re.M)[1])
+
     def stop(self):
+        """First lets it read what it has been sent: a server lists a player before the client has
+        seen its welcome. It sleeps between turns, and each client reads in one turn of eight."""
+        if self.process.poll() is None:
+            goal = self._sleeps() + 16
+            wait_for(lambda: self.process.poll() is not None or self._sleeps() >= goal, "its turns")
+        return self.interrupt()
+
+    def interrupt(self):
         self.process.send_signal(signal.SIGINT)
         return self.wait()
 
@@ -199,6 +211,24 @@ class TestCase(unittest.TestCase):
         path = tempfile.mkdtemp(prefix="ratsnake-")
         self.addCleanup(shutil.rmtree, path, ignore_errors=True)
         return Path(path)
+
+    def free_port(self):
+        """A number that stays free for UDP and TCP, for a program that cannot pick its own or must
+        come back to it. The system hands out none so low, and other tests see the claim on it."""
+        lowest_handed_out = Path("/proc/sys/net/ipv4/ip_local_port_range").read_text().split()[0]
+        for number in range(int(lowest_handed_out) - 1, 1024, -1):
+            claim = socket.socket(socket.AF_UNIX)
+            try:
+                claim.bind(f"\0ratsnake-test-port-{number}")
+                for kind in socket.SOCK_DGRAM, socket.SOCK_STREAM:
+                    with socket.socket(type=kind) as probe:
+                        probe.bind(("0.0.0.0", number))
+            except OSError:
+                claim.close()
+                continue
+            self.addCleanup(claim.close)
+            return number
+        self.fail("no port is free below those that the system hands out")
 
     def server(self, *arguments, data_dir="", kind=Server, **options):
         """A server that is ready, on free ports, with no limits by address.

@@ -53,11 +53,6 @@ def recipe(language, upstream):
     return text.replace("127.0.0.1:7287", upstream)
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as holder:
-        return holder.getsockname()[1]
-
-
 class Proxy:
     """Serves the web port `upstream_port` at `url`, until the harness.TestCase `test` ends.
 
@@ -66,7 +61,7 @@ class Proxy:
     """
 
     def __init__(self, test, upstream_port, name="caddy", path="/"):
-        self.test, self.path, self.port = test, path, free_port()
+        self.test, self.path, self.port = test, path, test.free_port()
         self.host = f"localhost:{self.port}"
         self.url = f"https://{self.host}{path}"
         self.folder = test.folder()

@@ -1,6 +1,7 @@
 """The server's life in an Agones fleet, against a stand-in for the sidecar."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
@@ -121,8 +122,12 @@ class Lifecycle(InFleet):
 class Address(InFleet):
     def assert_found_at(self, server, address, port, offered):
         invite = f"{address}:{port}/{self.sidecar.annotations[FINGERPRINT]}"
+
+        # A server whose first call to the sidecar timed out has given out its own address first.
+        if "Agones has named no address yet" in server.log:
+            server.invite = server.wait_for_log(r"(?s)invite .*invite (\S+)")[1]
         self.assertEqual((server.invite, server.get("/v1/status")["invite"]), (invite, invite))
-        self.assertIn(f" http://{address}:{port}/", server.log)
+        server.wait_for_log(re.escape(f" http://{address}:{port}/"))
         about = json.loads(web.get(server.port, "/connect").body)
         self.assertEqual((about["invite"], about["webrtc"]["addresses"], about["webrtc"]["port"]),
                          (invite, [offered], port))
@@ -193,7 +198,7 @@ class Allocations(InFleet):
         self.wait_for_states("Ready", "Allocated")
         self.sidecar.wait_for_looks(2)
         self.sidecar.allocate()
-        swarm.stop()
+        swarm.interrupt()
         self.sidecar.wait_for_looks(4)
         self.assertEqual(self.sidecar.count("/ready"), 1)
 

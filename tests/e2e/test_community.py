@@ -93,7 +93,7 @@ class Evening(desktop.TestCase, Case):
         config.write_text("")
         settings = {**SHORT, "room.final.start": "operator", "room.final.record": "on",
                     "server.on_sigterm": "drain"}
-        server = self.server("--config", config, settings=settings)
+        server = self.server("--config", config, "--port", self.free_port(), settings=settings)
         self.find_and_ban_a_troll_who_has_left(server)
         self.let_in_only_members(server, config)
         final = self.hold_a_final(server)
@@ -134,7 +134,7 @@ class Order(Case):
         self.assertIn("moderator", self.ctl(server, "role", "Ada", "king", status=2))
         self.assertEqual(self.listed(server, "ban", "127.0.0.9/24")["kicked"], 1)
         self.assertIn("banned", ada.wait()["errors"])
-        self.assertRegex(server.log, r'muted .*name="?Ada.* by="?operator')
+        server.wait_for_log(r'muted .*name="?Ada.* by="?operator')
         server.stop()
 
         server = self.server(data_dir=server.data_dir)

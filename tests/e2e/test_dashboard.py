@@ -4,7 +4,6 @@ import json
 import math
 import re
 import shutil
-import socket
 import subprocess
 import urllib.parse
 import urllib.request
@@ -26,8 +25,7 @@ class Dashboard(community.TestCase):
         for pattern, program in addresses.items():
             text = re.sub(pattern, f"127.0.0.1:{program.admin_port}", text)
         config.write_text(text)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.address = f"127.0.0.1:{probe.getsockname()[1]}"
+        self.address = f"127.0.0.1:{self.free_port()}"
         self.prometheus = subprocess.Popen(
             [proxy.find_program("prometheus"), f"--config.file={config}", "--log.level=error",
              f"--storage.tsdb.path={folder}/data", f"--web.listen-address={self.address}"],
@@ -54,7 +52,7 @@ class Dashboard(community.TestCase):
         self.swarm(server.address, clients=2)
         self.swarm(server.address, "--link", "websocket")
         server.wait_for_players(3)
-        harness.wait_for(lambda: self.values("ratsnake_players"), "the first scrape")
+        harness.wait_for(lambda: self.values("ratsnake_players == 3"), "a scrape of all three")
         harness.wait_for(lambda: self.values("ratsnake_hub_members"), "that of the hub")
         hub.play()
         self.swarm(server.address, "--room", "nowhere").wait()
@@ -66,8 +64,9 @@ class Dashboard(community.TestCase):
                          {"hunt": 0, "survival": 3, "waves": 0})
         [refusals] = [answers[query] for query in queries if "by (reason)" in query]
         self.assertEqual(list(refusals), ["no_such_room"])
-        [sent] = [answers[query] for query in queries if "link_sent" in query]
-        self.assertEqual({link for link in sent if sent[link] > 0}, {"enet", "websocket"})
+        [sent] = [query for query in queries if "link_sent" in query]
+        harness.wait_for(lambda: {link for link, rate in self.values(sent).items() if rate > 0}
+                         == {"enet", "websocket"}, "traffic on just the two links")
 
     def test_a_single_servers_prometheus_takes_its_settings_and_the_alerts(self):
         self.start_prometheus("prometheus.yml", {"server:7288": self.server()})

@@ -76,8 +76,8 @@ class Page(WebTest):
         self.assertEqual(web.get(port, "/ws").status, 426)
 
     def test_the_default_port_gives_way_and_a_chosen_one_does_not(self):
-        with socket.create_server(("127.0.0.1", 0)) as other:
-            taken = other.getsockname()[1]
+        taken = self.free_port()
+        with socket.create_server(("127.0.0.1", taken)):
             server = self.server("--port", taken)
             self.assertNotEqual(web.web_port(server), taken)
             self.assertIn("taking a free port for the page", server.log)

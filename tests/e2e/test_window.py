@@ -229,8 +229,7 @@ class Menus(desktop.TestCase):
         harness.wait_for(lambda: not is_running(server), "the server to stop")
 
     def test_a_hosted_game_has_the_chosen_mode_and_password(self):
-        with harness.udp_socket() as probe:
-            port = probe.getsockname()[1]
+        port = self.free_port()
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}\nmode = waves"))
         game = self.game(env={"RATSNAKE_SERVER_MAX_PLAYERS": "1"})  # meant for another server
         self.follow(game, [("Down Down Down Down Left Return", "Host")])
@@ -248,8 +247,7 @@ class Menus(desktop.TestCase):
         self.assertGreaterEqual(last["round"]["wave"], 1)
 
     def test_the_menus_go_on_while_a_server_stops_and_the_next_one_waits_for_its_port(self):
-        with harness.udp_socket() as probe:
-            port = probe.getsockname()[1]
+        port = self.free_port()
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
         game = self.game()
         self.follow(game, [("Down Down Down Down Left Return", "Host"), ("Return", "Lobby"),
@@ -262,8 +260,7 @@ class Menus(desktop.TestCase):
         self.assertFalse(is_running(stuck))
 
     def test_stopping_with_guests_asks_first(self):
-        with harness.udp_socket() as probe:
-            port = probe.getsockname()[1]
+        port = self.free_port()
         self.write_settings(LOCAL_HOSTING.replace("port = 0", f"port = {port}"))
         game = self.game()
         self.follow(game, [("Down Down Down Down Left Return", "Host"), ("Return", "Lobby"),

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import harness
 from cluster import GROUP, Cluster
-from proxy import free_port
 
 NAMESPACE = "games"
 
@@ -35,7 +34,7 @@ class ControlPlane:
     """It lasts as long as the harness.TestCase `test`. Behind it, `agones` serves allocations."""
 
     def __init__(self, test):
-        self.test, self.folder, self.port = test, test.folder(), free_port()
+        self.test, self.folder, self.port = test, test.folder(), test.free_port()
         self.url = f"https://127.0.0.1:{self.port}"
         self.authority = self.folder / "apiserver.crt"
         self.token = secrets.token_hex(16)
@@ -50,7 +49,7 @@ class ControlPlane:
         self.test.addCleanup(self.test.end_process, process)
 
     def _start_api(self):
-        store, peers = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+        store, peers = (f"http://127.0.0.1:{self.test.free_port()}" for _ in range(2))
         (self.folder / "users.csv").write_text(f"{self.token},admin,admin,system:masters\n")
         subprocess.run("openssl genrsa -out accounts.key".split(), cwd=self.folder, check=True)
         self.start("etcd", "--listen-client-urls", store, "--advertise-client-urls", store,

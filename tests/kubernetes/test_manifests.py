@@ -10,7 +10,6 @@ import community
 import harness
 import web_client as web
 from control_plane import NAMESPACE, ControlPlane
-from proxy import free_port
 
 MANUAL = (harness.ROOT / "docs/operating.md").read_text()
 AS_HUB = f"--as=system:serviceaccount:{NAMESPACE}:ratsnake-hub"
@@ -101,7 +100,7 @@ class Manifests(community.TestCase):
         outside = {"api_server": self.api.url, "authorization": {"credentials": self.api.token},
                    "tls_config": {"ca_file": str(self.api.authority)},
                    "namespaces": {"names": [NAMESPACE]}}
-        port = free_port()
+        port = self.free_port()
         files["prometheus.yml"] = re.sub(
             r"namespaces:\s+own_namespace: true",
             "\n        ".join(f"{key}: {json.dumps(outside[key])}" for key in outside),
