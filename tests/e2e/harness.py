@@ -222,7 +222,7 @@ class TestCase(unittest.TestCase):
                 claim.bind(f"\0ratsnake-test-port-{number}")
                 for kind in socket.SOCK_DGRAM, socket.SOCK_STREAM:
                     with socket.socket(type=kind) as probe:
-                        probe.bind(("0.0.0.0", number))
+                        probe.bind(("127.0.0.1", number))
             except OSError:
                 claim.close()
                 continue
