@@ -35,8 +35,7 @@ void frame_publish(SnapshotFrame *frame);
 /* What became of an entity of the baseline. */
 typedef enum Fate { FATE_SAME, FATE_UPDATED, FATE_GONE, FATE_WAITING } Fate;
 
-/* The bits are 1, 01, 001 and 000. A writer makes them without a branch, which it could not guess.
- */
+/* The bits are 1, 01, 001 and 000. Fates follow no pattern, so a writer does not branch. */
 ALWAYS_INLINE Fate code_fate(BitStream *stream, Fate fate) {
     if (!stream_is_reading(stream)) {
         stream_write(stream, 1U << fate, min_u32(fate + 1, 3));

@@ -159,8 +159,7 @@ static void run_tick(Room *room, Tick tick, Microseconds now) {
 
 /* A tick that nobody would be sent is run with the next. The second then finds the room in the
    processor's cache, and the inputs of the first have had longer to arrive. But nobody waits for a
-   seat, a costly room would hold up the others, and a last round may be saved or ended at any tick.
- */
+   seat, a costly room would hold up others, and a last round may be saved or ended at any tick. */
 static bool may_put_off(const Room *room, Tick tick) {
     return snapshots_wait_for_next(room, tick) && !room->over && !room->seating_changed &&
            !room->policy->last_round && room_cost(room) <= PAIRED_COST_MAX;

@@ -144,8 +144,7 @@ struct Room {
     Member **due; /* those who get a snapshot on this tick */
     uint32_t due_capacity;
     uint32_t people, people_wanting_seats;
-    uint32_t
-        recipients[TICKS_PER_SNAPSHOT]; /* the connected, by the tick that they are served on */
+    uint32_t recipients[TICKS_PER_SNAPSHOT]; /* the connected, by their snapshots' tick */
     uint16_t skin_uses[SKIN_COUNT];
     PlayerInfo departed[DEPARTED_MAX];
     uint32_t departed_count;
