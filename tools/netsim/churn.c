@@ -7,6 +7,7 @@
 #include "base/check.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "tools/netsim/draws.h"
 #include "tools/netsim/match.h"
 
 /* Everybody may act, and the audit reviews the server, once a turn. */
@@ -17,8 +18,6 @@ enum { HEALING_SECONDS_MAX = 45, EMPTYING_SECONDS_MAX = 60 };
 
 /* The longest round trip, a client's frame and a turn, with some to spare. */
 enum { FRESH_TICKS = TICKS_PER_SECOND / 2 };
-
-static const char *const ROOM_NAMES[] = {"arena", "cup"};
 
 /* One person at one machine, who comes and goes. */
 typedef struct Visitor {
@@ -56,14 +55,6 @@ typedef struct Churn {
     uint32_t visitor_count;
 } Churn;
 
-static uint32_t draw(Churn *churn, uint32_t low, uint32_t high) {
-    return low + random_below(&churn->random, high - low + 1);
-}
-
-static bool chance(Churn *churn, uint32_t percent) {
-    return random_below(&churn->random, 100) < percent;
-}
-
 static bool once_in(Churn *churn, uint32_t seconds) {
     return random_below(&churn->random, seconds * TURNS_PER_SECOND) == 0;
 }
@@ -79,86 +70,6 @@ static bool is_playing(const Visitor *visitor) {
 /* 0 unless the client has been welcomed. */
 static PlayerId id_of(const Visitor *visitor) {
     return visitor->client != NULL ? client_round(visitor->client).own : 0;
-}
-
-/* The settings. Rooms are small, rounds short and mice easy, so that much happens in seconds. */
-
-static RuleChanges draw_rules(Churn *churn) {
-    const struct {
-        const char *name;
-        uint32_t value;
-    } rules[] = {
-        {"mouse_awareness_min", FIXED(1)},
-        {"mouse_awareness_max", FIXED(1)},
-        {"mouse_spawn_distance_min", FIXED(50)},
-        {"mouse_spawn_distance_max", FIXED(200)},
-        {"respawn_seconds", FIXED(1) / 2},
-        {"join_seconds", FIXED(2)},
-        {"wave_quota", 4},
-        {"eat_distance", FIXED(50)},
-        {"shield_seconds", 0},
-        {"mouse_quota", 4},
-        {"mouse_respawn_seconds", 0},
-        {"meal_hunger", 0},
-        {"nest_seconds", FIXED(3)},
-        {"wave_lives", 1},
-    };
-    RuleChanges changes = {0};
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        rule_changes_set(&changes, rules[i].name, (int32_t)rules[i].value);
-    }
-    rule_changes_set(&changes, "edition", (int32_t)draw(churn, EDITION_FIRST, EDITION_NEWEST));
-    rule_changes_set(&changes, "mode", (int32_t)draw(churn, 0, MODE_COUNT - 1));
-    rule_changes_set(&changes, "seats", (int32_t)draw(churn, 2, 5));
-    rule_changes_set(&changes, "bots", (int32_t)draw(churn, 0, 3));
-    rule_changes_set(&changes, "round_seconds", (int32_t)draw(churn, 2, 7));
-    rule_changes_set(&changes, "hunger_seconds", (int32_t)draw(churn, FIXED(1), FIXED(3)));
-    return changes;
-}
-
-static RoomTerms draw_terms(Churn *churn) {
-    RoomTerms terms = room_terms_default();
-    terms.rotation.count = chance(churn, 60) ? MODE_COUNT : 0;
-    for (Mode mode = 0; mode < MODE_COUNT; mode++) {
-        terms.rotation.modes[mode] = mode;
-    }
-    return terms;
-}
-
-static void draw_settings(Churn *churn) {
-    ServerSettings *settings = &churn->settings;
-    server_settings_default(settings);
-    settings->changes = draw_rules(churn);
-    settings->rules = rule_changes_apply(&settings->changes, EDITION_NEWEST);
-    settings->terms = draw_terms(churn);
-    settings->results_seconds = draw(churn, 1, 2);
-    settings->drain_seconds = draw(churn, 0, 5);
-    settings->idle_seconds = chance(churn, 30) ? 2 : 0;
-    if (chance(churn, 20)) {
-        settings->max_players = draw(churn, 1, churn->visitor_count);
-    }
-    settings->max_per_address = chance(churn, 30) ? draw(churn, 0, 2) : settings->max_per_address;
-    for (size_t i = 0; i < COUNT_OF(ROOM_NAMES); i++) {
-        RoomSettings room = {
-            .terms = draw_terms(churn), .rules = settings->rules, .changes = settings->changes};
-        text_copy(room.name, sizeof room.name, ROOM_NAMES[i]);
-        room.terms.start = draw(churn, START_NOW, START_OPERATOR);
-        room.terms.spectators = chance(churn, 80);
-        if (chance(churn, 75)) {
-            settings->rooms[settings->room_count++] = room;
-        }
-    }
-}
-
-static Conditions draw_conditions(Churn *churn) {
-    Conditions conditions = {.rtt_ms = draw(churn, 0, 250)};
-    if (chance(churn, 60)) {
-        conditions.jitter_ms = draw(churn, 0, 40);
-        conditions.loss = draw(churn, 0, 20) / 100.0;
-        conditions.burst = draw(churn, 1, 3);
-        conditions.stall_ms = chance(churn, 25) ? draw(churn, 100, 700) : 0;
-    }
-    return conditions;
 }
 
 /* The server's hooks. */
@@ -300,9 +211,11 @@ static void follow_client(NetMatch *match, const Client *client) {
 
 /* Half the time it is where they were, so that many come back to a round that they have left. */
 static void choose_destination(Churn *churn, Visitor *visitor, ClientDef *def) {
-    if (visitor->room == NULL || chance(churn, 50)) {
-        bool wants_party = chance(churn, churn->party_percent);
-        visitor->room = !wants_party && chance(churn, 25) ? ROOM_NAMES[draw(churn, 0, 1)] : "";
+    if (visitor->room == NULL || draw_chance(&churn->random, 50)) {
+        bool wants_party = draw_chance(&churn->random, churn->party_percent);
+        visitor->room = !wants_party && draw_chance(&churn->random, 25)
+                            ? ROOM_NAMES[draw_between(&churn->random, 0, 1)]
+                            : "";
         visitor->party[0] = '\0';
         for (int tries = 0; wants_party && tries < 3 && visitor->party[0] == '\0'; tries++) {
             memmove(visitor->party, draw_visitor(churn)->party, sizeof visitor->party);
@@ -314,25 +227,30 @@ static void choose_destination(Churn *churn, Visitor *visitor, ClientDef *def) {
 }
 
 static void start_game(Churn *churn, Visitor *visitor) {
-    ClientDef def = {
-        .identity = visitor->identity, .name = "Player", .spectate = chance(churn, 10)};
+    ClientDef def = {.identity = visitor->identity,
+                     .name = "Player",
+                     .spectate = draw_chance(&churn->random, 10)};
     choose_destination(churn, visitor, &def);
-    visitor->place.link = (NetLink)draw(churn, NET_LINK_ENET, NET_LINK_WEBSOCKET);
+    visitor->place.link = (NetLink)draw_between(&churn->random, NET_LINK_ENET, NET_LINK_WEBSOCKET);
     visitor->client = net_match_add_client_at(churn->match, def, visitor->place);
     visitor->joins = visitor->reconnects = visitor->round_shown = visitor->round_voted_in = 0;
     visitor->is_kicked_by_operator = false;
 
     /* The others do not steer, so they fall idle, and have to say that they are ready. */
-    if (chance(churn, 75)) {
+    if (draw_chance(&churn->random, 75)) {
         Bot bot = bot_make_filler(random_u64(&churn->random));
         client_set_autopilot(visitor->client, &bot);
     }
 }
 
-static void stop_game(Churn *churn, Visitor *visitor) {
+static void check_decoding(Churn *churn, const Visitor *visitor) {
     if (client_counters(visitor->client).decode_errors > 0) {
         audit_fail(churn->audit, "player %u could not read a packet", id_of(visitor));
     }
+}
+
+static void stop_game(Churn *churn, Visitor *visitor) {
+    check_decoding(churn, visitor);
     net_match_remove_client(churn->match, visitor->client);
     visitor->client = NULL;
 }
@@ -358,13 +276,13 @@ static void note_farewell(Churn *churn, Visitor *visitor) {
 static void use_lobby(Churn *churn, Client *client, const SceneLobby *lobby) {
     if (lobby->phase == LOBBY_WAITING && once_in(churn, 1)) {
         SeriesPlan plan = lobby->plan;
-        plan.mode = draw(churn, 0, MODE_COUNT - 1);
-        plan.bots = draw(churn, 0, 3);
-        plan.rounds = draw(churn, 1, 2);
+        plan.mode = draw_between(&churn->random, 0, MODE_COUNT - 1);
+        plan.bots = draw_between(&churn->random, 0, 3);
+        plan.rounds = draw_between(&churn->random, 1, 2);
         client_plan_series(client, &plan);
     }
     if (lobby->phase != LOBBY_PLAYING && once_in(churn, 1)) {
-        client_set_ready(client, chance(churn, 85));
+        client_set_ready(client, draw_chance(&churn->random, 85));
     }
     if (once_in(churn, 4)) {
         client_start_series(client);
@@ -402,7 +320,7 @@ static void play(Churn *churn, Visitor *visitor) {
 
 static void act_as_visitor(Churn *churn, Visitor *visitor) {
     if (visitor->client == NULL) {
-        if (once_in(churn, 2) || (churn->turn == 0 && chance(churn, 70))) {
+        if (once_in(churn, 2) || (churn->turn == 0 && draw_chance(&churn->random, 70))) {
             start_game(churn, visitor);
         }
     } else if (once_in(churn, 20)) {
@@ -419,11 +337,12 @@ static void act_as_visitor(Churn *churn, Visitor *visitor) {
 
 static void disturb_network(Churn *churn, Visitor *visitor) {
     if (churn->turn == 0 || once_in(churn, 20)) {
-        visitor->conditions = draw_conditions(churn);
+        visitor->conditions = draw_conditions(&churn->random);
     }
     if (once_in(churn, 40)) {
-        uint32_t seconds_max = chance(churn, 10) ? 50 : 7;
-        visitor->outage_ends = churn->turn + draw(churn, 1, seconds_max * TURNS_PER_SECOND);
+        uint32_t seconds_max = draw_chance(&churn->random, 10) ? 50 : 7;
+        visitor->outage_ends =
+            churn->turn + draw_between(&churn->random, 1, seconds_max * TURNS_PER_SECOND);
     }
     visitor->conditions.cut = churn->turn < visitor->outage_ends;
 }
@@ -452,7 +371,7 @@ static void check_not_banned(void *context, const PlayerStatus *player) {
 
 static void act_as_operator(Churn *churn) {
     if (once_in(churn, 12)) {
-        draw_settings(churn);
+        draw_settings(&churn->random, churn->visitor_count, &churn->settings);
         churn->has_reloaded = true;
         server_reconfigure(churn->server, &churn->settings);
     }
@@ -461,7 +380,8 @@ static void act_as_operator(Churn *churn) {
         visitor->is_kicked_by_operator |= server_kick(churn->server, id_of(visitor), "");
     }
     if (once_in(churn, 25)) {
-        draw_visitor(churn)->ban_ends = churn->turn + draw(churn, 1, 4 * TURNS_PER_SECOND);
+        draw_visitor(churn)->ban_ends =
+            churn->turn + draw_between(&churn->random, 1, 4 * TURNS_PER_SECOND);
         server_enforce_bans(churn->server);
         server_each_player(churn->server, check_not_banned, churn);
     }
@@ -498,9 +418,7 @@ static void pass_turn(Churn *churn) {
         if (visitor->client == NULL) {
             continue;
         }
-        if (client_counters(visitor->client).decode_errors > 0) {
-            audit_fail(churn->audit, "player %u could not read a packet", id_of(visitor));
-        }
+        check_decoding(churn, visitor);
         if (client_state(visitor->client) == CLIENT_ENDED) {
             note_farewell(churn, visitor);
         }
@@ -603,7 +521,7 @@ static void heal(Churn *churn) {
 /* The end. */
 
 static void drain(Churn *churn) {
-    bool is_wild = chance(churn, 50);
+    bool is_wild = draw_chance(&churn->random, 50);
     uint32_t deadline = churn->turn + churn->settings.drain_seconds * TURNS_PER_SECOND + 1;
     churn->counts->of[EFFECT_DRAIN] += server_counters(churn->server).rooms > 0;
     server_drain(churn->server, net_match_server_time(churn->match));
@@ -639,20 +557,18 @@ static void empty_server(Churn *churn) {
 static void make_visitors(Churn *churn) {
     for (uint32_t i = 0; i < churn->visitor_count; i++) {
         Visitor *visitor = &churn->visitors[i];
-        uint8_t secret[KEY_SIZE];
-        for (uint32_t byte = 0; byte < KEY_SIZE; byte++) {
-            secret[byte] = (uint8_t)random_u64(&churn->random);
-        }
-        bool is_twin = i > 0 && i == churn->visitor_count - 1 && chance(churn, 30);
-        visitor->identity = is_twin ? visitor[-1].identity : key_pair_from_secret(secret);
-        visitor->place = (NetPlace){.conditions = &visitor->conditions,
-                                    .address = draw(churn, 1, churn->visitor_count)};
+        KeyPair own = draw_identity(&churn->random);
+        bool is_twin = i > 0 && i == churn->visitor_count - 1 && draw_chance(&churn->random, 30);
+        visitor->identity = is_twin ? visitor[-1].identity : own;
+        visitor->place =
+            (NetPlace){.conditions = &visitor->conditions,
+                       .address = draw_between(&churn->random, 1, churn->visitor_count)};
     }
 }
 
 static void open_match(Churn *churn, uint64_t seed) {
-    churn->party_percent = 40 * draw(churn, 0, 2);
-    draw_settings(churn);
+    churn->party_percent = 40 * draw_between(&churn->random, 0, 2);
+    draw_settings(&churn->random, churn->visitor_count, &churn->settings);
     NetMatchDef def = {.seed = seed,
                        .settings = &churn->settings,
                        .drift_ppm = 1000,
@@ -664,8 +580,8 @@ static void open_match(Churn *churn, uint64_t seed) {
                                  .stepped = take_step},
                        .told = follow_client,
                        .owner = churn};
-    def.frames_per_second = draw(churn, 15, 30);
-    def.near_wrap = chance(churn, 25);
+    def.frames_per_second = draw_between(&churn->random, 15, 30);
+    def.near_wrap = draw_chance(&churn->random, 25);
     churn->match = net_match_create(&def);
     churn->server = net_match_server(churn->match);
 }
@@ -684,7 +600,7 @@ bool churn_run(const ChurnDef *def, EffectCounts *counts, Error *error) {
         pass_wild_turn(churn);
     }
     heal(churn);
-    if (chance(churn, 80)) {
+    if (draw_chance(&churn->random, 80)) {
         drain(churn);
     }
     empty_server(churn);

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "client/core/point.h"
+#include "tools/netsim/draws.h"
 #include "tools/netsim/enet_pipe.h"
 #include "tools/netsim/web_pipe.h"
 #include "tools/netsim/witness.h"
@@ -60,14 +61,6 @@ struct NetMatch {
     Peer peers[PEERS_MAX];
     uint32_t peer_limit;
 };
-
-static KeyPair draw_identity(NetMatch *match) {
-    uint8_t secret[KEY_SIZE];
-    for (uint32_t i = 0; i < KEY_SIZE; i++) {
-        secret[i] = (uint8_t)random_u64(&match->random);
-    }
-    return key_pair_from_secret(secret);
-}
 
 static double draw_share(NetMatch *match) {
     return random_below(&match->random, 1000000) / 1e6;
@@ -155,7 +148,7 @@ NetMatch *net_match_create(const NetMatchDef *def) {
     ServerDef server = {
         .settings = def->settings,
         .hooks = def->hooks,
-        .identity = draw_identity(match),
+        .identity = draw_identity(&match->random),
         .seed = def->seed,
         .first_tick = def->near_wrap ? (Tick)0 - SECONDS_BEFORE_WRAP * TICKS_PER_SECOND : 0,
     };
@@ -216,7 +209,7 @@ Client *net_match_add_client_at(NetMatch *match, ClientDef def, NetPlace place) 
 }
 
 Client *net_match_add_client(NetMatch *match, ClientDef def) {
-    def.identity = draw_identity(match);
+    def.identity = draw_identity(&match->random);
     return net_match_add_client_at(
         match, def, (NetPlace){match->def.link, &match->def.conditions, match->player_count + 1});
 }
