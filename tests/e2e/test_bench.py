@@ -3,13 +3,17 @@
 import math
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 
+import harness
+
 PROGRAMS = Path(os.environ["TEST_BIN_DIR"])
+BENCH = [PROGRAMS.parent / "tools/bench/ratsnake-bench", "--programs", PROGRAMS]
 
 # Stand-ins for a server that sheds snapshots only when its snakes are long, and for its swarm.
 SERVER = """
@@ -33,9 +37,7 @@ SWARM = """print('{"joined": 64, "dropped": 0, "decode_errors": 0}')"""
 
 class Bench(unittest.TestCase):
     def bench(self, *flags):
-        return subprocess.run(
-            [PROGRAMS.parent / "tools/bench/ratsnake-bench", "--programs", PROGRAMS, *flags],
-            capture_output=True, text=True, timeout=200)
+        return subprocess.run([*BENCH, *flags], capture_output=True, text=True, timeout=200)
 
     def test_a_soak_verifies_the_replays_that_it_made(self):
         done = self.bench("--soak", "2")
@@ -53,10 +55,18 @@ class Bench(unittest.TestCase):
         self.assertEqual(done.returncode, 1, done.stdout + done.stderr)
         self.assertRegex(done.stdout, r" 120 .*\nroom +64 +1000 .*\n  not carried: .* shed ")
 
-    def test_the_hub_seats_every_player_of_its_benchmark(self):
-        done = self.bench("--hub", "--seconds", "1")
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertRegex(done.stdout, r"\n +100 .*\n +1000 .*\nA request costs \d")
+    def test_the_hub_seats_every_player_of_its_benchmark_though_it_closes_idle_connections(self):
+        bench = subprocess.Popen([*BENCH, "--hub", "--seconds", "1"], stdout=subprocess.PIPE,
+                                 stderr=subprocess.PIPE, text=True)
+        self.addCleanup(harness.TestCase.end_process, bench)
+        harness.wait_for(lambda: len(os.listdir(f"/proc/{bench.pid}/fd")) > 100, "its members")
+        bench.send_signal(signal.SIGSTOP)
+        harness.wait_for(lambda: f"pid={bench.pid}," in subprocess.check_output(
+            ["ss", "-Htnp", "state", "close-wait"], text=True), "the hub to close a connection")
+        bench.send_signal(signal.SIGCONT)
+        report, errors = bench.communicate(timeout=200)
+        self.assertEqual(bench.returncode, 0, errors)
+        self.assertRegex(report, r"\n +100 .*\n +1000 .*\nA request costs \d")
 
     def test_tournaments_are_rated_by_the_ticks_played_unless_a_bot_had_a_fault(self):
         with tempfile.TemporaryDirectory() as folder:

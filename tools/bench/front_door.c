@@ -45,10 +45,10 @@ typedef struct FakeMember {
 typedef struct DoorCall {
     int socket;
     FakeMember *member; /* for a heartbeat */
-    bool is_play;
+    bool is_play, is_on_kept_socket;
     Microseconds due_at; /* latency counts from here, so a late sender hides nothing */
     uint32_t size, capacity;
-    char *reply;
+    char *request, *reply;
 } DoorCall;
 
 typedef struct DoorLoad {
@@ -74,22 +74,21 @@ static int dial_hub(DoorLoad *load) {
     return handle;
 }
 
+static void send_call(DoorLoad *load, DoorCall *call) {
+    size_t size = strlen(call->request);
+    load->failures += send(call->socket, call->request, size, MSG_NOSIGNAL) != (ssize_t)size;
+    epoll_ctl(load->events, EPOLL_CTL_ADD, call->socket, &(struct epoll_event){EPOLLIN, {call}});
+}
+
 static void post(DoorLoad *load, DoorCall call, const char *route, cJSON *json) {
-    char *body = json_finish(json), *request;
-    int size = asprintf(
-        &request, "POST /v1/%s HTTP/1.1\r\nHost: hub\r\n%s%s\r\nContent-Length: %zu\r\n\r\n%s",
-        route, call.is_play ? "Accept: */*" : "Authorization: Bearer ", call.is_play ? "" : TOKEN,
-        strlen(body), body);
-    CHECK(size > 0);
-    if (send(call.socket, request, (size_t)size, MSG_NOSIGNAL) == size) {
-        DoorCall *kept = memcpy(memory_new(1, sizeof call), &call, sizeof call);
-        epoll_ctl(load->events, EPOLL_CTL_ADD, call.socket, &(struct epoll_event){EPOLLIN, {kept}});
-        load->in_flight++;
-    } else {
-        load->failures++;
-    }
-    free(request);
+    char *body = json_finish(json);
+    CHECK(asprintf(&call.request,
+                   "POST /v1/%s HTTP/1.1\r\nHost: hub\r\n%s%s\r\nContent-Length: %zu\r\n\r\n%s",
+                   route, call.is_play ? "Accept: */*" : "Authorization: Bearer ",
+                   call.is_play ? "" : TOKEN, strlen(body), body) > 0);
     free(body);
+    load->in_flight++;
+    send_call(load, memcpy(memory_new(1, sizeof call), &call, sizeof call));
 }
 
 static Identity some_identity(void) {
@@ -128,7 +127,9 @@ static void send_heartbeat(DoorLoad *load, FakeMember *member, Microseconds now)
     member->sent_at = now;
     member->due_at = now + SECONDS(HEARTBEAT_SECONDS);
     load->heartbeats++;
-    post(load, (DoorCall){member->socket, .member = member}, "heartbeat",
+    bool is_kept = member->socket != 0;
+    member->socket = is_kept ? member->socket : dial_hub(load);
+    post(load, (DoorCall){member->socket, member, .is_on_kept_socket = is_kept}, "heartbeat",
          json_write_fields(json, HEARTBEAT_FIELDS, &member->heartbeat));
 }
 
@@ -188,9 +189,21 @@ static const char *whole_body(const DoorCall *call) {
                : NULL;
 }
 
+/* The hub closes a connection that has been idle for long, and a real member then dials again. */
+static void call_again(DoorLoad *load, DoorCall *call) {
+    close(call->socket);
+    call->socket = call->member->socket = dial_hub(load);
+    call->is_on_kept_socket = false;
+    send_call(load, call);
+}
+
 static void read_reply(DoorLoad *load, DoorCall *call) {
     char bytes[REPLY_MAX];
     ssize_t size = recv(call->socket, bytes, sizeof bytes, 0);
+    if (size <= 0 && call->size == 0 && call->is_on_kept_socket) {
+        call_again(load, call);
+        return;
+    }
     uint32_t more = size > 0 ? (uint32_t)size : 0;
     call->reply = memory_reserve(call->reply, &call->capacity, call->size + more + 1, 1);
     memcpy(call->reply + call->size, bytes, more);
@@ -213,6 +226,7 @@ static void read_reply(DoorLoad *load, DoorCall *call) {
     }
     cJSON_Delete(json);
     load->in_flight--;
+    free(call->request);
     free(call->reply);
     free(call);
 }
@@ -236,7 +250,6 @@ static void run_load(DoorLoad *load, Microseconds span, uint32_t plays) {
         for (FakeMember *member = load->members; member < load->members + load->member_count;
              member++) {
             if (!member->in_flight && now >= member->due_at) {
-                member->socket = member->socket != 0 ? member->socket : dial_hub(load);
                 send_heartbeat(load, member, now);
             }
             if (now >= member->round_due_at) {
