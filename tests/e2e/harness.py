@@ -20,6 +20,11 @@ BIN_DIR = Path(os.environ.get("TEST_BIN_DIR", ROOT / "build/test/bin")).resolve(
 SANITIZED = os.environ.get("TEST_SANITIZED") == "1"
 PATIENCE = 60  # seconds; only a failing test waits this long
 
+# A slow snake with no hunger and nothing to hit: the arena of Waves has no walls.
+OPEN_FIELD = {"rules.mode": "waves", "rules.bots": 0, "rules.wave_mushrooms": 0,
+              "rules.obstacle_cover_percent": 0, "rules.snake_speed": 40,
+              "rules.hunger_seconds": 3000}
+
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 OWN_NETWORK = ["unshare", *([] if os.getuid() == 0 else ["--map-root-user"]), "--net"]
 

@@ -5,11 +5,6 @@ import signal
 import desktop
 import harness
 
-# A slow snake with no hunger and nothing to hit: the arena of Waves has no walls.
-OPEN_FIELD = {"rules.mode": "waves", "rules.bots": 0, "rules.wave_mushrooms": 0,
-              "rules.obstacle_cover_percent": 0, "rules.snake_speed": 40,
-              "rules.hunger_seconds": 3000}
-
 
 def angle_between(a, b):
     return abs((a - b + 180) % 360 - 180)
@@ -18,7 +13,7 @@ def angle_between(a, b):
 class Steering(desktop.TestCase):
     def setUp(self):
         super().setUp()
-        self.host = self.server(settings=OPEN_FIELD)
+        self.host = self.server(settings=harness.OPEN_FIELD)
         self.player = self.game(self.host.invite, "--name", "Ada")
         self.assertEqual(self.host.wait_for_players(1)[0]["name"], "Ada")
         self.player.wait_for_screen("Match")

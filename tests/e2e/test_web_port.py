@@ -177,18 +177,21 @@ class Link(WebTest):
         self.wait_for_links(server, 0)
 
     def test_a_client_that_does_not_read_is_sent_no_more_snapshots(self):
-        server, port = self.site()
+        server, port = self.site(**harness.OPEN_FIELD)
         swarm = self.swarm(f"127.0.0.1:{port}", "--link", "websocket")
         server.wait_for_players(1)
         server.wait_for_ticks(30)
         swarm.process.send_signal(signal.SIGSTOP)
         server.wait_for_ticks(90)
+
+        # An answer is overdue that much later if the last one was slow.
+        server.wait_for_ticks(server.get("/v1/players")[0]["ping_ms"] * 60 // 1000)
         before = server.metrics()
         server.wait_for_ticks(60)
         after = server.metrics()
         swarm.process.send_signal(signal.SIGCONT)
 
-        # All that still goes out is the overview, once a second.
+        # With no deaths or rivals to tell of, only the overview goes out, once a second.
         made, sent, ticks = (after[name] - before[name] for name in (
             "ratsnake_snapshots_total", "ratsnake_sent_datagrams_total", "ratsnake_ticks_total"))
         self.assertGreaterEqual(made, 9)

@@ -22,11 +22,6 @@ FLAGS = ["--headless", "--enable-unsafe-swiftshader", "--mute-audio", "--disable
          "--autoplay-policy=document-user-activation-required",
          "--ignore-certificate-errors"]  # the proxies sign their own, and there is no other host
 
-# A slow snake with no hunger and nothing to hit: the arena of Waves has no walls.
-OPEN_FIELD = {"rules.mode": "waves", "rules.bots": 0, "rules.wave_mushrooms": 0,
-              "rules.obstacle_cover_percent": 0, "rules.snake_speed": 40,
-              "rules.hunger_seconds": 3000}
-
 KEY_CODES = {"Enter": 13, "Escape": 27, "Tab": 9, "Backspace": 8, "ArrowLeft": 37, "ArrowUp": 38,
              "ArrowRight": 39, "ArrowDown": 40, "F3": 114}
 
@@ -275,7 +270,8 @@ class TestCase(harness.TestCase):
         self.assertEqual(os.environ.get("TEST_OWN_NETWORK"), "1", "run scripts/test-web")
 
     def web_server(self, *arguments, **settings):
-        server = self.server("--bind", "0.0.0.0", *arguments, settings={**OPEN_FIELD, **settings})
+        server = self.server("--bind", "0.0.0.0", *arguments,
+                             settings={**harness.OPEN_FIELD, **settings})
         server.wait_for_log("play at http")
         return server
 

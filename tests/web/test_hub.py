@@ -25,7 +25,7 @@ class Hub(browsers.TestCase, community.TestCase):
 
     def start_member(self, name, **settings):
         return self.member(self.the_hub, *PUBLIC, settings={
-            **browsers.OPEN_FIELD, "hub.url": self.url, "server.name": name, **settings})
+            **harness.OPEN_FIELD, "hub.url": self.url, "server.name": name, **settings})
 
     def wait_for_people(self, count, members=None):
         """Returns (server, player) pairs, by name."""
