@@ -45,8 +45,9 @@ typedef struct FakeMember {
 typedef struct DoorCall {
     int socket;
     FakeMember *member; /* for a heartbeat */
-    bool is_play, is_on_kept_socket;
-    Microseconds due_at; /* latency counts from here, so a late sender hides nothing */
+    bool is_play;
+    Microseconds idle_since; /* when the socket's last call was sent, or 0 for its first */
+    Microseconds due_at;     /* latency counts from here, so a late sender hides nothing */
     uint32_t size, capacity;
     char *request, *reply;
 } DoorCall;
@@ -123,14 +124,14 @@ static void send_heartbeat(DoorLoad *load, FakeMember *member, Microseconds now)
     member->heartbeat.codes_wanted = SPARE_CODES_MAX - member->code_count;
     member->heartbeat.wants_leaders = member->spent_count == 0 && randombytes_uniform(4) == 0;
     member->spent_count = 0;
+    DoorCall call = {member->socket != 0 ? member->socket : dial_hub(load), member,
+                     .idle_since = member->sent_at};
+    member->socket = call.socket;
     member->in_flight = true;
     member->sent_at = now;
     member->due_at = now + SECONDS(HEARTBEAT_SECONDS);
     load->heartbeats++;
-    bool is_kept = member->socket != 0;
-    member->socket = is_kept ? member->socket : dial_hub(load);
-    post(load, (DoorCall){member->socket, member, .is_on_kept_socket = is_kept}, "heartbeat",
-         json_write_fields(json, HEARTBEAT_FIELDS, &member->heartbeat));
+    post(load, call, "heartbeat", json_write_fields(json, HEARTBEAT_FIELDS, &member->heartbeat));
 }
 
 static void send_round(DoorLoad *load, FakeMember *member) {
@@ -189,18 +190,23 @@ static const char *whole_body(const DoorCall *call) {
                : NULL;
 }
 
-/* The hub closes a connection that has been idle for long, and a real member then dials again. */
+/* After a stall the hub may have closed an idle connection, and a real member then dials again.
+   It must not close one whose heartbeats are on time. */
+static bool is_late(const DoorCall *call) {
+    return call->idle_since != 0 && clock_now() > call->idle_since + SECONDS(HEARTBEAT_SECONDS + 1);
+}
+
 static void call_again(DoorLoad *load, DoorCall *call) {
     close(call->socket);
     call->socket = call->member->socket = dial_hub(load);
-    call->is_on_kept_socket = false;
+    call->idle_since = 0;
     send_call(load, call);
 }
 
 static void read_reply(DoorLoad *load, DoorCall *call) {
     char bytes[REPLY_MAX];
     ssize_t size = recv(call->socket, bytes, sizeof bytes, 0);
-    if (size <= 0 && call->size == 0 && call->is_on_kept_socket) {
+    if (size <= 0 && call->size == 0 && is_late(call)) {
         call_again(load, call);
         return;
     }
