@@ -240,6 +240,8 @@ class Losses(harness.TestCase):
         first = self.server(settings={"server.record": "on"})
         self.swarm(first.address)
         [part] = harness.wait_for(lambda: list(first.data_dir.glob("replays/*.rsr*")))
+        with part.open("rb") as begun:
+            harness.wait_for(lambda: begun.read(1), "its header, which is written under the lock")
         first.process.send_signal(signal.SIGSTOP)  # so that the replay is still new
         self.addCleanup(first.process.send_signal, signal.SIGCONT)
         self.server(data_dir=first.data_dir, settings={"server.record": "on"})
