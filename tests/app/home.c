@@ -6,10 +6,13 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "tests/fixed_chance.h"
+
 static char home[64];
 
 int home_set_up(void **state) {
     (void)state;
+    fixed_chance_start();
     strcpy(home, "/tmp/ratsnake-XXXXXX");
     assert_non_null(mkdtemp(home));
     setenv("XDG_CONFIG_HOME", home_path("config"), 1);

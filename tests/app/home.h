@@ -5,7 +5,7 @@
 #include "os/file.h"
 #include "tests/unit.h"
 
-/* For cmocka. */
+/* For cmocka. From then on, whatever the game leaves to chance is the same in every run. */
 int home_set_up(void **state);
 int home_tear_down(void **state);
 

@@ -1,13 +1,12 @@
 #include "tests/fuzz/fuzz.h"
 
-#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
-#include "base/random.h"
 #include "os/file.h"
+#include "tests/fixed_chance.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -19,7 +18,6 @@ static const char SEEDS_FLAG[] = "--seeds=";
 
 static const char *seed_folder;
 static FILE *seed_file;
-static uint64_t draws;
 
 bool pieces_next(Pieces *pieces) {
     free((void *)pieces->body.data);
@@ -99,20 +97,8 @@ void seed_write(Bytes bytes) {
     seed_finish();
 }
 
-/* Keys and tokens depend on the input alone, so that a finding can be run again. */
-static uint32_t draw(void) {
-    return (uint32_t)random_mix(++draws);
-}
-
-static void draw_bytes(void *buffer, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        ((uint8_t *)buffer)[i] = (uint8_t)draw();
-    }
-}
-
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    static randombytes_implementation repeatable = {.random = draw, .buf = draw_bytes};
-    CHECK(randombytes_set_implementation(&repeatable) == 0 && sodium_init() >= 0);
+    fixed_chance_start();
     if (*argc == 2 && strncmp((*argv)[1], SEEDS_FLAG, strlen(SEEDS_FLAG)) == 0) {
         seed_folder = (*argv)[1] + strlen(SEEDS_FLAG);
         fuzz_write_seeds();
@@ -122,7 +108,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    draws = 0;
+    fixed_chance_start(); /* so that a finding can be run again */
     fuzz_one((Bytes){data, size});
     return 0;
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "server/hub/matchmaker.h"
+#include "tests/fixed_chance.h"
 #include "tests/unit.h"
 
 static Matchmaker *maker;
@@ -14,6 +15,7 @@ static Error error;
 
 static int set_up(void **state) {
     (void)state;
+    fixed_chance_start();
     maker = memory_new(1, sizeof *maker);
     matchmaker_init(maker);
     maker->per_address = 32;
