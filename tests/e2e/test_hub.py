@@ -166,8 +166,9 @@ class Sharing(community.TestCase):
         hub.wait_for_players(6)
 
         # One server also stops while the hub is away, and sends its results after its next start.
+        # The first that waits may be one whose answer it has yet to read.
         self.kill(hub)
-        wait_for(lambda: servers[0].metrics()["ratsnake_hub_reports_waiting"], "a result")
+        wait_for(lambda: servers[0].metrics()["ratsnake_hub_reports_waiting"] >= 2, "results")
         for swarm in swarms:
             self.assert_played_cleanly(swarm.stop())
         addresses = [server.address for server in servers]
