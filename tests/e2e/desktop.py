@@ -30,8 +30,11 @@ class Display:
             timeout=harness.PATIENCE).stdout.strip()
 
     def close(self):
-        with self.process:
-            self.process.terminate()
+        def has_ended():
+            self.process.terminate()  # each time, since it misses one that comes as it falls asleep
+            return self.process.poll() is not None
+        harness.wait_for(has_ended, "Xvfb to end")
+        self.process.stdout.close()
 
 
 def game_environment(home, display_name):
