@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
@@ -203,6 +204,14 @@ class Allocations(InFleet):
         self.assertEqual(self.sidecar.count("/ready"), 1)
 
         self.assert_played_cleanly(self.swarm(server.address, seconds=1).wait())
+        self.wait_for_states("Ready", "Allocated", "Ready")
+
+    def test_its_own_allocation_promises_nothing_though_the_sidecar_is_slow_to_answer(self):
+        server = self.join_fleet(PATIENT)
+        self.sidecar.on_call = lambda path: time.sleep(0.7 if path == "/allocate" else 0)
+        swarm = self.swarm(server.address)
+        self.wait_for_states("Ready", "Allocated")
+        swarm.stop()
         self.wait_for_states("Ready", "Allocated", "Ready")
 
     def test_ready_overwrites_no_allocation(self):

@@ -31,8 +31,14 @@
 /* After this, a change of state that has not shown is asked for again. */
 #define CHANGE_TIMEOUT SECONDS(10)
 
-/* A stop drops the call in flight and waits for one more. */
-enum { TIMER_MS = 50, CALL_TIMEOUT_MS = 500, BODY_SIZE = 96 };
+enum {
+    TIMER_MS = 50,
+    /* Long, since a lost answer makes this server's own allocation look like a promise. A ping that
+       waits behind such a call is still in time. */
+    CALL_TIMEOUT_MS = 2000,
+    SHUTDOWN_TIMEOUT_MS = 500, /* a stop drops the call in flight and waits for this one */
+    BODY_SIZE = 96,
+};
 
 /* In the order in which they are made, so that a server is described before it is offered. */
 typedef enum SidecarCall {
@@ -201,7 +207,7 @@ static HttpCall prepare(Agones *agones, SidecarCall kind) {
         agones->not_before[READ_STATE] = clock_now() + POLL_INTERVAL;
     }
     return (HttpCall){agones->sidecar, ROUTES[kind].method, ROUTES[kind].path, .json = json,
-                      .timeout_ms = CALL_TIMEOUT_MS};
+                      .timeout_ms = kind == SHUTDOWN ? SHUTDOWN_TIMEOUT_MS : CALL_TIMEOUT_MS};
 }
 
 static void tell_of_address(Agones *agones) {
