@@ -348,15 +348,20 @@ static size_t send_check(const WebrtcOffer *offer) {
     return check.size;
 }
 
-static void send_bare(void *last_size, const uint8_t *bytes, size_t size) {
-    *(size_t *)last_size = size;
-    rig_send_bare(stage.rig, bytes, size);
+/* After a stall DTLS repeats its hello at once, which would upset the counts. */
+static void send_once(void *context, const uint8_t *bytes, size_t size) {
+    size_t *last_size = context;
+    if (size != *last_size) {
+        rig_send_bare(stage.rig, bytes, size);
+    }
+    *last_size = size;
 }
 
 static size_t send_hello(DataChannels *channels) {
     static size_t size;
+    size = 0;
     data_channels_start(channels, dtls_connect(stage.offer.fingerprint), PACKET_MAX,
-                        (ChannelHooks){.context = &size, .send = send_bare}, clock_now());
+                        (ChannelHooks){.context = &size, .send = send_once}, clock_now());
     return size;
 }
 
