@@ -83,6 +83,14 @@ class Lifecycle(InFleet):
         self.assertEqual(server.stop(), 0)
         self.assertIn("did not confirm the shutdown", server.log)
 
+    def test_a_slow_answer_does_not_put_off_the_next_health_ping(self):
+        """A ping and one other call take up all of the 2 s between two pings."""
+        self.join_fleet(late=True)
+        self.sidecar.on_call = lambda path: time.sleep(1.05)
+        self.sidecar.start()
+        wait_for(lambda: self.sidecar.count("/health") >= 2, "a second ping")
+        self.assertIn("/health", [path for _, path, _ in self.sidecar.calls[1:3]])
+
     def test_a_fleet_without_the_counter_works_and_is_warned_once(self):
         server = self.join_fleet(counters=())
         self.swarm(server.address)

@@ -81,6 +81,7 @@ struct Agones {
 
     /* The latest call. */
     SidecarCall kind;
+    Microseconds sent_at;
     FleetCounter writing;
     char body[BODY_SIZE];
 
@@ -188,6 +189,7 @@ static bool is_needed(const Agones *agones, SidecarCall kind) {
 
 static HttpCall prepare(Agones *agones, SidecarCall kind) {
     agones->kind = kind;
+    agones->sent_at = clock_now();
     const char *json = agones->body;
     if (kind == WRITE_COUNTER) {
         agones->writing = wanted_counter(agones);
@@ -295,7 +297,8 @@ static void take_answer(Agones *agones, const HttpAnswer *answer) {
     }
     agones->refused[kind] = refused;
     if (refused || kind == HEALTH) {
-        agones->not_before[kind] = clock_now() + REPEAT_INTERVAL;
+        agones->not_before[kind] =
+            (kind == HEALTH ? agones->sent_at : clock_now()) + REPEAT_INTERVAL;
     }
     if (refused && kind == READ_COUNTER) {
         finish_poll(agones, NULL);
