@@ -1,8 +1,10 @@
 /* The real server as a child, with the tests' small page. A script beside the game starts it. */
+#include <arpa/inet.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "client/platform/platform.h"
 #include "tests/app/hands.h"
@@ -11,6 +13,24 @@ char *__wrap_SDL_GetBasePath(void);
 
 char *__wrap_SDL_GetBasePath(void) {
     return SDL_strdup(home_path("./"));
+}
+
+/* The page takes the game's number only if no other test holds that for TCP. */
+static uint16_t port_free_for_both(void) {
+    for (int tries = 0;; tries++) {
+        assert_true(tries < 100);
+        struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+        struct sockaddr *any = (struct sockaddr *)&address;
+        socklen_t size = sizeof address;
+        int tcp = socket(AF_INET, SOCK_STREAM, 0), udp = socket(AF_INET, SOCK_DGRAM, 0);
+        bool is_free = tcp >= 0 && udp >= 0 && bind(tcp, any, size) == 0 &&
+                       getsockname(tcp, any, &size) == 0 && bind(udp, any, size) == 0;
+        close(tcp);
+        close(udp);
+        if (is_free) {
+            return ntohs(address.sin_port);
+        }
+    }
 }
 
 static void host(const char *first_words, const char *flag) {
@@ -22,7 +42,7 @@ static void host(const char *first_words, const char *flag) {
     assert_int_equal(chmod(home_path("ratsnake-server"), S_IRWXU), 0);
     rig_start("");
     app->profile.settings.host_this_computer_only = true;
-    app->profile.settings.host_port = 0;
+    app->profile.settings.host_port = port_free_for_both();
     choose(DEVICE_KEYBOARD, "Host a game");
     choose(DEVICE_KEYBOARD, "Bot skill");
     choose(DEVICE_KEYBOARD, "Start hosting");
